@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.18)
+project(sightline VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Collision and visibility service for game servers")
+
+option(SIGHTLINE_DAEMON "Build the daemon as well as the library" ON)
+option(SIGHTLINE_TESTS "Build the C tests (needs cmocka)" OFF)
+option(SIGHTLINE_WERROR "Treat warnings as errors" OFF)
+set(SIGHTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow)
+# Fusing a multiply and an add changes the last bit, and results must not depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(SIGHTLINE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SIGHTLINE_SANITIZE)
+  add_compile_options(-fsanitize=${SIGHTLINE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SIGHTLINE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig)
+
+add_subdirectory(core)
+if(SIGHTLINE_DAEMON)
+  add_subdirectory(server)
+endif()
+if(SIGHTLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/core)
+endif()

@@ -1,0 +1,87 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+struct sl_chunk {
+    sl_chunk *previous;
+    size_t capacity;
+    alignas(SL_ARENA_ALIGNMENT) char data[];
+};
+
+enum { SMALLEST_CHUNK = 1024, LARGEST_SHARED_CHUNK = 1024 * 1024 };
+
+static void free_spares(sl_arena *arena, size_t bytes_kept)
+{
+    while (arena->spare && arena->bytes > bytes_kept) {
+        sl_chunk *chunk = arena->spare;
+        arena->spare = chunk->previous;
+        arena->bytes -= chunk->capacity;
+        free(chunk);
+    }
+}
+
+static sl_chunk *take_spare(sl_arena *arena, size_t bytes)
+{
+    for (sl_chunk **link = &arena->spare; *link; link = &(*link)->previous) {
+        sl_chunk *chunk = *link;
+        if (chunk->capacity >= bytes) {
+            *link = chunk->previous;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+/* Chunks grow with the arena, so that small arenas stay small and large ones call malloc rarely. */
+static size_t next_capacity(const sl_arena *arena, size_t bytes)
+{
+    size_t usual = arena->bytes < LARGEST_SHARED_CHUNK ? arena->bytes : LARGEST_SHARED_CHUNK;
+    if (usual < SMALLEST_CHUNK) {
+        usual = SMALLEST_CHUNK;
+    }
+    return bytes > usual ? bytes : usual;
+}
+
+sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
+{
+    bytes += SL_ARENA_ALIGNMENT;
+    sl_chunk *chunk = take_spare(arena, bytes);
+    if (!chunk) {
+        size_t held = arena->bytes;
+        free_spares(arena, 0);
+        size_t freed = held - arena->bytes;
+        size_t capacity = next_capacity(arena, bytes);
+        if (capacity > freed && capacity - freed > allowance) {
+            return SL_OVER_ALLOWANCE;
+        }
+        chunk = malloc(sizeof *chunk + capacity);
+        if (!chunk) {
+            return SL_REFUSED;
+        }
+        chunk->capacity = capacity;
+        arena->bytes += capacity;
+    }
+    chunk->previous = arena->chunk;
+    arena->chunk = chunk;
+    arena->next = chunk->data;
+    arena->end = chunk->data + chunk->capacity;
+    return SL_GROWN;
+}
+
+void sl_arena_retire_chunks(sl_arena *arena, const sl_chunk *last_kept)
+{
+    while (arena->chunk != last_kept) {
+        sl_chunk *chunk = arena->chunk;
+        arena->chunk = chunk->previous;
+        chunk->previous = arena->spare;
+        arena->spare = chunk;
+    }
+    arena->end = arena->chunk ? arena->chunk->data + arena->chunk->capacity : NULL;
+}
+
+void sl_arena_clear(sl_arena *arena, size_t bytes_kept)
+{
+    sl_arena_rewind(arena, (sl_arena_mark){0});
+    free_spares(arena, bytes_kept);
+}

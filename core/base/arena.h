@@ -1,0 +1,61 @@
+/* A bump allocator: many allocations, freed together. Not for use by two threads at once. */
+#ifndef SL_BASE_ARENA_H
+#define SL_BASE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct sl_chunk sl_chunk;
+
+/* A zeroed arena is empty and ready. */
+typedef struct sl_arena {
+    sl_chunk *chunk;  /* the newest in use */
+    sl_chunk *spare;  /* rewound past, and kept for reuse */
+    char *next, *end; /* the room left in `chunk` */
+    size_t bytes;     /* held from the system */
+} sl_arena;
+
+typedef struct sl_arena_mark {
+    sl_chunk *chunk;
+    char *next;
+} sl_arena_mark;
+
+enum { SL_ARENA_ALIGNMENT = 16 };
+
+/* Takes from the current chunk, or returns NULL when that has no room. */
+static inline void *sl_arena_take(sl_arena *arena, size_t bytes)
+{
+    size_t rounded = (bytes + SL_ARENA_ALIGNMENT - 1) & ~(size_t)(SL_ARENA_ALIGNMENT - 1);
+    if (!arena->next || rounded > (size_t)(arena->end - arena->next)) {
+        return NULL;
+    }
+    void *memory = arena->next;
+    arena->next += rounded;
+    return memory;
+}
+
+typedef enum sl_growth { SL_GROWN, SL_OVER_ALLOWANCE, SL_REFUSED } sl_growth;
+
+/* Starts a chunk with room for `bytes`, holding at most `allowance` more from the system. */
+sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance);
+
+static inline sl_arena_mark sl_arena_save(const sl_arena *arena)
+{
+    return (sl_arena_mark){arena->chunk, arena->next};
+}
+
+void sl_arena_retire_chunks(sl_arena *arena, const sl_chunk *last_kept);
+
+/* Takes back everything allocated since the mark. */
+static inline void sl_arena_rewind(sl_arena *arena, sl_arena_mark mark)
+{
+    if (arena->chunk != mark.chunk) {
+        sl_arena_retire_chunks(arena, mark.chunk);
+    }
+    arena->next = mark.next;
+}
+
+/* Takes back everything, and returns to the system what it holds beyond `bytes_kept`. */
+void sl_arena_clear(sl_arena *arena, size_t bytes_kept);
+
+#endif

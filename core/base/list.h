@@ -1,0 +1,44 @@
+/* Growing arrays in a context's scratch memory. A zeroed list is empty. */
+#ifndef SL_BASE_LIST_H
+#define SL_BASE_LIST_H
+
+#include "base/context.h"
+
+#define SL_LIST(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+typedef SL_LIST(uint32_t) sl_indices;
+
+/* Moves the items to a block with room for `needed`. On failure the list stays as it was. */
+void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capacity, size_t needed,
+                   size_t size);
+
+/* Makes room for `extra` more items. False fails the call. */
+#define SL_RESERVE(context, list, extra)                                                           \
+    ((list)->count + (extra) <= (list)->capacity ||                                                \
+     ((list)->items = sl_list_grow((context), (list)->items, (list)->count, &(list)->capacity,     \
+                                   (list)->count + (extra), sizeof *(list)->items),                \
+      (list)->count + (extra) <= (list)->capacity))
+
+/* Appends an item. When there is no room it fails the call and leaves the list as it was. */
+#define SL_PUSH(context, list, ...)                                                                \
+    (SL_RESERVE(context, list, 1) ? (void)((list)->items[(list)->count++] = (__VA_ARGS__))         \
+                                  : (void)0)
+
+/* A copy of the items that outlives the call. */
+#define SL_KEEP(context, list)                                                                     \
+    sl_duplicate((context), &(context)->results, (list)->items, (list)->count,                     \
+                 sizeof *(list)->items)
+
+/* qsort, but an empty list may have no items. The order must be total, or results would depend on
+ * the C library. */
+void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+void sl_sort_indices(uint32_t *items, size_t count);
+
+#define SL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

@@ -1,0 +1,98 @@
+/*
+ * Trigonometry in degrees from the four exactly rounded operations alone. The C library's gives
+ * different bits on different processors.
+ */
+#include "geometry/vector.h"
+
+#include <stddef.h>
+
+/* Taylor series in x squared, highest power first. */
+static const double SINE_TERMS[] = {
+    1 / 355687428096000.0, -1 / 1307674368000.0, 1 / 6227020800.0, -1 / 39916800.0,
+    1 / 362880.0,          -1 / 5040.0,          1 / 120.0,        -1 / 6.0,
+};
+static const double COSINE_TERMS[] = {
+    1 / 20922789888000.0, -1 / 87178291200.0, 1 / 479001600.0, -1 / 3628800.0,
+    1 / 40320.0,          -1 / 720.0,         1 / 24.0,        -1 / 2.0,
+};
+static const double ARCTANGENT_TERMS[] = {
+    1 / 13.0, -1 / 11.0, 1 / 9.0, -1 / 7.0, 1 / 5.0, -1 / 3.0,
+};
+
+/* The arctangents of 0/8 to 8/8, in degrees. */
+static const double ARCTANGENT_OF_EIGHTHS[] = {
+    0,
+    7.125016348901798,
+    14.036243467926479,
+    20.556045219583464,
+    26.56505117707799,
+    32.005383208083494,
+    36.86989764584402,
+    41.18592516570965,
+    45,
+};
+
+#define SERIES(terms, square) series(terms, sizeof(terms) / sizeof *(terms), square)
+
+static inline double series(const double *terms, size_t count, double square)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum = (sum + terms[i]) * square;
+    }
+    return sum;
+}
+
+/* For angles up to 45 degrees either way. */
+static sl_vec direction_near_x_axis(double degrees)
+{
+    if (fabs(degrees) == 45) { /* so that diagonals are exactly diagonal */
+        return (sl_vec){sqrt(0.5), copysign(sqrt(0.5), degrees)};
+    }
+    double x = degrees * SL_RADIANS_PER_DEGREE;
+    return (sl_vec){1 + SERIES(COSINE_TERMS, x * x), x + x * SERIES(SINE_TERMS, x * x)};
+}
+
+sl_vec sl_direction(double degrees)
+{
+    if (!(fabs(degrees) <= 360)) {
+        degrees = isfinite(degrees) ? fmod(degrees, 360) : 0;
+    }
+    int quarters = (int)(degrees / 90 + copysign(0.5, degrees));
+    sl_vec v = direction_near_x_axis(degrees - 90 * quarters);
+    /* Subtracting from zero, unlike negating, never gives -0. */
+    switch ((quarters + 4) % 4) {
+    case 1:
+        return (sl_vec){0 - v.y, v.x};
+    case 2:
+        return (sl_vec){0 - v.x, 0 - v.y};
+    case 3:
+        return (sl_vec){v.y, 0 - v.x};
+    default:
+        return v;
+    }
+}
+
+/* For ratios from 0 to 1: atan(r) = atan(c) + atan((r - c) / (1 + rc)), with c an eighth near r. */
+static double arctangent(double ratio)
+{
+    int eighths = (int)(ratio * 8 + 0.5);
+    double near = eighths / 8.0;
+    double x = (ratio - near) / (1 + ratio * near);
+    double radians = x + x * SERIES(ARCTANGENT_TERMS, x * x);
+    return ARCTANGENT_OF_EIGHTHS[eighths] + radians * (180 / SL_PI);
+}
+
+double sl_angle(sl_vec vector)
+{
+    double x = fabs(vector.x);
+    double y = fabs(vector.y);
+    double ratio = sl_min(x, y) / sl_max(x, y);
+    if (!(ratio <= 1)) {
+        return 0;
+    }
+    double angle = arctangent(ratio);
+    angle = y > x ? 90 - angle : angle;
+    angle = vector.x < 0 ? 180 - angle : angle;
+    return vector.y < 0 && angle < 180 ? 0 - angle : angle;
+}

@@ -1,0 +1,62 @@
+/* Homing missiles. The missile in a result is valid as the next query's. */
+#ifndef SIGHTLINE_MISSILE_H
+#define SIGHTLINE_MISSILE_H
+
+#include <sightline/scene.h>
+
+typedef enum sl_guidance { SL_PURSUIT, SL_LEAD, SL_PROPORTIONAL } sl_guidance;
+
+typedef struct sl_missile {
+    sl_vec position;
+    double heading; /* degrees */
+    double speed;
+    double turn_rate; /* degrees a second; may be INFINITY */
+    double age;
+    double lock_delay; /* it flies straight until this age */
+    double hit_radius;
+    double lifetime; /* the age at which it expires; may be INFINITY */
+    sl_guidance guidance;
+    sl_id target; /* its lock, dropped if the scene has no such entity */
+    sl_id owner;  /* never locked or hit */
+} sl_missile;
+
+typedef enum sl_acquire { SL_ACQUIRE_NEAREST, SL_ACQUIRE_FIRST } sl_acquire;
+
+typedef struct sl_home_query {
+    sl_missile missile;
+    double dt;
+    const sl_entity *target; /* need not be in the scene; NULL keeps the lock or takes one */
+    sl_acquire acquire;
+    bool want_path;
+    sl_filter filter;
+} sl_home_query;
+
+typedef enum sl_flight_status {
+    SL_FLYING, /* with no lock */
+    SL_TRACKING,
+    SL_HIT_TARGET,
+    SL_HIT_WALL,
+    SL_EXPIRED,
+} sl_flight_status;
+
+typedef struct sl_intercept {
+    bool exists;
+    sl_vec point;
+    double time;
+} sl_intercept;
+
+typedef struct sl_flight {
+    sl_missile missile;
+    sl_flight_status status;
+    const sl_entity *target; /* the one hit or locked, or NULL */
+    const sl_wall *wall;     /* with SL_HIT_WALL */
+    double time;             /* flown in this step */
+    sl_intercept intercept;  /* the earliest straight shot at the target from the start */
+    const sl_vec *path;      /* if asked for; lives in the context */
+    size_t path_count;
+} sl_flight;
+
+sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_query *query,
+                  sl_flight *flight);
+
+#endif

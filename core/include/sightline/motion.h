@@ -1,0 +1,93 @@
+/*
+ * Rays and moving bodies. Everything is swept, so nothing tunnels, and a returned position lies on
+ * the side of the wall that it came from, so it can be fed back. Lists live in the context.
+ */
+#ifndef SIGHTLINE_MOTION_H
+#define SIGHTLINE_MOTION_H
+
+#include <sightline/scene.h>
+
+/* What was met: a wall or an entity, and the other is NULL. */
+typedef struct sl_contact {
+    const sl_wall *wall;
+    const sl_entity *entity;
+    sl_vec point;
+    sl_vec normal; /* unit, pointing back at the mover */
+} sl_contact;
+
+typedef struct sl_cast_query {
+    sl_vec from, to;
+    sl_shape shape; /* relative to `from`; zeroed for a ray */
+    sl_channel channel;
+    bool all; /* one hit for each thing on the way, in place of the first alone */
+    sl_filter filter;
+} sl_cast_query;
+
+typedef struct sl_hit {
+    sl_contact contact;
+    double distance;
+    double fraction;
+    bool inside; /* the cast began inside it */
+} sl_hit;
+
+typedef struct sl_hit_list {
+    const sl_hit *items; /* nearest first; in a tie, walls before entities, then the earlier */
+    size_t count;
+} sl_hit_list;
+
+sl_status sl_cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query,
+                  sl_hit_list *hits);
+
+/* For each ray (x0, y0, x1, y1), writes the fraction at which it hits a wall, or -1. */
+sl_status sl_cast_rays(sl_context *context, const sl_scene *scene, sl_channel channel,
+                       const double *rays, size_t ray_count, double *fractions);
+
+/* The velocity after a bounce. The normal may have any non-zero length and either sign; `friction`
+ * is the share of tangential speed lost. */
+sl_vec sl_mirror(sl_vec velocity, sl_vec normal, double restitution, double friction);
+
+typedef struct sl_reflect_query {
+    sl_vec position, velocity;
+    double dt;
+    double radius;
+    double skin; /* the gap to keep from what it meets */
+    double restitution, friction;
+    size_t max_bounces;
+    sl_filter filter; /* without layers, the ball meets no entities */
+} sl_reflect_query;
+
+typedef struct sl_bounce {
+    sl_contact contact;
+    double time;
+    sl_vec position;
+} sl_bounce;
+
+typedef struct sl_reflection {
+    sl_vec position, velocity;
+    const sl_bounce *bounces;
+    size_t bounce_count;
+    double remaining; /* the time left when max_bounces ran out */
+} sl_reflection;
+
+sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflect_query *query,
+                     sl_reflection *reflection);
+
+typedef struct sl_move_query {
+    sl_vec position, by;
+    sl_shape shape; /* relative to the position; zeroed for a point */
+    double skin;
+    sl_filter filter; /* without layers, the body meets no entities */
+} sl_move_query;
+
+typedef struct sl_movement {
+    sl_vec position;
+    const sl_contact *contacts;
+    size_t contact_count;
+} sl_movement;
+
+/* Moves a body and slides it along what blocks motion. One that starts overlapping is first pushed
+ * out. */
+sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
+                  sl_movement *movement);
+
+#endif

@@ -1,0 +1,16 @@
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# Everything but main is a library, so that tests and fuzzers can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(sightline_server STATIC ${sources})
+target_include_directories(sightline_server PUBLIC .)
+target_compile_definitions(sightline_server
+  PUBLIC _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sightline_server
+  PUBLIC sightline_core PkgConfig::MICROHTTPD PkgConfig::JANSSON Threads::Threads)
+
+add_executable(sightline main.c)
+target_link_libraries(sightline PRIVATE sightline_server)
+set_target_properties(sightline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,64 @@
+/*
+ * The service without its transport: a request in, a reply out. The HTTP layer has already checked
+ * access and framing; everything about routes, JSON, maps and worlds lies behind this header.
+ */
+#ifndef SERVER_API_API_H
+#define SERVER_API_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+
+/* Shared by all threads: the named maps and worlds. */
+typedef struct api_service api_service;
+
+/* One thread's memory for answering requests. */
+typedef struct api_worker api_worker;
+
+/* One `name=value` of the query string, unescaped. Either may hold any bytes. */
+typedef struct api_parameter {
+    const char *name, *value;
+    size_t name_length, value_length;
+} api_parameter;
+
+typedef struct api_request {
+    const char *method;
+    const char *path; /* as sent, still percent-escaped, without the query string */
+    const api_parameter *parameters;
+    size_t parameter_count;
+    const char *content_type; /* or NULL */
+    const char *body;         /* 8-byte aligned, and followed by a NUL */
+    size_t body_length;
+    bool must_be_quick; /* the thread serves other connections too; see api_handle */
+} api_request;
+
+typedef struct api_reply {
+    unsigned status;
+    const char *content_type;
+    const char *allow; /* the Allow header of a 405, or NULL */
+    char *body;        /* from malloc; the caller frees it */
+    size_t body_length;
+    const char *route; /* a static label for metrics and logs, such as "visible" */
+    size_t query_count, error_count;
+} api_reply;
+
+/* Call once, before any other thread starts. Returns NULL when out of memory. */
+api_service *api_service_create(const server_limits *limits);
+void api_service_destroy(api_service *service);
+
+api_worker *api_worker_create(api_service *service);
+void api_worker_destroy(api_worker *worker);
+
+/*
+ * Answers a request, with an error if need be. Returns false only when `must_be_quick` is set and
+ * the request turns out to be heavy or would have to wait: then nothing has changed, and the caller
+ * repeats it on a thread that may take its time.
+ */
+bool api_handle(api_worker *worker, const api_request *request, api_reply *reply);
+
+/* The contract's error reply, for refusals made before api_handle. Any thread may call it. */
+void api_refuse(error_code code, const char *message, api_reply *reply);
+
+#endif
