@@ -17,4 +17,12 @@ typedef enum error_code {
     ERROR_BUSY,
 } error_code;
 
+enum { ERROR_CODE_COUNT = ERROR_BUSY + 1 };
+
+/* The `code` in an error reply, such as "not_found". */
+const char *error_name(error_code code);
+
+/* The HTTP status: 200 for ERROR_NONE. */
+unsigned error_status(error_code code);
+
 #endif

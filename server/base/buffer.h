@@ -1,0 +1,58 @@
+/*
+ * Bytes that grow at the end, counted against the memory budget. A failure to grow is remembered
+ * in `state`, so a writer checks once, when it has finished.
+ */
+#ifndef SERVER_BASE_BUFFER_H
+#define SERVER_BASE_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef enum buffer_state { BUFFER_OK, BUFFER_OVER_LIMIT, BUFFER_NO_MEMORY } buffer_state;
+
+/* A zeroed buffer is empty and has no limit of its own. */
+typedef struct buffer {
+    char *data;
+    size_t length, capacity;
+    size_t limit; /* the greatest capacity, or 0 */
+    buffer_state state;
+} buffer;
+
+bool buffer_grow(buffer *bytes, size_t extra);
+
+/* Room for `extra` more bytes, or NULL. The caller adds what it writes there to `length`. */
+static inline char *buffer_room(buffer *bytes, size_t extra)
+{
+    if (extra >= bytes->capacity - bytes->length && !buffer_grow(bytes, extra)) {
+        return NULL;
+    }
+    return bytes->data + bytes->length;
+}
+
+static inline void buffer_append(buffer *bytes, const void *data, size_t length)
+{
+    char *room = buffer_room(bytes, length);
+    if (room && length > 0) {
+        memcpy(room, data, length);
+        bytes->length += length;
+    }
+}
+
+static inline void buffer_append_text(buffer *bytes, const char *text)
+{
+    buffer_append(bytes, text, strlen(text));
+}
+
+void buffer_printf(buffer *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/*
+ * Hands over the bytes, followed by a NUL, for the caller to free; they leave the memory budget and
+ * the buffer is empty again. Returns NULL if the buffer had failed.
+ */
+char *buffer_take(buffer *bytes, size_t *length);
+
+/* Leaves the buffer empty and ready, with the same limit. */
+void buffer_free(buffer *bytes);
+
+#endif

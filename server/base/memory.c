@@ -1,0 +1,39 @@
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+static atomic_size_t limit = SIZE_MAX;
+static atomic_size_t in_use;
+
+void memory_set_limit(size_t bytes)
+{
+    atomic_store(&limit, bytes);
+}
+
+bool memory_reserve(size_t bytes)
+{
+    size_t most = atomic_load(&limit);
+    size_t used = atomic_load(&in_use);
+    do {
+        if (used > most || bytes > most - used) {
+            return bytes == 0;
+        }
+    } while (!atomic_compare_exchange_weak(&in_use, &used, used + bytes));
+    return true;
+}
+
+void memory_charge(size_t bytes)
+{
+    atomic_fetch_add(&in_use, bytes);
+}
+
+void memory_release(size_t bytes)
+{
+    atomic_fetch_sub(&in_use, bytes);
+}
+
+size_t memory_in_use(void)
+{
+    return atomic_load(&in_use);
+}

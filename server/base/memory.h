@@ -1,0 +1,24 @@
+/*
+ * The daemon's one memory budget. Whatever grows with the input (bodies, replies, working memory,
+ * maps, worlds) is counted here before it is allocated, so that the daemon refuses work before the
+ * system kills it. Any thread may call these.
+ */
+#ifndef SERVER_BASE_MEMORY_H
+#define SERVER_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Until this is called there is no limit. */
+void memory_set_limit(size_t bytes);
+
+/* Counts `bytes` if they fit; otherwise counts nothing and returns false. */
+bool memory_reserve(size_t bytes);
+
+/* Counts `bytes` even past the limit: for memory that is already held and cannot be given up. */
+void memory_charge(size_t bytes);
+
+void memory_release(size_t bytes);
+size_t memory_in_use(void);
+
+#endif

@@ -1,0 +1,30 @@
+/* Doubles to and from text: exact, fast, and whatever the locale. Any thread may call these. */
+#ifndef SERVER_BASE_NUMBER_H
+#define SERVER_BASE_NUMBER_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { NUMBER_TEXT_SIZE = 32 };
+
+/*
+ * Reads the decimal number at the start of [begin, end), correctly rounded, and returns where it
+ * ends. Returns NULL if there is none, or if a double cannot hold it. It takes no leading space or
+ * plus sign, and neither "inf" nor "nan".
+ */
+const char *number_parse(const char *begin, const char *end, double *value);
+
+/*
+ * Writes the fewest digits that read back as the same finite value, and a NUL, and returns the
+ * length. A whole number up to 2^53 has no exponent, and a negative zero is "0".
+ */
+size_t number_format(double value, char text[NUMBER_TEXT_SIZE]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+"""Fixtures for the tests that talk to the real daemon."""
+
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import SHARED, Daemon  # noqa: E402
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: runs only with SIGHTLINE_SLOW=1 (tests/run --slow)")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and os.environ.get("SIGHTLINE_SLOW") != "1":
+        pytest.skip("slow; run tests/run --slow")
+
+
+@pytest.fixture(scope="session")
+def daemon():
+    """One daemon with default settings for all tests, so give maps and worlds their own names."""
+    running = Daemon()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def client(daemon):
+    connection = daemon.client()
+    yield connection
+    connection.close()
+    daemon.check()
+
+
+@pytest.fixture
+def start_daemon():
+    """start_daemon(*flags, env=None, prefix=()) starts a daemon that ends with the test."""
+    started = []
+
+    def start(*flags, **options):
+        started.append(Daemon(*flags, **options))
+        return started[-1]
+
+    yield start
+    try:
+        for running in started:
+            running.stop()
+    finally:
+        for running in started:
+            running.kill()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public test data that may lie beside the checkout."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("needs the public test data in ../shared/data")
+    return SHARED
