@@ -4,8 +4,13 @@ project(sightline VERSION 0.1.0 LANGUAGES C CXX
 
 option(SIGHTLINE_DAEMON "Build the daemon as well as the library" ON)
 option(SIGHTLINE_TESTS "Build the C tests (needs cmocka)" OFF)
+option(SIGHTLINE_BENCH "Build the benchmarks (needs Embree, Chipmunk and Box2D)" OFF)
 option(SIGHTLINE_WERROR "Treat warnings as errors" OFF)
 set(SIGHTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+# A build type for sanitizers: quick to compile, with line numbers and assertions.
+set(CMAKE_C_FLAGS_SANITIZE "-O1 -g1")
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
