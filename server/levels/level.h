@@ -7,17 +7,14 @@
 
 #include <sightline/scene.h>
 
-#include "base/error.h"
 #include "base/limits.h"
+#include "base/problem.h"
 
-/* Every text here is valid UTF-8, and may quote the user's file. */
 typedef struct level_result {
     const sl_wall *walls; /* for sl_map_create; those without an id go by their index */
     size_t wall_count;
-    const char *const *warnings;
+    const char *const *warnings; /* valid UTF-8, which may quote the file */
     size_t warning_count;
-    error_code error; /* why the call returned false */
-    char message[1024];
 } level_result;
 
 typedef struct level_grid {
@@ -29,7 +26,7 @@ typedef struct level_grid {
 } level_grid;
 
 bool level_from_grid(sl_context *context, const level_grid *grid, const server_limits *limits,
-                     level_result *result);
+                     level_result *result, problem *failure);
 
 typedef enum level_format {
     LEVEL_NATIVE, /* {"walls"}, {"grid"} or nothing known: for the API's own decoder */
@@ -65,18 +62,18 @@ typedef struct level_options {
  * bytes must be followed by a NUL, and are borrowed.
  */
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
-                     level_result *result);
+                     problem *failure);
 
 /* Reads a file in any format but LEVEL_NATIVE. */
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
-                const server_limits *limits, level_result *result);
+                const server_limits *limits, level_result *result, problem *failure);
 
 /*
  * Loads and recognises a file on disk. The options come from the file beside it with the extension
  * ".rules", and are zeroed when there is none.
  */
 bool level_open(sl_context *context, const char *path, const server_limits *limits,
-                level_file *file, level_options *options, level_result *result);
+                level_file *file, level_options *options, problem *failure);
 
 /* The length of a file's name without its extension if that is a map's, such as ".tmx"; else 0. */
 size_t level_stem_length(const char *file_name);
