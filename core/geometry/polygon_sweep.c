@@ -1,0 +1,306 @@
+/*
+ * Shamos and Hoey's sweep: the first edges to cross are neighbours on the front before they do. The
+ * front also tells what lies between its edges, which places the holes and gives the windings.
+ */
+#include "geometry/polygon_sweep.h"
+
+#include <stdio.h>
+
+#include "geometry/polygon_front.h"
+#include "geometry/predicates.h"
+
+#define AT " at (%.15g, %.15g)"
+
+/* A region is named by the ring around it, so the solid is the outer ring's. */
+#define SOLID 0U
+#define OUTSIDE UINT32_MAX
+
+typedef struct event {
+    sl_vec point;
+    uint32_t edge_in, edge_out;
+} event;
+
+/* An edge where it meets the current point. */
+typedef struct spoke {
+    sl_front_edge *edge;
+} spoke;
+
+typedef SL_LIST(spoke) fan;
+
+/* The first edge that was met in a region which it cannot bound. */
+typedef struct misplacement {
+    bool found;
+    sl_vec point;
+    uint32_t ring, region;
+} misplacement;
+
+typedef struct sweep {
+    sl_context *context;
+    sl_linked_rings *linked;
+    sl_front_edge *edges;
+    sl_front front;
+    fan arriving, leaving; /* each from the lowest up */
+    misplacement misplaced;
+} sweep;
+
+typedef struct ring_name {
+    char text[32];
+} ring_name;
+
+static ring_name name_of(const sweep *state, uint32_t ring)
+{
+    ring_name name = {"the outline"};
+    if (ring != SOLID) {
+        size_t hole = state->linked->rings.items[ring].number - 1;
+        (void)snprintf(name.text, sizeof name.text, "hole %zu", hole);
+    }
+    return name;
+}
+
+static bool refuse_edges(const sweep *state, const sl_front_edge *a, const sl_front_edge *b,
+                         const char *verb, sl_vec point)
+{
+    uint32_t earlier = a->ring < b->ring ? a->ring : b->ring;
+    uint32_t later = a->ring < b->ring ? b->ring : a->ring;
+    ring_name other = earlier == later ? (ring_name){"itself"} : name_of(state, earlier);
+    return sl_fail(state->context, SL_INVALID,
+                   "%s %s %s" AT
+                   "; a polygon's edges may touch at points, but not cross or overlap",
+                   name_of(state, later).text, verb, other.text, point.x, point.y);
+}
+
+static bool refuse_misplacement(const sweep *state)
+{
+    const misplacement *bad = &state->misplaced;
+    ring_name name = name_of(state, bad->ring);
+    if (bad->region == bad->ring || bad->region == SOLID || bad->ring == SOLID) {
+        return sl_fail(state->context, SL_INVALID,
+                       "%s crosses an edge at a vertex, and is inside out" AT, name.text,
+                       bad->point.x, bad->point.y);
+    }
+    return sl_fail(state->context, SL_INVALID, "%s is %s %s" AT "; a hole must lie in the solid",
+                   name.text, bad->region == OUTSIDE ? "outside" : "inside",
+                   name_of(state, bad->region == OUTSIDE ? SOLID : bad->region).text, bad->point.x,
+                   bad->point.y);
+}
+
+static int compare_points(sl_vec a, sl_vec b)
+{
+    return a.x != b.x ? SL_COMPARE(a.x, b.x) : SL_COMPARE(a.y, b.y);
+}
+
+static int compare_events(const void *first, const void *second)
+{
+    const event *a = first;
+    const event *b = second;
+    int order = compare_points(a->point, b->point);
+    return order ? order : SL_COMPARE(a->edge_out, b->edge_out);
+}
+
+/* Positive when `a` leaves their common start above `b`. */
+static int compare_slopes(const sl_front_edge *a, const sl_front_edge *b)
+{
+    return sl_side(b->start, b->end, a->end);
+}
+
+static int compare_spokes(const void *first, const void *second)
+{
+    const sl_front_edge *a = ((const spoke *)first)->edge;
+    const sl_front_edge *b = ((const spoke *)second)->edge;
+    int order = compare_slopes(a, b);
+    return order ? order : SL_COMPARE(a, b);
+}
+
+/* Fills in the edges, and returns the vertices in the sweep's order. */
+static event *list_events(sweep *state)
+{
+    const sl_linked_rings *linked = state->linked;
+    const sl_ring_vertex *vertices = linked->vertices.items;
+    state->edges = SL_SCRATCH(state->context, sl_front_edge, linked->vertices.count);
+    event *events = SL_SCRATCH(state->context, event, linked->vertices.count);
+    if (!state->edges || !events) {
+        return NULL;
+    }
+    for (uint32_t r = 0; r < linked->rings.count; r++) {
+        const sl_linked_ring *ring = &linked->rings.items[r];
+        for (uint32_t v = ring->first; v < ring->first + ring->count; v++) {
+            uint32_t next = vertices[v].next;
+            sl_vec from = vertices[v].point;
+            sl_vec to = vertices[next].point;
+            bool forward = compare_points(from, to) < 0;
+            state->edges[v] = (sl_front_edge){.start = forward ? from : to,
+                                              .end = forward ? to : from,
+                                              .ring = r,
+                                              .vertex = v,
+                                              .forward = forward};
+            events[next] = (event){to, v, next};
+        }
+    }
+    sl_sort(events, linked->vertices.count, sizeof *events, compare_events);
+    return events;
+}
+
+/* Links the current point into the edge's ring. The edge becomes its own part beyond the point. */
+static void split_edge(sweep *state, sl_front_edge *edge)
+{
+    sl_linked_rings *linked = state->linked;
+    if (!SL_RESERVE(state->context, &linked->vertices, 1)) {
+        return;
+    }
+    sl_ring_vertex *vertices = linked->vertices.items;
+    uint32_t added = (uint32_t)linked->vertices.count++;
+    vertices[added] = (sl_ring_vertex){state->front.point, vertices[edge->vertex].next};
+    vertices[edge->vertex].next = added;
+    edge->start = state->front.point;
+    if (edge->forward) {
+        edge->vertex = added;
+    }
+}
+
+/* Takes the edges that reach the current point off the front. One may pass through it. */
+static bool gather_arriving(sweep *state)
+{
+    sl_front_edge *passing = NULL;
+    sl_front_edge *edge = NULL;
+    while ((edge = sl_front_take(&state->front))) {
+        SL_PUSH(state->context, &state->arriving, (spoke){edge});
+        if (sl_same(edge->end, state->front.point)) {
+            continue;
+        }
+        if (passing) {
+            return refuse_edges(state, passing, edge, "crosses", state->front.point);
+        }
+        passing = edge;
+        split_edge(state, edge);
+        SL_PUSH(state->context, &state->leaving, (spoke){edge});
+    }
+    return !sl_failed(state->context);
+}
+
+static void gather_if_leaving(sweep *state, sl_front_edge *edge)
+{
+    if (sl_same(edge->start, state->front.point)) {
+        SL_PUSH(state->context, &state->leaving, (spoke){edge});
+    }
+}
+
+static bool sort_leaving(sweep *state)
+{
+    spoke *spokes = state->leaving.items;
+    sl_sort(spokes, state->leaving.count, sizeof *spokes, compare_spokes);
+    for (size_t i = 1; i < state->leaving.count; i++) {
+        if (compare_slopes(spokes[i - 1].edge, spokes[i].edge) == 0) {
+            return refuse_edges(state, spokes[i - 1].edge, spokes[i].edge, "runs along",
+                                state->front.point);
+        }
+    }
+    return true;
+}
+
+/* The edges in order round the current point, and whether the ring runs away from it on each. */
+static const sl_front_edge *edge_around(const sweep *state, size_t place, bool *outward)
+{
+    size_t leaving = state->leaving.count;
+    size_t total = leaving + state->arriving.count;
+    const sl_front_edge *edge = place < leaving ? state->leaving.items[place].edge
+                                                : state->arriving.items[total - 1 - place].edge;
+    *outward = edge->forward == (place < leaving);
+    return edge;
+}
+
+/* Round a point where a ring only touches itself, its edges run in and out by turns. */
+static bool check_meeting(const sweep *state)
+{
+    size_t total = state->leaving.count + state->arriving.count;
+    for (size_t place = 0; total > 2 && place < total; place++) {
+        bool a_outward = false;
+        bool b_outward = false;
+        const sl_front_edge *a = edge_around(state, place, &a_outward);
+        const sl_front_edge *b = edge_around(state, (place + 1) % total, &b_outward);
+        if (a->ring == b->ring && a_outward == b_outward) {
+            return refuse_edges(state, a, b, "crosses", state->front.point);
+        }
+    }
+    return true;
+}
+
+static bool check_neighbours(const sweep *state, const sl_front_edge *a, const sl_front_edge *b)
+{
+    if (!a || !b || sl_same(a->end, b->end) ||
+        !sl_bounds_meet(sl_bounds_of(a->start, a->end), sl_bounds_of(b->start, b->end)) ||
+        sl_segments_meet(a->start, a->end, b->start, b->end) != SL_OVERLAPPING) {
+        return true;
+    }
+    double before = fabs(sl_accurate_cross(b->start, b->end, b->start, a->start));
+    double after = fabs(sl_accurate_cross(b->start, b->end, b->start, a->end));
+    double share = before > 0 ? before / (before + after) : 0;
+    return refuse_edges(state, a, b, "crosses", sl_lerp(a->start, a->end, share));
+}
+
+/*
+ * Works out the region above an edge from the one below it. A misfit is only noted, because the
+ * usual cause is a crossing further on, and that is the better thing to report.
+ */
+static void cross_edge(sweep *state, sl_front_edge *edge, uint32_t region_below)
+{
+    uint32_t around = edge->ring == SOLID ? OUTSIDE : SOLID;
+    edge->region_above = region_below == around ? edge->ring : around;
+
+    sl_linked_ring *ring = &state->linked->rings.items[edge->ring];
+    int winding = (edge->region_above == SOLID) == edge->forward ? 1 : -1;
+    if (ring->winding == 0) {
+        ring->winding = winding;
+    }
+    bool fits = (region_below == around || region_below == edge->ring) && ring->winding == winding;
+    if (!fits && !state->misplaced.found) {
+        state->misplaced = (misplacement){true, state->front.point, edge->ring, region_below};
+    }
+}
+
+static bool add_leaving(sweep *state)
+{
+    sl_front *front = &state->front;
+    if (state->leaving.count > 0 &&
+        !check_neighbours(state, front->lower, state->leaving.items[0].edge)) {
+        return false;
+    }
+    for (size_t i = 0; i < state->leaving.count; i++) {
+        sl_front_edge *edge = state->leaving.items[i].edge;
+        cross_edge(state, edge, front->lower ? front->lower->region_above : OUTSIDE);
+        sl_front_add(front, edge);
+    }
+    return check_neighbours(state, front->lower, front->upper);
+}
+
+/* Handles the `count` vertices at one point. */
+static bool pass_point(sweep *state, const event *events, size_t count)
+{
+    state->arriving.count = 0;
+    state->leaving.count = 0;
+    sl_front_advance(&state->front, events[0].point);
+    for (size_t i = 0; i < count; i++) {
+        gather_if_leaving(state, &state->edges[events[i].edge_in]);
+        gather_if_leaving(state, &state->edges[events[i].edge_out]);
+    }
+    return gather_arriving(state) && sort_leaving(state) && check_meeting(state) &&
+           add_leaving(state);
+}
+
+bool sl_sweep_rings(sl_context *context, sl_linked_rings *linked)
+{
+    sweep state = {.context = context, .linked = linked, .front = {.context = context}};
+    size_t count = linked->vertices.count;
+    const event *events = list_events(&state);
+    if (!events) {
+        return false;
+    }
+    for (size_t first = 0, last = 0; first < count; first = last) {
+        while (last < count && sl_same(events[last].point, events[first].point)) {
+            last++;
+        }
+        if (!pass_point(&state, &events[first], last - first)) {
+            return false;
+        }
+    }
+    return !state.misplaced.found || refuse_misplacement(&state);
+}

@@ -1,0 +1,31 @@
+/* The check that a polygon's rings bound a solid: exact, and O(n log n) whatever their shape. */
+#ifndef SL_GEOMETRY_POLYGON_SWEEP_H
+#define SL_GEOMETRY_POLYGON_SWEEP_H
+
+#include "base/list.h"
+#include "geometry/vector.h"
+
+typedef struct sl_ring_vertex {
+    sl_vec point;
+    uint32_t next;
+} sl_ring_vertex;
+
+typedef struct sl_linked_ring {
+    uint32_t first, count; /* its vertices as given; the sweep adds others at the list's end */
+    size_t number;         /* its place in the caller's list, for messages */
+    int winding;           /* 1 with the solid on its left, -1 on its right, 0 while unknown */
+} sl_linked_ring;
+
+/* The outer ring, then the holes. Each has three or more vertices, and turns at every one. */
+typedef struct sl_linked_rings {
+    SL_LIST(sl_ring_vertex) vertices;
+    SL_LIST(sl_linked_ring) rings;
+} sl_linked_rings;
+
+/*
+ * Finds each ring's winding, and links in a vertex wherever one lies inside an edge. Fails the call
+ * with SL_INVALID where edges cross or coincide, or a hole leaves the solid.
+ */
+bool sl_sweep_rings(sl_context *context, sl_linked_rings *linked);
+
+#endif
