@@ -1,0 +1,26 @@
+#include "base/utf8.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+size_t utf8_character_length(const char *at, const char *end)
+{
+    static const uint32_t least_of_length[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    unsigned char first = (unsigned char)*at;
+    if (first < 0x80) {
+        return 1;
+    }
+    size_t length = 2 + (size_t)(first >= 0xE0) + (size_t)(first >= 0xF0);
+    if (first < 0xC0 || first >= 0xF8 || length > (size_t)(end - at)) {
+        return 0;
+    }
+    uint32_t code = first & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (((unsigned char)at[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | ((unsigned char)at[i] & 0x3FU);
+    }
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least_of_length[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}

@@ -1,0 +1,17 @@
+/* Shapes and walls as JSON that reads back to the same bits. */
+#ifndef SERVER_JSON_SCENE_WRITER_H
+#define SERVER_JSON_SCENE_WRITER_H
+
+#include <sightline/scene.h>
+
+#include "json/writer.h"
+
+void put_shape(buffer *out, const char *name, const sl_shape *shape);
+
+/* One item of a list. Fields that hold their default are left out. */
+void put_wall(buffer *out, const sl_wall *wall);
+
+/* The object {"walls": […]}. */
+void put_map(buffer *out, const sl_wall *walls, size_t count);
+
+#endif
