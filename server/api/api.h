@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/problem.h"
 
 /* Shared by all threads: the named maps and worlds. */
 typedef struct api_service api_service;
@@ -47,6 +48,16 @@ typedef struct api_reply {
 /* Call once, before any other thread starts. Returns NULL when out of memory. */
 api_service *api_service_create(const server_limits *limits);
 void api_service_destroy(api_service *service);
+
+/* Call these before any worker is made. The maps in `folder` are read-only. */
+void api_service_use_simd(api_service *service, bool enabled);
+bool api_service_load_maps(api_service *service, const char *folder, problem *failure);
+
+typedef struct api_totals {
+    size_t maps, worlds;
+} api_totals;
+
+api_totals api_service_totals(api_service *service);
 
 api_worker *api_worker_create(api_service *service);
 void api_worker_destroy(api_worker *worker);

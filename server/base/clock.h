@@ -1,0 +1,15 @@
+/* Time for deadlines and measurements. It never steps, and it decides no result. */
+#ifndef SERVER_BASE_CLOCK_H
+#define SERVER_BASE_CLOCK_H
+
+#include <time.h>
+
+/* Seconds since some moment in the past. */
+static inline double clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Starting the daemon's threads, all alike. */
+#ifndef SERVER_BASE_THREAD_H
+#define SERVER_BASE_THREAD_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* `name` shows in top and perf, and has at most 15 characters. The caller joins the thread. */
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
+
+#endif

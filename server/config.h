@@ -1,0 +1,29 @@
+/* The daemon's settings: each from its flag, or else the environment, or else its default. */
+#ifndef SERVER_CONFIG_H
+#define SERVER_CONFIG_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/limits.h"
+#include "base/log.h"
+#include "base/problem.h"
+#include "http/settings.h"
+
+/* Texts point into the arguments and the environment, and are NULL when not given. */
+typedef struct server_config {
+    http_settings http;
+    server_limits limits;
+    const char *maps_folder;
+    const char *data_folder;
+    double checkpoint_seconds;
+    log_level log_level;
+    bool no_simd;
+} server_config;
+
+/* `arguments` are the flags alone, without the program's name. */
+bool config_read(server_config *config, int count, char **arguments, problem *failure);
+
+void config_print_help(FILE *out);
+
+#endif

@@ -1,0 +1,30 @@
+/* The one gate that every request passes: its Host, its Origin and its token. */
+#ifndef SERVER_HTTP_ACCESS_H
+#define SERVER_HTTP_ACCESS_H
+
+#include <stdbool.h>
+
+#include "base/problem.h"
+#include "http/head.h"
+#include "http/settings.h"
+
+typedef struct access_policy {
+    const http_settings *settings;
+    const char *token; /* or NULL */
+    bool checks_host;  /* nothing but loopback guards the daemon, so DNS rebinding could reach it */
+} access_policy;
+
+/* `over_tcp` is false for the Unix socket, which no browser can reach. */
+bool access_check(const access_policy *policy, const request_head *head, bool over_tcp,
+                  problem *failure);
+
+/* Whether the request comes from a page that --allow-origin names, which may read the reply. */
+bool access_shares_with_origin(const access_policy *policy, const request_head *head);
+
+/* Whether it is a browser asking leave to send the real request. */
+bool access_is_preflight(const request_head *head);
+
+/* Whether it asks if the daemon is alive. */
+bool access_is_probe(const request_head *head);
+
+#endif

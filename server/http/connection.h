@@ -1,0 +1,33 @@
+/* The connections of one thread: their count, their deadlines and their end. */
+#ifndef SERVER_HTTP_CONNECTION_H
+#define SERVER_HTTP_CONNECTION_H
+
+#include <microhttpd.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "http/exchange.h"
+
+typedef struct http_connection http_connection;
+
+typedef struct connection_set {
+    exchange_home *home;
+    int events; /* the thread's epoll; a connection's events there carry its http_connection */
+    LIST_HEAD(, http_connection) members;
+    atomic_size_t count; /* other threads may read it */
+} connection_set;
+
+/* Callbacks for libmicrohttpd: a connection opens or closes, and a request begins or ends. */
+void connection_notify(void *set, struct MHD_Connection *handle, void **state,
+                       enum MHD_ConnectionNotificationCode change);
+void *connection_begin_request(void *unused, const char *uri, struct MHD_Connection *handle);
+void connection_end_request(void *unused, struct MHD_Connection *handle, void **state,
+                            enum MHD_RequestTerminationCode reason);
+
+/* Deals with an event from the set's epoll. The connection may be gone afterwards. */
+void connection_handle_event(connection_set *set, http_connection *connection);
+
+/* Ends the connections whose time is up. Call it a few times a second. */
+void connections_sweep(connection_set *set, double now);
+
+#endif

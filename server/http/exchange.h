@@ -1,0 +1,69 @@
+/*
+ * One request and its reply, from the first line to the last byte. An exchange belongs to its
+ * connection's thread, except while it is EXCHANGE_WORKING.
+ */
+#ifndef SERVER_HTTP_EXCHANGE_H
+#define SERVER_HTTP_EXCHANGE_H
+
+#include <microhttpd.h>
+#include <stdbool.h>
+
+#include "api/api.h"
+#include "http/body.h"
+#include "http/head.h"
+#include "http/shared.h"
+
+typedef enum exchange_stage {
+    EXCHANGE_IDLE,
+    EXCHANGE_HEAD,     /* the headers are arriving */
+    EXCHANGE_BODY,     /* the body is arriving; it is dropped once there is a reply */
+    EXCHANGE_DEFERRED, /* too heavy for this thread */
+    EXCHANGE_WORKING,  /* with the pool, and the connection suspended */
+    EXCHANGE_ANSWERED, /* back from the pool */
+    EXCHANGE_SENDING,
+} exchange_stage;
+
+typedef struct http_exchange http_exchange;
+
+/* The thread that a connection lives on. */
+typedef struct exchange_home {
+    http_shared *shared;
+    api_worker *worker;
+    size_t index;
+    /* Called on a thread of the pool. The home must then call exchange_resume on its own. */
+    void (*hand_back)(struct exchange_home *home, http_exchange *exchange);
+} exchange_home;
+
+/* The first four fields are the connection's to set, and the rest start zeroed. */
+struct http_exchange {
+    exchange_home *home;
+    struct MHD_Connection *connection;
+    bool over_tcp;
+    bool admitted; /* false for a connection past the limit, which is only told so */
+
+    exchange_stage stage;
+    double since;      /* when it began to wait for the client in the way that it now does */
+    bool input_unread; /* the client may still be sending what nobody will read */
+    request_head head;
+    request_body body;
+    api_parameter *parameters;
+    api_request request;
+    api_reply reply; /* its status is 0 until there is one */
+    size_t counted_reply_bytes;
+    heavy_job job;
+};
+
+/* A request's first line has arrived. */
+void exchange_begin(http_exchange *exchange);
+
+/* libmicrohttpd's access handler. `*state` is the exchange. */
+enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *data,
+                                 size_t *length, void **state);
+
+void exchange_resume(http_exchange *exchange);
+
+/* The reply has been sent, or the connection lost. Frees what the request held. */
+void exchange_end(http_exchange *exchange);
+
+#endif

@@ -1,0 +1,163 @@
+#include "http/head.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct known_header {
+    const char *name;
+    size_t length;
+    size_t offset;
+    bool may_repeat; /* it decides neither framing nor access; the first one counts */
+} known_header;
+
+#define HEADER(name, member) name, sizeof(name) - 1, offsetof(request_head, member)
+
+static const known_header known_headers[] = {
+    {HEADER("Host", host), false},
+    {HEADER("Content-Length", content_length), false},
+    {HEADER("Content-Type", content_type), true},
+    {HEADER("Authorization", authorization), false},
+    {HEADER("Origin", origin), false},
+    {HEADER("Transfer-Encoding", transfer_encoding), false},
+    {HEADER("Content-Encoding", content_encoding), true},
+    {HEADER("Access-Control-Request-Method", preflight_method), true},
+};
+
+typedef struct header_reader {
+    request_head *head;
+    problem *failure;
+    bool sound;
+} header_reader;
+
+static const known_header *find_header(const char *name, size_t length)
+{
+    for (size_t i = 0; i < sizeof known_headers / sizeof *known_headers; i++) {
+        if (known_headers[i].length == length && strcasecmp(known_headers[i].name, name) == 0) {
+            return &known_headers[i];
+        }
+    }
+    return NULL;
+}
+
+/*
+ * libmicrohttpd 0.9 joins a folded line to the header's name instead of its value, moving the name
+ * to do so. It also lets a bare carriage return through, which a proxy may take for a line's end.
+ */
+static bool is_one_plain_line(const char *name, size_t name_length, const char *value,
+                              size_t value_length)
+{
+    return name_length > 0 && strcspn(name, " \t\r") == name_length &&
+           (uintptr_t)name + name_length < (uintptr_t)value && strcspn(value, "\r") == value_length;
+}
+
+static bool take_header(header_reader *in, const char *name, size_t length, const char *value)
+{
+    const known_header *known = find_header(name, length);
+    if (!known) {
+        return true;
+    }
+    const char **field = (const char **)((char *)in->head + known->offset);
+    if (!*field) {
+        *field = value;
+        return true;
+    }
+    return known->may_repeat ||
+           problem_set(in->failure, ERROR_INVALID, "send the %s header only once", known->name);
+}
+
+static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const char *name,
+                                    size_t name_length, const char *value, size_t value_length)
+{
+    (void)kind;
+    header_reader *in = reader;
+    in->sound = is_one_plain_line(name, name_length, value, value_length)
+                    ? take_header(in, name, name_length, value)
+                    : problem_set(in->failure, ERROR_INVALID,
+                                  "write each header on one line, as Name: value");
+    return in->sound ? MHD_YES : MHD_NO;
+}
+
+static bool check_framing(request_head *head, problem *failure)
+{
+    if (head->content_length && head->transfer_encoding) {
+        return problem_set(failure, ERROR_INVALID,
+                           "send Content-Length or Transfer-Encoding, not both");
+    }
+    if (head->transfer_encoding && (strcasecmp(head->transfer_encoding, "chunked") != 0 ||
+                                    strcmp(head->version, MHD_HTTP_VERSION_1_0) == 0)) {
+        return problem_set(failure, ERROR_INVALID,
+                           "the only Transfer-Encoding understood is HTTP/1.1's \"chunked\"");
+    }
+    if (head->content_encoding && strcasecmp(head->content_encoding, "identity") != 0) {
+        return problem_set(failure, ERROR_INVALID,
+                           "send the body uncompressed, without Content-Encoding");
+    }
+    /* libmicrohttpd has already refused a length that is not a number. */
+    head->body_length = head->content_length ? strtoull(head->content_length, NULL, 10) : 0;
+    return true;
+}
+
+bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure)
+{
+    header_reader in = {.head = head, .failure = failure, .sound = true};
+    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, visit_header, &in);
+    return in.sound && check_framing(head, failure);
+}
+
+typedef struct parameter_reader {
+    size_t count, text_bytes;
+    api_parameter *next;
+    char *text;
+} parameter_reader;
+
+static const char *unescape(parameter_reader *in, const char *escaped, size_t *length)
+{
+    char *copy = in->text;
+    memcpy(copy, escaped, *length);
+    copy[*length] = '\0';
+    in->text += *length + 1;
+    *length = MHD_http_unescape(copy);
+    return copy;
+}
+
+/* Visits each parameter twice: to measure it, and once there is room, to copy it. */
+static enum MHD_Result visit_parameter(void *reader, enum MHD_ValueKind kind, const char *name,
+                                       size_t name_length, const char *value, size_t value_length)
+{
+    (void)kind;
+    parameter_reader *in = reader;
+    if (name_length == 0 && !value) {
+        return MHD_YES; /* a stray "&" */
+    }
+    if (!in->next) {
+        in->count++;
+        in->text_bytes += name_length + value_length + 2;
+        return MHD_YES;
+    }
+    api_parameter *parameter = in->next++;
+    *parameter = (api_parameter){.name_length = name_length, .value_length = value_length};
+    parameter->name = unescape(in, name, &parameter->name_length);
+    parameter->value = unescape(in, value ? value : "", &parameter->value_length);
+    return MHD_YES;
+}
+
+bool head_read_parameters(struct MHD_Connection *connection, api_parameter **parameters,
+                          size_t *count, problem *failure)
+{
+    parameter_reader in = {0};
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, visit_parameter, &in);
+    *parameters = NULL;
+    *count = in.count;
+    if (in.count == 0) {
+        return true;
+    }
+    *parameters = in.next = malloc(in.count * sizeof *in.next + in.text_bytes);
+    if (!in.next) {
+        return problem_out_of_memory(failure);
+    }
+    in.text = (char *)(in.next + in.count);
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, visit_parameter, &in);
+    return true;
+}

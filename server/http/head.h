@@ -1,0 +1,32 @@
+/* A request's line and headers: the few that matter to us, and whether its framing is beyond doubt.
+ */
+#ifndef SERVER_HTTP_HEAD_H
+#define SERVER_HTTP_HEAD_H
+
+#include <microhttpd.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "api/api.h"
+#include "base/problem.h"
+
+/* The texts belong to libmicrohttpd and last until the request ends. A missing header is NULL. */
+typedef struct request_head {
+    const char *method, *path, *version;
+    const char *host, *origin, *authorization;
+    const char *content_type, *content_length, *transfer_encoding, *content_encoding;
+    const char *preflight_method; /* Access-Control-Request-Method */
+    uint64_t body_length;         /* as announced; 0 for a chunked body */
+} request_head;
+
+/*
+ * Fills in the headers of a head that is zeroed but for its method, path and version. Fails if a
+ * proxy in front of us could take the request to end elsewhere than we do.
+ */
+bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure);
+
+/* The query string, unescaped, in one block for the caller to free. */
+bool head_read_parameters(struct MHD_Connection *connection, api_parameter **parameters,
+                          size_t *count, problem *failure);
+
+#endif

@@ -1,0 +1,23 @@
+/* A listening socket, TCP or Unix. */
+#ifndef SERVER_HTTP_LISTENER_H
+#define SERVER_HTTP_LISTENER_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/problem.h"
+#include "http/address.h"
+
+typedef struct listener {
+    int socket;             /* non-blocking; -1 when closed */
+    socket_address address; /* with the port that was really taken */
+    ino_t file;             /* of a Unix socket, to tell ours from a successor's */
+} listener;
+
+/* Replaces a socket file that nothing listens on, and never any other file. */
+bool listener_open(listener *self, const socket_address *address, problem *failure);
+
+/* Removes the socket's file too. Does nothing if it is closed already. */
+void listener_close(listener *self);
+
+#endif

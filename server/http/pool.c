@@ -1,0 +1,147 @@
+#include "http/pool.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/thread.h"
+
+typedef struct pool_thread {
+    heavy_pool *pool;
+    pthread_t thread;
+    api_worker *worker;
+    pthread_cond_t wake;
+    heavy_job *job; /* handed to it while it was idle */
+    struct pool_thread *next_idle;
+} pool_thread;
+
+struct heavy_pool {
+    pthread_mutex_t lock;
+    pool_thread *idle; /* a stack, since the thread that worked last has the warmest memory */
+    heavy_job *first, **end;
+    size_t queued, most_queued;
+    bool closing;
+    size_t thread_count;
+    pool_thread threads[];
+};
+
+static heavy_job *dequeue(heavy_pool *pool)
+{
+    heavy_job *job = pool->first;
+    if (job) {
+        pool->first = job->next;
+        pool->queued--;
+    }
+    if (!pool->first) {
+        pool->end = &pool->first;
+    }
+    return job;
+}
+
+/* Returns NULL when the pool closes. */
+static heavy_job *wait_for_job(pool_thread *self)
+{
+    heavy_pool *pool = self->pool;
+    pthread_mutex_lock(&pool->lock);
+    self->job = dequeue(pool);
+    if (!self->job) {
+        self->next_idle = pool->idle;
+        pool->idle = self;
+    }
+    while (!self->job && !pool->closing) {
+        pthread_cond_wait(&self->wake, &pool->lock);
+    }
+    heavy_job *job = self->job;
+    pthread_mutex_unlock(&pool->lock);
+    return job;
+}
+
+static void *work(void *argument)
+{
+    pool_thread *self = argument;
+    for (heavy_job *job = wait_for_job(self); job; job = wait_for_job(self)) {
+        job->run(job->subject, self->worker);
+    }
+    return NULL;
+}
+
+static bool add_thread(heavy_pool *pool, api_service *service)
+{
+    pool_thread *self = &pool->threads[pool->thread_count];
+    *self = (pool_thread){
+        .pool = pool, .worker = api_worker_create(service), .wake = PTHREAD_COND_INITIALIZER};
+    if (!self->worker) {
+        return false;
+    }
+    if (!thread_start(&self->thread, "heavy", work, self)) {
+        api_worker_destroy(self->worker);
+        return false;
+    }
+    pool->thread_count++;
+    return true;
+}
+
+heavy_pool *pool_create(api_service *service, size_t threads, size_t queue_length)
+{
+    heavy_pool *pool = calloc(1, sizeof *pool + threads * sizeof *pool->threads);
+    if (!pool) {
+        return NULL;
+    }
+    pthread_mutex_init(&pool->lock, NULL);
+    pool->end = &pool->first;
+    pool->most_queued = queue_length;
+    while (pool->thread_count < threads) {
+        if (!add_thread(pool, service)) {
+            pool_destroy(pool);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+void pool_destroy(heavy_pool *pool)
+{
+    if (!pool) {
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < pool->thread_count; i++) {
+        pool_thread *member = &pool->threads[i];
+        pthread_cond_signal(&member->wake);
+        pthread_join(member->thread, NULL);
+        pthread_cond_destroy(&member->wake);
+        api_worker_destroy(member->worker);
+    }
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+bool pool_submit(heavy_pool *pool, heavy_job *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool_thread *idle = pool->idle;
+    bool accepted = idle || pool->queued < pool->most_queued;
+    if (idle) {
+        pool->idle = idle->next_idle;
+        idle->job = job;
+    } else if (accepted) {
+        job->next = NULL;
+        *pool->end = job;
+        pool->end = &job->next;
+        pool->queued++;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (idle) {
+        pthread_cond_signal(&idle->wake);
+    }
+    return accepted;
+}
+
+size_t pool_queue_length(heavy_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    size_t length = pool->queued;
+    pthread_mutex_unlock(&pool->lock);
+    return length;
+}

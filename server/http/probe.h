@@ -1,0 +1,13 @@
+/* `sightline health`: a client just large enough for a container's health check. */
+#ifndef SERVER_HTTP_PROBE_H
+#define SERVER_HTTP_PROBE_H
+
+#include <stdbool.h>
+
+#include "base/problem.h"
+#include "http/settings.h"
+
+/* Whether the daemon that these settings would start answers GET /healthz with 200. */
+bool probe_health(const http_settings *settings, problem *failure);
+
+#endif

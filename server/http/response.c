@@ -1,0 +1,53 @@
+#include "http/response.h"
+
+/* A NULL value leaves the header out. */
+static bool add(struct MHD_Response *response, const char *name, const char *value)
+{
+    return !value || MHD_add_response_header(response, name, value) == MHD_YES;
+}
+
+static bool add_for_status(struct MHD_Response *response, const api_reply *reply)
+{
+    switch (reply->status) {
+    case MHD_HTTP_UNAUTHORIZED:
+        return add(response, "WWW-Authenticate", "Bearer");
+    case MHD_HTTP_METHOD_NOT_ALLOWED:
+        return add(response, "Allow", reply->allow);
+    case MHD_HTTP_SERVICE_UNAVAILABLE:
+        return add(response, "Retry-After", "1");
+    default:
+        return true;
+    }
+}
+
+static bool add_for_origin(struct MHD_Response *response, const request_head *head)
+{
+    if (!add(response, "Access-Control-Allow-Origin", head->origin) ||
+        !add(response, "Vary", "Origin")) {
+        return false;
+    }
+    if (!access_is_preflight(head)) {
+        return add(response, "Access-Control-Expose-Headers", "Retry-After");
+    }
+    return add(response, "Access-Control-Allow-Methods", "GET, POST, PUT, DELETE") &&
+           add(response, "Access-Control-Allow-Headers", "Authorization, Content-Type") &&
+           add(response, "Access-Control-Max-Age", "7200");
+}
+
+enum MHD_Result response_queue(struct MHD_Connection *connection, const api_reply *reply,
+                               const request_head *head, const access_policy *policy, bool is_last)
+{
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(reply->body_length, reply->body, MHD_RESPMEM_PERSISTENT);
+    if (!response) {
+        return MHD_NO;
+    }
+    bool complete = add(response, "Content-Type", reply->content_type) &&
+                    add(response, "Connection", is_last ? "close" : NULL) &&
+                    add_for_status(response, reply) &&
+                    (!access_shares_with_origin(policy, head) || add_for_origin(response, head));
+    enum MHD_Result result =
+        complete ? MHD_queue_response(connection, reply->status, response) : MHD_NO;
+    MHD_destroy_response(response);
+    return result;
+}

@@ -1,0 +1,19 @@
+/* A reply's headers, and its way into libmicrohttpd. */
+#ifndef SERVER_HTTP_RESPONSE_H
+#define SERVER_HTTP_RESPONSE_H
+
+#include <microhttpd.h>
+#include <stdbool.h>
+
+#include "api/api.h"
+#include "http/access.h"
+#include "http/head.h"
+
+/*
+ * The reply's body is not copied, so it must last until the request has ended. `is_last` closes
+ * the connection after it. Returns what the access handler should.
+ */
+enum MHD_Result response_queue(struct MHD_Connection *connection, const api_reply *reply,
+                               const request_head *head, const access_policy *policy, bool is_last);
+
+#endif

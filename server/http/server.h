@@ -1,0 +1,35 @@
+/*
+ * The HTTP server. The thread that calls these accepts connections and deals them out to the
+ * connection threads (loop.h), which answer small requests and pass the rest to a pool (pool.h).
+ */
+#ifndef SERVER_HTTP_SERVER_H
+#define SERVER_HTTP_SERVER_H
+
+#include <stdbool.h>
+
+#include "api/api.h"
+#include "base/problem.h"
+#include "http/settings.h"
+
+typedef struct http_server http_server;
+
+/*
+ * Reads the secrets and takes the addresses; clients wait until it runs. Call it before any other
+ * thread starts, since it holds back SIGTERM and SIGINT for http_server_run. NULL on failure.
+ */
+http_server *http_server_open(const http_settings *settings, const server_limits *limits,
+                              problem *failure);
+
+/* Starts the threads. `service` must outlive the server. */
+bool http_server_start(http_server *server, api_service *service, problem *failure);
+
+/* Such as "http://127.0.0.1:7340 and unix:/run/sightline.sock". */
+const char *http_server_address(const http_server *server);
+
+/* Serves until SIGTERM or SIGINT, then finishes the requests in flight and returns. */
+void http_server_run(http_server *server);
+
+/* NULL is allowed. */
+void http_server_close(http_server *server);
+
+#endif

@@ -1,0 +1,35 @@
+/* What all the threads of one HTTP server share. Only the atomics change once it has started. */
+#ifndef SERVER_HTTP_SHARED_H
+#define SERVER_HTTP_SHARED_H
+
+#include <stdatomic.h>
+
+#include "api/api.h"
+#include "http/access.h"
+#include "http/metrics.h"
+#include "http/pool.h"
+#include "http/secrets.h"
+#include "http/settings.h"
+
+/* A stop goes through these in order. */
+typedef enum server_state {
+    SERVER_READY,
+    SERVER_UNREADY,  /* serves as usual, but tells load balancers to look elsewhere */
+    SERVER_DRAINING, /* accepts nobody, and closes each connection after its reply */
+    SERVER_OVERDUE,  /* has waited long enough for slow clients */
+} server_state;
+
+typedef struct http_shared {
+    http_settings settings;
+    server_limits limits;
+    http_secrets secrets;
+    access_policy access;
+    api_service *service;
+    heavy_pool *pool;
+    http_metrics *metrics;
+    _Atomic server_state state;
+    atomic_size_t connections; /* those within the limit */
+    atomic_size_t timeouts;
+} http_shared;
+
+#endif

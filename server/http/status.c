@@ -1,0 +1,73 @@
+#include "http/status.h"
+
+#include <string.h>
+
+static void succeed(api_reply *reply, const char *content_type, char *body, size_t length)
+{
+    if (!body) {
+        api_refuse(ERROR_BUSY, "the daemon is out of memory; try again", reply);
+        return;
+    }
+    *reply = (api_reply){.status = 200, .content_type = content_type, .body_length = length};
+    reply->body = body;
+}
+
+/* Outside the memory budget, so that a daemon which is merely full is not taken for dead. */
+static void answer_health(http_shared *shared, api_reply *reply)
+{
+    (void)shared;
+    static const char text[] = "{\"status\":\"ok\"}";
+    succeed(reply, "application/json", strdup(text), strlen(text));
+}
+
+static void answer_readiness(http_shared *shared, api_reply *reply)
+{
+    if (atomic_load(&shared->state) == SERVER_READY) {
+        answer_health(shared, reply);
+    } else {
+        api_refuse(ERROR_BUSY, "the daemon is stopping", reply);
+    }
+}
+
+static void answer_metrics(http_shared *shared, api_reply *reply)
+{
+    api_totals totals = api_service_totals(shared->service);
+    metrics_readings readings = {
+        .maps = totals.maps,
+        .worlds = totals.worlds,
+        .connections = atomic_load(&shared->connections),
+        .queued = pool_queue_length(shared->pool),
+        .timeouts = atomic_load(&shared->timeouts),
+        .memory_limit = shared->limits.memory_bytes,
+    };
+    size_t length = 0;
+    char *text = metrics_text(shared->metrics, &readings, &length);
+    succeed(reply, "text/plain; version=0.0.4; charset=utf-8", text, length);
+}
+
+static const struct status_route {
+    const char *path;
+    void (*answer)(http_shared *shared, api_reply *reply);
+} routes[] = {
+    {"/healthz", answer_health},
+    {"/readyz", answer_readiness},
+    {"/metrics", answer_metrics},
+};
+
+bool status_handle(http_shared *shared, const api_request *request, api_reply *reply)
+{
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
+        if (strcmp(request->path, routes[i].path) != 0) {
+            continue;
+        }
+        if (strcmp(request->method, "GET") == 0) {
+            routes[i].answer(shared, reply);
+        } else {
+            api_refuse(ERROR_METHOD, "this route takes only GET", reply);
+            reply->allow = "GET, HEAD";
+        }
+        reply->route = routes[i].path + 1;
+        return true;
+    }
+    return false;
+}

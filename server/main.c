@@ -1,0 +1,101 @@
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/api.h"
+#include "base/log.h"
+#include "base/machine.h"
+#include "config.h"
+#include "http/probe.h"
+#include "http/server.h"
+
+enum { EXIT_USAGE = 2 };
+
+static int complain(const problem *failure, int status)
+{
+    fprintf(stderr, "sightline: %s\n", failure->message);
+    return status;
+}
+
+static bool load(api_service *service, const server_config *config, problem *failure)
+{
+    api_service_use_simd(service, !config->no_simd);
+    return !config->maps_folder || api_service_load_maps(service, config->maps_folder, failure);
+}
+
+static bool serve(const server_config *config, problem *failure)
+{
+    api_service *service = api_service_create(&config->limits);
+    if (!service) {
+        return problem_out_of_memory(failure);
+    }
+    /* Listening comes first, so that a port in use is reported before a long load. */
+    http_server *server = http_server_open(&config->http, &config->limits, failure);
+    bool served =
+        server && load(service, config, failure) && http_server_start(server, service, failure);
+    if (served) {
+        printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
+        fflush(stdout);
+        http_server_run(server);
+    }
+    http_server_close(server);
+    api_service_destroy(service);
+    return served;
+}
+
+static void prepare_process(const server_config *config)
+{
+    /* A closed pipe or a file past its size limit is an error to report, not a reason to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    /* One write for each line of the log. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    log_set_level(config->log_level);
+    machine_tune_allocator();
+}
+
+static bool has_argument(int count, char **arguments, const char *wanted)
+{
+    for (int i = 0; i < count; i++) {
+        if (strcmp(arguments[i], wanted) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef bool command(const server_config *config, problem *failure);
+
+static int run(command *chosen, int count, char **arguments)
+{
+    if (has_argument(count, arguments, "--help") || has_argument(count, arguments, "-h")) {
+        config_print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (has_argument(count, arguments, "--version")) {
+        puts("sightline " SIGHTLINE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    server_config config;
+    problem failure;
+    if (!config_read(&config, count, arguments, &failure)) {
+        return complain(&failure, EXIT_USAGE);
+    }
+    prepare_process(&config);
+    return chosen(&config, &failure) ? EXIT_SUCCESS : complain(&failure, EXIT_FAILURE);
+}
+
+static bool check_health(const server_config *config, problem *failure)
+{
+    return probe_health(&config->http, failure);
+}
+
+int main(int argc, char **argv)
+{
+    const char *first = argc > 1 ? argv[1] : "";
+    if (strcmp(first, "health") == 0) {
+        return run(check_health, argc - 2, argv + 2);
+    }
+    return run(serve, argc - 1, argv + 1);
+}
