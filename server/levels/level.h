@@ -13,7 +13,7 @@
 typedef struct level_result {
     const sl_wall *walls; /* for sl_map_create; those without an id go by their index */
     size_t wall_count;
-    const char *const *warnings; /* valid UTF-8, which may quote the file */
+    const char *const *warnings; /* short, printable UTF-8 */
     size_t warning_count;
 } level_result;
 

@@ -1,0 +1,200 @@
+#include "levels/cells.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "levels/outlines.h"
+#include "levels/walls.h"
+
+enum { FURTHEST_CELL = 1 << 30 };
+
+static bool refuse_distance(level_reader *reader)
+{
+    return reader_fail(reader, ERROR_INVALID, "a cell lies more than %d cells from the origin",
+                       FURTHEST_CELL);
+}
+
+static bool check_cell_size(level_reader *reader, sl_vec cell)
+{
+    return (cell.x > 0 && cell.y > 0) ||
+           reader_fail(reader, ERROR_INVALID, "a cell's size must be above 0, got %g by %g", cell.x,
+                       cell.y);
+}
+
+static double phase_of(double corner, double cell)
+{
+    double phase = fmod(corner, cell);
+    return phase < 0 ? phase + cell : phase;
+}
+
+bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, cell_layer *layer)
+{
+    if (!check_cell_size(reader, cell) || !reader_spend(reader, 1 + reader->lattices.count)) {
+        return false;
+    }
+    sl_vec origin = {phase_of(corner.x, cell.x), phase_of(corner.y, cell.y)};
+    sl_vec shift = {round((corner.x - origin.x) / cell.x), round((corner.y - origin.y) / cell.y)};
+    if (!(fabs(shift.x) < FURTHEST_CELL && fabs(shift.y) < FURTHEST_CELL)) {
+        return refuse_distance(reader);
+    }
+    *layer = (cell_layer){0, (int64_t)shift.x, (int64_t)shift.y};
+    for (; layer->lattice < reader->lattices.count; layer->lattice++) {
+        const lattice *known = &reader->lattices.items[layer->lattice];
+        if (known->cell.x == cell.x && known->cell.y == cell.y && known->origin.x == origin.x &&
+            known->origin.y == origin.y) {
+            return true;
+        }
+    }
+    return READER_PUSH(reader, &reader->lattices, (lattice){.cell = cell, .origin = origin});
+}
+
+bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, int64_t row)
+{
+    column += layer->first_column;
+    row += layer->first_row;
+    if (llabs(column) >= FURTHEST_CELL || llabs(row) >= FURTHEST_CELL) {
+        return refuse_distance(reader);
+    }
+    lattice *cells = &reader->lattices.items[layer->lattice];
+    if (cells->runs.count > 0) {
+        cell_run *last = &cells->runs.items[cells->runs.count - 1];
+        if (last->row == row && last->end == column) {
+            last->end++;
+            return true;
+        }
+    }
+    return READER_PUSH(reader, &cells->runs,
+                       (cell_run){(int32_t)row, (int32_t)column, (int32_t)column + 1});
+}
+
+static int compare_runs(const void *first, const void *second)
+{
+    const cell_run *a = first;
+    const cell_run *b = second;
+    if (a->row != b->row) {
+        return a->row < b->row ? -1 : 1;
+    }
+    return (a->begin > b->begin) - (a->begin < b->begin);
+}
+
+/* Sorts the runs, and joins those that overlap or meet. There must be one at least. */
+static void tidy_runs(lattice *cells)
+{
+    cell_run *runs = cells->runs.items;
+    for (size_t i = 1; i < cells->runs.count; i++) {
+        if (compare_runs(&runs[i - 1], &runs[i]) > 0) {
+            qsort(runs, cells->runs.count, sizeof *runs, compare_runs);
+            break;
+        }
+    }
+    cell_run *last = runs;
+    for (size_t i = 1; i < cells->runs.count; i++) {
+        if (runs[i].row != last->row || runs[i].begin > last->end) {
+            *++last = runs[i];
+        } else if (runs[i].end > last->end) {
+            last->end = runs[i].end;
+        }
+    }
+    cells->runs.count = (size_t)(last - runs) + 1;
+}
+
+/* Neighbouring grid lines, from `first` to `last`, must be different numbers within bounds. */
+static bool check_axis(level_reader *reader, double origin, double cell, double first, double last)
+{
+    double reach = fmax(fabs(origin + first * cell), fabs(origin + last * cell));
+    if (!(reach <= SL_MAX_MAGNITUDE)) {
+        return reader_fail(reader, ERROR_INVALID, "the grid reaches %g, but the limit is %g", reach,
+                           SL_MAX_MAGNITUDE);
+    }
+    return cell > fmax(reach, fabs(origin)) * 0x1p-50 ||
+           reader_fail(reader, ERROR_INVALID,
+                       "cells of size %g cannot be told apart as far out as %g; move the origin",
+                       cell, reach);
+}
+
+static bool check_extent(level_reader *reader, const lattice *cells)
+{
+    const cell_run *runs = cells->runs.items;
+    int32_t least = runs[0].begin;
+    int32_t greatest = runs[0].end;
+    for (size_t i = 1; i < cells->runs.count; i++) {
+        least = runs[i].begin < least ? runs[i].begin : least;
+        greatest = runs[i].end > greatest ? runs[i].end : greatest;
+    }
+    return check_axis(reader, cells->origin.x, cells->cell.x, least, greatest) &&
+           check_axis(reader, cells->origin.y, cells->cell.y, runs[0].row,
+                      runs[cells->runs.count - 1].row + 1);
+}
+
+static bool add_brick(level_reader *reader, const lattice *cells, int32_t column, int32_t row)
+{
+    char name[32];
+    size_t length = (size_t)snprintf(name, sizeof name, "%d,%d", column, row);
+    const char *id = reader_copy(reader, name, length);
+    sl_shape box;
+    if (!id || !reader_check(reader, sl_box(reader->context, lattice_point(cells, column, row),
+                                            lattice_point(cells, column + 1, row + 1), &box))) {
+        return false;
+    }
+    sl_wall brick = sl_wall_of(box);
+    brick.id = sl_id_text(id, length);
+    return walls_add(reader, brick);
+}
+
+static bool add_bricks(level_reader *reader, const lattice *cells)
+{
+    for (size_t i = 0; i < cells->runs.count; i++) {
+        cell_run run = cells->runs.items[i];
+        for (int32_t column = run.begin; column < run.end; column++) {
+            if (!add_brick(reader, cells, column, run.row)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_lattices(level_reader *reader, bool merge)
+{
+    for (size_t i = 0; i < reader->lattices.count; i++) {
+        lattice *cells = &reader->lattices.items[i];
+        if (cells->runs.count == 0) {
+            continue;
+        }
+        tidy_runs(cells);
+        if (!check_extent(reader, cells) ||
+            !(merge ? outlines_add(reader, cells) : add_bricks(reader, cells))) {
+            return false;
+        }
+    }
+    reader->lattices.count = 0;
+    return true;
+}
+
+bool cells_merge(level_reader *reader)
+{
+    return add_lattices(reader, true);
+}
+
+bool cells_read_grid(level_reader *reader, const level_grid *grid)
+{
+    cell_layer layer = {.lattice = reader->lattices.count};
+    if (!check_cell_size(reader, grid->cell) || !reader_spend(reader, grid->rows * grid->columns) ||
+        !READER_PUSH(reader, &reader->lattices,
+                     (lattice){.cell = grid->cell, .origin = grid->origin})) {
+        return false;
+    }
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (size_t column = 0; column < grid->columns; column++) {
+            if (grid->solid[row * grid->columns + column] &&
+                !cells_add(reader, &layer, (int64_t)column, (int64_t)row)) {
+                return false;
+            }
+        }
+    }
+    if (reader->lattices.items[layer.lattice].runs.count == 0) {
+        reader_warn(reader, "no cell of the grid is solid, so the map has no walls");
+    }
+    return add_lattices(reader, grid->merge);
+}

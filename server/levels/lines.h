@@ -1,0 +1,18 @@
+/* Plain text, a line at a time. */
+#ifndef SERVER_LEVELS_LINES_H
+#define SERVER_LEVELS_LINES_H
+
+#include "levels/level.h"
+
+typedef struct line_reader {
+    const char *at, *end;
+    size_t number; /* of the line last returned, from 1 */
+} line_reader;
+
+/* The next line that is not blank, trimmed. Lines may end in LF, CRLF or CR. False at the end. */
+bool lines_next(line_reader *lines, level_text *line);
+
+/* If the line starts with this word in any case, removes it and the separator after it. */
+bool lines_take_word(level_text *line, const char *word);
+
+#endif

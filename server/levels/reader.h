@@ -1,0 +1,80 @@
+/*
+ * What every level reader works with. Failure is sticky: the first cause is kept, and loops stop
+ * because reader_spend returns false, so a run of reads needs only one check at its end.
+ */
+#ifndef SERVER_LEVELS_READER_H
+#define SERVER_LEVELS_READER_H
+
+#include "levels/level.h"
+
+/* A growing array in the context's memory. A zeroed one is empty. */
+#define READER_LIST(type)                                                                          \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* Makes room for `needed` items in all. False fails the read. */
+#define READER_RESERVE(reader, list, needed)                                                       \
+    ((needed) <= (list)->capacity ||                                                               \
+     ((list)->items = reader_grow((reader), (list)->items, (list)->count, &(list)->capacity,       \
+                                  (needed), sizeof *(list)->items),                                \
+      (needed) <= (list)->capacity))
+
+#define READER_PUSH(reader, list, ...)                                                             \
+    (READER_RESERVE(reader, list, (list)->count + 1) &&                                            \
+     ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+/* Where in the file the reader is, for messages. Any part may be NULL. */
+typedef struct reader_place {
+    const char *file; /* a referenced one */
+    const char *level;
+    const char *layer;
+    const char *object;
+} reader_place;
+
+typedef struct level_reader {
+    sl_context *context;
+    const server_limits *limits;
+    problem *failure;
+    bool failed;
+    reader_place place;
+    READER_LIST(const char *) warnings;
+    READER_LIST(sl_wall) walls;
+    size_t edge_count;
+    READER_LIST(sl_vec) points;                 /* scratch, for one shape at a time */
+    READER_LIST(struct lattice) lattices;       /* see cells.h */
+    READER_LIST(struct reference *) references; /* see reference.h */
+} level_reader;
+
+/* These record a failure, after the place, unless there is one already. They return false. */
+bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool reader_fail_with(level_reader *reader, const problem *cause);
+
+/* Passes on the status of a call to the core. */
+bool reader_check(level_reader *reader, sl_status status);
+
+/* Adds a warning, after the place. Repeats are dropped, and so are all past the first few dozen. */
+void reader_warn(level_reader *reader, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Counts work. Returns false when the read has failed, for this reason or any other. */
+bool reader_spend(level_reader *reader, uint64_t units);
+
+/* These return NULL when they fail the read. */
+void *reader_allocate(level_reader *reader, size_t count, size_t size);
+char *reader_copy(level_reader *reader, const char *text, size_t length);
+
+/* For READER_RESERVE. On failure the items stay where they are. */
+void *reader_grow(level_reader *reader, void *items, size_t count, size_t *capacity, size_t needed,
+                  size_t size);
+
+typedef struct excerpt {
+    char text[164];
+} excerpt;
+
+/* A file's own text made fit for a message: short, and with no control characters. */
+excerpt excerpt_of(const char *text);
+
+#endif
