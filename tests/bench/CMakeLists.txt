@@ -1,0 +1,31 @@
+pkg_check_modules(BOX2D REQUIRED IMPORTED_TARGET box2d)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+find_library(EMBREE_LIBRARY embree3 REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+add_library(bench_driver OBJECT engines/driver.c)
+
+add_executable(engine_sightline engines/sightline.c)
+target_link_libraries(engine_sightline PRIVATE bench_driver sightline_core)
+
+# The code around a peer promises nobody the same bits, so it may use all that this processor has.
+function(add_peer name source library)
+  add_executable(${name} ${source} engines/peer.c)
+  target_compile_options(${name} PRIVATE -march=native -ffp-contract=fast)
+  target_link_libraries(${name} PRIVATE bench_driver ${library} m)
+endfunction()
+
+add_peer(engine_embree engines/embree.c ${EMBREE_LIBRARY})
+add_peer(engine_chipmunk engines/chipmunk.c ${CHIPMUNK_LIBRARY})
+add_peer(engine_box2d engines/box2d.cpp PkgConfig::BOX2D)
+
+add_executable(constant_server constant_server.c)
+target_link_libraries(constant_server PRIVATE PkgConfig::MICROHTTPD)
+
+add_executable(paced_client paced_client.c)
+
+add_custom_target(bench DEPENDS engine_sightline engine_embree engine_chipmunk engine_box2d
+                                constant_server paced_client)

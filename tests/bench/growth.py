@@ -1,0 +1,111 @@
+"""Time and peak memory at the usual size and at ten times that, at the same density."""
+
+import functools
+import math
+import random
+import time
+
+import numpy as np
+
+import scenes
+import servers
+from city import City
+from contenders import SIGHTLINE, Engine
+from endpoints import visible_query
+from measure import Table, duration, figure, peak_mebibytes, verdict
+
+MOST_TICK_GROWTH = 12
+
+
+def _in_process(job, usual_scale, scale, rounds):
+    with Engine(SIGHTLINE, job, scenes.path("scatter", usual_scale * scale), {}) as engine:
+        return min(engine.seconds_per_tick(1) for _ in range(rounds + 1)), engine.peak_mebibytes()
+
+
+def _over_http(make_request, scale, rounds):
+    """Memory is a new daemon's growth over one request."""
+    method, path, document = make_request(scale)
+    body = servers.encode(document)
+    with servers.daemon() as daemon:
+        def timed():
+            started = time.perf_counter()
+            daemon.send(method, path, body)
+            return time.perf_counter() - started
+
+        idle = peak_mebibytes(daemon.pid)
+        times = [timed()]
+        grown = peak_mebibytes(daemon.pid) - idle
+        return min(times + [timed() for _ in range(rounds)]), grown
+
+
+def _scattered(count):
+    return np.random.default_rng(1).uniform(0, 41 * math.sqrt(count), (count, 2)).round(3)
+
+
+def _segments(scale):
+    starts = _scattered(20_000 * scale)
+    ends = (starts + np.random.default_rng(2).uniform(-40, 40, starts.shape)).round(3)
+    return "PUT", "/maps/grown", {"walls": np.stack([starts, ends], axis=1).tolist()}
+
+
+def _polygon(scale):
+    """A star: any line across it meets a large share of its edges, which is a sweep's worst."""
+    count = 20_000 * scale
+    turns = np.arange(count) * math.tau / count
+    radii = np.where(np.arange(count) % 2, 1, 0.9) * count
+    points = np.column_stack([radii * np.cos(turns), radii * np.sin(turns)]).round(3).tolist()
+    return "PUT", "/maps/grown", {"walls": [{"type": "polygon", "points": points}]}
+
+
+def _grid(scale):
+    return "PUT", "/maps/grown", City.generate(1504, 64 * scale).document()
+
+
+def _batch(scale):
+    city, rng = City.generate(), random.Random(1)
+    return "POST", "/visible", [visible_query(city, rng) for _ in range(10_000 * scale)]
+
+
+def _world(scale):
+    entities = [{"id": index, "position": position, "radius": 8}
+                for index, position in enumerate(_scattered(10_000 * scale).tolist())]
+    return "PUT", "/worlds/grown", {"entities": entities}
+
+
+def _engine_row(title, job, usual_scale=1):
+    return title, functools.partial(_in_process, job, usual_scale)
+
+
+def _http_row(title, make_request):
+    return title, functools.partial(_over_http, make_request)
+
+
+ROWS = {
+    "grow-lines": _engine_row("100,000 lines among 10,000 walls", "lines"),
+    "grow-rays": _engine_row("100,000 rays among 10,000 walls", "rays"),
+    "grow-tick": _engine_row("World tick of 10,000 watchers", "tick"),
+    "grow-disc-sight": _engine_row("Sight of 10,000 discs", "disc-sight"),
+    "grow-pairs": _engine_row("Pairs of 10,000", "pairs"),
+    "grow-many-pairs": _engine_row("Pairs of 100,000", "pairs", usual_scale=10),
+    "grow-nearest": _engine_row("8 nearest of 10,000, 100,000 times", "nearest"),
+    "grow-batch": _http_row("JSON batch of 10,000", _batch),
+    "grow-map": _http_row("PUT of 20,000 segments", _segments),
+    "grow-polygon": _http_row("PUT of a polygon of 20,000 points", _polygon),
+    "grow-grid": _http_row("PUT of a 1,504 x 64 grid", _grid),
+    "grow-world": _http_row("PUT of a world of 10,000", _world),
+}
+
+
+def run(names, options):
+    table = Table("Growth at ten times the size", "Usual size", "Time", "At 10x", "Peak memory",
+                  "At 10x", "Target")
+    for name in names:
+        title, measure = ROWS[name]
+        (seconds, memory), (more_seconds, more_memory) = (
+            measure(scale, options.rounds) for scale in (1, 10))
+        growth = more_seconds / seconds
+        target = verdict(f"at most {MOST_TICK_GROWTH}x", growth <= MOST_TICK_GROWTH)
+        table.add(title, duration(seconds), f"{duration(more_seconds)} ({figure(growth)}x)",
+                  f"{figure(memory)} MiB",
+                  f"{figure(more_memory)} MiB ({figure(more_memory / memory)}x)",
+                  target if name == "grow-tick" else "")
