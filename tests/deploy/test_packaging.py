@@ -1,0 +1,81 @@
+"""What `cmake --install` and the .deb deliver, used from outside the checkout."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import support
+from commands import HIDDEN_BY_A_WALL, find_program, run
+
+BUILD = support.BINARY.parent
+
+
+def install(folder):
+    run("cmake", "--install", BUILD, "--prefix", folder)
+    return folder
+
+
+def build_deb(folder):
+    find_program("dpkg-shlibdeps")
+    run("cpack", "-B", folder, cwd=BUILD)
+    (package,) = folder.glob("sightline_*.deb")
+    return package
+
+
+def unpack_deb(folder):
+    package = build_deb(folder)
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert "libmicrohttpd" in depends and "libjansson" in depends
+    run("dpkg-deb", "--extract", package, folder / "root")
+    return folder / "root" / "usr"
+
+
+@pytest.fixture(scope="module", params=[install, unpack_deb])
+def prefix(request, tmp_path_factory):
+    return request.param(tmp_path_factory.mktemp("prefix"))
+
+
+@pytest.fixture
+def consumer(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("consumer"), tmp_path / "consumer")
+
+
+def test_the_daemon_serves(prefix, monkeypatch, tmp_path):
+    monkeypatch.setattr(support, "BINARY", prefix / "bin" / "sightline")
+    monkeypatch.chdir(tmp_path)
+    daemon = support.Daemon()
+    try:
+        assert daemon.client().ask("/visible", HIDDEN_BY_A_WALL)["reason"] == "wall"
+    finally:
+        daemon.stop()
+
+
+def test_the_manual_unit_and_licence_are_there(prefix):
+    assert ".TH SIGHTLINE 1" in (prefix / "share/man/man1/sightline.1").read_text()
+    assert "ExecStart=sightline" in (prefix / "lib/systemd/system/sightline.service").read_text()
+    assert "MIT License" in (prefix / "share/doc/sightline/copyright").read_text()
+
+
+@pytest.mark.parametrize("compiler", ["cc -std=c17", "c++ -x c++"])
+def test_a_program_links_through_pkg_config(prefix, consumer, compiler):
+    (description,) = prefix.rglob("sightline.pc")
+    flags = run("pkg-config", "--cflags", "--libs", "sightline",
+                env={"PKG_CONFIG_PATH": str(description.parent)})
+    assert str(support.ROOT) not in flags
+    run(*compiler.split(), "-Wall", "-Werror", "main.c", *flags.split(), cwd=consumer)
+    assert run(consumer / "a.out") == "0 1\n"
+
+
+def test_a_program_links_through_cmake(prefix, consumer):
+    run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=consumer)
+    run("cmake", "--build", "build", cwd=consumer)
+    assert run(consumer / "build" / "consumer") == "0 1\n"
+
+
+def test_every_symbol_of_the_library_has_the_prefix(prefix):
+    (library,) = prefix.rglob("libsightline.a")
+    lines = run("nm", "--extern-only", "--defined-only", library).splitlines()
+    symbols = [words[2] for words in map(str.split, lines) if len(words) == 3]
+    assert "sl_visible" in symbols
+    assert [symbol for symbol in symbols if not symbol.startswith("sl_")] == []
