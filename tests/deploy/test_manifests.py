@@ -1,4 +1,4 @@
-"""The Compose, Kubernetes and systemd files, as far as they can be checked without their engines."""
+"""The Compose, Kubernetes and systemd files, checked as far as can be without their engines."""
 
 import re
 

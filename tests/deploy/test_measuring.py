@@ -1,4 +1,4 @@
-"""That the load test and the benchmarks run, and that they fail when they should. No speed counts."""
+"""The load test and the benchmarks run, and fail when they should. No speed is asserted."""
 
 import json
 import threading
