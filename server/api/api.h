@@ -53,6 +53,12 @@ void api_service_destroy(api_service *service);
 void api_service_use_simd(api_service *service, bool enabled);
 bool api_service_load_maps(api_service *service, const char *folder, problem *failure);
 
+/* Starts threads that share the work of large requests. Call it at most once, after use_simd. */
+bool api_service_start_helpers(api_service *service, size_t count);
+
+/* For tests: has jansson parse every body whole. The replies must be the same bytes. */
+void api_service_use_plain_path(api_service *service);
+
 typedef struct api_totals {
     size_t maps, worlds;
 } api_totals;

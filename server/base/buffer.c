@@ -7,7 +7,13 @@
 
 #include "base/memory.h"
 
-enum { SMALLEST_CAPACITY = 512 };
+enum { SMALLEST_CAPACITY = 512, UNCOUNTED_CAPACITY = 4096 };
+
+/* Small buffers go uncounted, so that a full daemon can still say so, and answer a DELETE. */
+static size_t counted(size_t capacity)
+{
+    return capacity > UNCOUNTED_CAPACITY ? capacity : 0;
+}
 
 static bool fail(buffer *bytes, buffer_state state)
 {
@@ -32,12 +38,13 @@ bool buffer_grow(buffer *bytes, size_t extra)
     if (capacity > limit) {
         capacity = limit;
     }
-    if (!memory_reserve(capacity - bytes->capacity)) {
+    size_t growth = counted(capacity) - counted(bytes->capacity);
+    if (growth > 0 && !memory_reserve(growth)) {
         return fail(bytes, BUFFER_NO_MEMORY);
     }
     char *data = realloc(bytes->data, capacity);
     if (!data) {
-        memory_release(capacity - bytes->capacity);
+        memory_release(growth);
         return fail(bytes, BUFFER_NO_MEMORY);
     }
     bytes->data = data;
@@ -76,7 +83,7 @@ char *buffer_take(buffer *bytes, size_t *length)
 
 void buffer_free(buffer *bytes)
 {
-    if (bytes->capacity > 0) {
+    if (counted(bytes->capacity) > 0) {
         memory_release(bytes->capacity);
     }
     free(bytes->data);

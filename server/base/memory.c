@@ -37,3 +37,12 @@ size_t memory_in_use(void)
 {
     return atomic_load(&in_use);
 }
+
+sl_context *memory_context_create(size_t limit_bytes)
+{
+    sl_context *context = sl_context_create();
+    if (context) {
+        sl_context_set_memory_limit(context, limit_bytes);
+    }
+    return context;
+}

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <sightline/context.h>
+
 /* Until this is called there is no limit. */
 void memory_set_limit(size_t bytes);
 
@@ -20,5 +22,8 @@ void memory_charge(size_t bytes);
 
 void memory_release(size_t bytes);
 size_t memory_in_use(void);
+
+/* A context that holds at most `limit_bytes` and draws on the budget. NULL when out of memory. */
+sl_context *memory_context_create(size_t limit_bytes);
 
 #endif

@@ -1,0 +1,152 @@
+#include "api/call.h"
+
+#include "api/parameters.h"
+#include "api/routes.h"
+#include "json/packed.h"
+#include "json/plain.h"
+
+/* What a thread that serves other connections will take on: about a millisecond or two. */
+enum {
+    QUICK_BODY_BYTES = 384 * 1024,
+    QUICK_REPLY_BYTES = 1024 * 1024,
+    QUICK_WORK = 500 * 1000,
+};
+
+#define JSON_TYPE "application/json"
+
+bool call_take_time(api_call *call)
+{
+    return !call->request->must_be_quick ||
+           problem_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this cannot be done quickly");
+}
+
+static bool open_packed_body(api_call *call)
+{
+    packed_parts parts;
+    if (!packed_split(call->request->body, call->request->body_length, &parts, call->in.failure)) {
+        return false;
+    }
+    buffer_append(&call->packed_json, parts.json, parts.json_length);
+    buffer_append(&call->packed_json, "", 1);
+    if (call->packed_json.state != BUFFER_OK) {
+        return problem_out_of_memory(call->in.failure);
+    }
+    call->source = source_of(call->packed_json.data, parts.json_length);
+    call->in.data = parts.data;
+    call->in.data_length = parts.data_length;
+    return true;
+}
+
+bool call_open_body(api_call *call)
+{
+    if (packed_is_type(call->request->content_type)) {
+        return open_packed_body(call);
+    }
+    call->source = source_of(call->request->body, call->request->body_length);
+    return true;
+}
+
+const value *call_read_source(api_call *call)
+{
+    decoder *in = &call->in;
+    size_t length = (size_t)(call->source.end - call->source.begin);
+    if (call->worker->service->plain_path) {
+        in->root =
+            plain_read(in->context, call->source.begin, length, in->limits->nesting, in->failure);
+    } else {
+        in->root = reader_read(call->worker->reader, in->context, call->source, in->failure);
+    }
+    return in->root;
+}
+
+static size_t allowance(const api_request *request, size_t limit, size_t quick_limit)
+{
+    return request->must_be_quick && quick_limit < limit ? quick_limit : limit;
+}
+
+bool call_check_reply(api_call *call)
+{
+    if (call->out.state == BUFFER_OVER_LIMIT || call->out_data.state == BUFFER_OVER_LIMIT) {
+        return problem_set(call->in.failure, ERROR_TOO_EXPENSIVE,
+                           "the reply would pass the limit of %zu bytes; ask for less at once",
+                           call->in.limits->reply_bytes);
+    }
+    return (call->out.state == BUFFER_OK && call->out_data.state == BUFFER_OK) ||
+           problem_out_of_memory(call->in.failure);
+}
+
+static bool finish_reply(api_call *call)
+{
+    put_finish(&call->out);
+    if (call->in.data) {
+        packed_frame(&call->out, &call->out_data);
+    }
+    return call_check_reply(call);
+}
+
+static bool answer(api_call *call, api_reply *reply)
+{
+    route_handler *handler = route_find(call, reply);
+    return handler && parameters_read(call) &&
+           (call->request->body_length <= QUICK_BODY_BYTES || call_take_time(call)) &&
+           handler(call) && finish_reply(call);
+}
+
+static void reply_with_error(const problem *failure, api_reply *reply)
+{
+    buffer out = {0};
+    put_error(&out, failure);
+    put_finish(&out);
+    reply->status = error_status(failure->code);
+    reply->content_type = JSON_TYPE;
+    reply->body = buffer_take(&out, &reply->body_length);
+    reply->error_count = 1;
+}
+
+static void end_call(api_call *call)
+{
+    buffer_free(&call->packed_json);
+    buffer_free(&call->out);
+    buffer_free(&call->out_data);
+    sl_context_reset(call->worker->context);
+    sl_context_reset(call->worker->lasting);
+}
+
+bool api_handle(api_worker *worker, const api_request *request, api_reply *reply)
+{
+    const server_limits *limits = &worker->service->limits;
+    size_t reply_limit = allowance(request, limits->reply_bytes, QUICK_REPLY_BYTES);
+    problem failure;
+    api_call call = {
+        .worker = worker,
+        .request = request,
+        .in = {.context = worker->context, .limits = limits, .failure = &failure},
+        .status = 200,
+        .out.limit = reply_limit,
+        .out_data.limit = reply_limit,
+    };
+    sl_context_set_work(worker->context, allowance(request, limits->work, QUICK_WORK));
+    *reply = (api_reply){.route = "unknown"};
+
+    bool answered = answer(&call, reply);
+    bool put_off = !answered && request->must_be_quick && failure.code == ERROR_TOO_EXPENSIVE;
+    if (answered) {
+        reply->status = call.status;
+        reply->content_type = call.in.data ? PACKED_TYPE : JSON_TYPE;
+        reply->body = buffer_take(&call.out, &reply->body_length);
+        reply->query_count = call.query_count;
+        reply->error_count = call.error_count;
+    } else if (!put_off) {
+        reply_with_error(&failure, reply);
+    }
+    end_call(&call);
+    return !put_off;
+}
+
+void api_refuse(error_code code, const char *message, api_reply *reply)
+{
+    problem failure;
+    problem_set(&failure, code, "%s", message);
+    *reply = (api_reply){0};
+    reply_with_error(&failure, reply);
+}

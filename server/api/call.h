@@ -1,0 +1,50 @@
+/* One request on its way through this layer: what a route's handler is given. */
+#ifndef SERVER_API_CALL_H
+#define SERVER_API_CALL_H
+
+#include "api/service.h"
+#include "json/decoder.h"
+#include "json/writer.h"
+
+typedef struct api_call {
+    api_worker *worker;
+    const api_request *request;
+    char name[NAME_SIZE];           /* of the map or world in the URL */
+    const struct query_type *query; /* in the URL */
+
+    decoder in; /* with the worker's context, the URL's options and the call's problem */
+    source_text source;
+    buffer packed_json; /* holds `source` if the body is packed */
+
+    unsigned status;
+    buffer out;
+    buffer out_data; /* the columns of a packed reply */
+    size_t query_count, error_count;
+} api_call;
+
+/*
+ * Writes one JSON value to `out`, or sets the problem and returns false. A request that must be
+ * quick has less work and a shorter reply to spend, and if it fails as too_expensive it is repeated
+ * at leisure; so a handler that fails must have changed nothing.
+ */
+typedef bool route_handler(api_call *call);
+
+/* True if the call may take its time. Otherwise fail with this, and it will be repeated. */
+bool call_take_time(api_call *call);
+
+/* Sets `source`, taking a packed body apart. The reply is then packed too. */
+bool call_open_body(api_call *call);
+
+/* Reads `source` whole into the context, and makes it the decoder's root. NULL sets the problem. */
+const value *call_read_source(api_call *call);
+
+/* Whether all that was written to the reply found room. Ask before making a change final. */
+bool call_check_reply(api_call *call);
+
+/* Where column writers put their data: NULL unless the reply is packed. */
+static inline buffer *call_column_data(api_call *call)
+{
+    return call->in.data ? &call->out_data : NULL;
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* A map drawn as rows of characters. */
+#ifndef SERVER_API_GRID_H
+#define SERVER_API_GRID_H
+
+#include "json/decoder.h"
+#include "levels/level.h"
+
+/* `merge` holds unless the grid says otherwise. The walls live in the decoder's context. */
+bool grid_read(decoder *in, const value *json, bool merge, level_result *level);
+
+#endif

@@ -1,0 +1,17 @@
+/* From a map's file, uploaded or on disk and in any format, to its walls and to a stored map. */
+#ifndef SERVER_API_MAP_FILE_H
+#define SERVER_API_MAP_FILE_H
+
+#include "json/decoder.h"
+#include "json/reader.h"
+#include "levels/level.h"
+#include "store/stored_map.h"
+
+/* The walls live in the decoder's context. Its root becomes the file's, if that is native. */
+bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
+                   const level_options *options, level_result *level);
+
+/* Indexes the walls just read. The caller holds one reference. NULL sets the problem. */
+stored_map *map_file_build(decoder *in, const char *name, const level_result *level);
+
+#endif

@@ -1,0 +1,61 @@
+/* Queries against the walls and entities that they carry, and against a stored map as well. */
+#include "api/batch.h"
+#include "api/maps.h"
+#include "store/stored_map.h"
+
+typedef struct map_source {
+    scene_source source;
+    const sl_map *map;    /* or NULL */
+    const sl_scene *bare; /* the map alone, shared by all queries that add nothing to it */
+} map_source;
+
+static bool open_scene(const scene_source *source, decoder *in, const scene_request *request,
+                       const field_record *record, scene_view *view)
+{
+    const map_source *self = (const map_source *)source;
+    if (has_field(record, SCENE_AT) || has_field(record, SCENE_EPOCH)) {
+        size_t which = has_field(record, SCENE_AT) ? SCENE_AT : SCENE_EPOCH;
+        if (!in->ignore_unknown) {
+            return refuse(in, field_value(record, which),
+                          "only a query under /worlds/{name}/ takes %s",
+                          record->table->fields[which].name);
+        }
+    }
+    const sl_scene *scene = self->bare;
+    if (request->walls.count > 0 || request->entities.count > 0) {
+        sl_scene_parts parts = {self->map, request->walls.items, request->walls.count,
+                                request->entities.items, request->entities.count};
+        if (!check_core(in, record->object, sl_scene_create(in->context, &parts, &scene))) {
+            return false;
+        }
+    }
+    *view = (scene_view){.scene = scene, .present = scene};
+    return true;
+}
+
+static bool answer_on(api_call *call, const sl_map *map)
+{
+    map_source source = {.source.open = open_scene, .map = map};
+    sl_context *lasting = call->worker->lasting;
+    if (sl_scene_create(lasting, &(sl_scene_parts){.map = map}, &source.bare) != SL_OK) {
+        return problem_from_core(call->in.failure, lasting);
+    }
+    return batch_answer(call, &source.source);
+}
+
+bool post_query(api_call *call)
+{
+    return answer_on(call, NULL);
+}
+
+bool maps_query(api_call *call)
+{
+    stored_map *stored =
+        stored_map_find(&call->worker->service->maps, call->name, call->in.failure);
+    if (!stored) {
+        return false;
+    }
+    bool answered = answer_on(call, stored->map);
+    entry_release(&stored->entry);
+    return answered;
+}

@@ -1,0 +1,112 @@
+#include "api/maps.h"
+
+#include "api/map_file.h"
+#include "api/parameters.h"
+#include "json/scene_writer.h"
+#include "store/stored_map.h"
+
+enum { QUICK_EDGES = 2000 };
+
+static void put_summary(buffer *out, const stored_map *stored)
+{
+    size_t wall_count = 0;
+    sl_map_walls(stored->map, &wall_count);
+    put_text(out, "name", stored->entry.name);
+    put_count(out, "walls", wall_count);
+    sl_bounds bounds;
+    if (sl_map_bounds(stored->map, &bounds)) {
+        put_object(out, "bounds");
+        put_vector(out, "min", bounds.min);
+        put_vector(out, "max", bounds.max);
+        put_object_end(out);
+    } else {
+        put_null(out, "bounds");
+    }
+}
+
+static void put_listed(registry_entry *entry, void *out)
+{
+    put_object(out, NULL);
+    put_summary(out, (const stored_map *)entry);
+    put_object_end(out);
+}
+
+bool maps_list(api_call *call)
+{
+    put_object(&call->out, NULL);
+    put_list(&call->out, "maps");
+    registry_visit(&call->worker->service->maps, put_listed, &call->out);
+    put_list_end(&call->out);
+    put_object_end(&call->out);
+    return true;
+}
+
+bool maps_get(api_call *call)
+{
+    stored_map *stored =
+        stored_map_find(&call->worker->service->maps, call->name, call->in.failure);
+    if (!stored) {
+        return false;
+    }
+    bool in_time = sl_map_edge_count(stored->map) <= QUICK_EDGES || call_take_time(call);
+    if (in_time) {
+        size_t count = 0;
+        const sl_wall *walls = sl_map_walls(stored->map, &count);
+        put_map(&call->out, walls, count);
+    }
+    entry_release(&stored->entry);
+    return in_time;
+}
+
+static void put_receipt(buffer *out, const stored_map *stored, const level_result *level)
+{
+    put_object(out, NULL);
+    put_summary(out, stored);
+    put_list(out, "warnings");
+    for (size_t i = 0; i < level->warning_count; i++) {
+        put_text(out, NULL, level->warnings[i]);
+    }
+    put_list_end(out);
+    put_flag(out, "stored", false);
+    put_object_end(out);
+}
+
+static stored_map *build_map(api_call *call, level_result *level)
+{
+    level_options options;
+    level_file file;
+    if (!parameters_read_level(call, &options) ||
+        !level_recognise(call->in.context, call->request->body, call->request->body_length, &file,
+                         call->in.failure) ||
+        !map_file_read(call->worker->reader, &call->in, &file, &options, level)) {
+        return NULL;
+    }
+    return map_file_build(&call->in, call->name, level);
+}
+
+/* The reply is written first: once the map is in its place, nothing may fail. */
+bool maps_put(api_call *call)
+{
+    level_result level;
+    stored_map *stored = call_take_time(call) ? build_map(call, &level) : NULL;
+    if (!stored) {
+        return false;
+    }
+    put_receipt(&call->out, stored, &level);
+    bool replaced = false;
+    bool put = call_check_reply(call) && registry_put(&call->worker->service->maps, &stored->entry,
+                                                      &replaced, call->in.failure);
+    call->status = replaced ? 200 : 201;
+    entry_release(&stored->entry);
+    return put;
+}
+
+bool maps_delete(api_call *call)
+{
+    put_object(&call->out, NULL);
+    put_text(&call->out, "name", call->name);
+    put_flag(&call->out, "deleted", true);
+    put_object_end(&call->out);
+    return call_take_time(call) && call_check_reply(call) &&
+           registry_remove(&call->worker->service->maps, call->name, call->in.failure);
+}

@@ -1,0 +1,14 @@
+/* The routes that need no world. */
+#ifndef SERVER_API_MAPS_H
+#define SERVER_API_MAPS_H
+
+#include "api/call.h"
+
+route_handler post_query;  /* POST /{query} */
+route_handler maps_query;  /* POST /maps/{name}/{query} */
+route_handler maps_list;   /* GET /maps */
+route_handler maps_get;    /* GET /maps/{name} */
+route_handler maps_put;    /* PUT /maps/{name} */
+route_handler maps_delete; /* DELETE /maps/{name} */
+
+#endif

@@ -1,0 +1,70 @@
+/* POST /move: move a body, and slide it along what stops it. */
+#include "api/move.h"
+
+#include "api/party.h"
+
+typedef struct move_request {
+    scene_request scene;
+    const value *position;
+    sl_move_query query;
+} move_request;
+
+enum { POSITION, BY, RADIUS, SHAPE, SKIN };
+
+static const field fields[] = {
+    [POSITION] = {"position", read_later, offsetof(move_request, position)},
+    [BY] = {"by", read_vector, offsetof(move_request, query.by)},
+    [RADIUS] = {"radius", read_radius_as_shape, offsetof(move_request, query.shape)},
+    [SHAPE] = {"shape", read_shape, offsetof(move_request, query.shape)},
+    [SKIN] = {"skin", read_non_negative, offsetof(move_request, query.skin)},
+};
+static const field_table table = FIELD_TABLE(fields, &search_table);
+
+static const field_form form = {FIELD(POSITION) | FIELD(BY),
+                                FIELD(RADIUS) | FIELD(SHAPE) | FIELD(SKIN),
+                                "/move takes position and by"};
+
+/* A body that is an entity brings its shape. */
+static bool place_body(query_call *call, const field_record *record, move_request *request)
+{
+    sl_move_query *query = &request->query;
+    query->filter = request->scene.filter;
+    sl_entity spelled_out;
+    const sl_entity *body = party_subject(call, request->position, &query->filter, &spelled_out);
+    if (!body) {
+        return false;
+    }
+    query->position = body->position;
+    return has_field(record, RADIUS) || has_field(record, SHAPE) ||
+           party_body(&call->in, body, &query->shape);
+}
+
+void put_movement(buffer *out, const sl_movement *movement)
+{
+    put_vector(out, "position", movement->position);
+    put_list(out, "contacts");
+    for (size_t i = 0; i < movement->contact_count; i++) {
+        put_object(out, NULL);
+        put_thing_met(out, &movement->contacts[i]);
+        put_vector(out, "normal", movement->contacts[i].normal);
+        put_object_end(out);
+    }
+    put_list_end(out);
+}
+
+static bool answer(query_call *call, const value *json)
+{
+    decoder *in = &call->in;
+    move_request request = {0};
+    field_record record;
+    sl_movement movement;
+    if (!query_begin(call, json, &table, &request, &record) || !check_form(in, &record, &form) ||
+        !check_one_size(in, &record, RADIUS, SHAPE) || !place_body(call, &record, &request) ||
+        !query_check(call, sl_move(in->context, call->view.scene, &request.query, &movement))) {
+        return false;
+    }
+    put_movement(call->out, &movement);
+    return true;
+}
+
+const query_type move_query = {"move", answer};

@@ -1,0 +1,105 @@
+/* POST /overlap: how two shapes meet, what a shape overlaps, or all overlapping pairs. */
+#include <sightline/proximity.h>
+
+#include "api/party.h"
+
+typedef struct overlap_request {
+    scene_request scene;
+    const value *a, *b, *shape;
+    bool pairs;
+} overlap_request;
+
+enum { A, B, SHAPE, PAIRS };
+
+static const field fields[] = {
+    [A] = {"a", read_later, offsetof(overlap_request, a)},
+    [B] = {"b", read_later, offsetof(overlap_request, b)},
+    [SHAPE] = {"shape", read_later, offsetof(overlap_request, shape)},
+    [PAIRS] = {"pairs", read_flag, offsetof(overlap_request, pairs)},
+};
+static const field_table table = FIELD_TABLE(fields, &search_table);
+
+#define USAGE "/overlap takes a and b, or a shape, or \"pairs\": true"
+
+static const field_form two_form = {FIELD(A) | FIELD(B), FIELD(PAIRS), USAGE};
+static const field_form shape_form = {FIELD(SHAPE), FIELD(PAIRS), USAGE};
+static const field_form pairs_form = {FIELD(PAIRS), 0, USAGE};
+
+static bool answer_two(query_call *call, overlap_request *request)
+{
+    sl_shape a;
+    sl_shape b;
+    sl_relation relation;
+    if (!party_shape(call, request->a, &request->scene.filter, &a) ||
+        !party_shape(call, request->b, &request->scene.filter, &b) ||
+        !query_check(call, sl_relate(call->in.context, &a, &b, &relation))) {
+        return false;
+    }
+    put_flag(call->out, "overlap", relation.overlap);
+    put_flag(call->out, "touching", relation.touching);
+    put_number(call->out, "distance", relation.distance);
+    if (relation.overlap) {
+        put_number(call->out, "depth", relation.depth);
+        put_vector(call->out, "normal", relation.normal);
+    }
+    return true;
+}
+
+static bool answer_shape(query_call *call, overlap_request *request)
+{
+    sl_context *context = call->in.context;
+    const sl_scene *scene = call->view.scene;
+    sl_filter *filter = &request->scene.filter;
+    sl_shape shape;
+    sl_entity_list entities;
+    sl_wall_list walls;
+    if (!party_shape(call, request->shape, filter, &shape) ||
+        !query_check(call, sl_overlapping_entities(context, scene, &shape, filter, &entities)) ||
+        !query_check(call, sl_overlapping_walls(context, scene, &shape, &walls))) {
+        return false;
+    }
+    put_entity_ids(call->out, "entities", entities);
+    put_list(call->out, "walls");
+    for (size_t i = 0; i < walls.count; i++) {
+        put_id(call->out, NULL, walls.items[i]->id);
+    }
+    put_list_end(call->out);
+    return true;
+}
+
+static bool answer_pairs(query_call *call, const sl_filter *filter)
+{
+    sl_pair_list pairs;
+    if (!query_check(call,
+                     sl_overlapping_pairs(call->in.context, call->view.scene, filter, &pairs))) {
+        return false;
+    }
+    put_list(call->out, "pairs");
+    for (size_t i = 0; i < pairs.count && call->out->state == BUFFER_OK; i++) {
+        put_list(call->out, NULL);
+        put_id(call->out, NULL, pairs.items[i].first->id);
+        put_id(call->out, NULL, pairs.items[i].second->id);
+        put_list_end(call->out);
+    }
+    put_list_end(call->out);
+    return true;
+}
+
+static bool answer(query_call *call, const value *json)
+{
+    overlap_request request = {0};
+    field_record record;
+    if (!query_begin(call, json, &table, &request, &record)) {
+        return false;
+    }
+    if (request.pairs) {
+        return check_form(&call->in, &record, &pairs_form) &&
+               answer_pairs(call, &request.scene.filter);
+    }
+    if (request.shape) {
+        return check_form(&call->in, &record, &shape_form) && answer_shape(call, &request);
+    }
+    return check_form(&call->in, &record, &two_form) && answer_two(call, &request);
+}
+
+const query_type overlap_query = {"overlap", answer};

@@ -1,0 +1,14 @@
+/* The options in a URL's query string. */
+#ifndef SERVER_API_PARAMETERS_H
+#define SERVER_API_PARAMETERS_H
+
+#include "api/call.h"
+#include "levels/level.h"
+
+/* Gives `plane` and `unknown` to the call's decoder, and refuses names that mean nothing. */
+bool parameters_read(api_call *call);
+
+/* `solid` and `level`. They borrow the request, and the list lives in the context. */
+bool parameters_read_level(api_call *call, level_options *options);
+
+#endif

@@ -1,0 +1,83 @@
+#include "api/party.h"
+
+#include <inttypes.h>
+
+#include "base/spelling.h"
+
+static const sl_entity *find_entity(decoder *in, const value *json, const sl_scene *scene)
+{
+    sl_id id;
+    if (!read_id(in, json, &id)) {
+        return NULL;
+    }
+    const sl_entity *entity = sl_scene_entity(scene, id);
+    if (!entity && id.kind == SL_ID_TEXT) {
+        refuse_as(in, ERROR_NOT_FOUND, json, "the scene has no entity with the id \"%.*s\"",
+                  spelling_quoted(id.length), id.text);
+    } else if (!entity) {
+        refuse_as(in, ERROR_NOT_FOUND, json, "the scene has no entity with the id %" PRIu64,
+                  id.number);
+    }
+    return entity;
+}
+
+const sl_entity *party_entity(decoder *in, const value *json, const sl_scene *scene,
+                              sl_entity *spelled_out)
+{
+    if (is_id(json)) {
+        return find_entity(in, json, scene);
+    }
+    return read_entity(in, json, spelled_out) ? spelled_out : NULL;
+}
+
+const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
+                               sl_entity *spelled_out)
+{
+    const sl_entity *subject = party_entity(&call->in, json, call->view.present, spelled_out);
+    if (subject) {
+        filter->subject = subject->id;
+    }
+    return subject;
+}
+
+bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shape *shape)
+{
+    decoder *in = &call->in;
+    if (!is_id(json) && (value_member(json, "type") || !value_member(json, "position"))) {
+        return read_shape(in, json, shape);
+    }
+    sl_entity spelled_out;
+    const sl_entity *entity = party_entity(in, json, call->view.scene, &spelled_out);
+    if (!entity) {
+        return false;
+    }
+    filter->subject = entity->id;
+    return check_core(
+        in, json,
+        sl_shape_place(in->context, &entity->shape, entity->position, entity->angle, shape));
+}
+
+bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape)
+{
+    return check_core(
+        in, in->root,
+        sl_shape_place(in->context, &entity->shape, (sl_vec){0}, entity->angle, shape));
+}
+
+void put_thing_met(buffer *out, const sl_contact *contact)
+{
+    if (contact->wall) {
+        put_id(out, "wall", contact->wall->id);
+    } else {
+        put_id(out, "entity", contact->entity->id);
+    }
+}
+
+void put_entity_ids(buffer *out, const char *name, sl_entity_list entities)
+{
+    put_list(out, name);
+    for (size_t i = 0; i < entities.count; i++) {
+        put_id(out, NULL, entities.items[i]->id);
+    }
+    put_list_end(out);
+}

@@ -1,0 +1,29 @@
+/* The things that a query speaks of: each is spelled out, or is the id of an entity in the scene. */
+#ifndef SERVER_API_PARTY_H
+#define SERVER_API_PARTY_H
+
+#include <sightline/motion.h>
+
+#include "api/query.h"
+
+/* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the problem. */
+const sl_entity *party_entity(decoder *in, const value *json, const sl_scene *scene,
+                              sl_entity *spelled_out);
+
+/* The same for the one that asks: named by id, it is in the present and the filter leaves it out. */
+const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
+                               sl_entity *spelled_out);
+
+/* A shape, or an entity's where it stands. Named by id, the filter leaves it out. */
+bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shape *shape);
+
+/* An entity's shape, turned by its angle but relative to its position. */
+bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape);
+
+/* The member "wall" or "entity", with the id of what was met. */
+void put_thing_met(buffer *out, const sl_contact *contact);
+
+/* The member `name`, with the ids of the entities. */
+void put_entity_ids(buffer *out, const char *name, sl_entity_list entities);
+
+#endif

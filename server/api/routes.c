@@ -1,0 +1,168 @@
+#include "api/routes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+
+#include "api/maps.h"
+#include "api/query.h"
+#include "base/spelling.h"
+
+enum { GET, POST, PUT, DELETE, METHOD_COUNT, MOST_SEGMENTS = 3 };
+
+/* In a route's path, these stand for any map's or world's name, and for any query's. */
+static const char NAME[] = "{name}";
+static const char QUERY[] = "{query}";
+
+typedef struct route {
+    const char *path[MOST_SEGMENTS];
+    const char *label; /* for metrics; a query goes by its own name */
+    const char *allow;
+    route_handler *handlers[METHOD_COUNT];
+} route;
+
+static const route routes[] = {
+    {{QUERY}, NULL, "POST", {[POST] = post_query}},
+    {{"maps", NAME, QUERY}, NULL, "POST", {[POST] = maps_query}},
+    {{"maps"}, "maps", "GET, HEAD", {[GET] = maps_list}},
+    {{"maps", NAME},
+     "map",
+     "GET, HEAD, PUT, DELETE",
+     {[GET] = maps_get, [PUT] = maps_put, [DELETE] = maps_delete}},
+};
+
+/* Unescaped. One that is too long to be a name is cut, but stays too long. */
+typedef struct segment {
+    char text[NAME_SIZE + 1];
+    size_t length;
+} segment;
+
+typedef struct split_path {
+    segment segments[MOST_SEGMENTS];
+    size_t count; /* more than MOST_SEGMENTS if there are too many */
+} split_path;
+
+static const char *read_segment(const char *at, segment *read)
+{
+    read->length = 0;
+    for (; *at && *at != '/'; at++) {
+        char byte = *at;
+        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        }
+        if (read->length < NAME_SIZE) {
+            read->text[read->length++] = byte;
+        }
+    }
+    read->text[read->length] = '\0';
+    return at;
+}
+
+/* A slash at the end makes no difference. */
+static void split(const char *at, split_path *path)
+{
+    for (path->count = 0; at[0] == '/' && at[1] != '\0'; path->count++) {
+        if (path->count == MOST_SEGMENTS) {
+            path->count++;
+            return;
+        }
+        at = read_segment(at + 1, &path->segments[path->count]);
+    }
+}
+
+static bool segment_fits(const segment *given, const char *wanted, api_call *call)
+{
+    if (wanted == QUERY) {
+        call->query = query_type_named(given->text, given->length);
+        return call->query != NULL;
+    }
+    return wanted == NAME ||
+           (given->length == strlen(wanted) && memcmp(given->text, wanted, given->length) == 0);
+}
+
+static bool route_fits(const route *candidate, const split_path *path, api_call *call)
+{
+    size_t i = 0;
+    for (; i < MOST_SEGMENTS && candidate->path[i]; i++) {
+        if (i == path->count || !segment_fits(&path->segments[i], candidate->path[i], call)) {
+            return false;
+        }
+    }
+    return i == path->count;
+}
+
+static bool take_name(const route *found, const split_path *path, api_call *call)
+{
+    for (size_t i = 0; i < path->count; i++) {
+        const segment *name = &path->segments[i];
+        if (found->path[i] == NAME) {
+            if (!name_check(name->text, name->length, call->in.failure)) {
+                return false;
+            }
+            memcpy(call->name, name->text, name->length + 1);
+        }
+    }
+    return true;
+}
+
+static route_handler *handler_for(const route *found, const char *method)
+{
+    static const struct {
+        const char *name;
+        size_t index;
+    } methods[] = {{"POST", POST}, {"GET", GET}, {"HEAD", GET}, {"PUT", PUT}, {"DELETE", DELETE}};
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (strcmp(method, methods[i].name) == 0) {
+            return found->handlers[methods[i].index];
+        }
+    }
+    return NULL;
+}
+
+/* Suggests what the path's last segment might have been. */
+static void refuse_path(const split_path *path, api_call *call)
+{
+    const char *names[QUERY_TYPE_COUNT + COUNT_OF(routes)];
+    size_t count = 0;
+    size_t last = path->count - 1;
+    for (; count < QUERY_TYPE_COUNT; count++) {
+        names[count] = query_types[count]->name;
+    }
+    for (size_t i = 0; last < MOST_SEGMENTS && i < COUNT_OF(routes); i++) {
+        const char *word = routes[i].path[last];
+        bool ends_route = last + 1 == MOST_SEGMENTS || !routes[i].path[last + 1];
+        if (word && word != NAME && word != QUERY && ends_route) {
+            names[count++] = word;
+        }
+    }
+    char advice[SPELLING_ADVICE_SIZE] = "routes look like /visible and /maps/{name}/visible";
+    if (last == 0 || last == MOST_SEGMENTS - 1) {
+        const segment *given = &path->segments[last];
+        spelling_advise(given->text, given->length, names, count, advice);
+    }
+    problem_set(call->in.failure, ERROR_NOT_FOUND, "there is no route %.200s; %s",
+                call->request->path, advice);
+}
+
+route_handler *route_find(api_call *call, api_reply *reply)
+{
+    split_path path;
+    split(call->request->path, &path);
+    const route *found = routes;
+    while (!route_fits(found, &path, call)) {
+        if (++found == routes + COUNT_OF(routes)) {
+            refuse_path(&path, call);
+            return NULL;
+        }
+    }
+    reply->route = found->label ? found->label : call->query->name;
+
+    route_handler *handler = handler_for(found, call->request->method);
+    if (!handler) {
+        reply->allow = found->allow;
+        problem_set(call->in.failure, ERROR_METHOD, "this route takes %s, not %.20s", found->allow,
+                    call->request->method);
+    }
+    return handler && take_name(found, &path, call) ? handler : NULL;
+}

@@ -1,0 +1,33 @@
+/* What lies behind api.h's opaque types, for the files of this folder. */
+#ifndef SERVER_API_SERVICE_H
+#define SERVER_API_SERVICE_H
+
+#include "api/api.h"
+#include "base/parallel.h"
+#include "json/reader.h"
+#include "store/registry.h"
+
+struct api_service {
+    server_limits limits;
+    bool simd;
+    bool plain_path;
+    registry maps;
+    parallel_pool *pool;  /* or NULL */
+    api_worker **helpers; /* one for each of the pool's threads */
+    size_t helper_count;
+};
+
+struct api_worker {
+    api_service *service;
+    reader *reader;
+    sl_context *context; /* reset after each request, and after each item of a batch */
+    sl_context *lasting; /* reset after each request */
+};
+
+/* The worker for a task of parallel_for that `caller` began. */
+static inline api_worker *worker_of_thread(api_worker *caller, size_t thread)
+{
+    return thread == 0 ? caller : caller->service->helpers[thread - 1];
+}
+
+#endif

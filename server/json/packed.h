@@ -1,0 +1,30 @@
+/*
+ * The frame of a packed body or reply: a little-endian uint32 length, that many bytes of JSON, zeros
+ * up to a multiple of 8 from the start, then the columns' data.
+ */
+#ifndef SERVER_JSON_PACKED_H
+#define SERVER_JSON_PACKED_H
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+#define PACKED_TYPE "application/vnd.sightline.packed"
+
+typedef struct packed_parts {
+    const char *json, *data;
+    size_t json_length, data_length;
+} packed_parts;
+
+/* Whatever its letter case and parameters. `content_type` may be NULL. */
+bool packed_is_type(const char *content_type);
+
+/* The parts point into the body. */
+bool packed_split(const char *body, size_t length, packed_parts *parts, problem *failure);
+
+/* Appends zeros up to a multiple of 8. */
+void packed_pad(buffer *bytes);
+
+/* Turns finished JSON into a whole packed reply. */
+void packed_frame(buffer *json, const buffer *data);
+
+#endif

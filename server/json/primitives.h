@@ -1,0 +1,44 @@
+/* Field readers for numbers, vectors, ids and keywords. Each states the type that `out` points to. */
+#ifndef SERVER_JSON_PRIMITIVES_H
+#define SERVER_JSON_PRIMITIVES_H
+
+#include <sightline/id.h>
+#include <sightline/vector.h>
+
+#include "json/decoder.h"
+
+/* The greatest integer id: up to here a double holds every integer. */
+#define GREATEST_ID 0x1p53
+
+field_reader read_flag;         /* bool */
+field_reader read_number;       /* double, up to SL_MAX_MAGNITUDE in size */
+field_reader read_non_negative; /* double */
+field_reader read_positive;     /* double */
+field_reader read_share;        /* double, from 0 to 1 */
+field_reader read_count;        /* size_t: a whole number from 0 */
+field_reader read_vector;       /* sl_vec, projected on the decoder's plane */
+field_reader read_direction;    /* sl_vec of any length but 0, from an angle or a vector */
+field_reader read_heading;      /* double: an angle, from an angle or a vector */
+field_reader read_id;           /* sl_id */
+field_reader read_id_list;      /* sl_id_list */
+field_reader read_later;        /* const value *: for a value whose meaning depends on others */
+
+/* One of `names`, whatever its letter case and underscores. */
+bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
+                  size_t *index);
+
+/* Whether it is meant as a vector, where a shape or an entity could stand as well. */
+bool is_vector(const value *json);
+
+static inline bool is_id(const value *json)
+{
+    return json->kind == VALUE_TEXT || json->kind == VALUE_NUMBER;
+}
+
+/* Whether a number can be an id. */
+static inline bool is_id_number(double number)
+{
+    return number >= 0 && number <= GREATEST_ID && (double)(uint64_t)number == number;
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* Reading shapes. Their edges count against the limit for one map or query. */
+#ifndef SERVER_JSON_SHAPES_H
+#define SERVER_JSON_SHAPES_H
+
+#include <sightline/shape.h>
+
+#include "json/decoder.h"
+
+/* sl_shape, from an object with a type, a vector, or a list of vectors. */
+field_reader read_shape;
+
+/* sl_shape: a circle about the origin, from its radius. */
+field_reader read_radius_as_shape;
+
+/* For objects that are a shape and more, such as walls: extend shape_table, then call build_shape. */
+
+typedef enum shape_type {
+    TYPE_POINT,
+    TYPE_SEGMENT,
+    TYPE_POLYLINE,
+    TYPE_CIRCLE,
+    TYPE_CAPSULE,
+    TYPE_BOX,
+    TYPE_POLYGON,
+} shape_type;
+
+typedef struct ring_list {
+    const sl_ring *items;
+    size_t count;
+} ring_list;
+
+typedef struct shape_parts {
+    shape_type type;
+    sl_vec at, a, b, center, min, max, size;
+    double radius, angle;
+    sl_ring points;
+    ring_list holes;
+} shape_parts;
+
+enum {
+    SHAPE_TYPE,
+    SHAPE_AT,
+    SHAPE_A,
+    SHAPE_B,
+    SHAPE_POINTS,
+    SHAPE_HOLES,
+    SHAPE_CENTER,
+    SHAPE_RADIUS,
+    SHAPE_MIN,
+    SHAPE_MAX,
+    SHAPE_SIZE,
+    SHAPE_ANGLE,
+};
+
+extern const field_table shape_table;
+
+/* `record` is of shape_table, and `parts` started zeroed. */
+bool build_shape(decoder *in, const field_record *record, const shape_parts *parts,
+                 sl_shape *shape);
+
+/* Whether it is a shape written without a type: a vector or a list of them. */
+bool is_bare_shape(const value *json);
+
+#endif

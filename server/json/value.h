@@ -1,0 +1,56 @@
+/* A JSON document as the decoders see it. It borrows the text that it was read from. */
+#ifndef SERVER_JSON_VALUE_H
+#define SERVER_JSON_VALUE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/problem.h"
+
+typedef enum value_kind {
+    VALUE_NULL,
+    VALUE_FLAG,
+    VALUE_NUMBER,
+    VALUE_TEXT,
+    VALUE_LIST,
+    VALUE_OBJECT,
+} value_kind;
+
+/* Shared by the members that a client sends again and again, so it remembers what it last meant. */
+typedef struct value_key {
+    const char *text;
+    const struct field_table *table;
+    const struct field *field; /* in `table`; NULL if it has no such field */
+    unsigned field_index;
+} value_key;
+
+typedef struct value value;
+struct value {
+    value_kind kind;
+    uint32_t count; /* of a text's bytes, a list's items or an object's members */
+    union {
+        bool flag;
+        double number;
+        const char *text;   /* UTF-8, with no NUL at its end */
+        const value *first; /* of a list or an object */
+    };
+    const value *next; /* in the same list or object */
+    value_key *key;    /* NULL but for a member */
+};
+
+/* The member that is not null and has this name, whatever its case and underscores; or NULL. */
+const value *value_member(const value *object, const char *name);
+
+/* NULL past the end. */
+const value *value_item(const value *list, size_t index);
+
+/* For messages: the key as sent, or "an item" or "the request". */
+const char *value_name(const value *root, const value *subject);
+
+/* For messages: "a number", "a list" and so on. */
+const char *value_kind_name(const value *subject);
+
+/* Puts the way from `root` to `subject` in front of the problem's path. False if there is none. */
+bool value_locate(const value *root, const value *subject, problem *failure);
+
+#endif

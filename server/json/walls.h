@@ -1,0 +1,31 @@
+/* Reading walls. */
+#ifndef SERVER_JSON_WALLS_H
+#define SERVER_JSON_WALLS_H
+
+#include <sightline/scene.h>
+
+#include "json/shapes.h"
+
+typedef struct wall_array {
+    const sl_wall *items;
+    size_t count;
+} wall_array;
+
+field_reader read_wall;    /* sl_wall */
+field_reader read_walls;   /* wall_array */
+field_reader read_channel; /* sl_channel */
+
+/* For reading part of a wall over what it was: wall_table fills this in, and extends shape_table. */
+typedef struct wall_parts {
+    shape_parts shape;
+    sl_wall wall;
+} wall_parts;
+
+enum { WALL_ID, WALL_BLOCKS, WALL_OPEN, WALL_RESTITUTION, WALL_ONE_WAY };
+
+extern const field_table wall_table;
+
+/* The rules between a whole wall's fields. */
+bool check_wall(decoder *in, const value *json, const sl_wall *wall);
+
+#endif

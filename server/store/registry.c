@@ -1,0 +1,196 @@
+#include "store/registry.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool may_be_in_name(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || letter == '_' || letter == '.' || letter == '-';
+}
+
+bool name_check(const char *text, size_t length, problem *failure)
+{
+    bool valid = length > 0 && length < NAME_SIZE && text[0] != '.';
+    for (size_t i = 0; valid && i < length; i++) {
+        valid = may_be_in_name(text[i]);
+    }
+    return valid || problem_set(failure, ERROR_INVALID,
+                                "a name is 1 to 64 of A-Z a-z 0-9 _ . - and does not start with a "
+                                "dot, got \"%.*s\"",
+                                (int)length, text);
+}
+
+void entry_init(registry_entry *entry, const char *name, void (*destroy)(registry_entry *entry))
+{
+    *entry = (registry_entry){.references = 1, .destroy = destroy};
+    (void)snprintf(entry->name, sizeof entry->name, "%s", name);
+}
+
+void entry_retain(registry_entry *entry)
+{
+    atomic_fetch_add(&entry->references, 1);
+}
+
+void entry_release(registry_entry *entry)
+{
+    if (entry && atomic_fetch_sub(&entry->references, 1) == 1) {
+        entry->destroy(entry);
+    }
+}
+
+void registry_init(registry *self, const char *noun, size_t limit)
+{
+    *self = (registry){.noun = noun,
+                       .limit = limit,
+                       .changing = PTHREAD_MUTEX_INITIALIZER,
+                       .lock = PTHREAD_RWLOCK_INITIALIZER};
+}
+
+void registry_clear(registry *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        entry_release(self->entries[i]);
+    }
+    free((void *)self->entries);
+    registry_init(self, self->noun, self->limit);
+}
+
+/* The entry with this name, or NULL; and its place, or where it would go. Hold either lock. */
+static registry_entry *search(const registry *self, const char *name, size_t *place)
+{
+    size_t low = 0;
+    for (size_t high = self->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = strcmp(name, self->entries[middle]->name);
+        if (order == 0) {
+            *place = middle;
+            return self->entries[middle];
+        }
+        if (order < 0) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    *place = low;
+    return NULL;
+}
+
+static bool refuse_absent(const registry *self, const char *name, problem *failure)
+{
+    return problem_set(failure, ERROR_NOT_FOUND, "there is no %s \"%s\"; PUT /%ss/%s makes it",
+                       self->noun, name, self->noun, name);
+}
+
+registry_entry *registry_find(registry *self, const char *name, problem *failure)
+{
+    size_t place = 0;
+    pthread_rwlock_rdlock(&self->lock);
+    registry_entry *found = search(self, name, &place);
+    if (found) {
+        entry_retain(found);
+    }
+    pthread_rwlock_unlock(&self->lock);
+    if (!found) {
+        refuse_absent(self, name, failure);
+    }
+    return found;
+}
+
+static bool may_change(const registry *self, const registry_entry *entry, problem *failure)
+{
+    return !entry->read_only ||
+           problem_set(failure, ERROR_CONFLICT,
+                       "the %s \"%s\" comes from a read-only folder; change its file, or use "
+                       "another name",
+                       self->noun, entry->name);
+}
+
+static bool make_room(registry *self, problem *failure)
+{
+    if (self->count >= self->limit) {
+        return problem_set(failure, ERROR_TOO_LARGE,
+                           "the limit of %zu %ss is reached; delete one first", self->limit,
+                           self->noun);
+    }
+    if (self->count < self->capacity) {
+        return true;
+    }
+    size_t capacity = 2 * self->capacity + 16;
+    pthread_rwlock_wrlock(&self->lock);
+    void *entries = realloc((void *)self->entries, capacity * sizeof(registry_entry *));
+    if (entries) {
+        self->entries = entries;
+        self->capacity = capacity;
+    }
+    pthread_rwlock_unlock(&self->lock);
+    return entries || problem_out_of_memory(failure);
+}
+
+/* Puts `added`, if any, in place of the `removed` entries at `place`. */
+static void splice(registry *self, size_t place, size_t removed, registry_entry *added)
+{
+    size_t inserted = added ? 1 : 0;
+    pthread_rwlock_wrlock(&self->lock);
+    memmove((void *)&self->entries[place + inserted], (void *)&self->entries[place + removed],
+            (self->count - place - removed) * sizeof(registry_entry *));
+    if (added) {
+        entry_retain(added);
+        self->entries[place] = added;
+    }
+    self->count = self->count + inserted - removed;
+    pthread_rwlock_unlock(&self->lock);
+}
+
+bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure)
+{
+    size_t place = 0;
+    pthread_mutex_lock(&self->changing);
+    registry_entry *old = search(self, entry->name, &place);
+    bool allowed = old ? may_change(self, old, failure) : make_room(self, failure);
+    if (allowed) {
+        splice(self, place, old ? 1 : 0, entry);
+    }
+    pthread_mutex_unlock(&self->changing);
+    if (allowed) {
+        *replaced = old != NULL;
+        entry_release(old);
+    }
+    return allowed;
+}
+
+bool registry_remove(registry *self, const char *name, problem *failure)
+{
+    size_t place = 0;
+    pthread_mutex_lock(&self->changing);
+    registry_entry *old = search(self, name, &place);
+    bool allowed = old ? may_change(self, old, failure) : refuse_absent(self, name, failure);
+    if (allowed) {
+        splice(self, place, 1, NULL);
+    }
+    pthread_mutex_unlock(&self->changing);
+    if (allowed) {
+        entry_release(old);
+    }
+    return allowed;
+}
+
+void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
+                    void *subject)
+{
+    pthread_rwlock_rdlock(&self->lock);
+    for (size_t i = 0; i < self->count; i++) {
+        visit(self->entries[i], subject);
+    }
+    pthread_rwlock_unlock(&self->lock);
+}
+
+size_t registry_count(registry *self)
+{
+    pthread_rwlock_rdlock(&self->lock);
+    size_t count = self->count;
+    pthread_rwlock_unlock(&self->lock);
+    return count;
+}

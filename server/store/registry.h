@@ -1,0 +1,59 @@
+/*
+ * Things kept by name and shared by reference count: one registry for maps, one for worlds. Any
+ * thread may call these. Finding never waits for the disk, and whoever has found a thing may use it
+ * after it is replaced or removed.
+ */
+#ifndef SERVER_STORE_REGISTRY_H
+#define SERVER_STORE_REGISTRY_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/problem.h"
+
+enum { NAME_SIZE = 64 + 1 };
+
+/* 1 to 64 of A-Z a-z 0-9 _ . - and no dot first, so it is safe in a file name, a log or a page. */
+bool name_check(const char *text, size_t length, problem *failure);
+
+/* The first member of what is kept. */
+typedef struct registry_entry registry_entry;
+struct registry_entry {
+    char name[NAME_SIZE];
+    bool read_only; /* it cannot be replaced or removed */
+    atomic_size_t references;
+    void (*destroy)(registry_entry *entry);
+};
+
+/* The caller holds the one reference. `name` has passed name_check. */
+void entry_init(registry_entry *entry, const char *name, void (*destroy)(registry_entry *entry));
+void entry_retain(registry_entry *entry);
+void entry_release(registry_entry *entry); /* takes NULL */
+
+typedef struct registry {
+    const char *noun; /* for messages: "map" or "world" */
+    size_t limit;
+    pthread_mutex_t changing; /* held through a whole put or remove, so they have one order */
+    pthread_rwlock_t lock;    /* held for writing only while the entries move */
+    registry_entry **entries; /* by name */
+    size_t count, capacity;
+} registry;
+
+void registry_init(registry *self, const char *noun, size_t limit);
+void registry_clear(registry *self);
+
+/* A new reference; or NULL, with a not_found problem. */
+registry_entry *registry_find(registry *self, const char *name, problem *failure);
+
+/* Adds the entry, or replaces the one with its name. The registry takes a reference of its own. */
+bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure);
+
+bool registry_remove(registry *self, const char *name, problem *failure);
+
+/* Visits the entries in the order of their names. Changes wait meanwhile, so be brief. */
+void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
+                    void *subject);
+
+size_t registry_count(registry *self);
+
+#endif

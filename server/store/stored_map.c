@@ -1,0 +1,66 @@
+#include "store/stored_map.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* Generous guesses, held only until the map is built and its true size is known. */
+enum { BYTES_PER_WALL = 256, BYTES_PER_EDGE = 256 };
+
+static size_t guess_bytes(const sl_wall *walls, size_t count)
+{
+    size_t bytes = count * BYTES_PER_WALL;
+    for (size_t i = 0; i < count; i++) {
+        const sl_outline *outline = walls[i].shape.outline;
+        bytes += (size_t)(outline ? outline->point_count : 1) * BYTES_PER_EDGE + walls[i].id.length;
+    }
+    return bytes;
+}
+
+static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, problem *failure)
+{
+    size_t guess = guess_bytes(walls, count);
+    if (!memory_reserve(guess)) {
+        problem_out_of_memory(failure);
+        return NULL;
+    }
+    sl_map *map = NULL;
+    if (sl_map_create(context, walls, count, &map) == SL_OK) {
+        memory_charge(sl_map_bytes(map));
+    } else {
+        map = NULL;
+        problem_from_core(failure, context);
+    }
+    memory_release(guess);
+    return map;
+}
+
+static void destroy(registry_entry *entry)
+{
+    stored_map *stored = (stored_map *)entry;
+    memory_release(sl_map_bytes(stored->map));
+    sl_map_release(stored->map);
+    free(stored);
+}
+
+stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
+                              size_t count, problem *failure)
+{
+    stored_map *stored = malloc(sizeof *stored);
+    if (!stored) {
+        problem_out_of_memory(failure);
+        return NULL;
+    }
+    stored->map = build(context, walls, count, failure);
+    if (!stored->map) {
+        free(stored);
+        return NULL;
+    }
+    entry_init(&stored->entry, name, destroy);
+    return stored;
+}
+
+stored_map *stored_map_find(registry *maps, const char *name, problem *failure)
+{
+    return (stored_map *)registry_find(maps, name, failure);
+}

@@ -1,0 +1,21 @@
+/* A named map. It counts against the memory budget until the last reference to its entry goes. */
+#ifndef SERVER_STORE_STORED_MAP_H
+#define SERVER_STORE_STORED_MAP_H
+
+#include <sightline/scene.h>
+
+#include "store/registry.h"
+
+typedef struct stored_map {
+    registry_entry entry;
+    sl_map *map;
+} stored_map;
+
+/* Builds the map's index. The caller holds one reference. NULL sets the problem. */
+stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
+                              size_t count, problem *failure);
+
+/* A new reference; or NULL, with a not_found problem. */
+stored_map *stored_map_find(registry *maps, const char *name, problem *failure);
+
+#endif
