@@ -2,10 +2,10 @@
 #ifndef SERVER_API_MAP_FILE_H
 #define SERVER_API_MAP_FILE_H
 
-#include "json/decoder.h"
-#include "json/reader.h"
 #include "levels/level.h"
 #include "store/stored_map.h"
+#include "json/decoder.h"
+#include "json/reader.h"
 
 /* The walls live in the decoder's context. Its root becomes the file's, if that is native. */
 bool map_file_read(reader *json_reader, decoder *in, const level_file *file,

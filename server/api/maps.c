@@ -2,8 +2,8 @@
 
 #include "api/map_file.h"
 #include "api/parameters.h"
-#include "json/scene_writer.h"
 #include "store/stored_map.h"
+#include "json/scene_writer.h"
 
 enum { QUICK_EDGES = 2000 };
 

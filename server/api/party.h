@@ -1,4 +1,5 @@
-/* The things that a query speaks of: each is spelled out, or is the id of an entity in the scene. */
+/* The things that a query speaks of: each is spelled out, or is the id of an entity in the scene.
+ */
 #ifndef SERVER_API_PARTY_H
 #define SERVER_API_PARTY_H
 
@@ -10,7 +11,8 @@
 const sl_entity *party_entity(decoder *in, const value *json, const sl_scene *scene,
                               sl_entity *spelled_out);
 
-/* The same for the one that asks: named by id, it is in the present and the filter leaves it out. */
+/* The same for the one that asks: named by id, it is in the present and the filter leaves it out.
+ */
 const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
                                sl_entity *spelled_out);
 

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-
 #include "api/maps.h"
 #include "api/query.h"
 #include "base/spelling.h"

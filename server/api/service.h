@@ -4,8 +4,8 @@
 
 #include "api/api.h"
 #include "base/parallel.h"
-#include "json/reader.h"
 #include "store/registry.h"
+#include "json/reader.h"
 
 struct api_service {
     server_limits limits;

@@ -12,7 +12,8 @@ bool spelling_matches(const char *text, size_t length, const char *name);
 
 enum { SPELLING_ADVICE_SIZE = 400 };
 
-/* Words for an error: which name was probably meant, or failing that all of them. Returns `advice`. */
+/* Words for an error: which name was probably meant, or failing that all of them. Returns `advice`.
+ */
 const char *spelling_advise(const char *text, size_t length, const char *const *names, size_t count,
                             char advice[SPELLING_ADVICE_SIZE]);
 

@@ -106,7 +106,8 @@ bool refuse_as(decoder *in, error_code code, const value *json, const char *form
 /* "NAME must be `wanted`, got …". */
 bool refuse_value(decoder *in, const value *json, const char *wanted);
 
-/* Passes on the context's error. One that blames an item of a list in `json` points at that item. */
+/* Passes on the context's error. One that blames an item of a list in `json` points at that item.
+ */
 bool refuse_from_core(decoder *in, const value *json);
 
 static inline bool check_core(decoder *in, const value *json, sl_status status)

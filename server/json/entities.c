@@ -9,7 +9,8 @@ static bool read_fov(decoder *in, const value *json, void *out)
     sl_entity *entity = out;
     entity->quadrant = json->kind != VALUE_NUMBER;
     if (entity->quadrant) {
-        return (json->kind == VALUE_TEXT && spelling_matches(json->text, json->count, "quadrant")) ||
+        return (json->kind == VALUE_TEXT &&
+                spelling_matches(json->text, json->count, "quadrant")) ||
                refuse_value(in, json, "a number of degrees or \"quadrant\"");
     }
     entity->fov = json->number;

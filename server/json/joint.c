@@ -9,7 +9,8 @@ enum {
     MOST_TOKENS = 3, /* a brace or a comma, a key and a colon */
 };
 
-/* Unlinks and returns the joint that stands at `at`, dropping any too far down to be worth trying. */
+/* Unlinks and returns the joint that stands at `at`, dropping any too far down to be worth trying.
+ */
 static joint *take_match(joint **known, const char *at, const char *end)
 {
     joint **link = known;

@@ -6,7 +6,8 @@
 
 #include "json/value.h"
 
-/* Fills in all of `copy` but its `next` and `key`. False, with the context's error, for no memory. */
+/* Fills in all of `copy` but its `next` and `key`. False, with the context's error, for no memory.
+ */
 bool plain_copy(sl_context *context, const json_t *tree, value *copy);
 
 /* Parses a whole text with jansson. NULL sets the problem. */

@@ -1,4 +1,5 @@
-/* Field readers for numbers, vectors, ids and keywords. Each states the type that `out` points to. */
+/* Field readers for numbers, vectors, ids and keywords. Each states the type that `out` points to.
+ */
 #ifndef SERVER_JSON_PRIMITIVES_H
 #define SERVER_JSON_PRIMITIVES_H
 

@@ -226,7 +226,8 @@ static const char *read_object(reading *text, const char *at, joint **known, val
             return at + step->length;
         }
         value *member = step ? new_value(text, &step->key) : NULL;
-        const char *past = member ? read_value(text, at + step->length, &step->inside, member) : NULL;
+        const char *past =
+            member ? read_value(text, at + step->length, &step->inside, member) : NULL;
         if (!past) {
             return explain(text, object->count == 0 ? "" : AFTER_MEMBER, at);
         }

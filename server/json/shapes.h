@@ -12,7 +12,8 @@ field_reader read_shape;
 /* sl_shape: a circle about the origin, from its radius. */
 field_reader read_radius_as_shape;
 
-/* For objects that are a shape and more, such as walls: extend shape_table, then call build_shape. */
+/* For objects that are a shape and more, such as walls: extend shape_table, then call build_shape.
+ */
 
 typedef enum shape_type {
     TYPE_POINT,

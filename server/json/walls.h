@@ -15,7 +15,8 @@ field_reader read_wall;    /* sl_wall */
 field_reader read_walls;   /* wall_array */
 field_reader read_channel; /* sl_channel */
 
-/* For reading part of a wall over what it was: wall_table fills this in, and extends shape_table. */
+/* For reading part of a wall over what it was: wall_table fills this in, and extends shape_table.
+ */
 typedef struct wall_parts {
     shape_parts shape;
     sl_wall wall;
