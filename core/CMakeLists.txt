@@ -6,3 +6,9 @@ target_include_directories(sightline_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sightline_core PUBLIC m)
+
+# Only these files may use AVX2; the library calls them after asking the processor.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS *_avx2.c)
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()

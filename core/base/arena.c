@@ -11,12 +11,33 @@ struct sl_chunk {
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_SHARED_CHUNK = 1024 * 1024 };
 
+static bool meter(const sl_arena *arena, ptrdiff_t bytes)
+{
+    return !arena->meter || arena->meter(bytes);
+}
+
+static sl_chunk *new_chunk(sl_arena *arena, size_t capacity)
+{
+    if (!meter(arena, (ptrdiff_t)capacity)) {
+        return NULL;
+    }
+    sl_chunk *chunk = malloc(sizeof *chunk + capacity);
+    if (!chunk) {
+        meter(arena, -(ptrdiff_t)capacity);
+        return NULL;
+    }
+    chunk->capacity = capacity;
+    arena->bytes += capacity;
+    return chunk;
+}
+
 static void free_spares(sl_arena *arena, size_t bytes_kept)
 {
     while (arena->spare && arena->bytes > bytes_kept) {
         sl_chunk *chunk = arena->spare;
         arena->spare = chunk->previous;
         arena->bytes -= chunk->capacity;
+        meter(arena, -(ptrdiff_t)chunk->capacity);
         free(chunk);
     }
 }
@@ -55,12 +76,10 @@ sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
         if (capacity > freed && capacity - freed > allowance) {
             return SL_OVER_ALLOWANCE;
         }
-        chunk = malloc(sizeof *chunk + capacity);
+        chunk = new_chunk(arena, capacity);
         if (!chunk) {
             return SL_REFUSED;
         }
-        chunk->capacity = capacity;
-        arena->bytes += capacity;
     }
     chunk->previous = arena->chunk;
     arena->chunk = chunk;

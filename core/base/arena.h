@@ -9,10 +9,11 @@ typedef struct sl_chunk sl_chunk;
 
 /* A zeroed arena is empty and ready. */
 typedef struct sl_arena {
-    sl_chunk *chunk;  /* the newest in use */
-    sl_chunk *spare;  /* rewound past, and kept for reuse */
-    char *next, *end; /* the room left in `chunk` */
-    size_t bytes;     /* held from the system */
+    sl_chunk *chunk;                /* the newest in use */
+    sl_chunk *spare;                /* rewound past, and kept for reuse */
+    char *next, *end;               /* the room left in `chunk` */
+    size_t bytes;                   /* held from the system */
+    bool (*meter)(ptrdiff_t bytes); /* see sl_context_set_meter; may be NULL */
 } sl_arena;
 
 typedef struct sl_arena_mark {

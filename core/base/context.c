@@ -68,6 +68,12 @@ void sl_context_set_memory_limit(sl_context *context, size_t bytes)
     context->memory_limit = bytes;
 }
 
+void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes))
+{
+    context->results.meter = meter;
+    context->scratch.meter = meter;
+}
+
 bool sl_context_use_simd(sl_context *context, bool enabled)
 {
     context->simd = enabled && processor_has_avx2();

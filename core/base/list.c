@@ -50,3 +50,9 @@ void sl_sort_indices(uint32_t *items, size_t count)
         items[place] = item;
     }
 }
+
+bool sl_sorted_indices_have(sl_indices sorted, uint32_t index)
+{
+    return sorted.count > 0 &&
+           bsearch(&index, sorted.items, sorted.count, sizeof index, compare_indices) != NULL;
+}

@@ -38,6 +38,7 @@ void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capac
 void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 void sl_sort_indices(uint32_t *items, size_t count);
+bool sl_sorted_indices_have(sl_indices sorted, uint32_t index);
 
 #define SL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

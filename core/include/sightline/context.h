@@ -10,6 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum sl_status {
     SL_OK,
     SL_INVALID,       /* the input breaks a stated rule */
@@ -48,11 +52,22 @@ uint64_t sl_context_work_left(const sl_context *context);
 /* Caps the memory that the context holds, and separately that of each map built through it. */
 void sl_context_set_memory_limit(sl_context *context, size_t bytes);
 
+/*
+ * For a budget shared by many contexts; set it on a new one. The meter is asked before the context
+ * takes `bytes` more from the system, and false gives SL_NO_MEMORY. It is told of what is given
+ * back with a negative count. Maps and worlds are not metered: they report their own size.
+ */
+void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes));
+
 /* Turns the vector kernels on (the default, where the processor has them) or off. Results are the
  * same bits either way. Returns whether they are now in use. */
 bool sl_context_use_simd(sl_context *context, bool enabled);
 
 /* Uninitialised room for `count` items, valid until the next reset. NULL sets the error. */
 void *sl_context_allocate(sl_context *context, size_t count, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -26,12 +26,15 @@ typedef struct sl_id_list {
 
 static inline sl_id sl_id_number(uint64_t number)
 {
-    return (sl_id){.kind = SL_ID_NUMBER, .number = number};
+    sl_id id = {SL_ID_NUMBER, 0, {number}};
+    return id;
 }
 
 static inline sl_id sl_id_text(const char *text, size_t length)
 {
-    return (sl_id){.kind = SL_ID_TEXT, .length = (uint32_t)length, .text = text};
+    sl_id id = {SL_ID_TEXT, (uint32_t)length, {0}};
+    id.text = text;
+    return id;
 }
 
 /* An absent id equals nothing, not even another absent one. */

@@ -4,6 +4,10 @@
 
 #include <sightline/scene.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum sl_guidance { SL_PURSUIT, SL_LEAD, SL_PROPORTIONAL } sl_guidance;
 
 typedef struct sl_missile {
@@ -58,5 +62,9 @@ typedef struct sl_flight {
 
 sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_query *query,
                   sl_flight *flight);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include <sightline/scene.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* What was met: a wall or an entity, and the other is NULL. */
 typedef struct sl_contact {
     const sl_wall *wall;
@@ -89,5 +93,9 @@ typedef struct sl_movement {
  * out. */
 sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
                   sl_movement *movement);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

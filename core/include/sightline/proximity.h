@@ -4,6 +4,10 @@
 
 #include <sightline/scene.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct sl_nearest_query {
     sl_vec point;
     size_t count;      /* the most to return */
@@ -45,5 +49,9 @@ typedef struct sl_pair_list {
 /* Each overlapping pair of entities that both pass the filter, once, in no promised order. */
 sl_status sl_overlapping_pairs(sl_context *context, const sl_scene *scene, const sl_filter *filter,
                                sl_pair_list *pairs);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

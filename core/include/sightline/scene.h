@@ -8,6 +8,10 @@
 #include <sightline/id.h>
 #include <sightline/shape.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum sl_channel {
     SL_SIGHT = 1,
     SL_MOTION = 2,
@@ -94,12 +98,16 @@ typedef struct sl_scene_parts {
 } sl_scene_parts;
 
 /*
- * The scene lives in the context. It borrows the map, and the outlines, texts and layers of the
- * walls and entities. A repeated id is SL_INVALID, with the error's list "walls" or "entities".
+ * The scene lives in the context. It borrows the map, the entities, and the outlines and texts of
+ * the walls. A repeated id is SL_INVALID, with the error's list "walls" or "entities".
  */
 sl_status sl_scene_create(sl_context *context, const sl_scene_parts *parts, const sl_scene **scene);
 
 /* NULL when there is none. */
 const sl_entity *sl_scene_entity(const sl_scene *scene, sl_id id);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

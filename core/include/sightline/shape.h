@@ -8,6 +8,10 @@
 #include <sightline/context.h>
 #include <sightline/vector.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum sl_shape_kind {
     SL_POINT,
     SL_SEGMENT,
@@ -89,5 +93,9 @@ typedef struct sl_relation {
 /* `overlap` and `touching` are decided exactly, on the doubles given. */
 sl_status sl_relate(sl_context *context, const sl_shape *a, const sl_shape *b,
                     sl_relation *relation);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include <sightline/scene.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The first that applies. */
 typedef enum sl_verdict { SL_SEEN, SL_OUT_OF_RANGE, SL_OUT_OF_FOV, SL_BEHIND_WALL } sl_verdict;
 
@@ -39,5 +43,9 @@ typedef struct sl_region {
  * means a thousandth of the range. */
 sl_status sl_view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
                   double tolerance, sl_region *region);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

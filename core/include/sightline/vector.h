@@ -2,6 +2,10 @@
 #ifndef SIGHTLINE_VECTOR_H
 #define SIGHTLINE_VECTOR_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The greatest size of any number in the input. */
 #define SL_MAX_MAGNITUDE 1e15
 
@@ -18,5 +22,9 @@ sl_vec sl_direction(double degrees);
 
 /* A vector's angle, above -180 and up to 180; 0 for the zero vector. */
 double sl_angle(sl_vec vector);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,135 @@
+#include "base/id_table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static sl_id id_at(const sl_id_table *table, uint32_t index)
+{
+    return *(const sl_id *)(const void *)(table->items + index * table->item_size);
+}
+
+/* The finaliser of SplitMix64. */
+static uint64_t mix(uint64_t value)
+{
+    value = (value ^ (value >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    value = (value ^ (value >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return value ^ (value >> 31);
+}
+
+/* Seeded by the table's address, so that nobody can choose ids that all collide. */
+static uint32_t first_slot(const sl_id_table *table, sl_id id)
+{
+    uint64_t hash = (uintptr_t)table->slots;
+    if (id.kind == SL_ID_NUMBER) {
+        return (uint32_t)mix(hash ^ id.number) & table->mask;
+    }
+    hash = mix(hash + id.length);
+    for (size_t done = 0; done < id.length; done += sizeof hash) {
+        uint64_t word = 0;
+        size_t left = id.length - done;
+        memcpy(&word, id.text + done, left < sizeof word ? left : sizeof word);
+        hash = mix(hash ^ word);
+    }
+    return (uint32_t)hash & table->mask;
+}
+
+/* The slot that holds the id, or the empty one where it belongs. */
+static uint32_t *probe(const sl_id_table *table, sl_id id)
+{
+    uint32_t slot = first_slot(table, id);
+    while (table->slots[slot] && !sl_id_equal(id_at(table, table->slots[slot] - 1), id)) {
+        slot = (slot + 1) & table->mask;
+    }
+    return &table->slots[slot];
+}
+
+static bool ids_are_consecutive(const sl_id_table *table)
+{
+    for (uint32_t i = 0; i < table->count; i++) {
+        sl_id id = id_at(table, i);
+        if (id.kind != SL_ID_NUMBER || id.number != id_at(table, 0).number + i) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
+                       size_t count, size_t item_size, const char *list)
+{
+    if (count > UINT32_MAX / 8) {
+        return sl_fail(context, SL_TOO_EXPENSIVE, "there are too many %s", list);
+    }
+    *table = (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
+    if (ids_are_consecutive(table)) {
+        return true;
+    }
+    uint32_t capacity = 4;
+    while (capacity < 2 * count) {
+        capacity *= 2;
+    }
+    table->mask = capacity - 1;
+    table->slots = sl_allocate_zeroed(context, arena, capacity, sizeof *table->slots);
+    if (!table->slots) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *slot = probe(table, id_at(table, i));
+        if (*slot) {
+            sl_fail(context, SL_INVALID,
+                    "the id %s is used twice among the %s; give each its own (one without an id "
+                    "has its index as its id)",
+                    sl_label(id_at(table, i)).text, list);
+            return sl_blame(context, list, i);
+        }
+        *slot = i + 1;
+    }
+    return true;
+}
+
+uint32_t sl_id_table_find(const sl_id_table *table, sl_id id)
+{
+    if (table->count == 0 || id.kind == SL_ID_NONE) {
+        return SL_NOWHERE;
+    }
+    if (table->slots) {
+        uint32_t found = *probe(table, id);
+        return found ? found - 1 : SL_NOWHERE;
+    }
+    if (id.kind != SL_ID_NUMBER) {
+        return SL_NOWHERE;
+    }
+    uint64_t index = id.number - id_at(table, 0).number;
+    return index < table->count ? (uint32_t)index : SL_NOWHERE;
+}
+
+static bool continues_a_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+sl_id_label sl_label(sl_id id)
+{
+    enum { LONGEST_SHOWN = 64 };
+    sl_id_label label = {"null"};
+    if (id.kind == SL_ID_NUMBER) {
+        (void)snprintf(label.text, sizeof label.text, "%" PRIu64, id.number);
+    } else if (id.kind == SL_ID_TEXT) {
+        uint32_t shown = id.length < LONGEST_SHOWN ? id.length : LONGEST_SHOWN;
+        while (shown > 0 && shown < id.length && continues_a_character(id.text[shown])) {
+            shown--;
+        }
+        (void)snprintf(label.text, sizeof label.text, "\"%.*s%s\"", (int)shown, id.text,
+                       shown < id.length ? "..." : "");
+    }
+    return label;
+}
+
+bool sl_id_keep(sl_context *context, sl_arena *arena, sl_id *id)
+{
+    if (id->kind != SL_ID_TEXT) {
+        return true;
+    }
+    id->text = sl_duplicate(context, arena, id->text, id->length, 1);
+    return id->text != NULL;
+}

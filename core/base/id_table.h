@@ -1,0 +1,36 @@
+/* Finds an item in an array by its id. Read-only once built, so any thread may search it. */
+#ifndef SL_BASE_ID_TABLE_H
+#define SL_BASE_ID_TABLE_H
+
+#include <sightline/id.h>
+
+#include "base/context.h"
+
+#define SL_NOWHERE UINT32_MAX
+
+typedef struct sl_id_table {
+    const char *items; /* each begins with its sl_id */
+    size_t item_size;
+    uint32_t count;
+    uint32_t mask;
+    uint32_t *slots; /* an item's index plus one; NULL when the ids are consecutive numbers */
+} sl_id_table;
+
+/* Borrows the items. A repeated id fails the call, blaming `list`. */
+bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
+                       size_t count, size_t item_size, const char *list);
+
+/* The item's index, or SL_NOWHERE. */
+uint32_t sl_id_table_find(const sl_id_table *table, sl_id id);
+
+/* The id as a message shows it, cut short if need be. */
+typedef struct sl_id_label {
+    char text[72];
+} sl_id_label;
+
+sl_id_label sl_label(sl_id id);
+
+/* Makes the id own its text. */
+bool sl_id_keep(sl_context *context, sl_arena *arena, sl_id *id);
+
+#endif

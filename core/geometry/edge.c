@@ -1,0 +1,161 @@
+#include "geometry/edge.h"
+
+size_t sl_shape_edge_count(const sl_shape *shape)
+{
+    if (!shape->outline) {
+        return 1;
+    }
+    return shape->outline->point_count - (shape->kind == SL_POLYLINE ? 1U : 0U);
+}
+
+void sl_write_edges(const sl_shape *shape, sl_edge model, sl_edge *edges)
+{
+    model.radius = shape->radius;
+    model.boundary = shape->kind == SL_POLYGON;
+    const sl_outline *outline = shape->outline;
+    if (!outline) {
+        model.a = shape->a;
+        model.b = shape->b;
+        *edges = model;
+        return;
+    }
+    uint32_t start = 0;
+    for (uint32_t ring = 0; ring < outline->ring_count; ring++) {
+        uint32_t end = outline->ring_ends[ring];
+        for (uint32_t i = start; i < (model.boundary ? end : end - 1); i++) {
+            model.a = outline->points[i];
+            model.b = outline->points[i + 1 < end ? i + 1 : start];
+            edges[i] = model;
+        }
+        start = end;
+    }
+}
+
+sl_edges sl_shape_edges(sl_context *context, const sl_shape *shape)
+{
+    size_t count = sl_shape_edge_count(shape);
+    sl_edge *items = sl_spend(context, count) ? SL_SCRATCH(context, sl_edge, count) : NULL;
+    if (!items) {
+        return (sl_edges){0};
+    }
+    sl_write_edges(shape, (sl_edge){.blocks = UINT8_MAX}, items);
+    return (sl_edges){.items = items, .count = count};
+}
+
+sl_bounds sl_edges_bounds(sl_edges edges)
+{
+    sl_bounds bounds = sl_no_bounds();
+    for (size_t i = 0; i < edges.count; i++) {
+        bounds = sl_bounds_join(bounds, sl_edge_bounds(&edges.items[i]));
+    }
+    return bounds;
+}
+
+static double place_on_segment(sl_vec a, sl_vec b, sl_vec point)
+{
+    sl_vec along = sl_sub(b, a);
+    double square = sl_dot(along, along);
+    return square > 0 ? sl_clamp(sl_dot(sl_sub(point, a), along) / square, 0, 1) : 0;
+}
+
+/* The offset from the segment's closest point to `point`. Beside the segment it comes from the
+ * height over the line, which keeps its precision however long the segment or far the origin. */
+static sl_gap gap_to_segment(sl_vec a, sl_vec b, sl_vec point)
+{
+    sl_vec along = sl_sub(b, a);
+    bool before = sl_dot(sl_sub(point, a), along) <= 0;
+    if (before || sl_dot(sl_sub(point, b), along) >= 0) {
+        sl_vec offset = sl_sub(point, before ? a : b);
+        return (sl_gap){sl_length(offset), sl_unit(offset)};
+    }
+    double height = sl_accurate_cross(a, b, a, point) / sl_length(along);
+    sl_vec normal = sl_left(sl_unit(along));
+    return (sl_gap){fabs(height), height < 0 ? sl_negate(normal) : normal};
+}
+
+sl_vec sl_closest_on_segment(sl_vec a, sl_vec b, sl_vec point, double *t)
+{
+    double place = place_on_segment(a, b, point);
+    if (t) {
+        *t = place;
+    }
+    if (place == 0 || place == 1) {
+        return place == 0 ? a : b;
+    }
+    if (a.x == b.x || a.y == b.y) {
+        return a.x == b.x ? (sl_vec){a.x, point.y} : (sl_vec){point.x, a.y};
+    }
+    sl_vec along = sl_sub(b, a);
+    double height = sl_accurate_cross(a, b, a, point) / sl_dot(along, along);
+    return sl_advance(point, sl_left(along), -height);
+}
+
+sl_closest sl_closest_on_edge(const sl_edge *edge, sl_vec point)
+{
+    sl_closest closest = {0};
+    closest.point = sl_closest_on_segment(edge->a, edge->b, point, &closest.t);
+    sl_gap gap = gap_to_segment(edge->a, edge->b, point);
+    closest.distance = gap.distance;
+    if (edge->radius > 0) {
+        closest.inside = sl_compare_distance(point, edge->a, edge->b, edge->radius, 0) <= 0;
+        closest.point =
+            closest.inside ? point : sl_advance(closest.point, gap.normal, edge->radius);
+        closest.distance = closest.inside ? 0 : sl_max(gap.distance - edge->radius, 0);
+    }
+    return closest;
+}
+
+/* The least of sl_compare_distance over the ends of one edge against the core of the other. */
+static int compare_ends(const sl_edge *ends, const sl_edge *core)
+{
+    int order = sl_compare_distance(ends->a, core->a, core->b, ends->radius, core->radius);
+    if (order < 0 || sl_same(ends->a, ends->b)) {
+        return order;
+    }
+    int other = sl_compare_distance(ends->b, core->a, core->b, ends->radius, core->radius);
+    return other < order ? other : order;
+}
+
+sl_meeting sl_edges_meet(const sl_edge *first, const sl_edge *second)
+{
+    if (first->radius == 0 && second->radius == 0) {
+        return sl_segments_meet(first->a, first->b, second->a, second->b);
+    }
+    if (!sl_bounds_meet(sl_edge_bounds(first), sl_edge_bounds(second))) {
+        return SL_APART;
+    }
+    int order = 0;
+    if (sl_same(first->a, first->b)) {
+        order = compare_ends(first, second);
+    } else if (sl_same(second->a, second->b)) {
+        order = compare_ends(second, first);
+    } else if (sl_segments_meet(first->a, first->b, second->a, second->b) != SL_APART) {
+        order = -1;
+    } else {
+        int one = compare_ends(first, second);
+        int other = compare_ends(second, first);
+        order = other < one ? other : one;
+    }
+    if (order == 0) {
+        return SL_TOUCHING;
+    }
+    return order < 0 ? SL_OVERLAPPING : SL_APART;
+}
+
+static void keep_smaller(sl_gap *least, sl_gap gap, double sign)
+{
+    if (gap.distance < least->distance) {
+        *least = (sl_gap){gap.distance, sl_scale(gap.normal, sign)};
+    }
+}
+
+sl_gap sl_gap_between(const sl_edge *first, const sl_edge *second)
+{
+    sl_gap least = gap_to_segment(second->a, second->b, first->a);
+    if (!sl_same(first->a, first->b)) {
+        keep_smaller(&least, gap_to_segment(second->a, second->b, first->b), 1);
+        keep_smaller(&least, gap_to_segment(first->a, first->b, second->a), -1);
+        keep_smaller(&least, gap_to_segment(first->a, first->b, second->b), -1);
+    }
+    return least;
+}

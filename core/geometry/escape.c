@@ -1,0 +1,198 @@
+/*
+ * The moves that bring a vertex of one shape into contact with an edge or vertex of the other form
+ * segments and circles: the fences. The free moves are bounded by fences, so the shortest is a
+ * fence's nearest point or a crossing of two. These are tried in order of length.
+ */
+#include "geometry/escape.h"
+
+#include "geometry/curve.h"
+
+enum { MOST_FENCES_TRIED = 2048, MOST_FENCES_CROSSED = 96 };
+
+typedef struct fence {
+    sl_curve curve; /* a line is cut to origin + [0, 1] * along */
+    sl_vec nearest;
+    double distance;
+    size_t serial;
+} fence;
+
+typedef SL_LIST(fence) fences;
+
+typedef struct escape_search {
+    sl_context *context;
+    const sl_escape_problem *problem;
+    fences fences;
+} escape_search;
+
+static void add_fence(escape_search *search, sl_curve curve, sl_vec nearest)
+{
+    double distance = sl_length(nearest);
+    if (distance <= search->problem->reach) {
+        fence added = {curve, nearest, distance, search->fences.count};
+        SL_PUSH(search->context, &search->fences, added);
+    }
+}
+
+/*
+ * Contacts of a vertex, whose edge goes on to `next`, with one side of a face. `sign` is 1 when the
+ * vertex moves and -1 when the face does.
+ */
+static void add_face_contact(escape_search *search, sl_vec vertex, sl_vec next, const sl_edge *face,
+                             sl_vec normal, double radius, double sign)
+{
+    sl_vec onward = sl_sub(next, vertex);
+    if (sl_dot(onward, normal) < -0x1p-30 * sl_magnitude(onward)) {
+        return; /* the next vertex would be through the face */
+    }
+    sl_vec start = sl_scale(sl_advance(sl_sub(face->a, vertex), normal, radius), sign);
+    sl_vec along = sl_scale(sl_sub(face->b, face->a), sign);
+    sl_vec nearest = sl_closest_on_segment(start, sl_add(start, along), (sl_vec){0, 0}, NULL);
+    add_fence(search, (sl_curve){.origin = start, .along = along}, nearest);
+}
+
+static void add_face_contacts(escape_search *search, const sl_edge *ends, const sl_edge *face,
+                              double sign)
+{
+    if (sl_same(face->a, face->b)) {
+        return;
+    }
+    double radius = ends->radius + face->radius;
+    sl_vec normal = sl_edge_outward(face);
+    for (int side = 0; side < (face->boundary ? 1 : 2); side++) {
+        add_face_contact(search, ends->a, ends->b, face, normal, radius, sign);
+        if (!sl_same(ends->a, ends->b)) {
+            add_face_contact(search, ends->b, ends->a, face, normal, radius, sign);
+        }
+        normal = sl_negate(normal);
+    }
+}
+
+static void add_corner_contacts(escape_search *search, const sl_edge *body, const sl_edge *obstacle)
+{
+    double radius = body->radius + obstacle->radius;
+    size_t body_ends = sl_same(body->a, body->b) || body->boundary ? 1 : 2;
+    size_t obstacle_ends = sl_same(obstacle->a, obstacle->b) ? 1 : 2;
+    for (size_t i = 0; i < body_ends && radius > 0; i++) {
+        for (size_t j = 0; j < obstacle_ends; j++) {
+            sl_vec center = sl_sub(j ? obstacle->b : obstacle->a, i ? body->b : body->a);
+            add_fence(search, (sl_curve){.origin = center, .radius = radius},
+                      sl_advance(center, sl_unit(sl_negate(center)), radius));
+        }
+    }
+}
+
+static int compare_fences(const void *a, const void *b)
+{
+    const fence *first = a;
+    const fence *second = b;
+    int order = SL_COMPARE(first->distance, second->distance);
+    return order ? order : SL_COMPARE(first->serial, second->serial);
+}
+
+/* Shortens the search to the first nearest point that is free, if any is. */
+static bool try_fences(escape_search *search, sl_vec *move)
+{
+    fences *list = &search->fences;
+    sl_sort(list->items, list->count, sizeof *list->items, compare_fences);
+    for (size_t i = 0; i < list->count && i < MOST_FENCES_TRIED; i++) {
+        if (i > 0 && sl_same(list->items[i].nearest, list->items[i - 1].nearest)) {
+            continue;
+        }
+        if (!sl_spend(search->context, 16)) {
+            return false;
+        }
+        if (search->problem->is_free(search->problem->state, list->items[i].nearest)) {
+            *move = list->items[i].nearest;
+            list->count = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_on_fence(const fence *limit, sl_vec point)
+{
+    const sl_curve *curve = &limit->curve;
+    double square = sl_dot(curve->along, curve->along);
+    double place = sl_dot(sl_sub(point, curve->origin), curve->along);
+    return curve->radius > 0 || (place >= -0x1p-30 * square && place <= (1 + 0x1p-30) * square);
+}
+
+static void add_crossings(escape_search *search, const fence *first, const fence *second)
+{
+    sl_vec points[2];
+    size_t count = sl_curves_cross(&first->curve, &second->curve, points);
+    for (size_t i = 0; i < count; i++) {
+        if (is_on_fence(first, points[i]) && is_on_fence(second, points[i])) {
+            add_fence(search, (sl_curve){.origin = points[i]}, points[i]);
+        }
+    }
+}
+
+bool sl_find_escape(sl_context *context, const sl_escape_problem *problem, sl_vec *move)
+{
+    sl_escape_problem narrowed = *problem;
+    escape_search search = {.context = context, .problem = &narrowed};
+    for (size_t i = 0; i < problem->body.count; i++) {
+        const sl_edge *body = &problem->body.items[i];
+        sl_bounds near = sl_bounds_grow(sl_edge_bounds(body), problem->reach);
+        for (size_t j = 0; j < problem->obstacles.count && sl_spend(context, 8); j++) {
+            const sl_edge *obstacle = &problem->obstacles.items[j];
+            if (sl_bounds_meet(near, sl_edge_bounds(obstacle))) {
+                add_face_contacts(&search, body, obstacle, 1);
+                add_face_contacts(&search, obstacle, body, -1);
+                add_corner_contacts(&search, body, obstacle);
+            }
+        }
+    }
+    bool found = try_fences(&search, move);
+    if (found) {
+        narrowed.reach = sl_length(*move) * (1 - 0x1p-30);
+    }
+    fences nearer = search.fences;
+    search.fences = (fences){0};
+    for (size_t i = 0; i < nearer.count && i < MOST_FENCES_CROSSED; i++) {
+        for (size_t j = 0; j < i && sl_spend(context, 4); j++) {
+            add_crossings(&search, &nearer.items[i], &nearer.items[j]);
+        }
+    }
+    return try_fences(&search, move) || found;
+}
+
+/* Where the corner between two edges goes when both move inwards by one. */
+static sl_vec corner_inset(const sl_edge *before, const sl_edge *after)
+{
+    sl_vec first = sl_edge_outward(before);
+    sl_vec second = sl_edge_outward(after);
+    return sl_scale(sl_add(first, second), -1 / sl_max(1 + sl_dot(first, second), 0x1p-20));
+}
+
+static void inset_ring(const sl_edge *ring, size_t count, double inset, sl_edge *moved)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t before = (i + count - 1) % count;
+        moved[i].a = sl_advance(moved[i].a, corner_inset(&ring[before], &ring[i]), inset);
+        moved[before].b = moved[i].a;
+    }
+}
+
+sl_edges sl_edges_inset(sl_context *context, sl_edges edges, sl_vec offset, double inset)
+{
+    sl_edge *moved = SL_SCRATCH(context, sl_edge, edges.count);
+    if (!moved || !sl_spend(context, edges.count)) {
+        return (sl_edges){0};
+    }
+    size_t ring_start = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        const sl_edge *edge = &edges.items[i];
+        moved[i] = *edge;
+        moved[i].a = sl_add(edge->a, offset);
+        moved[i].b = sl_add(edge->b, offset);
+        moved[i].radius = sl_max(edge->radius - inset, 0);
+        if (edge->boundary && edge->radius < inset && sl_same(edge->b, edges.items[ring_start].a)) {
+            inset_ring(&edges.items[ring_start], i + 1 - ring_start, inset, &moved[ring_start]);
+            ring_start = i + 1;
+        }
+    }
+    return (sl_edges){.items = moved, .count = edges.count};
+}

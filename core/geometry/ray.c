@@ -1,0 +1,189 @@
+#include "geometry/ray.h"
+
+/* Of a point on the ray's line: negative before `mark`, positive after it. */
+static int place(const sl_ray *ray, sl_vec mark, sl_vec point)
+{
+    return sl_dot_sign(ray->from, ray->to, mark, point);
+}
+
+/* For an edge parallel to the ray, and on it or touching it. */
+static sl_strike_kind strikes_lengthwise(const sl_ray *ray, const sl_edge *edge)
+{
+    bool a_first = place(ray, edge->a, edge->b) >= 0;
+    sl_vec near = a_first ? edge->a : edge->b;
+    sl_vec far = a_first ? edge->b : edge->a;
+    if (edge->one_way || place(ray, ray->from, far) <= 0 ||
+        place(ray, ray->to, near) >= (ray->includes_end ? 1 : 0)) {
+        return SL_MISS;
+    }
+    if (place(ray, ray->from, near) <= 0) {
+        return SL_STRIKE_START;
+    }
+    return a_first ? SL_STRIKE_A : SL_STRIKE_B;
+}
+
+static sl_strike_kind strikes_round(const sl_ray *ray, const sl_edge *edge)
+{
+    sl_meeting meeting = sl_edges_meet(&(sl_edge){.a = ray->from, .b = ray->to}, edge);
+    if (meeting == SL_APART) {
+        return SL_MISS;
+    }
+    bool starts_on = sl_compare_distance(ray->from, edge->a, edge->b, edge->radius, 0) <= 0;
+    sl_strike_kind kind = starts_on ? SL_STRIKE_START : SL_STRIKE_ROUND;
+    if (meeting == SL_OVERLAPPING) {
+        return kind;
+    }
+    bool ends_on = sl_compare_distance(ray->to, edge->a, edge->b, edge->radius, 0) == 0;
+    if (!starts_on && (ray->includes_end || !ends_on)) {
+        return kind;
+    }
+    /* It touches at an end that does not count. Only a capsule's side can share more with it. */
+    bool parallel =
+        !sl_same(edge->a, edge->b) && sl_cross_sign(ray->from, ray->to, edge->a, edge->b) == 0;
+    return parallel && strikes_lengthwise(ray, edge) != SL_MISS ? kind : SL_MISS;
+}
+
+sl_strike_kind sl_ray_strikes(const sl_ray *ray, const sl_edge *edge)
+{
+    if (edge->radius > 0) {
+        return strikes_round(ray, edge);
+    }
+    int a_side = sl_side(ray->from, ray->to, edge->a);
+    int b_side = sl_side(ray->from, ray->to, edge->b);
+    if (a_side == b_side) {
+        return a_side == 0 ? strikes_lengthwise(ray, edge) : SL_MISS;
+    }
+    int from_side = sl_side(edge->a, edge->b, ray->from);
+    int to_side = sl_side(edge->a, edge->b, ray->to);
+    if (from_side == 0 || from_side == to_side || (to_side == 0 && !ray->includes_end) ||
+        (edge->one_way && from_side < 0)) {
+        return SL_MISS;
+    }
+    if (a_side == 0 || b_side == 0) {
+        return a_side == 0 ? SL_STRIKE_A : SL_STRIKE_B;
+    }
+    return SL_STRIKE_FACE;
+}
+
+/* The distance at which a ray enters a circle, or passes closest; and by how much it misses. */
+static double circle_entry(sl_vec from, sl_vec direction, sl_vec center, double radius,
+                           double *miss)
+{
+    sl_vec offset = sl_sub(center, from);
+    double beside = fabs(sl_cross(direction, offset));
+    double ahead = sl_dot(direction, offset);
+    *miss = ahead > 0 ? beside - radius : INFINITY;
+    return ahead - sqrt(sl_max((radius - beside) * (radius + beside), 0));
+}
+
+/* The ray is known to hit, so when rounding has it miss every part, the nearest miss is taken. */
+static double round_entry(const sl_ray *ray, const sl_edge *edge)
+{
+    sl_vec direction = sl_unit(sl_sub(ray->to, ray->from));
+    if (!sl_same(edge->a, edge->b)) {
+        sl_vec along = sl_unit(sl_sub(edge->b, edge->a));
+        double height = sl_cross(along, sl_sub(ray->from, edge->a));
+        double closing = sl_cross(direction, along) * sl_sign(height);
+        double distance = sl_max(fabs(height) - edge->radius, 0) / closing;
+        sl_vec entry = sl_advance(ray->from, direction, distance);
+        if (closing > 0 && sl_dot(sl_sub(entry, edge->a), along) >= 0 &&
+            sl_dot(sl_sub(entry, edge->b), along) <= 0) {
+            return distance;
+        }
+    }
+    double a_miss = 0;
+    double b_miss = 0;
+    double a_entry = circle_entry(ray->from, direction, edge->a, edge->radius, &a_miss);
+    double b_entry = circle_entry(ray->from, direction, edge->b, edge->radius, &b_miss);
+    if (a_miss <= 0 && b_miss <= 0) {
+        return sl_min(a_entry, b_entry);
+    }
+    return a_miss < b_miss ? a_entry : b_entry;
+}
+
+double sl_strike_fraction(const sl_ray *ray, const sl_edge *edge, sl_strike_kind kind)
+{
+    double fraction = 0;
+    if (kind == SL_STRIKE_FACE) {
+        fraction = sl_accurate_cross(edge->a, edge->b, ray->from, edge->a) /
+                   sl_accurate_cross(edge->a, edge->b, ray->from, ray->to);
+    } else if (kind == SL_STRIKE_A || kind == SL_STRIKE_B) {
+        sl_vec offset = sl_sub(kind == SL_STRIKE_A ? edge->a : edge->b, ray->from);
+        fraction = sl_magnitude(offset) / sl_magnitude(sl_sub(ray->to, ray->from));
+    } else if (kind == SL_STRIKE_ROUND) {
+        fraction = round_entry(ray, edge) / sl_distance(ray->from, ray->to);
+    }
+    return sl_clamp(fraction, 0, 1);
+}
+
+/* Two points of a line that crosses the ray exactly at the strike. */
+static sl_edge line_across(const sl_ray *ray, const sl_strike *strike)
+{
+    if (strike->kind == SL_STRIKE_FACE) {
+        return *strike->edge;
+    }
+    sl_edge line = {.a = sl_strike_point(ray, strike)};
+    line.b = ray->from.x == ray->to.x ? (sl_vec){line.a.x == 0 ? 1 : 0, line.a.y}
+                                      : (sl_vec){line.a.x, line.a.y == 0 ? 1 : 0};
+    return line;
+}
+
+int sl_compare_strikes(const sl_ray *ray, const sl_strike *first, const sl_strike *second)
+{
+    double error = (first->fraction + second->fraction) * 0x1p-40;
+    if (fabs(first->fraction - second->fraction) > error || first->kind == SL_STRIKE_ROUND ||
+        second->kind == SL_STRIKE_ROUND) {
+        return SL_COMPARE(first->fraction, second->fraction);
+    }
+    if (first->kind != SL_STRIKE_FACE && second->kind != SL_STRIKE_FACE) {
+        return place(ray, sl_strike_point(ray, second), sl_strike_point(ray, first));
+    }
+    sl_edge one = line_across(ray, first);
+    sl_edge other = line_across(ray, second);
+    return sl_compare_crossings(ray->from, ray->to, one.a, one.b, other.a, other.b);
+}
+
+sl_vec sl_strike_point(const sl_ray *ray, const sl_strike *strike)
+{
+    const sl_edge *edge = strike->edge;
+    if (strike->kind == SL_STRIKE_A || strike->kind == SL_STRIKE_B) {
+        return strike->kind == SL_STRIKE_A ? edge->a : edge->b;
+    }
+    sl_vec point = sl_lerp(ray->from, ray->to, strike->fraction);
+    if (strike->kind == SL_STRIKE_FACE) { /* which makes it exact on an upright or level wall */
+        sl_bounds bounds = sl_bounds_of(edge->a, edge->b);
+        point.x = sl_clamp(point.x, bounds.min.x, bounds.max.x);
+        point.y = sl_clamp(point.y, bounds.min.y, bounds.max.y);
+    }
+    return point;
+}
+
+sl_vec sl_strike_normal(const sl_ray *ray, const sl_strike *strike)
+{
+    const sl_edge *edge = strike->edge;
+    sl_vec back = sl_unit(sl_sub(ray->from, ray->to));
+    if (edge->radius > 0) {
+        sl_gap gap = sl_gap_between(
+            &(sl_edge){.a = sl_strike_point(ray, strike), .b = sl_strike_point(ray, strike)}, edge);
+        return gap.distance > 0 ? gap.normal : back;
+    }
+    int side = sl_cross_sign(edge->a, edge->b, ray->from, ray->to);
+    if (side == 0) {
+        bool along_face = edge->boundary && strike->kind == SL_STRIKE_START;
+        return along_face ? sl_edge_outward(edge) : back;
+    }
+    return sl_scale(sl_edge_outward(edge), side);
+}
+
+double sl_strike_lean(const sl_ray *ray, const sl_strike *strike)
+{
+    const sl_edge *edge = strike->edge;
+    if (sl_same(edge->a, edge->b)) {
+        return -1;
+    }
+    double lean = sl_dot(sl_unit(sl_sub(edge->b, edge->a)), sl_unit(sl_sub(ray->from, ray->to)));
+    if (strike->kind == SL_STRIKE_A || strike->kind == SL_STRIKE_B) {
+        return strike->kind == SL_STRIKE_A ? lean : -lean;
+    }
+    return fabs(lean);
+}

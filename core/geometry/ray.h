@@ -1,0 +1,45 @@
+/* A ray against one edge. Whether it hits is exact, and so is the order of straight hits. */
+#ifndef SL_GEOMETRY_RAY_H
+#define SL_GEOMETRY_RAY_H
+
+#include "geometry/edge.h"
+
+/* The points after `from`, up to `to`, which must differ from it. */
+typedef struct sl_ray {
+    sl_vec from, to;
+    bool includes_end; /* a cast does; a line of sight does not */
+} sl_ray;
+
+typedef enum sl_strike_kind {
+    SL_MISS,
+    SL_STRIKE_START, /* the ray begins in the edge, or runs along it from its start */
+    SL_STRIKE_FACE,
+    SL_STRIKE_A,
+    SL_STRIKE_B,
+    SL_STRIKE_ROUND,
+} sl_strike_kind;
+
+typedef struct sl_strike {
+    sl_strike_kind kind;
+    double fraction;
+    const sl_edge *edge;
+} sl_strike;
+
+sl_strike_kind sl_ray_strikes(const sl_ray *ray, const sl_edge *edge);
+
+double sl_strike_fraction(const sl_ray *ray, const sl_edge *edge, sl_strike_kind kind);
+
+/* Negative if the first comes sooner, 0 if both are at one point. */
+int sl_compare_strikes(const sl_ray *ray, const sl_strike *first, const sl_strike *second);
+
+sl_vec sl_strike_point(const sl_ray *ray, const sl_strike *strike);
+sl_vec sl_strike_normal(const sl_ray *ray, const sl_strike *strike);
+
+/*
+ * The cosine between the way back along the ray and the way that the edge runs from the strike. Of
+ * the edges that meet at one point, the one that leans back most is exposed; a seam behind it is
+ * not.
+ */
+double sl_strike_lean(const sl_ray *ray, const sl_strike *strike);
+
+#endif

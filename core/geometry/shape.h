@@ -1,0 +1,35 @@
+/* What the library asks of shapes beyond the public header. */
+#ifndef SL_GEOMETRY_SHAPE_H
+#define SL_GEOMETRY_SHAPE_H
+
+#include <sightline/shape.h>
+
+#include "base/context.h"
+#include "geometry/vector.h"
+
+static inline bool sl_shape_is_solid(const sl_shape *shape)
+{
+    return shape->kind >= SL_CIRCLE;
+}
+
+static inline bool sl_shape_is_convex(const sl_shape *shape)
+{
+    return !shape->outline || shape->outline->convex;
+}
+
+/* A circle or a point that is centred on the origin, so that its radius says all. */
+static inline bool sl_shape_is_disc(const sl_shape *shape)
+{
+    return !shape->outline && sl_is_zero(shape->a) && sl_is_zero(shape->b);
+}
+
+/* No point of the shape is further than this from the origin, however it is turned. */
+double sl_shape_reach(const sl_shape *shape);
+
+/* sl_shape_place into scratch memory. On failure it gives a point. */
+sl_shape sl_placed(sl_context *context, const sl_shape *shape, sl_vec position, double angle);
+
+/* Makes the shape own its outline. */
+bool sl_shape_keep(sl_context *context, sl_arena *arena, sl_shape *shape);
+
+#endif

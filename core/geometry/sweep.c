@@ -1,0 +1,268 @@
+#include "geometry/sweep.h"
+
+#include "geometry/ray.h"
+#include "geometry/tolerance.h"
+
+/* A face outranks a corner, so the seam between two flat walls does not deflect a ball. */
+#define FACE_MERIT 3.0
+#define CORNER_MERIT 2.0
+
+int sl_compare_touches(const sl_touch *first, const sl_touch *second)
+{
+    if (fabs(first->distance - second->distance) > sl_max(first->tolerance, second->tolerance)) {
+        return SL_COMPARE(first->distance, second->distance);
+    }
+    return fabs(first->merit - second->merit) > 0x1p-30 ? SL_COMPARE(second->merit, first->merit)
+                                                        : 0;
+}
+
+static void offer(sl_touch *best, sl_touch touch)
+{
+    if (best->distance == INFINITY || sl_compare_touches(&touch, best) < 0) {
+        *best = touch;
+    }
+}
+
+/* With a radius on either side, the problem is a point that moves towards a capsule. */
+typedef struct approach {
+    sl_vec from, direction;
+    double length;
+    double radius; /* of both together */
+    double tolerance;
+} approach;
+
+static bool reaches_corner(const approach *mover, sl_vec corner, sl_touch *touch)
+{
+    sl_vec offset = sl_sub(corner, mover->from);
+    double ahead = sl_dot(mover->direction, offset);
+    double beside = sl_cross(mover->direction, offset);
+    double closest = sl_length((sl_vec){sl_max(ahead - mover->length, 0), beside});
+    if (ahead <= 0 || closest >= mover->radius - mover->tolerance) {
+        return false;
+    }
+    double short_of = sl_min(sqrt((mover->radius - beside) * (mover->radius + beside)), ahead);
+    sl_vec normal = sl_unit(sl_rotate((sl_vec){-short_of, -beside}, mover->direction));
+    *touch = (sl_touch){ahead - short_of, mover->tolerance, CORNER_MERIT, corner, normal};
+    return true;
+}
+
+static bool reaches_face(const approach *mover, const sl_edge *face, sl_touch *touch)
+{
+    sl_vec along = sl_unit(sl_sub(face->b, face->a));
+    double height = sl_cross(along, sl_sub(mover->from, face->a));
+    sl_vec normal = height < 0 ? sl_negate(sl_left(along)) : sl_left(along);
+    double closing = -sl_dot(normal, mover->direction);
+    if (closing <= 0) {
+        return false;
+    }
+    /* Narrow the path to the part that is level with the face. */
+    double enter = sl_max((fabs(height) - mover->radius) / closing, 0);
+    double leave = mover->length;
+    double drift = sl_dot(along, mover->direction);
+    double to_a = sl_dot(sl_sub(face->a, mover->from), along) - mover->tolerance;
+    double to_b = sl_dot(sl_sub(face->b, mover->from), along) + mover->tolerance;
+    if (drift != 0) {
+        enter = sl_max(enter, (drift > 0 ? to_a : to_b) / drift);
+        leave = sl_min(leave, (drift > 0 ? to_b : to_a) / drift);
+    } else if (to_a > 0 || to_b < 0) {
+        return false;
+    }
+    bool sinks_in = fabs(height) - closing * leave < mover->radius - mover->tolerance;
+    bool has_passed = fabs(height) - closing * enter < 0;
+    if (enter > leave || !sinks_in || has_passed) {
+        return false;
+    }
+    sl_vec center = sl_advance(mover->from, mover->direction, enter);
+    *touch = (sl_touch){enter, mover->tolerance, FACE_MERIT,
+                        sl_closest_on_segment(face->a, face->b, center, NULL), normal};
+    return true;
+}
+
+/* A radius lost in the rounding could let the point through, but its exact ray cannot pass. */
+static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_touch *touch)
+{
+    sl_ray ray = {mover->from, sl_advance(mover->from, mover->direction, mover->length), true};
+    sl_edge core = {.a = obstacle->a, .b = obstacle->b};
+    sl_strike strike = {sl_same(ray.from, ray.to) ? SL_MISS : sl_ray_strikes(&ray, &core), 0,
+                        &core};
+    if (strike.kind == SL_MISS) {
+        return false;
+    }
+    strike.fraction = sl_strike_fraction(&ray, &core, strike.kind);
+    *touch =
+        (sl_touch){sl_max(strike.fraction * mover->length - mover->radius, 0), mover->tolerance, 0,
+                   sl_strike_point(&ray, &strike), sl_strike_normal(&ray, &strike)};
+    return true;
+}
+
+static void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool radius_is_lost,
+                         sl_touch *best)
+{
+    sl_touch found[4];
+    size_t count = reaches_corner(mover, obstacle->a, &found[0]);
+    if (!sl_same(obstacle->a, obstacle->b)) {
+        count += reaches_corner(mover, obstacle->b, &found[count]);
+        count += reaches_face(mover, obstacle, &found[count]);
+    }
+    if (radius_is_lost) {
+        count += reaches_core(mover, obstacle, &found[count]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        found[i].point = sl_advance(found[i].point, found[i].normal, obstacle->radius);
+        offer(best, found[i]);
+    }
+}
+
+static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edge *obstacle,
+                        double tolerance, sl_touch *best)
+{
+    double radius = part->radius + obstacle->radius;
+    bool radius_is_lost = radius < 16 * tolerance;
+    approach mover = {part->a, sweep->direction, sweep->length, radius,
+                      sl_min(tolerance, radius / 4)};
+    sweep_vertex(&mover, obstacle, radius_is_lost, best);
+    if (sl_same(part->a, part->b)) {
+        return;
+    }
+    if (!part->boundary) {
+        mover.from = part->b;
+        sweep_vertex(&mover, obstacle, radius_is_lost, best);
+    }
+    /* Seen from the body, the obstacle's ends come the other way. */
+    mover.direction = sl_negate(sweep->direction);
+    const sl_vec ends[] = {obstacle->a, obstacle->b};
+    for (size_t i = 0; i < 2; i++) {
+        sl_touch touch;
+        mover.from = ends[i];
+        if (reaches_face(&mover, part, &touch)) {
+            touch.normal = sl_negate(touch.normal);
+            touch.point = sl_advance(ends[i], touch.normal, obstacle->radius);
+            touch.merit = (FACE_MERIT + CORNER_MERIT) / 2;
+            offer(best, touch);
+        }
+    }
+}
+
+/*
+ * Without a radius, each side of the body that faces forward sweeps a lane. In a lane's frame x is
+ * the distance ahead and y the distance across; the side runs from (0, 0) to `side`.
+ */
+typedef struct swept_lane {
+    sl_vec origin, direction;
+    sl_vec side;
+    double low, high; /* what reaches between these across the lane is more than a graze */
+} swept_lane;
+
+static sl_vec in_lane(const swept_lane *lane, sl_vec point)
+{
+    sl_vec offset = sl_sub(point, lane->origin);
+    return (sl_vec){sl_dot(lane->direction, offset), sl_cross(lane->direction, offset)};
+}
+
+/* Whether the body's outline turns back at the corner, so that an edge may graze past it. */
+static bool is_flank(const sl_edge *before, const sl_edge *after, const sl_edge *neighbor,
+                     sl_vec direction, double tolerance)
+{
+    bool faces_forward = sl_cross(direction, sl_sub(neighbor->b, neighbor->a)) > 2 * tolerance;
+    return !faces_forward && sl_cross_sign(before->a, before->b, after->a, after->b) >= 0;
+}
+
+typedef struct lane_point {
+    double gap;   /* how far the body goes before it is here */
+    double place; /* along the obstacle: 0 or 1 at its ends, between them where it was cut */
+} lane_point;
+
+/* One end of the part of the obstacle, from `a` to `b` in the lane's frame, within the lane. */
+static lane_point clip_end(const swept_lane *lane, sl_vec a, sl_vec b, double place)
+{
+    sl_vec end = place == 0 ? a : b;
+    double across = sl_clamp(end.y, 0, lane->side.y);
+    if (across != end.y && a.y != b.y) {
+        place = sl_clamp((across - a.y) / (b.y - a.y), 0, 1);
+        end = sl_lerp(a, b, place);
+    }
+    return (lane_point){end.x - lane->side.x * (across / lane->side.y), place};
+}
+
+static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_edge *part,
+                       const sl_edge *obstacle, double tolerance, sl_touch *best)
+{
+    sl_vec a = in_lane(lane, obstacle->a);
+    sl_vec b = in_lane(lane, obstacle->b);
+    if (sl_max(a.y, b.y) <= lane->low || sl_min(a.y, b.y) >= lane->high) {
+        return;
+    }
+    lane_point from_a = clip_end(lane, a, b, 0);
+    lane_point from_b = clip_end(lane, a, b, 1);
+    lane_point near = from_a.gap <= from_b.gap ? from_a : from_b;
+    lane_point far = from_a.gap <= from_b.gap ? from_b : from_a;
+    double slack = tolerance * sl_length(lane->side) / lane->side.y;
+    bool is_behind = near.gap < -4 * slack && far.gap <= 4 * slack;
+    if (is_behind || near.gap >= sweep->length - slack) {
+        return;
+    }
+    sl_touch touch = {.distance = sl_max(near.gap, 0), .tolerance = slack};
+    bool flush = far.gap - near.gap <= slack;
+    bool at_end = !flush && (near.place == 0 || near.place == 1);
+    touch.point =
+        sl_lerp(obstacle->a, obstacle->b, flush ? (near.place + far.place) / 2 : near.place);
+    if (at_end || a.y == b.y || near.place == far.place) {
+        touch.normal = sl_negate(sl_edge_outward(part));
+    } else {
+        touch.normal = sl_scale(sl_edge_outward(obstacle), b.y > a.y ? -1 : 1);
+    }
+    double lean = -sl_unit(sl_sub(b, a)).x; /* as for sl_strike_lean */
+    touch.merit = at_end ? (near.place == 0 ? lean : -lean) : fabs(lean);
+    offer(best, touch);
+}
+
+static void sweep_ring(const sl_sweep *sweep, sl_edges ring, const sl_edge *obstacle,
+                       double tolerance, sl_touch *best)
+{
+    for (size_t i = 0; i < ring.count; i++) {
+        const sl_edge *part = &ring.items[i];
+        swept_lane lane = {.origin = part->a, .direction = sweep->direction};
+        lane.side = in_lane(&lane, part->b);
+        if (lane.side.y <= 2 * tolerance) {
+            continue;
+        }
+        const sl_edge *before = &ring.items[(i + ring.count - 1) % ring.count];
+        const sl_edge *after = &ring.items[(i + 1) % ring.count];
+        bool low_flank = is_flank(before, part, before, sweep->direction, tolerance);
+        bool high_flank = is_flank(part, after, after, sweep->direction, tolerance);
+        lane.low = low_flank ? tolerance : -2 * tolerance;
+        lane.high = lane.side.y + (high_flank ? -tolerance : 2 * tolerance);
+        sweep_lane(sweep, &lane, part, obstacle, tolerance, best);
+    }
+}
+
+static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double tolerance,
+                          sl_touch *best)
+{
+    sl_edges body = sweep->body;
+    /* Against a wall so long that rounding dwarfs the body, every side would count as a graze. */
+    sl_bounds bounds = sl_edges_bounds(body);
+    tolerance = sl_min(tolerance, sl_magnitude(sl_sub(bounds.max, bounds.min)) / 64);
+    size_t start = 0;
+    for (size_t i = 0; i < body.count; i++) {
+        if (sl_same(body.items[i].b, body.items[start].a)) {
+            sweep_ring(sweep, sl_edges_slice(body, start, i + 1 - start), obstacle, tolerance,
+                       best);
+            start = i + 1;
+        }
+    }
+}
+
+bool sl_sweep_touches(const sl_sweep *sweep, const sl_edge *obstacle, sl_touch *touch)
+{
+    double tolerance = sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(obstacle)));
+    *touch = (sl_touch){.distance = INFINITY};
+    if (sweep->body.items[0].radius + obstacle->radius == 0) {
+        sweep_polygon(sweep, obstacle, tolerance, touch);
+    } else {
+        for (size_t i = 0; i < sweep->body.count; i++) {
+            sweep_round(sweep, &sweep->body.items[i], obstacle, tolerance, touch);
+        }
+    }
+    return touch->distance < INFINITY;
+}

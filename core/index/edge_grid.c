@@ -1,0 +1,179 @@
+#include "index/edge_grid.h"
+
+#include "geometry/contain.h"
+#include "index/kernel.h"
+#include "index/simd.h"
+
+typedef struct gather_state {
+    sl_context *context;
+    const sl_edge_grid *index;
+    sl_swath swath;
+    sl_indices *found;
+} gather_state;
+
+static void gather_cell(const gather_state *gathering, sl_cell cell)
+{
+    sl_context *context = gathering->context;
+    const uint32_t *numbers = &gathering->index->lane_edges[(size_t)cell.first * SL_LANES];
+    if (!sl_spend(context, 1 + cell.count) || !SL_RESERVE(context, gathering->found, cell.count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < cell.count; i++) {
+        const sl_edge *edge = &gathering->index->edges.items[numbers[i]];
+        if (sl_first_visit(context, numbers[i]) &&
+            sl_swath_may_meet(&gathering->swath, edge->a, edge->b, edge->radius)) {
+            gathering->found->items[gathering->found->count++] = numbers[i];
+        }
+    }
+}
+
+/* Adds the finer grids that it meets to `waiting`. */
+static void gather_grid(const gather_state *gathering, const sl_grid *grid, sl_indices *waiting)
+{
+    if (!sl_bounds_meet(grid->bounds, sl_swath_bounds(&gathering->swath))) {
+        return;
+    }
+    sl_slots rows = sl_grid_rows_of(grid, &gathering->swath);
+    for (int32_t row = rows.first; row <= rows.last && !sl_failed(gathering->context); row++) {
+        sl_slots columns = sl_grid_columns_of(grid, &gathering->swath, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            sl_cell cell = gathering->index->cells[sl_grid_cell(grid, column, row)];
+            if (cell.count == SL_SUBGRID) {
+                SL_PUSH(gathering->context, waiting, cell.first);
+            } else {
+                gather_cell(gathering, cell);
+            }
+        }
+    }
+}
+
+void sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+                         sl_indices *found)
+{
+    if (!index->grids || !sl_begin_visit(context, index->edges.count)) {
+        return;
+    }
+    gather_state gathering = {context, index, *swath, found};
+    sl_indices waiting = {0};
+    gather_grid(&gathering, index->grids, &waiting);
+    while (waiting.count > 0) {
+        gather_grid(&gathering, &index->grids[waiting.items[--waiting.count]], &waiting);
+    }
+}
+
+static void visit_all(sl_walk *walk)
+{
+    const sl_edges *edges = &walk->index->edges;
+    for (size_t i = 0; i < edges->count && walk->limit >= 0; i++) {
+        walk->limit = walk->visit(walk->state, &edges->items[i]);
+        walk->work += 2;
+    }
+}
+
+double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec from, sl_vec to,
+                         double limit, sl_edge_visitor *visit, void *state)
+{
+    if (!index->grids) {
+        return limit;
+    }
+    sl_walk walk = {index, from, sl_sub(to, from), limit, visit, state, 0};
+    /* From very far away, rounding could lead the walk further astray than the margin. */
+    bool is_sure = sl_magnitude(from) * 0x1p-46 < index->margin &&
+                   sl_magnitude(walk.move) + index->margin * 0x1p46 < SL_KERNEL_MAGNITUDE;
+    if (is_sure) {
+        SL_KERNEL(context, sl_walk)(&walk);
+    } else {
+        visit_all(&walk);
+    }
+    sl_spend(context, walk.work);
+    return walk.limit;
+}
+
+typedef struct leaf_cell {
+    const sl_grid *grid;
+    int32_t column, row;
+} leaf_cell;
+
+static leaf_cell leaf_at(const sl_edge_grid *index, sl_vec point)
+{
+    const sl_grid *grid = index->grids;
+    for (;;) {
+        leaf_cell leaf = {grid, sl_grid_column(grid, point.x), sl_grid_row(grid, point.y)};
+        sl_cell cell = index->cells[sl_grid_cell(grid, leaf.column, leaf.row)];
+        if (cell.count != SL_SUBGRID) {
+            return leaf;
+        }
+        grid = &index->grids[cell.first];
+    }
+}
+
+double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point)
+{
+    return index->grids ? sl_magnitude(leaf_at(index, point).grid->cell_size) : INFINITY;
+}
+
+typedef struct locate_state {
+    sl_context *context;
+    sl_vec center, point;
+    sl_indices *around;
+    size_t first_around;
+    sl_edges *through;
+} locate_state;
+
+static double count_crossing(void *state, const sl_edge *edge)
+{
+    locate_state *locating = state;
+    if (edge->boundary) {
+        if (sl_on_segment(edge->a, edge->b, locating->point)) {
+            SL_PUSH(locating->context, locating->through, *edge);
+        }
+        if (sl_shifted_path_crosses(locating->center, locating->point, edge)) {
+            sl_toggle(locating->context, locating->around, locating->first_around, edge->owner);
+        }
+    }
+    return 1;
+}
+
+static void scan_leaf(sl_context *context, sl_walk *walk, const sl_grid *grid, sl_cell cell)
+{
+    if (walk->index->margin * 0x1p38 < SL_KERNEL_MAGNITUDE) {
+        SL_KERNEL(context, sl_scan)(walk, grid, cell);
+    } else {
+        visit_all(walk);
+    }
+    sl_spend(context, walk->work);
+}
+
+static void remove_owner(sl_indices *list, size_t first, uint32_t owner)
+{
+    for (size_t i = first; i < list->count; i++) {
+        if (list->items[i] == owner) {
+            list->items[i] = list->items[--list->count];
+        }
+    }
+}
+
+/* Starts from what is known of the cell's centre, and counts the boundaries between it and here. */
+void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
+                         sl_indices *around, sl_edges *through)
+{
+    if (!index->holders || !sl_bounds_hold(index->grids->bounds, point)) {
+        return;
+    }
+    leaf_cell leaf = leaf_at(index, point);
+    uint32_t cell = sl_grid_cell(leaf.grid, leaf.column, leaf.row);
+    sl_vec center = sl_grid_point(leaf.grid, leaf.column + 0.5, leaf.row + 0.5);
+    locate_state locating = {context, center, point, around, around->count, through};
+    size_t first_through = through->count;
+
+    const uint32_t *holders = &index->holders[index->cell_holders[cell]];
+    for (uint32_t i = 1; i <= holders[0]; i++) {
+        SL_PUSH(context, around, holders[i]);
+    }
+    /* From the point, so that it is within the kernel's error bound even outside a finer grid. */
+    sl_walk walk = {index, point, sl_sub(center, point), 1, count_crossing, &locating, holders[0]};
+    scan_leaf(context, &walk, leaf.grid, index->cells[cell]);
+    for (size_t i = first_through; i < through->count && sl_spend(context, around->count); i++) {
+        remove_owner(around, locating.first_around, through->items[i].owner);
+    }
+}

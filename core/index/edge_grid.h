@@ -1,0 +1,123 @@
+/*
+ * The wall index: a grid whose crowded cells hold finer grids, so it stays fast on clustered maps.
+ * An edge is listed in every cell that it comes near, which keeps long walls cheap. The index only
+ * proposes edges; exact tests decide. It never changes once built, so any thread may search it.
+ */
+#ifndef SL_INDEX_EDGE_GRID_H
+#define SL_INDEX_EDGE_GRID_H
+
+#include "geometry/edge.h"
+#include "geometry/swath.h"
+
+enum { SL_LANES = 8, SL_DEEPEST_GRID = 5 };
+
+/*
+ * Eight edges in floats, relative to their grid's centre, for the kernels to rule out at once. A
+ * round edge is NaN, which nothing rules out.
+ */
+typedef struct sl_edge_block {
+    float x[SL_LANES], y[SL_LANES];
+    float dx[SL_LANES], dy[SL_LANES];
+} sl_edge_block;
+
+#define SL_SUBGRID UINT32_MAX
+
+typedef struct sl_cell {
+    uint32_t first; /* its first block, or its grid */
+    uint32_t count; /* of edges, or SL_SUBGRID */
+} sl_cell;
+
+typedef struct sl_grid {
+    sl_bounds bounds;
+    sl_vec center;
+    sl_vec cell_size;
+    sl_vec cells_per_unit;
+    double spread; /* no end of its edges is further from the centre on either axis */
+    int32_t columns, rows;
+    uint32_t first_cell;
+} sl_grid;
+
+typedef struct sl_edge_grid {
+    sl_edges edges;
+    const sl_grid *grids; /* the outermost first; NULL without edges */
+    const sl_cell *cells;
+    const sl_edge_block *blocks;
+    const uint32_t *lane_edges; /* the edge in each lane of each block */
+    /* For each cell, where `holders` has a count and then the polygons around the cell's centre.
+     * NULL without polygons. */
+    const uint32_t *cell_holders;
+    const uint32_t *holders;
+    double margin; /* how near counts, far above the rounding of any search */
+} sl_edge_grid;
+
+/* Borrows the edges, in which each polygon has an owner of its own. */
+bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
+
+/* Appends, in no order and once each, the numbers of the edges that may meet the swath. */
+void sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+                         sl_indices *found);
+
+/* Is shown edges, some more than once, and returns the fraction of the ray that still matters:
+ * negative to stop. */
+typedef double sl_edge_visitor(void *state, const sl_edge *edge);
+
+/* Shows the visitor, roughly in order, every edge that meets the segment before `limit`. Returns
+ * the last limit. */
+double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec from, sl_vec to,
+                         double limit, sl_edge_visitor *visit, void *state);
+
+/* Appends the owners of the polygons strictly around the point, and the sides through it. */
+void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
+                         sl_indices *around, sl_edges *through);
+
+/* The size of the cell at or nearest the point: a fair first radius for a search. */
+double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point);
+
+static inline int32_t sl_grid_slot(double offset, double cells_per_unit, int32_t count)
+{
+    return (int32_t)sl_clamp(offset * cells_per_unit, 0, count - 1);
+}
+
+static inline int32_t sl_grid_column(const sl_grid *grid, double x)
+{
+    return sl_grid_slot(x - grid->bounds.min.x, grid->cells_per_unit.x, grid->columns);
+}
+
+static inline int32_t sl_grid_row(const sl_grid *grid, double y)
+{
+    return sl_grid_slot(y - grid->bounds.min.y, grid->cells_per_unit.y, grid->rows);
+}
+
+static inline uint32_t sl_grid_cell(const sl_grid *grid, int32_t column, int32_t row)
+{
+    return grid->first_cell + (uint32_t)(row * grid->columns + column);
+}
+
+/* The point that lies so many cells from the grid's corner. */
+static inline sl_vec sl_grid_point(const sl_grid *grid, double columns, double rows)
+{
+    return (sl_vec){grid->bounds.min.x + columns * grid->cell_size.x,
+                    grid->bounds.min.y + rows * grid->cell_size.y};
+}
+
+typedef struct sl_slots {
+    int32_t first, last;
+} sl_slots;
+
+static inline sl_slots sl_grid_rows_of(const sl_grid *grid, const sl_swath *swath)
+{
+    sl_bounds bounds = sl_swath_bounds(swath);
+    return (sl_slots){sl_grid_row(grid, bounds.min.y), sl_grid_row(grid, bounds.max.y)};
+}
+
+static inline sl_slots sl_grid_columns_of(const sl_grid *grid, const sl_swath *swath, int32_t row)
+{
+    sl_range x =
+        sl_swath_across(swath, sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y);
+    return (sl_slots){sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
+}
+
+/* Adds the value to the list, or removes it if it is there at or after `first`. */
+void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t value);
+
+#endif

@@ -1,0 +1,367 @@
+#include "index/edge_grid.h"
+
+#include "geometry/contain.h"
+
+#include <string.h>
+
+enum {
+    EDGES_PER_CELL = 4, /* before those that several cells share are counted */
+    MOST_EDGES_UNDIVIDED = 24,
+    CELLS_PER_EDGE = 16, /* the most that the average edge crosses in the outermost grid */
+    CELLS_PER_EDGE_BELOW = 4,
+    LISTINGS_PER_EDGE = 32, /* over all grids: what keeps the memory linear */
+    SPARE_LISTINGS = 1 << 16,
+};
+
+/* A grid whose cells are yet to be filled. */
+typedef struct pending {
+    sl_indices edges;
+    sl_vec known;     /* a point of the parent cell, */
+    uint32_t holders; /* and the polygons around it */
+    int depth;
+} pending;
+
+typedef struct grid_builder {
+    sl_context *context;
+    sl_edges edges;
+    double margin;
+    bool has_polygons;
+    size_t listings_left;
+    SL_LIST(sl_grid) grids;
+    SL_LIST(pending) pending; /* one for each grid */
+    SL_LIST(sl_cell) cells;
+    sl_indices lane_edges;
+    sl_indices cell_holders;
+    sl_indices holders;
+} grid_builder;
+
+static int32_t divisions(double length, double cell_size)
+{
+    return (int32_t)sl_clamp(length / cell_size + 0.5, 1, 1 << 15);
+}
+
+/* Sizes a grid for the edges within `limit`. Long edges get large cells, lest they fill memory. */
+static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bounds limit, int depth)
+{
+    sl_bounds all = sl_no_bounds();
+    sl_vec room = sl_sub(limit.max, limit.min);
+    double length = 0;
+    double area = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        const sl_edge *edge = &builder->edges.items[edges.items[i]];
+        sl_bounds bounds = sl_edge_bounds(edge);
+        all = sl_bounds_join(all, bounds);
+        double span = sl_min(bounds.max.x - bounds.min.x, room.x) +
+                      sl_min(bounds.max.y - bounds.min.y, room.y);
+        length += span;
+        area += sl_min(span * edge->radius, room.x * room.y);
+    }
+    all = sl_bounds_grow(all, builder->margin);
+    sl_grid grid = {.bounds = {
+                        {sl_clamp(all.min.x, limit.min.x, limit.max.x),
+                         sl_clamp(all.min.y, limit.min.y, limit.max.y)},
+                        {sl_clamp(all.max.x, limit.min.x, limit.max.x),
+                         sl_clamp(all.max.y, limit.min.y, limit.max.y)},
+                    }};
+    grid.center = sl_bounds_center(grid.bounds);
+    grid.spread = sl_bounds_magnitude(
+        (sl_bounds){sl_sub(all.min, grid.center), sl_sub(all.max, grid.center)});
+
+    sl_vec size = sl_sub(grid.bounds.max, grid.bounds.min);
+    double cells = (double)edges.count / EDGES_PER_CELL;
+    double listings = (double)edges.count * (depth == 0 ? CELLS_PER_EDGE : CELLS_PER_EDGE_BELOW);
+    double side = sl_max(sqrt(size.x * size.y / cells), sl_magnitude(size) / cells);
+    side = sl_max(side, sl_max(length / listings, sqrt(area / listings)));
+    side = edges.count > MOST_EDGES_UNDIVIDED ? sl_max(side, 16 * builder->margin) : INFINITY;
+    grid.columns = divisions(size.x, side);
+    grid.rows = divisions(size.y, side);
+    grid.cell_size = (sl_vec){size.x / grid.columns, size.y / grid.rows};
+    grid.cells_per_unit =
+        (sl_vec){size.x > 0 ? grid.columns / size.x : 0, size.y > 0 ? grid.rows / size.y : 0};
+    return grid;
+}
+
+/* The edges of each cell of one grid: those of cell i are edges[starts[i]] to edges[starts[i + 1]].
+ */
+typedef struct cell_lists {
+    uint32_t *starts;
+    uint32_t *edges;
+} cell_lists;
+
+static sl_indices list_of(const cell_lists *lists, int32_t cell)
+{
+    uint32_t start = lists->starts[cell];
+    return (sl_indices){.items = lists->edges + start, .count = lists->starts[cell + 1] - start};
+}
+
+/* Counts the edge in each cell that it comes near or, once there is room, lists it there. */
+static void spread_edge(const grid_builder *builder, const sl_grid *grid, uint32_t number,
+                        cell_lists *lists)
+{
+    const sl_edge *edge = &builder->edges.items[number];
+    sl_swath swath = sl_swath_along(edge->a, edge->b, edge->radius + builder->margin);
+    sl_slots rows = sl_grid_rows_of(grid, &swath);
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        sl_slots columns = sl_grid_columns_of(grid, &swath, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            uint32_t *start = &lists->starts[row * grid->columns + column];
+            if (lists->edges) {
+                lists->edges[--*start] = number;
+            } else {
+                ++*start;
+            }
+        }
+    }
+}
+
+static bool sort_into_cells(grid_builder *builder, const sl_grid *grid, sl_indices edges,
+                            cell_lists *lists)
+{
+    sl_context *context = builder->context;
+    size_t cells = (size_t)grid->columns * (size_t)grid->rows;
+    lists->starts = sl_allocate_zeroed(context, &context->scratch, cells + 1, sizeof(uint32_t));
+    if (!lists->starts) {
+        return false;
+    }
+    if (cells == 1) {
+        lists->starts[1] = (uint32_t)edges.count;
+        lists->edges = edges.items;
+        return true;
+    }
+    for (size_t i = 0; i < edges.count; i++) {
+        spread_edge(builder, grid, edges.items[i], lists);
+    }
+    size_t total = 0;
+    for (size_t cell = 0; cell <= cells; cell++) {
+        total += lists->starts[cell];
+        lists->starts[cell] = (uint32_t)total;
+    }
+    lists->edges = sl_spend(context, total + cells) ? SL_SCRATCH(context, uint32_t, total) : NULL;
+    for (size_t i = edges.count; i > 0 && lists->edges; i--) {
+        spread_edge(builder, grid, edges.items[i - 1], lists);
+    }
+    return lists->edges != NULL;
+}
+
+void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t value)
+{
+    sl_spend(context, (list->count - first) / SL_LANES);
+    for (size_t i = first; i < list->count; i++) {
+        if (list->items[i] == value) {
+            list->items[i] = list->items[--list->count];
+            return;
+        }
+    }
+    SL_PUSH(context, list, value);
+}
+
+/* Given the polygons around `from`, returns those around `to`. No other edges lie between. */
+static uint32_t carry_holders(grid_builder *builder, uint32_t holders, sl_vec from, sl_vec to,
+                              sl_indices edges)
+{
+    sl_context *context = builder->context;
+    sl_indices *all = &builder->holders;
+    size_t start = all->count;
+    for (size_t i = 0; i < edges.count; i++) {
+        const sl_edge *edge = &builder->edges.items[edges.items[i]];
+        if (!edge->boundary || !sl_shifted_path_crosses(from, to, edge)) {
+            continue;
+        }
+        if (all->count == start) { /* cells share a list until it changes */
+            size_t length = all->items[holders] + 1;
+            if (!sl_spend(context, length) || !SL_RESERVE(context, all, length)) {
+                return holders;
+            }
+            memcpy(&all->items[start], &all->items[holders], length * sizeof *all->items);
+            all->count += length;
+        }
+        sl_toggle(context, all, start + 1, edge->owner);
+    }
+    if (all->count == start) {
+        return holders;
+    }
+    all->items[start] = (uint32_t)(all->count - start - 1);
+    return (uint32_t)start;
+}
+
+/* Walks from each cell's centre to the next, counting the boundaries crossed on the way. */
+static void find_holders(grid_builder *builder, const sl_grid *grid, const pending *job,
+                         const cell_lists *lists)
+{
+    uint32_t *found = &builder->cell_holders.items[grid->first_cell];
+    found[0] =
+        carry_holders(builder, job->holders, job->known, sl_grid_point(grid, 0.5, 0.5), job->edges);
+    for (int32_t cell = 1; cell < grid->columns * grid->rows; cell++) {
+        int32_t column = cell % grid->columns;
+        int32_t row = cell / grid->columns;
+        int32_t neighbor = column > 0 ? cell - 1 : cell - grid->columns;
+        sl_vec back = column > 0 ? (sl_vec){1, 0} : (sl_vec){0, 1};
+        sl_vec start = sl_grid_point(grid, column + 0.5 - back.x, row + 0.5 - back.y);
+        sl_vec border = sl_grid_point(grid, column + 0.5 - back.x / 2, row + 0.5 - back.y / 2);
+        sl_vec center = sl_grid_point(grid, column + 0.5, row + 0.5);
+        uint32_t at_border =
+            carry_holders(builder, found[neighbor], start, border, list_of(lists, neighbor));
+        found[cell] = carry_holders(builder, at_border, border, center, list_of(lists, cell));
+    }
+}
+
+static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t column, int32_t row,
+                          pending job)
+{
+    size_t listings = job.edges.count * (CELLS_PER_EDGE_BELOW + 1);
+    if (job.edges.count <= MOST_EDGES_UNDIVIDED || job.depth == SL_DEEPEST_GRID ||
+        listings > builder->listings_left) {
+        return false;
+    }
+    sl_bounds room = {sl_grid_point(grid, column, row), sl_grid_point(grid, column + 1, row + 1)};
+    sl_grid finer =
+        plan_grid(builder, job.edges, sl_bounds_grow(room, builder->margin / 4), job.depth);
+    if (finer.columns * finer.rows < 4) {
+        return false;
+    }
+    builder->listings_left -= listings;
+    uint32_t cell = sl_grid_cell(grid, column, row);
+    builder->cells.items[cell] = (sl_cell){(uint32_t)builder->grids.count, SL_SUBGRID};
+    job.known = sl_grid_point(grid, column + 0.5, row + 0.5);
+    job.holders = builder->cell_holders.items[cell];
+    SL_PUSH(builder->context, &builder->grids, finer);
+    SL_PUSH(builder->context, &builder->pending, job);
+    return true;
+}
+
+static void make_leaf(grid_builder *builder, uint32_t cell, sl_indices edges)
+{
+    sl_indices *lanes = &builder->lane_edges;
+    size_t padded = (edges.count + SL_LANES - 1) / SL_LANES * SL_LANES;
+    builder->cells.items[cell] = (sl_cell){(uint32_t)(lanes->count / SL_LANES), 0};
+    if (SL_RESERVE(builder->context, lanes, padded)) {
+        builder->cells.items[cell].count = (uint32_t)edges.count;
+        for (size_t i = 0; i < padded; i++) {
+            lanes->items[lanes->count++] = edges.items[i < edges.count ? i : 0];
+        }
+    }
+}
+
+static void fill_grid(grid_builder *builder, size_t number)
+{
+    sl_context *context = builder->context;
+    builder->grids.items[number].first_cell = (uint32_t)builder->cells.count;
+    const sl_grid grid = builder->grids.items[number];
+    const pending job = builder->pending.items[number];
+    size_t cells = (size_t)grid.columns * (size_t)grid.rows;
+    cell_lists lists = {0};
+    if (!sort_into_cells(builder, &grid, job.edges, &lists) ||
+        !SL_RESERVE(context, &builder->cells, cells) ||
+        !SL_RESERVE(context, &builder->cell_holders, cells)) {
+        return;
+    }
+    memset(&builder->cell_holders.items[grid.first_cell], 0, cells * sizeof(uint32_t));
+    builder->cells.count += cells;
+    builder->cell_holders.count += cells;
+    if (builder->has_polygons) {
+        find_holders(builder, &grid, &job, &lists);
+    }
+    for (int32_t row = 0; row < grid.rows; row++) {
+        for (int32_t column = 0; column < grid.columns; column++) {
+            sl_indices edges = list_of(&lists, row * grid.columns + column);
+            pending below = {.edges = edges, .depth = job.depth + 1};
+            if (cells == 1 || !try_to_divide(builder, &grid, column, row, below)) {
+                make_leaf(builder, sl_grid_cell(&grid, column, row), edges);
+            }
+        }
+    }
+}
+
+static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_cell cell,
+                         sl_edge_block *blocks)
+{
+    for (uint32_t done = 0; done < cell.count; done += SL_LANES) {
+        size_t number = cell.first + done / SL_LANES;
+        sl_edge_block *block = &blocks[number];
+        for (size_t lane = 0; lane < SL_LANES; lane++) {
+            const sl_edge *edge =
+                &builder->edges.items[builder->lane_edges.items[number * SL_LANES + lane]];
+            block->x[lane] = edge->radius > 0 ? NAN : (float)(edge->a.x - grid->center.x);
+            block->y[lane] = (float)(edge->a.y - grid->center.y);
+            block->dx[lane] = (float)(edge->b.x - edge->a.x);
+            block->dy[lane] = (float)(edge->b.y - edge->a.y);
+        }
+    }
+}
+
+static sl_edge_block *make_blocks(const grid_builder *builder, sl_arena *arena)
+{
+    enum { CACHE_LINE = 64 };
+    size_t count = builder->lane_edges.count / SL_LANES;
+    char *memory = sl_allocate(builder->context, arena, count + 1, sizeof(sl_edge_block));
+    if (!memory) {
+        return NULL;
+    }
+    sl_edge_block *blocks = (void *)(memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE));
+    for (size_t i = 0; i < builder->grids.count; i++) {
+        const sl_grid *grid = &builder->grids.items[i];
+        for (int32_t offset = 0; offset < grid->columns * grid->rows; offset++) {
+            sl_cell cell = builder->cells.items[grid->first_cell + (uint32_t)offset];
+            if (cell.count != SL_SUBGRID) {
+                write_blocks(builder, grid, cell, blocks);
+            }
+        }
+    }
+    return blocks;
+}
+
+static void plan_outermost(grid_builder *builder)
+{
+    sl_context *context = builder->context;
+    pending job = {0};
+    if (!SL_RESERVE(context, &job.edges, builder->edges.count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < builder->edges.count; i++) {
+        job.edges.items[job.edges.count++] = i;
+        builder->has_polygons |= builder->edges.items[i].boundary;
+    }
+    sl_bounds bounds = sl_edges_bounds(builder->edges);
+    builder->margin = sl_bounds_magnitude(bounds) * 0x1p-36 + 0x1p-400;
+    bounds = sl_bounds_grow(bounds, builder->margin);
+    job.known = bounds.min;
+    SL_PUSH(context, &builder->holders, 0);
+    SL_PUSH(context, &builder->grids, plan_grid(builder, job.edges, bounds, 0));
+    SL_PUSH(context, &builder->pending, job);
+}
+
+#define MOVE_TO(arena, context, list)                                                              \
+    sl_duplicate(context, arena, (list).items, (list).count, sizeof *(list).items)
+
+bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges)
+{
+    *index = (sl_edge_grid){.edges = edges};
+    if (edges.count == 0) {
+        return true;
+    }
+    if (edges.count > UINT32_MAX / (8 * LISTINGS_PER_EDGE)) {
+        return sl_fail(context, SL_TOO_EXPENSIVE, "the walls have too many edges");
+    }
+    grid_builder builder = {
+        .context = context,
+        .edges = edges,
+        .listings_left = edges.count * LISTINGS_PER_EDGE + SPARE_LISTINGS,
+    };
+    plan_outermost(&builder);
+    for (size_t i = 0; i < builder.grids.count && !sl_failed(context); i++) {
+        fill_grid(&builder, i);
+    }
+    if (sl_failed(context)) {
+        return false;
+    }
+    index->margin = builder.margin;
+    index->grids = MOVE_TO(arena, context, builder.grids);
+    index->cells = MOVE_TO(arena, context, builder.cells);
+    index->lane_edges = MOVE_TO(arena, context, builder.lane_edges);
+    index->blocks = make_blocks(&builder, arena);
+    if (builder.has_polygons) {
+        index->cell_holders = MOVE_TO(arena, context, builder.cell_holders);
+        index->holders = MOVE_TO(arena, context, builder.holders);
+    }
+    return !sl_failed(context);
+}

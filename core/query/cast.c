@@ -1,0 +1,58 @@
+#include "geometry/check.h"
+#include "scene/travel.h"
+
+static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                       const sl_leg *leg, const sl_impact *impact)
+{
+    sl_hit hit = {
+        .contact = impact->contact,
+        .distance = impact->fraction * sl_distance(leg->from, leg->to),
+        .fraction = impact->fraction,
+        .inside = impact->inside,
+    };
+    if (impact->earliest_wall) {
+        hit.contact.wall = impact->earliest_wall;
+    }
+    if (sl_body_is_point(body, leg->from)) {
+        hit.distance = sl_distance(leg->from, impact->contact.point);
+        hit.contact.point = sl_near_side(context, obstacles, leg->from, impact);
+    }
+    return hit;
+}
+
+static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query)
+{
+    sl_selector selector = sl_select(context, scene->entities, &query->filter);
+    sl_obstacles obstacles = {.scene = scene, .channel = query->channel, .entities = &selector};
+    sl_body body = {.shape = query->shape};
+    sl_leg leg = {query->from, query->to, .may_start_inside = true};
+    if (sl_body_is_point(&body, leg.from)) { /* a point may lie off the position */
+        leg.from = sl_add(leg.from, body.shape.a);
+        leg.to = sl_add(leg.to, body.shape.a);
+        body = (sl_body){0};
+    }
+    sl_impact first;
+    sl_impacts impacts = {.items = &first};
+    if (query->all) {
+        impacts = sl_trace_all(context, &obstacles, &body, &leg);
+    } else {
+        impacts.count = sl_trace(context, &obstacles, &body, &leg, &first);
+    }
+    sl_hit *hits = SL_RESULT(context, sl_hit, impacts.count);
+    for (size_t i = 0; hits && i < impacts.count; i++) {
+        hits[i] = make_hit(context, &obstacles, &body, &leg, &impacts.items[i]);
+        obstacles.channel = 0; /* later hits lie beyond earlier walls */
+    }
+    return (sl_hit_list){hits, hits ? impacts.count : 0};
+}
+
+sl_status sl_cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query,
+                  sl_hit_list *hits)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (sl_check_vector(context, "from", query->from) &&
+        sl_check_vector(context, "to", query->to) && sl_check_shape(context, &query->shape)) {
+        *hits = cast(context, scene, query);
+    }
+    return sl_end(context, mark);
+}

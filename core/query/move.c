@@ -1,0 +1,99 @@
+#include "geometry/check.h"
+#include "geometry/tolerance.h"
+#include "scene/push_out.h"
+#include "scene/travel.h"
+
+enum { MOST_SLIDES = 256 };
+
+typedef struct slider {
+    sl_context *context;
+    sl_vec by;
+    sl_vec position, rest;
+    sl_contacts contacts;
+    SL_LIST(sl_vec) held; /* the normals met since it last got anywhere */
+} slider;
+
+static void note_contact(slider *state, const sl_contact *contact)
+{
+    for (size_t i = 0; i < state->contacts.count; i++) {
+        const sl_contact *known = &state->contacts.items[i];
+        if (known->wall == contact->wall && known->entity == contact->entity &&
+            sl_dot(known->normal, contact->normal) > 1 - 0x1p-40) {
+            return;
+        }
+    }
+    SL_PUSH(state->context, &state->contacts, *contact);
+}
+
+static bool goes_against(sl_vec move, sl_vec direction)
+{
+    return sl_dot(sl_unit(move), direction) < -0x1p-40;
+}
+
+/* Turns what is left of the move along the contact. Returns whether sliding may go on. */
+static bool deflect(slider *state, sl_vec normal)
+{
+    sl_vec along = sl_left(normal);
+    state->rest = sl_scale(along, sl_dot(state->rest, along));
+    double onward = sl_dot(state->rest, state->by);
+    if (onward <= sl_dot(state->by, state->by) * 0x1p-80) {
+        return false;
+    }
+    for (size_t i = 0; i < state->held.count; i++) {
+        if (goes_against(state->rest, state->held.items[i])) {
+            return false;
+        }
+    }
+    SL_PUSH(state->context, &state->held, normal);
+    return true;
+}
+
+static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *body)
+{
+    for (size_t slides = 0; slides < MOST_SLIDES && sl_spend(state->context, 16); slides++) {
+        sl_leg leg = {.from = state->position, .to = sl_add(state->position, state->rest)};
+        sl_impact impact;
+        if (!sl_travel(state->context, obstacles, body, &leg, &state->position, &impact)) {
+            return;
+        }
+        note_contact(state, &impact.contact);
+        double size = sl_max(sl_magnitude(leg.from), sl_edge_magnitude(&impact.edge));
+        if (sl_distance(leg.from, state->position) > 64 * sl_tolerance(size)) {
+            state->held.count = 0;
+        }
+        state->rest = sl_scale(state->rest, 1 - impact.fraction);
+        if (!deflect(state, impact.contact.normal)) {
+            return;
+        }
+    }
+}
+
+static sl_movement move(sl_context *context, const sl_scene *scene, const sl_move_query *query)
+{
+    sl_selector selector = sl_select(context, scene->entities, &query->filter);
+    sl_obstacles obstacles = {scene, SL_MOTION, query->filter.has_layers ? &selector : NULL, NULL};
+    sl_body body = {query->shape, query->skin};
+    sl_vec offset = {0, 0};
+    if (sl_body_is_point(&body, query->position)) { /* a point may lie off the position */
+        offset = body.shape.a;
+        body = (sl_body){0};
+    }
+    slider state = {.context = context, .by = query->by, .rest = query->by};
+    state.position = sl_push_out(context, &obstacles, &body, sl_add(query->position, offset),
+                                 query->by, &state.contacts);
+    slide(&state, &obstacles, &body);
+    return (sl_movement){sl_sub(state.position, offset), SL_KEEP(context, &state.contacts),
+                         state.contacts.count};
+}
+
+sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
+                  sl_movement *movement)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (sl_check_vector(context, "position", query->position) &&
+        sl_check_vector(context, "by", query->by) && sl_check_shape(context, &query->shape) &&
+        sl_check_amount(context, "skin", query->skin)) {
+        *movement = move(context, scene, query);
+    }
+    return sl_end(context, mark);
+}

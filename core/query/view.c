@@ -1,0 +1,137 @@
+#include "geometry/check.h"
+#include "geometry/tolerance.h"
+#include "scene/eye.h"
+
+typedef struct drawing {
+    sl_context *context;
+    sl_vec eye;
+    double tolerance;
+    SL_LIST(sl_vec) points;
+    double area;
+} drawing;
+
+static bool coincide(const drawing *drawn, sl_vec a, sl_vec b)
+{
+    double size = sl_max(sl_magnitude(a), sl_magnitude(drawn->eye));
+    return sl_magnitude(sl_sub(a, b)) <= sl_tolerance(size);
+}
+
+static void add_point(drawing *drawn, sl_vec point)
+{
+    size_t count = drawn->points.count;
+    if (count == 0 || !coincide(drawn, drawn->points.items[count - 1], point)) {
+        SL_PUSH(drawn->context, &drawn->points, point);
+    }
+}
+
+/* Where a span ends at a wall's own vertex, that is used as given. */
+static sl_vec point_at(const drawing *drawn, const sl_surface *surface, double bearing)
+{
+    const sl_edge *edge = surface->edge;
+    if (surface->kind == SL_FACE && edge->radius == 0) {
+        const sl_vec ends[] = {edge->a, edge->b};
+        for (size_t i = 0; i < 2; i++) {
+            if (fmod(sl_bearing(sl_sub(ends[i], drawn->eye)) - bearing, SL_FULL_TURN) == 0) {
+                return ends[i];
+            }
+        }
+    }
+    sl_vec direction = sl_bearing_direction(bearing);
+    return sl_advance(drawn->eye, direction, sl_surface_depth(surface, direction));
+}
+
+/* A chord that spans an angle a strays r * (1 - cos(a / 2)) from its arc: under r * a^2 / 8. */
+static void draw_arc(drawing *drawn, const sl_curve *circle, sl_vec start, double degrees)
+{
+    double radians = fabs(degrees) * SL_RADIANS_PER_DEGREE;
+    double chords = ceil(sl_max(radians * sqrt(circle->radius / (8 * drawn->tolerance)), radians));
+    size_t count = (size_t)sl_min(chords, 0x1p40);
+    sl_vec center = sl_add(drawn->eye, circle->origin);
+    sl_vec spoke = sl_scale(sl_unit(sl_sub(start, center)), circle->radius);
+    if (!sl_spend(drawn->context, 8 * count)) {
+        return;
+    }
+    for (size_t i = 1; i < count && !sl_failed(drawn->context); i++) {
+        sl_vec turn = sl_direction(degrees * (double)i / chords);
+        add_point(drawn, sl_add(center, sl_rotate(spoke, turn)));
+    }
+}
+
+static void draw_span(drawing *drawn, const sl_span *span)
+{
+    const sl_surface *surface = span->surface;
+    const sl_curve *curve = &surface->curve;
+    sl_vec start = point_at(drawn, surface, span->start);
+    sl_vec end = point_at(drawn, surface, span->end);
+    sl_vec first = sl_sub(start, drawn->eye);
+    sl_vec second = sl_sub(end, drawn->eye);
+    add_point(drawn, start);
+    if (surface->kind == SL_HORIZON) {
+        double degrees = sl_span_degrees(span);
+        drawn->area += curve->radius * curve->radius * degrees * SL_RADIANS_PER_DEGREE / 2;
+        draw_arc(drawn, curve, start, degrees);
+    } else {
+        drawn->area += sl_cross(first, second) / 2;
+    }
+    if (surface->kind == SL_BULGE) {
+        first = sl_sub(first, curve->origin);
+        second = sl_sub(second, curve->origin);
+        double twice_triangle = fabs(sl_cross(first, second));
+        double degrees = sl_angle((sl_vec){sl_dot(first, second), twice_triangle});
+        double twice_sector = curve->radius * curve->radius * degrees * SL_RADIANS_PER_DEGREE;
+        drawn->area -= (twice_sector - twice_triangle) / 2;
+        draw_arc(drawn, curve, start, -degrees);
+    }
+    add_point(drawn, end);
+}
+
+/* The cover is cut at bearing 0, which is no corner when one face lies across it. */
+static bool starts_mid_face(sl_spans cover)
+{
+    return cover.count > 1 && cover.items[0].surface->kind == SL_FACE &&
+           cover.items[0].surface == cover.items[cover.count - 1].surface;
+}
+
+static sl_region draw(sl_context *context, const sl_eye *eye, sl_spans cover, double tolerance)
+{
+    drawing drawn = {.context = context, .eye = eye->position, .tolerance = tolerance};
+    for (size_t i = 0; i < cover.count; i++) {
+        if (cover.items[i].end - cover.items[i].start > SL_NARROWEST_GAP) {
+            draw_span(&drawn, &cover.items[i]);
+        }
+    }
+    size_t count = drawn.points.count;
+    if (count > 1 && coincide(&drawn, drawn.points.items[0], drawn.points.items[count - 1])) {
+        count--;
+    }
+    size_t skipped = starts_mid_face(cover) ? 1 : 0;
+    if (count < 3 + skipped) {
+        return (sl_region){0};
+    }
+    const sl_vec *points = SL_KEEP(context, &drawn.points);
+    return points ? (sl_region){points + skipped, count - skipped, sl_max(drawn.area, 0)}
+                  : (sl_region){0};
+}
+
+static sl_region view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
+                      double tolerance)
+{
+    sl_eye eye = sl_open_eye(context, scene, observer);
+    sl_swath swath = sl_swath_along(eye.position, eye.position, eye.range);
+    sl_spans walls = sl_wall_cover(context, &eye, sl_walls_near(context, scene, SL_SIGHT, &swath));
+    sl_spans cover = sl_merge_covers(context, eye.position, walls, sl_eye_limits(context, &eye, 0));
+    return draw(context, &eye, cover, tolerance > 0 ? tolerance : eye.range / 1000);
+}
+
+sl_status sl_view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
+                  double tolerance, sl_region *region)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (observer->range == INFINITY) {
+        sl_fail(context, SL_INVALID, "a view needs an observer with a range");
+    } else if (sl_check_entity(context, observer) &&
+               sl_check_amount(context, "tolerance", tolerance)) {
+        *region = view(context, scene, observer, tolerance);
+    }
+    return sl_end(context, mark);
+}

@@ -1,0 +1,22 @@
+/* Sight of a target with a size, which is seen if any point of it is. */
+#ifndef SL_SCENE_ANY_PART_H
+#define SL_SCENE_ANY_PART_H
+
+#include "scene/eye.h"
+
+typedef struct sl_judgement {
+    sl_verdict verdict;
+    double exposure;
+    const sl_wall *blocked_by;
+} sl_judgement;
+
+/* The full answer for a placed shape. `own_slot` is a wall that is the target, or SL_NOWHERE. */
+sl_judgement sl_judge_shape(sl_context *context, const sl_eye *eye, sl_edges target,
+                            uint32_t own_slot);
+
+/* Whether the eye sees a circle, or with no radius a point. */
+bool sl_sees_disc(sl_context *context, const sl_eye *eye, sl_vec center, double radius);
+
+bool sl_sees_entity(sl_context *context, const sl_eye *eye, const sl_entity *target);
+
+#endif

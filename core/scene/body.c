@@ -1,0 +1,157 @@
+#include "scene/body.h"
+
+#include "geometry/escape.h"
+#include "geometry/meet.h"
+#include "geometry/tolerance.h"
+
+sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
+{
+    if (owner == SL_EXTRA_OWNER) {
+        return (sl_contact){.entity = obstacles->extra};
+    }
+    if (owner & SL_ENTITY_OWNER) {
+        return (sl_contact){.entity =
+                                &obstacles->scene->entities->entities[owner - SL_ENTITY_OWNER]};
+    }
+    return (sl_contact){.wall = sl_scene_wall(obstacles->scene, owner)};
+}
+
+sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
+                            const sl_swath *swath)
+{
+    sl_indices owners = {0};
+    sl_discs discs = {0};
+    if (obstacles->entities) {
+        sl_entity_grid_gather(context, &obstacles->scene->entities->grid, swath, &discs);
+    }
+    for (size_t i = 0; i < discs.count; i++) {
+        if (sl_selects(context, obstacles->entities, discs.items[i])) {
+            SL_PUSH(context, &owners, SL_ENTITY_OWNER | discs.items[i]->number);
+        }
+    }
+    sl_sort_indices(owners.items, owners.count);
+    if (obstacles->extra) {
+        SL_PUSH(context, &owners, SL_EXTRA_OWNER);
+    }
+    return owners;
+}
+
+static double extent_of(sl_bounds bounds)
+{
+    return sl_magnitude(sl_sub(bounds.max, bounds.min));
+}
+
+bool sl_body_is_point(const sl_body *body, sl_vec position)
+{
+    sl_bounds bounds = sl_shape_bounds(&body->shape);
+    double size = sl_magnitude(position) + sl_bounds_magnitude(bounds);
+    return extent_of(bounds) + 2 * body->skin <= sl_tolerance(size);
+}
+
+sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
+{
+    sl_shape placed = sl_placed(context, &body->shape, position, 0);
+    sl_edges edges = sl_shape_edges(context, &placed);
+    double skin = body->skin;
+    if (!sl_shape_is_solid(&placed)) {
+        skin = sl_max(skin, sl_tolerance(sl_bounds_magnitude(sl_shape_bounds(&placed))) / 2);
+    }
+    for (size_t i = 0; i < edges.count; i++) {
+        edges.items[i].radius += skin;
+    }
+    return edges;
+}
+
+sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion)
+{
+    return (sl_course){sl_add(position, sl_bounds_center(sl_shape_bounds(&body->shape))), motion};
+}
+
+static bool stands_in_way(const sl_edge *edge, const sl_course *course)
+{
+    return !edge->one_way || (sl_side(edge->a, edge->b, course->center) > 0 &&
+                              sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, course->motion) <= 0);
+}
+
+sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
+                         const sl_course *course)
+{
+    if (!obstacles->channel) {
+        return (sl_edges){0};
+    }
+    sl_edges edges = sl_walls_near(context, obstacles->scene, obstacles->channel, swath);
+    size_t kept = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        if (!course || stands_in_way(&edges.items[i], course)) {
+            edges.items[kept++] = edges.items[i];
+        }
+    }
+    edges.count = kept;
+    return edges;
+}
+
+sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
+                         const sl_course *course)
+{
+    sl_edges edges = sl_walls_in_way(context, obstacles, swath, course);
+    sl_indices owners = sl_entities_near(context, obstacles, swath);
+    for (size_t i = 0; i < owners.count; i++) {
+        sl_edges outline =
+            sl_entity_edges(context, sl_contact_with(obstacles, owners.items[i]).entity);
+        for (size_t j = 0; j < outline.count; j++) {
+            outline.items[j].owner = owners.items[i];
+            SL_PUSH(context, &edges, outline.items[j]);
+        }
+    }
+    return edges;
+}
+
+double sl_tolerance_between(sl_edges shape, sl_edges near)
+{
+    sl_bounds bounds = sl_edges_bounds(shape);
+    double size = sl_bounds_magnitude(bounds);
+    for (size_t i = 0; i < near.count; i++) {
+        size = sl_max(size, sl_edge_magnitude(&near.items[i]));
+    }
+    return sl_min(sl_tolerance(size), extent_of(bounds) / 8);
+}
+
+static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obstacle,
+                              sl_strictness strictness)
+{
+    const sl_edge *edge = &obstacle.items[0];
+    sl_meeting meeting = edge->owner & SL_ENTITY_OWNER ? sl_shapes_meet(context, shape, obstacle)
+                                                       : sl_meets_part(context, shape, obstacle);
+    bool is_line = !edge->boundary && edge->radius == 0;
+    return meeting == SL_OVERLAPPING ||
+           (meeting == SL_TOUCHING && is_line && strictness == SL_OR_TOUCHING_A_LINE);
+}
+
+sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                         const sl_course *course, sl_strictness strictness)
+{
+    sl_indices owners = {0};
+    if (shape.count == 0) {
+        return owners;
+    }
+    sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
+    sl_edges near = sl_edges_in_way(context, obstacles, &swath, course);
+    if (strictness == SL_BEYOND_ROUNDING && near.count > 0) {
+        shape = sl_edges_inset(context, shape, (sl_vec){0, 0}, sl_tolerance_between(shape, near));
+    }
+    if (obstacles->channel && shape.count > 0) {
+        owners = sl_survey(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
+    }
+    sl_sort_indices(owners.items, owners.count);
+    size_t around = owners.count;
+    for (size_t first = 0; first < near.count && !sl_failed(context);) {
+        sl_edges obstacle = sl_edges_of_owner(near, first);
+        uint32_t owner = obstacle.items[0].owner;
+        if (!sl_sorted_indices_have((sl_indices){.items = owners.items, .count = around}, owner) &&
+            counts_as_overlap(context, shape, obstacle, strictness)) {
+            SL_PUSH(context, &owners, owner);
+        }
+        first += obstacle.count;
+    }
+    return owners;
+}

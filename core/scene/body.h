@@ -1,0 +1,73 @@
+/* A moving shape, what it can run into, and what it overlaps. Lists are scratch memory. */
+#ifndef SL_SCENE_BODY_H
+#define SL_SCENE_BODY_H
+
+#include <sightline/motion.h>
+
+#include "scene/walls.h"
+
+typedef struct sl_obstacles {
+    const sl_scene *scene;
+    unsigned channel;            /* 0 for no walls */
+    const sl_selector *entities; /* NULL for none */
+    const sl_entity *extra;      /* one more entity, which need not be in the scene; or NULL */
+} sl_obstacles;
+
+/* An obstacle's owner is a wall's slot, this bit and an entity's index, or SL_EXTRA_OWNER. */
+#define SL_ENTITY_OWNER UINT32_C(0x80000000)
+#define SL_EXTRA_OWNER (UINT32_MAX - 1)
+
+/* A contact with only `wall` or `entity` filled in. */
+sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner);
+
+/* Walls first, then entities, each in the order in which they were added. */
+static inline uint32_t sl_owner_rank(const sl_obstacles *obstacles, uint32_t owner)
+{
+    return sl_wall_rank(obstacles->scene, owner);
+}
+
+/* The owners of the entities that may meet the swath where the scene has them. */
+sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
+                            const sl_swath *swath);
+
+typedef struct sl_body {
+    sl_shape shape; /* relative to its position */
+    double skin;
+} sl_body;
+
+/* Whether the body has no size to speak of here, and so travels as a ray. */
+bool sl_body_is_point(const sl_body *body, sl_vec position);
+
+/* The body's edges there, skin included. Lines get a hair's radius, so that they sweep as solids.
+ */
+sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position);
+
+/* A one-way wall stops a body whose centre is in front of it and is not moving away. */
+typedef struct sl_course {
+    sl_vec center, motion;
+} sl_course;
+
+sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion);
+
+/* As sl_walls_near. Without a course, one-way walls count like any other. */
+sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
+                         const sl_course *course);
+
+/* The same, followed by the whole outline of each entity that is near. */
+sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
+                         const sl_course *course);
+
+typedef enum sl_strictness {
+    SL_BEYOND_ROUNDING, /* an overlap deeper than rounding */
+    SL_ANY_OVERLAP,
+    SL_OR_TOUCHING_A_LINE,
+} sl_strictness;
+
+/* The owners of what a shape overlaps, in no order. */
+sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                         const sl_course *course, sl_strictness strictness);
+
+/* What rounding can amount to between a shape and the edges near it, kept well below its size. */
+double sl_tolerance_between(sl_edges shape, sl_edges near);
+
+#endif

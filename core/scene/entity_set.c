@@ -1,0 +1,152 @@
+#include "scene/entity_set.h"
+
+#include "geometry/check.h"
+
+sl_entity sl_entity_at(sl_vec position)
+{
+    return (sl_entity){.position = position, .facing = {1, 0}, .fov = 360, .range = INFINITY};
+}
+
+bool sl_check_entity(sl_context *context, const sl_entity *entity)
+{
+    if (sl_is_zero(entity->facing)) {
+        return sl_fail(context, SL_INVALID, "facing must not be the zero vector");
+    }
+    return sl_check_vector(context, "position", entity->position) &&
+           sl_check_vector(context, "velocity", entity->velocity) &&
+           sl_check_vector(context, "facing", entity->facing) &&
+           sl_check_shape(context, &entity->shape) &&
+           sl_check_number(context, "angle", entity->angle) &&
+           sl_check_between(context, "fov", entity->fov, 0, 360) &&
+           sl_check_limit(context, "range", entity->range) &&
+           sl_check_amount(context, "near", entity->near);
+}
+
+static sl_disc disc_around(const sl_entity *entity, uint32_t index)
+{
+    sl_disc disc = {entity->position, entity->shape.radius, index, SL_IS_DISC};
+    if (!sl_shape_is_disc(&entity->shape)) {
+        /* Placing a shape rounds its points. */
+        disc.radius = sl_shape_reach(&entity->shape) + sl_magnitude(entity->position) * 0x1p-50;
+        disc.flags = 0;
+    }
+    disc.flags |= entity->sensor ? SL_IS_SENSOR : 0;
+    return disc;
+}
+
+bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *set,
+                         const sl_entity *entities, size_t count)
+{
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, count);
+    if (!discs) {
+        return false;
+    }
+    double top_speed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        discs[i] = disc_around(&entities[i], i);
+        top_speed = sl_max(top_speed, sl_magnitude(entities[i].velocity));
+    }
+    set->entities = entities;
+    set->count = (uint32_t)count;
+    set->top_speed = top_speed;
+    return sl_entity_grid_build(context, arena, &set->grid, discs, count);
+}
+
+static const sl_entity *with_default_ids(sl_context *context, sl_arena *arena,
+                                         const sl_entity *entities, size_t count)
+{
+    sl_entity *copies = sl_duplicate(context, arena, entities, count, sizeof *entities);
+    for (size_t i = 0; copies && i < count; i++) {
+        if (copies[i].id.kind == SL_ID_NONE) {
+            copies[i].id = sl_id_number(i);
+        }
+    }
+    return copies;
+}
+
+bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
+                         const sl_entity *entities, size_t count)
+{
+    bool lacks_ids = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!sl_check_entity(context, &entities[i])) {
+            return sl_blame(context, "entities", i);
+        }
+        lacks_ids |= entities[i].id.kind == SL_ID_NONE;
+    }
+    if (lacks_ids) {
+        entities = with_default_ids(context, arena, entities, count);
+    }
+    return !sl_failed(context) &&
+           sl_id_table_build(context, arena, &set->ids, entities, count, sizeof *entities,
+                             "entities") &&
+           sl_entity_set_index(context, arena, set, entities, count);
+}
+
+sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity)
+{
+    sl_shape placed = sl_placed(context, &entity->shape, entity->position, entity->angle);
+    return sl_shape_edges(context, &placed);
+}
+
+sl_selector sl_select(sl_context *context, const sl_entity_set *set, const sl_filter *filter)
+{
+    sl_selector selector = {
+        .set = set,
+        .filter = filter,
+        .subject = sl_id_table_find(&set->ids, filter->subject),
+    };
+    for (size_t i = 0; i < filter->exclude.count && sl_spend(context, 4); i++) {
+        uint32_t index = sl_id_table_find(&set->ids, filter->exclude.items[i]);
+        if (index != SL_NOWHERE) {
+            SL_PUSH(context, &selector.excluded, index);
+        }
+    }
+    sl_sort_indices(selector.excluded.items, selector.excluded.count);
+    selector.is_plain =
+        !filter->has_layers && selector.excluded.count == 0 && filter->exclude_teams.count == 0;
+    return selector;
+}
+
+static bool list_has(sl_context *context, sl_id_list list, sl_id id)
+{
+    sl_spend(context, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        if (sl_id_equal(list.items[i], id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index)
+{
+    const sl_filter *filter = selector->filter;
+    const sl_entity *entity = &selector->set->entities[index];
+    if (index == selector->subject || sl_sorted_indices_have(selector->excluded, index) ||
+        list_has(context, filter->exclude_teams, entity->team)) {
+        return false;
+    }
+    if (!filter->has_layers) {
+        return !entity->sensor;
+    }
+    for (size_t i = 0; i < entity->layers.count && sl_spend(context, 1); i++) {
+        if (list_has(context, filter->layers, entity->layers.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sl_entity_list sl_list_entities(sl_context *context, const sl_entity_set *set, sl_indices indices)
+{
+    const sl_entity **items = SL_RESULT(context, const sl_entity *, indices.count);
+    if (!items) {
+        return (sl_entity_list){0};
+    }
+    sl_sort_indices(indices.items, indices.count);
+    for (size_t i = 0; i < indices.count; i++) {
+        items[i] = &set->entities[indices.items[i]];
+    }
+    return (sl_entity_list){items, indices.count};
+}

@@ -1,0 +1,61 @@
+/* Indexed entities, and filters made ready to test them. */
+#ifndef SL_SCENE_ENTITY_SET_H
+#define SL_SCENE_ENTITY_SET_H
+
+#include <sightline/scene.h>
+
+#include "base/id_table.h"
+#include "geometry/edge.h"
+#include "index/entity_grid.h"
+
+/* What the index knows of an entity, which spares most searches from reading the entity itself. */
+enum { SL_IS_DISC = 1, SL_IS_SENSOR = 2 };
+
+/* Never changes once built. A zeroed set is empty. */
+typedef struct sl_entity_set {
+    const sl_entity *entities;
+    uint32_t count;
+    sl_id_table ids;
+    sl_entity_grid grid; /* a disc around each entity, numbered by its index */
+    double top_speed;    /* along either axis */
+} sl_entity_set;
+
+bool sl_check_entity(sl_context *context, const sl_entity *entity);
+
+/* Indexes checked entities by position, borrowing them. It leaves `ids` to the caller, who may
+ * have a table that still holds. */
+bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *set,
+                         const sl_entity *entities, size_t count);
+
+/* Checks the entities, gives any missing ids, and indexes them by id and by position. */
+bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
+                         const sl_entity *entities, size_t count);
+
+/* The entity's shape where it stands, in scratch memory. */
+sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity);
+
+typedef struct sl_selector {
+    const sl_entity_set *set;
+    const sl_filter *filter;
+    uint32_t subject;
+    sl_indices excluded; /* sorted */
+    bool is_plain;       /* it passes all but sensors and the subject */
+} sl_selector;
+
+/* Borrows the filter, and lives in scratch memory. */
+sl_selector sl_select(sl_context *context, const sl_entity_set *set, const sl_filter *filter);
+
+bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);
+
+static inline bool sl_selects(sl_context *context, const sl_selector *selector, const sl_disc *disc)
+{
+    if (selector->is_plain) {
+        return !(disc->flags & SL_IS_SENSOR) && disc->number != selector->subject;
+    }
+    return sl_selects_index(context, selector, disc->number);
+}
+
+/* Sorts the indices and returns their entities, in a list that outlives the call. */
+sl_entity_list sl_list_entities(sl_context *context, const sl_entity_set *set, sl_indices indices);
+
+#endif

@@ -1,0 +1,104 @@
+#include "scene/eye.h"
+
+#include "geometry/tolerance.h"
+
+sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *observer)
+{
+    double half = observer->fov / 2 + SL_FOV_SLACK_DEGREES;
+    sl_eye eye = {
+        .scene = scene,
+        .position = observer->position,
+        .facing = sl_unit(observer->facing),
+        .fov = observer->fov,
+        .range = observer->range,
+        .near = observer->near,
+        .all_round = half >= 180 && !observer->quadrant,
+        .quadrant = observer->quadrant,
+    };
+    if (eye.quadrant) {
+        eye.facing = (sl_vec){sl_sign(observer->facing.x), sl_sign(observer->facing.y)};
+    } else if (!eye.all_round) {
+        eye.cone_edge = sl_direction(half);
+    }
+    if (sl_scene_has_walls(scene)) {
+        eye.site = sl_survey(context, scene, SL_SIGHT, eye.position);
+    }
+    return eye;
+}
+
+bool sl_barely_within(sl_vec from, sl_vec to, double limit)
+{
+    return sl_distance(from, to) <= limit || sl_compare_distance(to, from, from, limit, 0) <= 0;
+}
+
+sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point)
+{
+    if (!sl_within(eye->position, point, eye->range)) {
+        return SL_OUT_OF_RANGE;
+    }
+    if (!sl_in_fov(eye, point)) {
+        return SL_OUT_OF_FOV;
+    }
+    if (!sl_scene_has_walls(eye->scene) || sl_same(eye->position, point)) {
+        return SL_SEEN;
+    }
+    bool is_hidden =
+        sl_site_entered(eye->scene, &eye->site, eye->position, point) != SL_NOWHERE ||
+        sl_any_strike(context, eye->scene, SL_SIGHT, &(sl_ray){eye->position, point, false});
+    return is_hidden ? SL_BEHIND_WALL : SL_SEEN;
+}
+
+const sl_wall *sl_wall_before(sl_context *context, const sl_eye *eye, sl_vec point)
+{
+    const sl_scene *scene = eye->scene;
+    if (sl_same(eye->position, point)) {
+        return NULL;
+    }
+    sl_ray ray = {eye->position, point, false};
+    uint32_t slot = sl_site_entered(scene, &eye->site, eye->position, point);
+    sl_strike first = sl_strike_walls(context, scene, SL_SIGHT, &ray).earliest;
+    if (first.kind != SL_MISS && (slot == SL_NOWHERE || (first.kind == SL_STRIKE_START &&
+                                                         sl_wall_rank(scene, first.edge->owner) <
+                                                             sl_wall_rank(scene, slot)))) {
+        slot = first.edge->owner;
+    }
+    return slot == SL_NOWHERE ? NULL : sl_scene_wall(scene, slot);
+}
+
+static void add_horizon(sl_context *context, sl_spans *spans, double start, double end,
+                        double radius)
+{
+    sl_surface surface = {.kind = radius > 0 ? SL_HORIZON : SL_BLIND, .curve.radius = radius};
+    if (radius < INFINITY) {
+        sl_add_span(context, spans, start, end, &surface);
+    }
+}
+
+sl_spans sl_eye_limits(sl_context *context, const sl_eye *eye, double slack)
+{
+    sl_spans spans = {0};
+    double beside = sl_min(eye->near, eye->range);
+    sl_vec edge = eye->quadrant ? (sl_vec){1, 1} : sl_direction(eye->fov / 2 + slack);
+    double start = sl_bearing(sl_rotate(eye->facing, (sl_vec){edge.x, -edge.y}));
+    double end = sl_bearing(sl_rotate(eye->facing, edge));
+    bool faces_no_quadrant = eye->quadrant && eye->facing.x * eye->facing.y == 0;
+    if (eye->all_round || start == end || faces_no_quadrant) {
+        bool is_wide = !eye->quadrant && eye->fov > 180;
+        add_horizon(context, &spans, 0, SL_FULL_TURN, is_wide ? eye->range : beside);
+    } else {
+        add_horizon(context, &spans, start, end, eye->range);
+        add_horizon(context, &spans, end, start, beside);
+    }
+    return sl_cover(context, eye->position, spans);
+}
+
+sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls)
+{
+    sl_spans spans = {0};
+    if (eye->site.around.count > 0) {
+        add_horizon(context, &spans, 0, SL_FULL_TURN, 0);
+        return spans;
+    }
+    sl_add_edge_spans(context, &spans, eye->position, walls, false);
+    return sl_cover(context, eye->position, spans);
+}

@@ -1,0 +1,58 @@
+/* An observer made ready to judge many targets. It lives in scratch memory. */
+#ifndef SL_SCENE_EYE_H
+#define SL_SCENE_EYE_H
+
+#include <sightline/sight.h>
+
+#include "geometry/cover.h"
+#include "scene/walls.h"
+
+typedef struct sl_eye {
+    const sl_scene *scene;
+    sl_vec position;
+    sl_vec facing;    /* unit, but with `quadrant` the signs of its axes */
+    sl_vec cone_edge; /* the direction of half the fov, with its slack */
+    double fov, range, near;
+    bool all_round, quadrant;
+    sl_site site;
+} sl_eye;
+
+sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *observer);
+
+/* Whether the distance is within the limit, either exactly or as it is reported. */
+bool sl_barely_within(sl_vec from, sl_vec to, double limit);
+
+static inline bool sl_within(sl_vec from, sl_vec to, double limit)
+{
+    sl_vec offset = sl_sub(to, from);
+    double excess = sl_dot(offset, offset) - limit * limit;
+    bool is_sure = fabs(excess) >= limit * limit * 0x1p-48 + SL_SMALLEST_TRUSTED;
+    return is_sure ? excess < 0 : sl_barely_within(from, to, limit);
+}
+
+static inline bool sl_in_fov(const sl_eye *eye, sl_vec point)
+{
+    sl_vec offset = sl_sub(point, eye->position);
+    bool in_cone = eye->all_round;
+    if (eye->quadrant) {
+        in_cone = offset.x * eye->facing.x > 0 && offset.y * eye->facing.y > 0;
+    } else if (!in_cone) {
+        sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
+        in_cone = sl_cross(ahead, eye->cone_edge) >= 0;
+    }
+    return in_cone || sl_is_zero(offset) ||
+           (eye->near > 0 && sl_within(eye->position, point, eye->near));
+}
+
+sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point);
+
+/* The nearest wall that hides the point, or NULL. */
+const sl_wall *sl_wall_before(sl_context *context, const sl_eye *eye, sl_vec point);
+
+/* The cover that the range and the fov make. `slack` widens the cone on each side, in degrees. */
+sl_spans sl_eye_limits(sl_context *context, const sl_eye *eye, double slack);
+
+/* The cover that some walls make, or that of the solid that the eye is in. */
+sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls);
+
+#endif

@@ -1,0 +1,146 @@
+#include "scene/push_out.h"
+
+#include "geometry/escape.h"
+#include "geometry/meet.h"
+#include "geometry/tolerance.h"
+#include "scene/travel.h"
+
+/* A body that does not fit where it is goes at most this many times its own width to get free. */
+#define FURTHEST_SQUEEZE 4.0
+
+typedef struct trapped_body {
+    sl_context *context;
+    const sl_obstacles *obstacles;
+    sl_body body;
+    sl_vec position;
+    sl_course course;
+    bool is_buried; /* its centre is in or on a solid, so it has no side of its own */
+} trapped_body;
+
+static bool in_or_on_a_solid(sl_context *context, const sl_obstacles *obstacles, sl_vec point)
+{
+    sl_swath swath = sl_swath_along(point, point, 0);
+    sl_edges near = sl_edges_in_way(context, obstacles, &swath, NULL);
+    for (size_t first = 0; first < near.count;) {
+        sl_edges edges = sl_edges_of_owner(near, first);
+        bool is_whole = edges.items[0].radius > 0 || edges.items[0].owner & SL_ENTITY_OWNER;
+        if (is_whole && sl_closest_on_edges(context, edges, point).inside) {
+            return true;
+        }
+        first += edges.count;
+    }
+    sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, point);
+    return site.around.count > 0 || site.through.count > 0;
+}
+
+static bool is_free_after(void *state, sl_vec move)
+{
+    const trapped_body *trapped = state;
+    sl_context *context = trapped->context;
+    const sl_obstacles *obstacles = trapped->obstacles;
+    sl_ray path = {trapped->course.center, sl_add(trapped->course.center, move), true};
+    if (!trapped->is_buried && !sl_same(path.from, path.to) &&
+        sl_any_strike(context, obstacles->scene, obstacles->channel, &path)) {
+        return false;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges edges = sl_body_edges(context, &trapped->body, sl_add(trapped->position, move));
+    bool is_free =
+        sl_overlapped(context, obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING).count == 0;
+    sl_arena_rewind(&context->scratch, mark);
+    return is_free;
+}
+
+/* Widens the search until it finds a free place, so that the usual shallow overlap stays cheap. */
+static bool find_way_out(trapped_body *trapped, sl_vec *move)
+{
+    sl_context *context = trapped->context;
+    sl_edges edges = sl_body_edges(context, &trapped->body, trapped->position);
+    sl_bounds bounds = sl_edges_bounds(edges);
+    double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
+    double furthest = trapped->is_buried ? 4 * SL_MAX_MAGNITUDE : FURTHEST_SQUEEZE * width;
+    sl_escape_problem problem = {edges, .reach = width / 4, .is_free = is_free_after, trapped};
+    while (problem.reach <= furthest && sl_spend(context, 16)) {
+        sl_arena_mark mark = sl_arena_save(&context->scratch);
+        sl_swath swath = sl_swath_of(sl_bounds_grow(bounds, problem.reach), (sl_vec){0, 0});
+        problem.obstacles = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
+        bool found = problem.obstacles.count > 0 && sl_find_escape(context, &problem, move);
+        sl_arena_rewind(&context->scratch, mark);
+        if (found) {
+            return true;
+        }
+        problem.reach *= problem.obstacles.count > 0 ? 2 : 4;
+    }
+    return false;
+}
+
+static bool has_normal(const sl_contacts *contacts, sl_vec normal)
+{
+    for (size_t i = 0; i < contacts->count; i++) {
+        if (sl_dot(contacts->items[i].normal, normal) > 1 - 0x1p-30) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One contact for each way that the freed body is held, so a seam gives one. */
+static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec move,
+                          sl_contacts *contacts)
+{
+    sl_context *context = trapped->context;
+    sl_edges body = sl_body_edges(context, &trapped->body, position);
+    sl_bounds bounds = sl_edges_bounds(body);
+    double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
+    sl_swath swath = sl_swath_of(sl_bounds_grow(bounds, width), (sl_vec){0, 0});
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
+    double tolerance = sl_tolerance_between(body, near);
+    /* Stepping back a little makes the direction of each gap well defined. */
+    body = sl_edges_inset(context, body, (sl_vec){0, 0}, 2 * tolerance);
+    for (size_t i = 0; i < near.count && body.count > 0 && sl_spend(context, contacts->count);
+         i++) {
+        const sl_edge *edge = &near.items[i];
+        sl_gap gap = sl_least_gap(context, body, sl_edges_slice(near, i, 1));
+        bool is_held = gap.distance - body.items[0].radius - edge->radius <= 16 * tolerance;
+        bool faces_it = !edge->boundary || sl_dot(gap.normal, sl_edge_outward(edge)) > 0x1p-20;
+        if (is_held && faces_it && sl_dot(gap.normal, move) > 0 &&
+            !has_normal(contacts, gap.normal)) {
+            sl_contact contact = sl_contact_with(trapped->obstacles, edge->owner);
+            sl_vec center = sl_add(trapped->course.center, move);
+            contact.normal = gap.normal;
+            contact.point = sl_closest_on_edge(edge, center).point;
+            SL_PUSH(context, contacts, contact);
+        }
+    }
+}
+
+/* A point is freed as a ball just large enough to end strictly outside. */
+static double point_clearance(const sl_obstacles *obstacles, sl_vec position)
+{
+    sl_bounds walls = sl_walls_bounds(obstacles->scene);
+    double size = sl_scene_has_walls(obstacles->scene) ? sl_bounds_magnitude(walls) : 1;
+    return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, 0x1p16)));
+}
+
+sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                   sl_vec position, sl_vec motion, sl_contacts *contacts)
+{
+    trapped_body trapped = {
+        context, obstacles, *body, position, sl_body_course(body, position, motion), false};
+    bool is_point = sl_body_is_point(body, position);
+    if (!is_point && is_free_after(&trapped, (sl_vec){0, 0})) {
+        return position;
+    }
+    trapped.is_buried = in_or_on_a_solid(context, obstacles, trapped.course.center);
+    if (is_point) {
+        trapped.body.skin = point_clearance(obstacles, position);
+    }
+    sl_vec move;
+    if ((is_point && !trapped.is_buried) || !find_way_out(&trapped, &move)) {
+        return position;
+    }
+    position = sl_settle(context, obstacles, &trapped.body, sl_add(position, move), &trapped.course,
+                         sl_unit(move));
+    list_supports(&trapped, position, move, contacts);
+    return position;
+}

@@ -1,0 +1,16 @@
+/* Frees a body that starts overlapping. */
+#ifndef SL_SCENE_PUSH_OUT_H
+#define SL_SCENE_PUSH_OUT_H
+
+#include "scene/body.h"
+
+typedef SL_LIST(sl_contact) sl_contacts;
+
+/*
+ * Moves the body the shortest way to a free place, never taking its centre through a wall that it
+ * is outside of, and appends what it then rests against. With no such place nearby it stays put.
+ */
+sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                   sl_vec position, sl_vec motion, sl_contacts *contacts);
+
+#endif

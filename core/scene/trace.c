@@ -1,0 +1,322 @@
+#include "scene/trace.h"
+
+#include "geometry/contain.h"
+
+typedef struct tracer {
+    sl_context *context;
+    const sl_obstacles *obstacles;
+    const sl_body *body;
+    const sl_leg *leg;
+    bool is_ray;
+    sl_impacts *all; /* or NULL, when only the first matters */
+    bool found;
+    sl_impact *first;
+} tracer;
+
+/* Negative if the first is sooner. A wall wins a near tie, so that nothing is hit through it. */
+static int compare_impacts(const sl_impact *first, const sl_impact *second)
+{
+    int order = sl_compare_touches(&first->touch, &second->touch);
+    bool simultaneous = fabs(first->fraction - second->fraction) <=
+                        sl_max(first->touch.tolerance, second->touch.tolerance);
+    if (order == 0 || (simultaneous && !first->contact.wall != !second->contact.wall)) {
+        return SL_COMPARE(first->rank, second->rank);
+    }
+    return order;
+}
+
+/* The touch's distance and tolerance are fractions of the leg. */
+static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_touch touch, bool inside)
+{
+    sl_impact impact = {
+        .contact = sl_contact_with(trace->obstacles, owner),
+        .fraction = touch.distance,
+        .inside = inside,
+        .rank = sl_owner_rank(trace->obstacles, owner),
+        .edge = edge ? *edge : (sl_edge){.owner = owner},
+        .touch = touch,
+    };
+    impact.contact.point = touch.point;
+    impact.contact.normal = touch.normal;
+    if (impact.contact.entity) {
+        double time = trace->leg->start_time + trace->leg->duration * impact.fraction;
+        impact.contact.point = sl_advance(touch.point, impact.contact.entity->velocity, time);
+    }
+    if (trace->all) {
+        SL_PUSH(trace->context, trace->all, impact);
+    } else if (!trace->found || compare_impacts(&impact, trace->first) < 0) {
+        *trace->first = impact;
+        trace->found = true;
+    }
+}
+
+static void record_inside(tracer *trace, uint32_t owner, sl_vec point)
+{
+    sl_vec back = sl_unit(sl_sub(trace->leg->from, trace->leg->to));
+    record(trace, NULL, owner, (sl_touch){.merit = 0x1p10, .point = point, .normal = back}, true);
+}
+
+static void record_strike(tracer *trace, const sl_ray *ray, const sl_strike *strike, uint32_t owner)
+{
+    const sl_edge *edge = strike->edge;
+    if (strike->kind == SL_STRIKE_START && edge->radius > 0 &&
+        sl_compare_distance(ray->from, edge->a, edge->b, edge->radius, 0) < 0) {
+        record_inside(trace, owner, ray->from);
+        return;
+    }
+    sl_touch touch = {
+        .distance = strike->fraction,
+        .tolerance = strike->fraction * 0x1p-44,
+        .point = sl_strike_point(ray, strike),
+        .normal = sl_strike_normal(ray, strike),
+    };
+    record(trace, edge, owner, touch, false);
+}
+
+/* A ray that starts on a polygon's side hits it at once, unless it heads away. */
+static void leave_boundary(tracer *trace, const sl_ray *ray, sl_edges sides, uint32_t owner)
+{
+    if (!sl_same(ray->from, ray->to) &&
+        sl_heading_from(sides, ray->from, ray->to) == SL_HEADS_OUT) {
+        return;
+    }
+    sl_vec direction = sl_sub(ray->to, ray->from);
+    const sl_edge *facing = NULL;
+    for (size_t i = 0; i < sides.count; i++) {
+        const sl_edge *side = &sides.items[i];
+        if (sl_on_segment(side->a, side->b, ray->from) &&
+            (!facing || sl_dot(sl_edge_outward(side), direction) <
+                            sl_dot(sl_edge_outward(facing), direction))) {
+            facing = side;
+        }
+    }
+    if (facing) {
+        sl_touch touch = {.merit = 1, .point = ray->from, .normal = sl_edge_outward(facing)};
+        record(trace, facing, owner, touch, false);
+    }
+}
+
+static void strike_edges(tracer *trace, const sl_ray *ray, sl_edges edges, uint32_t owner)
+{
+    bool has_length = !sl_same(ray->from, ray->to);
+    sl_first_strike first = {0};
+    for (size_t i = 0; i < edges.count && sl_spend(trace->context, 2); i++) {
+        const sl_edge *edge = &edges.items[i];
+        sl_strike strike = {has_length ? sl_ray_strikes(ray, edge) : SL_MISS, 0, edge};
+        if (!has_length && edge->radius > 0 && sl_closest_on_edge(edge, ray->from).inside) {
+            strike.kind = SL_STRIKE_START;
+        }
+        if (strike.kind != SL_MISS) {
+            strike.fraction = sl_strike_fraction(ray, edge, strike.kind);
+            sl_offer_strike(&first, trace->obstacles->scene, ray, &strike);
+        }
+    }
+    if (first.exposed.kind != SL_MISS) {
+        record_strike(trace, ray, &first.exposed, owner);
+    }
+}
+
+static void strike_walls(tracer *trace)
+{
+    sl_context *context = trace->context;
+    const sl_obstacles *obstacles = trace->obstacles;
+    const sl_ray ray = {trace->leg->from, trace->leg->to, true};
+    if (trace->all || sl_same(ray.from, ray.to)) {
+        sl_swath swath = sl_swath_along(ray.from, ray.to, 0);
+        sl_edges near = sl_walls_in_way(context, obstacles, &swath, NULL);
+        for (size_t first = 0; first < near.count;) {
+            sl_edges wall = sl_edges_of_owner(near, first);
+            strike_edges(trace, &ray, wall, wall.items[0].owner);
+            first += wall.count;
+        }
+    } else {
+        sl_first_strike first =
+            sl_strike_walls(context, obstacles->scene, obstacles->channel, &ray);
+        if (first.exposed.kind != SL_MISS) {
+            record_strike(trace, &ray, &first.exposed, first.exposed.edge->owner);
+            trace->first->earliest_wall =
+                sl_scene_wall(obstacles->scene, first.earliest.edge->owner);
+        }
+    }
+    if (trace->leg->may_start_inside) {
+        sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, ray.from);
+        for (size_t i = 0; i < site.around.count; i++) {
+            record_inside(trace, site.around.items[i], ray.from);
+        }
+        for (size_t first = 0; first < site.through.count;) {
+            sl_edges sides = sl_edges_of_owner(site.through, first);
+            leave_boundary(trace, &ray, sides, sides.items[0].owner);
+            first += sides.count;
+        }
+    }
+}
+
+static void strike_entity(tracer *trace, const sl_ray *ray, sl_edges outline, uint32_t owner)
+{
+    if (trace->leg->may_start_inside && outline.count > 0 && outline.items[0].boundary) {
+        sl_meeting start = sl_locate(trace->context, outline, ray->from);
+        if (start == SL_OVERLAPPING) {
+            record_inside(trace, owner, ray->from);
+        } else if (start == SL_TOUCHING) {
+            leave_boundary(trace, ray, outline, owner);
+        }
+    }
+    strike_edges(trace, ray, outline, owner);
+}
+
+static sl_sweep make_sweep(const tracer *trace, sl_vec from, sl_vec to)
+{
+    sl_edges body = sl_body_edges(trace->context, trace->body, from);
+    return (sl_sweep){body, sl_unit(sl_sub(to, from)), sl_distance(from, to),
+                      sl_bounds_magnitude(sl_edges_bounds(body))};
+}
+
+static void sweep_edge(tracer *trace, const sl_sweep *sweep, const sl_edge *edge, uint32_t owner)
+{
+    sl_touch touch;
+    if (sweep->length > 0 && sl_spend(trace->context, 4 * sweep->body.count) &&
+        sl_sweep_touches(sweep, edge, &touch)) {
+        touch.distance = sl_min(touch.distance / sweep->length, 1);
+        touch.tolerance /= sweep->length;
+        record(trace, edge, owner, touch, false);
+    }
+}
+
+/* Searches the path in stretches that double, so that an early hit on a long path is cheap. */
+static void sweep_walls(tracer *trace)
+{
+    sl_context *context = trace->context;
+    const sl_leg *leg = trace->leg;
+    sl_sweep sweep = make_sweep(trace, leg->from, leg->to);
+    sl_course course = sl_body_course(trace->body, leg->from, sl_sub(leg->to, leg->from));
+    sl_bounds bounds = sl_edges_bounds(sweep.body);
+    double stretch = sl_wall_spacing(trace->obstacles->scene, leg->from) +
+                     sl_magnitude(sl_sub(bounds.max, bounds.min));
+    double done = 0;
+    while (done < sweep.length && !sl_failed(context)) {
+        double end = trace->all ? sweep.length : sl_min(2 * done + stretch, sweep.length);
+        sl_swath swath = sl_swath_of(bounds, sl_scale(sweep.direction, end));
+        swath.from = sl_advance(swath.from, sweep.direction, done);
+        sl_edges near = sl_walls_in_way(context, trace->obstacles, &swath, &course);
+        for (size_t i = 0; i < near.count; i++) {
+            sweep_edge(trace, &sweep, &near.items[i], near.items[i].owner);
+        }
+        if (trace->found && trace->first->fraction * sweep.length < end) {
+            return;
+        }
+        done = end;
+    }
+}
+
+static void record_overlaps(tracer *trace)
+{
+    const sl_leg *leg = trace->leg;
+    sl_course course = sl_body_course(trace->body, leg->from, sl_sub(leg->to, leg->from));
+    sl_edges body = sl_body_edges(trace->context, trace->body, leg->from);
+    sl_indices owners =
+        sl_overlapped(trace->context, trace->obstacles, body, &course, SL_BEYOND_ROUNDING);
+    for (size_t i = 0; i < owners.count; i++) {
+        record_inside(trace, owners.items[i], leg->from);
+    }
+}
+
+/* Each entity is met in its own frame, in which it stands still. */
+static void trace_entities(tracer *trace)
+{
+    sl_context *context = trace->context;
+    const sl_leg *leg = trace->leg;
+    double end_time = leg->start_time + leg->duration;
+    double reach = sl_shape_reach(&trace->body->shape) + trace->body->skin +
+                   trace->obstacles->scene->entities->top_speed * end_time;
+    double share = trace->found ? sl_min(trace->first->fraction * (1 + 0x1p-30), 1) : 1;
+    sl_swath swath = sl_swath_along(leg->from, sl_lerp(leg->from, leg->to, share), reach);
+    sl_indices owners = sl_entities_near(context, trace->obstacles, &swath);
+    for (size_t i = 0; i < owners.count && !sl_failed(context); i++) {
+        const sl_entity *entity = sl_contact_with(trace->obstacles, owners.items[i]).entity;
+        sl_ray ray = {sl_advance(leg->from, entity->velocity, -leg->start_time),
+                      sl_advance(leg->to, entity->velocity, -end_time), true};
+        sl_edges outline = sl_entity_edges(context, entity);
+        if (trace->is_ray) {
+            for (size_t j = 0; j < outline.count; j++) {
+                outline.items[j].owner = owners.items[i];
+            }
+            strike_entity(trace, &ray, outline, owners.items[i]);
+            continue;
+        }
+        sl_sweep sweep = make_sweep(trace, ray.from, ray.to);
+        for (size_t j = 0; j < outline.count; j++) {
+            sweep_edge(trace, &sweep, &outline.items[j], owners.items[i]);
+        }
+    }
+}
+
+static void run(tracer *trace)
+{
+    const sl_obstacles *obstacles = trace->obstacles;
+    trace->is_ray = sl_body_is_point(trace->body, trace->leg->from);
+    if (!trace->is_ray && trace->leg->may_start_inside) {
+        record_overlaps(trace);
+    }
+    if (obstacles->channel && sl_scene_has_walls(obstacles->scene)) {
+        if (trace->is_ray) {
+            strike_walls(trace);
+        } else {
+            sweep_walls(trace);
+        }
+    }
+    if ((obstacles->entities && obstacles->scene->entities->count > 0) || obstacles->extra) {
+        trace_entities(trace);
+    }
+}
+
+bool sl_trace(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+              const sl_leg *leg, sl_impact *first)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    tracer trace = {context, obstacles, body, leg, .first = first};
+    run(&trace);
+    sl_arena_rewind(&context->scratch, mark);
+    return trace.found && !sl_failed(context);
+}
+
+static int compare_by_time(const void *a, const void *b)
+{
+    const sl_impact *first = a;
+    const sl_impact *second = b;
+    int order = SL_COMPARE(first->fraction, second->fraction);
+    return order ? order : SL_COMPARE(first->rank, second->rank);
+}
+
+/* A key holds an impact's rank above its place in the list, so that sorting keys is stable. */
+static int compare_keys(const void *a, const void *b)
+{
+    return SL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                        const sl_leg *leg)
+{
+    sl_impacts all = {0};
+    tracer trace = {context, obstacles, body, leg, .all = &all};
+    run(&trace);
+    sl_impacts firsts = {0};
+    uint64_t *keys = SL_SCRATCH(context, uint64_t, all.count);
+    if (!keys || !sl_spend(context, 16 * all.count)) {
+        return firsts;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        keys[i] = (uint64_t)all.items[i].rank << 32 | i;
+    }
+    sl_sort(keys, all.count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < all.count; i++) {
+        const sl_impact *impact = &all.items[(uint32_t)keys[i]];
+        sl_impact *last = firsts.count > 0 ? &firsts.items[firsts.count - 1] : NULL;
+        if (!last || last->rank != impact->rank) {
+            SL_PUSH(context, &firsts, *impact);
+        } else if (compare_impacts(impact, last) < 0) {
+            *last = *impact;
+        }
+    }
+    sl_sort(firsts.items, firsts.count, sizeof *firsts.items, compare_by_time);
+    return firsts;
+}

@@ -1,0 +1,36 @@
+/* What a ray or a moving body meets on a straight path. This one routine serves every query that
+ * moves anything. */
+#ifndef SL_SCENE_TRACE_H
+#define SL_SCENE_TRACE_H
+
+#include "geometry/sweep.h"
+#include "scene/body.h"
+
+typedef struct sl_leg {
+    sl_vec from, to;
+    /* Entities move at their velocity, and are where the scene has them at time 0. */
+    double start_time, duration;
+    bool may_start_inside; /* if not, the caller has seen to it that the start is clear */
+} sl_leg;
+
+typedef struct sl_impact {
+    sl_contact contact;
+    double fraction;
+    bool inside;
+    uint32_t rank;                /* see sl_owner_rank */
+    const sl_wall *earliest_wall; /* of all that a ray meets at this very point; may be NULL */
+    sl_edge edge;                 /* the one that was met */
+    sl_touch touch;               /* for choosing between simultaneous impacts */
+} sl_impact;
+
+typedef SL_LIST(sl_impact) sl_impacts;
+
+/* Returns whether anything is met. */
+bool sl_trace(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+              const sl_leg *leg, sl_impact *first);
+
+/* One impact for each thing met, soonest first, in scratch memory. */
+sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                        const sl_leg *leg);
+
+#endif

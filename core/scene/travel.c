@@ -1,0 +1,155 @@
+#include "scene/travel.h"
+
+#include "geometry/tolerance.h"
+
+/* At least the spacing of doubles around the point. */
+static double smallest_step(sl_vec point, sl_vec from)
+{
+    double size = sl_magnitude(point);
+    return sl_max(size, sl_magnitude(from) * 0x1p-8) * 0x1p-53 + 0x1p-400;
+}
+
+typedef struct retreat {
+    const sl_obstacles *obstacles;
+    sl_vec from;
+    const sl_edge *edge; /* the one that was met, or NULL if it is moving */
+    bool may_touch;
+} retreat;
+
+static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
+{
+    if (sl_same(way->from, point)) {
+        return true;
+    }
+    const sl_obstacles *obstacles = way->obstacles;
+    sl_ray ray = {way->from, point, !way->may_touch};
+    return !(way->edge && sl_ray_strikes(&ray, way->edge) != SL_MISS) &&
+           !(obstacles->channel &&
+             sl_any_strike(context, obstacles->scene, obstacles->channel, &ray));
+}
+
+/* Lifting off the wall moves the point least; in a sharp corner only going back is safe. */
+static sl_vec back_off(sl_context *context, const retreat *way, const sl_contact *contact,
+                       double step)
+{
+    sl_vec back = sl_unit(sl_sub(way->from, contact->point));
+    double distance = sl_distance(way->from, contact->point);
+    double most_lift = sl_max(distance, 4 * step);
+    while (step <= most_lift && sl_spend(context, 4)) {
+        sl_vec lifted = sl_advance(contact->point, contact->normal, step);
+        if (is_reachable(context, way, lifted)) {
+            return lifted;
+        }
+        sl_vec earlier = sl_advance(contact->point, back, step);
+        if (step < distance && is_reachable(context, way, earlier)) {
+            return earlier;
+        }
+        step *= 2;
+    }
+    return way->from;
+}
+
+sl_vec sl_near_side(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
+                    const sl_impact *impact)
+{
+    const sl_edge *edge = &impact->edge;
+    retreat way = {obstacles, from, edge, .may_touch = edge->boundary || edge->radius > 0};
+    sl_vec point = impact->contact.point;
+    if (impact->fraction == 0 || is_reachable(context, &way, point)) {
+        return impact->fraction == 0 ? from : point;
+    }
+    return back_off(context, &way, &impact->contact, smallest_step(point, from));
+}
+
+static bool is_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                     sl_vec position, const sl_course *course)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges edges = sl_body_edges(context, body, position);
+    bool clear = sl_overlapped(context, obstacles, edges, course, SL_OR_TOUCHING_A_LINE).count == 0;
+    sl_arena_rewind(&context->scratch, mark);
+    return clear;
+}
+
+/* A few times what a sweep lets a body sink in by. */
+static double largest_nudge(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                            sl_vec position)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges edges = sl_body_edges(context, body, position);
+    sl_swath swath = sl_swath_of(sl_edges_bounds(edges), (sl_vec){0, 0});
+    double nudge =
+        4 * sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swath, NULL));
+    sl_arena_rewind(&context->scratch, mark);
+    return nudge;
+}
+
+sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                 sl_vec position, const sl_course *course, sl_vec hint)
+{
+    if (is_clear(context, obstacles, body, position, course)) {
+        return position;
+    }
+    const sl_vec ways[] = {
+        hint,     sl_unit(sl_negate(course->motion)),
+        {1, 0},   {0, 1},
+        {-1, 0},  {0, -1},
+        {1, 1},   {-1, 1},
+        {-1, -1}, {1, -1},
+    };
+    double size = sl_magnitude(position) + sl_shape_reach(&body->shape);
+    double largest = largest_nudge(context, obstacles, body, position);
+    double step = sl_max(size * 0x1p-52, largest * 0x1p-12) + 0x1p-400;
+    while (step <= largest && !sl_failed(context)) {
+        for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+            sl_vec nudged = sl_advance(position, ways[i], step);
+            if (is_clear(context, obstacles, body, nudged, course)) {
+                return nudged;
+            }
+        }
+        step = step < largest && 4 * step > largest ? largest : 4 * step;
+    }
+    return position; /* an exact fit between two walls, or stuck */
+}
+
+static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, const sl_leg *leg,
+                         const sl_impact *impact)
+{
+    /* A gap above rounding lets it slide along the wall without meeting it again. */
+    bool edge_moves = impact->contact.entity && leg->start_time + leg->duration > 0;
+    retreat way = {obstacles, leg->from, edge_moves ? NULL : &impact->edge, .may_touch = false};
+    double size = sl_max(sl_magnitude(impact->contact.point), sl_magnitude(leg->from));
+    return impact->inside ? leg->from
+                          : back_off(context, &way, &impact->contact, sl_tolerance(size));
+}
+
+static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                         const sl_leg *leg, const sl_impact *impact)
+{
+    sl_obstacles still = *obstacles;
+    if (leg->duration > 0) {
+        still.entities = NULL;
+        still.extra = NULL;
+    }
+    sl_vec motion = sl_sub(leg->to, leg->from);
+    sl_course course = sl_body_course(body, leg->from, motion);
+    sl_vec position = impact ? sl_lerp(leg->from, leg->to, impact->fraction) : leg->to;
+    sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
+    position = sl_settle(context, &still, body, position, &course, hint);
+    /* However small a ball is next to the rounding, its centre never crosses a wall. */
+    retreat way = {obstacles, leg->from, NULL, .may_touch = false};
+    return sl_shape_is_disc(&body->shape) && !is_reachable(context, &way, position) ? leg->from
+                                                                                    : position;
+}
+
+bool sl_travel(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+               const sl_leg *leg, sl_vec *position, sl_impact *impact)
+{
+    bool met = sl_trace(context, obstacles, body, leg, impact);
+    if (!sl_body_is_point(body, leg->from)) {
+        *position = stop_solid(context, obstacles, body, leg, met ? impact : NULL);
+    } else {
+        *position = met ? stop_point(context, obstacles, leg, impact) : leg->to;
+    }
+    return met;
+}

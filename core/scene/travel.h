@@ -1,0 +1,25 @@
+/*
+ * Turns traces into positions that can be fed back. A correctly rounded point of contact lies
+ * beyond the wall half the time, so each is checked exactly and moved by as little as mends it.
+ */
+#ifndef SL_SCENE_TRAVEL_H
+#define SL_SCENE_TRAVEL_H
+
+#include "scene/trace.h"
+
+/*
+ * A ray's point of impact, on the near side of the edge that it met and strictly so for a line.
+ * With a channel, no wall on it lies between `from` and the point either.
+ */
+sl_vec sl_near_side(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
+                    const sl_impact *impact);
+
+/* Moves a body along a leg until it meets something. Returns whether it did. */
+bool sl_travel(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+               const sl_leg *leg, sl_vec *position, sl_impact *impact);
+
+/* Nudges a body out of any overlap that is only rounding, trying the way of `hint` first. */
+sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                 sl_vec position, const sl_course *course, sl_vec hint);
+
+#endif

@@ -1,0 +1,193 @@
+#include "scene/walls.h"
+
+#include "geometry/contain.h"
+
+static void append_near(sl_context *context, const sl_scene *scene, const sl_wall_set *set,
+                        unsigned channel, const sl_swath *swath, sl_edges *edges)
+{
+    sl_indices numbers = {0};
+    sl_edge_grid_gather(context, &set->grid, swath, &numbers);
+    if (!sl_spend(context, 2 * numbers.count) || !SL_RESERVE(context, edges, numbers.count)) {
+        return;
+    }
+    sl_sort_indices(numbers.items, numbers.count);
+    for (size_t i = 0; i < numbers.count; i++) {
+        const sl_edge *edge = &set->grid.edges.items[numbers.items[i]];
+        if (sl_edge_blocks(scene, edge, channel)) {
+            edges->items[edges->count++] = *edge;
+        }
+    }
+}
+
+sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
+                       const sl_swath *swath)
+{
+    sl_edges edges = {0};
+    append_near(context, scene, scene->map, channel, swath, &edges);
+    append_near(context, scene, scene->added, channel, swath, &edges);
+    return edges;
+}
+
+static bool wall_blocks(const sl_scene *scene, uint32_t slot, unsigned channel)
+{
+    const sl_wall *wall = sl_scene_wall(scene, slot);
+    return !wall->open && ((wall->blocks | SL_ANY_CLOSED_WALL) & channel) &&
+           !sl_wall_is_hidden(scene, slot);
+}
+
+sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
+{
+    sl_site all = {0};
+    sl_edge_grid_locate(context, &scene->map->grid, point, &all.around, &all.through);
+    sl_edge_grid_locate(context, &scene->added->grid, point, &all.around, &all.through);
+    sl_site site = {.around.items = all.around.items, .through.items = all.through.items};
+    for (size_t i = 0; i < all.around.count; i++) {
+        if (wall_blocks(scene, all.around.items[i], channel)) {
+            site.around.items[site.around.count++] = all.around.items[i];
+        }
+    }
+    for (size_t i = 0; i < all.through.count; i++) {
+        if (sl_edge_blocks(scene, &all.through.items[i], channel)) {
+            site.through.items[site.through.count++] = all.through.items[i];
+        }
+    }
+    return site;
+}
+
+static uint32_t earlier_wall(const sl_scene *scene, uint32_t known, uint32_t slot)
+{
+    return known == SL_NOWHERE || sl_wall_rank(scene, slot) < sl_wall_rank(scene, known) ? slot
+                                                                                         : known;
+}
+
+uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec point, sl_vec towards)
+{
+    uint32_t entered = SL_NOWHERE;
+    for (size_t i = 0; i < site->around.count; i++) {
+        entered = earlier_wall(scene, entered, site->around.items[i]);
+    }
+    for (size_t first = 0; first < site->through.count;) {
+        sl_edges sides = sl_edges_of_owner(site->through, first);
+        if (sl_heading_from(sides, point, towards) != SL_HEADS_OUT) {
+            entered = earlier_wall(scene, entered, sides.items[0].owner);
+        }
+        first += sides.count;
+    }
+    return entered;
+}
+
+typedef struct ray_search {
+    const sl_scene *scene;
+    const sl_ray *ray;
+    unsigned channel;
+    double limit;
+    sl_first_strike first;
+} ray_search;
+
+static double stop_at_any(void *state, const sl_edge *edge)
+{
+    ray_search *search = state;
+    if (sl_edge_blocks(search->scene, edge, search->channel) &&
+        sl_ray_strikes(search->ray, edge) != SL_MISS) {
+        search->first.earliest.edge = edge;
+        return -1;
+    }
+    return 1;
+}
+
+const sl_edge *sl_any_strike(sl_context *context, const sl_scene *scene, unsigned channel,
+                             const sl_ray *ray)
+{
+    ray_search search = {.scene = scene, .ray = ray, .channel = channel};
+    sl_walk_walls(context, scene, ray, stop_at_any, &search);
+    return search.first.earliest.edge;
+}
+
+static void break_tie(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
+                      const sl_strike *strike)
+{
+    uint32_t rank = sl_wall_rank(scene, strike->edge->owner);
+    if (rank < sl_wall_rank(scene, first->earliest.edge->owner)) {
+        first->earliest = *strike;
+    }
+    double lean = sl_strike_lean(ray, strike) - sl_strike_lean(ray, &first->exposed);
+    bool is_earlier =
+        rank < sl_wall_rank(scene, first->exposed.edge->owner) ||
+        (strike->edge->owner == first->exposed.edge->owner && strike->edge < first->exposed.edge);
+    if (fabs(lean) > 0x1p-40 ? lean > 0 : is_earlier) {
+        first->exposed = *strike;
+    }
+}
+
+double sl_offer_strike(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
+                       const sl_strike *strike)
+{
+    int order =
+        first->earliest.kind == SL_MISS ? -1 : sl_compare_strikes(ray, strike, &first->earliest);
+    if (order < 0) {
+        *first = (sl_first_strike){*strike, *strike};
+    } else if (order == 0) {
+        break_tie(first, scene, ray, strike);
+    }
+    return sl_min(first->earliest.fraction * (1 + 0x1p-38), 1);
+}
+
+static double keep_first(void *state, const sl_edge *edge)
+{
+    ray_search *search = state;
+    if (edge != search->first.earliest.edge &&
+        sl_edge_blocks(search->scene, edge, search->channel)) {
+        sl_strike_kind kind = sl_ray_strikes(search->ray, edge);
+        if (kind != SL_MISS) {
+            sl_strike strike = {kind, sl_strike_fraction(search->ray, edge, kind), edge};
+            search->limit = sl_offer_strike(&search->first, search->scene, search->ray, &strike);
+        }
+    }
+    return search->limit;
+}
+
+sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsigned channel,
+                                const sl_ray *ray)
+{
+    ray_search search = {.scene = scene, .ray = ray, .channel = channel, .limit = 1};
+    sl_walk_walls(context, scene, ray, keep_first, &search);
+    return search.first;
+}
+
+bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,
+                            sl_vec from, sl_vec to)
+{
+    if (!scene->map->grid.holders && !scene->added->grid.holders) {
+        return false;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_site site = sl_survey(context, scene, channel, from);
+    bool enters = sl_site_entered(scene, &site, from, to) != SL_NOWHERE;
+    sl_arena_rewind(&context->scratch, mark);
+    return enters;
+}
+
+bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec from,
+                      sl_vec to)
+{
+    return sl_same(from, to) ||
+           (!sl_any_strike(context, scene, channel, &(sl_ray){from, to, false}) &&
+            !sl_starts_into_polygon(context, scene, channel, from, to));
+}
+
+double sl_wall_spacing(const sl_scene *scene, sl_vec point)
+{
+    const sl_edge_grid *map = &scene->map->grid;
+    const sl_edge_grid *added = &scene->added->grid;
+    const sl_edge_grid *larger = map->edges.count > added->edges.count ? map : added;
+    return larger->edges.count > (size_t)4 * SL_LANES ? sl_edge_grid_spacing(larger, point)
+                                                      : INFINITY;
+}
+
+sl_bounds sl_walls_bounds(const sl_scene *scene)
+{
+    const sl_grid *map = scene->map->grid.grids;
+    const sl_grid *added = scene->added->grid.grids;
+    return sl_bounds_join(map ? map->bounds : sl_no_bounds(),
+                          added ? added->bounds : sl_no_bounds());
+}

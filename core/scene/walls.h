@@ -1,0 +1,65 @@
+/* Searches of a scene's walls, over the map and the overlay together. Lists are scratch memory. */
+#ifndef SL_SCENE_WALLS_H
+#define SL_SCENE_WALLS_H
+
+#include "geometry/ray.h"
+#include "scene/scene.h"
+
+/* Copies of the edges that may meet the swath: wall by wall, and each wall's in ring order. */
+sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
+                       const sl_swath *swath);
+
+/* The polygons at a point. Round walls are not here: tests of their one edge find them. */
+typedef struct sl_site {
+    sl_indices around; /* the slots of those that it is strictly inside */
+    sl_edges through;  /* the sides that it is on, wall by wall */
+} sl_site;
+
+sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point);
+
+/* The earliest polygon that a step from the site's point leads into, or SL_NOWHERE. */
+uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec point, sl_vec towards);
+
+/* As sl_edge_grid_walk. The visitor must ask sl_edge_blocks itself. */
+static inline void sl_walk_walls(sl_context *context, const sl_scene *scene, const sl_ray *ray,
+                                 sl_edge_visitor *visit, void *state)
+{
+    double limit =
+        sl_edge_grid_walk(context, &scene->map->grid, ray->from, ray->to, 1, visit, state);
+    if (limit >= 0 && scene->added->count > 0) {
+        sl_edge_grid_walk(context, &scene->added->grid, ray->from, ray->to, limit, visit, state);
+    }
+}
+
+/* Some edge that the ray meets, or NULL. A ray wholly inside a polygon meets none. */
+const sl_edge *sl_any_strike(sl_context *context, const sl_scene *scene, unsigned channel,
+                             const sl_ray *ray);
+
+typedef struct sl_first_strike {
+    sl_strike earliest; /* of those at the first point, the earliest wall's */
+    sl_strike exposed;  /* and the one whose normal is true there */
+} sl_first_strike;
+
+/* Takes a strike into account. Returns the fraction beyond which no other can matter. */
+double sl_offer_strike(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
+                       const sl_strike *strike);
+
+/* The first edge that the ray meets: its kind is SL_MISS if there is none. */
+sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsigned channel,
+                                const sl_ray *ray);
+
+/* Whether the segment begins inside a polygon, or on its side and not heading away. */
+bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,
+                            sl_vec from, sl_vec to);
+
+/* Whether no wall shares a point with the open segment. */
+bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec from,
+                      sl_vec to);
+
+/* A fair first radius for a search of the walls around a point; INFINITY if there are few. */
+double sl_wall_spacing(const sl_scene *scene, sl_vec point);
+
+/* Holds every wall; sl_no_bounds() if there is none. */
+sl_bounds sl_walls_bounds(const sl_scene *scene);
+
+#endif
