@@ -18,8 +18,10 @@ def find_program(name):
 
 
 def attempt(program, *arguments, env=None, **options):
-    return subprocess.run([find_program(str(program)), *map(str, arguments)], text=True,
-                          capture_output=True, env={**os.environ, **(env or {})}, **options)
+    """The program is the name of an installed tool, or the Path of one of ours."""
+    path = find_program(program) if isinstance(program, str) else program
+    return subprocess.run([path, *map(str, arguments)], text=True, capture_output=True,
+                          env={**os.environ, **(env or {})}, **options)
 
 
 def run(*command, **options):
