@@ -18,10 +18,14 @@ static int complain(const problem *failure, int status)
     return status;
 }
 
-static bool load(api_service *service, const server_config *config, problem *failure)
+static bool prepare_service(api_service *service, const server_config *config, problem *failure)
 {
     api_service_use_simd(service, !config->no_simd);
-    return !config->maps_folder || api_service_load_maps(service, config->maps_folder, failure);
+    if (!api_service_start_helpers(service, config->http.threads - 1)) {
+        return problem_set(failure, ERROR_BUSY, "cannot start enough threads; lower --threads");
+    }
+    return (!config->maps_folder || api_service_load_maps(service, config->maps_folder, failure)) &&
+           (!config->data_folder || api_service_open_data(service, config->data_folder, failure));
 }
 
 static bool serve(const server_config *config, problem *failure)
@@ -32,8 +36,8 @@ static bool serve(const server_config *config, problem *failure)
     }
     /* Listening comes first, so that a port in use is reported before a long load. */
     http_server *server = http_server_open(&config->http, &config->limits, failure);
-    bool served =
-        server && load(service, config, failure) && http_server_start(server, service, failure);
+    bool served = server && prepare_service(service, config, failure) &&
+                  http_server_start(server, service, failure);
     if (served) {
         printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
         fflush(stdout);

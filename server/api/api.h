@@ -53,6 +53,9 @@ void api_service_destroy(api_service *service);
 void api_service_use_simd(api_service *service, bool enabled);
 bool api_service_load_maps(api_service *service, const char *folder, problem *failure);
 
+/* Loads what `folder` holds, and from then on keeps every change there. Call it after load_maps. */
+bool api_service_open_data(api_service *service, const char *folder, problem *failure);
+
 /* Starts threads that share the work of large requests. Call it at most once, after use_simd. */
 bool api_service_start_helpers(api_service *service, size_t count);
 

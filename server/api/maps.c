@@ -58,8 +58,9 @@ bool maps_get(api_call *call)
     return in_time;
 }
 
-static void put_receipt(buffer *out, const stored_map *stored, const level_result *level)
+static void put_receipt(api_call *call, const stored_map *stored, const level_result *level)
 {
+    buffer *out = &call->out;
     put_object(out, NULL);
     put_summary(out, stored);
     put_list(out, "warnings");
@@ -67,7 +68,7 @@ static void put_receipt(buffer *out, const stored_map *stored, const level_resul
         put_text(out, NULL, level->warnings[i]);
     }
     put_list_end(out);
-    put_flag(out, "stored", false);
+    put_flag(out, "stored", registry_is_durable(&call->worker->service->maps));
     put_object_end(out);
 }
 
@@ -92,7 +93,7 @@ bool maps_put(api_call *call)
     if (!stored) {
         return false;
     }
-    put_receipt(&call->out, stored, &level);
+    put_receipt(call, stored, &level);
     bool replaced = false;
     bool put = call_check_reply(call) && registry_put(&call->worker->service->maps, &stored->entry,
                                                       &replaced, call->in.failure);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/storage.h"
 #include "base/memory.h"
 #include "json/tree.h"
 
@@ -23,6 +24,7 @@ void api_service_destroy(api_service *service)
     if (!service) {
         return;
     }
+    storage_close(service->storage);
     parallel_destroy(service->pool);
     for (size_t i = 0; i < service->helper_count; i++) {
         api_worker_destroy(service->helpers[i]);

@@ -12,8 +12,9 @@ struct api_service {
     bool simd;
     bool plain_path;
     registry maps;
-    parallel_pool *pool;  /* or NULL */
-    api_worker **helpers; /* one for each of the pool's threads */
+    struct storage *storage; /* NULL without --data */
+    parallel_pool *pool;     /* or NULL */
+    api_worker **helpers;    /* one for each of the pool's threads */
     size_t helper_count;
 };
 

@@ -44,7 +44,7 @@ static size_t tidy(char *text, size_t length)
 
 static bool read_text(const char *flag, const char *path, char **text, problem *failure)
 {
-    *text = malloc(LARGEST_FILE + 1);
+    *text = calloc(LARGEST_FILE + 1, 1);
     if (!*text) {
         return problem_out_of_memory(failure);
     }

@@ -144,12 +144,23 @@ static void splice(registry *self, size_t place, size_t removed, registry_entry 
     pthread_rwlock_unlock(&self->lock);
 }
 
+static bool save(const registry *self, registry_entry *entry, problem *failure)
+{
+    return !registry_is_durable(self) || self->keeper.save(self->keeper.owner, entry, failure);
+}
+
+static bool forget(const registry *self, const char *name, problem *failure)
+{
+    return !registry_is_durable(self) || self->keeper.forget(self->keeper.owner, name, failure);
+}
+
 bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, entry->name, &place);
     bool allowed = old ? may_change(self, old, failure) : make_room(self, failure);
+    allowed = allowed && save(self, entry, failure);
     if (allowed) {
         splice(self, place, old ? 1 : 0, entry);
     }
@@ -167,6 +178,7 @@ bool registry_remove(registry *self, const char *name, problem *failure)
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, name, &place);
     bool allowed = old ? may_change(self, old, failure) : refuse_absent(self, name, failure);
+    allowed = allowed && forget(self, name, failure);
     if (allowed) {
         splice(self, place, 1, NULL);
     }

@@ -30,6 +30,13 @@ void entry_init(registry_entry *entry, const char *name, void (*destroy)(registr
 void entry_retain(registry_entry *entry);
 void entry_release(registry_entry *entry); /* takes NULL */
 
+/* Puts each change on disk before anyone sees it. If that fails, the change is not made. */
+typedef struct registry_keeper {
+    bool (*save)(void *owner, registry_entry *entry, problem *failure);
+    bool (*forget)(void *owner, const char *name, problem *failure);
+    void *owner;
+} registry_keeper;
+
 typedef struct registry {
     const char *noun; /* for messages: "map" or "world" */
     size_t limit;
@@ -37,10 +44,16 @@ typedef struct registry {
     pthread_rwlock_t lock;    /* held for writing only while the entries move */
     registry_entry **entries; /* by name */
     size_t count, capacity;
+    registry_keeper keeper; /* zeroed without --data; set before other threads start */
 } registry;
 
 void registry_init(registry *self, const char *noun, size_t limit);
 void registry_clear(registry *self);
+
+static inline bool registry_is_durable(const registry *self)
+{
+    return self->keeper.save != NULL;
+}
 
 /* A new reference; or NULL, with a not_found problem. */
 registry_entry *registry_find(registry *self, const char *name, problem *failure);

@@ -1,0 +1,47 @@
+/*
+ * The --data folder: named files that are either whole or absent, whenever the daemon or the
+ * machine stops. Any thread may call these, but only one at a time for each name.
+ */
+#ifndef SERVER_STORE_DISK_H
+#define SERVER_STORE_DISK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/problem.h"
+
+typedef struct data_disk data_disk;
+
+/* Each is a subfolder with names of its own. */
+typedef enum disk_shelf {
+    SHELF_MAPS,
+    SHELF_WORLDS,
+    SHELF_BASES, /* the maps that worlds were made on, named for their contents */
+    SHELF_COUNT,
+} disk_shelf;
+
+/* Makes the folder if need be, and keeps other daemons out of it. NULL on failure. */
+data_disk *disk_open(const char *folder, problem *failure);
+void disk_close(data_disk *disk);
+
+/* When these succeed the change is on the disk. `name` must be valid as a map's is. */
+bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                size_t length, problem *failure);
+bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+
+/* Takes a file's contents, which a NUL follows and which last only for the call. */
+typedef bool disk_loader(void *user, const char *name, const char *contents, size_t length,
+                         problem *failure);
+
+/*
+ * A file that is damaged, or that `load` refuses, is logged and left as it is. If its name is later
+ * written to, it is first moved aside.
+ */
+bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader *load, void *user);
+
+/* Calls `visit` with each name on a shelf, in order. It may load or remove that name. */
+typedef void disk_visitor(void *user, const char *name);
+bool disk_list(data_disk *disk, disk_shelf shelf, disk_visitor *visit, void *user,
+               problem *failure);
+
+#endif

@@ -1,0 +1,20 @@
+/*
+ * Whole files in an open folder. Those that can fail return 0 or an errno. Any thread may call
+ * these.
+ */
+#ifndef SERVER_STORE_FILES_H
+#define SERVER_STORE_FILES_H
+
+#include <stddef.h>
+#include <sys/uio.h>
+
+/* Opens a folder, first making it and its parents durably if they are missing. */
+int folder_open(int parent, const char *path, int *folder);
+
+/* Makes a new file of these parts, and waits until the disk has them. */
+int file_write(int folder, const char *name, const struct iovec *parts, size_t count);
+
+/* The caller frees `*bytes`, which a NUL follows, even after a failure. */
+int file_read(int folder, const char *name, char **bytes, size_t *length);
+
+#endif

@@ -1,0 +1,84 @@
+#include "store/map_record.h"
+
+#include "base/memory.h"
+#include "json/reader.h"
+#include "json/scene_writer.h"
+#include "json/walls.h"
+
+bool map_record_write(buffer *out, const sl_map *map, problem *failure)
+{
+    size_t count = 0;
+    const sl_wall *walls = sl_map_walls(map, &count);
+    put_list(out, NULL);
+    for (size_t i = 0; i < count; i++) {
+        put_wall(out, &walls[i]);
+    }
+    put_list_end(out);
+    put_finish(out);
+    return out->state == BUFFER_OK || problem_out_of_memory(failure);
+}
+
+/* A small upload can make a long list, so it is read a wall at a time to be sure that it fits. */
+typedef struct record_reader {
+    reader *json;
+    sl_context *one_wall; /* holds the JSON of the wall being read */
+    decoder in;           /* its context holds the shapes of all */
+    buffer walls;
+} record_reader;
+
+static bool keep_wall(record_reader *self, const value *item)
+{
+    sl_wall wall;
+    self->in.root = item;
+    if (!read_wall(&self->in, item, &wall)) {
+        return false;
+    }
+    if (wall.id.length > 0) {
+        char *text = sl_context_allocate(self->in.context, wall.id.length, 1);
+        if (!text) {
+            return problem_from_core(self->in.failure, self->in.context);
+        }
+        wall.id.text = memcpy(text, wall.id.text, wall.id.length);
+    }
+    buffer_append(&self->walls, &wall, sizeof wall);
+    return self->walls.state == BUFFER_OK || problem_out_of_memory(self->in.failure);
+}
+
+static bool read_all_walls(record_reader *self, source_text contents)
+{
+    list_place place;
+    if (!source_list_start(contents, &place)) {
+        return problem_set(self->in.failure, ERROR_INVALID, "it holds no list of walls");
+    }
+    const value *item = NULL;
+    do {
+        sl_context_reset(self->one_wall);
+        if (!reader_read_item(self->json, self->one_wall, contents, &place, &item,
+                              self->in.failure)) {
+            return false;
+        }
+    } while (item && keep_wall(self, item));
+    return !item;
+}
+
+stored_map *map_record_read(source_text contents, const char *name, const server_limits *limits,
+                            problem *failure)
+{
+    record_reader self = {
+        .json = reader_create(limits),
+        .one_wall = memory_context_create(SIZE_MAX),
+        .in = {.context = memory_context_create(SIZE_MAX), .limits = limits, .failure = failure},
+    };
+    stored_map *stored = NULL;
+    if (!self.json || !self.one_wall || !self.in.context) {
+        problem_out_of_memory(failure);
+    } else if (read_all_walls(&self, contents)) {
+        stored = stored_map_create(self.in.context, name, (const sl_wall *)self.walls.data,
+                                   self.walls.length / sizeof(sl_wall), failure);
+    }
+    reader_destroy(self.json);
+    sl_context_destroy(self.one_wall);
+    sl_context_destroy(self.in.context);
+    buffer_free(&self.walls);
+    return stored;
+}

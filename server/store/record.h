@@ -1,0 +1,24 @@
+/*
+ * The format of a stored file: one line that vouches for the rest, then the contents.
+ *
+ *     sightline <format> <bytes of contents> <their CRC-32, as 8 hexadecimal digits>
+ *
+ * Every release reads the formats of all earlier ones. Any thread may call these.
+ */
+#ifndef SERVER_STORE_RECORD_H
+#define SERVER_STORE_RECORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/problem.h"
+
+enum { RECORD_FORMAT = 1, RECORD_HEADER_SIZE = 64 };
+
+/* Writes the first line, with its line feed and a NUL, and returns its length. */
+size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE]);
+
+/* Checks a whole file, which a NUL must follow, and finds where its contents start. */
+bool record_check(const char *file, size_t length, size_t *start, problem *failure);
+
+#endif
