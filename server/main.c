@@ -9,6 +9,7 @@
 #include "config.h"
 #include "http/probe.h"
 #include "http/server.h"
+#include "import.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -95,11 +96,25 @@ static bool check_health(const server_config *config, problem *failure)
     return probe_health(&config->http, failure);
 }
 
+/* Its limits are the daemon's defaults, or those in the environment. */
+static int import(int count, char **arguments)
+{
+    server_config config;
+    problem failure;
+    if (!config_read(&config, 0, NULL, &failure)) {
+        return complain(&failure, EXIT_USAGE);
+    }
+    return import_command(count, arguments, &config.limits);
+}
+
 int main(int argc, char **argv)
 {
     const char *first = argc > 1 ? argv[1] : "";
     if (strcmp(first, "health") == 0) {
         return run(check_health, argc - 2, argv + 2);
+    }
+    if (strcmp(first, "import") == 0) {
+        return import(argc - 2, argv + 2);
     }
     return run(serve, argc - 1, argv + 1);
 }

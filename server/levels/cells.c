@@ -193,8 +193,5 @@ bool cells_read_grid(level_reader *reader, const level_grid *grid)
             }
         }
     }
-    if (reader->lattices.items[layer.lattice].runs.count == 0) {
-        reader_warn(reader, "no cell of the grid is solid, so the map has no walls");
-    }
     return add_lattices(reader, grid->merge);
 }

@@ -2,8 +2,16 @@
 #ifndef SERVER_LEVELS_FORMATS_H
 #define SERVER_LEVELS_FORMATS_H
 
-#include "levels/reader.h"
+#include "levels/document.h"
+#include "levels/rules.h"
 
 bool moving_ai_read(level_reader *reader, const level_file *file);
+
+bool tiled_read(level_reader *reader, const document *file, solid_rules *rules);
+
+/* `choice` names a level, a world or a depth, or is "" for every level. */
+bool ldtk_read(level_reader *reader, const document *file, solid_rules *rules, const char *choice);
+
+bool universal_vtt_read(level_reader *reader, const document *file, solid_rules *rules);
 
 #endif

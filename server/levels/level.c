@@ -2,6 +2,8 @@
 
 #include "levels/cells.h"
 #include "levels/formats.h"
+#include "levels/gaps.h"
+#include "levels/walls.h"
 
 static bool finish(const level_reader *reader, level_result *result)
 {
@@ -19,15 +21,66 @@ bool level_from_grid(sl_context *context, const level_grid *grid, const server_l
     return cells_read_grid(&reader, grid) && finish(&reader, result);
 }
 
+static bool check_request(level_reader *reader, level_format format, const level_options *options)
+{
+    if (format == LEVEL_NATIVE) {
+        return reader_fail(reader, ERROR_INVALID,
+                           "this is not a Tiled, LDtk, Universal VTT or Moving AI file");
+    }
+    if (format == LEVEL_TILED_PART) {
+        return reader_fail(reader, ERROR_INVALID,
+                           "this is a Tiled tileset or template; give the map that uses it");
+    }
+    if (format != LEVEL_LDTK && options->level.length > 0) {
+        return reader_fail(reader, ERROR_INVALID,
+                           "only an LDtk project has levels to choose from; leave the level out");
+    }
+    if (format == LEVEL_MOVING_AI && options->solid_count > 0) {
+        return reader_fail(reader, ERROR_INVALID,
+                           "in a Moving AI map @, O and T are solid; leave the solid rules out");
+    }
+    return true;
+}
+
+static bool read_document(level_reader *reader, const level_file *file, level_text level,
+                          solid_rules *rules)
+{
+    document parsed;
+    if (!document_parse(reader, (level_text){file->text, file->length}, file->path, &parsed)) {
+        return false;
+    }
+    if (file->format == LEVEL_UNIVERSAL_VTT) {
+        return universal_vtt_read(reader, &parsed, rules);
+    }
+    if (file->format == LEVEL_LDTK) {
+        const char *choice = level.length > 0 ? reader_copy(reader, level.text, level.length) : "";
+        return choice && ldtk_read(reader, &parsed, rules, choice);
+    }
+    return tiled_read(reader, &parsed, rules);
+}
+
+static bool read_editor_file(level_reader *reader, const level_file *file,
+                             const level_options *options)
+{
+    solid_rules rules;
+    if (!rules_parse(reader, options, &rules) ||
+        !read_document(reader, file, options->level, &rules)) {
+        return false;
+    }
+    size_t drawn_count = reader->walls.count;
+    if (!cells_merge(reader) || !rules_report(reader, &rules) || !walls_drop_shared_ids(reader)) {
+        return false;
+    }
+    gaps_report(reader, drawn_count);
+    return true;
+}
+
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
                 const server_limits *limits, level_result *result, problem *failure)
 {
     level_reader reader = {.context = context, .limits = limits, .failure = failure};
-    if (file->format != LEVEL_MOVING_AI) {
-        return reader_fail(&reader, ERROR_INVALID, "this level format is not supported");
-    }
-    if (options->solid_count > 0 || options->level.length > 0) {
-        return reader_fail(&reader, ERROR_INVALID, "a Moving AI map takes no solid rule or level");
-    }
-    return moving_ai_read(&reader, file) && finish(&reader, result);
+    return check_request(&reader, file->format, options) &&
+           (file->format == LEVEL_MOVING_AI ? moving_ai_read(&reader, file)
+                                            : read_editor_file(&reader, file, options)) &&
+           finish(&reader, result);
 }

@@ -81,5 +81,8 @@ bool moving_ai_read(level_reader *reader, const level_file *file)
                            grid.rows);
     }
     grid.solid = solid;
+    if (!memchr(solid, true, grid.rows * grid.columns)) {
+        reader_warn(reader, "no cell is solid, so the map has no walls: only @, O and T are");
+    }
     return cells_read_grid(reader, &grid);
 }

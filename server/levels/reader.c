@@ -70,6 +70,13 @@ bool reader_fail_with(level_reader *reader, const problem *cause)
     return false;
 }
 
+bool reader_run_out_of_memory(level_reader *reader)
+{
+    problem cause;
+    problem_out_of_memory(&cause);
+    return reader_fail_with(reader, &cause);
+}
+
 bool reader_check(level_reader *reader, sl_status status)
 {
     if (status == SL_OK) {

@@ -42,7 +42,8 @@ typedef struct level_reader {
     READER_LIST(const char *) warnings;
     READER_LIST(sl_wall) walls;
     size_t edge_count;
-    READER_LIST(sl_vec) points;                 /* scratch, for one shape at a time */
+    double cell_size;           /* of the editor's grid, which says what counts as a hairline */
+    READER_LIST(sl_vec) points; /* scratch, for one shape at a time */
     READER_LIST(struct lattice) lattices;       /* see cells.h */
     READER_LIST(struct reference *) references; /* see reference.h */
 } level_reader;
@@ -51,6 +52,7 @@ typedef struct level_reader {
 bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool reader_fail_with(level_reader *reader, const problem *cause);
+bool reader_run_out_of_memory(level_reader *reader);
 
 /* Passes on the status of a call to the core. */
 bool reader_check(level_reader *reader, sl_status status);

@@ -1,10 +1,10 @@
 /* The `sightline import` command. */
-#ifndef SERVER_LEVELS_IMPORT_H
-#define SERVER_LEVELS_IMPORT_H
+#ifndef SERVER_IMPORT_H
+#define SERVER_IMPORT_H
 
 #include "base/limits.h"
 
-/* `arguments` are the words after "import". Returns the process's exit status. */
+/* `arguments` are the words after "import", and then NULL. Returns the process's exit status. */
 int import_command(int count, char *const *arguments, const server_limits *limits);
 
 #endif

@@ -1,0 +1,166 @@
+#include "import.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/map_file.h"
+#include "base/memory.h"
+#include "json/scene_writer.h"
+
+enum { EXIT_USAGE = 2 };
+
+static const char help[] =
+    "Usage: sightline import FILE [--solid RULE]... [--level NAME] > map.json\n"
+    "\n"
+    "Reads a Tiled, LDtk, Universal VTT or Moving AI level, with the tilesets, templates and\n"
+    "levels that it refers to, and prints a map for PUT /maps/NAME. Warnings go to standard "
+    "error.\n"
+    "\n"
+    "  --solid RULE   what is solid; rules add up, and with none the usual conventions apply\n"
+    "      layer:NAME             every cell and object of this layer or group\n"
+    "      value:N                of those layers' cells, only the ones with this value\n"
+    "      property:NAME[=VALUE]  layers, tiles and objects where it is true, or has this value\n"
+    "      class:NAME             layers, tiles, objects and entities of this class\n"
+    "      shapes                 tiles with collision shapes, as those shapes\n"
+    "      refine                 only the tiles that other rules take, as their shapes\n"
+    "  --level NAME   one level or world of an LDtk project, or depth:N\n"
+    "\n"
+    "A flag that is left out is taken from the .rules file beside FILE, if there is one.\n";
+
+typedef struct import_request {
+    const char *path;
+    level_text *solid; /* with room for every argument */
+    size_t solid_count;
+    level_text level;
+    bool wants_help;
+} import_request;
+
+/* Takes "--flag VALUE" or "--flag=VALUE" from the front of the arguments, which end in NULL. */
+static bool take_flag(char *const **arguments, const char *flag, level_text *given)
+{
+    const char *word = **arguments;
+    size_t length = strlen(flag);
+    if (strncmp(word, flag, length) != 0) {
+        return false;
+    }
+    if (word[length] == '=') {
+        given->text = word + length + 1;
+    } else if (word[length] == '\0' && (*arguments)[1]) {
+        given->text = *++*arguments;
+    } else {
+        return false;
+    }
+    given->length = strlen(given->text);
+    return true;
+}
+
+static bool parse_arguments(char *const *arguments, import_request *request, problem *failure)
+{
+    for (; *arguments; arguments++) {
+        const char *word = *arguments;
+        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            request->wants_help = true;
+            return true;
+        }
+        if (take_flag(&arguments, "--solid", &request->solid[request->solid_count])) {
+            request->solid_count++;
+        } else if (take_flag(&arguments, "--level", &request->level)) {
+            continue;
+        } else if (word[0] == '-' || request->path) {
+            return problem_set(failure, ERROR_INVALID,
+                               "import takes one FILE, --solid RULE and --level NAME, not \"%s\"",
+                               word);
+        } else {
+            request->path = word;
+        }
+    }
+    return request->path || problem_set(failure, ERROR_INVALID, "import needs a FILE");
+}
+
+static bool read_level(const import_request *request, decoder *in, level_result *level)
+{
+    level_file file;
+    level_options options;
+    if (!level_open(in->context, request->path, in->limits, &file, &options, in->failure)) {
+        return false;
+    }
+    if (request->solid_count > 0) {
+        options.solid = request->solid;
+        options.solid_count = request->solid_count;
+    }
+    options.level = request->level.text ? request->level : options.level;
+
+    reader *json_reader = reader_create(in->limits);
+    bool read = json_reader ? map_file_read(json_reader, in, &file, &options, level)
+                            : problem_out_of_memory(in->failure);
+    /* Indexing the walls proves that a PUT will take them. */
+    stored_map *stored = read ? map_file_build(in, "import", level) : NULL;
+    if (stored) {
+        entry_release(&stored->entry);
+    }
+    reader_destroy(json_reader);
+    return stored != NULL;
+}
+
+/* A wall to a line, so that the map can be read, edited and compared. */
+static bool print_walls(const level_result *level, problem *failure)
+{
+    buffer line = {0};
+    fputs("{\"walls\":[", stdout);
+    for (size_t i = 0; i < level->wall_count && line.state == BUFFER_OK; i++) {
+        line.length = 0;
+        buffer_append_text(&line, i > 0 ? ",\n" : "\n");
+        put_wall(&line, &level->walls[i]);
+        put_finish(&line);
+        fwrite(line.data, 1, line.length, stdout);
+    }
+    bool whole = line.state == BUFFER_OK;
+    buffer_free(&line);
+    if (!whole) {
+        return problem_out_of_memory(failure);
+    }
+    fputs("\n]}\n", stdout);
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           problem_set(failure, ERROR_STORAGE, "cannot write the map: %s", strerror(errno));
+}
+
+static int import(const import_request *request, decoder *in)
+{
+    level_result level;
+    bool read = read_level(request, in, &level);
+    for (size_t i = 0; read && i < level.warning_count; i++) {
+        fprintf(stderr, "sightline: %s: warning: %s\n", request->path, level.warnings[i]);
+    }
+    if (read && print_walls(&level, in->failure)) {
+        return EXIT_SUCCESS;
+    }
+    fprintf(stderr, "sightline: %s: %s%s%s\n", request->path, in->failure->message,
+            in->failure->path[0] ? ", at " : "", in->failure->path);
+    return EXIT_FAILURE;
+}
+
+int import_command(int count, char *const *arguments, const server_limits *limits)
+{
+    problem failure;
+    decoder in = {.context = memory_context_create(limits->request_bytes),
+                  .limits = limits,
+                  .failure = &failure};
+    import_request request = {.solid = calloc((size_t)count + 1, sizeof *request.solid)};
+    int status = EXIT_SUCCESS;
+    if (!in.context || !request.solid) {
+        fputs("sightline: out of memory\n", stderr);
+        status = EXIT_FAILURE;
+    } else if (!parse_arguments(arguments, &request, &failure)) {
+        fprintf(stderr, "sightline: %s; see sightline import --help\n", failure.message);
+        status = EXIT_USAGE;
+    } else if (request.wants_help) {
+        fputs(help, stdout);
+    } else {
+        sl_context_set_work(in.context, limits->work);
+        status = import(&request, &in);
+    }
+    free(request.solid);
+    sl_context_destroy(in.context);
+    return status;
+}

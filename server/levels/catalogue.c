@@ -1,0 +1,23 @@
+#include "levels/catalogue.h"
+
+#include "levels/reader.h"
+
+void catalogue_add(catalogue *names, const char *name)
+{
+    if (names->full || !*name) {
+        return;
+    }
+    char quoted[sizeof(excerpt) + 2] = "\"";
+    stpcpy(stpcpy(quoted + 1, excerpt_of(name).text), "\"");
+    if (strstr(names->text, quoted)) {
+        return;
+    }
+    names->full = names->length + strlen(quoted) + sizeof ", , ..." > sizeof names->text;
+    char *end = stpcpy(names->text + names->length, names->length > 0 ? ", " : "");
+    names->length = (size_t)(stpcpy(end, names->full ? "..." : quoted) - names->text);
+}
+
+const char *catalogue_text(const catalogue *names)
+{
+    return names->length > 0 ? names->text : "none";
+}

@@ -1,0 +1,10 @@
+/* Hairline gaps: walls that look joined in the editor, but let sight and shots through. */
+#ifndef SERVER_LEVELS_GAPS_H
+#define SERVER_LEVELS_GAPS_H
+
+#include "levels/reader.h"
+
+/* Warns where an end or corner of one of the first `count` walls just misses any wall. */
+void gaps_report(level_reader *reader, size_t count);
+
+#endif

@@ -1,0 +1,17 @@
+/* The walls of one layer of an LDtk level. */
+#ifndef SERVER_LEVELS_LDTK_LAYER_H
+#define SERVER_LEVELS_LDTK_LAYER_H
+
+#include "levels/document.h"
+#include "levels/rules.h"
+
+typedef struct ldtk_layer {
+    const document *file; /* that holds it */
+    node source;
+    node definition; /* which names its values; absent for a level read without its project */
+    sl_vec level_position;
+} ldtk_layer;
+
+bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *layer);
+
+#endif

@@ -1,0 +1,82 @@
+#include "levels/reference.h"
+
+#include "levels/encoding.h"
+#include "levels/files.h"
+
+#define UPLOAD_ADVICE "run `sightline import FILE` where the files are, and upload what it prints"
+
+/* A name is relative to the folder of the file that holds it. */
+static const char *resolve(level_reader *reader, const char *holder, const char *name)
+{
+    const char *slash = name[0] == '/' ? NULL : strrchr(holder, '/');
+    size_t folder_length = slash ? (size_t)(slash + 1 - holder) : 0;
+    char *path = reader_allocate(reader, folder_length + strlen(name) + 1, 1);
+    if (!path) {
+        return NULL;
+    }
+    stpcpy(mempcpy(path, holder, folder_length), name);
+    for (char *backslash = path + folder_length; (backslash = strchr(backslash, '\\'));) {
+        *backslash = '/';
+    }
+    return path;
+}
+
+static bool load(level_reader *reader, reference *opened)
+{
+    level_text text = {"", 0};
+    opened->fault = files_load(reader, opened->file.path, &text);
+    if (!opened->fault) {
+        reader_place outer = reader->place;
+        reader->place = (reader_place){.file = opened->name};
+        if (encoding_to_utf8(reader, &text)) {
+            document_parse(reader, text, opened->file.path, &opened->file);
+        }
+        reader->place = outer;
+    }
+    return !reader->failed;
+}
+
+reference *reference_open(level_reader *reader, const document *holder, const char *kind,
+                          const char *name)
+{
+    const char *path = holder->path ? resolve(reader, holder->path, name) : name;
+    if (!path || !reader_spend(reader, reader->references.count)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < reader->references.count; i++) {
+        reference *known = reader->references.items[i];
+        if (strcmp(known->file.path ? known->file.path : known->name, path) == 0 &&
+            strcmp(known->kind, kind) == 0) {
+            return known;
+        }
+    }
+    reference *opened = reader_allocate(reader, 1, sizeof *opened);
+    if (!opened || !READER_PUSH(reader, &reader->references, opened)) {
+        return NULL;
+    }
+    *opened = (reference){.kind = kind, .name = name, .fault = "it is not part of the upload"};
+    if (!holder->path) {
+        return opened;
+    }
+    opened->file.path = path;
+    return load(reader, opened) ? opened : NULL;
+}
+
+bool reference_refuse(level_reader *reader, const reference *missing)
+{
+    if (!missing->file.path) {
+        return reader_fail(reader, ERROR_INVALID, "the %s \"%s\" is needed, but %s; " UPLOAD_ADVICE,
+                           missing->kind, excerpt_of(missing->name).text, missing->fault);
+    }
+    return reader_fail(reader, ERROR_INVALID, "the %s \"%s\" is needed, but at \"%s\" %s",
+                       missing->kind, excerpt_of(missing->name).text,
+                       excerpt_of(missing->file.path).text, missing->fault);
+}
+
+void reference_warn(level_reader *reader, const reference *missing)
+{
+    reader_warn(reader,
+                "the %s \"%s\" was not read (%s), so anything that it makes solid is left out%s",
+                missing->kind, excerpt_of(missing->name).text, missing->fault,
+                missing->file.path ? "" : "; " UPLOAD_ADVICE);
+}

@@ -1,0 +1,73 @@
+/* The walls of an object layer. */
+#include "levels/tiled/object.h"
+#include "levels/tiled/tileset.h"
+#include "levels/walls.h"
+
+/* The tile is flipped in the object's box, scaled to it and anchored, before the object turns. */
+static bool add_tile_object(tiled_map *map, const tiled_object *object, tiled_tile tile,
+                            transform placement)
+{
+    sl_vec box = object->drawn.size;
+    box = (sl_vec){box.x != 0 ? box.x : tile.size.x, box.y != 0 ? box.y : tile.size.y};
+    tile.size = tile.size.x > 0 && tile.size.y > 0 ? tile.size : box;
+    transform fit = tiled_fit_tile(&tile, object->gid, box);
+    fit.origin.x -= tile.style.anchor.x * box.x;
+    fit.origin.y -= tile.style.anchor.y * box.y;
+    fit = transform_then(fit, placement);
+
+    if (tile.shape_count == 0 || !rules_refine(map->rules)) {
+        return figure_add(map->reader, &(figure){.kind = FIGURE_RECTANGLE, .size = tile.size}, fit);
+    }
+    for (const tile_shape *shape = tile.shapes; shape < tile.shapes + tile.shape_count; shape++) {
+        if (!figure_add(map->reader, &shape->drawn, transform_then(shape->placement, fit))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_object(tiled_map *map, const tiled_layer *layer, const tiled_object *object)
+{
+    tiled_tile tile = {0};
+    if (object->gid && !tiled_find_tile(map, object->tilesets, object->gid, &tile)) {
+        return false;
+    }
+    rule_set taken = layer->judged.granted |
+                     tiled_rules_for_tile(map->rules, &tile, object->judged, layer->judged);
+    const reference *missing =
+        object->missing_template ? object->missing_template : tile.missing_tileset;
+    if (missing || !taken) {
+        return !missing || tiled_do_without(map, missing, taken != 0);
+    }
+
+    level_reader *reader = map->reader;
+    size_t first = reader->walls.count;
+    transform placement = transform_then(transform_turn(object->rotation, object->position),
+                                         transform_shift(layer->offset));
+    tiled_check_shape(map, object);
+    bool added = object->gid ? add_tile_object(map, object, tile, placement)
+                             : figure_add(reader, &object->drawn, placement);
+    map->rules->used |= reader->walls.count > first ? taken : 0;
+    return added && walls_name(reader, first, object->name);
+}
+
+bool tiled_add_objects(tiled_map *map, const tiled_layer *layer)
+{
+    level_reader *reader = map->reader;
+    bool wanted = layer->judged.granted || rules_want_things(map->rules);
+    node_cursor objects = node_items(layer->source, "objects", "object");
+    for (node source; !reader->failed && node_next(&objects, &source);) {
+        char room[NUMBER_TEXT_SIZE];
+        const char *id = node_text(source, "id", NULL);
+        const char *name = node_text(source, "name", "");
+        id = id ? id : node_scalar(json_object_get(source.json, "id"), room);
+        reader->place.object = *name ? name : id;
+
+        tiled_object object;
+        if (tiled_read_object(map, map->file, source, wanted, &object) && wanted) {
+            add_object(map, layer, &object);
+        }
+        reader->place.object = NULL;
+    }
+    return !reader->failed;
+}

@@ -1,0 +1,33 @@
+#include "levels/tiled/properties.h"
+
+void tiled_judge_members(solid_rules *rules, const json_t *properties, verdict *judged)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach((json_t *)properties, name, value)
+    {
+        char room[NUMBER_TEXT_SIZE];
+        rules_judge_property(rules, name, node_scalar(value, room), judged);
+    }
+}
+
+void tiled_judge_properties(solid_rules *rules, node owner, verdict *judged)
+{
+    node properties = node_child(owner, "properties");
+    tiled_judge_members(rules, properties.json, judged);
+
+    node_cursor items = node_items(owner.xml ? properties : owner, "properties", "property");
+    for (node property; node_next(&items, &property);) {
+        char room[NUMBER_TEXT_SIZE];
+        const char *value = property.xml ? node_text(property, "value", property.xml->text)
+                                         : node_scalar(node_child(property, "value").json, room);
+        rules_judge_property(rules, node_text(property, "name", ""), value, judged);
+    }
+}
+
+void tiled_judge_thing(solid_rules *rules, node thing, verdict *judged)
+{
+    /* Only Tiled 1.9 wrote "class". */
+    rules_judge_class(rules, node_text(thing, "class", node_text(thing, "type", "")), judged);
+    tiled_judge_properties(rules, thing, judged);
+}

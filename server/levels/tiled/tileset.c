@@ -1,0 +1,237 @@
+#include "levels/tiled/tileset.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "levels/tiled/object.h"
+#include "levels/tiled/properties.h"
+
+typedef struct tileset {
+    tiled_tile plain;              /* stands for the tiles that are not listed */
+    READER_LIST(tiled_tile) tiles; /* by id */
+} tileset;
+
+typedef struct tileset_entry {
+    uint32_t first_gid;
+    node source;
+    const tileset *read;
+} tileset_entry;
+
+bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets)
+{
+    tileset_entry entry = {node_whole(map->reader, source, "firstgid", 1), source, NULL};
+    return READER_PUSH(map->reader, &tilesets->entries, entry) && !map->reader->failed;
+}
+
+static sl_vec anchor_of(const char *alignment)
+{
+    if (!*alignment || strcmp(alignment, "unspecified") == 0) {
+        return (sl_vec){0, 0};
+    }
+    sl_vec anchor = {0.5, -0.5};
+    if (strstr(alignment, "left") || strstr(alignment, "right")) {
+        anchor.x = strstr(alignment, "left") ? 0 : 1;
+    }
+    if (strstr(alignment, "top") || strstr(alignment, "bottom")) {
+        anchor.y = strstr(alignment, "top") ? -1 : 0;
+    }
+    return anchor;
+}
+
+static tile_style read_style(level_reader *reader, node source)
+{
+    return (tile_style){
+        .offset = node_vector(reader, node_child(source, "tileoffset"), "x", "y", (sl_vec){0, 0}),
+        .anchor = anchor_of(node_text(source, "objectalignment", "")),
+        .fills_cell = node_text_is(source, "tilerendersize", "grid"),
+        .keeps_aspect = node_text_is(source, "fillmode", "preserve-aspect-fit"),
+    };
+}
+
+static bool read_shapes(tiled_map *map, const document *holder, node source, tiled_tile *tile)
+{
+    node_cursor objects = node_items(node_child(source, "objectgroup"), "objects", "object");
+    size_t room = 0;
+    node item;
+    for (node_cursor counted = objects; node_next(&counted, &item);) {
+        room++;
+    }
+    tile_shape *shapes = room > 0 ? reader_allocate(map->reader, room, sizeof *shapes) : NULL;
+    tile->shapes = shapes;
+    for (tiled_object object; shapes && node_next(&objects, &item);) {
+        if (!tiled_read_object(map, holder, item, true, &object) ||
+            (object.missing_template && !tiled_do_without(map, object.missing_template, true))) {
+            return false;
+        }
+        if (!object.gid && !figure_is_marker(&object.drawn)) {
+            tiled_check_shape(map, &object);
+            shapes[tile->shape_count++] =
+                (tile_shape){object.drawn, transform_turn(object.rotation, object.position)};
+        }
+    }
+    return !map->reader->failed;
+}
+
+/* Returns the tile as added to the set, or NULL. */
+static tiled_tile *read_tile(tiled_map *map, const document *holder, node source, uint32_t id,
+                             tileset *set)
+{
+    level_reader *reader = map->reader;
+    tiled_tile tile = set->plain;
+    tile.id = id;
+    if (source.xml) {
+        tile.size = node_vector(reader, node_child(source, "image"), "width", "height", tile.size);
+    }
+    tile.size = node_vector(reader, source, "imagewidth", "imageheight", tile.size);
+    tile.size = node_vector(reader, source, "width", "height", tile.size); /* a part of the image */
+    tiled_judge_thing(map->rules, source, &tile.judged);
+    if (!read_shapes(map, holder, source, &tile) || !READER_PUSH(reader, &set->tiles, tile)) {
+        return NULL;
+    }
+    return &set->tiles.items[set->tiles.count - 1];
+}
+
+/* Before Tiled 1.2, JSON had "tiles" and "tileproperties", each an object keyed by the tile's id.
+ */
+static void read_keyed_tiles(tiled_map *map, const document *holder, node source, tileset *set)
+{
+    const json_t *tiles = node_child(source, "tiles").json;
+    const json_t *properties = node_child(source, "tileproperties").json;
+    const json_t *const tables[] = {tiles, properties};
+    for (size_t table = 0; table < 2; table++) {
+        const char *key = NULL;
+        json_t *unused = NULL;
+        json_object_foreach((json_t *)tables[table], key, unused)
+        {
+            node fields = {.json = json_object_get(tiles, key)};
+            bool repeated = table == 1 && fields.json;
+            uint32_t id = (uint32_t)strtoul(key, NULL, 10);
+            tiled_tile *tile = repeated ? NULL : read_tile(map, holder, fields, id, set);
+            if (tile) {
+                tiled_judge_members(map->rules, json_object_get(properties, key), &tile->judged);
+            }
+        }
+    }
+}
+
+static int compare_tiles(const void *first, const void *second)
+{
+    uint32_t a = ((const tiled_tile *)first)->id;
+    uint32_t b = ((const tiled_tile *)second)->id;
+    return (a > b) - (a < b);
+}
+
+static void read_tiles(tiled_map *map, const document *holder, node source, tileset *set)
+{
+    level_reader *reader = map->reader;
+    set->plain.size = node_vector(reader, source, "tilewidth", "tileheight", (sl_vec){NAN, NAN});
+    if (isnan(set->plain.size.x) || isnan(set->plain.size.y)) {
+        reader_fail(reader, ERROR_INVALID, "a tileset must have a tilewidth and a tileheight");
+        return;
+    }
+    set->plain.style = read_style(reader, source);
+    node_cursor tiles = node_items(source, "tiles", "tile");
+    for (node tile; !reader->failed && node_next(&tiles, &tile);) {
+        read_tile(map, holder, tile, node_whole(reader, tile, "id", 0), set);
+    }
+    if (source.json) {
+        read_keyed_tiles(map, holder, source, set);
+    }
+    if (set->tiles.count > 1) {
+        qsort(set->tiles.items, set->tiles.count, sizeof(tiled_tile), compare_tiles);
+    }
+}
+
+static const tileset *read_tileset(tiled_map *map, const document *holder, node source)
+{
+    level_reader *reader = map->reader;
+    const char *name = node_text(source, "source", NULL);
+    reference *file = name ? reference_open(reader, holder, "tileset", name) : NULL;
+    if (file && file->meaning) {
+        return file->meaning;
+    }
+    tileset *set = reader->failed ? NULL : reader_allocate(reader, 1, sizeof *set);
+    if (!set) {
+        return NULL;
+    }
+    *set = (tileset){0};
+    reader_place outer = reader->place;
+    reader->place = (reader_place){.file = name};
+    if (!file) {
+        read_tiles(map, holder, source, set);
+    } else if (file->fault) {
+        set->plain.missing_tileset = file;
+    } else {
+        read_tiles(map, &file->file, file->file.root, set);
+        file->meaning = set;
+    }
+    reader->place = outer;
+    return reader->failed ? NULL : set;
+}
+
+static const tileset *open_entry(tiled_map *map, const document *holder, tileset_entry *entry)
+{
+    if (!entry->read) {
+        entry->read = read_tileset(map, holder, entry->source);
+    }
+    return entry->read;
+}
+
+bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, tiled_tile *tile)
+{
+    uint32_t number = gid & GID_NUMBER;
+    tileset_entry *owner = NULL;
+    for (size_t i = 0; i < tilesets->entries.count; i++) {
+        tileset_entry *entry = &tilesets->entries.items[i];
+        if (entry->first_gid <= number && (!owner || entry->first_gid > owner->first_gid)) {
+            owner = entry;
+        }
+    }
+    *tile = (tiled_tile){0};
+    const tileset *set = owner ? open_entry(map, tilesets->holder, owner) : NULL;
+    if (set) {
+        tile->id = number - owner->first_gid;
+        const tiled_tile *listed =
+            set->tiles.count > 0
+                ? bsearch(tile, set->tiles.items, set->tiles.count, sizeof *tile, compare_tiles)
+                : NULL;
+        *tile = listed ? *listed : set->plain;
+    }
+    return reader_spend(map->reader, 1 + tilesets->entries.count / 8);
+}
+
+bool tiled_survey_tilesets(tiled_map *map)
+{
+    for (size_t i = 0; i < map->tilesets.entries.count && !map->reader->failed; i++) {
+        open_entry(map, map->file, &map->tilesets.entries.items[i]);
+    }
+    return !map->reader->failed;
+}
+
+rule_set tiled_rules_for_tile(const solid_rules *rules, const tiled_tile *tile, verdict own,
+                              verdict layer)
+{
+    verdict judged = verdict_over(own, tile->judged);
+    /* Shapes are only a hint, so by convention an outright solid=false outweighs them. */
+    bool vetoed = rules->conventional && (judged.denied || layer.denied);
+    return judged.granted | (tile->shape_count > 0 && !vetoed ? rules->of_kind[RULE_SHAPES] : 0);
+}
+
+transform tiled_fit_tile(const tiled_tile *tile, uint32_t gid, sl_vec box)
+{
+    sl_vec size = tile->size;
+    sl_vec scale = {size.x > 0 ? box.x / size.x : 1, size.y > 0 ? box.y / size.y : 1};
+    if (tile->style.keeps_aspect) {
+        scale.x = scale.y = fmin(scale.x, scale.y);
+    }
+    sl_vec flip = {gid & GID_FLIP_X ? -1 : 1, gid & GID_FLIP_Y ? -1 : 1};
+    transform fit = {.x = {scale.x * flip.x, 0}, .y = {0, scale.y * flip.y}};
+    if (gid & GID_FLIP_DIAGONAL) { /* it comes before the other two, and turns the box as well */
+        fit = (transform){.x = {0, scale.x * flip.y}, .y = {scale.y * flip.x, 0}};
+        box = (sl_vec){box.y, box.x};
+    }
+    sl_vec middle = transform_vector(fit, (sl_vec){size.x / 2, size.y / 2});
+    fit.origin = (sl_vec){box.x / 2 - middle.x + tile->style.offset.x * scale.x,
+                          -box.y / 2 - middle.y + tile->style.offset.y * scale.y};
+    return fit;
+}
