@@ -31,14 +31,16 @@ double sl_surface_depth(const sl_surface *surface, sl_vec direction)
         return 0;
     }
     double divisor = sl_cross(direction, curve->along);
+    double furthest = sqrt(surface->height);
     if (surface->kind == SL_BULGE) {
         double reach = curve->radius * sl_length(direction);
         double beside = sl_cross(direction, curve->origin);
         divisor =
             sl_dot(direction, curve->origin) + sqrt(sl_max((reach - beside) * (reach + beside), 0));
+    } else {
+        furthest = sl_max(sl_length(curve->origin), sl_length(sl_add(curve->origin, curve->along)));
     }
     /* Seen almost edge on, rounding must not put the surface beyond its own far end. */
-    double furthest = sl_length(curve->origin) + sl_length(curve->along);
     double depth = divisor > 0 ? surface->height / divisor : INFINITY;
     return sl_min(depth, furthest / sl_length(direction));
 }

@@ -19,7 +19,8 @@ static void check_landscapes(sl_context *context, size_t queries, void (*check)(
         sl_context_use_simd(context, variant < FIELD_COUNT);
         fixture made = {context, random_landscape(context, variant, WALLS, ENTITIES), {0}};
         for (size_t i = 0; i < WALLS; i++) {
-            made.alone[i] = scene_of(context, (sl_scene_parts){.walls = &made.land.walls[i], .wall_count = 1});
+            made.alone[i] =
+                scene_of(context, (sl_scene_parts){.walls = &made.land.walls[i], .wall_count = 1});
         }
         for (size_t round = 0; round < rounds(queries); round++) {
             check(&made);
@@ -37,7 +38,8 @@ static sl_relation relate(const fixture *made, const sl_shape *a, const sl_shape
 static sl_shape shape_of(const fixture *made, const sl_entity *entity)
 {
     sl_shape placed;
-    assert_ok(sl_shape_place(made->context, &entity->shape, entity->position, entity->angle, &placed));
+    assert_ok(
+        sl_shape_place(made->context, &entity->shape, entity->position, entity->angle, &placed));
     return placed;
 }
 
@@ -62,7 +64,8 @@ static bool blocks_line(const fixture *made, const sl_wall *wall, const sl_ray *
 static sl_ray random_ray(const landscape *land)
 {
     sl_vec from = landscape_point(land);
-    return (sl_ray){from, random_below(3) ? landscape_point_near(land, from) : landscape_point(land), false};
+    return (sl_ray){
+        from, random_below(3) ? landscape_point_near(land, from) : landscape_point(land), false};
 }
 
 static void check_line(const fixture *made)
@@ -124,7 +127,8 @@ static void check_overlap(const fixture *made)
     sl_wall_list walls;
     sl_entity_list entities;
     assert_ok(sl_overlapping_walls(made->context, land->scene, &shape, &walls));
-    assert_ok(sl_overlapping_entities(made->context, land->scene, &shape, &(sl_filter){0}, &entities));
+    assert_ok(
+        sl_overlapping_entities(made->context, land->scene, &shape, &(sl_filter){0}, &entities));
     size_t found = 0;
     for (size_t i = 0; i < WALLS; i++) {
         if (!land->walls[i].open && relate(made, &shape, &land->walls[i].shape).overlap) {
@@ -159,9 +163,10 @@ static void check_pairs(const fixture *made)
     for (size_t i = 0; i < ENTITIES; i++) {
         shapes[i] = shape_of(made, &land->entities[i]);
         for (size_t j = 0; j < i; j++) {
-            bool overlap = !land->entities[i].sensor && !land->entities[j].sensor &&
-                           sl_bounds_meet(sl_shape_bounds(&shapes[i]), sl_shape_bounds(&shapes[j])) &&
-                           relate(made, &shapes[j], &shapes[i]).overlap;
+            bool overlap =
+                !land->entities[i].sensor && !land->entities[j].sensor &&
+                sl_bounds_meet(sl_shape_bounds(&shapes[i]), sl_shape_bounds(&shapes[j])) &&
+                relate(made, &shapes[j], &shapes[i]).overlap;
             assert_int_equal(listed[j][i], overlap);
             expected += overlap;
         }
@@ -175,7 +180,8 @@ static double distance_to(const fixture *made, const sl_nearest_query *query, si
     if (query->of_walls ? land->walls[index].open : land->entities[index].sensor) {
         return INFINITY;
     }
-    sl_shape shape = query->of_walls ? land->walls[index].shape : shape_of(made, &land->entities[index]);
+    sl_shape shape =
+        query->of_walls ? land->walls[index].shape : shape_of(made, &land->entities[index]);
     sl_closest closest;
     assert_ok(sl_closest_point(made->context, query->point, &shape, &closest));
     return closest.distance <= query->range ? closest.distance : INFINITY;
@@ -265,8 +271,9 @@ static void everything_seen(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        context_test(lines_of_sight), context_test(casts), context_test(overlaps),
-        context_test(pairs_of_entities), context_test(nearest_things), context_test(everything_seen),
+        context_test(lines_of_sight), context_test(casts),
+        context_test(overlaps),       context_test(pairs_of_entities),
+        context_test(nearest_things), context_test(everything_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,7 +75,8 @@ static void no_shorter_push_separates_convex_shapes(void **state)
             continue;
         }
         for (int degrees = 0; degrees < 360; degrees += 5) {
-            sl_shape pushed = moved(*state, &a, sl_scale(sl_direction(degrees), relation.depth - 1e-7));
+            sl_shape pushed =
+                moved(*state, &a, sl_scale(sl_direction(degrees), relation.depth - 1e-7));
             require(relate(*state, &pushed, &b).overlap, "a shorter push separates", &a, &b);
         }
     }
@@ -111,7 +112,8 @@ static void the_closest_point_is_on_the_shape_at_that_distance(void **state)
         sl_relation relation = relate(*state, &point, &shape);
         assert_near(closest.distance, relation.distance, tolerance);
         assert_near(sl_distance(point.a, closest.point), closest.distance, tolerance);
-        assert_int_equal(closest.inside, sl_shape_is_solid(&shape) && (relation.overlap || relation.touching));
+        assert_int_equal(closest.inside,
+                         sl_shape_is_solid(&shape) && (relation.overlap || relation.touching));
         point = sl_point(closest.point);
         assert_near(relate(*state, &point, &shape).distance, 0, tolerance);
     }

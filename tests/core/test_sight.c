@@ -40,7 +40,8 @@ static void sight_of_points_agrees_with_rationals(void **state)
         for (size_t line = 0; line < 6; line++) {
             sl_vec from = random_point(ground);
             sl_vec to = random_point(ground);
-            assert_int_equal(sees(*state, scene, from, to), !rational_blocks(&wall.shape, from, to));
+            assert_int_equal(sees(*state, scene, from, to),
+                             !rational_blocks(&wall.shape, from, to));
         }
     }
 }
@@ -50,7 +51,8 @@ static void sight_between_points_is_symmetric(void **state)
     for (size_t round = 0; round < rounds(3000); round++) {
         sl_context_reset(*state);
         const field *ground = &FIELDS[round % FIELD_COUNT];
-        const sl_scene *scene = with_walls(*state, random_walls(*state, ground, 3, ground->size / 2), 3);
+        const sl_scene *scene =
+            with_walls(*state, random_walls(*state, ground, 3, ground->size / 2), 3);
         for (size_t line = 0; line < 60; line++) {
             sl_vec a = random_point(ground);
             sl_vec b = random_point(ground);
@@ -79,7 +81,8 @@ typedef struct sampling {
 static sampling sample_target(sl_context *context, const sl_scene *scene, const sl_entity *observer,
                               const sl_entity *target, size_t rays)
 {
-    const sl_scene *alone = scene_of(context, (sl_scene_parts){.entities = target, .entity_count = 1});
+    const sl_scene *alone =
+        scene_of(context, (sl_scene_parts){.entities = target, .entity_count = 1});
     size_t hit = 0;
     size_t seen = 0;
     for (size_t i = 0; i < rays; i++) {
@@ -119,7 +122,8 @@ static void any_part_and_exposure_agree_with_dense_sampling(void **state)
 }
 
 /* The ring's edges are separate walls, so every vertex is a joint that could leak. */
-static const sl_scene *closed_room(sl_context *context, sl_vec center, sl_vec *corners, size_t count)
+static const sl_scene *closed_room(sl_context *context, sl_vec center, sl_vec *corners,
+                                   size_t count)
 {
     sl_wall *walls = sl_context_allocate(context, count, sizeof *walls);
     for (size_t i = 0; i < count; i++) {
@@ -161,7 +165,8 @@ static bool region_holds(const sl_region *region, sl_vec point, double *to_outli
     for (size_t i = 0; i < region->point_count; i++) {
         sl_vec a = region->points[i];
         sl_vec b = region->points[(i + 1) % region->point_count];
-        double t = sl_clamp(sl_dot(sl_sub(point, a), sl_sub(b, a)) / sl_dot(sl_sub(b, a), sl_sub(b, a)), 0, 1);
+        double t = sl_clamp(
+            sl_dot(sl_sub(point, a), sl_sub(b, a)) / sl_dot(sl_sub(b, a), sl_sub(b, a)), 0, 1);
         *to_outline = sl_min(*to_outline, sl_distance(point, sl_lerp(a, b, t)));
         inside ^= (a.y > point.y) != (b.y > point.y) && (sl_side(a, b, point) > 0) == (b.y > a.y);
     }
@@ -183,12 +188,14 @@ static void a_view_agrees_with_sight_of_random_points(void **state)
     for (size_t round = 0; round < rounds(2400); round++) {
         sl_context_reset(*state);
         const field *ground = &FIELDS[round % FIELD_COUNT];
-        const sl_scene *scene = with_walls(*state, random_walls(*state, ground, 6, ground->size / 2), 6);
+        const sl_scene *scene =
+            with_walls(*state, random_walls(*state, ground, 6, ground->size / 2), 6);
         sl_entity observer = random_observer(ground);
         double tolerance = ground->size * 1e-3;
         sl_region region;
         assert_ok(sl_view(*state, scene, &observer, tolerance, &region));
-        assert_near(region.area, polygon_area(&region, observer.position), tolerance * 12 * observer.range);
+        assert_near(region.area, polygon_area(&region, observer.position),
+                    tolerance * 12 * observer.range);
         for (size_t sample = 0; sample < 100; sample++) {
             sl_vec point = random_point(&(field){ground->origin, ground->size, 0});
             double to_outline = 0;

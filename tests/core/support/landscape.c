@@ -22,7 +22,8 @@ static void add_walls(sl_context *context, landscape *land)
 
 static void add_entities(sl_context *context, landscape *land)
 {
-    land->entities = random_entities(context, &land->ground, land->entity_count, land->unit / 3 * 2);
+    land->entities =
+        random_entities(context, &land->ground, land->entity_count, land->unit / 3 * 2);
     for (size_t i = 0; i < land->entity_count; i++) {
         sl_entity *entity = &land->entities[i];
         if (i % 2) {
@@ -46,7 +47,8 @@ landscape random_landscape(sl_context *context, size_t variant, size_t walls, si
     land.crowd = random_patch(&land.ground, small.size * 10);
     add_walls(context, &land);
     add_entities(context, &land);
-    land.scene = scene_of(context, (sl_scene_parts){NULL, land.walls, walls, land.entities, entities});
+    land.scene =
+        scene_of(context, (sl_scene_parts){NULL, land.walls, walls, land.entities, entities});
     return land;
 }
 
@@ -54,7 +56,8 @@ sl_vec landscape_point(const landscape *land)
 {
     if (random_below(50) == 0) {
         double distance = ldexp(land->ground.size, (int)random_below(36));
-        return sl_advance(land->ground.origin, sl_direction(45 * (double)random_below(8)), distance);
+        return sl_advance(land->ground.origin, sl_direction(45 * (double)random_below(8)),
+                          distance);
     }
     return random_point(random_below(2) ? &land->crowd : &land->ground);
 }

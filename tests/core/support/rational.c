@@ -91,7 +91,8 @@ static int compare_distance(point p, const sl_edge *edge, number reach)
 {
     size_t mark = pool_used;
     point move = minus(at(edge->b), at(edge->a));
-    number t = sl_same(edge->a, edge->b) ? of(0) : DIV(dot(minus(p, at(edge->a)), move), dot(move, move));
+    number t =
+        sl_same(edge->a, edge->b) ? of(0) : DIV(dot(minus(p, at(edge->a)), move), dot(move, move));
     if (sign(t) < 0 || compare(t, of(1)) > 0) {
         t = of(sign(t) > 0);
     }
@@ -174,7 +175,8 @@ static void find_stations(const figure *shape, sl_vec from, sl_vec to, stations 
     qsort(cuts, count, sizeof *cuts, compare_numbers);
     found->count = 0;
     for (size_t i = 0; i + 1 < count; i++) {
-        if (sign(cuts[i]) < 0 || compare(cuts[i + 1], of(1)) > 0 || compare(cuts[i], cuts[i + 1]) == 0) {
+        if (sign(cuts[i]) < 0 || compare(cuts[i + 1], of(1)) > 0 ||
+            compare(cuts[i], cuts[i + 1]) == 0) {
             continue;
         }
         if (sign(cuts[i]) > 0) {
@@ -230,7 +232,8 @@ static sl_meeting edge_meets(const sl_edge *edge, const figure *shape)
 static bool separates(const sl_edge *line, const sl_edge *ends)
 {
     return rational_cross_sign(line->a, line->b, line->a, ends->a) *
-               rational_cross_sign(line->a, line->b, line->a, ends->b) < 0;
+               rational_cross_sign(line->a, line->b, line->a, ends->b) <
+           0;
 }
 
 static sl_meeting figure_meets(const figure *first, const figure *second)
