@@ -1,7 +1,8 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 pkg_check_modules(GNUTLS REQUIRED IMPORTED_TARGET gnutls)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(LEVEL_FILES REQUIRED IMPORTED_TARGET expat zlib libzstd)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 # Everything but main is a library, so that tests and fuzzers can link it.
@@ -13,8 +14,7 @@ target_compile_definitions(sightline_server
   PUBLIC _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sightline_server
   PUBLIC sightline_core PkgConfig::MICROHTTPD PkgConfig::GNUTLS PkgConfig::JANSSON PkgConfig::ZLIB
-        
-         PkgConfig::LEVEL_FILES Threads::Threads)
+         PkgConfig::EXPAT PkgConfig::ZSTD Threads::Threads)
 
 add_executable(sightline main.c)
 target_link_libraries(sightline PRIVATE sightline_server)
