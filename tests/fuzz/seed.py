@@ -1,0 +1,62 @@
+"""Writes seeds for the request and reader targets, and a dictionary, into the folder given."""
+
+import json
+import re
+import struct
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+WORDS = ["null", "true", "1e15", "1e-300", "\\u0000", "\\ud83d\\ude00", "\n---\n", "PACKED "]
+
+
+def cases():
+    for file in sorted((ROOT / "tests" / "cases").glob("*.jsonl")):
+        yield from map(json.loads, file.read_text().splitlines())
+
+
+def packed(path, document, data):
+    text = json.dumps(document).encode()
+    frame = struct.pack("<I", len(text)) + text + bytes(-(4 + len(text)) % 8)
+    return f"PACKED {path}\n".encode() + frame + data
+
+
+def requests():
+    for case in cases():
+        path, body = case["path"], case["request"]
+        yield f"POST {path}\n{json.dumps([body, body])}".encode()
+        walls = json.dumps({"walls": body.pop("walls", [])})
+        yield f"PUT /maps/m\n{walls}\n---\nPOST /maps/m{path}\n{json.dumps(body)}".encode()
+    grid = json.dumps({"grid": {"rows": ["#.#", ".##"], "cell": 2, "merge": True}})
+    steps = [f"PUT /maps/g\n{grid}", "GET /maps/g", "GET /maps", "DELETE /maps/g"]
+    yield "\n---\n".join(steps).encode()
+    walls = [[[4, 0], [4, 9]]]
+    for kind, code in ("f64", "d"), ("f32", "f"), ("u32", "I"), ("u8", "B"):
+        data = struct.pack(f"<8{code}", 0, 1, 8, 1, 0, 1, 2, 1)
+        yield packed("/visible", {"lines": {kind: [0, 8]}, "walls": walls}, data)
+        yield packed("/cast", [{"rays": {kind: [0, 4]}, "walls": walls}] * 2, data)
+
+
+def field_names():
+    """Every lower-case word that the decoders have in quotes."""
+    for folder in "api", "json":
+        for file in (ROOT / "server" / folder).glob("*.c"):
+            yield from re.findall(r'"[a-z_0-9]{1,20}"', file.read_text())
+
+
+def write(folder, seeds):
+    folder.mkdir(parents=True, exist_ok=True)
+    for index, seed in enumerate(seeds):
+        (folder / f"seed-{index}").write_bytes(seed)
+
+
+def main(folder):
+    write(folder / "request", requests())
+    write(folder / "reader", (json.dumps(case, indent=1).encode() for case in cases()))
+    words = sorted({*WORDS, *field_names()})
+    entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
+    (folder / "json.dict").write_text("".join(f'"{entry}"\n' for entry in entries))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

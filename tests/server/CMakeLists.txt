@@ -1,0 +1,17 @@
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(server_test_support STATIC ${support_sources})
+target_include_directories(server_test_support PUBLIC .)
+target_link_libraries(server_test_support PUBLIC sightline_server)
+
+if(SIGHTLINE_TESTS)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+  foreach(source IN LISTS test_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE server_test_support PkgConfig::CMOCKA)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+  target_link_options(test_request_memory PRIVATE
+    "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
+endif()

@@ -1,0 +1,32 @@
+/* The service without HTTP, driven as the HTTP layer drives it. A broken promise aborts. */
+#ifndef TESTS_SERVER_SESSION_H
+#define TESTS_SERVER_SESSION_H
+
+#include "api/api.h"
+
+/* Small enough that no request takes long. */
+extern const server_limits test_limits;
+
+typedef struct session {
+    api_service *service;
+    api_worker *worker;
+} session;
+
+typedef enum session_kind {
+    SESSION_FAST,   /* the fast path: quickly if possible, otherwise again at leisure */
+    SESSION_SPREAD, /* the fast path, always at leisure and with helper threads */
+    SESSION_PLAIN,  /* jansson parses each body whole */
+} session_kind;
+
+session session_open(session_kind kind);
+void session_close(session *opened);
+
+/*
+ * `text` is a line such as "POST /visible?plane=xz", then the body. The method PACKED is a POST of
+ * a packed body. The caller frees the reply's body.
+ */
+api_reply session_send(const session *opened, const char *text, size_t length);
+
+void expect(bool condition, const char *promise);
+
+#endif

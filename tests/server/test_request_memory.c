@@ -1,0 +1,153 @@
+/* Any allocation of a request may fail, but never one of jansson's. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "support/session.h"
+#include "json/tree.h"
+
+static size_t allocations;
+static size_t doomed_allocation = SIZE_MAX;
+
+/* The linker sends the product's calls here. */
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return allocations++ == doomed_allocation ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocations++ == doomed_allocation ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return allocations++ == doomed_allocation ? NULL : __real_realloc(memory, size);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static const char old_map[] = "PUT /maps/m\n{\"walls\": [[[5, -9], [5, 9]]]}";
+static const char get_map[] = "GET /maps/m\n";
+
+static const char *const requests[] = {
+    "PUT /maps/m\n{\"grid\": {\"rows\": [\"###\", \"#.#\", \"##\"]}, \"walls\": [[1, 1]]}",
+    "POST /maps/m/visible\n[{\"observer\": \"\\u00e9\", \"entities\": [{\"id\": \"\\u00e9\", "
+    "\"position\": [0, 0]}, {\"position\": [9, 0], \"radius\": 2}]}, {\"lines\": [0, 0, 9, 0]}]",
+    "POST /maps/m/view\n{\"observer\": {\"position\": [0, 0], \"range\": 9}, \"tolerance\": 1e-4}",
+    "POST /overlap\n{\"a\": {\"type\": \"polygon\", \"points\": [[0, 0], [4, 0], [1, 1], [0, 4]]}, "
+    "\"b\": {\"type\": \"box\", \"min\": [0, 0], \"max\": [2, 2]}}",
+    "DELETE /maps/m\n",
+};
+
+static api_reply send(const session *opened, const char *text)
+{
+    return session_send(opened, text, strlen(text));
+}
+
+/* Returns the request's reply, with the nth of its allocations refused. */
+static api_reply send_failing(const char *request, size_t nth, bool *reached)
+{
+    session opened = session_open(SESSION_FAST);
+    free(send(&opened, old_map).body);
+    api_reply before = send(&opened, get_map);
+    api_worker_destroy(opened.worker); /* a new one has no memory in hand */
+    opened.worker = api_worker_create(opened.service);
+
+    allocations = 0;
+    doomed_allocation = nth;
+    api_reply reply = send(&opened, request);
+    doomed_allocation = SIZE_MAX;
+    *reached = allocations > nth;
+
+    api_reply after = send(&opened, get_map);
+    if (reply.status == 503) {
+        assert_string_equal(after.body, before.body);
+    }
+    free(before.body);
+    free(after.body);
+    session_close(&opened);
+    assert_int_equal(memory_in_use(), 0);
+    return reply;
+}
+
+static void test_a_failed_allocation_gives_busy_and_changes_nothing(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        bool reached = true;
+        api_reply expected = send_failing(requests[i], SIZE_MAX, &reached);
+        assert_int_equal(expected.status, 200);
+        size_t refusals = 0;
+        reached = true;
+        for (size_t nth = 0; reached; nth++) {
+            api_reply reply = send_failing(requests[i], nth, &reached);
+            if (reply.status == 503) {
+                refusals++;
+            } else {
+                assert_string_equal(reply.body, expected.body);
+            }
+            free(reply.body);
+        }
+        assert_true(refusals > 0);
+        free(expected.body);
+    }
+}
+
+/* Parsing again in a context that has kept its memory must not call malloc at all. */
+static void assert_budget_suffices(const char *open, const char *item, const char *close,
+                                   size_t count)
+{
+    buffer text = {0};
+    buffer_append_text(&text, open);
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(&text, item, i);
+    }
+    buffer_append_text(&text, close);
+    sl_context *context = sl_context_create();
+    problem failure;
+    for (size_t round = 0; round < 2; round++) {
+        sl_context_reset(context);
+        allocations = 0;
+        assert_non_null(tree_parse(context, text.data, text.length, 8, &failure));
+    }
+    assert_int_equal(allocations, 0);
+    sl_context_destroy(context);
+    buffer_free(&text);
+}
+
+static void test_jansson_needs_no_more_than_is_set_aside(void **state)
+{
+    (void)state;
+    /* Just past a power of two, every table has just doubled. */
+    for (size_t power = 1; power <= 16384; power *= 2) {
+        size_t count = power + 1;
+        assert_budget_suffices("[", "%zu,", "0]", count);
+        assert_budget_suffices("[", "{},", "0]", count);
+        assert_budget_suffices("[", "[],", "0]", count);
+        assert_budget_suffices("[", "\"\",", "0]", count);
+        assert_budget_suffices("{", "\"%zu\":{},", "\"\":0}", count);
+        assert_budget_suffices("{", "\"%zu\":0,", "\"\":0}", count);
+        assert_budget_suffices("{\"", "k", "\":0}", count);
+        assert_budget_suffices("0.", "1", "", count);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_failed_allocation_gives_busy_and_changes_nothing),
+        cmocka_unit_test(test_jansson_needs_no_more_than_is_set_aside),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
