@@ -6,6 +6,7 @@
 #include "api/batch.h"
 
 #include "json/plain.h"
+#include "json/token.h"
 
 enum {
     ITEM_SHARE_OF_WORK = 4, /* so that one runaway item fails alone */
@@ -15,7 +16,7 @@ enum {
 
 typedef struct slice {
     list_place start;
-    size_t end; /* the index after its last item; SIZE_MAX for the last slice */
+    const char *stop; /* the comma where the next slice starts, or NULL */
     buffer out;
     size_t item_count, error_count;
     uint64_t work, bytes; /* not yet added to the batch's */
@@ -112,7 +113,8 @@ static void answer_slice(void *subject, size_t index, size_t thread)
     api_worker *worker = worker_of_thread(whole->call->worker, thread);
     query_call query = begin_slice(whole, part, worker);
     list_place place = part->start;
-    for (bool more = true; more && place.index < part->end;) {
+    const char *end = whole->call->source.end;
+    for (bool more = true; more && token_start(place.at, end) != part->stop;) {
         const value *item = NULL;
         part->unreadable = !reader_read_item(worker->reader, worker->context, whole->call->source,
                                              &place, &item, &part->failure);
@@ -123,6 +125,9 @@ static void answer_slice(void *subject, size_t index, size_t thread)
         sl_context_reset(worker->context);
     }
     tally(whole, part);
+    if (thread > 0) {
+        worker_rest(worker);
+    }
 }
 
 static void answer_plainly(batch *whole, slice *part)
@@ -152,10 +157,10 @@ static size_t slices_wanted(const api_call *call)
 static void add_slice(batch *whole, list_place start)
 {
     if (whole->slice_count > 0) {
-        whole->slices[whole->slice_count - 1].end = start.index;
+        whole->slices[whole->slice_count - 1].stop = start.at;
     }
     whole->slices[whole->slice_count++] =
-        (slice){.start = start, .end = SIZE_MAX, .out.limit = whole->call->out.limit};
+        (slice){.start = start, .out.limit = whole->call->out.limit};
 }
 
 /* Cuts the list into slices, and refuses one of too many items before any is answered. */

@@ -110,6 +110,9 @@ static void end_call(api_call *call)
     buffer_free(&call->out_data);
     sl_context_reset(call->worker->context);
     sl_context_reset(call->worker->lasting);
+    if (!call->request->must_be_quick) {
+        worker_rest(call->worker);
+    }
 }
 
 bool api_handle(api_worker *worker, const api_request *request, api_reply *reply)

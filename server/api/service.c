@@ -93,3 +93,14 @@ void api_worker_destroy(api_worker *worker)
         free(worker);
     }
 }
+
+void worker_rest(api_worker *worker)
+{
+    api_worker *fresh = memory_contexts_hold_much() ? api_worker_create(worker->service) : NULL;
+    if (fresh) {
+        api_worker used = *worker;
+        *worker = *fresh;
+        *fresh = used;
+        api_worker_destroy(fresh);
+    }
+}

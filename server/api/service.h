@@ -25,6 +25,9 @@ struct api_worker {
     sl_context *lasting; /* reset after each request */
 };
 
+/* After heavy work, frees what an idle worker holds if that is better used by others. */
+void worker_rest(api_worker *worker);
+
 /* The worker for a task of parallel_for that `caller` began. */
 static inline api_worker *worker_of_thread(api_worker *caller, size_t thread)
 {

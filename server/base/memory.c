@@ -5,6 +5,7 @@
 
 static atomic_size_t limit = SIZE_MAX;
 static atomic_size_t in_use;
+static atomic_size_t in_contexts;
 
 void memory_set_limit(size_t bytes)
 {
@@ -38,11 +39,29 @@ size_t memory_in_use(void)
     return atomic_load(&in_use);
 }
 
+static bool meter(ptrdiff_t bytes)
+{
+    if (bytes < 0) {
+        memory_release((size_t)-bytes);
+    } else if (!memory_reserve((size_t)bytes)) {
+        return false;
+    }
+    atomic_fetch_add(&in_contexts, (size_t)bytes);
+    return true;
+}
+
+bool memory_contexts_hold_much(void)
+{
+    enum { SHARE_OF_BUDGET = 8 };
+    return atomic_load(&in_contexts) > atomic_load(&limit) / SHARE_OF_BUDGET;
+}
+
 sl_context *memory_context_create(size_t limit_bytes)
 {
     sl_context *context = sl_context_create();
     if (context) {
         sl_context_set_memory_limit(context, limit_bytes);
+        sl_context_set_meter(context, meter);
     }
     return context;
 }

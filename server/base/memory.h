@@ -26,4 +26,7 @@ size_t memory_in_use(void);
 /* A context that holds at most `limit_bytes` and draws on the budget. NULL when out of memory. */
 sl_context *memory_context_create(size_t limit_bytes);
 
+/* Contexts keep memory for their next use. While this is true, idle ones should give it up. */
+bool memory_contexts_hold_much(void);
+
 #endif

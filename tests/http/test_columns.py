@@ -50,7 +50,8 @@ def test_columns_as_json(client):
 def test_packed_columns_of_each_type_at_any_offset(client, kind, offset):
     data = bytes(offset) + encode(kind, LINES)
     column = {kind: [offset, len(LINES)]}
-    reply, out = unpack(client.post("/visible", pack({"lines": column, "walls": WALLS}, data), PACKED))
+    lines = pack({"lines": column, "walls": WALLS}, data)
+    reply, out = unpack(client.post("/visible", lines, PACKED))
     assert decode("u8", reply["visible"], out) == [0, 1, 1]
     reply, out = unpack(client.post("/cast", pack({"rays": column, "walls": WALLS}, data), PACKED))
     assert decode("f64", reply["fractions"], out) == [0.5, -1, 0.5]

@@ -55,10 +55,10 @@ static size_t split_parameters(char *query, api_parameter *parameters)
 {
     size_t count = 0;
     for (; query && count < MOST_PARAMETERS; count++) {
-        char *value = strsep(&query, "&");
-        const char *name = strsep(&value, "=");
+        char *rest = strsep(&query, "&");
+        const char *name = strsep(&rest, "=");
         parameters[count] =
-            (api_parameter){name, value ? value : "", strlen(name), value ? strlen(value) : 0};
+            (api_parameter){name, rest ? rest : "", strlen(name), rest ? strlen(rest) : 0};
     }
     return count;
 }
