@@ -127,7 +127,7 @@ static bool print_walls(const level_result *level, problem *failure)
 
 static int import(const import_request *request, decoder *in)
 {
-    level_result level;
+    level_result level = {0};
     bool read = read_level(request, in, &level);
     for (size_t i = 0; read && i < level.warning_count; i++) {
         fprintf(stderr, "sightline: %s: warning: %s\n", request->path, level.warnings[i]);

@@ -177,10 +177,14 @@ static void make_polygon(sl_context *context, const sl_ring *rings, size_t ring_
                          sl_shape *shape)
 {
     size_t total = 0;
-    sl_linked_rings linked = {0};
-    if (!check_rings(context, rings, ring_count, &total) ||
-        !SL_RESERVE(context, &linked.vertices, total) ||
-        !SL_RESERVE(context, &linked.rings, ring_count)) {
+    if (!check_rings(context, rings, ring_count, &total)) {
+        return;
+    }
+    sl_linked_rings linked = {
+        .vertices = {.items = SL_SCRATCH(context, sl_ring_vertex, total), .capacity = total},
+        .rings = {.items = SL_SCRATCH(context, sl_linked_ring, ring_count), .capacity = ring_count},
+    };
+    if (!linked.vertices.items || !linked.rings.items) {
         return;
     }
     if (!link_ring(&linked, rings[0], 0)) {
