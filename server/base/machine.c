@@ -124,3 +124,24 @@ void machine_tune_allocator(void)
     mallopt(M_TRIM_THRESHOLD, 16 * 1024 * 1024);
 #endif
 }
+
+size_t machine_resident_bytes(void)
+{
+    char line[128];
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file) {
+        return 0;
+    }
+    const char *second_field = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return second_field ? strtoul(second_field, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void machine_return_memory(size_t resident_bytes_allowed)
+{
+    if (machine_resident_bytes() > resident_bytes_allowed) {
+#ifdef __GLIBC__
+        malloc_trim(0);
+#endif
+    }
+}

@@ -1,4 +1,4 @@
-/* What the machine, or the container, really gives this process. For use at start-up. */
+/* What the machine, or the container, really gives this process. Any thread may call these. */
 #ifndef SERVER_BASE_MACHINE_H
 #define SERVER_BASE_MACHINE_H
 
@@ -15,5 +15,10 @@ size_t machine_raise_file_limit(size_t wanted);
 
 /* Makes malloc keep blocks of a few megabytes, so that each large request reuses warm pages. */
 void machine_tune_allocator(void);
+
+size_t machine_resident_bytes(void);
+
+/* Gives freed memory back to the system, if the process holds more than it is allowed. Slow. */
+void machine_return_memory(size_t resident_bytes_allowed);
 
 #endif

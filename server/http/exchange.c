@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/memory.h"
 #include "http/response.h"
 #include "http/status.h"
@@ -137,10 +138,23 @@ static bool answer_quickly(http_exchange *exchange)
     return true;
 }
 
+/*
+ * malloc keeps what a thread frees for that thread alone, so the budget would be spent once for
+ * each of them. A request that took no time cannot have used much.
+ */
+static void return_freed_memory(const http_shared *shared, double seconds_worked)
+{
+    if (seconds_worked > 0.01) {
+        machine_return_memory(memory_in_use() + shared->limits.memory_bytes / 8);
+    }
+}
+
 static void answer_at_leisure(void *subject, api_worker *worker)
 {
     http_exchange *exchange = subject;
-    if (atomic_load(&exchange->home->shared->state) == SERVER_OVERDUE) {
+    const http_shared *shared = exchange->home->shared;
+    double began = clock_now();
+    if (atomic_load(&shared->state) == SERVER_OVERDUE) {
         refuse(exchange, ERROR_BUSY, "the daemon is stopping; try again");
     } else {
         exchange->request.must_be_quick = false;
@@ -149,6 +163,7 @@ static void answer_at_leisure(void *subject, api_worker *worker)
         body_free(&exchange->body);
     }
     exchange->home->hand_back(exchange->home, exchange);
+    return_freed_memory(shared, clock_now() - began);
 }
 
 static enum MHD_Result hand_to_pool(http_exchange *exchange)

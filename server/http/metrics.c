@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 
 static const double bucket_bounds[] = {25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2e-3, 4e-3,
@@ -184,18 +184,6 @@ static void write_requests(http_metrics *metrics, FILE *out)
     }
 }
 
-static size_t resident_bytes(void)
-{
-    char line[128];
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (!file) {
-        return 0;
-    }
-    const char *second_field = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    fclose(file);
-    return second_field ? strtoul(second_field, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
 static void write_readings(const http_metrics *metrics, const metrics_readings *readings, FILE *out)
 {
     write_single(out, "maps", "gauge", readings->maps, "Stored maps.");
@@ -209,7 +197,7 @@ static void write_readings(const http_metrics *metrics, const metrics_readings *
                  "Memory of maps, worlds and requests, as counted against the limit.");
     write_single(out, "memory_limit_bytes", "gauge", readings->memory_limit,
                  "The limit on counted memory.");
-    write_single(out, "resident_memory_bytes", "gauge", resident_bytes(),
+    write_single(out, "resident_memory_bytes", "gauge", machine_resident_bytes(),
                  "Memory of the whole process, as the system sees it.");
     write_single(out, "start_time_seconds", "gauge", (size_t)metrics->started,
                  "When the daemon started, in Unix time.");
