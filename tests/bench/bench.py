@@ -36,6 +36,7 @@ def parse_options():
     options.row = options.row or rows
     options.rounds = max(1, options.rounds or (3 if options.quick else 9))
     options.load_rounds = math.ceil(options.rounds / 3)
+    options.patience = 10 if options.quick else 90
     options.seconds = 1 if options.quick else 2
     return options
 

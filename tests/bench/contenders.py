@@ -2,6 +2,7 @@
 
 import json
 import math
+import select
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -53,11 +54,16 @@ JS_GRID = Contender("JavaScript grid", ("node", SCRIPTS / "grid.mjs"), _choices(
 PEERS = (EMBREE, CHIPMUNK, BOX2D, JS_GRID)
 
 
+class TooSlow(Exception):
+    pass
+
+
 class Engine:
     """A contender's process, ready to run one job. `share` is that of the queries or watchers."""
 
-    def __init__(self, contender, job, scene, settings, share=1):
+    def __init__(self, contender, job, scene, settings, share=1, patience=None):
         self.contender = contender
+        self.patience = patience
         assignments = [f"{name}={value}" for name, value in {**settings, "share": share}.items()]
         self.process = subprocess.Popen([*contender.command, job, scene, *assignments], bufsize=1,
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
@@ -66,6 +72,7 @@ class Engine:
         return self
 
     def __exit__(self, *_):
+        self.process.terminate()
         self.process.communicate()
 
     def seconds_per_tick(self, ticks):
@@ -84,6 +91,8 @@ class Engine:
 
     def _command(self, line):
         print(line, file=self.process.stdin)
+        if not select.select([self.process.stdout], [], [], self.patience)[0]:
+            raise TooSlow(f"{self.contender.name} took over {self.patience} s")
         reply = self.process.stdout.readline()
         if not reply:
             sys.exit(f"{self.contender.name} stopped: {self.process.args}")

@@ -9,7 +9,7 @@ import numpy as np
 import scenes
 import servers
 from contenders import (CHIPMUNK, EMBREE, JS_GRID, NODE_CLIENT, PEERS, SIGHTLINE, Contender, Engine,
-                        best_settings)
+                        TooSlow, best_settings)
 from measure import Table, duration, figure, verdict
 
 TOLERANCE = 1e-3  # of a fraction or a distance
@@ -90,23 +90,22 @@ def _target_cell(race, scene_name, ratios):
     return verdict("behind none", min(ratios.values()) >= 1)
 
 
-def _start_ours(stack, race, scene, share):
-    settings = {}
-    if race.ours is NODE_CLIENT:
-        settings["url"] = stack.enter_context(servers.daemon()).url
-    return stack.enter_context(Engine(race.ours, race.own_job or race.job, scene, settings, share))
-
-
 def _run_race(race, scene_name, options):
     """Returns the cells of its row."""
     scene = scenes.path(scene_name, race.scale)
     crowded = race.job == "sight" and scene_name == "clustered"  # millions of lines a tick
     share = 0.05 if crowded and options.quick else 1
     with contextlib.ExitStack() as stack:
-        ours, peers = _start_ours(stack, race, scene, share), []
-        for peer in _peers_of(race, options):
-            settings = best_settings(peer, race.job, scene, 0.004 if crowded else 0.2, race.ticks)
-            peers.append(stack.enter_context(Engine(peer, race.job, scene, settings, share)))
+        def start(contender, job, settings):
+            engine = Engine(contender, job, scene, settings, share, options.patience)
+            return stack.enter_context(engine)
+
+        trial = scene, 0.004 if crowded else 0.2, race.ticks
+        peers = [start(peer, race.job, best_settings(peer, race.job, *trial))
+                 for peer in _peers_of(race, options)]
+        over_http = race.ours is NODE_CLIENT
+        address = {"url": stack.enter_context(servers.daemon()).url} if over_http else {}
+        ours = start(race.ours, race.own_job or race.job, address)
         differing = _compare_answers(race, ours, peers)
         times = _best_times([ours, *peers], race.ticks, options.rounds)
 
@@ -123,4 +122,7 @@ def run(names, options):
         table = Table(f"Scene: {scenes.title(scene_name)}", "Work", "Sightline",
                       *(peer.name for peer in PEERS), "Differing, per million", "Target")
         for name in names:
-            table.add(*_run_race(RACES[name], scene_name, options))
+            try:
+                table.add(*_run_race(RACES[name], scene_name, options))
+            except TooSlow as reason:
+                table.add(RACES[name].title, f"**{reason}**")
