@@ -71,10 +71,10 @@ def _best_times(engines, ticks, rounds):
     return [min(taken) for taken in times]
 
 
-def _peers_of(race, options):
+def _peers_of(race, scene_name, options):
     if options.alone:
         return []
-    if options.quick or race.ours is NODE_CLIENT:
+    if race.ours is NODE_CLIENT or (options.quick and scene_name == "scatter"):
         return [peer for peer, _ in race.targets]
     return [peer for peer in PEERS if race.job in peer.choices]
 
@@ -102,7 +102,7 @@ def _run_race(race, scene_name, options):
 
         trial = scene, 0.004 if crowded else 0.2, race.ticks
         peers = [start(peer, race.job, best_settings(peer, race.job, *trial))
-                 for peer in _peers_of(race, options)]
+                 for peer in _peers_of(race, scene_name, options)]
         over_http = race.ours is NODE_CLIENT
         address = {"url": stack.enter_context(servers.daemon()).url} if over_http else {}
         ours = start(race.ours, race.own_job or race.job, address)

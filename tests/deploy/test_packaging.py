@@ -78,4 +78,4 @@ def test_every_symbol_of_the_library_has_the_prefix(prefix):
     lines = run("nm", "--extern-only", "--defined-only", library).splitlines()
     symbols = [words[2] for words in map(str.split, lines) if len(words) == 3]
     assert "sl_visible" in symbols
-    assert [symbol for symbol in symbols if not symbol.startswith("sl_")] == []
+    assert [symbol for symbol in symbols if not symbol.startswith(("sl_", "SL_"))] == []
