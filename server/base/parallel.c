@@ -38,6 +38,7 @@ static void *help(void *argument)
 {
     helper *self = argument;
     parallel_pool *pool = self->pool;
+    thread_step_back();
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         job *shared = pool->job;

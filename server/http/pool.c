@@ -58,6 +58,7 @@ static heavy_job *wait_for_job(pool_thread *self)
 static void *work(void *argument)
 {
     pool_thread *self = argument;
+    thread_step_back();
     for (heavy_job *job = wait_for_job(self); job; job = wait_for_job(self)) {
         job->run(job->subject, self->worker);
     }

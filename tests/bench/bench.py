@@ -10,13 +10,15 @@ import subprocess
 from pathlib import Path
 
 import growth
+import neighbours
 import races
 import scenes
 import service
 from contenders import TUNING
 
 # Each group's rows, and the function that runs some of them.
-GROUPS = ((races.RACES, races.run), (service.ROWS, service.run), (growth.ROWS, growth.run))
+GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
+          (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 

@@ -108,7 +108,7 @@ def many_worlds(daemon, city, _):
             verdict("under 100 MiB", grown < 100))
 
 
-def _start_match(daemon, city, index):
+def start_match(daemon, city, index):
     """Returns its ticks as whole HTTP requests."""
     match = Match(city, index, 16, spread=40)
     daemon.send("PUT", f"/worlds/{index}", match.world())
@@ -120,7 +120,7 @@ def _start_match(daemon, city, index):
     return [head.encode() % len(tick) + tick for tick in ticks]
 
 
-def _paced_p99(daemon, matches, seconds):
+def paced_p99(daemon, matches, seconds):
     in_turn = [tick for turn in zip(*matches) for tick in turn]
     requests = wrk.write_records(FOLDER / "ticks", in_turn)
     arguments = urlsplit(daemon.url).port, TICK_RATE * len(matches), seconds
@@ -135,8 +135,8 @@ def matches(daemon, city, options):
     started, held, held_p99, too_many = [], 0, math.nan, math.inf
     while held < MOST_MATCHES and too_many - held > max(held / 20, 8):
         count = max(2 * held, 64) if math.isinf(too_many) else (held + too_many) // 2
-        started += [_start_match(daemon, city, index) for index in range(len(started), count)]
-        tries = (_paced_p99(daemon, started[:count], options.seconds) for _ in range(2))
+        started += [start_match(daemon, city, index) for index in range(len(started), count)]
+        tries = (paced_p99(daemon, started[:count], options.seconds) for _ in range(2))
         if p99 := next((p99 for p99 in tries if p99 < LATENCY_LIMIT), None):
             held, held_p99 = count, p99
         else:
