@@ -1,18 +1,21 @@
 #include "levels/document.h"
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "levels/members.h"
 #include "json/token.h"
 #include "json/tree.h"
 
 static bool is_bulk(level_text key, char first)
 {
-    if (first == '"') {
-        return members_key_is(key, "image");
+    static const char *const lists[] = {"data",           "objects",   "intGridCsv",
+                                        "autoLayerTiles", "gridTiles", "entityInstances"};
+    for (size_t i = 0; first == '[' && i < sizeof lists / sizeof *lists; i++) {
+        if (members_key_is(key, lists[i])) {
+            return true;
+        }
     }
-    return first == '[' &&
-           (members_key_is(key, "data") || members_key_is(key, "intGridCsv") ||
-            members_key_is(key, "autoLayerTiles") || members_key_is(key, "gridTiles"));
+    return first == '"' && members_key_is(key, "image");
 }
 
 /* Copies the text, with each bulky value replaced by the offset at which it stands. */
@@ -70,7 +73,8 @@ bool document_parse(level_reader *reader, level_text text, const char *path, doc
     return !reader->failed;
 }
 
-level_text document_bulk(const document *source, node parent, const char *name)
+level_text document_bulk(level_reader *reader, const document *source, node parent,
+                         const char *name)
 {
     double offset = json_number_value(node_child(parent, name).json);
     if (offset < 1 || offset >= (double)source->text.length ||
@@ -79,7 +83,51 @@ level_text document_bulk(const document *source, node parent, const char *name)
     }
     const char *list = source->text.text + (size_t)offset;
     const char *end = members_value_end(list, source->text.text + source->text.length);
+    reader_spend(reader, (uint64_t)(end - list) / 2);
     return (level_text){list, (size_t)(end - list)};
+}
+
+/* Each item is parsed as a list of its own with the mark after it, so jansson judges every byte. */
+static void visit_json(level_reader *reader, sl_context *scratch, tree_excerpt list,
+                       item_visitor *visit, void *state)
+{
+    for (const char *at = list.begin + 1; at < list.end && reader_spend(reader, 1);) {
+        at = token_start(at, list.end);
+        const char *mark = *at == ']' ? at : token_start(members_value_end(at, list.end), list.end);
+        tree_excerpt piece = {list.text, at, token_end(mark, list.end), "[",
+                              *mark == ',' ? "0]" : ""};
+        problem cause;
+        sl_context_reset(scratch);
+        const json_t *items = tree_parse_excerpt(scratch, &piece, &cause);
+        if (!items) {
+            reader_fail_with(reader, &cause);
+        } else if (json_array_size(items) > 0) {
+            visit(state, (node){.json = json_array_get(items, 0)});
+        }
+        at = piece.end;
+    }
+}
+
+bool document_visit(level_reader *reader, const document *source, node parent, const char *name,
+                    const char *element_name, item_visitor *visit, void *state)
+{
+    level_text list = document_bulk(reader, source, parent, name);
+    if (list.length == 0) {
+        node_cursor children = node_items(parent, name, element_name);
+        for (node child; reader_spend(reader, 1) && node_next(&children, &child);) {
+            visit(state, child);
+        }
+        return !reader->failed;
+    }
+    sl_context *scratch = memory_context_create(reader->limits->request_bytes);
+    if (!scratch) {
+        return reader_run_out_of_memory(reader);
+    }
+    tree_excerpt whole = {
+        .text = source->text.text, .begin = list.text, .end = list.text + list.length};
+    visit_json(reader, scratch, whole, visit, state);
+    sl_context_destroy(scratch);
+    return !reader->failed;
 }
 
 /* Returns where the number ends, or NULL. Plain digits are the rule, and take the short way. */

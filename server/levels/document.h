@@ -1,7 +1,7 @@
 /*
- * A parsed JSON or XML file. Nearly all of a large JSON level is its picture, cell lists and
- * painted tiles, whose tree would be many times the file's size. So those stay in the text, and
- * only the ones that a rule needs are ever read.
+ * A parsed JSON or XML file. Nearly all of a large JSON level is its picture and its lists of
+ * cells, tiles and objects, whose tree would be many times the file's size. So those stay in the
+ * text, to be read a piece at a time if they are needed.
  */
 #ifndef SERVER_LEVELS_DOCUMENT_H
 #define SERVER_LEVELS_DOCUMENT_H
@@ -18,7 +18,15 @@ typedef struct document {
 bool document_parse(level_reader *reader, level_text text, const char *path, document *parsed);
 
 /* The text, brackets included, of a list that was left unread. Empty if the member is not one. */
-level_text document_bulk(const document *source, node parent, const char *name);
+level_text document_bulk(level_reader *reader, const document *source, node parent,
+                         const char *name);
+
+/* The item, and every text in it, lasts only for the call. To stop the walk, fail the read. */
+typedef void item_visitor(void *state, node item);
+
+/* Visits a list of tiles or objects that was left unread, or in XML the children `element_name`. */
+bool document_visit(level_reader *reader, const document *source, node parent, const char *name,
+                    const char *element_name, item_visitor *visit, void *state);
 
 /* Reads exactly `count` whole numbers, parted by commas, and maybe in brackets. */
 bool document_read_numbers(level_reader *reader, level_text text, uint32_t *numbers, size_t count);

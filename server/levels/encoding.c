@@ -78,6 +78,9 @@ bool encoding_to_utf8(level_reader *reader, level_text *text)
     if (starts_with(*text, "\x1F\x8B", 2) || starts_with(*text, "PK\x03\x04", 4)) {
         return reader_fail(reader, ERROR_SYNTAX, "the file is a gzip or zip archive; unpack it");
     }
+    if (starts_with(*text, "version https://git-lfs", 23)) {
+        return reader_fail(reader, ERROR_SYNTAX, "the file is a Git LFS pointer; run git lfs pull");
+    }
     bool big_endian = is_utf16(*text, true);
     if ((big_endian || is_utf16(*text, false)) && !convert_utf16(reader, text, big_endian)) {
         return false;

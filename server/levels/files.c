@@ -113,6 +113,9 @@ bool level_open(sl_context *context, const char *path, const server_limits *limi
     if (fault) {
         return reader_fail(&reader, ERROR_INVALID, "cannot be read: %s", fault);
     }
+    if (bytes.length == 0) {
+        return reader_fail(&reader, ERROR_SYNTAX, "the file is empty");
+    }
     if (!level_recognise(context, bytes.text, bytes.length, file, failure)) {
         return false;
     }

@@ -11,7 +11,7 @@ enum {
     HAIRLINES_PER_CELL = 16,
     MOST_GAPS = 10,
     MOST_NEIGHBORS = 8,
-    MOST_WORK = 100 * 1000 * 1000,
+    MOST_WORK = 50 * 1000 * 1000,
 };
 
 typedef struct inspection {
@@ -25,6 +25,9 @@ typedef struct inspection {
 
 static bool succeeded(inspection *check, sl_status status)
 {
+    if (status != SL_TOO_EXPENSIVE) {
+        reader_check(check->reader, status);
+    }
     check->cut_short = check->cut_short || status != SL_OK;
     return status == SL_OK;
 }
@@ -127,7 +130,7 @@ static sl_status index_walls(const level_reader *reader, sl_map **map)
 {
     sl_wall *walls = sl_context_allocate(reader->context, reader->walls.count, sizeof *walls);
     if (!walls) {
-        return SL_NO_MEMORY;
+        return sl_context_error(reader->context)->status;
     }
     for (size_t i = 0; i < reader->walls.count; i++) {
         walls[i] = sl_wall_of(reader->walls.items[i].shape);

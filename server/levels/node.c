@@ -4,6 +4,8 @@
 
 #include "json/token.h"
 
+enum { LONGEST_NUMBER = 400 };
+
 static const json_t *member(node parent, const char *name)
 {
     const json_t *value = json_object_get(parent.json, name);
@@ -63,7 +65,7 @@ double node_number(level_reader *reader, node parent, const char *name, double f
     double value = json_is_number(json) ? json_number_value(json) : NAN;
     if (text) {
         const char *at = text;
-        value = take_number(&at, text + strlen(text));
+        value = take_number(&at, text + strnlen(text, LONGEST_NUMBER));
         value = *at ? NAN : value;
     }
     if (fabs(value) <= SL_MAX_MAGNITUDE) {

@@ -40,7 +40,7 @@ reference *reference_open(level_reader *reader, const document *holder, const ch
                           const char *name)
 {
     const char *path = holder->path ? resolve(reader, holder->path, name) : name;
-    if (!path || !reader_spend(reader, reader->references.count)) {
+    if (!path || !reader_spend(reader, reader->references.count * (1 + strlen(path) / 16))) {
         return NULL;
     }
     for (size_t i = 0; i < reader->references.count; i++) {
@@ -54,12 +54,11 @@ reference *reference_open(level_reader *reader, const document *holder, const ch
     if (!opened || !READER_PUSH(reader, &reader->references, opened)) {
         return NULL;
     }
-    *opened = (reference){.kind = kind, .name = name, .fault = "it is not part of the upload"};
-    if (!holder->path) {
-        return opened;
-    }
-    opened->file.path = path;
-    return load(reader, opened) ? opened : NULL;
+    *opened = (reference){.kind = kind,
+                          .name = reader_copy(reader, name, strlen(name)),
+                          .file.path = holder->path ? path : NULL,
+                          .fault = "it is not part of the upload"};
+    return opened->name && (!holder->path || load(reader, opened)) ? opened : NULL;
 }
 
 bool reference_refuse(level_reader *reader, const reference *missing)

@@ -1,16 +1,9 @@
 /* sl_polygon, against brute force on small lattices, where nearly everything is degenerate. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <sightline/shape.h>
-
-#include "geometry/vector.h"
+#include "support/harness.h"
+#include "support/random.h"
 
 enum { MOST_RINGS = 4, MOST_POINTS = 24, SAMPLES_PER_EDGE = 12 };
 
@@ -24,12 +17,6 @@ typedef struct drawing {
     sl_ring rings[MOST_RINGS];
     size_t ring_count;
 } drawing;
-
-static uint32_t draw(uint64_t *seed, uint32_t choices)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*seed >> 33) % choices;
-}
 
 /* Exact on a small lattice. */
 static int turn(sl_vec a, sl_vec b, sl_vec c)
@@ -196,31 +183,32 @@ static void assert_invariants(const sl_outline *outline)
 }
 
 /* Half the figures are holes in a square, since a random outer ring seldom holds a hole. */
-static void draw_figure(uint64_t *seed, drawing *figure)
+static void draw_figure(drawing *figure)
 {
-    uint32_t size = 2 + draw(seed, 3);
-    bool framed = draw(seed, 2);
-    figure->ring_count = framed ? 2 + draw(seed, MOST_RINGS - 1) : 1 + (draw(seed, 4) == 0);
+    size_t size = 2 + random_below(3);
+    bool framed = random_below(2);
+    figure->ring_count = framed ? 2 + random_below(MOST_RINGS - 1) : 1 + (random_below(4) == 0);
     for (size_t r = 0; r < figure->ring_count; r++) {
-        figure->rings[r] = (sl_ring){figure->points[r], 3 + draw(seed, r == 0 ? 7 : 2)};
+        figure->rings[r] = (sl_ring){figure->points[r], 3 + random_below(r == 0 ? 7 : 2)};
         for (size_t i = 0; i < figure->rings[r].count; i++) {
-            figure->points[r][i] = (sl_vec){draw(seed, size + 1), draw(seed, size + 1)};
+            figure->points[r][i] =
+                (sl_vec){(double)random_below(size + 1), (double)random_below(size + 1)};
         }
     }
     if (framed) {
-        memcpy(figure->points[0], SQUARE(0, size).points, 4 * sizeof(sl_vec));
+        memcpy(figure->points[0], SQUARE(0, (double)size).points, 4 * sizeof(sl_vec));
         figure->rings[0].count = 4;
     }
 }
 
 static void agrees_with_brute_force(void **state)
 {
-    uint64_t seed = 1;
     size_t valid = 0;
     size_t with_added_vertices = 0;
-    for (int round = getenv("SIGHTLINE_SLOW") ? 3000000 : 150000; round > 0; round--) {
+    size_t total = rounds(150000);
+    for (size_t round = 0; round < total; round++) {
         drawing figure;
-        draw_figure(&seed, &figure);
+        draw_figure(&figure);
         sl_shape shape = {0};
         sl_context_reset(*state);
         sl_status status = sl_polygon(*state, figure.rings, figure.ring_count, &shape);
@@ -238,7 +226,7 @@ static void agrees_with_brute_force(void **state)
             with_added_vertices += shape.outline->ring_ends[0] > figure.rings[0].count;
         }
     }
-    assert_true(valid > 20000 && with_added_vertices > 2000);
+    assert_true(valid > total / 8 && with_added_vertices > total / 80);
 }
 
 static sl_shape polygon(sl_context *context, const sl_ring *rings, size_t count)
@@ -336,14 +324,14 @@ static void assert_cheap(sl_context *context, const sl_ring *rings, size_t count
 
 static void huge_rings_are_cheap(void **state)
 {
-    enum { COUNT = 200000 };
+    enum { POINTS = 200000 };
     sl_vec (*const patterns[])(size_t, size_t) = {star_point, comb_point, spiral_point};
-    sl_vec *points = sl_context_allocate(*state, COUNT, sizeof *points);
+    sl_vec *points = sl_context_allocate(*state, POINTS, sizeof *points);
     for (size_t pattern = 0; pattern < 3; pattern++) {
-        for (size_t i = 0; i < COUNT; i++) {
-            points[i] = patterns[pattern](i, COUNT);
+        for (size_t i = 0; i < POINTS; i++) {
+            points[i] = patterns[pattern](i, POINTS);
         }
-        assert_cheap(*state, &(sl_ring){points, COUNT}, 1, COUNT);
+        assert_cheap(*state, &(sl_ring){points, POINTS}, 1, POINTS);
     }
 }
 
@@ -354,34 +342,21 @@ static void many_holes_are_cheap(void **state)
     sl_vec(*points)[3] = sl_context_allocate(*state, HOLES, sizeof *points);
     sl_ring *rings = sl_context_allocate(*state, HOLES + 1, sizeof *rings);
     rings[0] = SQUARE(0, 1e6);
-    uint64_t seed = 1;
     for (size_t i = 0; i < HOLES; i++) {
         double y = 1 + 2 * (double)i;
-        double x = 1 + draw(&seed, 900000);
+        double x = 1 + (double)random_below(900000);
         memcpy(points[i], RING({0, y}, {x, y}, {x + 1, y + 1}).points, sizeof *points);
         rings[i + 1] = (sl_ring){points[i], 3};
     }
     assert_cheap(*state, rings, HOLES + 1, 4 + 4 * HOLES);
 }
 
-static int create_context(void **state)
-{
-    *state = sl_context_create();
-    return *state ? 0 : -1;
-}
-
-static int destroy_context(void **state)
-{
-    sl_context_destroy(*state);
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(agrees_with_brute_force),     cmocka_unit_test(errors_say_where),
-        cmocka_unit_test(rings_without_area_collapse), cmocka_unit_test(one_bit_decides),
-        cmocka_unit_test(huge_rings_are_cheap),        cmocka_unit_test(many_holes_are_cheap),
+        context_test(agrees_with_brute_force),     context_test(errors_say_where),
+        context_test(rings_without_area_collapse), context_test(one_bit_decides),
+        context_test(huge_rings_are_cheap),        context_test(many_holes_are_cheap),
     };
-    return cmocka_run_group_tests(tests, create_context, destroy_context);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

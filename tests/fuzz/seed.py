@@ -1,4 +1,4 @@
-"""Writes seeds for the request and reader targets, and a dictionary, into the folder given."""
+"""Writes seeds for the targets, and a dictionary, into the folder given."""
 
 import json
 import re
@@ -37,6 +37,11 @@ def requests():
         yield packed("/cast", [{"rays": {kind: [0, 4]}, "walls": walls}] * 2, data)
 
 
+def levels(*patterns):
+    folder = ROOT / "tests" / "cases" / "levels"
+    return [file.read_bytes() for pattern in patterns for file in sorted(folder.glob(pattern))]
+
+
 def field_names():
     """Every lower-case word that the decoders have in quotes."""
     for folder in "api", "json":
@@ -53,6 +58,11 @@ def write(folder, seeds):
 def main(folder):
     write(folder / "request", requests())
     write(folder / "reader", (json.dumps(case, indent=1).encode() for case in cases()))
+    write(folder / "tiled", levels("*.tmx", "*.tmj"))
+    write(folder / "ldtk", levels("*.ldtk"))
+    write(folder / "universal_vtt", levels("*.dd2vtt"))
+    write(folder / "moving_ai", levels("*.map") + ["type octile\n".encode("utf-16")])
+    write(folder / "rules_file", levels("*.rules"))
     words = sorted({*WORDS, *field_names()})
     entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
     (folder / "json.dict").write_text("".join(f'"{entry}"\n' for entry in entries))

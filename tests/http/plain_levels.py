@@ -221,7 +221,8 @@ def read_ldtk_level(path, project, level):
 def read_universal_vtt(path):
     """Its lines without repeated points, each with whether it is open."""
     root = json.loads(path.read_bytes())
-    lines = [(line, False) for line in root["line_of_sight"] + root.get("objects_line_of_sight", [])]
+    walls = root["line_of_sight"] + root.get("objects_line_of_sight", [])
+    lines = [(line, False) for line in walls]
     lines += [(portal["bounds"], not portal["closed"]) for portal in root["portals"]]
     for line, is_open in lines:
         points = [[p["x"], p["y"]] for p, before in zip(line, [None] + line) if p != before]

@@ -67,7 +67,8 @@ def test_an_import_redirected_by_powershell_can_be_uploaded(client):
     ((LEVELS / "keep.tmj").read_text(encoding="utf-8").encode("cp1252"), "as UTF-8"),
     (KEEP.encode("utf-32"), "save it as UTF-8"),
     (KEEP.encode("utf-16")[:-1], "save it as UTF-8"),
-    (gzip.compress(KEEP.encode()), "unpack it"),
+    (gzip.compress(KEEP.encode(), mtime=0), "unpack it"),
+    ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ('<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><map class="&b;"/>', "entities"),
     (tmx("<group>" * 1000 + "</group>" * 1000), "nested deeper"),
     ('{"tilesets": ' + "[" * 1000 + "]" * 1000 + "}", "nested deeper"),
@@ -172,6 +173,10 @@ def test_import_refuses_what_does_not_apply(name, rules, level, words):
     assert words in run_import(LEVELS / name, *rules, level=level).error
 
 
+def test_an_empty_file_is_called_that(tmp_path):
+    assert "the file is empty" in run_import(write(tmp_path / "a.tmx", "")).error
+
+
 @pytest.mark.parametrize("flags", [["--solid"], ["--solids=x"], ["second.tmx"]])
 def test_import_refuses_bad_arguments(flags):
     imported = run_import(LEVELS / "keep.tmx", flags=flags)
@@ -202,7 +207,14 @@ def large_ldtk():
     return (LEVELS / "caves.ldtk").read_text().replace('Tiles": [', 'Tiles": [' + art, 1)
 
 
-@pytest.mark.parametrize("make", [large_tiled_json, large_tmx, large_ldtk])
+def large_object_layer():
+    marker = {"id": 1, "name": "", "type": "Tree", "x": 1, "y": 1, "rotation": 0, "point": True}
+    objects = [{"width": 1, "height": 1}] + [marker] * 400_000
+    layer = {"name": "Collision", "type": "objectgroup", "objects": objects}
+    return json.dumps({"tilewidth": 1, "tileheight": 1, "layers": [layer]})
+
+
+@pytest.mark.parametrize("make", [large_tiled_json, large_tmx, large_ldtk, large_object_layer])
 def test_a_32_mib_file_loads(client, make):
     body = make()
     assert len(body) >= 32 << 20 and len(load(client, body).walls) == 1

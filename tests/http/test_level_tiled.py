@@ -230,6 +230,8 @@ def test_json_from_before_tiled_1_2(client):
     (tmx(object_layer('<object><polygon points="0,0 1 2,2"/></object>')), "points must be"),
     (tmx(object_layer('<object x="1e15" width="1e15" height="1"/>')), "reaches (2e+15, 0)"),
     (json.dumps(json_map(json_cells(data=GIDS)), indent=1)[:-1] + "]", "line 21, column 1"),
+    (json.dumps(json_map({"type": "objectgroup", "objects": [{}, {}]})).replace("}, {", "}\n {"),
+     "line 2, column 2"),
 ], ids=lambda value: value[-30:])
 def test_a_bad_map_names_the_cause(client, body, words):
     assert words in refusal(client, body)

@@ -7,7 +7,6 @@
 #include "levels/cells.h"
 #include "levels/figure.h"
 #include "levels/walls.h"
-#include "json/tree.h"
 
 typedef struct placed_layer {
     level_reader *reader;
@@ -16,6 +15,7 @@ typedef struct placed_layer {
     sl_vec corner;
     double cell;
     rule_set taken;
+    cell_layer cells; /* once find_cells has run */
 } placed_layer;
 
 /* Reads a pair that is written as a list, such as "px": [8, 16]. */
@@ -50,9 +50,9 @@ static size_t list_values(const placed_layer *placed, catalogue *names)
     node_cursor values = node_items(placed->layer->definition, "intGridValues", NULL);
     for (node item; reader_spend(placed->reader, 10) && node_next(&values, &item); count++) {
         const char *name = node_text(item, "identifier", "");
-        char text[sizeof(excerpt)];
+        char text[2 * sizeof(excerpt)];
         (void)snprintf(text, sizeof text, "%u%s%s", node_whole(placed->reader, item, "value", 0),
-                       *name ? ": " : "", name);
+                       *name ? ": " : "", excerpt_of(name).text);
         catalogue_add(names, text);
     }
     return count;
@@ -72,17 +72,18 @@ static void warn_of_values(const placed_layer *placed)
     }
 }
 
-static bool find_cells(const placed_layer *placed, cell_layer *cells)
+static bool find_cells(placed_layer *placed)
 {
     sl_vec cell = {placed->cell, placed->cell};
-    return cells_find_layer(placed->reader, cell, placed->corner, cells);
+    return cells_find_layer(placed->reader, cell, placed->corner, &placed->cells);
 }
 
 /* NULL fails the read. */
 static const uint32_t *read_values(const placed_layer *placed, uint64_t count)
 {
     level_reader *reader = placed->reader;
-    level_text text = document_bulk(placed->layer->file, placed->layer->source, "intGridCsv");
+    level_text text =
+        document_bulk(reader, placed->layer->file, placed->layer->source, "intGridCsv");
     if (text.length == 0) {
         reader_fail(reader, ERROR_INVALID,
                     "there is no intGridCsv list; save the project with LDtk 0.8 or later");
@@ -91,12 +92,10 @@ static const uint32_t *read_values(const placed_layer *placed, uint64_t count)
     /* Each value takes two bytes of the text, so this is enough whatever the size claims. */
     uint32_t *values =
         reader_allocate(reader, count < text.length ? count : text.length, sizeof *values);
-    bool read = values && reader_spend(reader, text.length / 2) &&
-                document_read_numbers(reader, text, values, count);
-    return read ? values : NULL;
+    return values && document_read_numbers(reader, text, values, count) ? values : NULL;
 }
 
-static bool add_int_grid(const placed_layer *placed)
+static bool add_int_grid(placed_layer *placed)
 {
     level_reader *reader = placed->reader;
     list_values(placed, &placed->rules->values);
@@ -107,8 +106,7 @@ static bool add_int_grid(const placed_layer *placed)
     uint64_t columns = node_whole(reader, placed->layer->source, "__cWid", 0);
     uint64_t count = columns * node_whole(reader, placed->layer->source, "__cHei", 0);
     const uint32_t *values = read_values(placed, count);
-    cell_layer cells;
-    if (!values || !find_cells(placed, &cells)) {
+    if (!values || !find_cells(placed)) {
         return false;
     }
     rule_set taken = 0;
@@ -120,34 +118,30 @@ static bool add_int_grid(const placed_layer *placed)
             placed->rules->used |= taken;
         }
         if (taken) {
-            cells_add(reader, &cells, (int64_t)(i % columns), (int64_t)(i / columns));
+            cells_add(reader, &placed->cells, (int64_t)(i % columns), (int64_t)(i / columns));
         }
     }
     return !reader->failed;
 }
 
-static bool add_tiles(const placed_layer *placed, const char *list_name)
+static bool visit_list(placed_layer *placed, const char *name, item_visitor *visit)
 {
-    level_reader *reader = placed->reader;
-    level_text text = document_bulk(placed->layer->file, placed->layer->source, list_name);
-    cell_layer cells;
-    if (!placed->taken || text.length == 0 || !find_cells(placed, &cells)) {
-        return !reader->failed;
-    }
-    problem cause;
-    const json_t *list =
-        tree_parse(reader->context, text.text, text.length, reader->limits->nesting, &cause);
-    if (!list) {
-        return reader_fail_with(reader, &cause);
-    }
-    node_cursor tiles = {.array = list};
-    for (node tile; reader_spend(reader, 1) && node_next(&tiles, &tile);) {
-        sl_vec at = read_pair(reader, tile, "px");
-        placed->rules->used |= placed->taken;
-        cells_add(reader, &cells, (int64_t)floor(at.x / placed->cell),
-                  (int64_t)floor(at.y / placed->cell));
-    }
-    return !reader->failed;
+    return document_visit(placed->reader, placed->layer->file, placed->layer->source, name, NULL,
+                          visit, placed);
+}
+
+static void add_tile(void *state, node tile)
+{
+    const placed_layer *placed = state;
+    sl_vec at = read_pair(placed->reader, tile, "px");
+    placed->rules->used |= placed->taken;
+    cells_add(placed->reader, &placed->cells, (int64_t)floor(at.x / placed->cell),
+              (int64_t)floor(at.y / placed->cell));
+}
+
+static bool add_tiles(placed_layer *placed, const char *list_name)
+{
+    return !placed->taken || (find_cells(placed) && visit_list(placed, list_name, add_tile));
 }
 
 /* An entity has no name of its own, so a field called "name" or "id" stands in, or else its iid. */
@@ -169,13 +163,14 @@ static const char *judge_entity(solid_rules *rules, node entity, verdict *judged
     return name;
 }
 
-static bool add_entity(const placed_layer *placed, node entity)
+static void add_entity(void *state, node entity)
 {
+    const placed_layer *placed = state;
     level_reader *reader = placed->reader;
     verdict judged = {0};
     const char *name = judge_entity(placed->rules, entity, &judged);
     if (!placed->taken && !judged.granted) {
-        return true;
+        return;
     }
     reader->place.object = name;
     figure box = {.size = node_vector(reader, entity, "width", "height", (sl_vec){0, 0})};
@@ -185,19 +180,10 @@ static bool add_entity(const placed_layer *placed, node entity)
                      placed->corner.y + at.y - pivot.y * box.size.y};
     size_t first = reader->walls.count;
     placed->rules->used |= placed->taken | judged.granted;
-    bool added =
-        figure_add(reader, &box, transform_shift(corner)) && walls_name(reader, first, name);
-    reader->place.object = NULL;
-    return added;
-}
-
-static bool add_entities(const placed_layer *placed)
-{
-    node_cursor entities = node_items(placed->layer->source, "entityInstances", NULL);
-    for (node entity; reader_spend(placed->reader, 1) && node_next(&entities, &entity);) {
-        add_entity(placed, entity);
+    if (figure_add(reader, &box, transform_shift(corner))) {
+        walls_name(reader, first, name);
     }
-    return !placed->reader->failed;
+    reader->place.object = NULL;
 }
 
 bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *layer)
@@ -222,7 +208,7 @@ bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *
         return add_int_grid(&placed);
     }
     if (node_text_is(source, "__type", "Entities")) {
-        return add_entities(&placed);
+        return visit_list(&placed, "entityInstances", add_entity);
     }
     if (node_text_is(source, "__type", "Tiles")) {
         return add_tiles(&placed, "gridTiles");

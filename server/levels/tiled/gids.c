@@ -4,6 +4,7 @@
 #include <endian.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "json/token.h"
 
@@ -55,14 +56,21 @@ static bool unpack_zlib(tiled_map *map, size_t size)
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) {
         return reader_run_out_of_memory(map->reader);
     }
-    bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_out == 0;
+    int status = inflate(&stream, Z_FINISH);
     inflateEnd(&stream);
-    return whole;
+    if (status == Z_MEM_ERROR) {
+        return reader_run_out_of_memory(map->reader);
+    }
+    return status == Z_STREAM_END && stream.avail_out == 0;
 }
 
 static bool unpack_zstd(tiled_map *map, size_t size)
 {
-    return ZSTD_decompress(map->gids.items, size, map->packed.items, map->packed.count) == size;
+    size_t written = ZSTD_decompress(map->gids.items, size, map->packed.items, map->packed.count);
+    if (ZSTD_getErrorCode(written) == ZSTD_error_memory_allocation) {
+        return reader_run_out_of_memory(map->reader);
+    }
+    return written == size;
 }
 
 static bool unpack_plain(tiled_map *map, size_t size)
@@ -113,7 +121,8 @@ static bool decode_elements(tiled_map *map, node block, size_t count)
 static level_text text_of(const tiled_map *map, node block)
 {
     const char *text = block.xml ? block.xml->text : node_text(block, "data", NULL);
-    return text ? (level_text){text, strlen(text)} : document_bulk(map->file, block, "data");
+    return text ? (level_text){text, strlen(text)}
+                : document_bulk(map->reader, map->file, block, "data");
 }
 
 const uint32_t *tiled_decode_gids(tiled_map *map, node settings, node block, uint64_t count)

@@ -3,6 +3,11 @@
 #include "levels/tiled/tileset.h"
 #include "levels/walls.h"
 
+typedef struct object_walk {
+    tiled_map *map;
+    const tiled_layer *layer;
+} object_walk;
+
 /* The tile is flipped in the object's box, scaled to it and anchored, before the object turns. */
 static bool add_tile_object(tiled_map *map, const tiled_object *object, tiled_tile tile,
                             transform placement)
@@ -51,23 +56,26 @@ static bool add_object(tiled_map *map, const tiled_layer *layer, const tiled_obj
     return added && walls_name(reader, first, object->name);
 }
 
+static void visit_object(void *state, node source)
+{
+    const object_walk *walk = state;
+    tiled_map *map = walk->map;
+    char room[NUMBER_TEXT_SIZE];
+    const char *name = node_text(source, "name", "");
+    const char *id = node_text(source, "id", node_scalar(json_object_get(source.json, "id"), room));
+    map->reader->place.object = *name ? name : id;
+
+    /* An object that no rule can take is still read, for the names that a failure lists. */
+    bool wanted = walk->layer->judged.granted || rules_want_things(map->rules);
+    tiled_object object;
+    if (tiled_read_object(map, map->file, source, wanted, &object) && wanted) {
+        add_object(map, walk->layer, &object);
+    }
+    map->reader->place.object = NULL;
+}
+
 bool tiled_add_objects(tiled_map *map, const tiled_layer *layer)
 {
-    level_reader *reader = map->reader;
-    bool wanted = layer->judged.granted || rules_want_things(map->rules);
-    node_cursor objects = node_items(layer->source, "objects", "object");
-    for (node source; !reader->failed && node_next(&objects, &source);) {
-        char room[NUMBER_TEXT_SIZE];
-        const char *id = node_text(source, "id", NULL);
-        const char *name = node_text(source, "name", "");
-        id = id ? id : node_scalar(json_object_get(source.json, "id"), room);
-        reader->place.object = *name ? name : id;
-
-        tiled_object object;
-        if (tiled_read_object(map, map->file, source, wanted, &object) && wanted) {
-            add_object(map, layer, &object);
-        }
-        reader->place.object = NULL;
-    }
-    return !reader->failed;
+    return document_visit(map->reader, map->file, layer->source, "objects", "object", visit_object,
+                          &(object_walk){map, layer});
 }

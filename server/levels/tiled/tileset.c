@@ -17,6 +17,12 @@ typedef struct tileset_entry {
     const tileset *read;
 } tileset_entry;
 
+typedef struct shape_walk {
+    tiled_map *map;
+    const document *holder;
+    READER_LIST(tile_shape) shapes;
+} shape_walk;
+
 bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets)
 {
     tileset_entry entry = {node_whole(map->reader, source, "firstgid", 1), source, NULL};
@@ -48,28 +54,30 @@ static tile_style read_style(level_reader *reader, node source)
     };
 }
 
+static void visit_shape(void *state, node source)
+{
+    shape_walk *walk = state;
+    tiled_object object;
+    if (!tiled_read_object(walk->map, walk->holder, source, true, &object)) {
+        return;
+    }
+    if (object.missing_template) {
+        reference_refuse(walk->map->reader, object.missing_template);
+    } else if (!object.gid && !figure_is_marker(&object.drawn)) {
+        tiled_check_shape(walk->map, &object);
+        tile_shape shape = {object.drawn, transform_turn(object.rotation, object.position)};
+        (void)READER_PUSH(walk->map->reader, &walk->shapes, shape);
+    }
+}
+
 static bool read_shapes(tiled_map *map, const document *holder, node source, tiled_tile *tile)
 {
-    node_cursor objects = node_items(node_child(source, "objectgroup"), "objects", "object");
-    size_t room = 0;
-    node item;
-    for (node_cursor counted = objects; node_next(&counted, &item);) {
-        room++;
-    }
-    tile_shape *shapes = room > 0 ? reader_allocate(map->reader, room, sizeof *shapes) : NULL;
-    tile->shapes = shapes;
-    for (tiled_object object; shapes && node_next(&objects, &item);) {
-        if (!tiled_read_object(map, holder, item, true, &object) ||
-            (object.missing_template && !tiled_do_without(map, object.missing_template, true))) {
-            return false;
-        }
-        if (!object.gid && !figure_is_marker(&object.drawn)) {
-            tiled_check_shape(map, &object);
-            shapes[tile->shape_count++] =
-                (tile_shape){object.drawn, transform_turn(object.rotation, object.position)};
-        }
-    }
-    return !map->reader->failed;
+    shape_walk walk = {.map = map, .holder = holder};
+    bool read = document_visit(map->reader, holder, node_child(source, "objectgroup"), "objects",
+                               "object", visit_shape, &walk);
+    tile->shapes = walk.shapes.items;
+    tile->shape_count = walk.shapes.count;
+    return read;
 }
 
 /* Returns the tile as added to the set, or NULL. */

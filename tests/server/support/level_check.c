@@ -1,0 +1,84 @@
+#include "support/level_check.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "support/session.h"
+
+enum { MOST_RULES = 8 };
+
+/* Merged cells skip sl_polygon, so it must find nothing to change in them. */
+static void check_polygon(sl_context *context, const sl_outline *outline)
+{
+    sl_ring *rings = sl_context_allocate(context, outline->ring_count, sizeof *rings);
+    if (!rings) {
+        return;
+    }
+    for (uint32_t r = 0, first = 0; r < outline->ring_count; first = outline->ring_ends[r++]) {
+        rings[r] = (sl_ring){outline->points + first, outline->ring_ends[r] - first};
+    }
+    sl_shape again;
+    sl_status status = sl_polygon(context, rings, outline->ring_count, &again);
+    expect(status != SL_INVALID, "a level's polygon is valid");
+    if (status == SL_OK) {
+        expect(again.outline->point_count == outline->point_count &&
+                   again.outline->convex == outline->convex,
+               "a level's polygon is already tidy");
+    }
+}
+
+static void check_walls(sl_context *context, const level_result *level)
+{
+    expect(level->wall_count > 0 || level->warning_count > 0, "an empty map is never silent");
+    for (size_t i = 0; i < level->wall_count; i++) {
+        if (level->walls[i].shape.kind == SL_POLYGON) {
+            check_polygon(context, level->walls[i].shape.outline);
+        }
+    }
+    sl_map *map = NULL;
+    sl_status status = sl_map_create(context, level->walls, level->wall_count, &map);
+    expect(status != SL_INVALID, "a level's walls make a map");
+    if (status == SL_OK) {
+        sl_map_release(map);
+    }
+}
+
+static void check_reading(const char *text, size_t length, level_format format,
+                          const level_options *options)
+{
+    size_t memory_before = memory_in_use();
+    sl_context *context = memory_context_create(test_limits.request_bytes);
+    sl_context_set_work(context, test_limits.work);
+    problem failure = {0};
+    level_file file;
+    level_result level;
+    bool read = level_recognise(context, text, length, &file, &failure);
+    file.format = format;
+    if (read && level_read(context, &file, options, &test_limits, &level, &failure)) {
+        check_walls(context, &level);
+    } else {
+        expect(failure.code != ERROR_NONE && failure.message[0], "a refusal gives its cause");
+    }
+    sl_context_destroy(context);
+    expect(memory_in_use() == memory_before, "a read gives all its memory back");
+}
+
+void check_level(const uint8_t *data, size_t size, level_format format, const char *const *rules)
+{
+    char *text = calloc(size + 1, 1);
+    if (!text) {
+        abort();
+    }
+    memcpy(text, data, size);
+    check_reading(text, size, format, &(level_options){0});
+
+    level_text solid[MOST_RULES];
+    size_t count = 0;
+    for (; count < MOST_RULES && rules[count]; count++) {
+        solid[count] = (level_text){rules[count], strlen(rules[count])};
+    }
+    if (count > 0) {
+        check_reading(text, size, format, &(level_options){.solid = solid, .solid_count = count});
+    }
+    free(text);
+}
