@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-enum { NUMBER_TEXT_SIZE = 32 };
+enum { NUMBER_TEXT_SIZE = 48 };
 
 /*
  * Reads the decimal number at the start of [begin, end), correctly rounded, and returns where it
@@ -22,6 +22,10 @@ const char *number_parse(const char *begin, const char *end, double *value);
  * length. A whole number up to 2^53 has no exponent, and a negative zero is "0".
  */
 size_t number_format(double value, char text[NUMBER_TEXT_SIZE]);
+
+/* The C++ library's shortest form, which number_format falls back on for very large and small
+ * values. */
+size_t number_format_any(double value, char text[NUMBER_TEXT_SIZE]);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,5 @@
 #include "json/reader.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -9,7 +8,7 @@
 #include "json/scalar.h"
 #include "json/tree.h"
 
-enum { FIRST_BLOCK = 32, LARGEST_BLOCK = 4096 };
+enum { FIRST_BLOCK = 64, LARGEST_BLOCK = 4096 };
 
 /* What jansson must have read to be where the reader is, after a value. */
 #define AFTER_ITEM "[\"\""
@@ -19,6 +18,7 @@ enum { FIRST_BLOCK = 32, LARGEST_BLOCK = 4096 };
 struct reader {
     joint_memory joints;
     size_t nesting;
+    value first_block[FIRST_BLOCK]; /* so that a small text takes nothing from the context */
 };
 
 /* The reading of one text, or of one item of it. */
@@ -67,7 +67,7 @@ static const char *skip_space(const char *at)
 }
 
 /* Has jansson word the fault in the few tokens from `at`, as it would in the whole text. */
-static const char *explain(reading *text, const char *before, const char *at)
+__attribute__((cold)) static const char *explain(reading *text, const char *before, const char *at)
 {
     enum { TOKENS_SHOWN = 6 };
     if (!text->explained) {
@@ -118,7 +118,8 @@ static inline value *new_value(reading *text, value_key *key)
     return text->spare++;
 }
 
-static const char *read_with_jansson(reading *text, const char *at, value *scalar)
+__attribute__((cold)) static const char *read_with_jansson(reading *text, const char *at,
+                                                           value *scalar)
 {
     tree_excerpt excerpt = {at, at, token_end(at, text->source.end), "", ""};
     sl_context_reset(text->joints->scratch);
@@ -129,45 +130,33 @@ static const char *read_with_jansson(reading *text, const char *at, value *scala
     return plain_copy(text->context, tree, scalar) ? excerpt.end : out_of_memory(text);
 }
 
-/* 2^53 + 1 would round down to the greatest id, and so name the wrong thing. */
-static void keep_past_greatest_id(const char *at, value *number)
-{
-    if (number->number == 0x1p53 && strncmp(at, "9007199254740993", 16) == 0) {
-        number->number = nextafter(0x1p53, INFINITY);
-    }
-}
-
 static const char *read_list(reading *text, const char *at, joint **known, value *list);
 static const char *read_object(reading *text, const char *at, joint **known, value *object);
 
-static const char *read_other(reading *text, const char *at, joint **known, value *read)
+static const char *refuse_nesting(reading *text)
 {
-    if (*at != '[' && *at != '{') {
-        const char *past = scalar_read(at, text->source.end, read);
-        return past ? past : read_with_jansson(text, at, read);
-    }
-    if (text->depth == text->nesting) {
-        text->explained = true;
-        tree_refuse_nesting(text->failure, text->nesting);
-        return NULL;
-    }
-    text->depth++;
-    at = *at == '[' ? read_list(text, at, known, read) : read_object(text, at, known, read);
-    text->depth--;
-    return at;
+    text->explained = true;
+    tree_refuse_nesting(text->failure, text->nesting);
+    return NULL;
 }
 
 /* `known` is how objects in this place have begun. Returns the value's end, or NULL. */
 static inline const char *read_value(reading *text, const char *at, joint **known, value *read)
 {
     at = skip_space(at);
-    const char *past = scalar_read_number(at, text->source.end, &read->number);
-    if (!past) {
-        return read_other(text, at, known, read);
+    if (*at == '[' || *at == '{') {
+        if (text->depth == text->nesting) {
+            return refuse_nesting(text);
+        }
+        text->depth++;
+        at = *at == '[' ? read_list(text, at, known, read) : read_object(text, at, known, read);
+        text->depth--;
+        return at;
     }
     read->kind = VALUE_NUMBER;
-    keep_past_greatest_id(at, read);
-    return past;
+    const char *past = scalar_read_short_number(at, text->source.end, &read->number);
+    past = past ? past : scalar_read(at, text->source.end, read);
+    return past ? past : read_with_jansson(text, at, read);
 }
 
 /*
@@ -246,6 +235,8 @@ static reading begin_reading(reader *self, sl_context *context, source_text sour
                      .context = context,
                      .source = source,
                      .nesting = self->nesting,
+                     .spare = self->first_block,
+                     .spare_end = self->first_block + FIRST_BLOCK,
                      .block = FIRST_BLOCK,
                      .failure = failure};
 }

@@ -1,7 +1,8 @@
 #include "json/scalar.h"
 
-#include <string.h>
+#include <math.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 
 static const char *read_string(const char *at, const char *end, value *scalar)
@@ -19,6 +20,29 @@ static const char *read_string(const char *at, const char *end, value *scalar)
     scalar->text = at + 1;
     scalar->count = (uint32_t)(past - scalar->text);
     return past + 1;
+}
+
+/* number_parse would also take ".5", "01" and "1.", which JSON does not. */
+static const char *read_number(const char *at, const char *end, double *number)
+{
+    const char *digits = at + (*at == '-');
+    const char *past = digits;
+    while (scalar_is_digit(*past)) {
+        past++;
+    }
+    if (past == digits || (*digits == '0' && past - digits > 1) ||
+        (*past == '.' && !scalar_is_digit(past[1]))) {
+        return NULL;
+    }
+    past = number_parse(at, end, number);
+    if (!past || !scalar_may_precede(*past)) {
+        return NULL;
+    }
+    /* 2^53 + 1 would round down to the greatest id, and so name the wrong thing. */
+    if (*number == 0x1p53 && strncmp(at, "9007199254740993", 16) == 0) {
+        *number = nextafter(*number, INFINITY);
+    }
+    return past;
 }
 
 static const char *read_word(const char *at, const char *word)
@@ -42,6 +66,6 @@ const char *scalar_read(const char *at, const char *end, value *scalar)
         return read_word(at, scalar->flag ? "true" : "false");
     default:
         scalar->kind = VALUE_NUMBER;
-        return scalar_read_number(at, end, &scalar->number);
+        return read_number(at, end, &scalar->number);
     }
 }

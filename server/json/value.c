@@ -9,7 +9,8 @@ const value *value_member(const value *object, const char *name)
     const value *member = object->kind == VALUE_OBJECT ? object->first : NULL;
     for (; member; member = member->next) {
         const char *key = member->key->text;
-        if (member->kind != VALUE_NULL && spelling_matches(key, strlen(key), name)) {
+        bool may_match = (key[0] | ' ') == name[0] || key[0] == '_'; /* the usual, quick no */
+        if (may_match && member->kind != VALUE_NULL && spelling_matches(key, strlen(key), name)) {
             break;
         }
     }

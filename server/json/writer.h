@@ -26,8 +26,10 @@ static inline void put_name(buffer *out, const char *name)
         size_t length = strlen(name);
         char *room = buffer_room(out, length + 3);
         if (room) {
-            *room = '"';
-            mempcpy(mempcpy(room + 1, name, length), "\":", 2);
+            room[0] = '"';
+            memcpy(room + 1, name, length);
+            room[length + 1] = '"';
+            room[length + 2] = ':';
             out->length += length + 3;
         }
     }

@@ -1,0 +1,124 @@
+/*
+ * Printing numbers is the largest single cost of a batch. Those of ordinary size are therefore
+ * printed here, by the method of Giulietti's Schubfach; in their range its products fit 128 bits,
+ * so they are exact and need no table. A test compares the bytes with the C++ library's.
+ */
+#include "base/number.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+__extension__ typedef unsigned __int128 uint128;
+
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, MOST_DIGITS = 24 };
+
+static const uint64_t tens[] = {
+    1,
+    10,
+    100,
+    1000,
+    10000,
+    100000,
+    1000000,
+    10000000,
+    100000000,
+    1000000000,
+    10000000000,
+    100000000000,
+    1000000000000,
+    10000000000000,
+    100000000000000,
+    1000000000000000,
+    10000000000000000,
+    100000000000000000,
+    1000000000000000000,
+    10000000000000000000U,
+};
+
+/* digits / 10^places */
+typedef struct decimal {
+    uint64_t digits;
+    size_t places;
+} decimal;
+
+/*
+ * For a size from 0.001 that is not whole, so is below 2^52. With so many places that one step
+ * between doubles spans from 1 to 10 units of the last, what reads back as this double includes at
+ * most one multiple of ten. That is the shortest if it is there; otherwise the nearest unit is.
+ */
+static decimal shortest(double size)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    uint64_t significand = (bits & ((1ULL << FRACTION_BITS) - 1)) | 1ULL << FRACTION_BITS;
+    size_t shift = EXPONENT_BIAS - (size_t)(bits >> FRACTION_BITS); /* from 1 to 62 */
+    size_t places = (shift * 1233 >> 12) + 1;                       /* 1233 / 4096 is log10(2) */
+
+    uint128 scaled = (uint128)significand * tens[places];
+    uint64_t half_step = tens[places] / 2;
+    uint64_t lowest = (uint64_t)((scaled - half_step) >> shift);
+    uint64_t round_number = (uint64_t)((scaled + half_step) >> shift) / 10 * 10;
+    uint64_t odd = (uint64_t)(scaled >> shift) & 1; /* a tie goes to the even digit */
+    uint64_t nearest = (uint64_t)((scaled + (1ULL << (shift - 1)) - 1 + odd) >> shift);
+    return (decimal){round_number > lowest ? round_number : nearest, places};
+}
+
+/* Eight digits as the bytes 0 to 9, the first the lowest: split in fours, in pairs, then singly. */
+static uint64_t eight_digits(uint64_t number)
+{
+    uint64_t fours = number / 10000 | (number % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t decades = (pairs * 103 >> 10) & 0x000F000F000F000F;
+    return decades | (pairs - 10 * decades) << 8;
+}
+
+static size_t digit_count(uint64_t number)
+{
+    size_t count = (size_t)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+    return count + ((number | 1) >= tens[count]);
+}
+
+/* Copies more than it needs to, because a copy of fixed length has no branch to mispredict. */
+static size_t write_decimal(decimal number, char *text)
+{
+    const uint64_t zeros = 0x3030303030303030;
+    uint64_t padded[2 * MOST_DIGITS / 8] = {
+        zeros | (number.digits / tens[16]) << 56,
+        zeros | eight_digits(number.digits / tens[8] % tens[8]),
+        zeros | eight_digits(number.digits % tens[8]),
+    };
+    const char *fraction = (const char *)padded + MOST_DIGITS - number.places;
+    size_t count = digit_count(number.digits);
+    size_t whole_count = count > number.places ? count - number.places : 1;
+    memcpy(text, fraction - whole_count, 16);
+    text[whole_count] = '.';
+    memcpy(text + whole_count + 1, fraction, MOST_DIGITS);
+    if (number.places == 0) {
+        return whole_count;
+    }
+    uint64_t last = padded[2] ^ zeros;
+    size_t length =
+        whole_count + 1 + number.places - (last ? (size_t)__builtin_clzll(last) / 8 : 8);
+    while (text[length - 1] == '0') {
+        length--;
+    }
+    return length;
+}
+
+size_t number_format(double value, char text[NUMBER_TEXT_SIZE])
+{
+    double size = fabs(value);
+    /* Clients read ids into integers, and "1e+05" would not go. */
+    bool whole = size <= 0x1p53 && (double)(int64_t)size == size;
+    if (!whole && !(size > 0.001 && size < 0x1p52)) {
+        return number_format_any(value, text);
+    }
+    size_t length = value < 0;
+    text[0] = '-';
+    length += write_decimal(whole ? (decimal){(uint64_t)size, 0} : shortest(size), text + length);
+    text[length] = '\0';
+    return length;
+}

@@ -1,0 +1,100 @@
+/* Our quick conversions of ordinary numbers agree with the libraries' general ones. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "base/number.h"
+#include "json/scalar.h"
+
+static uint64_t next_random(void)
+{
+    static uint64_t state = 88172645463325252U;
+    state ^= state << 13;
+    state ^= state >> 7;
+    state ^= state << 17;
+    return state;
+}
+
+static size_t rounds(void)
+{
+    return getenv("SIGHTLINE_SLOW") ? 20000000 : 200000;
+}
+
+static void check_format(double number)
+{
+    char expected[NUMBER_TEXT_SIZE];
+    if (number == floor(number) && fabs(number) <= 0x1p53) {
+        (void)snprintf(expected, sizeof expected, "%lld", (long long)number);
+    } else {
+        number_format_any(number, expected);
+    }
+    char text[NUMBER_TEXT_SIZE];
+    size_t length = number_format(number, text);
+    assert_string_equal(text, expected);
+    assert_int_equal(length, strlen(expected));
+}
+
+static void check_format_around(double number)
+{
+    check_format(number);
+    check_format(-nextafter(number, 0));
+    check_format(nextafter(number, INFINITY));
+}
+
+static void test_powers_are_printed_shortest(void **state)
+{
+    (void)state;
+    check_format(-0.0);
+    for (int exponent = -1074; exponent < 1023; exponent++) {
+        check_format_around(ldexp(1, exponent));
+    }
+    for (int exponent = -30; exponent < 30; exponent++) {
+        check_format_around(pow(10, exponent));
+    }
+}
+
+static void test_random_numbers_are_printed_shortest(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < rounds(); i++) {
+        double digits = (double)(next_random() >> (11 + next_random() % 53));
+        check_format_around(ldexp(digits, -(int)(next_random() % 66)));
+        check_format_around(digits / pow(10, (double)(next_random() % 19)));
+    }
+}
+
+static void test_random_decimals_are_read_exactly(void **state)
+{
+    (void)state;
+    size_t short_count = 0;
+    for (size_t i = 0; i < rounds(); i++) {
+        char text[64] = "";
+        double number = ldexp((double)(int64_t)next_random(), -30 - (int)(next_random() % 40));
+        int length = snprintf(text, sizeof text, "%.*f,", (int)(next_random() % 11), number);
+        double read = 0;
+        const char *past = scalar_read_short_number(text, text + sizeof text - 1, &read);
+        if (past) {
+            double expected = strtod(text, NULL);
+            assert_ptr_equal(past, text + length - 1);
+            assert_memory_equal(&read, &expected, sizeof read);
+            short_count++;
+        }
+    }
+    assert_true(short_count > rounds() / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_powers_are_printed_shortest),
+        cmocka_unit_test(test_random_numbers_are_printed_shortest),
+        cmocka_unit_test(test_random_decimals_are_read_exactly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
