@@ -27,6 +27,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow)
 # Fusing a multiply and an add changes the last bit, and results must not depend on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# This asks for no new instructions. GCC's generic tuning clears a small struct with `rep stos`,
+# whose start-up adds up to a tenth of a small query.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_compile_options(-mtune=skylake)
+endif()
 if(SIGHTLINE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,7 +1,7 @@
 /*
- * Printing numbers is the largest single cost of a batch. Those of ordinary size are therefore
- * printed here, by the method of Giulietti's Schubfach; in their range its products fit 128 bits,
- * so they are exact and need no table. A test compares the bytes with the C++ library's.
+ * Converting numbers is the largest cost of a batch, so those of ordinary size are done here: in
+ * their range every product fits 128 bits, which makes it exact with no large table. Tests compare
+ * the results with the libraries'.
  */
 #include "base/number.h"
 
@@ -13,6 +13,8 @@
 __extension__ typedef unsigned __int128 uint128;
 
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, MOST_DIGITS = 24 };
+
+static const uint64_t ZEROS = 0x3030303030303030; /* "00000000" */
 
 static const uint64_t tens[] = {
     1,
@@ -37,6 +39,32 @@ static const uint64_t tens[] = {
     10000000000000000000U,
 };
 
+static size_t bit_count(uint64_t number)
+{
+    return (size_t)(64 - __builtin_clzll(number | 1));
+}
+
+static double power_of_half(size_t exponent)
+{
+    uint64_t bits = (uint64_t)(EXPONENT_BIAS - FRACTION_BITS - exponent) << FRACTION_BITS;
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+double number_from_decimal(uint64_t digits, size_t places)
+{
+    if (digits >> (FRACTION_BITS + 1) == 0) { /* both are exact doubles (Clinger, 1990) */
+        return (double)(int64_t)digits / (double)(int64_t)tens[places];
+    }
+    /* A quotient of 62 or 63 bits, made odd if it is inexact, rounds as the true one does. */
+    size_t shift = 62 + bit_count(tens[places]) - bit_count(digits);
+    uint128 scaled = (uint128)digits << shift;
+    uint64_t quotient = (uint64_t)(scaled / tens[places]);
+    bool inexact = (uint128)quotient * tens[places] != scaled;
+    return (double)(int64_t)(quotient | inexact) * power_of_half(shift);
+}
+
 /* digits / 10^places */
 typedef struct decimal {
     uint64_t digits;
@@ -44,9 +72,10 @@ typedef struct decimal {
 } decimal;
 
 /*
- * For a size from 0.001 that is not whole, so is below 2^52. With so many places that one step
- * between doubles spans from 1 to 10 units of the last, what reads back as this double includes at
- * most one multiple of ten. That is the shortest if it is there; otherwise the nearest unit is.
+ * Giulietti's Schubfach, for a size from 0.001 to 2^52 that is not whole. With so many places that
+ * one step between doubles spans from 1 to 10 units of the last, what reads back as this double
+ * includes at most one multiple of ten. That is the shortest if it is there; otherwise the nearest
+ * unit is.
  */
 static decimal shortest(double size)
 {
@@ -77,18 +106,25 @@ static uint64_t eight_digits(uint64_t number)
 
 static size_t digit_count(uint64_t number)
 {
-    size_t count = (size_t)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+    size_t count = bit_count(number) * 1233 >> 12;
     return count + ((number | 1) >= tens[count]);
+}
+
+static size_t write_small_integer(uint64_t number, char *text)
+{
+    size_t count = digit_count(number);
+    uint64_t bytes = (ZEROS | eight_digits(number)) >> (64 - 8 * count);
+    memcpy(text, &bytes, sizeof bytes);
+    return count;
 }
 
 /* Copies more than it needs to, because a copy of fixed length has no branch to mispredict. */
 static size_t write_decimal(decimal number, char *text)
 {
-    const uint64_t zeros = 0x3030303030303030;
     uint64_t padded[2 * MOST_DIGITS / 8] = {
-        zeros | (number.digits / tens[16]) << 56,
-        zeros | eight_digits(number.digits / tens[8] % tens[8]),
-        zeros | eight_digits(number.digits % tens[8]),
+        ZEROS | (number.digits / tens[16]) << 56,
+        ZEROS | eight_digits(number.digits / tens[8] % tens[8]),
+        ZEROS | eight_digits(number.digits % tens[8]),
     };
     const char *fraction = (const char *)padded + MOST_DIGITS - number.places;
     size_t count = digit_count(number.digits);
@@ -99,7 +135,7 @@ static size_t write_decimal(decimal number, char *text)
     if (number.places == 0) {
         return whole_count;
     }
-    uint64_t last = padded[2] ^ zeros;
+    uint64_t last = padded[2] ^ ZEROS;
     size_t length =
         whole_count + 1 + number.places - (last ? (size_t)__builtin_clzll(last) / 8 : 8);
     while (text[length - 1] == '0') {
@@ -118,7 +154,12 @@ size_t number_format(double value, char text[NUMBER_TEXT_SIZE])
     }
     size_t length = value < 0;
     text[0] = '-';
-    length += write_decimal(whole ? (decimal){(uint64_t)size, 0} : shortest(size), text + length);
+    if (whole && size < 1e8) {
+        length += write_small_integer((uint64_t)size, text + length);
+    } else {
+        length +=
+            write_decimal(whole ? (decimal){(uint64_t)size, 0} : shortest(size), text + length);
+    }
     text[length] = '\0';
     return length;
 }

@@ -3,12 +3,13 @@
 #define SERVER_BASE_NUMBER_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum { NUMBER_TEXT_SIZE = 48 };
+enum { NUMBER_TEXT_SIZE = 48, NUMBER_MOST_DIGITS = 19 };
 
 /*
  * Reads the decimal number at the start of [begin, end), correctly rounded, and returns where it
@@ -16,6 +17,10 @@ enum { NUMBER_TEXT_SIZE = 48 };
  * plus sign, and neither "inf" nor "nan".
  */
 const char *number_parse(const char *begin, const char *end, double *value);
+
+/* digits / 10^places, correctly rounded. `places` is at least 1, and less than NUMBER_MOST_DIGITS.
+ */
+double number_from_decimal(uint64_t digits, size_t places);
 
 /*
  * Writes the fewest digits that read back as the same finite value, and a NUL, and returns the

@@ -31,7 +31,17 @@ typedef struct joint_memory {
 
 static inline bool joint_stands_at(const joint *known, const char *at, const char *end)
 {
-    return known->length <= (size_t)(end - at) && memcmp(known->bytes, at, known->length) == 0;
+    /* Most joints are a key of a few letters: two words, one from each end, compare them whole. */
+    const size_t word = sizeof(uint64_t);
+    if (known->length > (size_t)(end - at)) {
+        return false;
+    }
+    if (known->length >= word && known->length <= 2 * word) {
+        size_t tail = known->length - word;
+        return memcmp(known->bytes, at, word) == 0 &&
+               memcmp(known->bytes + tail, at + tail, word) == 0;
+    }
+    return known->length == 1 ? *known->bytes == *at : memcmp(known->bytes, at, known->length) == 0;
 }
 
 /*

@@ -154,7 +154,7 @@ static inline const char *read_value(reading *text, const char *at, joint **know
         return at;
     }
     read->kind = VALUE_NUMBER;
-    const char *past = scalar_read_short_number(at, text->source.end, &read->number);
+    const char *past = scalar_read_plain_number(at, &read->number);
     past = past ? past : scalar_read(at, text->source.end, read);
     return past ? past : read_with_jansson(text, at, read);
 }

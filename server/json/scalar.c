@@ -1,8 +1,8 @@
 #include "json/scalar.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "base/number.h"
 #include "base/utf8.h"
 
 static const char *read_string(const char *at, const char *end, value *scalar)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -69,24 +70,40 @@ static void test_random_numbers_are_printed_shortest(void **state)
     }
 }
 
+static bool check_reading(double number, int places)
+{
+    char text[64];
+    int length = snprintf(text, sizeof text, "%.*f,", places, number);
+    double read = 0;
+    const char *past = scalar_read_plain_number(text, &read);
+    if (past) {
+        double expected = strtod(text, NULL);
+        assert_ptr_equal(past, text + length - 1);
+        assert_memory_equal(&read, &expected, sizeof read);
+    }
+    return past != NULL;
+}
+
 static void test_random_decimals_are_read_exactly(void **state)
 {
     (void)state;
-    size_t short_count = 0;
+    size_t read_count = 0;
     for (size_t i = 0; i < rounds(); i++) {
-        char text[64] = "";
-        double number = ldexp((double)(int64_t)next_random(), -30 - (int)(next_random() % 40));
-        int length = snprintf(text, sizeof text, "%.*f,", (int)(next_random() % 11), number);
-        double read = 0;
-        const char *past = scalar_read_short_number(text, text + sizeof text - 1, &read);
-        if (past) {
-            double expected = strtod(text, NULL);
-            assert_ptr_equal(past, text + length - 1);
-            assert_memory_equal(&read, &expected, sizeof read);
-            short_count++;
-        }
+        double number = ldexp((double)(int64_t)next_random(), -10 - (int)(next_random() % 64));
+        read_count += check_reading(number, (int)(next_random() % 20));
     }
-    assert_true(short_count > rounds() / 2);
+    assert_true(read_count > rounds() / 2);
+}
+
+/* From 2^49, doubles are an eighth apart, so an odd number of sixteenths is an exact tie. */
+static void test_ties_go_to_even(void **state)
+{
+    (void)state;
+    const uint64_t start = (1ULL << 49) * 10000;
+    assert_true(number_from_decimal(start + 625, 4) == 0x1p49);
+    assert_true(number_from_decimal(start + 626, 4) == 0x1p49 + 0.125);
+    assert_true(number_from_decimal(start + 1874, 4) == 0x1p49 + 0.125);
+    assert_true(number_from_decimal(start + 1875, 4) == 0x1p49 + 0.25);
 }
 
 int main(void)
@@ -95,6 +112,7 @@ int main(void)
         cmocka_unit_test(test_powers_are_printed_shortest),
         cmocka_unit_test(test_random_numbers_are_printed_shortest),
         cmocka_unit_test(test_random_decimals_are_read_exactly),
+        cmocka_unit_test(test_ties_go_to_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
