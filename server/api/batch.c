@@ -12,6 +12,7 @@ enum {
     ITEM_SHARE_OF_WORK = 4, /* so that one runaway item fails alone */
     SLICES_PER_THREAD = 16,
     ITEMS_BETWEEN_TALLIES = 64,
+    QUICK_ERRORS = 100, /* wording an error can cost as much as many queries */
 };
 
 typedef struct slice {
@@ -69,9 +70,10 @@ static void tally(batch *whole, slice *part)
 
 static void report_item(batch *whole, slice *part, size_t index)
 {
+    bool is_slow = part->failure.code == ERROR_TOO_EXPENSIVE || part->error_count == QUICK_ERRORS;
     if (part->failure.code == ERROR_BUSY) {
         atomic_store(&whole->out_of_memory, true);
-    } else if (part->failure.code == ERROR_TOO_EXPENSIVE && whole->call->request->must_be_quick) {
+    } else if (is_slow && whole->call->request->must_be_quick) {
         atomic_store(&whole->over_limit, true);
     }
     problem_in_item(&part->failure, index);

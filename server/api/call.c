@@ -129,6 +129,7 @@ bool api_handle(api_worker *worker, const api_request *request, api_reply *reply
         .out_data.limit = reply_limit,
     };
     sl_context_set_work(worker->context, allowance(request, limits->work, QUICK_WORK));
+    reader_hurry(worker->reader, request->must_be_quick);
     *reply = (api_reply){.route = "unknown"};
 
     bool answered = answer(&call, reply);

@@ -80,7 +80,10 @@ bool api_service_load_maps(api_service *service, const char *folder, problem *fa
                            strerror(errno));
     }
     api_worker *worker = api_worker_create(service);
-    bool loaded = worker || problem_out_of_memory(failure);
+    bool loaded = worker != NULL;
+    if (!loaded) {
+        problem_out_of_memory(failure);
+    }
     for (int i = 0; i < count; i++) {
         loaded = loaded && load_entry(worker, folder, files[i]->d_name, failure);
         free(files[i]);

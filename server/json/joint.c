@@ -1,7 +1,6 @@
 #include "json/joint.h"
 
 #include "json/token.h"
-#include "json/tree.h"
 
 enum {
     MOST_ALTERNATIVES = 32,
@@ -39,6 +38,17 @@ static const char *joint_end(const char *at, const char *end)
     return NULL;
 }
 
+const json_t *joint_ask_jansson(joint_memory *memory, const tree_excerpt *excerpt, problem *failure)
+{
+    if (memory->patience == 0) {
+        problem_set(failure, ERROR_TOO_EXPENSIVE, "this text is too irregular to read quickly");
+        return NULL;
+    }
+    memory->patience--;
+    sl_context_reset(memory->scratch);
+    return tree_parse_excerpt(memory->scratch, excerpt, failure);
+}
+
 /* The key whose value is true, or "" if there is none. */
 static const char *marked_key(const json_t *object)
 {
@@ -63,8 +73,7 @@ static joint *learn(joint_memory *memory, const char *at, const char *end, bool 
     }
     bool closes = end[-1] == '}';
     tree_excerpt excerpt = {at, at, end, opens ? "" : "{\"\":\"\"", closes ? "" : "true}"};
-    sl_context_reset(memory->scratch);
-    const json_t *object = tree_parse_excerpt(memory->scratch, &excerpt, failure);
+    const json_t *object = joint_ask_jansson(memory, &excerpt, failure);
     if (!object) {
         return NULL;
     }

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#include "json/tree.h"
 #include "json/value.h"
 
 typedef struct joint joint;
@@ -27,7 +28,12 @@ typedef struct joint_memory {
     sl_context *scratch;
     size_t bytes;
     joint *outermost;
+    size_t patience; /* how many more times jansson may be asked */
 } joint_memory;
+
+/* Has jansson parse an excerpt. The tree lasts until the next time. NULL sets the problem. */
+const json_t *joint_ask_jansson(joint_memory *memory, const tree_excerpt *excerpt,
+                                problem *failure);
 
 static inline bool joint_stands_at(const joint *known, const char *at, const char *end)
 {

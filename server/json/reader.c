@@ -40,6 +40,7 @@ reader *reader_create(const server_limits *limits)
         return NULL;
     }
     self->nesting = limits->nesting;
+    self->joints.patience = SIZE_MAX;
     self->joints.kept = memory_context_create(limits->request_bytes);
     self->joints.scratch = memory_context_create(limits->request_bytes);
     if (!self->joints.kept || !self->joints.scratch) {
@@ -56,6 +57,12 @@ void reader_destroy(reader *self)
         sl_context_destroy(self->joints.scratch);
         free(self);
     }
+}
+
+void reader_hurry(reader *self, bool hurried)
+{
+    enum { HURRIED_PATIENCE = 2000 };
+    self->joints.patience = hurried ? HURRIED_PATIENCE : SIZE_MAX;
 }
 
 static const char *skip_space(const char *at)
@@ -77,13 +84,12 @@ __attribute__((cold)) static const char *explain(reading *text, const char *befo
             excerpt.end = token_end(token_start(excerpt.end, text->source.end), text->source.end);
         }
         problem_set(text->failure, ERROR_SYNTAX, "bad JSON");
-        sl_context_reset(text->joints->scratch);
-        tree_parse_excerpt(text->joints->scratch, &excerpt, text->failure);
+        joint_ask_jansson(text->joints, &excerpt, text->failure);
     }
     return NULL;
 }
 
-/* jansson refused a piece of the text. Only a lack of memory is already well explained. */
+/* jansson refused a piece of the text. Any cause but syntax is already well explained. */
 static const char *piece_refused(reading *text)
 {
     text->explained = text->failure->code != ERROR_SYNTAX;
@@ -122,8 +128,7 @@ __attribute__((cold)) static const char *read_with_jansson(reading *text, const 
                                                            value *scalar)
 {
     tree_excerpt excerpt = {at, at, token_end(at, text->source.end), "", ""};
-    sl_context_reset(text->joints->scratch);
-    const json_t *tree = tree_parse_excerpt(text->joints->scratch, &excerpt, text->failure);
+    const json_t *tree = joint_ask_jansson(text->joints, &excerpt, text->failure);
     if (!tree) {
         return piece_refused(text);
     }

@@ -19,6 +19,9 @@ typedef struct reader reader;
 reader *reader_create(const server_limits *limits);
 void reader_destroy(reader *self);
 
+/* From now on, a hurried reader gives up, as too_expensive, once it has needed jansson often. */
+void reader_hurry(reader *self, bool hurried);
+
 /* NULL sets the problem. */
 const value *reader_read(reader *self, sl_context *context, source_text source, problem *failure);
 

@@ -27,7 +27,7 @@ static inline void put_name(buffer *out, const char *name)
         char *room = buffer_room(out, length + 3);
         if (room) {
             room[0] = '"';
-            memcpy(room + 1, name, length);
+            memcpy(room + 1, name, length + 1);
             room[length + 1] = '"';
             room[length + 2] = ':';
             out->length += length + 3;

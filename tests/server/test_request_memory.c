@@ -16,7 +16,6 @@ static size_t allocations;
 static size_t doomed_allocation = SIZE_MAX;
 
 /* The linker sends the product's calls here. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *memory, size_t size);
@@ -35,7 +34,6 @@ void *__wrap_realloc(void *memory, size_t size)
 {
     return allocations++ == doomed_allocation ? NULL : __real_realloc(memory, size);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static const char old_map[] = "PUT /maps/m\n{\"walls\": [[[5, -9], [5, 9]]]}";
 static const char get_map[] = "GET /maps/m\n";
