@@ -45,6 +45,10 @@ static const char *const requests[] = {
     "POST /maps/m/view\n{\"observer\": {\"position\": [0, 0], \"range\": 9}, \"tolerance\": 1e-4}",
     "POST /overlap\n{\"a\": {\"type\": \"polygon\", \"points\": [[0, 0], [4, 0], [1, 1], [0, 4]]}, "
     "\"b\": {\"type\": \"box\", \"min\": [0, 0], \"max\": [2, 2]}}",
+    "PUT /maps/m\n<map tilewidth='8' tileheight='8'><layer name='Collision' width='2' height='1'>"
+    "<data encoding='base64' compression='zlib'>eJxjZGBgYARiAAAUAAM=</data></layer></map>",
+    "PUT /maps/m\n{\"tilewidth\": 8, \"tileheight\": 8, \"layers\": [{\"name\": \"Collision\", "
+    "\"type\": \"objectgroup\", \"objects\": [{\"width\": 4}, {\"x\": 4.25, \"width\": 4}]}]}",
     "DELETE /maps/m\n",
 };
 
