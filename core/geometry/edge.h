@@ -35,6 +35,11 @@ static inline sl_edges sl_edges_of_owner(sl_edges edges, size_t first)
     return sl_edges_slice(edges, first, end - first);
 }
 
+static inline bool sl_edge_is_line(const sl_edge *edge)
+{
+    return !edge->boundary && edge->radius == 0;
+}
+
 /* Rounding is monotonic, so bounds that fail to meet never belong to edges that do. */
 static inline sl_bounds sl_edge_bounds(const sl_edge *edge)
 {

@@ -114,6 +114,10 @@ static bool is_nearly_free(void *state, sl_vec move)
     const overlapping_pair *pair = state;
     sl_context *context = pair->context;
     sl_arena_mark mark = sl_arena_save(&context->scratch);
+
+    if (sl_edge_is_line(pair->first.items) && sl_edge_is_line(pair->second.items)) {
+        move = sl_advance(move, sl_unit(move), pair->tolerance); /* lines cannot be made thinner */
+    }
     sl_edges moved = sl_edges_inset(context, pair->first, move, pair->tolerance);
     sl_edges still = sl_edges_inset(context, pair->second, (sl_vec){0, 0}, pair->tolerance);
     bool is_free = sl_shapes_meet(context, moved, still) != SL_OVERLAPPING;

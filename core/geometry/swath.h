@@ -35,10 +35,6 @@ static inline sl_bounds sl_swath_bounds(const sl_swath *swath)
     return (sl_bounds){sl_sub(path.min, swath->half), sl_add(path.max, swath->half)};
 }
 
-typedef struct sl_range {
-    double low, high;
-} sl_range;
-
 /* The x that the swath covers between two values of y that it reaches. */
 static inline sl_range sl_swath_across(const sl_swath *swath, double low_y, double high_y)
 {

@@ -1,5 +1,6 @@
 #include "geometry/sweep.h"
 
+#include "geometry/contain.h"
 #include "geometry/ray.h"
 #include "geometry/tolerance.h"
 
@@ -26,6 +27,7 @@ static void offer(sl_touch *best, sl_touch touch)
 /* With a radius on either side, the problem is a point that moves towards a capsule. */
 typedef struct approach {
     sl_vec from, direction;
+    sl_vec tail; /* the other end of the point's own edge */
     double length;
     double radius; /* of both together */
     double tolerance;
@@ -50,7 +52,11 @@ static bool reaches_face(const approach *mover, const sl_edge *face, sl_touch *t
 {
     sl_vec along = sl_unit(sl_sub(face->b, face->a));
     double height = sl_cross(along, sl_sub(mover->from, face->a));
-    sl_vec normal = height < 0 ? sl_negate(sl_left(along)) : sl_left(along);
+    double side = height;
+    if (fabs(height) <= mover->tolerance) { /* right on the face: the rest of the shape tells */
+        side = face->boundary ? -1 : sl_cross(along, sl_sub(mover->tail, face->a));
+    }
+    sl_vec normal = side < 0 ? sl_negate(sl_left(along)) : sl_left(along);
     double closing = -sl_dot(normal, mover->direction);
     if (closing <= 0) {
         return false;
@@ -118,14 +124,15 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
 {
     double radius = part->radius + obstacle->radius;
     bool radius_is_lost = radius < 16 * tolerance;
-    approach mover = {part->a, sweep->direction, sweep->length, radius,
-                      sl_min(tolerance, radius / 4)};
+    approach mover = {part->a,       sweep->direction, part->b,
+                      sweep->length, radius,           sl_min(tolerance, radius / 4)};
     sweep_vertex(&mover, obstacle, radius_is_lost, best);
     if (sl_same(part->a, part->b)) {
         return;
     }
     if (!part->boundary) {
         mover.from = part->b;
+        mover.tail = part->a;
         sweep_vertex(&mover, obstacle, radius_is_lost, best);
     }
     /* Seen from the body, the obstacle's ends come the other way. */
@@ -134,6 +141,7 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
     for (size_t i = 0; i < 2; i++) {
         sl_touch touch;
         mover.from = ends[i];
+        mover.tail = ends[1 - i];
         if (reaches_face(&mover, part, &touch)) {
             touch.normal = sl_negate(touch.normal);
             touch.point = sl_advance(ends[i], touch.normal, obstacle->radius);
@@ -150,7 +158,7 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
 typedef struct swept_lane {
     sl_vec origin, direction;
     sl_vec side;
-    double low, high; /* what reaches between these across the lane is more than a graze */
+
 } swept_lane;
 
 static sl_vec in_lane(const swept_lane *lane, sl_vec point)
@@ -159,12 +167,20 @@ static sl_vec in_lane(const swept_lane *lane, sl_vec point)
     return (sl_vec){sl_dot(lane->direction, offset), sl_cross(lane->direction, offset)};
 }
 
-/* Whether the body's outline turns back at the corner, so that an edge may graze past it. */
-static bool is_flank(const sl_edge *before, const sl_edge *after, const sl_edge *neighbor,
-                     sl_vec direction, double tolerance)
+/*
+ * Whether something in line with a corner of the body merely grazes it. `neighbor` is the side, of
+ * the two there, that is not the lane's own.
+ */
+static bool is_flank(const sl_sweep *sweep, const sl_edge *before, const sl_edge *after,
+                     const sl_edge *neighbor, double tolerance)
 {
-    bool faces_forward = sl_cross(direction, sl_sub(neighbor->b, neighbor->a)) > 2 * tolerance;
-    return !faces_forward && sl_cross_sign(before->a, before->b, after->a, after->b) >= 0;
+    bool faces_forward =
+        sl_cross(sweep->direction, sl_sub(neighbor->b, neighbor->a)) > 2 * tolerance;
+    if (!faces_forward && sl_cross_sign(before->a, before->b, after->a, after->b) >= 0) {
+        return true;
+    }
+    sl_vec behind = sl_advance(after->a, sweep->direction, -sweep->size);
+    return sl_heading_from(sweep->body, after->a, behind) != SL_HEADS_IN;
 }
 
 typedef struct lane_point {
@@ -184,14 +200,24 @@ static lane_point clip_end(const swept_lane *lane, sl_vec a, sl_vec b, double pl
     return (lane_point){end.x - lane->side.x * (across / lane->side.y), place};
 }
 
+static bool body_is_before(const sl_sweep *sweep, double distance, sl_vec point, sl_vec normal,
+                           double tolerance)
+{
+    sl_vec start = sl_advance(point, sweep->direction, -distance);
+    for (size_t i = 0; i < sweep->body.count; i++) {
+        if (sl_dot(sl_sub(sweep->body.items[i].a, start), normal) < -4 * tolerance) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_edge *part,
                        const sl_edge *obstacle, double tolerance, sl_touch *best)
 {
     sl_vec a = in_lane(lane, obstacle->a);
     sl_vec b = in_lane(lane, obstacle->b);
-    if (sl_max(a.y, b.y) <= lane->low || sl_min(a.y, b.y) >= lane->high) {
-        return;
-    }
+
     lane_point from_a = clip_end(lane, a, b, 0);
     lane_point from_b = clip_end(lane, a, b, 1);
     lane_point near = from_a.gap <= from_b.gap ? from_a : from_b;
@@ -201,18 +227,23 @@ static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_e
     if (is_behind || near.gap >= sweep->length - slack) {
         return;
     }
-    sl_touch touch = {.distance = sl_max(near.gap, 0), .tolerance = slack};
-    bool flush = far.gap - near.gap <= slack;
-    bool at_end = !flush && (near.place == 0 || near.place == 1);
-    touch.point =
-        sl_lerp(obstacle->a, obstacle->b, flush ? (near.place + far.place) / 2 : near.place);
-    if (at_end || a.y == b.y || near.place == far.place) {
-        touch.normal = sl_negate(sl_edge_outward(part));
-    } else {
-        touch.normal = sl_scale(sl_edge_outward(obstacle), b.y > a.y ? -1 : 1);
-    }
+    double length = sl_distance(a, b);
+    bool flush = far.gap - near.gap <= slack && fabs(far.place - near.place) * length > 4 * slack;
+    double place = flush ? (near.place + far.place) / 2 : near.place;
+    bool at_end = sl_min(place, 1 - place) * length <= 4 * slack;
     double lean = -sl_unit(sl_sub(b, a)).x; /* as for sl_strike_lean */
-    touch.merit = at_end ? (near.place == 0 ? lean : -lean) : fabs(lean);
+    sl_touch touch = {
+        .distance = sl_max(near.gap, 0),
+        .tolerance = sl_min(slack, 8 * tolerance),
+        .merit = at_end ? (place < 0.5 ? lean : -lean) : fabs(lean),
+        .point = sl_lerp(obstacle->a, obstacle->b, place),
+        .normal = sl_scale(sl_edge_outward(obstacle), b.y > a.y ? -1 : 1),
+    };
+    /* Where corner meets corner either normal may serve, and the obstacle's carries over a seam. */
+    if (fabs(b.y - a.y) <= tolerance ||
+        (at_end && !body_is_before(sweep, near.gap, touch.point, touch.normal, slack))) {
+        touch.normal = sl_negate(sl_edge_outward(part));
+    }
     offer(best, touch);
 }
 
@@ -223,16 +254,19 @@ static void sweep_ring(const sl_sweep *sweep, sl_edges ring, const sl_edge *obst
         const sl_edge *part = &ring.items[i];
         swept_lane lane = {.origin = part->a, .direction = sweep->direction};
         lane.side = in_lane(&lane, part->b);
-        if (lane.side.y <= 2 * tolerance) {
+        double a = in_lane(&lane, obstacle->a).y;
+        double b = in_lane(&lane, obstacle->b).y;
+        double past_low = sl_max(a, b);
+        double short_of_high = lane.side.y - sl_min(a, b);
+        if (lane.side.y <= 2 * tolerance || sl_min(past_low, short_of_high) <= -2 * tolerance) {
             continue;
         }
         const sl_edge *before = &ring.items[(i + ring.count - 1) % ring.count];
         const sl_edge *after = &ring.items[(i + 1) % ring.count];
-        bool low_flank = is_flank(before, part, before, sweep->direction, tolerance);
-        bool high_flank = is_flank(part, after, after, sweep->direction, tolerance);
-        lane.low = low_flank ? tolerance : -2 * tolerance;
-        lane.high = lane.side.y + (high_flank ? -tolerance : 2 * tolerance);
-        sweep_lane(sweep, &lane, part, obstacle, tolerance, best);
+        if (!(past_low <= tolerance && is_flank(sweep, before, part, before, tolerance)) &&
+            !(short_of_high <= tolerance && is_flank(sweep, part, after, after, tolerance))) {
+            sweep_lane(sweep, &lane, part, obstacle, tolerance, best);
+        }
     }
 }
 

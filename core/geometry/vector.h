@@ -10,6 +10,10 @@
 #define SL_PI 3.14159265358979323846
 #define SL_RADIANS_PER_DEGREE (SL_PI / 180)
 
+typedef struct sl_range {
+    double low, high;
+} sl_range;
+
 /* Unlike fmin and fmax, these compile to one instruction. With a NaN they return `b`. */
 static inline double sl_min(double a, double b)
 {

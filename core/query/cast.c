@@ -31,6 +31,7 @@ static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cas
         leg.to = sl_add(leg.to, body.shape.a);
         body = (sl_body){0};
     }
+    leg.from = sl_starting_point(context, &obstacles, &body, leg.from, sl_sub(leg.to, leg.from));
     sl_impact first;
     sl_impacts impacts = {.items = &first};
     if (query->all) {

@@ -85,32 +85,37 @@ static void draw_span(drawing *drawn, const sl_span *span)
     add_point(drawn, end);
 }
 
-/* The cover is cut at bearing 0, which is no corner when one face lies across it. */
-static bool starts_mid_face(sl_spans cover)
+/* Drops the spans that are only rounding, and joins a face that the cut at bearing 0 divides. */
+static sl_spans tidy(sl_spans cover)
 {
-    return cover.count > 1 && cover.items[0].surface->kind == SL_FACE &&
-           cover.items[0].surface == cover.items[cover.count - 1].surface;
+    size_t kept = 0;
+    for (size_t i = 0; i < cover.count; i++) {
+        if (cover.items[i].end - cover.items[i].start > SL_NARROWEST_GAP) {
+            cover.items[kept++] = cover.items[i];
+        }
+    }
+    if (kept > 1 && cover.items[0].surface->kind == SL_FACE &&
+        cover.items[0].surface == cover.items[kept - 1].surface) {
+        cover.items[0].start = cover.items[--kept].start;
+    }
+    cover.count = kept;
+    return cover;
 }
 
 static sl_region draw(sl_context *context, const sl_eye *eye, sl_spans cover, double tolerance)
 {
     drawing drawn = {.context = context, .eye = eye->position, .tolerance = tolerance};
     for (size_t i = 0; i < cover.count; i++) {
-        if (cover.items[i].end - cover.items[i].start > SL_NARROWEST_GAP) {
-            draw_span(&drawn, &cover.items[i]);
-        }
+        draw_span(&drawn, &cover.items[i]);
     }
     size_t count = drawn.points.count;
     if (count > 1 && coincide(&drawn, drawn.points.items[0], drawn.points.items[count - 1])) {
         count--;
     }
-    size_t skipped = starts_mid_face(cover) ? 1 : 0;
-    if (count < 3 + skipped) {
+    if (count < 3) {
         return (sl_region){0};
     }
-    const sl_vec *points = SL_KEEP(context, &drawn.points);
-    return points ? (sl_region){points + skipped, count - skipped, sl_max(drawn.area, 0)}
-                  : (sl_region){0};
+    return (sl_region){SL_KEEP(context, &drawn.points), count, sl_max(drawn.area, 0)};
 }
 
 static sl_region view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
@@ -120,7 +125,7 @@ static sl_region view(sl_context *context, const sl_scene *scene, const sl_entit
     sl_swath swath = sl_swath_along(eye.position, eye.position, eye.range);
     sl_spans walls = sl_wall_cover(context, &eye, sl_walls_near(context, scene, SL_SIGHT, &swath));
     sl_spans cover = sl_merge_covers(context, eye.position, walls, sl_eye_limits(context, &eye, 0));
-    return draw(context, &eye, cover, tolerance > 0 ? tolerance : eye.range / 1000);
+    return draw(context, &eye, tidy(cover), tolerance > 0 ? tolerance : eye.range / 1000);
 }
 
 sl_status sl_view(sl_context *context, const sl_scene *scene, const sl_entity *observer,

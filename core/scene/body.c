@@ -116,15 +116,24 @@ double sl_tolerance_between(sl_edges shape, sl_edges near)
     return sl_min(sl_tolerance(size), extent_of(bounds) / 8);
 }
 
+static sl_meeting meeting_with(sl_context *context, sl_edges shape, sl_edges obstacle)
+{
+    return obstacle.items[0].owner & SL_ENTITY_OWNER ? sl_shapes_meet(context, shape, obstacle)
+                                                     : sl_meets_part(context, shape, obstacle);
+}
+
 static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obstacle,
                               sl_strictness strictness)
 {
-    const sl_edge *edge = &obstacle.items[0];
-    sl_meeting meeting = edge->owner & SL_ENTITY_OWNER ? sl_shapes_meet(context, shape, obstacle)
-                                                       : sl_meets_part(context, shape, obstacle);
-    bool is_line = !edge->boundary && edge->radius == 0;
+    sl_meeting meeting = meeting_with(context, shape, obstacle);
+    if (meeting == SL_OVERLAPPING && strictness == SL_BEYOND_ROUNDING) {
+        double inset = sl_tolerance_between(shape, obstacle);
+        meeting =
+            meeting_with(context, sl_edges_inset(context, shape, (sl_vec){0, 0}, inset), obstacle);
+    }
     return meeting == SL_OVERLAPPING ||
-           (meeting == SL_TOUCHING && is_line && strictness == SL_OR_TOUCHING_A_LINE);
+           (meeting == SL_TOUCHING && sl_edge_is_line(obstacle.items) &&
+            strictness == SL_OR_TOUCHING_A_LINE);
 }
 
 sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
@@ -136,11 +145,14 @@ sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_
     }
     sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
     sl_edges near = sl_edges_in_way(context, obstacles, &swath, course);
-    if (strictness == SL_BEYOND_ROUNDING && near.count > 0) {
-        shape = sl_edges_inset(context, shape, (sl_vec){0, 0}, sl_tolerance_between(shape, near));
-    }
-    if (obstacles->channel && shape.count > 0) {
-        owners = sl_survey(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
+    if (obstacles->channel) {
+        sl_edges probe = shape;
+        if (strictness == SL_BEYOND_ROUNDING && near.count > 0) {
+            probe =
+                sl_edges_inset(context, shape, (sl_vec){0, 0}, sl_tolerance_between(shape, near));
+        }
+        sl_vec corner = probe.count > 0 ? probe.items[0].a : shape.items[0].a;
+        owners = sl_survey(context, obstacles->scene, obstacles->channel, corner).around;
     }
     sl_sort_indices(owners.items, owners.count);
     size_t around = owners.count;

@@ -129,7 +129,7 @@ sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, const sl_
         context, obstacles, *body, position, sl_body_course(body, position, motion), false};
     bool is_point = sl_body_is_point(body, position);
     if (!is_point && is_free_after(&trapped, (sl_vec){0, 0})) {
-        return position;
+        return sl_starting_point(context, obstacles, body, position, motion);
     }
     trapped.is_buried = in_or_on_a_solid(context, obstacles, trapped.course.center);
     if (is_point) {

@@ -33,6 +33,7 @@ static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_touch 
         .fraction = touch.distance,
         .inside = inside,
         .rank = sl_owner_rank(trace->obstacles, owner),
+        .meets_line = edge && sl_edge_is_line(edge),
         .edge = edge ? *edge : (sl_edge){.owner = owner},
         .touch = touch,
     };
@@ -134,6 +135,7 @@ static void strike_walls(tracer *trace)
             sl_strike_walls(context, obstacles->scene, obstacles->channel, &ray);
         if (first.exposed.kind != SL_MISS) {
             record_strike(trace, &ray, &first.exposed, first.exposed.edge->owner);
+            trace->first->meets_line = first.meets_line;
             trace->first->earliest_wall =
                 sl_scene_wall(obstacles->scene, first.earliest.edge->owner);
         }

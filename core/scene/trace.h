@@ -19,6 +19,7 @@ typedef struct sl_impact {
     bool inside;
     uint32_t rank;                /* see sl_owner_rank */
     const sl_wall *earliest_wall; /* of all that a ray meets at this very point; may be NULL */
+    bool meets_line;              /* the ray meets something without thickness there */
     sl_edge edge;                 /* the one that was met */
     sl_touch touch;               /* for choosing between simultaneous impacts */
 } sl_impact;

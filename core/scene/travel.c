@@ -23,26 +23,31 @@ static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
     }
     const sl_obstacles *obstacles = way->obstacles;
     sl_ray ray = {way->from, point, !way->may_touch};
-    return !(way->edge && sl_ray_strikes(&ray, way->edge) != SL_MISS) &&
-           !(obstacles->channel &&
-             sl_any_strike(context, obstacles->scene, obstacles->channel, &ray));
+    if (way->edge && sl_ray_strikes(&ray, way->edge) != SL_MISS) {
+        return false;
+    }
+    return !obstacles->channel ||
+           !(sl_any_strike(context, obstacles->scene, obstacles->channel, &ray) ||
+             sl_starts_into_polygon(context, obstacles->scene, obstacles->channel, ray.from,
+                                    point));
 }
 
-/* Lifting off the wall moves the point least; in a sharp corner only going back is safe. */
+/* Lifting off the wall moves the point least. In a sharp corner only going back is safe, and
+ * beside a wall that runs with the ray, only going back and away from it. */
 static sl_vec back_off(sl_context *context, const retreat *way, const sl_contact *contact,
                        double step)
 {
     sl_vec back = sl_unit(sl_sub(way->from, contact->point));
+    const sl_vec ways[] = {contact->normal, back, sl_advance(back, sl_left(back), 0.25),
+                           sl_advance(back, sl_left(back), -0.25)};
     double distance = sl_distance(way->from, contact->point);
     double most_lift = sl_max(distance, 4 * step);
     while (step <= most_lift && sl_spend(context, 4)) {
-        sl_vec lifted = sl_advance(contact->point, contact->normal, step);
-        if (is_reachable(context, way, lifted)) {
-            return lifted;
-        }
-        sl_vec earlier = sl_advance(contact->point, back, step);
-        if (step < distance && is_reachable(context, way, earlier)) {
-            return earlier;
+        for (size_t i = 0; i < (step < distance ? sizeof ways / sizeof *ways : 1); i++) {
+            sl_vec point = sl_advance(contact->point, ways[i], step);
+            if (is_reachable(context, way, point)) {
+                return point;
+            }
         }
         step *= 2;
     }
@@ -52,8 +57,7 @@ static sl_vec back_off(sl_context *context, const retreat *way, const sl_contact
 sl_vec sl_near_side(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
                     const sl_impact *impact)
 {
-    const sl_edge *edge = &impact->edge;
-    retreat way = {obstacles, from, edge, .may_touch = edge->boundary || edge->radius > 0};
+    retreat way = {obstacles, from, &impact->edge, .may_touch = !impact->meets_line};
     sl_vec point = impact->contact.point;
     if (impact->fraction == 0 || is_reachable(context, &way, point)) {
         return impact->fraction == 0 ? from : point;
@@ -110,6 +114,16 @@ sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_bo
         step = step < largest && 4 * step > largest ? largest : 4 * step;
     }
     return position; /* an exact fit between two walls, or stuck */
+}
+
+sl_vec sl_starting_point(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                         sl_vec position, sl_vec motion)
+{
+    if (sl_shape_is_solid(&body->shape) || body->skin > 0 || sl_body_is_point(body, position)) {
+        return position;
+    }
+    sl_course course = sl_body_course(body, position, motion);
+    return sl_settle(context, obstacles, body, position, &course, sl_left(sl_unit(motion)));
 }
 
 static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, const sl_leg *leg,

@@ -22,4 +22,11 @@ bool sl_travel(sl_context *context, const sl_obstacles *obstacles, const sl_body
 sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                  sl_vec position, const sl_course *course, sl_vec hint);
 
+/*
+ * Where a body should start its path. A line that touches a wall has no side of its own to sweep
+ * from, so it is settled; anything else starts where it is.
+ */
+sl_vec sl_starting_point(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                         sl_vec position, sl_vec motion);
+
 #endif

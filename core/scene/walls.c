@@ -125,10 +125,11 @@ double sl_offer_strike(sl_first_strike *first, const sl_scene *scene, const sl_r
     int order =
         first->earliest.kind == SL_MISS ? -1 : sl_compare_strikes(ray, strike, &first->earliest);
     if (order < 0) {
-        *first = (sl_first_strike){*strike, *strike};
+        *first = (sl_first_strike){*strike, *strike, false};
     } else if (order == 0) {
         break_tie(first, scene, ray, strike);
     }
+    first->meets_line |= order <= 0 && sl_edge_is_line(strike->edge);
     return sl_min(first->earliest.fraction * (1 + 0x1p-38), 1);
 }
 

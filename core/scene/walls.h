@@ -38,6 +38,7 @@ const sl_edge *sl_any_strike(sl_context *context, const sl_scene *scene, unsigne
 typedef struct sl_first_strike {
     sl_strike earliest; /* of those at the first point, the earliest wall's */
     sl_strike exposed;  /* and the one whose normal is true there */
+    bool meets_line;    /* whether any of them has no thickness */
 } sl_first_strike;
 
 /* Takes a strike into account. Returns the fraction beyond which no other can matter. */
