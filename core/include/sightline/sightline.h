@@ -11,5 +11,6 @@
 #include <sightline/shape.h>
 #include <sightline/sight.h>
 #include <sightline/vector.h>
+#include <sightline/world.h>
 
 #endif

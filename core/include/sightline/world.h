@@ -1,0 +1,208 @@
+/*
+ * A live world, as it stands after one tick. It never changes: a tick makes the next world, which
+ * shares what it can with this one. So a tick that fails has changed nothing, and any number of
+ * threads may query a world, each with its own context, while another works out the next.
+ */
+#ifndef SIGHTLINE_WORLD_H
+#define SIGHTLINE_WORLD_H
+
+#include <sightline/motion.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each of an entity's senses keeps a set of other entities, and each tick reports the changes. */
+typedef enum sl_sense_kind {
+    SL_WATCH,  /* what it sees */
+    SL_CULL,   /* what it might see if both moved a little */
+    SL_SENSOR, /* what overlaps it */
+    SL_SENSE_KINDS,
+} sl_sense_kind;
+
+typedef struct sl_sense {
+    sl_filter filter; /* its subject is always the entity itself */
+    bool has_range;   /* without one, the entity's own range holds */
+    double range;     /* SL_WATCH: how far a seen target stays seen; SL_CULL: how far it sees */
+    double margin;    /* SL_CULL: how far the entity and each target may move */
+    double linger;    /* SL_WATCH and SL_CULL: how long a lost target stays in the set */
+} sl_sense;
+
+/* An entity of a world. Its `sensor` flag follows from whether it has that sense. */
+typedef struct sl_member {
+    sl_entity entity;
+    const sl_sense *senses[SL_SENSE_KINDS]; /* NULL for each that it lacks */
+} sl_member;
+
+/* Every part is optional. */
+typedef struct sl_world_setup {
+    sl_map *map;             /* the world takes a reference */
+    sl_id_list remove_walls; /* of the map's */
+    const sl_wall *walls;    /* one with the id of a wall still in the map takes its place */
+    size_t wall_count;
+    const sl_member *members;
+    size_t member_count;
+    uint64_t tick;
+    double time;
+    double history;       /* the seconds kept for rewinding */
+    size_t history_bytes; /* less is kept if it would take more than this; 0 for no limit */
+} sl_world_setup;
+
+typedef struct sl_world sl_world;
+
+/*
+ * Copies what it is given, so the world outlives the context. The caller holds one reference. A
+ * world's memory is counted by the meter of the context that makes it.
+ */
+sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world);
+sl_world *sl_world_retain(sl_world *world);
+void sl_world_release(sl_world *world);
+
+/* Valid for as long as the world is. */
+const sl_scene *sl_world_scene(const sl_world *world);
+
+/*
+ * The scene at a past time, which is first clamped to the history. Positions, velocities and angles
+ * are interpolated between ticks, but never across a teleport; facings are not kept. The scene
+ * lives in the context, and borrows the world.
+ */
+sl_status sl_world_rewind(sl_context *context, const sl_world *world, double *time,
+                          const sl_scene **scene);
+
+typedef struct sl_world_summary {
+    uint64_t tick;
+    double time, history;
+    size_t member_count;
+    size_t wall_count;
+    size_t own_edge_count; /* of the walls that are not its map's */
+    size_t bytes;          /* history included, its map not */
+} sl_world_summary;
+
+sl_world_summary sl_world_summarize(const sl_world *world);
+
+/* Members are numbered in the order in which they were added. The result borrows the world. */
+sl_member sl_world_member(const sl_world *world, size_t index);
+
+/* NULL when there is none. */
+const sl_wall *sl_world_wall(const sl_world *world, sl_id id);
+
+/* Whether the map has just the walls of the one that the world was made on. */
+bool sl_world_fits_map(const sl_world *world, const sl_map *map);
+
+/*
+ * What a setup needs to give this world's walls again: on its map, or without `on_map` on none.
+ * The lists live in the context, and borrow the world.
+ */
+sl_status sl_world_walls(sl_context *context, const sl_world *world, bool on_map,
+                         sl_wall_list *walls, sl_id_list *removed);
+
+typedef enum sl_member_field {
+    SL_SET_POSITION = 1 << 0,
+    SL_SET_VELOCITY = 1 << 1,
+    SL_SET_ANGLE = 1 << 2,
+    SL_SET_FACING = 1 << 3,
+    SL_SET_SHAPE = 1 << 4,
+    SL_SET_TEAM = 1 << 5,
+    SL_SET_LAYERS = 1 << 6,
+    SL_SET_FOV = 1 << 7, /* and `quadrant` */
+    SL_SET_RANGE = 1 << 8,
+    SL_SET_NEAR = 1 << 9,
+    SL_SET_WATCH = 1 << 10,
+    SL_SET_CULL = 1 << 11,
+    SL_SET_SENSOR = 1 << 12,
+} sl_member_field;
+
+/* Sets some fields of the member with this id. A new one needs a position; the rest default. */
+typedef struct sl_member_change {
+    sl_member member;
+    unsigned fields; /* sl_member_field bits */
+    bool teleport;   /* in this tick it jumps, and passes nothing on the way */
+} sl_member_change;
+
+typedef enum sl_wall_field {
+    SL_SET_WALL_SHAPE = 1 << 0,
+    SL_SET_WALL_BLOCKS = 1 << 1,
+    SL_SET_WALL_OPEN = 1 << 2,
+    SL_SET_WALL_RESTITUTION = 1 << 3,
+    SL_SET_WALL_ONE_WAY = 1 << 4,
+} sl_wall_field;
+
+/* Sets some fields of the wall with this id. A new one needs a shape; the rest default. */
+typedef struct sl_wall_change {
+    sl_wall wall;
+    unsigned fields; /* sl_wall_field bits */
+} sl_wall_change;
+
+/* Columns with a row for each id. Any but `ids` may be NULL. */
+typedef struct sl_placement {
+    sl_id_list ids;
+    const double *positions;  /* x0, y0, x1, y1, ... */
+    const double *velocities; /* likewise */
+    const double *facings;    /* angles */
+} sl_placement;
+
+/* Moves a member as sl_move would. */
+typedef struct sl_slide {
+    sl_id id;
+    sl_vec by;
+    double skin;
+    sl_filter filter;
+} sl_slide;
+
+typedef void sl_task(void *job, size_t index, sl_context *context);
+
+/* Threads that share a tick's work. The results are the same with any number of them. */
+typedef struct sl_crew {
+    /* Calls the task once for each index below `count`, in any order and on any threads, each with
+     * its own context, whose work limit is overwritten. Returns when all are done. */
+    void (*run)(void *threads, size_t count, sl_task *task, void *job);
+    void *threads;
+} sl_crew;
+
+/* Every part is optional. They apply in this order. */
+typedef struct sl_tick {
+    bool has_time; /* needed once the world has history or a linger */
+    double time;
+    sl_id_list remove, remove_walls; /* unknown ids are ignored */
+    const sl_member_change *upsert;
+    size_t upsert_count;
+    const sl_wall_change *upsert_walls;
+    size_t upsert_wall_count;
+    sl_placement place;
+    const sl_slide *slide;
+    size_t slide_count;
+    bool full; /* reports every set, changed or not, with all that is in it */
+    sl_crew crew;
+} sl_tick;
+
+/* What passed right through a sensor within the tick is in both `entered` and `left`. */
+typedef struct sl_set_change {
+    sl_id owner;
+    bool is_team;
+    sl_id_list entered, left;
+    sl_id_list seen; /* with `full` */
+} sl_set_change;
+
+typedef struct sl_set_changes {
+    const sl_set_change *items; /* entities, then teams */
+    size_t count;
+} sl_set_changes;
+
+typedef struct sl_tick_report {
+    bool reset; /* this is the first tick, so every set was empty */
+    sl_set_changes changes[SL_SENSE_KINDS];
+    const sl_movement *slid; /* one for each slide */
+} sl_tick_report;
+
+/*
+ * Makes the world after one more tick; the caller holds one reference to it. The report lives in
+ * the context, and borrows both worlds. An error's list is the name of a field of the tick.
+ */
+sl_status sl_world_tick(sl_context *context, const sl_world *world, const sl_tick *tick,
+                        sl_world **next, sl_tick_report *report);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
