@@ -63,8 +63,6 @@ def test_status_routes_take_only_get(client):
     ["Content-Length: 5", "content-length: 5"],
     ["Content-Length: 5", CHUNKED],
     [CHUNKED, CHUNKED],
-    ["Transfer-Encoding: gzip, chunked"],
-    ["Transfer-Encoding: identity"],
     ["Transfer-Encoding:", " chunked"],
     ["Content-Lengt: 5", " h"],
     ["Content-Length : 5"],
@@ -79,6 +77,16 @@ def test_ambiguous_framing_is_refused_and_nothing_after_it_is_read(daemon, heade
         received = read_to_end(sock)
     assert received.startswith(b"HTTP/1.1 400 ")
     assert b"HTTP/1.1 200 " not in received
+
+
+@pytest.mark.parametrize("coding", ["gzip, chunked", "identity"])
+def test_other_transfer_codings_are_refused(daemon, coding):
+    with daemon.connect() as sock:
+        sock.sendall(head(f"Transfer-Encoding: {coding}") + in_chunks(QUERY, 9) + request())
+        received = read_to_end(sock)
+    # libmicrohttpd 1.0 answers these itself, with the 501 that RFC 9112 suggests.
+    assert received.startswith((b"HTTP/1.1 400 ", b"HTTP/1.1 501 "))
+    assert received.count(b"HTTP/1.1 ") == 1
 
 
 def test_a_compressed_body_is_refused_by_name(client):
