@@ -79,6 +79,8 @@ static const setting settings[] = {
     {"max-entities", COUNT(limits.entities, "1000000", 1, 1e9), "entities in a world or a query"},
     {"max-maps", COUNT(limits.maps, "10000", 1, 1e7), "stored maps"},
     {"max-worlds", COUNT(limits.worlds, "10000", 1, 1e7), "live worlds"},
+    {"max-history", BYTES(limits.history_bytes, "256M", MIB, 1024 * GIB),
+     "memory for one world's history"},
     {"max-work", COUNT(limits.work, "1000000000", 1, 1e15), "edge tests in a request"},
     {"max-request-memory", BYTES(limits.request_bytes, "512M", MIB, 1024 * GIB),
      "working memory of a request"},

@@ -54,6 +54,17 @@ static bool ids_are_consecutive(const sl_id_table *table)
     return true;
 }
 
+static bool make_slots(sl_context *context, sl_arena *arena, sl_id_table *table)
+{
+    uint32_t capacity = 4;
+    while (capacity < 2 * table->count) {
+        capacity *= 2;
+    }
+    table->mask = capacity - 1;
+    table->slots = sl_allocate_zeroed(context, arena, capacity, sizeof *table->slots);
+    return table->slots != NULL;
+}
+
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
                        size_t count, size_t item_size, const char *list)
 {
@@ -64,13 +75,7 @@ bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table,
     if (ids_are_consecutive(table)) {
         return true;
     }
-    uint32_t capacity = 4;
-    while (capacity < 2 * count) {
-        capacity *= 2;
-    }
-    table->mask = capacity - 1;
-    table->slots = sl_allocate_zeroed(context, arena, capacity, sizeof *table->slots);
-    if (!table->slots) {
+    if (!make_slots(context, arena, table)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -101,6 +106,23 @@ uint32_t sl_id_table_find(const sl_id_table *table, sl_id id)
     }
     uint64_t index = id.number - id_at(table, 0).number;
     return index < table->count ? (uint32_t)index : SL_NOWHERE;
+}
+
+uint32_t *sl_id_firsts(sl_context *context, const sl_id *ids, uint32_t count)
+{
+    sl_id_table table = {.items = (const char *)ids, .item_size = sizeof *ids, .count = count};
+    uint32_t *firsts = SL_SCRATCH(context, uint32_t, count);
+    if (!firsts || !make_slots(context, &context->scratch, &table)) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *slot = ids[i].kind == SL_ID_NONE ? NULL : probe(&table, ids[i]);
+        if (slot && !*slot) {
+            *slot = i + 1;
+        }
+        firsts[i] = slot ? *slot - 1 : SL_NOWHERE;
+    }
+    return firsts;
 }
 
 static bool continues_a_character(char byte)

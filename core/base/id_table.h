@@ -23,6 +23,10 @@ bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table,
 /* The item's index, or SL_NOWHERE. */
 uint32_t sl_id_table_find(const sl_id_table *table, sl_id id);
 
+/* For each id, the index of the first that equals it, or SL_NOWHERE if it is absent. The array is
+ * scratch memory; NULL fails the call. */
+uint32_t *sl_id_firsts(sl_context *context, const sl_id *ids, uint32_t count);
+
 /* The id as a message shows it, cut short if need be. */
 typedef struct sl_id_label {
     char text[72];

@@ -35,7 +35,7 @@ typedef struct batch {
     atomic_bool over_limit, out_of_memory; /* the rest is then read, but not answered */
 } batch;
 
-static query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source)
+query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source)
 {
     query_call query = {.worker = worker,
                         .may_spread = !call->request->must_be_quick,

@@ -8,4 +8,7 @@
 /* Answers the call's body with `call->query`, against scenes from `source`. */
 bool batch_answer(api_call *call, const scene_source *source);
 
+/* For answering the call's queries into its reply, with this worker's context. */
+query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source);
+
 #endif

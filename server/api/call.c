@@ -9,7 +9,6 @@
 enum {
     QUICK_BODY_BYTES = 384 * 1024,
     QUICK_REPLY_BYTES = 1024 * 1024,
-    QUICK_WORK = 500 * 1000,
 };
 
 #define JSON_TYPE "application/json"
@@ -59,6 +58,13 @@ const value *call_read_source(api_call *call)
     return in->root;
 }
 
+const value *call_read_object(api_call *call)
+{
+    static const value empty = {.kind = VALUE_OBJECT};
+    call->in.root = call->request->body_length == 0 ? &empty : call_read_source(call);
+    return call->in.root;
+}
+
 static size_t allowance(const api_request *request, size_t limit, size_t quick_limit)
 {
     return request->must_be_quick && quick_limit < limit ? quick_limit : limit;
@@ -75,8 +81,9 @@ bool call_check_reply(api_call *call)
            problem_out_of_memory(call->in.failure);
 }
 
-static bool finish_reply(api_call *call)
+bool call_finish_reply(api_call *call)
 {
+    call->is_finished = true;
     put_finish(&call->out);
     if (call->in.data) {
         packed_frame(&call->out, &call->out_data);
@@ -84,12 +91,22 @@ static bool finish_reply(api_call *call)
     return call_check_reply(call);
 }
 
+bool call_delete_from(api_call *call, registry *things)
+{
+    put_object(&call->out, NULL);
+    put_text(&call->out, "name", call->name);
+    put_flag(&call->out, "deleted", true);
+    put_object_end(&call->out);
+    return call_take_time(call) && call_check_reply(call) &&
+           registry_remove(things, call->name, call->in.failure);
+}
+
 static bool answer(api_call *call, api_reply *reply)
 {
     route_handler *handler = route_find(call, reply);
     return handler && parameters_read(call) &&
            (call->request->body_length <= QUICK_BODY_BYTES || call_take_time(call)) &&
-           handler(call) && finish_reply(call);
+           handler(call) && (call->is_finished || call_finish_reply(call));
 }
 
 static void reply_with_error(const problem *failure, api_reply *reply)

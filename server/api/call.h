@@ -6,6 +6,9 @@
 #include "json/decoder.h"
 #include "json/writer.h"
 
+/* The work that a call which must be quick may spend. */
+enum { QUICK_WORK = 500 * 1000 };
+
 typedef struct api_call {
     api_worker *worker;
     const api_request *request;
@@ -18,7 +21,8 @@ typedef struct api_call {
 
     unsigned status;
     buffer out;
-    buffer out_data; /* the columns of a packed reply */
+    buffer out_data;  /* the columns of a packed reply */
+    bool is_finished; /* `out` holds the whole reply, as it is sent */
     size_t query_count, error_count;
 } api_call;
 
@@ -38,8 +42,17 @@ bool call_open_body(api_call *call);
 /* Reads `source` whole into the context, and makes it the decoder's root. NULL sets the problem. */
 const value *call_read_source(api_call *call);
 
+/* The same for a body that is an object of optional fields: an empty body is taken as {}. */
+const value *call_read_object(api_call *call);
+
 /* Whether all that was written to the reply found room. Ask before making a change final. */
 bool call_check_reply(api_call *call);
+
+/* The same, once the reply is in its final form. It is called for a handler that does not. */
+bool call_finish_reply(api_call *call);
+
+/* Answers a DELETE of the call's name. */
+bool call_delete_from(api_call *call, registry *things);
 
 /* Where column writers put their data: NULL unless the reply is packed. */
 static inline buffer *call_column_data(api_call *call)

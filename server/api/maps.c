@@ -104,10 +104,5 @@ bool maps_put(api_call *call)
 
 bool maps_delete(api_call *call)
 {
-    put_object(&call->out, NULL);
-    put_text(&call->out, "name", call->name);
-    put_flag(&call->out, "deleted", true);
-    put_object_end(&call->out);
-    return call_take_time(call) && call_check_reply(call) &&
-           registry_remove(&call->worker->service->maps, call->name, call->in.failure);
+    return call_delete_from(call, &call->worker->service->maps);
 }

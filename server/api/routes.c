@@ -5,6 +5,7 @@
 
 #include "api/maps.h"
 #include "api/query.h"
+#include "api/worlds.h"
 #include "base/spelling.h"
 
 enum { GET, POST, PUT, DELETE, METHOD_COUNT, MOST_SEGMENTS = 3 };
@@ -28,6 +29,13 @@ static const route routes[] = {
      "map",
      "GET, HEAD, PUT, DELETE",
      {[GET] = maps_get, [PUT] = maps_put, [DELETE] = maps_delete}},
+    {{"worlds", NAME, "tick"}, "tick", "POST", {[POST] = worlds_tick}},
+    {{"worlds", NAME, QUERY}, NULL, "POST", {[POST] = worlds_query}},
+    {{"worlds"}, "worlds", "GET, HEAD", {[GET] = worlds_list}},
+    {{"worlds", NAME},
+     "world",
+     "GET, HEAD, PUT, DELETE",
+     {[GET] = worlds_get, [PUT] = worlds_put, [DELETE] = worlds_delete}},
 };
 
 /* Unescaped. One that is too long to be a name is cut, but stays too long. */

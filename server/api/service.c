@@ -15,6 +15,8 @@ api_service *api_service_create(const server_limits *limits)
         service->limits = *limits;
         service->simd = true;
         registry_init(&service->maps, "map", limits->maps);
+        registry_init(&service->worlds, "world", limits->worlds);
+        reaper_init(&service->reaper, &service->worlds);
     }
     return service;
 }
@@ -24,12 +26,14 @@ void api_service_destroy(api_service *service)
     if (!service) {
         return;
     }
+    reaper_stop(&service->reaper);
     storage_close(service->storage);
     parallel_destroy(service->pool);
     for (size_t i = 0; i < service->helper_count; i++) {
         api_worker_destroy(service->helpers[i]);
     }
     free((void *)service->helpers);
+    registry_clear(&service->worlds);
     registry_clear(&service->maps);
     free(service);
 }
@@ -62,7 +66,8 @@ bool api_service_start_helpers(api_service *service, size_t count)
 
 api_totals api_service_totals(api_service *service)
 {
-    return (api_totals){.maps = registry_count(&service->maps)};
+    return (api_totals){.maps = registry_count(&service->maps),
+                        .worlds = registry_count(&service->worlds)};
 }
 
 api_worker *api_worker_create(api_service *service)

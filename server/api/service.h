@@ -4,6 +4,7 @@
 
 #include "api/api.h"
 #include "base/parallel.h"
+#include "store/reaper.h"
 #include "store/registry.h"
 #include "json/reader.h"
 
@@ -11,7 +12,8 @@ struct api_service {
     server_limits limits;
     bool simd;
     bool plain_path;
-    registry maps;
+    registry maps, worlds;
+    reaper reaper;
     struct storage *storage; /* NULL without --data */
     parallel_pool *pool;     /* or NULL */
     api_worker **helpers;    /* one for each of the pool's threads */

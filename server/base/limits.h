@@ -13,6 +13,7 @@ typedef struct server_limits {
     size_t entities;  /* of a world or a query */
     size_t maps;
     size_t worlds;
+    size_t history_bytes; /* of one world */
     size_t work;          /* in one request: see sl_context_set_work */
     size_t request_bytes; /* working memory of one request */
     size_t memory_bytes;  /* of all maps, worlds and requests together */

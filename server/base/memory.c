@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 static atomic_size_t limit = SIZE_MAX;
 static atomic_size_t in_use;
@@ -34,16 +35,35 @@ void memory_release(size_t bytes)
     atomic_fetch_sub(&in_use, bytes);
 }
 
+void *memory_allocate(size_t bytes)
+{
+    if (!memory_reserve(bytes)) {
+        return NULL;
+    }
+    void *memory = malloc(bytes);
+    if (!memory) {
+        memory_release(bytes);
+    }
+    return memory;
+}
+
+bool memory_meter(ptrdiff_t bytes)
+{
+    if (bytes >= 0) {
+        return memory_reserve((size_t)bytes);
+    }
+    memory_release((size_t)-bytes);
+    return true;
+}
+
 size_t memory_in_use(void)
 {
     return atomic_load(&in_use);
 }
 
-static bool meter(ptrdiff_t bytes)
+static bool meter_context(ptrdiff_t bytes)
 {
-    if (bytes < 0) {
-        memory_release((size_t)-bytes);
-    } else if (!memory_reserve((size_t)bytes)) {
+    if (!memory_meter(bytes)) {
         return false;
     }
     atomic_fetch_add(&in_contexts, (size_t)bytes);
@@ -61,7 +81,7 @@ sl_context *memory_context_create(size_t limit_bytes)
     sl_context *context = sl_context_create();
     if (context) {
         sl_context_set_memory_limit(context, limit_bytes);
-        sl_context_set_meter(context, meter);
+        sl_context_set_meter(context, meter_context);
     }
     return context;
 }

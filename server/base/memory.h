@@ -23,6 +23,12 @@ void memory_charge(size_t bytes);
 void memory_release(size_t bytes);
 size_t memory_in_use(void);
 
+/* Reserves and allocates. The caller frees and releases. NULL when out of memory. */
+void *memory_allocate(size_t bytes);
+
+/* For the core: reserves a positive count of bytes, and releases a negative one. */
+bool memory_meter(ptrdiff_t bytes);
+
 /* A context that holds at most `limit_bytes` and draws on the budget. NULL when out of memory. */
 sl_context *memory_context_create(size_t limit_bytes);
 

@@ -40,10 +40,15 @@ bool check_one_size(decoder *in, const field_record *record, size_t radius, size
            refuse(in, field_value(record, shape), "give either radius or shape, not both");
 }
 
-bool read_entity(decoder *in, const value *json, void *out)
+bool check_whole_entity(decoder *in, const field_record *record)
 {
     static const field_form form = {FIELD(ENTITY_POSITION), ~FIELD(ENTITY_POSITION),
                                     "every entity has one"};
+    return check_form(in, record, &form) && check_one_size(in, record, ENTITY_RADIUS, ENTITY_SHAPE);
+}
+
+bool read_entity(decoder *in, const value *json, void *out)
+{
     sl_entity *entity = out;
     *entity = sl_entity_at((sl_vec){0});
     if (json->kind == VALUE_LIST || (is_vector(json) && !value_member(json, "position"))) {
@@ -53,9 +58,7 @@ bool read_entity(decoder *in, const value *json, void *out)
         return refuse_value(in, json, "an entity such as {\"position\": [1, 2]}, or a vector");
     }
     field_record record;
-    return read_fields(in, json, &entity_table, entity, &record) &&
-           check_form(in, &record, &form) &&
-           check_one_size(in, &record, ENTITY_RADIUS, ENTITY_SHAPE);
+    return read_fields(in, json, &entity_table, entity, &record) && check_whole_entity(in, &record);
 }
 
 bool check_entity_count(decoder *in, const value *list)

@@ -33,6 +33,9 @@ enum {
 
 extern const field_table entity_table;
 
+/* Refuses a record of entity_table that does not make an entity. */
+bool check_whole_entity(decoder *in, const field_record *record);
+
 /* Refuses a record that has both of these two fields, its radius and its shape. */
 bool check_one_size(decoder *in, const field_record *record, size_t radius, size_t shape);
 

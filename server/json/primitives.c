@@ -193,3 +193,19 @@ bool read_keyword(decoder *in, const value *json, const char *const *names, size
     return refuse(in, json, "%s cannot be \"%.*s\"; %s", name, spelling_quoted(json->count),
                   json->text, spelling_advise(json->text, json->count, names, count, advice));
 }
+
+bool read_keywords(decoder *in, const value *json, const char *const *names, size_t count,
+                   field_set *named)
+{
+    if (json->kind != VALUE_LIST) {
+        return refuse_value(in, json, "a list of names");
+    }
+    for (const value *item = json->first; item; item = item->next) {
+        size_t index = 0;
+        if (!read_keyword(in, item, names, count, &index)) {
+            return false;
+        }
+        *named |= FIELD(index);
+    }
+    return true;
+}

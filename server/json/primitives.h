@@ -28,6 +28,10 @@ field_reader read_later;        /* const value *: for a value whose meaning depe
 bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
                   size_t *index);
 
+/* A list of them, as a bit for each by its index. */
+bool read_keywords(decoder *in, const value *json, const char *const *names, size_t count,
+                   field_set *named);
+
 /* Whether it is meant as a vector, where a shape or an entity could stand as well. */
 bool is_vector(const value *json);
 

@@ -87,6 +87,15 @@ void put_vectors(buffer *out, const char *name, const sl_vec *vectors, size_t co
     put_list_end(out);
 }
 
+void put_ids(buffer *out, const char *name, sl_id_list ids)
+{
+    put_list(out, name);
+    for (size_t i = 0; i < ids.count; i++) {
+        put_id(out, NULL, ids.items[i]);
+    }
+    put_list_end(out);
+}
+
 void put_finish(buffer *out)
 {
     if (out->length > 0 && out->data[out->length - 1] == ',') {

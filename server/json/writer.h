@@ -106,6 +106,7 @@ static inline void put_vector(buffer *out, const char *name, sl_vec vector)
 }
 
 void put_vectors(buffer *out, const char *name, const sl_vec *vectors, size_t count);
+void put_ids(buffer *out, const char *name, sl_id_list ids);
 
 /* The object {"error": {…}}. */
 void put_error(buffer *out, const problem *failure);

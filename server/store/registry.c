@@ -78,7 +78,7 @@ static registry_entry *search(const registry *self, const char *name, size_t *pl
     return NULL;
 }
 
-static bool refuse_absent(const registry *self, const char *name, problem *failure)
+bool registry_refuse_absent(const registry *self, const char *name, problem *failure)
 {
     return problem_set(failure, ERROR_NOT_FOUND, "there is no %s \"%s\"; PUT /%ss/%s makes it",
                        self->noun, name, self->noun, name);
@@ -94,7 +94,7 @@ registry_entry *registry_find(registry *self, const char *name, problem *failure
     }
     pthread_rwlock_unlock(&self->lock);
     if (!found) {
-        refuse_absent(self, name, failure);
+        registry_refuse_absent(self, name, failure);
     }
     return found;
 }
@@ -172,12 +172,15 @@ bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem
     return allowed;
 }
 
-bool registry_remove(registry *self, const char *name, problem *failure)
+/* With `only`, nothing else that has the name is removed. */
+static bool remove_named(registry *self, const char *name, const registry_entry *only,
+                         problem *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, name, &place);
-    bool allowed = old ? may_change(self, old, failure) : refuse_absent(self, name, failure);
+    bool allowed = old && (!only || old == only) ? may_change(self, old, failure)
+                                                 : registry_refuse_absent(self, name, failure);
     allowed = allowed && forget(self, name, failure);
     if (allowed) {
         splice(self, place, 1, NULL);
@@ -187,6 +190,16 @@ bool registry_remove(registry *self, const char *name, problem *failure)
         entry_release(old);
     }
     return allowed;
+}
+
+bool registry_remove(registry *self, const char *name, problem *failure)
+{
+    return remove_named(self, name, NULL, failure);
+}
+
+bool registry_remove_entry(registry *self, const registry_entry *entry, problem *failure)
+{
+    return remove_named(self, entry->name, entry, failure);
 }
 
 void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),

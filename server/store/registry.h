@@ -63,6 +63,12 @@ bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem
 
 bool registry_remove(registry *self, const char *name, problem *failure);
 
+/* The same, unless another has taken its place. The caller holds a reference. */
+bool registry_remove_entry(registry *self, const registry_entry *entry, problem *failure);
+
+/* Sets the problem that registry_find would. Returns false. */
+bool registry_refuse_absent(const registry *self, const char *name, problem *failure);
+
 /* Visits the entries in the order of their names. Changes wait meanwhile, so be brief. */
 void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
                     void *subject);

@@ -55,7 +55,8 @@ void sl_context_set_memory_limit(sl_context *context, size_t bytes);
 /*
  * For a budget shared by many contexts; set it on a new one. The meter is asked before the context
  * takes `bytes` more from the system, and false gives SL_NO_MEMORY. It is told of what is given
- * back with a negative count. Maps and worlds are not metered: they report their own size.
+ * back with a negative count. Maps are not metered: they report their size. A world has its own
+ * meter.
  */
 void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes));
 

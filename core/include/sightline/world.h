@@ -46,14 +46,13 @@ typedef struct sl_world_setup {
     double time;
     double history;       /* the seconds kept for rewinding */
     size_t history_bytes; /* less is kept if it would take more than this; 0 for no limit */
+    /* As in sl_context_set_meter, for this world and those after it. Any thread may call it. */
+    bool (*meter)(ptrdiff_t bytes);
 } sl_world_setup;
 
 typedef struct sl_world sl_world;
 
-/*
- * Copies what it is given, so the world outlives the context. The caller holds one reference. A
- * world's memory is counted by the meter of the context that makes it.
- */
+/* Copies what it is given, so the world outlives the context. The caller holds one reference. */
 sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world);
 sl_world *sl_world_retain(sl_world *world);
 void sl_world_release(sl_world *world);

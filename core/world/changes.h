@@ -1,0 +1,33 @@
+/* The one mechanism behind sight, culling and sensors: sets, and how each tick changes them. */
+#ifndef SL_WORLD_CHANGES_H
+#define SL_WORLD_CHANGES_H
+
+#include "world/state.h"
+
+/*
+ * Works out the indexed world's sets of one kind. For sensors, `passers` gets for each member what
+ * its path met in this tick, in scratch memory.
+ */
+bool sl_draft_sense(const sl_draft *draft, sl_sense_kind kind, const sl_set **passers);
+
+/* Compares them with the sets before. `passers` may be NULL. */
+bool sl_list_changes(const sl_draft *draft, sl_sense_kind kind, const sl_set *passers,
+                     sl_set_changes *changes);
+
+/* The set that the member's id had before the tick, in the indices of that world. */
+static inline sl_set sl_earlier_set(const sl_draft *draft, sl_sense_kind kind, uint32_t index)
+{
+    const sl_set *sets = draft->before->sets[kind].of_members;
+    uint32_t earlier = sl_earlier_index(draft, index);
+    return sets && earlier != SL_NOWHERE ? sets[earlier] : (sl_set){0};
+}
+
+/* Starts a visit in which just these have been met. */
+bool sl_visit_set(sl_context *context, sl_set set, size_t member_count);
+
+static inline bool sl_was_visited(const sl_context *context, uint32_t index)
+{
+    return context->stamps[index] == context->stamp;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Network culling: whom a viewer might see, if both it and they moved a little. */
+#ifndef SL_WORLD_CULL_H
+#define SL_WORLD_CULL_H
+
+#include <sightline/world.h>
+
+#include "scene/scene.h"
+
+/* The selected entities in range, less those proved to stay hidden. The list is scratch memory. */
+sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl_entity *viewer,
+                            const sl_sense *cull, const sl_selector *selector);
+
+#endif

@@ -1,0 +1,278 @@
+/* Works out every owner's set, in tasks that any thread may take. */
+#include "scene/any_part.h"
+#include "scene/seen.h"
+#include "world/changes.h"
+#include "world/cull.h"
+#include "world/sensor.h"
+
+enum { OWNERS_PER_TASK = 128 };
+
+typedef struct sensing {
+    const sl_draft *draft;
+    sl_sense_kind kind;
+    sl_sets *sets;
+    sl_indices owners;
+    sl_entity_grid paths; /* for sensors */
+    sl_set *passers;      /* likewise */
+    uint64_t allowance;
+    atomic_uint_least64_t spent;
+    atomic_flag has_failed;
+    sl_error error; /* of the task that set `has_failed` */
+} sensing;
+
+/* One owner's set in the making. */
+typedef struct finding {
+    sl_context *context;
+    const sl_draft *draft;
+    const sl_entity *owner;
+    const sl_sense *sense;
+    sl_selector selector;
+    sl_indices found;
+    SL_LIST(double) lost_times; /* of the last of `found`, which only linger */
+} finding;
+
+/* A target that was in the set, and is not sensed now as a new one would be. */
+typedef struct straggler {
+    uint32_t index;
+    double lost_time;
+} straggler;
+
+typedef SL_LIST(straggler) stragglers;
+
+static stragglers find_stragglers(finding *find, sl_set before)
+{
+    sl_context *context = find->context;
+    const sl_draft *draft = find->draft;
+    stragglers missing = {0};
+    sl_set sensed = {.items = find->found.items, .count = (uint32_t)find->found.count};
+    if (!sl_spend(context, before.count) ||
+        !sl_visit_set(context, sensed, draft->world->roster->count)) {
+        return missing;
+    }
+    for (uint32_t i = 0; i < before.count; i++) {
+        uint32_t index = sl_later_index(draft, before.items[i]);
+        if (index != SL_NOWHERE && draft->arrivals[index] != SL_ADDED &&
+            !sl_was_visited(context, index) && sl_selects_index(context, &find->selector, index)) {
+            double lost_time = before.lost_times ? before.lost_times[i] : INFINITY;
+            SL_PUSH(context, &missing, (straggler){index, sl_min(lost_time, draft->world->time)});
+        }
+    }
+    return missing;
+}
+
+/* Moves those that are still seen at the longer range from `missing` to the set. */
+static void hold_in_sight(finding *find, stragglers *missing)
+{
+    const sl_world *world = find->draft->world;
+    sl_entity observer = *find->owner;
+    observer.range = find->sense->range;
+    sl_eye eye = sl_open_eye(find->context, &world->scene, &observer);
+    size_t kept = 0;
+    for (size_t i = 0; i < missing->count; i++) {
+        straggler target = missing->items[i];
+        if (sl_sees_entity(find->context, &eye, &world->entities[target.index])) {
+            SL_PUSH(find->context, &find->found, target.index);
+        } else {
+            missing->items[kept++] = target;
+        }
+    }
+    missing->count = kept;
+}
+
+static void hold_stragglers(finding *find, sl_sense_kind kind, sl_set before)
+{
+    const sl_sense *sense = find->sense;
+    bool sees_further = kind == SL_WATCH && sense->has_range && sense->range > find->owner->range;
+    if (!sees_further && sense->linger == 0) {
+        return;
+    }
+    stragglers missing = find_stragglers(find, before);
+    if (sees_further && missing.count > 0) {
+        hold_in_sight(find, &missing);
+    }
+    for (size_t i = 0; i < missing.count; i++) {
+        if (find->draft->world->time - missing.items[i].lost_time < sense->linger) {
+            SL_PUSH(find->context, &find->found, missing.items[i].index);
+            SL_PUSH(find->context, &find->lost_times, missing.items[i].lost_time);
+        }
+    }
+}
+
+static sl_set keep_indices(sl_context *context, sl_arena *arena, sl_indices indices)
+{
+    const uint32_t *items =
+        sl_duplicate(context, arena, indices.items, indices.count, sizeof *items);
+    return (sl_set){.items = items, .count = items ? (uint32_t)indices.count : 0};
+}
+
+static sl_set keep_finding(const finding *find, sl_arena *arena)
+{
+    sl_set set = keep_indices(find->context, arena, find->found);
+    if (find->lost_times.count == 0 || sl_failed(find->context)) {
+        return set;
+    }
+    double *lost_times = sl_allocate(find->context, arena, set.count, sizeof *lost_times);
+    size_t sensed = set.count - find->lost_times.count;
+    for (size_t i = 0; lost_times && i < set.count; i++) {
+        lost_times[i] = i < sensed ? INFINITY : find->lost_times.items[i - sensed];
+    }
+    set.lost_times = lost_times;
+    return set;
+}
+
+static void sense_one(sl_context *context, sensing *job, uint32_t index, sl_arena *arena)
+{
+    const sl_draft *draft = job->draft;
+    const sl_scene *scene = &draft->world->scene;
+    finding find = {.context = context,
+                    .draft = draft,
+                    .owner = &draft->world->entities[index],
+                    .sense = sl_roster_sense(draft->world->roster, index, job->kind)};
+    find.selector = sl_select(context, scene->entities, &find.sense->filter);
+    if (job->kind == SL_WATCH) {
+        sl_eye eye = sl_open_eye(context, scene, find.owner);
+        sl_collect_seen(context, &eye, &find.selector, &find.found);
+    } else if (job->kind == SL_CULL) {
+        find.found = sl_find_relevant(context, scene, find.owner, find.sense, &find.selector);
+    } else {
+        find.found = sl_find_overlapping(context, scene, find.owner, &find.selector);
+        sl_indices passers =
+            sl_find_passers(context, draft, &job->paths, index, &find.selector, find.found);
+        job->passers[index] = keep_indices(context, arena, passers);
+    }
+    if (job->kind != SL_SENSOR && draft->arrivals[index] != SL_ADDED) {
+        hold_stragglers(&find, job->kind, sl_earlier_set(draft, job->kind, index));
+    }
+    job->sets->of_members[index] = keep_finding(&find, arena);
+}
+
+/* Whether the work runs out depends only on the sum over all tasks, not on their order in time. */
+static void run_task(void *subject, size_t task, sl_context *context)
+{
+    sensing *job = subject;
+    uint64_t spent = atomic_load(&job->spent);
+    uint64_t allowance = spent < job->allowance ? job->allowance - spent : 0;
+    sl_context_set_work(context, allowance);
+    sl_arena_mark mark = sl_begin(context);
+    size_t first = task * OWNERS_PER_TASK;
+    size_t end =
+        first + OWNERS_PER_TASK < job->owners.count ? first + OWNERS_PER_TASK : job->owners.count;
+    for (size_t i = first; i < end && sl_spend(context, 16); i++) {
+        sense_one(context, job, job->owners.items[i], &job->sets->arenas[task]);
+        sl_arena_rewind(&context->scratch, mark);
+    }
+    atomic_fetch_add(&job->spent, allowance - sl_context_work_left(context));
+    if (sl_end(context, mark) != SL_OK && !atomic_flag_test_and_set(&job->has_failed)) {
+        job->error = context->error;
+    }
+}
+
+static bool run_tasks(sensing *job)
+{
+    sl_context *context = job->draft->context;
+    const sl_crew *crew = &job->draft->tick->crew;
+    job->allowance = sl_context_work_left(context);
+    if (crew->run && job->sets->arena_count > 1) {
+        crew->run(crew->threads, job->sets->arena_count, run_task, job);
+    } else {
+        for (size_t task = 0; task < job->sets->arena_count; task++) {
+            run_task(job, task, context);
+        }
+    }
+    sl_context_set_work(context, job->allowance);
+    if (atomic_flag_test_and_set(&job->has_failed)) {
+        sl_fail(context, job->error.status, "%s", job->error.message);
+    }
+    return sl_spend(context, atomic_load(&job->spent));
+}
+
+/* In the order of the index, so that one owner after another looks at the same walls. */
+static sl_indices list_owners(sl_context *context, const sl_world *world, sl_sense_kind kind)
+{
+    sl_indices owners = {0};
+    sl_discs all = {0};
+    sl_entity_grid_around(context, &world->entity_set.grid, (sl_vec){0, 0}, INFINITY, &all);
+    if (SL_RESERVE(context, &owners, all.count)) {
+        for (size_t i = 0; i < all.count; i++) {
+            owners.items[owners.count] = all.items[i]->number;
+            owners.count += world->roster->entries[all.items[i]->number].senses >> kind & 1;
+        }
+    }
+    return owners;
+}
+
+static bool prepare(sensing *job)
+{
+    sl_context *context = job->draft->context;
+    sl_world *world = job->draft->world;
+    sl_arena *arena = &world->block.arena;
+    size_t count = world->roster->count;
+    job->owners = list_owners(context, world, job->kind);
+    size_t task_count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
+    job->sets->of_members = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
+    job->sets->arenas = sl_allocate(context, arena, task_count, sizeof(sl_arena));
+    if (sl_failed(context) || !job->sets->arenas) {
+        return false;
+    }
+    while (job->sets->arena_count < task_count) {
+        job->sets->arenas[job->sets->arena_count++] = (sl_arena){.meter = arena->meter};
+    }
+    if (job->kind != SL_SENSOR) {
+        return true;
+    }
+    job->passers = sl_allocate_zeroed(context, &context->scratch, count, sizeof(sl_set));
+    return job->passers && sl_index_paths(job->draft, &job->paths);
+}
+
+/* The union of its members' sets, less its members. `gathered` has room for everyone. */
+static sl_set unite(sl_context *context, sl_world *world, const sl_sets *sets, uint32_t team,
+                    sl_indices gathered)
+{
+    const sl_entry *entries = world->roster->entries;
+    bool has_set = false;
+    if (!sl_begin_visit(context, world->roster->count)) {
+        return (sl_set){0};
+    }
+    for (uint32_t member = world->roster->teams[team].first_member; member != SL_NOWHERE;
+         member = entries[member].next_teammate) {
+        sl_set set = sets->of_members[member];
+        has_set |= set.items != NULL;
+        sl_spend(context, 1 + set.count);
+        for (uint32_t i = 0; i < set.count; i++) {
+            if (sl_first_visit(context, set.items[i]) && entries[set.items[i]].team != team) {
+                gathered.items[gathered.count++] = set.items[i];
+            }
+        }
+    }
+    return has_set ? keep_indices(context, &world->block.arena, gathered) : (sl_set){0};
+}
+
+static bool unite_teams(sl_context *context, sl_world *world, sl_sets *sets)
+{
+    const sl_roster *roster = world->roster;
+    if (roster->team_count == 0) {
+        return true;
+    }
+    sl_indices gathered = {.items = SL_SCRATCH(context, uint32_t, roster->count)};
+    sets->of_teams = sl_allocate(context, &world->block.arena, roster->team_count, sizeof(sl_set));
+    for (uint32_t team = 0; gathered.items && sets->of_teams && team < roster->team_count; team++) {
+        sets->of_teams[team] = unite(context, world, sets, team, gathered);
+    }
+    return !sl_failed(context);
+}
+
+bool sl_draft_sense(const sl_draft *draft, sl_sense_kind kind, const sl_set **passers)
+{
+    if (draft->world->roster->sense_counts[kind] == 0) {
+        return true;
+    }
+    sensing job = {.draft = draft,
+                   .kind = kind,
+                   .sets = &draft->world->sets[kind],
+                   .has_failed = ATOMIC_FLAG_INIT};
+    if (!prepare(&job) || !run_tasks(&job)) {
+        return false;
+    }
+    *passers = job.passers;
+    return kind == SL_SENSOR || unite_teams(draft->context, draft->world, job.sets);
+}

@@ -1,0 +1,20 @@
+/* What overlaps a sensor, and what went through it between two ticks. Lists are scratch memory. */
+#ifndef SL_WORLD_SENSOR_H
+#define SL_WORLD_SENSOR_H
+
+#include "world/state.h"
+
+sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const sl_entity *sensor,
+                               const sl_selector *selector);
+
+/* Indexes a disc around the path of each member that moved, or stood still, without a jump. */
+bool sl_index_paths(const sl_draft *draft, sl_entity_grid *paths);
+
+/*
+ * The members, other than those `overlapping` now, that overlapped the sensor on the way. Each goes
+ * in a straight line at an even pace, with the shape and angle that it ends with.
+ */
+sl_indices sl_find_passers(sl_context *context, const sl_draft *draft, const sl_entity_grid *paths,
+                           uint32_t sensor, const sl_selector *selector, sl_indices overlapping);
+
+#endif

@@ -1,0 +1,106 @@
+/*
+ * Each slide meets the entities where the slides before it left them. Indexing them anew for each
+ * would be quadratic, so they are indexed once, with room for all the moves that are to come.
+ */
+#include "world/members.h"
+
+typedef struct slide_run {
+    const sl_draft *draft;
+    uint32_t *movers; /* for each slide, its member */
+    double *leeways;  /* for each member, how far it may stray before the index is wrong */
+    sl_entity_set set;
+    sl_scene scene;
+    bool is_indexed;
+} slide_run;
+
+static bool find_movers(slide_run *run)
+{
+    const sl_tick *tick = run->draft->tick;
+    run->movers = SL_SCRATCH(run->draft->context, uint32_t, tick->slide_count);
+    for (size_t i = 0; run->movers && i < tick->slide_count; i++) {
+        run->movers[i] = sl_draft_find(run->draft, tick->slide[i].id, "slide", i);
+        if (run->movers[i] == SL_NOWHERE) {
+            return false;
+        }
+    }
+    return run->movers != NULL;
+}
+
+static bool index_for_slides_from(slide_run *run, size_t first)
+{
+    sl_context *context = run->draft->context;
+    const sl_tick *tick = run->draft->tick;
+    const sl_entity *entities = run->set.entities;
+    run->leeways = sl_allocate_zeroed(context, &context->scratch, run->set.count, sizeof(double));
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, run->set.count);
+    if (!run->leeways || !discs || !sl_spend(context, 4 * (tick->slide_count + run->set.count))) {
+        return false;
+    }
+    for (size_t i = first; i < tick->slide_count; i++) {
+        /* One that starts overlapping is pushed out, by about its own size at most. */
+        run->leeways[run->movers[i]] += sl_length(tick->slide[i].by) + tick->slide[i].skin +
+                                        2 * sl_shape_reach(&entities[run->movers[i]].shape);
+    }
+    for (uint32_t i = 0; i < run->set.count; i++) {
+        const sl_entity *entity = &entities[i];
+        double rounding = (sl_magnitude(entity->position) + run->leeways[i]) * 0x1p-40;
+        run->leeways[i] += rounding;
+        double radius = sl_shape_reach(&entity->shape) + run->leeways[i] + rounding;
+        discs[i] = (sl_disc){entity->position, radius, i, entity->sensor ? SL_IS_SENSOR : 0};
+    }
+    run->is_indexed = true;
+    return sl_entity_grid_build(context, &context->scratch, &run->set.grid, discs, run->set.count);
+}
+
+static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
+{
+    sl_context *context = run->draft->context;
+    const sl_slide *slide = &run->draft->tick->slide[number];
+    if (slide->filter.has_layers && !run->is_indexed && !index_for_slides_from(run, number)) {
+        return false;
+    }
+    uint32_t mover = run->movers[number];
+    sl_entity *entity = &run->draft->world->entities[mover];
+    sl_move_query query = {entity->position, slide->by,
+                           sl_placed(context, &entity->shape, (sl_vec){0, 0}, entity->angle),
+                           slide->skin, slide->filter};
+    query.filter.subject = entity->id;
+    if (sl_failed(context) ||
+        !sl_nested(context, sl_move(context, &run->scene, &query, movement))) {
+        return false;
+    }
+    if (sl_magnitude(movement->position) > SL_MAX_MAGNITUDE) {
+        return sl_fail(context, SL_INVALID, "this would take the entity beyond %g",
+                       SL_MAX_MAGNITUDE);
+    }
+    if (run->is_indexed) {
+        run->leeways[mover] -= sl_distance(entity->position, movement->position);
+        run->is_indexed = run->leeways[mover] >= 0;
+    }
+    entity->position = movement->position;
+    return true;
+}
+
+const sl_movement *sl_draft_slide(const sl_draft *draft)
+{
+    const sl_world *world = draft->world;
+    slide_run run = {
+        .draft = draft,
+        .set = {.entities = world->entities,
+                .count = world->roster->count,
+                .ids = world->roster->ids},
+        .scene = world->overlay->scene,
+    };
+    run.scene.entities = &run.set;
+    sl_movement *movements = SL_RESULT(draft->context, sl_movement, draft->tick->slide_count);
+    if (!movements || !find_movers(&run)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < draft->tick->slide_count; i++) {
+        if (!slide_one(&run, i, &movements[i])) {
+            sl_blame(draft->context, "slide", i);
+            return NULL;
+        }
+    }
+    return movements;
+}

@@ -1,0 +1,80 @@
+/* The inside of a world, and the draft in which a tick builds the next one. */
+#ifndef SL_WORLD_STATE_H
+#define SL_WORLD_STATE_H
+
+#include "world/overlay.h"
+#include "world/roster.h"
+
+/* Members, by their index, in no order. */
+typedef struct sl_set {
+    const uint32_t *items;    /* NULL for an owner that has no set */
+    const double *lost_times; /* with a linger: for each item, INFINITY while it is sensed */
+    uint32_t count;
+} sl_set;
+
+/* The sets of one kind of sense. Zeroed when no member has it. */
+typedef struct sl_sets {
+    sl_set *of_members, *of_teams;
+    sl_arena *arenas; /* hold the members' items: one for each task, so that threads share none */
+    size_t arena_count;
+} sl_sets;
+
+typedef struct sl_frame sl_frame;
+
+typedef struct sl_history {
+    double seconds;
+    size_t most_bytes;
+    const sl_frame **frames; /* oldest first; the last is the present */
+    size_t count;
+    size_t bytes;
+} sl_history;
+
+struct sl_world {
+    sl_block block;
+    uint64_t tick;
+    double time;
+    bool has_ticked;
+    const sl_overlay *overlay;
+    const sl_roster *roster;
+    sl_entity *entities; /* in the roster's order */
+    sl_entity_set entity_set;
+    sl_scene scene;
+    sl_sets sets[SL_SENSE_KINDS];
+    sl_history history;
+};
+
+/* How a member came to be where it is, from most to least like the member that it was. */
+typedef enum sl_arrival { SL_MOVED, SL_TELEPORTED, SL_ADDED } sl_arrival;
+
+typedef struct sl_draft {
+    sl_context *context;
+    const sl_tick *tick;
+    const sl_world *before;
+    sl_world *world;
+    uint8_t *arrivals; /* an sl_arrival for each member */
+    /* Where the member with the same id is in the other world, or SL_NOWHERE. NULL when every
+     * member keeps its index. One that is removed and added again has the same id. */
+    uint32_t *earlier_indices, *later_indices;
+    size_t new_trait_bytes;
+} sl_draft;
+
+static inline uint32_t sl_earlier_index(const sl_draft *draft, uint32_t index)
+{
+    return draft->earlier_indices ? draft->earlier_indices[index] : index;
+}
+
+static inline uint32_t sl_later_index(const sl_draft *draft, uint32_t earlier_index)
+{
+    return draft->later_indices ? draft->later_indices[earlier_index] : earlier_index;
+}
+
+/* A world with room for this many entities, and nothing else. NULL fails the call. */
+sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count);
+
+/* Makes the scene, once the overlay and the roster are set and the entities stand still. */
+bool sl_world_index(sl_context *context, sl_world *world);
+
+/* The index of the member that item `index` of a tick's `list` names; SL_NOWHERE fails the call. */
+uint32_t sl_draft_find(const sl_draft *draft, sl_id id, const char *list, size_t index);
+
+#endif

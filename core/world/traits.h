@@ -1,0 +1,17 @@
+/* What seldom changes about one member, with all the memory that it points to. */
+#ifndef SL_WORLD_TRAITS_H
+#define SL_WORLD_TRAITS_H
+
+#include <sightline/world.h>
+
+#include "world/block.h"
+
+typedef struct sl_traits {
+    sl_block block;
+    sl_member member; /* its pose is out of date */
+} sl_traits;
+
+/* Checks the member and copies it whole. NULL fails the call. */
+const sl_traits *sl_traits_create(sl_context *context, sl_meter *meter, const sl_member *member);
+
+#endif

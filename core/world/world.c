@@ -1,0 +1,164 @@
+#include "geometry/check.h"
+#include "world/history.h"
+#include "world/same.h"
+
+/* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
+enum { SPARE_ROOM = 512, SPARE_ROOM_PER_ENTITY = sizeof(sl_disc) + sizeof(sl_set) + 4 };
+
+static void release_parts(void *block)
+{
+    sl_world *world = block;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        for (size_t i = 0; i < world->sets[kind].arena_count; i++) {
+            sl_arena_clear(&world->sets[kind].arenas[i], 0);
+        }
+    }
+    sl_history_release(&world->history);
+    sl_block_release(world->roster);
+    sl_block_release(world->overlay);
+}
+
+sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
+{
+    if (count > UINT32_MAX / 8) {
+        sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
+    }
+    if (!sl_spend(context, 16 + 4 * count)) {
+        return NULL;
+    }
+    size_t room = SPARE_ROOM + count * (sizeof(sl_entity) + SPARE_ROOM_PER_ENTITY);
+    sl_world *world = sl_block_create(context, meter, sizeof *world, room, release_parts);
+    if (!world) {
+        return NULL;
+    }
+    world->entities = sl_allocate(context, &world->block.arena, count, sizeof(sl_entity));
+    if (!world->entities) {
+        sl_block_release(world);
+        return NULL;
+    }
+    return world;
+}
+
+bool sl_world_index(sl_context *context, sl_world *world)
+{
+    world->entity_set.ids = world->roster->ids;
+    world->scene = world->overlay->scene;
+    world->scene.entities = &world->entity_set;
+    return sl_entity_set_index(context, &world->block.arena, &world->entity_set, world->entities,
+                               world->roster->count);
+}
+
+static bool add_members(sl_context *context, sl_world *world, const sl_world_setup *setup)
+{
+    sl_roster *roster = sl_roster_create(context, setup->meter, setup->member_count, 0);
+    world->roster = roster;
+    for (uint32_t i = 0; roster && i < setup->member_count; i++) {
+        sl_member member = setup->members[i];
+        if (member.entity.id.kind == SL_ID_NONE) {
+            member.entity.id = sl_id_number(i);
+        }
+        if (!sl_roster_set(context, roster, i, &member)) {
+            return sl_blame(context, "entities", i);
+        }
+        world->entities[i] = roster->entries[i].traits->member.entity;
+    }
+    return roster && sl_roster_seal(context, roster);
+}
+
+static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *setup)
+{
+    if (!sl_check_number(context, "time", setup->time) ||
+        !sl_check_amount(context, "history", setup->history)) {
+        return false;
+    }
+    world->tick = setup->tick;
+    world->time = setup->time;
+    world->overlay = sl_overlay_create(context, setup);
+    return world->overlay && add_members(context, world, setup) && sl_world_index(context, world) &&
+           sl_history_begin(context, world, setup);
+}
+
+sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world)
+{
+    sl_arena_mark mark = sl_begin(context);
+    *world = sl_world_allocate(context, setup->meter, setup->member_count);
+    if (*world && !set_up(context, *world, setup)) {
+        sl_block_release(*world);
+        *world = NULL;
+    }
+    return sl_end(context, mark);
+}
+
+sl_world *sl_world_retain(sl_world *world)
+{
+    return sl_block_retain(world);
+}
+
+void sl_world_release(sl_world *world)
+{
+    sl_block_release(world);
+}
+
+const sl_scene *sl_world_scene(const sl_world *world)
+{
+    return &world->scene;
+}
+
+static size_t bytes_of(const sl_world *world)
+{
+    size_t bytes = sl_block_bytes(world) + sl_block_bytes(world->overlay) +
+                   sl_block_bytes(world->overlay->foundation) + sl_block_bytes(world->roster) +
+                   world->roster->trait_bytes + world->history.bytes;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        for (size_t i = 0; i < world->sets[kind].arena_count; i++) {
+            bytes += world->sets[kind].arenas[i].bytes;
+        }
+    }
+    return bytes;
+}
+
+sl_world_summary sl_world_summarize(const sl_world *world)
+{
+    const sl_scene *scene = &world->scene;
+    size_t own_base_edges = world->overlay->map ? 0 : scene->map->grid.edges.count;
+    return (sl_world_summary){
+        .tick = world->tick,
+        .time = world->time,
+        .history = world->history.seconds,
+        .member_count = world->roster->count,
+        .wall_count = world->overlay->wall_count,
+        .own_edge_count = own_base_edges + scene->added->grid.edges.count,
+        .bytes = bytes_of(world),
+    };
+}
+
+sl_member sl_world_member(const sl_world *world, size_t index)
+{
+    sl_member member = world->roster->entries[index].traits->member;
+    member.entity = world->entities[index];
+    return member;
+}
+
+const sl_wall *sl_world_wall(const sl_world *world, sl_id id)
+{
+    uint32_t slot = sl_overlay_find(world->overlay, id);
+    return slot == SL_NOWHERE ? NULL : sl_scene_wall(&world->scene, slot);
+}
+
+bool sl_world_fits_map(const sl_world *world, const sl_map *map)
+{
+    const sl_map *own = world->overlay->map;
+    bool fits = own && own->set.count == map->set.count;
+    for (uint32_t i = 0; fits && own != map && i < map->set.count; i++) {
+        fits = sl_same_wall(&own->set.walls[i], &map->set.walls[i]);
+    }
+    return fits;
+}
+
+sl_status sl_world_walls(sl_context *context, const sl_world *world, bool on_map,
+                         sl_wall_list *walls, sl_id_list *removed)
+{
+    sl_arena_mark mark = sl_begin(context);
+    sl_overlay_list(context, world->overlay, on_map, walls, removed);
+    return sl_end(context, mark);
+}

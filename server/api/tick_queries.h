@@ -1,0 +1,15 @@
+/* The queries that ride in a tick. */
+#ifndef SERVER_API_TICK_QUERIES_H
+#define SERVER_API_TICK_QUERIES_H
+
+#include "api/call.h"
+#include "api/query.h"
+
+/*
+ * Writes the member "results" for the list, which may be NULL. It uses and resets the worker's
+ * `context`, and spends the work of the call's own. A bad query fails alone; false means that the
+ * whole tick must be tried again, with more time or more memory.
+ */
+bool tick_queries_answer(api_call *call, const value *queries, const scene_source *source);
+
+#endif

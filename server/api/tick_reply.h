@@ -1,0 +1,21 @@
+/* Writing a tick's reply, and keeping it for a retry. */
+#ifndef SERVER_API_TICK_REPLY_H
+#define SERVER_API_TICK_REPLY_H
+
+#include "api/call.h"
+#include "store/stored_world.h"
+
+/* The members of the reply from "reset" to "slid". False sets the problem. */
+bool put_tick_report(api_call *call, const sl_tick *tick, const sl_tick_report *report);
+
+/* A copy of the request and its finished reply: `bytes` from memory_allocate. NULL sets the
+ * problem. */
+tick_receipt *tick_receipt_create(const api_call *call, size_t *bytes);
+
+/* Whether the call's request is the receipt's. */
+bool tick_receipt_matches(const tick_receipt *receipt, const api_call *call);
+
+/* Gives the call the receipt's reply. False sets the problem. */
+bool tick_receipt_repeat(const tick_receipt *receipt, api_call *call);
+
+#endif

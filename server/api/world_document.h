@@ -1,0 +1,25 @@
+/* A world as the JSON document that PUT takes and GET returns. */
+#ifndef SERVER_API_WORLD_DOCUMENT_H
+#define SERVER_API_WORLD_DOCUMENT_H
+
+#include "api/service.h"
+#include "base/buffer.h"
+#include "store/stored_world.h"
+#include "json/decoder.h"
+
+/*
+ * Makes a world, not yet in any registry, from the decoder's root. If the document names a map it
+ * stands on `base`, or if that is NULL on the service's map of that name. The caller holds one
+ * reference. NULL sets the problem.
+ */
+stored_world *world_document_read(api_service *service, decoder *in, const char *name,
+                                  stored_map *base);
+
+/*
+ * Writes one state of the world. With `on_map` it names the world's map, if there is one, and lists
+ * only the changes to it; otherwise it spells out every wall. False sets the problem.
+ */
+bool world_document_write(buffer *out, sl_context *context, const stored_world *world,
+                          const sl_world *state, bool on_map, problem *failure);
+
+#endif

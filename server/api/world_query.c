@@ -1,0 +1,64 @@
+#include "api/world_query.h"
+
+#include "api/batch.h"
+#include "api/worlds.h"
+
+bool world_conflict(decoder *in, const sl_world *state)
+{
+    in->failure->has_tick = true;
+    in->failure->tick = sl_world_summarize(state).tick;
+    return false;
+}
+
+bool world_check_epoch(decoder *in, const value *json, const world_source *source, sl_id epoch)
+{
+    if (sl_id_equal(epoch, source->world->epoch)) {
+        return true;
+    }
+    refuse_as(in, ERROR_CONFLICT, json,
+              "the world \"%s\" was made with %s epoch, so it is not the one that you mean; PUT "
+              "yours again",
+              source->world->entry.name, source->world->epoch.kind ? "another" : "no");
+    return world_conflict(in, source->state);
+}
+
+static bool open_scene(const scene_source *source, decoder *in, const scene_request *request,
+                       const field_record *record, scene_view *view)
+{
+    const world_source *self = (const world_source *)source;
+    if (has_field(record, SCENE_EPOCH) &&
+        !world_check_epoch(in, field_value(record, SCENE_EPOCH), self, request->epoch)) {
+        return false;
+    }
+    if (request->walls.count > 0 || request->entities.count > 0) {
+        bool has_walls = request->walls.count > 0;
+        return refuse(in, field_value(record, has_walls ? SCENE_WALLS : SCENE_ENTITIES),
+                      "a query of a world brings no %s; add them with a tick's %s",
+                      has_walls ? "walls" : "entities", has_walls ? "upsert_walls" : "upsert");
+    }
+    const sl_scene *present = sl_world_scene(self->state);
+    *view = (scene_view){present, present, has_field(record, SCENE_AT), request->at};
+    return !view->rewound ||
+           check_core(in, record->object,
+                      sl_world_rewind(in->context, self->state, &view->at, &view->scene));
+}
+
+world_source world_source_of(const stored_world *world, const sl_world *state)
+{
+    return (world_source){{open_scene}, world, state};
+}
+
+bool worlds_query(api_call *call)
+{
+    stored_world *world =
+        stored_world_find(&call->worker->service->worlds, call->name, call->in.failure);
+    if (!world) {
+        return false;
+    }
+    sl_world *state = stored_world_state(world);
+    world_source source = world_source_of(world, state);
+    bool answered = batch_answer(call, &source.source);
+    sl_world_release(state);
+    entry_release(&world->entry);
+    return answered;
+}

@@ -1,0 +1,107 @@
+#include "store/stored_world.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+static size_t own_bytes(sl_id epoch)
+{
+    return sizeof(stored_world) + (epoch.kind == SL_ID_TEXT ? epoch.length : 0);
+}
+
+static void replace_receipt(stored_world *world, tick_receipt *receipt, size_t bytes)
+{
+    if (world->receipt) {
+        free(world->receipt);
+        memory_release(world->receipt_bytes);
+    }
+    world->receipt = receipt;
+    world->receipt_bytes = bytes;
+}
+
+static void destroy(registry_entry *entry)
+{
+    stored_world *world = (stored_world *)entry;
+    replace_receipt(world, NULL, 0);
+    sl_world_release(world->state);
+    entry_release(world->map ? &world->map->entry : NULL);
+    memory_release(own_bytes(world->epoch));
+    free(world);
+}
+
+stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
+                                  double ttl, problem *failure)
+{
+    stored_world *world = memory_allocate(own_bytes(epoch));
+    if (!world) {
+        problem_out_of_memory(failure);
+        return NULL;
+    }
+    *world = (stored_world){.map = map,
+                            .epoch = epoch,
+                            .ttl = ttl,
+                            .ticking = PTHREAD_MUTEX_INITIALIZER,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .state = sl_world_retain(state),
+                            .last_used = clock_now()};
+    entry_init(&world->entry, name, destroy);
+    if (epoch.kind == SL_ID_TEXT) {
+        world->epoch.text = memcpy(world->epoch_text, epoch.text, epoch.length);
+    }
+    if (map) {
+        entry_retain(&map->entry);
+    }
+    return world;
+}
+
+static bool is_alive(stored_world *world, bool is_used)
+{
+    if (world->ttl == INFINITY) {
+        return true;
+    }
+    pthread_mutex_lock(&world->lock);
+    double now = clock_now();
+    bool alive = now - world->last_used <= world->ttl;
+    if (alive && is_used) {
+        world->last_used = now;
+    }
+    pthread_mutex_unlock(&world->lock);
+    return alive;
+}
+
+stored_world *stored_world_find(registry *worlds, const char *name, problem *failure)
+{
+    stored_world *world = (stored_world *)registry_find(worlds, name, failure);
+    if (world && !is_alive(world, true)) {
+        entry_release(&world->entry);
+        registry_refuse_absent(worlds, name, failure);
+        return NULL;
+    }
+    return world;
+}
+
+bool stored_world_has_expired(stored_world *world)
+{
+    return !is_alive(world, false);
+}
+
+sl_world *stored_world_state(stored_world *world)
+{
+    pthread_mutex_lock(&world->lock);
+    sl_world *state = sl_world_retain(world->state);
+    pthread_mutex_unlock(&world->lock);
+    return state;
+}
+
+void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
+                          size_t receipt_bytes)
+{
+    pthread_mutex_lock(&world->lock);
+    sl_world *old = world->state;
+    world->state = sl_world_retain(state);
+    pthread_mutex_unlock(&world->lock);
+    sl_world_release(old);
+    replace_receipt(world, receipt, receipt_bytes);
+}

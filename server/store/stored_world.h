@@ -1,0 +1,54 @@
+/*
+ * A named world: its latest state, and what the core does not know of it. Readers take a reference
+ * to the state, so they see whole ticks and never hold one up. Any thread may call these.
+ */
+#ifndef SERVER_STORE_STORED_WORLD_H
+#define SERVER_STORE_STORED_WORLD_H
+
+#include <sightline/world.h>
+
+#include "store/stored_map.h"
+
+/* A tick's request and reply, kept so that a retry gets the same answer. */
+typedef struct tick_receipt tick_receipt;
+
+typedef struct stored_world {
+    registry_entry entry;
+    stored_map *map; /* the one that it was made on, even if that is gone now; or NULL */
+    sl_id epoch;     /* may be absent */
+    double ttl;      /* may be INFINITY */
+
+    pthread_mutex_t ticking; /* held through a whole tick; guards the next two */
+    tick_receipt *receipt;   /* of the last tick, if that had a number; from malloc */
+    size_t receipt_bytes;
+    atomic_bool is_heavy; /* its last tick was too much for a thread that must be quick */
+
+    pthread_mutex_t lock; /* held for an instant; guards the next two */
+    sl_world *state;
+    double last_used;
+
+    char epoch_text[];
+} stored_world;
+
+/* Takes references of its own to the state and the map. The caller holds one to the result. NULL
+ * sets the problem. */
+stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
+                                  double ttl, problem *failure);
+
+/* A new reference, which counts as use; or NULL, with a not_found problem. */
+stored_world *stored_world_find(registry *worlds, const char *name, problem *failure);
+
+/* A new reference to the latest state. This does not count as use. */
+sl_world *stored_world_state(stored_world *world);
+
+/* Once true it stays true, and the world is treated as absent. */
+bool stored_world_has_expired(stored_world *world);
+
+/*
+ * Makes a tick final. Hold `ticking`. The world takes a reference to the state, and takes over the
+ * receipt (or NULL), whose bytes are reserved in the memory budget.
+ */
+void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
+                          size_t receipt_bytes);
+
+#endif
