@@ -55,9 +55,9 @@ void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, con
 }
 
 static void gather_tier_around(sl_context *context, const sl_tier *tier, sl_vec center,
-                               double reach, sl_discs *found)
+                               double reach, sl_bounds bounds, sl_discs *found)
 {
-    sl_bounds bounds = sl_bounds_around(center, (reach + tier->radius) * SQUARE_SLACK);
+    bounds = sl_bounds_grow(bounds, tier->radius * SQUARE_SLACK);
     uint32_t first = sl_axis_slot(&tier->x, bounds.min.x);
     uint32_t last = sl_axis_slot(&tier->x, bounds.max.x);
     uint32_t last_row = sl_axis_slot(&tier->y, bounds.max.y);
@@ -76,12 +76,19 @@ static void gather_tier_around(sl_context *context, const sl_tier *tier, sl_vec 
     }
 }
 
+void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *index, sl_vec center,
+                                  double reach, sl_bounds bounds, sl_discs *found)
+{
+    for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
+        gather_tier_around(context, tier, center, reach, bounds, found);
+    }
+}
+
 void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
                            double reach, sl_discs *found)
 {
-    for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
-        gather_tier_around(context, tier, center, reach, found);
-    }
+    sl_bounds bounds = sl_bounds_around(center, reach * SQUARE_SLACK);
+    sl_entity_grid_around_within(context, index, center, reach, bounds, found);
 }
 
 static bool pair_with_run(sl_context *context, const sl_disc *disc, disc_run run,
@@ -141,7 +148,8 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
     for (size_t i = 0; i < count && !sl_failed(context); i++) {
         const sl_disc *disc = &large->discs[i];
         near.count = 0;
-        gather_tier_around(context, small, disc->center, disc->radius, &near);
+        gather_tier_around(context, small, disc->center, disc->radius,
+                           sl_bounds_around(disc->center, disc->radius * SQUARE_SLACK), &near);
         for (size_t j = 0; j < near.count; j++) {
             SL_PUSH(context, pairs, (sl_disc_pair){near.items[j], disc});
         }

@@ -49,6 +49,10 @@ void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, con
 void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
                            double reach, sl_discs *found);
 
+/* The same, but free to leave out those that do not also meet `bounds`, such as a cone's. */
+void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *index, sl_vec center,
+                                  double reach, sl_bounds bounds, sl_discs *found);
+
 typedef struct sl_disc_pair {
     const sl_disc *first, *second;
 } sl_disc_pair;

@@ -95,7 +95,9 @@ static void check_cast(const fixture *made)
     bool is_ray = random_below(3) > 0;
     if (!is_ray) {
         field around = {{0, 0}, made->land.unit / 2, made->land.ground.step};
-        query.shape = random_shape(made->context, &around);
+        do { /* a line is first settled against every wall, so one wall alone cannot tell */
+            query.shape = random_shape(made->context, &around);
+        } while (!sl_shape_is_solid(&query.shape));
     }
     double first = 2;
     size_t count = 0;

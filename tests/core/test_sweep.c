@@ -85,7 +85,8 @@ static void check_sweep(sl_context *context, const field *ground, const sl_cast_
         return;
     }
     double end = hits.count > 0 ? hits.items[0].fraction : 1;
-    for (int sample = 0; sample <= 24; sample++) {
+    bool gets_anywhere = end * sl_distance(query->from, query->to) > rounding;
+    for (int sample = 0; sample <= (gets_anywhere ? 24 : 0); sample++) {
         sl_vec position = sl_lerp(query->from, query->to, end * sample / 24);
         require(!penetrates(context, body, position, &wall->shape, rounding), "it passes through",
                 query, &wall->shape);
