@@ -26,6 +26,7 @@ class Race:
     queries: int = 1  # the time printed is a tick's, divided by this
     ticks: int = 1  # timed together
     scale: int = 1
+    discs: bool = False  # Sightline looks for any part of a target, and the peers for its centre
 
 
 _RAY_TARGETS = ((EMBREE, 2), (CHIPMUNK, 5))
@@ -34,7 +35,10 @@ RACES = {
     "rays": Race("Closest hit", "rays", _RAY_TARGETS, queries=scenes.LINES),
     "sight": Race("Sight of 10,000, point targets", "sight", ((EMBREE, 3),)),
     "disc-sight": Race("Sight of 10,000 discs (peers: points)", "sight", ((EMBREE, 1),),
-                       own_job="disc-sight"),
+                       own_job="disc-sight", discs=True),
+    "tick": Race("World tick of 10,000, point targets", "sight", ((EMBREE, 3),), own_job="tick"),
+    "disc-tick": Race("World tick of 10,000 discs (peers: points)", "sight", ((EMBREE, 1),),
+                      own_job="disc-tick", discs=True),
     "pairs": Race("Pairs of 10,000", "pairs", ((CHIPMUNK, 5),), ticks=16),
     "many-pairs": Race("Pairs of 100,000", "pairs", ((CHIPMUNK, 5),), ticks=8, scale=10),
     "nearest": Race("8 nearest", "nearest", ((CHIPMUNK, 4),), queries=scenes.LINES),
@@ -48,7 +52,7 @@ def _differing_share(race, ours, theirs):
         return np.mean(np.abs(ours - theirs) > TOLERANCE) if ours.shape == theirs.shape else 1
     shared = len(np.intersect1d(ours, theirs))
     # Whoever sees a disc's centre sees the disc, but not the other way round.
-    extra = 0 if race.own_job == "disc-sight" else len(ours) - shared
+    extra = 0 if race.discs else len(ours) - shared
     return (len(theirs) - shared + extra) / len(theirs)
 
 
@@ -85,7 +89,7 @@ def _target_cell(race, scene_name, ratios):
     if scene_name == "scatter":
         return "; ".join(verdict(f"{times}x {peer.name}", ratios[peer.name] >= times)
                          for peer, times in race.targets)
-    if race.ours is NODE_CLIENT or race.own_job == "disc-sight":
+    if race.ours is NODE_CLIENT or race.discs:
         return ""
     return verdict("behind none", min(ratios.values()) >= 1)
 

@@ -10,6 +10,8 @@ static sl_context *context, *asker;
 static sl_map *map;
 static sl_entity *entities;
 static const sl_scene *current;
+static sl_world *world;
+static sl_id *ids;
 static uint8_t *clear;
 static const sl_filter everyone;
 
@@ -95,6 +97,33 @@ static void prepare_discs(const bench_scene *scene)
     update_scene(scene);
 }
 
+static void create_world(const bench_scene *scene)
+{
+    static const sl_sense watch;
+    sl_member *members = bench_allocate(scene->entity_count, sizeof *members);
+    ids = bench_allocate(scene->entity_count, sizeof *ids);
+    for (size_t i = 0; i < scene->entity_count; i++) {
+        ids[i] = entities[i].id;
+        members[i].entity = entities[i];
+        members[i].senses[SL_WATCH] = i < scene->watcher_count ? &watch : NULL;
+    }
+    sl_world_setup setup = {.map = map, .members = members, .member_count = scene->entity_count};
+    check(context, sl_world_create(context, &setup, &world));
+    free(members);
+}
+
+static void prepare_world_of_points(const bench_scene *scene)
+{
+    prepare_points_and_walls(scene);
+    create_world(scene);
+}
+
+static void prepare_world_of_discs(const bench_scene *scene)
+{
+    prepare_discs_and_walls(scene);
+    create_world(scene);
+}
+
 static void run_lines(const bench_scene *scene, bench_answer *answer)
 {
     const double *lines = (const double *)scene->lines;
@@ -122,6 +151,27 @@ static void run_sight(const bench_scene *scene, bench_answer *answer)
             answer_add(answer, pair_key(scene, watcher, seen.items[i]->id.number));
         }
     }
+}
+
+static void run_tick(const bench_scene *scene, bench_answer *answer)
+{
+    sl_tick tick = {.full = answer->wanted};
+    tick.place.ids = (sl_id_list){ids, scene->entity_count};
+    tick.place.positions = (const double *)scene->positions;
+    sl_world *next = NULL;
+    sl_tick_report report;
+    sl_context_reset(asker);
+    check(asker, sl_world_tick(asker, world, &tick, &next, &report));
+
+    sl_set_changes rows = report.changes[SL_WATCH];
+    for (size_t row = 0; answer->wanted && row < rows.count; row++) {
+        sl_set_change change = rows.items[row];
+        for (size_t i = 0; i < change.seen.count; i++) {
+            answer_add(answer, pair_key(scene, change.owner.number, change.seen.items[i].number));
+        }
+    }
+    sl_world_release(world);
+    world = next;
 }
 
 static void run_pairs(const bench_scene *scene, bench_answer *answer)
@@ -155,6 +205,8 @@ const bench_job bench_jobs[] = {
     {"rays", prepare_walls, run_rays},
     {"sight", prepare_points_and_walls, run_sight},
     {"disc-sight", prepare_discs_and_walls, run_sight},
+    {"tick", prepare_world_of_points, run_tick},
+    {"disc-tick", prepare_world_of_discs, run_tick},
     {"pairs", prepare_discs, run_pairs},
     {"nearest", prepare_discs, run_nearest},
     {0},
