@@ -6,6 +6,7 @@ import functools
 import json
 import os
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def parse_options():
     options = parser.parse_args()
     if options.seconds < 1 or options.connections < 1:
         parser.error("--seconds and --connections must be at least 1")
+    if options.url and not re.match(r"https?://[^/:]", options.url):
+        parser.error(f"--url must look like http://HOST:PORT, got {options.url}")
     try:
         options.city = City.read(options.map) if options.map else City.default()
         token = options.token_file and options.token_file.read_text(encoding="utf-8-sig").strip()
@@ -42,6 +45,8 @@ def parse_options():
         parser.error(str(error))
     except ValueError:
         parser.error(f"{options.map} is not a Moving AI .map")
+    if not options.city.open:
+        parser.error(f"{options.map} has no open cell to ask from")
     options.headers = {"Authorization": f"Bearer {token}"} if token else {}
     return options
 
