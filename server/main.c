@@ -26,7 +26,8 @@ static bool prepare_service(api_service *service, const server_config *config, p
         return problem_set(failure, ERROR_BUSY, "cannot start enough threads; lower --threads");
     }
     return (!config->maps_folder || api_service_load_maps(service, config->maps_folder, failure)) &&
-           (!config->data_folder || api_service_open_data(service, config->data_folder, failure));
+           (!config->data_folder || api_service_open_data(service, config->data_folder,
+                                                          config->checkpoint_seconds, failure));
 }
 
 static bool serve(const server_config *config, problem *failure)
@@ -43,6 +44,7 @@ static bool serve(const server_config *config, problem *failure)
         printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
         fflush(stdout);
         http_server_run(server);
+        served = api_service_save_worlds(service, failure);
     }
     http_server_close(server);
     api_service_destroy(service);

@@ -54,7 +54,11 @@ void api_service_use_simd(api_service *service, bool enabled);
 bool api_service_load_maps(api_service *service, const char *folder, problem *failure);
 
 /* Loads what `folder` holds, and from then on keeps every change there. Call it after load_maps. */
-bool api_service_open_data(api_service *service, const char *folder, problem *failure);
+bool api_service_open_data(api_service *service, const char *folder, double checkpoint_seconds,
+                           problem *failure);
+
+/* The last checkpoint, once no more requests will come. Without a data folder it does nothing. */
+bool api_service_save_worlds(api_service *service, problem *failure);
 
 /* Starts threads that share the work of large requests. Call it at most once, after use_simd. */
 bool api_service_start_helpers(api_service *service, size_t count);

@@ -26,7 +26,7 @@ void api_service_destroy(api_service *service)
     if (!service) {
         return;
     }
-    reaper_stop(&service->reaper);
+    periodic_stop(&service->reaper);
     storage_close(service->storage);
     parallel_destroy(service->pool);
     for (size_t i = 0; i < service->helper_count; i++) {

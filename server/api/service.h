@@ -13,7 +13,7 @@ struct api_service {
     bool simd;
     bool plain_path;
     registry maps, worlds;
-    reaper reaper;
+    periodic reaper;
     struct storage *storage; /* NULL without --data */
     parallel_pool *pool;     /* or NULL */
     api_worker **helpers;    /* one for each of the pool's threads */

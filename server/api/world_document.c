@@ -86,8 +86,11 @@ stored_world *world_document_read(api_service *service, decoder *in, const char 
                                   stored_map *base)
 {
     world_parts parts = {.ttl = INFINITY};
-    if (!read_fields(in, in->root, &table, &parts, &(field_record){0}) ||
-        (isfinite(parts.ttl) && !reaper_start(&service->reaper, in->failure))) {
+    if (!read_fields(in, in->root, &table, &parts, &(field_record){0})) {
+        return NULL;
+    }
+    if (isfinite(parts.ttl) && !periodic_start(&service->reaper)) {
+        problem_out_of_memory(in->failure);
         return NULL;
     }
     if (!parts.map || base) {

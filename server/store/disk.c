@@ -16,9 +16,11 @@
 #include "base/log.h"
 #include "store/files.h"
 #include "store/record.h"
+#include "store/registry.h"
 
 #define STORED ".stored"
 #define PARTIAL ".partial"
+#define DRAFT ".draft" /* no other name starts with a dot */
 
 static const char *const shelf_names[SHELF_COUNT] = {"maps", "worlds", "bases"};
 
@@ -195,43 +197,60 @@ static int rescue_if_damaged(data_disk *disk, disk_shelf shelf, const char *name
     return error;
 }
 
-/* A new or removed name is durable only once its folder is. */
-static bool commit(data_disk *disk, disk_shelf shelf, const file_name *file, int error,
-                   problem *failure)
+static bool check(const data_disk *disk, disk_shelf shelf, const char *name, int error,
+                  problem *failure)
 {
-    if (!error && fsync(disk->shelves[shelf]) != 0) {
-        error = errno;
-    }
     if (!error) {
         return true;
     }
-    log_file(disk, shelf, file, "storage_failed", strerror(error));
+    file_name file = file_for(name, STORED);
+    log_file(disk, shelf, &file, "storage_failed", strerror(error));
     return problem_set(failure, ERROR_STORAGE,
                        "cannot write to the daemon's --data folder: %s; the old version is kept",
                        strerror(error));
 }
 
-bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                size_t length, problem *failure)
+static int write_partial(int folder, const char *name, const char *contents, size_t length)
 {
-    int folder = disk->shelves[shelf];
     file_name partial = file_for(name, PARTIAL);
-    file_name stored = file_for(name, STORED);
     char header[RECORD_HEADER_SIZE];
     const struct iovec parts[] = {{header, record_header(contents, length, header)},
                                   {(char *)contents, length}};
-
     int error = file_write(folder, partial.text, parts, 2);
-    if (!error) {
-        error = rescue_if_damaged(disk, shelf, name, &stored);
+    if (error) {
+        unlinkat(folder, partial.text, 0);
     }
+    return error;
+}
+
+static int put_in_place(data_disk *disk, disk_shelf shelf, const char *partial_name,
+                        const char *name)
+{
+    int folder = disk->shelves[shelf];
+    file_name partial = file_for(partial_name, PARTIAL);
+    file_name stored = file_for(name, STORED);
+    int error = rescue_if_damaged(disk, shelf, name, &stored);
     if (!error && renameat(folder, partial.text, folder, stored.text) != 0) {
         error = errno;
     }
     if (error) {
         unlinkat(folder, partial.text, 0);
     }
-    return commit(disk, shelf, &stored, error, failure);
+    return error;
+}
+
+/* A new or removed name is durable only once its folder is. */
+static int sync_shelf(const data_disk *disk, disk_shelf shelf)
+{
+    return fsync(disk->shelves[shelf]) == 0 ? 0 : errno;
+}
+
+bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                size_t length, problem *failure)
+{
+    int error = write_partial(disk->shelves[shelf], name, contents, length);
+    error = error ? error : put_in_place(disk, shelf, name, name);
+    return check(disk, shelf, name, error ? error : sync_shelf(disk, shelf), failure);
 }
 
 bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
@@ -241,7 +260,30 @@ bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *f
     if (!error && unlinkat(disk->shelves[shelf], stored.text, 0) != 0 && errno != ENOENT) {
         error = errno;
     }
-    return commit(disk, shelf, &stored, error, failure);
+    return check(disk, shelf, name, error ? error : sync_shelf(disk, shelf), failure);
+}
+
+/* Whoever saves many things reports their failures together, so these do not log. */
+static bool check_draft(int error, problem *failure)
+{
+    return !error || problem_set(failure, ERROR_STORAGE, "%s", strerror(error));
+}
+
+bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *contents, size_t length,
+                      problem *failure)
+{
+    return check_draft(write_partial(disk->shelves[shelf], DRAFT, contents, length), failure);
+}
+
+bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+{
+    return check_draft(put_in_place(disk, shelf, DRAFT, name), failure);
+}
+
+bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure)
+{
+    remove_partial_file(&disk->shelves[shelf], DRAFT);
+    return check_draft(sync_shelf(disk, shelf), failure);
 }
 
 static void remember_damaged(data_disk *disk, disk_shelf shelf, const file_name *name)
@@ -264,7 +306,8 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
     problem failure;
     int error = file_read(disk->shelves[shelf], stored.text, &bytes, &length);
     bool loaded = error ? problem_set(&failure, ERROR_STORAGE, "%s", strerror(error))
-                        : record_check(bytes, length, &start, &failure) &&
+                        : name_check(name, strlen(name), &failure) &&
+                              record_check(bytes, length, &start, &failure) &&
                               load(user, name, bytes + start, length - start, &failure);
     free(bytes);
     if (!loaded) {

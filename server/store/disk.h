@@ -29,6 +29,15 @@ bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char 
                 size_t length, problem *failure);
 bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
 
+/*
+ * disk_write in steps, for the one thread that saves many things: the slow step needs no name, and
+ * what has been published is sure to be on the disk once the drafts are finished.
+ */
+bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *contents, size_t length,
+                      problem *failure);
+bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure);
+
 /* Takes a file's contents, which a NUL follows and which last only for the call. */
 typedef bool disk_loader(void *user, const char *name, const char *contents, size_t length,
                          problem *failure);

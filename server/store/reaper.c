@@ -1,8 +1,5 @@
 #include "store/reaper.h"
 
-#include <time.h>
-
-#include "base/thread.h"
 #include "store/stored_world.h"
 
 enum { SECONDS_BETWEEN_ROUNDS = 1, MOST_AT_ONCE = 256 };
@@ -33,7 +30,7 @@ static size_t remove_all(registry *worlds, const harvest *found)
     return removed;
 }
 
-static void reap(registry *worlds)
+void reap_all(registry *worlds)
 {
     for (size_t removed = MOST_AT_ONCE; removed == MOST_AT_ONCE;) {
         harvest found = {0};
@@ -52,56 +49,12 @@ void reap_named(registry *worlds, const char *name)
     entry_release(entry);
 }
 
-/* Returns whether to go on. */
-static bool rest(reaper *self)
+static void reap_in_background(void *worlds)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += SECONDS_BETWEEN_ROUNDS;
-    pthread_mutex_lock(&self->lock);
-    for (int status = 0; status == 0 && !self->must_stop;) {
-        status = pthread_cond_timedwait(&self->stop_asked, &self->lock, &until);
-    }
-    bool goes_on = !self->must_stop;
-    pthread_mutex_unlock(&self->lock);
-    return goes_on;
+    reap_all(worlds);
 }
 
-static void *run(void *subject)
+void reaper_init(periodic *reaper, registry *worlds)
 {
-    reaper *self = subject;
-    while (rest(self)) {
-        reap(self->worlds);
-    }
-    return NULL;
-}
-
-void reaper_init(reaper *self, registry *worlds)
-{
-    *self = (reaper){.worlds = worlds, .lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->stop_asked, &attributes);
-    pthread_condattr_destroy(&attributes);
-}
-
-bool reaper_start(reaper *self, problem *failure)
-{
-    pthread_mutex_lock(&self->lock);
-    self->is_running = self->is_running || thread_start(&self->thread, "reaper", run, self);
-    bool is_running = self->is_running;
-    pthread_mutex_unlock(&self->lock);
-    return is_running || problem_out_of_memory(failure);
-}
-
-void reaper_stop(reaper *self)
-{
-    pthread_mutex_lock(&self->lock);
-    self->must_stop = true;
-    pthread_cond_signal(&self->stop_asked);
-    pthread_mutex_unlock(&self->lock);
-    if (self->is_running) {
-        pthread_join(self->thread, NULL);
-    }
+    periodic_init(reaper, "reaper", SECONDS_BETWEEN_ROUNDS, reap_in_background, worlds);
 }

@@ -46,7 +46,7 @@ static void destroy(registry_entry *entry)
 stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
                               size_t count, problem *failure)
 {
-    stored_map *stored = malloc(sizeof *stored);
+    stored_map *stored = calloc(1, sizeof *stored);
     if (!stored) {
         problem_out_of_memory(failure);
         return NULL;

@@ -6,9 +6,12 @@
 
 #include "store/registry.h"
 
+enum { MAP_DIGEST_SIZE = 64 + 1 };
+
 typedef struct stored_map {
     registry_entry entry;
     sl_map *map;
+    char digest[MAP_DIGEST_SIZE]; /* empty until bases.h needs it, and then never changed */
 } stored_map;
 
 /* Builds the map's index. The caller holds one reference. NULL sets the problem. */

@@ -42,6 +42,7 @@ stored_world *stored_world_create(const char *name, sl_world *state, stored_map 
     *world = (stored_world){.map = map,
                             .epoch = epoch,
                             .ttl = ttl,
+                            .saved_tick = sl_world_summarize(state).tick,
                             .ticking = PTHREAD_MUTEX_INITIALIZER,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .state = sl_world_retain(state),

@@ -14,9 +14,10 @@ typedef struct tick_receipt tick_receipt;
 
 typedef struct stored_world {
     registry_entry entry;
-    stored_map *map; /* the one that it was made on, even if that is gone now; or NULL */
-    sl_id epoch;     /* may be absent */
-    double ttl;      /* may be INFINITY */
+    stored_map *map;     /* the one that it was made on, even if that is gone now; or NULL */
+    sl_id epoch;         /* may be absent */
+    double ttl;          /* may be INFINITY */
+    uint64_t saved_tick; /* with --data; once the world is published, only checkpoints use it */
 
     pthread_mutex_t ticking; /* held through a whole tick; guards the next two */
     tick_receipt *receipt;   /* of the last tick, if that had a number; from malloc */

@@ -1,8 +1,9 @@
-/* No file in --data harms the daemon, and a map that loads is saved again without change. */
+/* No file in --data harms the daemon, and whatever loads is saved again without change. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/world_record.h"
 #include "base/memory.h"
 #include "store/map_record.h"
 #include "store/record.h"
@@ -20,7 +21,7 @@ static void check_record(const char *file, size_t length)
     }
 }
 
-/* Returns the map's text as it would be saved, or NULL if it does not load. */
+/* These return the text as it would be saved, or NULL if it does not load. */
 static char *load_and_save_map(const char *contents, size_t length)
 {
     problem failure;
@@ -34,13 +35,45 @@ static char *load_and_save_map(const char *contents, size_t length)
     return buffer_take(&text, &length);
 }
 
-static void check_map(const char *contents, size_t length)
+static data_disk *empty_disk(void)
 {
-    char *saved = load_and_save_map(contents, length);
+    static data_disk *disk;
+    problem failure;
+    disk = disk ? disk : disk_open("build-fuzz/empty-data", &failure);
+    expect(disk != NULL, "tests/fuzz/run starts this in the checkout");
+    return disk;
+}
+
+/* The data folder is empty, so a world that was made on a map is refused for want of its base. */
+static char *load_and_save_world(const char *contents, size_t length)
+{
+    problem failure;
+    api_service *service = api_service_create(&test_limits);
+    expect(service != NULL, "there is memory");
+    base_set bases = {.disk = empty_disk(), .maps = &service->maps, .limits = &test_limits};
+    stored_world *world =
+        world_record_read(service, &bases, source_of(contents, length), "w", &failure);
+    char *saved = NULL;
+    if (world) {
+        buffer text = {0};
+        expect(world_record_write(&text, world, &world->saved_tick, &failure),
+               "a world that loads can be saved");
+        saved = buffer_take(&text, &length);
+        entry_release(&world->entry);
+    }
+    bases_free(&bases);
+    api_service_destroy(service);
+    return saved;
+}
+
+static void check_contents(char *(*load_and_save)(const char *, size_t), const char *contents,
+                           size_t length)
+{
+    char *saved = load_and_save(contents, length);
     if (saved) {
-        char *saved_again = load_and_save_map(saved, strlen(saved));
-        expect(saved_again != NULL, "a saved map loads");
-        expect(strcmp(saved, saved_again) == 0, "a saved map loads unchanged");
+        char *saved_again = load_and_save(saved, strlen(saved));
+        expect(saved_again != NULL, "what was saved loads");
+        expect(strcmp(saved, saved_again) == 0, "what was saved loads unchanged");
         free(saved_again);
     }
     free(saved);
@@ -58,7 +91,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *line_end = memchr(file, '\n', size);
     const char *contents = line_end ? line_end + 1 : file;
     size_t length = size - (size_t)(contents - file);
-    check_map(contents, length);
+    check_contents(load_and_save_map, contents, length);
+    check_contents(load_and_save_world, contents, length);
 
     free(file);
     expect(memory_in_use() == 0, "all counted memory is given back");

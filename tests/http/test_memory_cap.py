@@ -38,7 +38,7 @@ def largest_requests():
     """Each is a method, a path in which {} is a small number, a body and headers."""
     spots = [[3 * (i % 1000), 3 * (i // 1000)] for i in range(500_000)]
     walls = compact({"walls": [[[x, y], [x + 2, y + 1]] for x, y in spots]})
-    crowd = [{"position": spot, "radius": 1} for spot in spots[:200_000]]
+    crowd = [{"id": i, "position": spots[i], "radius": 1} for i in range(200_000)]
     pile = [{"position": [0, 0], "radius": 1}] * 20_000
     return [
         ("POST", "/visible", batch(1_000_000), {}),
@@ -51,6 +51,9 @@ def largest_requests():
         ("PUT", "/maps/{}", walls, {}),
         ("PUT", "/maps/{}", compact({"grid": {"rows": ["#." * 350, ".#" * 350] * 350}}), {}),
         ("PUT", "/maps/{}", filled(b'{"tiledversion":"1.10","layers":[', b"{}", b"]}"), {}),
+        ("PUT", "/worlds/{}", compact({"entities": crowd, "history": 1000}), {}),
+        ("POST", "/worlds/{}/tick", compact({"time": 1, "upsert": crowd}), {}),
+        ("GET", "/worlds/{}", None, {}),
         ("GET", "/maps/{}", None, {}),
         ("DELETE", "/maps/{}", None, {}),
     ]
@@ -90,5 +93,6 @@ def test_the_largest_requests_together(start_daemon, tmp_path, prefix):
     assert client.ask("/visible", QUERY)["visible"]
     for number in range(8):
         client.delete(f"/maps/{number}")
+        client.delete(f"/worlds/{number}")
     wait_until(lambda: metrics(client)["memory_bytes"] < 128 << 20)
     assert len(client.ask("/visible", batch(100_000))) == 100_000

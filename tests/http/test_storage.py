@@ -1,5 +1,6 @@
-"""Maps in --data: what was acknowledged survives, and what is damaged is left alone."""
+"""The --data folder: what was acknowledged survives, and what is damaged is left alone."""
 
+import contextlib
 import itertools
 import os
 import random
@@ -182,7 +183,7 @@ def test_the_read_only_folder_wins_a_name_and_is_not_copied(start_daemon, tmp_pa
     assert files_in(tmp_path / "data") == before
 
 
-class Writer:
+class MapWriter:
     """Replaces and deletes one name until the daemon dies, and knows what may have survived."""
 
     def __init__(self, path):
@@ -191,36 +192,62 @@ class Writer:
         self.possible = {None}
         self.acknowledged = 0
 
+    def put(self, client, version):
+        assert client.put(self.path, numbered(version, 300)).status in (200, 201)
+
+    def between_writes(self, client):
+        pass
+
+    def version_in(self, client):
+        walls = client.get(self.path).json["walls"]
+        assert len(walls) == 300
+        return walls[0]["a"][0]
+
     def write_until_cut_off(self, client):
-        while True:
-            version = next(self.versions)
-            outcome = None if version % 5 == 0 else version
-            self.possible.add(outcome)
-            try:
+        with contextlib.suppress(OSError, HTTPException):
+            for version in self.versions:
+                outcome = None if version % 5 == 0 else version
+                self.possible.add(outcome)
                 if outcome is None:
                     assert client.delete(self.path).status in (200, 404)
                 else:
-                    assert client.put(self.path, numbered(version, 300)).status in (200, 201)
-            except (OSError, HTTPException):
-                return
-            self.possible = {outcome}
-            self.acknowledged += 1
+                    self.put(client, version)
+                self.possible = {outcome}
+                self.acknowledged += 1
+                self.between_writes(client)
 
     def check(self, client):
-        reply = client.get(self.path)
-        walls = [] if reply.status == 404 else reply.json["walls"]
-        found = walls[0]["a"][0] if walls else None
-        assert found in self.possible and len(walls) in (0, 300)
+        found = None if client.get(self.path).status == 404 else self.version_in(client)
+        assert found in self.possible
         self.possible = {found}
+
+
+class WorldWriter(MapWriter):
+    """Each version is a world on a new map of the same name, and ticks for the checkpoints."""
+
+    def put(self, client, version):
+        name = self.path.replace("/", "-")
+        client.put(f"/maps/{name}", numbered(version, 300))
+        assert client.put(self.path, {"map": name, "epoch": version}).status in (200, 201)
+
+    def between_writes(self, client):
+        for _ in range(3):
+            client.post(f"{self.path}/tick", {})
+
+    def version_in(self, client):
+        nearest = client.ask(f"{self.path}/nearest", {"point": [0, 0], "of": "walls"})["nearest"]
+        assert nearest[0]["distance"] == client.get(self.path).json["epoch"]
+        return nearest[0]["distance"]
 
 
 @pytest.mark.concurrent
 @pytest.mark.parametrize("rounds", [8, pytest.param(200, marks=pytest.mark.slow)])
 def test_kill_9_loses_nothing_acknowledged(start_daemon, tmp_path, rounds):
     rng = random.Random(rounds)
-    writers = [Writer(f"/maps/{name}") for name in "abc"]
+    writers = [MapWriter("/maps/a"), MapWriter("/maps/b"),
+               WorldWriter("/worlds/a"), WorldWriter("/worlds/b")]
     for _ in range(rounds):
-        daemon = start_daemon("--data", tmp_path)
+        daemon = start_daemon("--data", tmp_path, "--checkpoint", 0.01)
         assert not events(daemon, "file_not_loaded")
         for writer in writers:
             writer.check(daemon.client())

@@ -1,0 +1,79 @@
+#include "api/world_record.h"
+
+#include "api/world_document.h"
+#include "base/memory.h"
+#include "json/writer.h"
+
+bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure)
+{
+    sl_context *context = memory_context_create(SIZE_MAX);
+    if (!context) {
+        return problem_out_of_memory(failure);
+    }
+    sl_world *state = stored_world_state(world);
+    *tick = sl_world_summarize(state).tick;
+    put_object(out, NULL);
+    if (world->map) {
+        put_text(out, "base", world->map->digest);
+    }
+    put_name(out, "world");
+    bool written = world_document_write(out, context, world, state, true, failure);
+    put_object_end(out);
+    put_finish(out);
+    sl_world_release(state);
+    sl_context_destroy(context);
+    return written && (out->state == BUFFER_OK || problem_out_of_memory(failure));
+}
+
+static bool copy_name(const value *json, char name[NAME_SIZE], problem *failure)
+{
+    if (!json || json->kind != VALUE_TEXT) {
+        return problem_set(failure, ERROR_INVALID, "it does not say which map it was made on");
+    }
+    if (!name_check(json->text, json->count, failure)) {
+        return false;
+    }
+    memcpy(name, json->text, json->count);
+    name[json->count] = '\0';
+    return true;
+}
+
+static stored_world *decode(api_service *service, base_set *bases, decoder *in, const char *name)
+{
+    const value *record = in->root;
+    in->root = record->kind == VALUE_OBJECT ? value_member(record, "world") : NULL;
+    if (!in->root || in->root->kind != VALUE_OBJECT) {
+        problem_set(in->failure, ERROR_INVALID, "it holds no world");
+        return NULL;
+    }
+    const value *map = value_member(in->root, "map");
+    if (!map) {
+        return world_document_read(service, in, name, NULL);
+    }
+    char digest[NAME_SIZE];
+    char map_name[NAME_SIZE];
+    if (!copy_name(value_member(record, "base"), digest, in->failure) ||
+        !copy_name(map, map_name, in->failure)) {
+        return NULL;
+    }
+    stored_map *base_map = bases_load(bases, digest, map_name, in->failure);
+    return base_map ? world_document_read(service, in, name, base_map) : NULL;
+}
+
+stored_world *world_record_read(api_service *service, base_set *bases, source_text contents,
+                                const char *name, problem *failure)
+{
+    /* Ticks can build a world that is larger than any one request could. */
+    decoder in = {
+        .context = memory_context_create(SIZE_MAX), .limits = &service->limits, .failure = failure};
+    reader *json = reader_create(&service->limits);
+    if (in.context && json) {
+        in.root = reader_read(json, in.context, contents, failure);
+    } else {
+        problem_out_of_memory(failure);
+    }
+    stored_world *world = in.root ? decode(service, bases, &in, name) : NULL;
+    reader_destroy(json);
+    sl_context_destroy(in.context);
+    return world;
+}

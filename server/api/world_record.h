@@ -1,0 +1,20 @@
+/*
+ * The contents of a world's stored file: {"base": DIGEST, "world": DOCUMENT}. The document is the
+ * one that GET gives while the world's map is unchanged; the digest names that map in bases.h.
+ */
+#ifndef SERVER_API_WORLD_RECORD_H
+#define SERVER_API_WORLD_RECORD_H
+
+#include "api/service.h"
+#include "base/buffer.h"
+#include "store/bases.h"
+#include "store/stored_world.h"
+
+/* Writes the latest state, without holding up its ticks, and says which tick that was. */
+bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure);
+
+/* The caller holds one reference. NULL sets the problem. */
+stored_world *world_record_read(api_service *service, base_set *bases, source_text contents,
+                                const char *name, problem *failure);
+
+#endif

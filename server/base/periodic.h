@@ -1,0 +1,29 @@
+/* A background thread that does one chore again and again, with a rest before each time. */
+#ifndef SERVER_BASE_PERIODIC_H
+#define SERVER_BASE_PERIODIC_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+typedef struct periodic {
+    const char *name;
+    double rest_seconds;
+    void (*chore)(void *subject);
+    void *subject;
+
+    pthread_mutex_t lock;
+    pthread_cond_t stop_asked;
+    pthread_t thread;
+    bool is_running, must_stop;
+} periodic;
+
+void periodic_init(periodic *self, const char *name, double rest_seconds,
+                   void (*chore)(void *subject), void *subject);
+
+/* Starts the thread, unless it is running. Any thread may call it. */
+bool periodic_start(periodic *self);
+
+/* Waits for a chore that is under way. Does nothing if the thread is not running. */
+void periodic_stop(periodic *self);
+
+#endif

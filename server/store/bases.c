@@ -1,0 +1,193 @@
+#include "store/bases.h"
+
+#include <gnutls/crypto.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "store/map_record.h"
+#include "store/stored_world.h"
+
+struct base {
+    base *next;
+    char digest[MAP_DIGEST_SIZE];
+    stored_map *map; /* only while loading */
+    bool is_wanted;  /* only while collecting */
+};
+
+/* With a name, only one that was loaded under it will do. */
+static base *find(const base_set *self, const char *digest, const char *name)
+{
+    for (base *known = self->known; known; known = known->next) {
+        if (strcmp(known->digest, digest) == 0 &&
+            (!name || (known->map && strcmp(known->map->entry.name, name) == 0))) {
+            return known;
+        }
+    }
+    return NULL;
+}
+
+static base *add(base_set *self, const char *digest, problem *failure)
+{
+    base *added = calloc(1, sizeof *added);
+    if (!added) {
+        problem_out_of_memory(failure);
+        return NULL;
+    }
+    snprintf(added->digest, sizeof added->digest, "%s", digest);
+    added->next = self->known;
+    self->known = added;
+    return added;
+}
+
+/* Leaves the map's record in `text`, and sets the digest if that is still to do. */
+static bool write_and_digest(stored_map *map, buffer *text, problem *failure)
+{
+    if (!map_record_write(text, map->map, failure)) {
+        return false;
+    }
+    if (map->digest[0]) {
+        return true;
+    }
+    unsigned char hash[MAP_DIGEST_SIZE / 2];
+    if (gnutls_hash_fast(GNUTLS_DIG_SHA256, text->data, text->length, hash) != 0) {
+        return problem_out_of_memory(failure);
+    }
+    for (size_t i = 0; i < sizeof hash; i++) {
+        snprintf(&map->digest[2 * i], sizeof "ff", "%02x", hash[i]);
+    }
+    return true;
+}
+
+bool bases_keep(base_set *self, stored_map *map, problem *failure)
+{
+    if (find(self, map->digest, NULL)) {
+        return true;
+    }
+    buffer text = {0};
+    bool kept = write_and_digest(map, &text, failure) &&
+                (find(self, map->digest, NULL) || (disk_write(self->disk, SHELF_BASES, map->digest,
+                                                              text.data, text.length, failure) &&
+                                                   add(self, map->digest, failure)));
+    buffer_free(&text);
+    return kept;
+}
+
+/* A new reference to the registry's map of this name, if it has this digest. */
+static stored_map *find_unchanged(base_set *self, const char *digest, const char *name)
+{
+    problem ignored;
+    stored_map *map = stored_map_find(self->maps, name, &ignored);
+    if (map && !map->digest[0]) {
+        buffer text = {0};
+        write_and_digest(map, &text, &ignored);
+        buffer_free(&text);
+    }
+    if (map && strcmp(map->digest, digest) != 0) {
+        entry_release(&map->entry);
+        return NULL;
+    }
+    return map;
+}
+
+typedef struct base_reading {
+    const server_limits *limits;
+    const char *name;
+    stored_map *map;
+} base_reading;
+
+static bool read_unless_at_hand(void *subject, const char *digest, const char *contents,
+                                size_t length, problem *failure)
+{
+    base_reading *in = subject;
+    if (!in->map) {
+        in->map = map_record_read(source_of(contents, length), in->name, in->limits, failure);
+    }
+    if (in->map) {
+        snprintf(in->map->digest, sizeof in->map->digest, "%s", digest);
+    }
+    return in->map != NULL;
+}
+
+stored_map *bases_load(base_set *self, const char *digest, const char *name, problem *failure)
+{
+    base *known = find(self, digest, name);
+    if (known) {
+        return known->map;
+    }
+    /* The file is checked even when it is not needed, since only now can it still be mended. */
+    base_reading in = {self->limits, name, find_unchanged(self, digest, name)};
+    bool is_whole = disk_load(self->disk, SHELF_BASES, digest, read_unless_at_hand, &in);
+    if (!in.map) {
+        problem_set(failure, ERROR_STORAGE, "the copy of its map \"%s\" did not load", name);
+        return NULL;
+    }
+    known = is_whole || bases_keep(self, in.map, failure) ? add(self, digest, failure) : NULL;
+    if (!known) {
+        entry_release(&in.map->entry);
+        return NULL;
+    }
+    known->map = in.map;
+    return known->map;
+}
+
+void bases_finish_loading(base_set *self)
+{
+    for (base *known = self->known; known; known = known->next) {
+        entry_release(known->map ? &known->map->entry : NULL);
+        known->map = NULL;
+    }
+}
+
+static void want_map(registry_entry *entry, void *self)
+{
+    base *known = find(self, ((stored_map *)entry)->digest, NULL);
+    if (known) {
+        known->is_wanted = true;
+    }
+}
+
+static void want_map_of_world(registry_entry *entry, void *self)
+{
+    stored_map *map = ((stored_world *)entry)->map;
+    if (map) {
+        want_map(&map->entry, self);
+    }
+}
+
+static void forget_unwanted(base_set *self)
+{
+    for (base **link = &self->known; *link;) {
+        base *known = *link;
+        if (known->is_wanted) {
+            known->is_wanted = false;
+            link = &known->next;
+        } else {
+            *link = known->next;
+            free(known);
+        }
+    }
+}
+
+static void remove_if_unknown(void *subject, const char *digest)
+{
+    base_set *self = subject;
+    problem ignored; /* it has been logged, and the next collection tries again */
+    if (!find(self, digest, NULL)) {
+        disk_remove(self->disk, SHELF_BASES, digest, &ignored);
+    }
+}
+
+void bases_collect(base_set *self, registry *worlds)
+{
+    problem ignored;
+    registry_visit(self->maps, want_map, self);
+    registry_visit(worlds, want_map_of_world, self);
+    forget_unwanted(self);
+    disk_list(self->disk, SHELF_BASES, remove_if_unknown, self, &ignored);
+}
+
+void bases_free(base_set *self)
+{
+    bases_finish_loading(self);
+    forget_unwanted(self);
+}

@@ -1,0 +1,38 @@
+/*
+ * The maps that worlds were made on. A world's file lists only its changes to its map, and the map
+ * under that name may be another by the next start, or gone. So each such map is also kept under a
+ * digest of its walls, once for all its worlds. Hold the worlds' `changing` lock to call these.
+ */
+#ifndef SERVER_STORE_BASES_H
+#define SERVER_STORE_BASES_H
+
+#include "base/limits.h"
+#include "store/disk.h"
+#include "store/stored_map.h"
+
+typedef struct base base;
+
+/* Set the first three and zero the rest. */
+typedef struct base_set {
+    data_disk *disk;
+    registry *maps;
+    const server_limits *limits;
+    base *known; /* to be whole on the disk */
+} base_set;
+
+/* Makes sure that the map is on the disk, and sets its digest. */
+bool bases_keep(base_set *self, stored_map *map, problem *failure);
+
+/*
+ * For loading: the map with this digest, which is the very one of this name in the registry if that
+ * is unchanged. It is borrowed until bases_finish_loading. NULL sets the problem.
+ */
+stored_map *bases_load(base_set *self, const char *digest, const char *name, problem *failure);
+void bases_finish_loading(base_set *self);
+
+/* Removes the files that are neither a world's map nor likely to be one again. */
+void bases_collect(base_set *self, registry *worlds);
+
+void bases_free(base_set *self);
+
+#endif
