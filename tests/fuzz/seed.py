@@ -21,7 +21,33 @@ def packed(path, document, data):
     return f"PACKED {path}\n".encode() + frame + data
 
 
+def searches():
+    """The forms that search a scene, which few of the cases use."""
+    square = {"type": "box", "center": [0, 0], "size": [2, 2]}
+    scene = {
+        "entities": [
+            {"id": "a", "position": [0, 0], "radius": 1, "team": 1, "range": 9, "fov": 200},
+            {"position": [1.5, 0], "shape": square, "angle": 30, "layers": ["x"]},
+            {"position": [6, 2], "velocity": [-1, 0], "layers": ["x"], "sensor": True},
+        ],
+        "walls": [{"type": "segment", "a": [4, -3], "b": [4, 1], "one_way": True}],
+    }
+    for query, fields in [
+        ("visible", {"observer": "a", "exclude": [2], "exclude_teams": [2]}),
+        ("visible", {"observer": "a", "targets": [1, 2], "exposure": True}),
+        ("reflect", {"position": "a", "velocity": [9, 1], "dt": 1, "layers": ["x"], "skin": 0.1}),
+        ("nearest", {"point": "a", "k": 2, "visible": True, "of": "walls"}),
+        ("overlap", {"shape": 1}),
+        ("overlap", {"pairs": True}),
+        ("cast", {"from": "a", "to": 2, "shape": square, "all": True}),
+        ("move", {"position": 1, "by": [9, 1], "layers": ["x"]}),
+        ("view", {"observer": "a", "tolerance": 0.5}),
+    ]:
+        yield f"POST /{query}\n{json.dumps({**fields, **scene})}".encode()
+
+
 def requests():
+    yield from searches()
     for case in cases():
         path, body = case["path"], case["request"]
         yield f"POST {path}\n{json.dumps([body, body])}".encode()
