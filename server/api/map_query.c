@@ -13,13 +13,12 @@ static bool open_scene(const scene_source *source, decoder *in, const scene_requ
                        const field_record *record, scene_view *view)
 {
     const map_source *self = (const map_source *)source;
-    if (has_field(record, SCENE_AT) || has_field(record, SCENE_EPOCH)) {
-        size_t which = has_field(record, SCENE_AT) ? SCENE_AT : SCENE_EPOCH;
-        if (!in->ignore_unknown) {
-            return refuse(in, field_value(record, which),
-                          "only a query under /worlds/{name}/ takes %s",
-                          record->table->fields[which].name);
-        }
+    field_set of_worlds =
+        record->given & (FIELD(SCENE_AT) | FIELD(SCENE_EPOCH) | FIELD(SCENE_TICK));
+    if (of_worlds && !in->ignore_unknown) {
+        size_t which = (size_t)__builtin_ctzll(of_worlds);
+        return refuse(in, field_value(record, which), "only a query under /worlds/{name}/ takes %s",
+                      record->table->fields[which].name);
     }
     const sl_scene *scene = self->bare;
     if (request->walls.count > 0 || request->entities.count > 0) {

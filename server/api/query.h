@@ -16,10 +16,11 @@ typedef struct scene_request {
     entity_array entities;
     double at;
     sl_id epoch;
+    size_t tick;
     sl_filter filter;
 } scene_request;
 
-enum { SCENE_WALLS, SCENE_ENTITIES, SCENE_AT, SCENE_EPOCH };
+enum { SCENE_WALLS, SCENE_ENTITIES, SCENE_AT, SCENE_EPOCH, SCENE_TICK };
 
 /* What a query runs against. */
 typedef struct scene_view {

@@ -22,12 +22,28 @@ bool world_check_epoch(decoder *in, const value *json, const world_source *sourc
     return world_conflict(in, source->state);
 }
 
+/* A world that has come back from a checkpoint has the right epoch, but an earlier tick. */
+static bool check_tick(decoder *in, const value *json, const sl_world *state, size_t wanted)
+{
+    size_t tick = sl_world_summarize(state).tick;
+    if (tick == wanted) {
+        return true;
+    }
+    refuse_as(in, ERROR_CONFLICT, json,
+              "the world is at tick %zu, not %zu; to ask about the past, give at", tick, wanted);
+    return world_conflict(in, state);
+}
+
 static bool open_scene(const scene_source *source, decoder *in, const scene_request *request,
                        const field_record *record, scene_view *view)
 {
     const world_source *self = (const world_source *)source;
     if (has_field(record, SCENE_EPOCH) &&
         !world_check_epoch(in, field_value(record, SCENE_EPOCH), self, request->epoch)) {
+        return false;
+    }
+    if (has_field(record, SCENE_TICK) &&
+        !check_tick(in, field_value(record, SCENE_TICK), self->state, request->tick)) {
         return false;
     }
     if (request->walls.count > 0 || request->entities.count > 0) {

@@ -54,6 +54,14 @@ def test_another_epoch_is_a_conflict(client, own, sent):
         client.ask(f"{WORLD}/nearest", {"point": [0, 0], "epoch": own})
 
 
+def test_a_query_can_insist_on_the_tick(client):
+    client.put(WORLD, {"tick": 3})
+    results = client.ask(f"{WORLD}/nearest", [{"point": [0, 0], "tick": tick} for tick in (3, 4)])
+    assert results[0] == {"nearest": []}
+    assert (results[1]["error"]["code"], results[1]["error"]["tick"]) == ("conflict", 3)
+    assert client.post("/nearest", {"point": [0, 0], "tick": 3}).error["path"] == "/tick"
+
+
 @pytest.mark.parametrize("fault, status, where", [
     ({"time": 0.5}, 400, "/time"),
     ({"time": None}, 400, "/time"),

@@ -1,0 +1,213 @@
+#include "world/corridor.h"
+
+#include "geometry/meet.h"
+#include "scene/entity_set.h"
+
+/* What lies in both a box and a disc. */
+typedef struct station {
+    sl_bounds box;
+    sl_vec center;
+    double radius;
+} station;
+
+static sl_bounds extent_of(const sl_corridor *corridor)
+{
+    sl_bounds extent = sl_no_bounds();
+    sl_vec position = {corridor->length, 0};
+    for (size_t i = 0; i < corridor->target.count; i++) {
+        const sl_edge *edge = &corridor->target.items[i];
+        sl_bounds ends = sl_bounds_of(sl_sub(sl_corridor_point(corridor, edge->a), position),
+                                      sl_sub(sl_corridor_point(corridor, edge->b), position));
+        extent = sl_bounds_join(extent, sl_bounds_grow(ends, edge->radius + corridor->slack));
+    }
+    return extent;
+}
+
+sl_corridor sl_corridor_between(sl_context *context, sl_vec viewer, const sl_entity *target,
+                                double margin)
+{
+    double reach = sl_shape_reach(&target->shape);
+    double size = sl_magnitude(viewer) + sl_magnitude(target->position) + margin + reach;
+    sl_corridor corridor = {
+        .viewer = viewer,
+        .along = sl_unit(sl_sub(target->position, viewer)),
+        .length = sl_distance(viewer, target->position),
+        .slack = size * 0x1p-44 + 0x1p-400,
+        .target = sl_entity_edges(context, target),
+        .is_disc = sl_shape_is_disc(&target->shape),
+    };
+    corridor.margin = margin + corridor.slack;
+    corridor.reach = reach + corridor.slack;
+    corridor.anchor = corridor.target.count > 0 ? corridor.target.items[0].a : target->position;
+    corridor.extent = extent_of(&corridor);
+    return corridor;
+}
+
+static sl_vec scene_point(const sl_corridor *corridor, sl_vec point)
+{
+    return sl_add(corridor->viewer, sl_rotate(point, corridor->along));
+}
+
+static sl_vec corner_of(sl_bounds box, sl_vec towards)
+{
+    return (sl_vec){towards.x > 0 ? box.max.x : box.min.x, towards.y > 0 ? box.max.y : box.min.y};
+}
+
+static const sl_vec DIAGONALS[4] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+void sl_corridor_corners(const sl_corridor *corridor, sl_bounds box, sl_vec corners[4])
+{
+    for (size_t i = 0; i < 4; i++) {
+        corners[i] =
+            scene_point(corridor, corner_of(sl_bounds_grow(box, corridor->slack), DIAGONALS[i]));
+    }
+}
+
+static sl_bounds intersect(sl_bounds first, sl_bounds second)
+{
+    return (sl_bounds){{sl_max(first.min.x, second.min.x), sl_max(first.min.y, second.min.y)},
+                       {sl_min(first.max.x, second.max.x), sl_min(first.max.y, second.max.y)}};
+}
+
+static bool is_empty(sl_bounds box)
+{
+    return box.min.x > box.max.x || box.min.y > box.max.y;
+}
+
+static double half_chord(double radius, double offset)
+{
+    return sqrt(sl_max((radius - offset) * (radius + offset), 0));
+}
+
+/* Shrinks the box to the part in the disc, which then holds its centre. False if there is none. */
+static bool tighten(station *place)
+{
+    sl_bounds box = place->box;
+    sl_vec gap = {sl_clamp(place->center.x, box.min.x, box.max.x) - place->center.x,
+                  sl_clamp(place->center.y, box.min.y, box.max.y) - place->center.y};
+    sl_vec half = {half_chord(place->radius, gap.y), half_chord(place->radius, gap.x)};
+    place->box =
+        intersect(box, (sl_bounds){sl_sub(place->center, half), sl_add(place->center, half)});
+    return sl_length(gap) <= place->radius && !is_empty(place->box);
+}
+
+/* No point of the station lies further along the unit vector. */
+static double support(const station *place, sl_vec direction)
+{
+    return sl_min(sl_dot(corner_of(place->box, direction), direction),
+                  sl_dot(place->center, direction) + place->radius);
+}
+
+static void wrap(const station *from, const station *to, sl_hull *hull)
+{
+    hull->bounds = sl_bounds_join(from->box, to->box);
+    hull->cut_count = 0;
+    for (size_t i = 0; i < 4; i++) {
+        sl_vec corner = DIAGONALS[i];
+        sl_vec side = sl_sub(corner_of(to->box, corner), corner_of(from->box, corner));
+        if (side.x * side.y * corner.x * corner.y < 0) {
+            sl_vec normal = sl_unit((sl_vec){corner.x * fabs(side.y), corner.y * fabs(side.x)});
+            hull->normals[hull->cut_count] = normal;
+            hull->limits[hull->cut_count++] = sl_max(support(from, normal), support(to, normal));
+        }
+    }
+}
+
+bool sl_hull_may_meet(const sl_hull *hull, sl_vec a, sl_vec b, double slack)
+{
+    sl_bounds bounds = sl_bounds_grow(hull->bounds, slack);
+    if (!sl_bounds_meet(bounds, sl_bounds_of(a, b))) {
+        return false;
+    }
+    /* Clips the segment to each cut in turn; what is left must still meet the box. */
+    double enter = 0;
+    double leave = 1;
+    for (size_t i = 0; i < hull->cut_count; i++) {
+        double a_beyond = sl_dot(hull->normals[i], a) - hull->limits[i] - slack;
+        double b_beyond = sl_dot(hull->normals[i], b) - hull->limits[i] - slack;
+        if (a_beyond > 0 && b_beyond > 0) {
+            return false;
+        }
+        if (a_beyond > 0) {
+            enter = sl_max(enter, a_beyond / (a_beyond - b_beyond));
+        } else if (b_beyond > 0) {
+            leave = sl_min(leave, a_beyond / (a_beyond - b_beyond));
+        }
+    }
+    sl_vec normal = sl_left(sl_sub(b, a));
+    return enter <= leave &&
+           sl_bounds_meet(bounds, sl_bounds_of(sl_lerp(a, b, enter), sl_lerp(a, b, leave))) &&
+           sl_dot(normal, sl_sub(corner_of(bounds, normal), a)) >= 0 &&
+           sl_dot(normal, sl_sub(corner_of(bounds, sl_negate(normal)), a)) <= 0;
+}
+
+bool sl_hull_may_hold(const sl_hull *hull, sl_vec point, double slack)
+{
+    bool holds = sl_bounds_hold(sl_bounds_grow(hull->bounds, slack), point);
+    for (size_t i = 0; holds && i < hull->cut_count; i++) {
+        holds = sl_dot(hull->normals[i], point) <= hull->limits[i] + slack;
+    }
+    return holds;
+}
+
+static sl_bounds shifted(sl_bounds box, sl_vec by)
+{
+    return (sl_bounds){sl_add(box.min, by), sl_add(box.max, by)};
+}
+
+/*
+ * Where the target's position may be, given the spot. Other shapes than discs need not hold their
+ * position, so their paths may instead go back to where the spot was, and on within the shape.
+ */
+static bool find_body(const sl_corridor *corridor, sl_bounds spot, station *body)
+{
+    sl_vec position = {corridor->length, 0};
+    sl_bounds box = {sl_sub(spot.min, corridor->extent.max),
+                     sl_sub(spot.max, corridor->extent.min)};
+    *body = (station){box, position, corridor->margin + corridor->slack};
+    if (!tighten(body)) {
+        return false;
+    }
+    if (!corridor->is_disc) {
+        body->box = sl_bounds_join(body->box, shifted(corridor->extent, position));
+        body->radius = INFINITY;
+    }
+    return true;
+}
+
+static station point_station(sl_vec point)
+{
+    return (station){{point, point}, point, 0};
+}
+
+bool sl_bundle_between(sl_context *context, const sl_corridor *corridor, sl_bounds eye,
+                       sl_bounds spot, sl_bundle *bundle)
+{
+    sl_vec position = {corridor->length, 0};
+    spot = intersect(spot, sl_bounds_grow(shifted(corridor->extent, position), corridor->margin));
+    station places[SL_STATIONS] = {
+        [SL_AT_VIEWER] = point_station((sl_vec){0, 0}),
+        [SL_AT_EYE] = {eye, {0, 0}, corridor->margin},
+        [SL_AT_SPOT] = {spot, position, corridor->margin + corridor->reach},
+        [SL_AT_TARGET] = point_station(sl_corridor_point(corridor, corridor->anchor)),
+    };
+    if (!tighten(&places[SL_AT_EYE]) || !tighten(&places[SL_AT_SPOT]) ||
+        !find_body(corridor, places[SL_AT_SPOT].box, &places[SL_AT_BODY])) {
+        return false;
+    }
+    for (size_t i = 0; i < SL_STATIONS; i++) {
+        bundle->stations[i] = places[i].box;
+        bundle->path[i] = scene_point(corridor, sl_bounds_center(places[i].box));
+    }
+    bundle->path[SL_AT_TARGET] = corridor->anchor;
+    for (size_t i = 0; i < SL_LEGS; i++) {
+        wrap(&places[i], &places[i + 1], &bundle->legs[i]);
+    }
+    double gap =
+        corridor->is_disc
+            ? 0
+            : sl_closest_on_edges(context, corridor->target, bundle->path[SL_AT_SPOT]).distance;
+    bundle->ends_on_target = gap <= corridor->margin;
+    spot = places[SL_AT_SPOT].box;
+    return gap <= corridor->margin + sl_distance(spot.min, spot.max) / 2 + corridor->slack;
+}
