@@ -1,5 +1,6 @@
 """deploy/haproxy.cfg, run by the real HAProxy in front of three daemons on loopback."""
 
+import http.client
 import json
 import os
 import socket
@@ -86,6 +87,13 @@ class Match:
                                            "entities": [runner]}).status in (200, 201)
 
     def step(self):
+        try:
+            self._send_tick()
+        except (ConnectionError, http.client.IncompleteRead):
+            self.failures.append("closed")
+            self.client.close()
+
+    def _send_tick(self):
         reply = self.client.post(f"{self.path}/tick", {
             "epoch": self.epoch, "tick": self.tick + 1, "slide": [{"id": self.epoch, "by": [1, 0]}],
             "queries": [{"visible": BEHIND_THE_WALL}]})
