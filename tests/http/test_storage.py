@@ -91,7 +91,7 @@ def test_format_1_stays_readable(start_daemon, tmp_path):
 
 @without_sanitizer
 def test_the_disk_has_it_before_the_client_hears(start_daemon, tmp_path):
-    if not shutil.which("strace") or subprocess.run(["strace", "-o", os.devnull, "true"]).returncode:
+    if not shutil.which("strace") or subprocess.call(["strace", "-o", os.devnull, "true"]):
         pytest.skip("needs strace, and leave to use it")
     calls = "trace=fsync,sendmsg,sendto,/^renameat"
     daemon = start_daemon("--data", tmp_path / "data",
