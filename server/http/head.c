@@ -29,6 +29,7 @@ typedef struct header_reader {
     request_head *head;
     problem *failure;
     bool sound;
+    const char *end_of_text; /* of the last line read */
 } header_reader;
 
 static const known_header *find_header(const char *name, size_t length)
@@ -52,6 +53,20 @@ static bool is_one_plain_line(const char *name, size_t name_length, const char *
            (uintptr_t)name + name_length < (uintptr_t)value && strcspn(value, "\r") == value_length;
 }
 
+/* libmicrohttpd 0.9 takes a line that starts with a colon or a NUL for the end of the headers. */
+static bool ends_with_blank_line(const header_reader *in, struct MHD_Connection *connection)
+{
+    size_t size =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    size_t size_of_text = (size_t)(in->end_of_text - in->head->method);
+    return size - size_of_text <= strlen("\r\n\r\n") || MHD_get_version()[0] != '0';
+}
+
+static bool refuse_line(problem *failure)
+{
+    return problem_set(failure, ERROR_INVALID, "write each header on one line, as Name: value");
+}
+
 static bool take_header(header_reader *in, const char *name, size_t length, const char *value)
 {
     const known_header *known = find_header(name, length);
@@ -72,10 +87,10 @@ static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const
 {
     (void)kind;
     header_reader *in = reader;
+    in->end_of_text = value + value_length;
     in->sound = is_one_plain_line(name, name_length, value, value_length)
                     ? take_header(in, name, name_length, value)
-                    : problem_set(in->failure, ERROR_INVALID,
-                                  "write each header on one line, as Name: value");
+                    : refuse_line(in->failure);
     return in->sound ? MHD_YES : MHD_NO;
 }
 
@@ -101,9 +116,11 @@ static bool check_framing(request_head *head, problem *failure)
 
 bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure)
 {
-    header_reader in = {.head = head, .failure = failure, .sound = true};
+    header_reader in = {
+        .head = head, .failure = failure, .sound = true, .end_of_text = strchr(head->version, 0)};
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, visit_header, &in);
-    return in.sound && check_framing(head, failure);
+    return in.sound && (ends_with_blank_line(&in, connection) || refuse_line(failure)) &&
+           check_framing(head, failure);
 }
 
 typedef struct parameter_reader {

@@ -53,6 +53,11 @@ def test_head_and_http_1_0(daemon):
     assert received.startswith(b"HTTP/1.1 200 ") and received.endswith(b"\r\n\r\n")
 
 
+@pytest.mark.parametrize("last", ["Note:", "Note: ", "Note:a", "Note: \t a \t "])
+def test_space_around_a_header_value_is_fine(daemon, last):
+    assert exchange(daemon, head(last, target="GET /healthz")).status == 200
+
+
 def test_status_routes_take_only_get(client):
     reply = client.post("/healthz", b"{}")
     assert (reply.error["code"], reply.headers["Allow"]) == ("method", "GET, HEAD")
@@ -69,6 +74,9 @@ def test_status_routes_take_only_get(client):
     ["Content-Length: +5"],
     ["Content-Length: 5, 5"],
     ["Note: a\rContent-Length: 5"],
+    [": a", "Content-Length: 5"],
+    [":", "Content-Length: 5"],
+    ["\0", "Content-Length: 5"],
     ["Host: localhost"],
 ], ids=repr)
 def test_ambiguous_framing_is_refused_and_nothing_after_it_is_read(daemon, headers):
@@ -95,7 +103,7 @@ def test_a_compressed_body_is_refused_by_name(client):
 
 
 def test_headers_are_bounded(daemon):
-    assert exchange(daemon, head("Note: " + "a" * 8_000, target="GET /healthz")).status == 200
+    assert exchange(daemon, head("Note: " + "a" * 25_000, target="GET /healthz")).status == 200
     assert exchange(daemon, head("Note: " + "a" * 200_000, target="GET /healthz")).status == 431
 
 
