@@ -16,6 +16,8 @@ target_link_libraries(sightline_server
   PUBLIC sightline_core PkgConfig::MICROHTTPD PkgConfig::GNUTLS PkgConfig::JANSSON PkgConfig::ZLIB
          PkgConfig::EXPAT PkgConfig::ZSTD Threads::Threads)
 
+include(web/web.cmake)
+
 add_executable(sightline main.c)
 target_link_libraries(sightline PRIVATE sightline_server)
 set_target_properties(sightline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

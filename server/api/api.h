@@ -38,6 +38,7 @@ typedef struct api_request {
 typedef struct api_reply {
     unsigned status;
     const char *content_type;
+    bool is_file;      /* for a browser, which needs more headers */
     const char *allow; /* the Allow header of a 405, or NULL */
     char *body;        /* from malloc; the caller frees it */
     size_t body_length;

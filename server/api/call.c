@@ -109,6 +109,14 @@ static bool answer(api_call *call, api_reply *reply)
            handler(call) && (call->is_finished || call_finish_reply(call));
 }
 
+static const char *reply_type(const api_call *call)
+{
+    if (call->file_type) {
+        return call->file_type;
+    }
+    return call->in.data ? PACKED_TYPE : JSON_TYPE;
+}
+
 static void reply_with_error(const problem *failure, api_reply *reply)
 {
     buffer out = {0};
@@ -153,7 +161,8 @@ bool api_handle(api_worker *worker, const api_request *request, api_reply *reply
     bool put_off = !answered && request->must_be_quick && failure.code == ERROR_TOO_EXPENSIVE;
     if (answered) {
         reply->status = call.status;
-        reply->content_type = call.in.data ? PACKED_TYPE : JSON_TYPE;
+        reply->content_type = reply_type(&call);
+        reply->is_file = call.file_type != NULL;
         reply->body = buffer_take(&call.out, &reply->body_length);
         reply->query_count = call.query_count;
         reply->error_count = call.error_count;

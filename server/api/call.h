@@ -21,8 +21,9 @@ typedef struct api_call {
 
     unsigned status;
     buffer out;
-    buffer out_data;  /* the columns of a packed reply */
-    bool is_finished; /* `out` holds the whole reply, as it is sent */
+    buffer out_data;       /* the columns of a packed reply */
+    bool is_finished;      /* `out` holds the whole reply, as it is sent */
+    const char *file_type; /* set if that is a file's content */
     size_t query_count, error_count;
 } api_call;
 

@@ -7,14 +7,10 @@
 
 enum { QUICK_EDGES = 2000 };
 
-static void put_summary(buffer *out, const stored_map *stored)
+static void put_bounds(buffer *out, const sl_map *map)
 {
-    size_t wall_count = 0;
-    sl_map_walls(stored->map, &wall_count);
-    put_text(out, "name", stored->entry.name);
-    put_count(out, "walls", wall_count);
     sl_bounds bounds;
-    if (sl_map_bounds(stored->map, &bounds)) {
+    if (sl_map_bounds(map, &bounds)) {
         put_object(out, "bounds");
         put_vector(out, "min", bounds.min);
         put_vector(out, "max", bounds.max);
@@ -22,6 +18,15 @@ static void put_summary(buffer *out, const stored_map *stored)
     } else {
         put_null(out, "bounds");
     }
+}
+
+static void put_summary(buffer *out, const stored_map *stored)
+{
+    size_t wall_count = 0;
+    sl_map_walls(stored->map, &wall_count);
+    put_text(out, "name", stored->entry.name);
+    put_count(out, "walls", wall_count);
+    put_bounds(out, stored->map);
 }
 
 static void put_listed(registry_entry *entry, void *out)
@@ -58,16 +63,21 @@ bool maps_get(api_call *call)
     return in_time;
 }
 
-static void put_receipt(api_call *call, const stored_map *stored, const level_result *level)
+static void put_warnings(buffer *out, const level_result *level)
 {
-    buffer *out = &call->out;
-    put_object(out, NULL);
-    put_summary(out, stored);
     put_list(out, "warnings");
     for (size_t i = 0; i < level->warning_count; i++) {
         put_text(out, NULL, level->warnings[i]);
     }
     put_list_end(out);
+}
+
+static void put_receipt(api_call *call, const stored_map *stored, const level_result *level)
+{
+    buffer *out = &call->out;
+    put_object(out, NULL);
+    put_summary(out, stored);
+    put_warnings(out, level);
     put_flag(out, "stored", registry_is_durable(&call->worker->service->maps));
     put_object_end(out);
 }
@@ -100,6 +110,26 @@ bool maps_put(api_call *call)
     call->status = replaced ? 200 : 201;
     entry_release(&stored->entry);
     return put;
+}
+
+/* The map is built all the same, so that this refuses what a PUT would. */
+bool maps_import(api_call *call)
+{
+    level_result level;
+    stored_map *built = call_take_time(call) ? build_map(call, &level) : NULL;
+    if (!built) {
+        return false;
+    }
+    size_t count = 0;
+    const sl_wall *walls = sl_map_walls(built->map, &count);
+    put_object(&call->out, NULL);
+    put_name(&call->out, "map");
+    put_map(&call->out, walls, count);
+    put_bounds(&call->out, built->map);
+    put_warnings(&call->out, &level);
+    put_object_end(&call->out);
+    entry_release(&built->entry);
+    return true;
 }
 
 bool maps_delete(api_call *call)

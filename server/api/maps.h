@@ -10,5 +10,6 @@ route_handler maps_list;   /* GET /maps */
 route_handler maps_get;    /* GET /maps/{name} */
 route_handler maps_put;    /* PUT /maps/{name} */
 route_handler maps_delete; /* DELETE /maps/{name} */
+route_handler maps_import; /* POST /import */
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/maps.h"
+#include "api/pages.h"
 #include "api/query.h"
 #include "api/worlds.h"
 #include "base/spelling.h"
@@ -36,6 +37,10 @@ static const route routes[] = {
      "world",
      "GET, HEAD, PUT, DELETE",
      {[GET] = worlds_get, [PUT] = worlds_put, [DELETE] = worlds_delete}},
+    {{"import"}, "import", "POST", {[POST] = maps_import}},
+    {{NULL}, "playground", "GET, HEAD", {[GET] = pages_front}},
+    {{"playground", NAME}, "playground", "GET, HEAD", {[GET] = pages_playground}},
+    {{"openapi.json"}, "openapi", "GET, HEAD", {[GET] = pages_openapi}},
 };
 
 /* Unescaped. One that is too long to be a name is cut, but stays too long. */

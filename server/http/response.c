@@ -20,6 +20,17 @@ static bool add_for_status(struct MHD_Response *response, const api_reply *reply
     }
 }
 
+/* A page may load and call only this daemon, and cannot turn a string into markup or script. */
+static bool add_for_file(struct MHD_Response *response)
+{
+    return add(response, "Content-Security-Policy",
+               "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+               "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+               "require-trusted-types-for 'script'") &&
+           add(response, "X-Content-Type-Options", "nosniff") &&
+           add(response, "Cache-Control", "no-cache");
+}
+
 static bool add_for_origin(struct MHD_Response *response, const request_head *head)
 {
     if (!add(response, "Access-Control-Allow-Origin", head->origin) ||
@@ -45,6 +56,7 @@ enum MHD_Result response_queue(struct MHD_Connection *connection, const api_repl
     bool complete = add(response, "Content-Type", reply->content_type) &&
                     add(response, "Connection", is_last ? "close" : NULL) &&
                     add_for_status(response, reply) &&
+                    (!reply->is_file || add_for_file(response)) &&
                     (!access_shares_with_origin(policy, head) || add_for_origin(response, head));
     enum MHD_Result result =
         complete ? MHD_queue_response(connection, reply->status, response) : MHD_NO;

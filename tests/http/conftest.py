@@ -6,7 +6,8 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import SHARED, Daemon  # noqa: E402
+from openapi import Specification  # noqa: E402
+from support import OBSERVERS, SHARED, Daemon  # noqa: E402
 
 
 def pytest_configure(config):
@@ -16,6 +17,19 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and os.environ.get("SIGHTLINE_SLOW") != "1":
         pytest.skip("slow; run tests/run --slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def specification():
+    """The daemon's OpenAPI document, to which every exchange of a Client is then held."""
+    source = Daemon()
+    try:
+        published = Specification(source.client().get("/openapi.json").json)
+    finally:
+        source.stop()
+    OBSERVERS.append(published.check)
+    yield published
+    OBSERVERS.remove(published.check)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,99 @@
+/** The inspector's question, put to the daemon: whom does this entity see, and why not the rest? */
+/** @import { Snapshot, Subject } from "./subjects.js" */
+/** @import { Entity, Id, Sighting, Tone, Vector, Verdict } from "./types.js" */
+import { ask, call } from "./daemon.js";
+import { byId, element, say } from "./dom.js";
+import { explain } from "./sighting.js";
+import { distance } from "./vector.js";
+
+const MOST_TARGETS = 50;
+
+/** @type {Record<string, Tone>} */
+const TONES = { wall: "red", fov: "amber", range: "muted" };
+
+/** @typedef {Verdict & {target: Entity, sighting: Sighting}} Finding */
+/** @typedef {{observer: Entity, range: number, view: Vector[], findings: Finding[]}} Report */
+
+/** @type {(entity: Entity) => object} */
+const bodyOf = ({ position, radius, shape, angle }) => ({ position, radius, shape, angle });
+
+/** @type {(entity: Entity) => object} */
+const eyeOf = ({ position, facing, fov, range, near }) => ({ position, facing, fov, range, near });
+
+/** @type {(entities: Entity[], observer: Entity, chosen: Entity | undefined) => Entity[]} */
+function pickTargets(entities, observer, chosen) {
+  const others = entities.filter((entity) => entity !== observer && !entity.sensor);
+  const away = (/** @type {Entity} */ { position }) => distance(position, observer.position);
+  const nearest = others.sort((a, b) => away(a) - away(b)).slice(0, MOST_TARGETS);
+  const kept = new Set([...nearest, chosen]);
+  return entities.filter((entity) => entity !== observer && kept.has(entity));
+}
+
+/**
+ * The targets that the observer's `watch` would never report, even in plain view.
+ * @type {(observer: Entity, targets: Entity[]) => Promise<Entity[]>}
+ */
+async function filteredOut({ watch }, targets) {
+  if (typeof watch !== "object" || targets.length === 0) {
+    return [];
+  }
+  const { layers, exclude, exclude_teams } = watch;
+  const search = { point: [0, 0], k: targets.length, layers, exclude, exclude_teams };
+  const entities = targets.map(({ id, team, layers }) => ({ id, team, layers, position: [0, 0] }));
+  /** @type {{nearest: {id: Id}[]}} */
+  const { nearest } = await call("/nearest", JSON.stringify({ ...search, entities }));
+  return targets.filter((target) => !nearest.some(({ id }) => id === target.id));
+}
+
+/**
+ * Entities go by value, not by id: the answers then fit the snapshot that is drawn, though the game
+ * has moved on. `span` is how far to draw the view of an observer whose range is unlimited.
+ * @param {Subject} subject
+ * @param {Snapshot} snapshot
+ * @param {{observer: Entity, target: Entity | undefined, span: number}} question
+ * @returns {Promise<Report>}
+ */
+export async function investigate({ path }, snapshot, { observer, target, span }) {
+  const targets = pickTargets(snapshot.entities, observer, target).map((each) => ({ ...each }));
+  const seer = { ...observer };
+  const range = seer.range ?? span;
+  const walls = path ? undefined : snapshot.walls;
+  const request = { observer: eyeOf(seer), targets: targets.map(bodyOf), walls };
+  /** @type {{results: Sighting[]}} */
+  const { results } = await ask(`${path}/visible`, request);
+  const { polygon } = await ask(`${path}/view`, { observer: { ...eyeOf(seer), range }, walls });
+  const ignored = await filteredOut(seer, targets);
+
+  const findings = results.map((sighting, index) => {
+    const isIgnored = sighting.visible && ignored.includes(targets[index]);
+    /** @type {Verdict} */
+    const verdict = isIgnored
+      ? { tone: "violet", text: "In sight, but left out by the filter in its watch" }
+      : { tone: TONES[sighting.reason ?? ""] ?? "green", text: explain(sighting, seer) };
+    return { ...verdict, target: targets[index], sighting };
+  });
+  return { observer: seer, range, view: polygon, findings };
+}
+
+/**
+ * Rows are reused, so that a click or the focus survives a refresh.
+ * @type {(title: string, findings: Finding[], choose: (id: Id) => void) => void}
+ */
+export function listFindings(title, findings, choose) {
+  const list = byId("findings-list");
+  byId("findings").hidden = findings.length === 0;
+  byId("findings-title").textContent = title;
+  while (list.children.length > findings.length) {
+    list.lastElementChild?.remove();
+  }
+  while (list.children.length < findings.length) {
+    list.append(element("li", {}, element("button", {}, element("b", {}), element("span", {}))));
+  }
+  list.querySelectorAll("button").forEach((button, index) => {
+    const { target, tone, text } = findings[index];
+    const [name, words] = /** @type {NodeListOf<HTMLElement>} */ (button.querySelectorAll("*"));
+    say(name, { tone, text: String(target.id) });
+    say(words, { tone, text });
+    button.onclick = () => choose(target.id);
+  });
+}

@@ -1,0 +1,124 @@
+/** How the inspector draws walls, doors, entities and lines of sight. */
+/** @import { Finding, Report } from "./findings.js" */
+/** @import { Pen } from "./pen.js" */
+/** @import { Snapshot } from "./subjects.js" */
+/** @import { Colour, Entity, Id, Wall } from "./types.js" */
+import { extremesOf } from "./shapes.js";
+import { drawCone } from "./sprites.js";
+import { add, angleOf, boundsOf, middleOf, polar } from "./vector.js";
+
+const MOST_LABELS = 20;
+const SMALLEST_PIXELS = 4.5;
+
+/** The API has no mark for a door that is shut, so its name has to tell. */
+const isDoor = (/** @type {Wall} */ { id, open }) => open || /door|gate|portal/i.test(`${id}`);
+
+const isSeeThrough = (/** @type {Wall} */ { open, blocks }) =>
+  open || blocks?.includes("sight") === false;
+
+/** @type {(pen: Pen, wall: Wall, text: string, colour: Colour) => void} */
+function labelWall(pen, wall, text, colour) {
+  pen.label(text, middleOf(boundsOf(extremesOf(wall))), colour, 20);
+}
+
+/** @type {(pen: Pen, walls: Wall[], blockers: Set<Id | undefined>) => void} */
+function drawWalls(pen, walls, blockers) {
+  pen.walls(walls.filter((wall) => !isSeeThrough(wall)));
+  for (const wall of walls) {
+    if (isSeeThrough(wall)) {
+      pen.shape(wall, { stroke: isDoor(wall) ? "blue" : "edge", dashed: true, opacity: 0.7 });
+    } else if (blockers.has(wall.id) || isDoor(wall)) {
+      pen.highlight(wall, blockers.has(wall.id) ? "red" : "blue");
+    }
+  }
+}
+
+/** @type {(pen: Pen, walls: Wall[], blockers: Set<Id | undefined>) => void} */
+function labelDoors(pen, walls, blockers) {
+  const doors = walls.filter(isDoor);
+  for (const door of doors.length <= MOST_LABELS ? doors : []) {
+    const colour = blockers.has(door.id) ? "red" : "blue";
+    labelWall(pen, door, `${door.id} (${door.open ? "open" : "shut"})`, colour);
+  }
+}
+
+/** @type {(pen: Pen, entity: Entity, colour: Colour) => void} */
+function drawEntity(pen, { position, radius = 0, shape, angle = 0, sensor }, colour) {
+  const style = {
+    fill: colour,
+    tint: sensor ? 0.08 : 0.85,
+    stroke: colour,
+    dashed: Boolean(sensor),
+  };
+  if (shape) {
+    pen.placed(position, angle, () => pen.shape(shape, style));
+  }
+  pen.disc(position, Math.max(radius, SMALLEST_PIXELS * pen.pixel), style);
+}
+
+/** @type {(pen: Pen, entity: Entity, colour: Colour) => void} */
+function labelEntity(pen, { id, position, radius = 0 }, colour) {
+  pen.label(`${id}`, position, colour, Math.max(radius / pen.pixel, SMALLEST_PIXELS) + 12);
+}
+
+/** @type {(pen: Pen, report: Report) => void} */
+function drawView(pen, { observer, range, view }) {
+  const { position, facing = 0, fov = 360 } = observer;
+  if (fov !== "quadrant" && observer.range !== undefined) {
+    drawCone(pen, { position, facing: angleOf(facing), fov, range });
+  }
+  pen.glow(view, position, range, "light");
+}
+
+/** @type {(pen: Pen, observer: Entity) => void} */
+function drawObserver(pen, observer) {
+  const { position, facing = 0, radius = 0 } = observer;
+  const nose = polar(
+    angleOf(facing),
+    Math.max(radius, SMALLEST_PIXELS * pen.pixel) + 16 * pen.pixel,
+  );
+  drawEntity(pen, observer, "ink");
+  pen.arrow(position, add(position, nose), { stroke: "ink", width: 2 });
+  labelEntity(pen, observer, "ink");
+}
+
+/** @type {(pen: Pen, report: Report, chosen?: Finding) => void} */
+function drawFindings(pen, report, chosen) {
+  const { findings } = report;
+  for (const finding of findings) {
+    const { target, tone, sighting } = finding;
+    const isChosen = finding === chosen;
+    const isFew = findings.length <= MOST_LABELS;
+    if (isFew || isChosen || sighting.visible) {
+      const style = { stroke: tone, dashed: !sighting.visible, width: isChosen ? 2.5 : 1.5 };
+      pen.line([report.observer.position, target.position], {
+        ...style,
+        opacity: isChosen ? 1 : 0.6,
+      });
+    }
+    drawEntity(pen, target, tone);
+    if (isFew || isChosen) {
+      labelEntity(pen, target, tone);
+    }
+  }
+  drawObserver(pen, report.observer);
+}
+
+/** @type {(pen: Pen, snapshot: Snapshot, report?: Report, chosen?: Finding) => void} */
+export function drawInspection(pen, { walls, entities }, report, chosen) {
+  const findings = report?.findings ?? [];
+  const blamed = chosen ? [chosen] : findings;
+  const blockers = new Set(blamed.map(({ sighting }) => sighting.blocked_by));
+  const asked = new Set([report?.observer.id, ...findings.map(({ target }) => target.id)]);
+  if (report) {
+    drawView(pen, report);
+  }
+  drawWalls(pen, walls, blockers);
+  for (const entity of entities.filter(({ id }) => !asked.has(id))) {
+    drawEntity(pen, entity, entity.sensor ? "violet" : "edge");
+  }
+  if (report) {
+    drawFindings(pen, report, chosen);
+  }
+  labelDoors(pen, walls, blockers);
+}

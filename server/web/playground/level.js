@@ -1,0 +1,106 @@
+/** Level files, dropped or opened. POST /import reads them, and stores nothing. */
+/** @import { Level, Piece, Scene, Vector, Wall } from "./types.js" */
+import { call } from "./daemon.js";
+import { byId, say } from "./dom.js";
+import { ARENA, extremesOf, transform } from "./shapes.js";
+import { add, clamp, middleOf, polar, scale, sizeOf, subtract } from "./vector.js";
+
+const form = byId("level", HTMLFormElement);
+const picker = byId("file", HTMLInputElement);
+const rules = byId("level-rules", HTMLInputElement);
+const levelName = byId("level-name", HTMLInputElement);
+
+function parameters() {
+  const solid = rules.value.split(",").map((rule) => ["solid", rule.trim()]);
+  return [...solid, ["level", levelName.value.trim()]]
+    .filter(([, value]) => value)
+    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+    .join("&");
+}
+
+/** @type {(file: File, use: (level: Level) => void | Promise<void>) => Promise<void>} */
+async function read(file, use) {
+  const report = byId("level-report");
+  form.hidden = false;
+  say(report, { tone: "muted", text: `Reading ${file.name}…` });
+  try {
+    const { map, bounds, warnings } = await call(`/import?${parameters()}`, file);
+    if (!bounds) {
+      throw new Error("it has no walls");
+    }
+    await use({ name: file.name, walls: map.walls, bounds });
+    const count = `${map.walls.length} ${map.walls.length === 1 ? "wall" : "walls"}`;
+    say(report, { tone: "muted", text: [`${file.name}: ${count}.`, ...warnings].join("\n") });
+  } catch (error) {
+    say(report, { tone: "red", text: `${file.name}: ${/** @type {Error} */ (error).message}` });
+  }
+}
+
+/** @param {(level: Level) => void | Promise<void>} use */
+export function onLevel(use) {
+  const open = (/** @type {File | undefined} */ file) => {
+    if (file) {
+      form.reset();
+      form.onsubmit = (event) => {
+        event.preventDefault();
+        read(file, use);
+      };
+      read(file, use);
+    }
+  };
+  byId("open").onclick = () => picker.click();
+  byId("level-close").onclick = () => (form.hidden = true);
+  picker.onchange = () => {
+    open(picker.files?.[0]);
+    picker.value = "";
+  };
+  document.ondragover =
+    document.ondragleave =
+    document.ondrop =
+      (event) => {
+        event.preventDefault();
+        document.body.classList.toggle("dropping", event.type === "dragover");
+        if (event.type === "drop") {
+          open(event.dataTransfer?.files[0]);
+        }
+      };
+}
+
+/**
+ * Moves each piece to a place nearby where two crossed rays, `reach` long each way, meet no wall.
+ * @type {(pieces: Piece[], walls: Wall[], reach: number) => Promise<void>}
+ */
+export async function findRoom(pieces, walls, reach) {
+  const GOLDEN_ANGLE = 137.5;
+  for (const piece of pieces) {
+    const spots = Array.from({ length: 1000 }, (_, index) =>
+      add(piece.position, polar(index * GOLDEN_ANGLE, Math.sqrt(index) * reach)),
+    );
+    const rays = spots.flatMap((spot) =>
+      [45, 225, 135, 315].flatMap((angle) => add(spot, polar(angle, reach))),
+    );
+    const { fractions } = await call("/cast", JSON.stringify({ rays, channel: "motion", walls }));
+    const isFree = (/** @type {Vector} */ _, /** @type {number} */ index) =>
+      fractions[2 * index] < 0 && fractions[2 * index + 1] < 0;
+    piece.position = spots.find(isFree) ?? piece.position;
+  }
+}
+
+/**
+ * Levels come in pixels, tiles or metres, so one is scaled to suit the scene's cars and rockets:
+ * the more detail it has, the larger it is made.
+ * @type {(scene: Scene, level: Level) => Promise<void>}
+ */
+export async function furnish(scene, { walls, bounds }) {
+  const detail = Math.sqrt(walls.flatMap(extremesOf).length);
+  const span = sizeOf(ARENA)[0] * clamp(detail / 28, 1, 4);
+  const growth = span / (Math.max(...sizeOf(bounds)) || span);
+  const move = (/** @type {Vector} */ point) =>
+    add(middleOf(ARENA), scale(subtract(point, middleOf(bounds)), growth));
+  const scaled = walls.map((wall) => transform(wall, move, growth));
+  const places = scene.pieces.map(({ position }) => ({ position }));
+  await findRoom(places, scaled, 20);
+  scene.pieces.forEach((piece, index) => (piece.position = places[index].position));
+  scene.walls = scaled;
+  scene.bounds = { min: move(bounds.min), max: move(bounds.max) };
+}

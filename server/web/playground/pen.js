@@ -1,0 +1,203 @@
+/** Drawing in the scene's units, with widths in pixels and colours from the style sheet. */
+/** @import { Camera } from "./camera.js" */
+/** @import { Colour, Shape, Vector, Wall } from "./types.js" */
+import { isLine, pathOf, trace } from "./shapes.js";
+import { add, angleOf, DEGREE, polar, subtract } from "./vector.js";
+
+const FEW_WALLS = 100;
+const LONGEST_LABEL = 40;
+
+/**
+ * @typedef {object} Style
+ * @property {Colour} [fill]
+ * @property {number} [tint] The fill's opacity.
+ * @property {Colour} [stroke]
+ * @property {number} [width]
+ * @property {boolean} [dashed]
+ * @property {number} [opacity]
+ */
+
+export class Pen {
+  /** @type {Map<Colour, string>} */
+  #colours = new Map();
+  #context;
+  #font;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   */
+  constructor(canvas, camera) {
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.#font = `600 12px ${getComputedStyle(canvas).fontFamily}`;
+    this.camera = camera;
+  }
+
+  /** The size of a pixel in the scene's units. */
+  get pixel() {
+    return 1 / this.camera.zoom;
+  }
+
+  forgetColours() {
+    this.#colours.clear();
+  }
+
+  /** A variable holds both themes' colours; only using it picks one. @param {Colour} name */
+  #colour(name) {
+    const { canvas } = this.#context;
+    if (!this.#colours.has(name)) {
+      canvas.style.color = `var(--${name})`;
+      this.#colours.set(name, getComputedStyle(canvas).color);
+    }
+    return this.#colours.get(name) ?? "";
+  }
+
+  #usePixels() {
+    this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  }
+
+  /** Clears the canvas, and draws the grid. */
+  begin() {
+    const { size, zoom, zoomY } = this.camera;
+    this.#usePixels();
+    this.#context.clearRect(0, 0, ...size);
+    this.#context.transform(zoom, 0, 0, zoomY, ...this.camera.toScreen([0, 0]));
+    this.#context.lineCap = this.#context.lineJoin = "round";
+
+    const least = 20 * this.pixel;
+    const decade = 10 ** Math.floor(Math.log10(least));
+    const gap = decade * ([1, 2, 5].find((times) => times * decade >= least) ?? 10);
+    const [left, top] = this.camera.toScene([0, 0]);
+    const [right, bottom] = this.camera.toScene(size);
+    const grid = new Path2D();
+    for (let line = 0; line <= Math.max(...size) / (gap * zoom); line++) {
+      const x = (Math.ceil(left / gap) + line) * gap;
+      const y = (Math.ceil(Math.min(top, bottom) / gap) + line) * gap;
+      trace(grid, [[x, top], [x, bottom]]);
+      trace(grid, [[left, y], [right, y]]);
+    }
+    this.path(grid, { stroke: "grid", width: 1 });
+  }
+
+  /** @type {(path: Path2D, style: Style) => void} */
+  path(path, { fill, tint = 1, stroke, width = 1.5, dashed = false, opacity = 1 }) {
+    const context = this.#context;
+    if (fill) {
+      context.globalAlpha = opacity * tint;
+      context.fillStyle = this.#colour(fill);
+      context.fill(path, "evenodd");
+    }
+    if (stroke) {
+      context.globalAlpha = opacity;
+      context.strokeStyle = this.#colour(stroke);
+      context.lineWidth = width * this.pixel;
+      context.setLineDash(dashed ? [3 * this.pixel, (4 + width) * this.pixel] : []);
+      context.stroke(path);
+    }
+  }
+
+  /** @type {(shape: Shape, style: Style) => void} */
+  shape(shape, style) {
+    this.path(pathOf(shape), isLine(shape) ? { ...style, fill: undefined, width: 3.5 } : style);
+  }
+
+  /** A few walls get shadows too. @type {(walls: Wall[]) => void} */
+  walls(walls) {
+    this.placed([2 * this.pixel, 4 / this.camera.zoomY], 0, () => {
+      for (const wall of walls.length <= FEW_WALLS ? walls : []) {
+        this.shape(wall, { fill: "shadow", stroke: "shadow", opacity: 0.6 });
+      }
+    });
+    walls.forEach((wall) => this.shape(wall, { fill: "wall", stroke: "edge" }));
+  }
+
+  /** @type {(wall: Wall | undefined, colour: Colour) => void} */
+  highlight(wall, colour) {
+    if (wall) {
+      this.shape(wall, { fill: colour, tint: 0.14, stroke: colour, width: 2 });
+    }
+  }
+
+  /** @type {(points: Vector[], style: Style) => void} */
+  line(points, style) {
+    this.path(trace(new Path2D(), points), style);
+  }
+
+  /** @type {(center: Vector, radius: number, style: Style) => void} */
+  disc(center, radius, style) {
+    this.shape({ type: "circle", center, radius }, style);
+  }
+
+  /** @type {(at: Vector, colour: Colour, pixels?: number) => void} */
+  dot(at, colour, pixels = 5) {
+    this.disc(at, pixels * this.pixel, { fill: colour, stroke: "floor" });
+  }
+
+  /** @type {(from: Vector, to: Vector, style: Style) => void} */
+  arrow(from, to, style) {
+    const back = angleOf(subtract(from, to));
+    const barb = (/** @type {number} */ turn) => add(to, polar(back + turn, 8 * this.pixel));
+    this.line([from, to], style);
+    this.line([barb(-30), to, barb(30)], style);
+  }
+
+  /**
+   * A lit polygon that fades away from its lamp.
+   * @type {(points: Vector[], lamp: Vector, range: number, colour: Colour) => void}
+   */
+  glow(points, lamp, range, colour) {
+    const context = this.#context;
+    const path = trace(new Path2D(), points, true);
+    const fade = context.createRadialGradient(...lamp, 0, ...lamp, range);
+    fade.addColorStop(0, this.#colour(colour).replace(")", ", 0.55)"));
+    fade.addColorStop(1, this.#colour(colour).replace(")", ", 0.14)"));
+    context.globalAlpha = 1;
+    context.fillStyle = fade;
+    context.fill(path);
+    this.path(path, { stroke: colour, width: 1, opacity: 0.7 });
+  }
+
+  /**
+   * Calls `draw` with the origin moved and turned.
+   * @type {(at: Vector, angle: number, draw: () => void) => void}
+   */
+  placed(at, angle, draw) {
+    this.#context.save();
+    this.#context.translate(...at);
+    this.#context.rotate(angle * DEGREE);
+    draw();
+    this.#context.restore();
+  }
+
+  /** @type {(text: string, at: Vector, colour: Colour, pixelsAbove?: number) => void} */
+  label(text, at, colour, pixelsAbove = 0) {
+    const context = this.#context;
+    const place = add(this.camera.toScreen(at), [0, -pixelsAbove]);
+    const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    context.save();
+    this.#usePixels();
+    context.font = this.#font;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    const width = context.measureText(shown).width + 12;
+    const plate = new Path2D();
+    plate.roundRect(place[0] - width / 2, place[1] - 9, width, 18, 6);
+    this.path(plate, { fill: "floor", tint: 0.85 });
+    context.globalAlpha = 1;
+    context.fillStyle = this.#colour(colour);
+    context.fillText(shown, ...place);
+    context.restore();
+  }
+
+  /** Whether the pointer is on a shape. @type {(shape: Shape, pixel: Vector) => boolean} */
+  touches(shape, pixel) {
+    const context = this.#context;
+    const [x, y] = add([0, 0], pixel, devicePixelRatio);
+    context.setLineDash([]);
+    context.lineWidth = 14 * this.pixel;
+    return (
+      context.isPointInStroke(pathOf(shape), x, y) ||
+      (!isLine(shape) && context.isPointInPath(pathOf(shape), x, y, "evenodd"))
+    );
+  }
+}

@@ -1,0 +1,114 @@
+/** A rocket flying through a zone: /overlap says whether it is in, and the way back out. */
+/** @import { Id, Piece, Scene, Shape, Vector } from "./types.js" */
+import { ask } from "./daemon.js";
+import { brief, choice, slider } from "./dom.js";
+import { ARENA, transform } from "./shapes.js";
+import { drawHalo } from "./sprites.js";
+import { add, polar, rotate } from "./vector.js";
+
+const SPEED = 60;
+
+/** @type {Shape} */
+const HULL = {
+  type: "polygon",
+  points: [[42, 0], [30, 10], [12, 14], [-34, 14], [-34, -14], [12, -14], [30, -10]],
+};
+const FLAME = new Path2D("M-36-8Q-52-8-64 0Q-52 8-36 8z");
+const TRIM = new Path2D("M42 0 30 10 26 11V-11L30-10z M-34-14h9v28h-9z M2 0a6 6 0 1 0 0-.01z");
+
+/** @type {Record<string, Shape>} */
+const ZONES = {
+  box: { type: "box", min: [-110, -80], max: [110, 80] },
+  circle: { type: "circle", center: [0, 0], radius: 100 },
+  capsule: { type: "capsule", a: [-60, 35], b: [60, -35], radius: 60 },
+  concave: {
+    type: "polygon",
+    points: [[-120, -90], [120, -90], [120, 90], [40, 90], [20, 25], [-120, 25]],
+  },
+};
+
+/** @returns {Scene} */
+export function createOverlap() {
+  const kind = choice("Zone", Object.keys(ZONES));
+  const heading = slider("Heading", { min: -180, max: 180, step: 5, value: -15, unit: "°" });
+  /** @type {Piece} */
+  const rocket = { position: [262, 262] };
+  /** @type {Piece} */
+  const zone = { position: [370, 190] };
+  let asked = { position: rocket.position, angle: 0, zone: ZONES.box };
+  /**
+   * @type {{overlap: boolean, touching: boolean, distance: number, depth: number, normal: Vector} |
+   *   undefined}
+   */
+  let contact;
+  /** @type {Id[]} */
+  let wallsMet = [];
+
+  /** It leaves on one side and comes back on the other. */
+  function fly(/** @type {number} */ seconds) {
+    const { min, max } = scene.bounds;
+    const moved = add(rocket.position, polar(heading.read(), SPEED * seconds));
+    const isInside = [0, 1].every((axis) => moved[axis] >= min[axis] && moved[axis] <= max[axis]);
+    const restart = add(zone.position, rotate([-210, 45], heading.read()));
+    rocket.position = isInside || seconds === 0 ? moved : restart;
+  }
+
+  /** @type {Scene} */
+  const scene = {
+    title: "Is the rocket in the zone?",
+    summary:
+      "Any shape against any other. If they overlap, the reply has the push that parts them.",
+    hint: "Drag the rocket, or the zone by its middle.",
+    bounds: ARENA,
+    walls: [],
+    pieces: [rocket, zone],
+    controls: [kind.element, heading.element],
+
+    async step(seconds) {
+      fly(rocket.held ? 0 : seconds);
+      const [position, angle] = [rocket.position, heading.read()];
+      const a = transform(HULL, (point) => add(position, rotate(point, angle)));
+      const b = transform(ZONES[kind.read()], (point) => add(zone.position, point));
+      const { walls } = scene;
+      wallsMet = walls.length ? (await ask("/overlap", { shape: a, walls }, "walls")).walls : [];
+      const reply = await ask("/overlap", { a, b });
+      [asked, contact] = [{ position, angle, zone: b }, reply];
+      if (reply.overlap) {
+        return { tone: "red", text: `In the zone, ${brief(reply.depth)} deep` };
+      }
+      const text = reply.touching ? "Touching the zone" : `Clear by ${brief(reply.distance)}`;
+      return { tone: "green", text };
+    },
+
+    draw(pen) {
+      pen.walls(scene.walls);
+      scene.walls.filter(({ id }) => wallsMet.includes(id)).forEach((w) => pen.highlight(w, "red"));
+      if (!contact) {
+        return;
+      }
+      const { position, angle } = asked;
+      const colour = contact.overlap ? "red" : "green";
+      pen.shape(asked.zone, { fill: colour, tint: 0.12, stroke: colour, width: 2 });
+      drawHalo(pen, zone.position, 9, colour);
+      pen.label("zone", zone.position, colour, 9 / pen.pixel + 10);
+      pen.placed(position, angle, () => {
+        pen.path(FLAME, { fill: "light" });
+        pen.shape(HULL, { fill: "blue" });
+        pen.path(TRIM, { fill: "floor", tint: 0.6 });
+      });
+      if (contact.overlap) {
+        const pushed = add(position, contact.normal, contact.depth);
+        const ghost = /** @type {const} */ ({
+          fill: "blue",
+          tint: 0.12,
+          stroke: "blue",
+          dashed: true,
+        });
+        pen.placed(pushed, angle, () => pen.shape(HULL, ghost));
+        pen.arrow(position, pushed, { stroke: "ink", width: 2 });
+        pen.label(`push ${brief(contact.depth)}`, pushed, "ink", -24 / pen.pixel - 10);
+      }
+    },
+  };
+  return scene;
+}
