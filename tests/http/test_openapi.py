@@ -4,6 +4,7 @@ conftest.py also holds every exchange of every other test to the document.
 """
 
 import copy
+import functools
 import json
 import re
 import struct
@@ -71,10 +72,29 @@ def objects_in(value, schema):
             yield from objects_in(item, {"anyOf": items_allowed(schema)})
 
 
-def error_of(reply):
-    """The complaint about NONSENSE: the request's error, or that of one of its items."""
-    errors = [each["error"] for each in walk(reply.json) if "error" in each]
-    return next(error for error in errors if NONSENSE in error["message"])
+def request_schema(specification, operation):
+    return specification.expand(operation["requestBody"]["content"]["application/json"]["schema"])
+
+
+def probes(specification, client):
+    """For each object in each example: the object, its schema, and a function that sends the
+    example as it then stands, and returns the names that the daemon offers for NONSENSE."""
+    steps = [step for step in story(specification) if step[3] is not None]
+
+    def offered(method, path, body):
+        for _, place, _, example in (step for step in steps if step[0] == "PUT"):
+            client.put(place, example)
+        reply = client.request(method, path, body).json
+        errors = [each["error"] for each in walk(reply) if "error" in each]
+        return names_offered(next(error for error in errors if NONSENSE in error["message"]))
+
+    for method, path, operation, example in steps:
+        body = copy.deepcopy(example)
+        for holder, schema in list(objects_in(body, request_schema(specification, operation))):
+            before = dict(holder)
+            yield holder, schema, functools.partial(offered, method, path, body)
+            holder.clear()
+            holder.update(before)
 
 
 def test_it_is_openapi_3_1_for_this_version(specification):
@@ -126,48 +146,39 @@ def test_it_has_exactly_the_daemons_parameters(specification, client):
 
 
 def test_it_has_exactly_the_daemons_fields(specification, start_daemon):
-    """Puts an unknown field into each object of each example, and compares what is offered."""
     client = start_daemon().client()
-    probed, described = set(), set()
-    for method, path, operation, example in story(specification):
-        if example is None:
-            continue
-        content = operation["requestBody"]["content"]["application/json"]
-        schema = specification.expand(content["schema"])
-        described |= {frozenset(each["properties"]) for each in walk(schema)
-                      if each.get("additionalProperties") is False}
-        body = copy.deepcopy(example)
-        for holder, fitting in list(objects_in(body, schema)):
-            holder[NONSENSE] = 1
-            offered = names_offered(error_of(client.request(method, path, body)))
-            del holder[NONSENSE]
-            assert offered == set(fitting["properties"]), f"{method} {path}: {holder}"
-            probed.add(frozenset(offered))
-        client.request(method, path, example)
+    probed = set()
+    for holder, schema, offered in probes(specification, client):
+        if schema.get("maxProperties") == 1:
+            holder.clear()
+        holder[NONSENSE] = 1
+        assert offered() == set(schema["properties"]), holder
+        probed.add(frozenset(schema["properties"]))
 
     text = json.dumps({"lines": {NONSENSE: 1}}).encode().ljust(60)
     packed = client.post("/visible", struct.pack("<I", 60) + text, {"Content-Type": PACKED})
     probed.add(frozenset(names_offered(packed.error)))
+    described = {
+        frozenset(each["properties"])
+        for _, _, operation, example in story(specification) if example is not None
+        for each in walk(request_schema(specification, operation))
+        if each.get("additionalProperties") is False
+    }
     assert probed == described, "each kind of object must be in some example"
 
 
 def test_it_has_exactly_the_daemons_keywords(specification, start_daemon):
-    client = start_daemon().client()
-    compared = 0
-    for method, path, operation, example in story(specification):
-        if method != "POST" or operation["tags"] != ["Queries"]:
-            continue
-        content = operation["requestBody"]["content"]["application/json"]
-        for holder, fitting in list(objects_in(example := copy.deepcopy(example),
-                                               specification.expand(content["schema"]))):
-            for name, field in fitting["properties"].items():
-                if "enum" in field:
-                    before = holder.get(name)
-                    holder[name] = NONSENSE
-                    assert names_offered(error_of(client.post(path, example))) == set(field["enum"])
-                    holder[name] = before
-                    compared += 1
-    assert compared >= 5
+    compared = set()
+    for holder, schema, offered in probes(specification, start_daemon().client()):
+        for name, field in schema["properties"].items():
+            keywords = field.get("items", field).get("enum")
+            if keywords:
+                before = holder.get(name)
+                holder[name] = [NONSENSE] if "items" in field else NONSENSE
+                assert offered() == set(keywords), holder
+                holder[name] = before
+                compared.add(name)
+    assert compared >= {"type", "blocks", "guidance", "unset"}
 
 
 def test_it_says_which_routes_need_the_token(specification, start_daemon, tmp_path):

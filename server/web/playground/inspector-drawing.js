@@ -18,7 +18,7 @@ const isSeeThrough = (/** @type {Wall} */ { open, blocks }) =>
 
 /** @type {(pen: Pen, wall: Wall, text: string, colour: Colour) => void} */
 function labelWall(pen, wall, text, colour) {
-  pen.label(text, middleOf(boundsOf(extremesOf(wall))), colour, 20);
+  pen.label(text, middleOf(boundsOf(extremesOf(wall))), colour, 22);
 }
 
 /** @type {(pen: Pen, walls: Wall[], blockers: Set<Id | undefined>) => void} */
@@ -38,7 +38,7 @@ function labelDoors(pen, walls, blockers) {
   const doors = walls.filter(isDoor);
   for (const door of doors.length <= MOST_LABELS ? doors : []) {
     const colour = blockers.has(door.id) ? "red" : "blue";
-    labelWall(pen, door, `${door.id} (${door.open ? "open" : "shut"})`, colour);
+    labelWall(pen, door, `${door.id}${door.open ? ", open" : ""}`, colour);
   }
 }
 
@@ -114,11 +114,11 @@ export function drawInspection(pen, { walls, entities }, report, chosen) {
     drawView(pen, report);
   }
   drawWalls(pen, walls, blockers);
+  labelDoors(pen, walls, blockers);
   for (const entity of entities.filter(({ id }) => !asked.has(id))) {
     drawEntity(pen, entity, entity.sensor ? "violet" : "edge");
   }
   if (report) {
     drawFindings(pen, report, chosen);
   }
-  labelDoors(pen, walls, blockers);
 }

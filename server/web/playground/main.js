@@ -63,6 +63,7 @@ function show(/** @type {Scene} */ next) {
 
 function setPaused(/** @type {boolean} */ value) {
   paused = value;
+  changed = true;
   byId("pause").textContent = paused ? "Play" : "Pause";
 }
 

@@ -4,6 +4,7 @@
 import { isLine, pathOf, trace } from "./shapes.js";
 import { add, angleOf, DEGREE, polar, subtract } from "./vector.js";
 
+const NARROW_PIXELS = 500;
 const FEW_WALLS = 100;
 const LONGEST_LABEL = 40;
 
@@ -29,7 +30,7 @@ export class Pen {
    */
   constructor(canvas, camera) {
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.#font = `600 12px ${getComputedStyle(canvas).fontFamily}`;
+    this.#font = getComputedStyle(canvas).fontFamily;
     this.camera = camera;
   }
 
@@ -176,12 +177,12 @@ export class Pen {
     const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
     context.save();
     this.#usePixels();
-    context.font = this.#font;
+    context.font = `600 ${this.camera.size[0] < NARROW_PIXELS ? 10 : 12}px ${this.#font}`;
     context.textAlign = "center";
     context.textBaseline = "middle";
-    const width = context.measureText(shown).width + 12;
+    const width = context.measureText(shown).width + 10;
     const plate = new Path2D();
-    plate.roundRect(place[0] - width / 2, place[1] - 9, width, 18, 6);
+    plate.roundRect(place[0] - width / 2, place[1] - 8, width, 16, 6);
     this.path(plate, { fill: "floor", tint: 0.85 });
     context.globalAlpha = 1;
     context.fillStyle = this.#colour(colour);

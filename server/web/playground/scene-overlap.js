@@ -2,7 +2,7 @@
 /** @import { Id, Piece, Scene, Shape, Vector } from "./types.js" */
 import { ask } from "./daemon.js";
 import { brief, choice, slider } from "./dom.js";
-import { ARENA, transform } from "./shapes.js";
+import { transform } from "./shapes.js";
 import { drawHalo } from "./sprites.js";
 import { add, polar, rotate } from "./vector.js";
 
@@ -32,7 +32,7 @@ export function createOverlap() {
   const kind = choice("Zone", Object.keys(ZONES));
   const heading = slider("Heading", { min: -180, max: 180, step: 5, value: -15, unit: "°" });
   /** @type {Piece} */
-  const rocket = { position: [262, 262] };
+  const rocket = { position: [232, 222] };
   /** @type {Piece} */
   const zone = { position: [370, 190] };
   let asked = { position: rocket.position, angle: 0, zone: ZONES.box };
@@ -49,7 +49,7 @@ export function createOverlap() {
     const { min, max } = scene.bounds;
     const moved = add(rocket.position, polar(heading.read(), SPEED * seconds));
     const isInside = [0, 1].every((axis) => moved[axis] >= min[axis] && moved[axis] <= max[axis]);
-    const restart = add(zone.position, rotate([-210, 45], heading.read()));
+    const restart = add(zone.position, rotate([-210, 0], heading.read()));
     rocket.position = isInside || seconds === 0 ? moved : restart;
   }
 
@@ -59,7 +59,7 @@ export function createOverlap() {
     summary:
       "Any shape against any other. If they overlap, the reply has the push that parts them.",
     hint: "Drag the rocket, or the zone by its middle.",
-    bounds: ARENA,
+    bounds: { min: [110, 50], max: [590, 330] },
     walls: [],
     pieces: [rocket, zone],
     controls: [kind.element, heading.element],
@@ -106,7 +106,7 @@ export function createOverlap() {
         });
         pen.placed(pushed, angle, () => pen.shape(HULL, ghost));
         pen.arrow(position, pushed, { stroke: "ink", width: 2 });
-        pen.label(`push ${brief(contact.depth)}`, pushed, "ink", -24 / pen.pixel - 10);
+        pen.label(`push ${brief(contact.depth)}`, pushed, "ink", -18 / pen.pixel - 12);
       }
     },
   };

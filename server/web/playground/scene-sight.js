@@ -17,6 +17,9 @@ const PATROL = [[560, 185], [560, 350], [80, 350], [80, 185]];
 /** @type {Bounds} */
 const TOWN = { min: [40, 25], max: [600, 378] };
 
+const ROAD = new Path2D();
+ROAD.roundRect(80, 185, 480, 165, 32);
+
 const town = () => [
   box("warehouse", [54, 30], [210, 130]),
   polygon("garage", [250, 30], [420, 30], [420, 80], [330, 80], [330, 130], [250, 130]),
@@ -91,9 +94,10 @@ export function createSight() {
 
     draw(pen) {
       const colour = sighting?.visible ? "red" : "light";
-      const road = scene.bounds === TOWN ? [...PATROL, PATROL[0]] : [];
-      pen.line(road, { stroke: "road", width: 46 / pen.pixel });
-      pen.line(road, { stroke: "edge", dashed: true, opacity: 0.5 });
+      if (scene.bounds === TOWN) {
+        pen.path(ROAD, { stroke: "road", width: 46 / pen.pixel });
+        pen.path(ROAD, { stroke: "edge", dashed: true, opacity: 0.5 });
+      }
       drawCone(pen, observer);
       pen.glow(view, observer.position, observer.range, colour);
       pen.walls(scene.walls);
