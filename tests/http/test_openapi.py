@@ -72,6 +72,15 @@ def objects_in(value, schema):
             yield from objects_in(item, {"anyOf": items_allowed(schema)})
 
 
+def from_first_corner(reply):
+    """Nothing is promised about the corner at which a view's polygon starts."""
+    if "polygon" not in reply:
+        return reply
+    ring = reply["polygon"]
+    start = ring.index(min(ring))
+    return {**reply, "polygon": ring[start:] + ring[:start]}
+
+
 def request_schema(specification, operation):
     return specification.expand(operation["requestBody"]["content"]["application/json"]["schema"])
 
@@ -115,8 +124,9 @@ def test_every_example_gets_the_reply_that_it_shows(specification, start_daemon)
         if shown is None:
             assert operation["tags"] == ["Operation"], f"{path} shows no reply"
         else:
-            assert_contains(reply.json, shown, path)
-            assert_contains(shown, reply.json, path)
+            got, shown = from_first_corner(reply.json), from_first_corner(shown)
+            assert_contains(got, shown, path)
+            assert_contains(shown, got, path)
 
 
 def test_it_has_exactly_the_daemons_routes_and_methods(specification, client):
