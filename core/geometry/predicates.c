@@ -72,13 +72,10 @@ int sl_cross_sign_exactly(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
     return cross.sign;
 }
 
-double sl_accurate_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
+double sl_rounded_exact_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
 {
-    double first = (b.x - a.x) * (d.y - c.y);
-    double second = (b.y - a.y) * (d.x - c.x);
-    bool little_cancels = fabs(first - second) >= (fabs(first) + fabs(second)) * 0x1p-9;
-    if (little_cancels || cross_is_exact(a, b, c, d)) {
-        return first - second;
+    if (cross_is_exact(a, b, c, d)) {
+        return sl_cross(sl_sub(b, a), sl_sub(d, c));
     }
     sl_exact cross;
     exact_cross(&cross, a, b, c, d);

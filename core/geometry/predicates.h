@@ -56,8 +56,16 @@ sl_meeting sl_segments_meet(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 /* The sign of (the point's distance to the segment) - (radius + other_radius). */
 int sl_compare_distance(sl_vec point, sl_vec a, sl_vec b, double radius, double other_radius);
 
-/* (b - a) x (d - c), correct to about 1e-14 of its own size however much cancels. */
-double sl_accurate_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
+double sl_rounded_exact_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
+
+/* (b - a) x (d - c), correct to 2^-42 of its own size however much cancels. */
+static inline double sl_accurate_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
+{
+    double first = (b.x - a.x) * (d.y - c.y);
+    double second = (b.y - a.y) * (d.x - c.x);
+    bool little_cancels = fabs(first - second) >= (fabs(first) + fabs(second)) * 0x1p-9;
+    return little_cancels ? first - second : sl_rounded_exact_cross(a, b, c, d);
+}
 
 /*
  * The line from `from` to `to` crosses line ab and line cd, parallel to neither. Returns -1 if it

@@ -105,8 +105,7 @@ double sl_strike_fraction(const sl_ray *ray, const sl_edge *edge, sl_strike_kind
 {
     double fraction = 0;
     if (kind == SL_STRIKE_FACE) {
-        fraction = sl_accurate_cross(edge->a, edge->b, ray->from, edge->a) /
-                   sl_accurate_cross(edge->a, edge->b, ray->from, ray->to);
+        fraction = sl_crossing_fraction(ray, edge);
     } else if (kind == SL_STRIKE_A || kind == SL_STRIKE_B) {
         sl_vec offset = sl_sub(kind == SL_STRIKE_A ? edge->a : edge->b, ray->from);
         fraction = sl_magnitude(offset) / sl_magnitude(sl_sub(ray->to, ray->from));

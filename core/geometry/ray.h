@@ -27,6 +27,14 @@ typedef struct sl_strike {
 
 sl_strike_kind sl_ray_strikes(const sl_ray *ray, const sl_edge *edge);
 
+/* The fraction of an SL_STRIKE_FACE. */
+static inline double sl_crossing_fraction(const sl_ray *ray, const sl_edge *edge)
+{
+    return sl_min(sl_accurate_cross(edge->a, edge->b, ray->from, edge->a) /
+                      sl_accurate_cross(edge->a, edge->b, ray->from, ray->to),
+                  1);
+}
+
 double sl_strike_fraction(const sl_ray *ray, const sl_edge *edge, sl_strike_kind kind);
 
 /* Negative if the first comes sooner, 0 if both are at one point. */

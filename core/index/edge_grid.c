@@ -77,16 +77,21 @@ double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec 
         return limit;
     }
     sl_walk walk = {index, from, sl_sub(to, from), limit, visit, state, 0};
-    /* From very far away, rounding could lead the walk further astray than the margin. */
-    bool is_sure = sl_magnitude(from) * 0x1p-46 < index->margin &&
-                   sl_magnitude(walk.move) + index->margin * 0x1p46 < SL_KERNEL_MAGNITUDE;
-    if (is_sure) {
+    if (sl_can_walk(index, from, walk.move)) {
         SL_KERNEL(context, sl_walk)(&walk);
     } else {
         visit_all(&walk);
     }
     sl_spend(context, walk.work);
     return walk.limit;
+}
+
+void sl_edge_grid_sieve(sl_context *context, sl_sieve *sieve)
+{
+    sieve->crossing_count = 0;
+    sieve->work = sieve->ray_count;
+    SL_KERNEL(context, sl_sieve)(sieve);
+    sl_spend(context, sieve->work);
 }
 
 typedef struct leaf_cell {

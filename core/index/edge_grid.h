@@ -47,7 +47,8 @@ typedef struct sl_edge_grid {
      * NULL without polygons. */
     const uint32_t *cell_holders;
     const uint32_t *holders;
-    double margin; /* how near counts, far above the rounding of any search */
+    double margin;      /* how near counts, far above the rounding of any search */
+    unsigned all_block; /* the channels that every edge blocks, from both sides */
 } sl_edge_grid;
 
 /* Borrows the edges, in which each polygon has an owner of its own. */
@@ -65,6 +66,37 @@ typedef double sl_edge_visitor(void *state, const sl_edge *edge);
  * the last limit. */
 double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec from, sl_vec to,
                          double limit, sl_edge_visitor *visit, void *state);
+
+enum { SL_SIEVE_RAYS = 64, SL_MOST_CROSSINGS = 1024 };
+
+typedef struct sl_crossings {
+    uint32_t block;
+    uint16_t ray;
+    uint16_t lanes; /* a bit for each edge of the block that the ray surely crosses */
+} sl_crossings;
+
+/* Settles many rays at once in floats, and marks the few that need exact tests as unsure. */
+typedef struct sl_sieve {
+    const sl_edge_grid *index;
+    const double *rays; /* x0, y0, x1, y1 for each; numbers that are not finite make it unsure */
+    uint32_t ray_count;
+    bool wants_first; /* a ray's crossings include its first; otherwise just any */
+    bool unsure[SL_SIEVE_RAYS];
+    sl_crossings crossings[SL_MOST_CROSSINGS]; /* a sure ray with none meets no edge */
+    uint32_t crossing_count;
+    uint64_t work;
+} sl_sieve;
+
+/* Set the first four fields, and this fills in the rest. */
+void sl_edge_grid_sieve(sl_context *context, sl_sieve *sieve);
+
+/* The edge in the lowest of the lanes. */
+static inline const sl_edge *sl_edge_in_lane(const sl_edge_grid *index, size_t block,
+                                             unsigned lanes)
+{
+    return &index->edges
+                .items[index->lane_edges[block * SL_LANES + (unsigned)__builtin_ctz(lanes)]];
+}
 
 /* Appends the owners of the polygons strictly around the point, and the sides through it. */
 void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,

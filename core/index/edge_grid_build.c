@@ -9,6 +9,7 @@ enum {
     MOST_EDGES_UNDIVIDED = 24,
     CELLS_PER_EDGE = 16, /* the most that the average edge crosses in the outermost grid */
     CELLS_PER_EDGE_BELOW = 4,
+    FEWEST_SUBCELLS = 25,   /* with fewer, the edges are too long for a finer grid to pay */
     LISTINGS_PER_EDGE = 32, /* over all grids: what keeps the memory linear */
     SPARE_LISTINGS = 1 << 16,
 };
@@ -216,7 +217,7 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
     sl_bounds room = {sl_grid_point(grid, column, row), sl_grid_point(grid, column + 1, row + 1)};
     sl_grid finer =
         plan_grid(builder, job.edges, sl_bounds_grow(room, builder->margin / 4), job.depth);
-    if (finer.columns * finer.rows < 4) {
+    if (finer.columns * finer.rows < FEWEST_SUBCELLS) {
         return false;
     }
     builder->listings_left -= listings;
@@ -233,9 +234,10 @@ static void make_leaf(grid_builder *builder, uint32_t cell, sl_indices edges)
 {
     sl_indices *lanes = &builder->lane_edges;
     size_t padded = (edges.count + SL_LANES - 1) / SL_LANES * SL_LANES;
-    builder->cells.items[cell] = (sl_cell){(uint32_t)(lanes->count / SL_LANES), 0};
-    if (SL_RESERVE(builder->context, lanes, padded)) {
-        builder->cells.items[cell].count = (uint32_t)edges.count;
+    builder->cells.items[cell] = (sl_cell){0, 0};
+    if (padded > 0 && SL_RESERVE(builder->context, lanes, padded)) {
+        builder->cells.items[cell] =
+            (sl_cell){(uint32_t)(lanes->count / SL_LANES), (uint32_t)edges.count};
         for (size_t i = 0; i < padded; i++) {
             lanes->items[lanes->count++] = edges.items[i < edges.count ? i : 0];
         }
@@ -272,19 +274,31 @@ static void fill_grid(grid_builder *builder, size_t number)
     }
 }
 
+static void write_lane(sl_edge_block *block, size_t lane, const sl_edge *edge, sl_vec center)
+{
+    block->x[lane] = edge->radius > 0 ? NAN : (float)(edge->a.x - center.x);
+    block->y[lane] = (float)(edge->a.y - center.y);
+    block->dx[lane] = (float)(edge->b.x - edge->a.x);
+    block->dy[lane] = (float)(edge->b.y - edge->a.y);
+}
+
+/* A point far off in no special direction, which nothing crosses and hardly any ray points at. */
+static void write_unused_lane(sl_edge_block *block, size_t lane)
+{
+    const sl_vec far = {0.83e18, 0.57e18};
+    write_lane(block, lane, &(sl_edge){.a = far, .b = far}, (sl_vec){0, 0});
+}
+
 static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_cell cell,
                          sl_edge_block *blocks)
 {
-    for (uint32_t done = 0; done < cell.count; done += SL_LANES) {
-        size_t number = cell.first + done / SL_LANES;
-        sl_edge_block *block = &blocks[number];
-        for (size_t lane = 0; lane < SL_LANES; lane++) {
-            const sl_edge *edge =
-                &builder->edges.items[builder->lane_edges.items[number * SL_LANES + lane]];
-            block->x[lane] = edge->radius > 0 ? NAN : (float)(edge->a.x - grid->center.x);
-            block->y[lane] = (float)(edge->a.y - grid->center.y);
-            block->dx[lane] = (float)(edge->b.x - edge->a.x);
-            block->dy[lane] = (float)(edge->b.y - edge->a.y);
+    const uint32_t *numbers = &builder->lane_edges.items[(size_t)cell.first * SL_LANES];
+    for (size_t i = 0; i < cell.count || i % SL_LANES > 0; i++) {
+        sl_edge_block *block = &blocks[cell.first + i / SL_LANES];
+        if (i < cell.count) {
+            write_lane(block, i % SL_LANES, &builder->edges.items[numbers[i]], grid->center);
+        } else {
+            write_unused_lane(block, i % SL_LANES);
         }
     }
 }
@@ -292,12 +306,15 @@ static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_ce
 static sl_edge_block *make_blocks(const grid_builder *builder, sl_arena *arena)
 {
     enum { CACHE_LINE = 64 };
-    size_t count = builder->lane_edges.count / SL_LANES;
-    char *memory = sl_allocate(builder->context, arena, count + 1, sizeof(sl_edge_block));
+    size_t count = builder->lane_edges.count / SL_LANES + 1; /* one spare, for the alignment */
+    char *memory = sl_allocate(builder->context, arena, count, sizeof(sl_edge_block));
     if (!memory) {
         return NULL;
     }
     sl_edge_block *blocks = (void *)(memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE));
+    for (size_t lane = 0; lane < SL_LANES; lane++) {
+        write_unused_lane(&blocks[0], lane);
+    }
     for (size_t i = 0; i < builder->grids.count; i++) {
         const sl_grid *grid = &builder->grids.items[i];
         for (int32_t offset = 0; offset < grid->columns * grid->rows; offset++) {
@@ -325,6 +342,9 @@ static void plan_outermost(grid_builder *builder)
     builder->margin = sl_bounds_magnitude(bounds) * 0x1p-36 + 0x1p-400;
     bounds = sl_bounds_grow(bounds, builder->margin);
     job.known = bounds.min;
+    for (size_t lane = 0; lane < SL_LANES; lane++) { /* the block that empty cells share */
+        SL_PUSH(context, &builder->lane_edges, 0);
+    }
     SL_PUSH(context, &builder->holders, 0);
     SL_PUSH(context, &builder->grids, plan_grid(builder, job.edges, bounds, 0));
     SL_PUSH(context, &builder->pending, job);
@@ -355,6 +375,10 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
         return false;
     }
     index->margin = builder.margin;
+    index->all_block = UINT8_MAX;
+    for (size_t i = 0; i < edges.count; i++) {
+        index->all_block &= edges.items[i].one_way ? 0U : edges.items[i].blocks;
+    }
     index->grids = MOVE_TO(arena, context, builder.grids);
     index->cells = MOVE_TO(arena, context, builder.cells);
     index->lane_edges = MOVE_TO(arena, context, builder.lane_edges);

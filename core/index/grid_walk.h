@@ -1,13 +1,13 @@
-/*
- * A segment's walk through the cells (Amanatides and Woo, "A Fast Voxel Traversal Algorithm").
- * It is inline so that each kernel's file gets a copy with that kernel compiled into it.
- */
+/* The bodies of the searches in kernel.h, for each kernel's file to compile around its kernel. */
 #ifndef SL_INDEX_GRID_WALK_H
 #define SL_INDEX_GRID_WALK_H
 
-#include "index/kernel.h"
+#include "index/trail.h"
 
-#define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
+SL_ALWAYS_INLINE unsigned sl_lanes_in_use(uint32_t edges_left)
+{
+    return (1U << (edges_left < SL_LANES ? edges_left : SL_LANES)) - 1;
+}
 
 SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell, sl_kernel *kernel)
 {
@@ -15,12 +15,10 @@ SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell,
     size_t block = cell.first;
     walk->work++;
     for (uint32_t done = 0; done < cell.count; done += SL_LANES, block++) {
-        uint32_t used = cell.count - done < SL_LANES ? cell.count - done : SL_LANES;
-        unsigned lanes = kernel(&index->blocks[block], probe) & ((1U << used) - 1);
+        unsigned lanes = kernel(&index->blocks[block], probe).may_meet;
         walk->work++;
-        for (; lanes; lanes &= lanes - 1) {
-            uint32_t edge = index->lane_edges[block * SL_LANES + (unsigned)__builtin_ctz(lanes)];
-            walk->limit = walk->visit(walk->state, &index->edges.items[edge]);
+        for (lanes &= sl_lanes_in_use(cell.count - done); lanes; lanes &= lanes - 1) {
+            walk->limit = walk->visit(walk->state, sl_edge_in_lane(index, block, lanes));
             walk->work += 2;
             if (walk->limit < 0) {
                 return;
@@ -30,112 +28,113 @@ SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell,
     }
 }
 
-/* The walk's progress along one axis of one grid. Times are fractions of the segment. */
-typedef struct sl_axis_walk {
-    double next; /* when it enters the next cell */
-    double step; /* how long it takes to cross one */
-    int32_t stride;
-    int32_t cells_left;
-} sl_axis_walk;
-
-typedef struct sl_grid_cursor {
-    sl_axis_walk x, y;
-    double time, leave;
-    int64_t cell;
-    sl_probe probe;
-} sl_grid_cursor;
-
-/* Narrows the times to when the segment is between two bounds on one axis. */
-SL_ALWAYS_INLINE void sl_clip_axis(sl_grid_cursor *cursor, double low, double high, double inverse)
+SL_ALWAYS_INLINE void sl_walk_grids(sl_walk *walk, sl_kernel *kernel)
 {
-    cursor->time = sl_max(sl_min(low * inverse, high * inverse), cursor->time);
-    cursor->leave = sl_min(sl_max(low * inverse, high * inverse), cursor->leave);
-}
-
-SL_ALWAYS_INLINE sl_axis_walk sl_start_axis(double low, double cell_size, double inverse,
-                                            int32_t slot, int32_t slots, int32_t stride)
-{
-    int32_t forward = inverse > 0;
-    return (sl_axis_walk){
-        .next = (low + (slot + forward) * cell_size) * inverse,
-        .step = cell_size * fabs(inverse),
-        .stride = (2 * forward - 1) * stride,
-        .cells_left = slot + forward * (slots - 1 - 2 * slot),
-    };
-}
-
-/* Returns false if the segment misses the grid between the cursor's two times. */
-SL_ALWAYS_INLINE bool sl_enter_grid(const sl_walk *walk, const sl_grid *grid, sl_vec inverse,
-                                    sl_grid_cursor *cursor)
-{
-    sl_vec low = sl_sub(grid->bounds.min, walk->from);
-    sl_vec high = sl_sub(grid->bounds.max, walk->from);
-    sl_clip_axis(cursor, low.x, high.x, inverse.x);
-    sl_clip_axis(cursor, low.y, high.y, inverse.y);
-    if (cursor->time > cursor->leave) {
-        return false;
+    sl_cursor outer[SL_DEEPEST_GRID];
+    sl_trail trail;
+    trail.from = walk->from;
+    trail.move = walk->move;
+    trail.outer = outer;
+    bool in_leaf = sl_first_leaf(&trail, walk->index, walk->limit);
+    while (in_leaf) {
+        sl_scan_cell(walk, &trail.here.probe, trail.leaf, kernel);
+        in_leaf = walk->limit >= 0 && sl_next_leaf(&trail, walk->index, walk->limit);
     }
-    sl_vec entry = sl_advance(walk->from, walk->move, cursor->time);
-    int32_t column = sl_grid_column(grid, entry.x);
-    int32_t row = sl_grid_row(grid, entry.y);
-    cursor->cell = sl_grid_cell(grid, column, row);
-    cursor->x = sl_start_axis(low.x, grid->cell_size.x, inverse.x, column, grid->columns, 1);
-    cursor->y = sl_start_axis(low.y, grid->cell_size.y, inverse.y, row, grid->rows, grid->columns);
-    cursor->probe = sl_make_probe(grid, walk->from, walk->move, sl_min(cursor->leave, walk->limit));
+}
+
+/* Moves the trail on to the first block of its leaf that the ray may meet, if there is one. */
+SL_ALWAYS_INLINE bool sl_meets_leaf(const sl_edge_block *blocks, sl_trail *trail, uint64_t *work,
+                                    sl_kernel *kernel)
+{
+    bool may_meet = kernel(&blocks[trail->leaf.first], &trail->here.probe).may_meet;
+    while ((trail->leaf.count > SL_LANES) & !may_meet) {
+        trail->leaf.count -= SL_LANES;
+        may_meet = kernel(&blocks[++trail->leaf.first], &trail->here.probe).may_meet;
+        ++*work;
+    }
+    return may_meet;
+}
+
+/* Notes what the ray surely crosses in the rest of its leaf. Returns false if any is in doubt. */
+SL_ALWAYS_INLINE bool sl_note_crossings(sl_sieve *sieve, uint32_t ray, const sl_trail *trail,
+                                        bool wants_first, sl_kernel *kernel)
+{
+    uint32_t block = trail->leaf.first;
+    uint32_t done = 0;
+    do {
+        sl_lanes lanes = kernel(&sieve->index->blocks[block], &trail->here.probe);
+        if ((wants_first ? lanes.may_meet != lanes.crosses : !lanes.crosses) ||
+            sieve->crossing_count == SL_MOST_CROSSINGS) {
+            return false;
+        }
+        sieve->crossings[sieve->crossing_count] =
+            (sl_crossings){block++, (uint16_t)ray, (uint16_t)lanes.crosses};
+        sieve->crossing_count += lanes.crosses != 0;
+        sieve->work++;
+        done += SL_LANES;
+    } while (wants_first && done < trail->leaf.count);
     return true;
 }
 
-/* Returns false when the grid holds no more of the segment up to `limit`. */
-SL_ALWAYS_INLINE bool sl_next_cell(sl_grid_cursor *cursor, double limit)
+/*
+ * Takes all the rays a leaf at a time, in turn. A lone ray spends most of its time waiting on
+ * memory and on wrongly guessed branches; this way there is always another ray to work on.
+ */
+SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel *kernel)
 {
-    double x_next = cursor->x.cells_left > 0 ? cursor->x.next : INFINITY;
-    double y_next = cursor->y.cells_left > 0 ? cursor->y.next : INFINITY;
-    int32_t sideways = x_next < y_next;
-    cursor->time = sl_min(x_next, y_next);
-    cursor->cell += sideways * cursor->x.stride + (1 - sideways) * cursor->y.stride;
-    cursor->x.next += sideways * cursor->x.step;
-    cursor->y.next += (1 - sideways) * cursor->y.step;
-    cursor->x.cells_left -= sideways;
-    cursor->y.cells_left -= 1 - sideways;
-    return cursor->time <= sl_min(cursor->leave, limit);
-}
-
-/* Huge but finite along an axis that the segment does not move on, so that no time is NaN. */
-SL_ALWAYS_INLINE double sl_inverse(double move)
-{
-    return 1 / (fabs(move) > 0x1p-800 ? move : 0x1p-800);
-}
-
-SL_ALWAYS_INLINE void sl_walk_grids(sl_walk *walk, sl_kernel *kernel)
-{
-    const sl_edge_grid *index = walk->index;
-    sl_vec inverse = {sl_inverse(walk->move.x), sl_inverse(walk->move.y)};
-    sl_grid_cursor outer[SL_DEEPEST_GRID];
-    size_t depth = 0;
-    sl_grid_cursor cursor;
-    cursor.time = 0;
-    cursor.leave = walk->limit;
-    if (!sl_enter_grid(walk, index->grids, inverse, &cursor)) {
-        return;
+    const sl_edge_grid index = *sieve->index;
+    sl_trail trails[SL_SIEVE_RAYS];
+    sl_cursor outer[SL_SIEVE_RAYS][SL_DEEPEST_GRID];
+    sl_trail *going[SL_SIEVE_RAYS];
+    sl_trail *stopped[SL_SIEVE_RAYS];
+    size_t going_count = 0;
+    size_t stopped_count = 0;
+    uint64_t work = 0;
+    for (uint32_t ray = 0; ray < sieve->ray_count; ray++) {
+        const double *ends = &sieve->rays[(size_t)4 * ray];
+        sl_trail *trail = &trails[ray];
+        trail->from = (sl_vec){ends[0], ends[1]};
+        trail->move = (sl_vec){ends[2] - ends[0], ends[3] - ends[1]};
+        trail->outer = outer[ray];
+        sieve->unsure[ray] = !sl_can_walk(&index, trail->from, trail->move);
+        if (!sieve->unsure[ray] && sl_first_leaf(trail, &index, 1)) {
+            sl_prefetch_block(&index, trail->leaf);
+            going[going_count++] = trail;
+        }
     }
-    for (;;) {
-        sl_cell cell = index->cells[cursor.cell];
-        if (cell.count != SL_SUBGRID) {
-            sl_scan_cell(walk, &cursor.probe, cell, kernel);
-        } else {
-            outer[depth++] = cursor;
-            cursor.time = 0;
-            if (sl_enter_grid(walk, &index->grids[cell.first], inverse, &cursor)) {
-                continue;
+    while (going_count > 0) {
+        size_t kept = 0;
+        work += going_count;
+        for (size_t i = 0; i < going_count; i++) {
+            sl_trail *trail = going[i];
+            if (wants_first) { /* what lies beyond this leaf may not be the first */
+                trail->here.probe.limit = (float)sl_cell_exit(&trail->here);
             }
-            cursor = outer[--depth];
+            bool stops = sl_meets_leaf(index.blocks, trail, &work, kernel);
+            going[kept] = stopped[stopped_count] = trail;
+            kept += !stops;
+            stopped_count += stops;
         }
-        while (walk->limit < 0 || !sl_next_cell(&cursor, walk->limit)) {
-            if (walk->limit < 0 || depth == 0) {
-                return;
-            }
-            cursor = outer[--depth];
+        going_count = 0;
+        for (size_t i = 0; i < kept; i++) {
+            sl_trail *trail = going[going_count] = going[i];
+            going_count += sl_next_leaf(trail, &index, 1);
+            sl_prefetch_block(&index, trail->leaf);
         }
+    }
+    sieve->work += work;
+    for (size_t i = 0; i < stopped_count; i++) {
+        uint32_t ray = (uint32_t)(stopped[i] - trails);
+        sieve->unsure[ray] = !sl_note_crossings(sieve, ray, stopped[i], wants_first, kernel);
+    }
+}
+
+SL_ALWAYS_INLINE void sl_sieve_grids(sl_sieve *sieve, sl_kernel *kernel)
+{
+    if (sieve->wants_first) {
+        sl_sieve_rays(sieve, true, kernel);
+    } else {
+        sl_sieve_rays(sieve, false, kernel);
     }
 }
 

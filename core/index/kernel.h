@@ -8,8 +8,18 @@
 
 #include "index/edge_grid.h"
 
+#define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 /* Beyond this size the kernels' products could overflow a float. */
 #define SL_KERNEL_MAGNITUDE 1e18
+
+/* From very far away, rounding could lead a walk further astray than the margin. */
+static inline bool sl_can_walk(const sl_edge_grid *index, sl_vec from, sl_vec move)
+{
+    double furthest = index->margin * 0x1p46;
+    return fabs(from.x) + fabs(from.y) < furthest &&
+           fabs(move.x) + fabs(move.y) + furthest < SL_KERNEL_MAGNITUDE;
+}
 
 /* A segment in a grid's frame. */
 typedef struct sl_probe {
@@ -39,8 +49,19 @@ static inline sl_probe sl_make_probe(const sl_grid *grid, sl_vec from, sl_vec mo
 /* Covers products that underflow. */
 #define SL_KERNEL_FLOOR 0x1p-100F
 
-/* Returns a bit for each lane that may meet the probe. */
-typedef unsigned sl_kernel(const sl_edge_block *block, const sl_probe *probe);
+/* A bit for each lane. */
+typedef struct sl_lanes {
+    unsigned may_meet;
+    unsigned crosses; /* surely, at a point inside both */
+} sl_lanes;
+
+typedef sl_lanes sl_kernel(const sl_edge_block *block, const sl_probe *probe);
+
+static inline void sl_prefetch_block(const sl_edge_grid *index, sl_cell leaf)
+{
+    __builtin_prefetch(index->blocks[leaf.first].x);
+    __builtin_prefetch(index->blocks[leaf.first].dx);
+}
 
 typedef struct sl_walk {
     const sl_edge_grid *index;
@@ -54,7 +75,9 @@ typedef struct sl_walk {
 /* Each is grid_walk.h compiled around one kernel. */
 void sl_walk_portable(sl_walk *walk);
 void sl_scan_portable(sl_walk *walk, const sl_grid *grid, sl_cell cell);
+void sl_sieve_portable(sl_sieve *sieve);
 void sl_walk_avx2(sl_walk *walk);
+void sl_sieve_avx2(sl_sieve *sieve);
 void sl_scan_avx2(sl_walk *walk, const sl_grid *grid, sl_cell cell);
 
 #endif

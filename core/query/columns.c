@@ -5,52 +5,168 @@
 #include "geometry/check.h"
 #include "scene/trace.h"
 
-static bool read_line(sl_context *context, const char *list, const double *numbers, size_t index,
-                      sl_ray *ray)
+/* Up to SL_SIEVE_RAYS of them, and what the sieve makes of each. */
+typedef struct ray_group {
+    const double *numbers;
+    uint32_t count;
+    unsigned channel;
+    bool wants_first;
+    double fractions[SL_SIEVE_RAYS]; /* INFINITY for a miss; without `wants_first`, 0 for a hit */
+    bool unsure[SL_SIEVE_RAYS];
+} ray_group;
+
+static sl_ray ray_at(const double *numbers, size_t index)
 {
-    const double *line = &numbers[4 * index];
-    *ray = (sl_ray){{line[0], line[1]}, {line[2], line[3]}, true};
-    if (!sl_check_vector(context, "a line's start", ray->from) ||
-        !sl_check_vector(context, "a line's end", ray->to)) {
-        return sl_blame(context, list, 4 * index);
+    const double *ends = &numbers[4 * index];
+    return (sl_ray){{ends[0], ends[1]}, {ends[2], ends[3]}, true};
+}
+
+/* The sieve knows only where edges are. One that may not block leaves the ray to exact tests. */
+static void weigh_crossing(const sl_scene *scene, const sl_edge *edge, uint32_t number,
+                           ray_group *group)
+{
+    sl_ray ray = ray_at(group->numbers, number);
+    double fraction = group->wants_first ? sl_crossing_fraction(&ray, edge) : 0;
+    group->fractions[number] = sl_min(group->fractions[number], fraction);
+    group->unsure[number] |= edge->one_way | !sl_edge_blocks(scene, edge, group->channel);
+}
+
+/* Takes one lane of every entry in turn, so that the edges are fetched side by side. */
+static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *group)
+{
+    const sl_edge *edges[SL_MOST_CROSSINGS];
+    for (size_t count = sieve->crossing_count; count > 0;) {
+        for (size_t i = 0; i < count; i++) {
+            edges[i] =
+                sl_edge_in_lane(sieve->index, sieve->crossings[i].block, sieve->crossings[i].lanes);
+            __builtin_prefetch(&edges[i]->a);
+            __builtin_prefetch(&edges[i]->blocks);
+        }
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            sl_crossings rest = sieve->crossings[i];
+            weigh_crossing(scene, edges[i], rest.ray, group);
+            rest.lanes &= (uint16_t)(rest.lanes - 1);
+            sieve->crossings[kept] = rest;
+            kept += rest.lanes != 0;
+        }
+        count = kept;
     }
-    return sl_spend(context, 1);
+}
+
+static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_edge_grid *index,
+                        ray_group *group)
+{
+    sl_sieve sieve;
+    sieve.index = index;
+    sieve.rays = group->numbers;
+    sieve.ray_count = group->count;
+    sieve.wants_first = group->wants_first;
+    sl_edge_grid_sieve(context, &sieve);
+    for (uint32_t i = 0; i < group->count; i++) {
+        group->unsure[i] |= sieve.unsure[i];
+    }
+    bool any_will_do = !group->wants_first && (index->all_block & group->channel) && !scene->hidden;
+    if (!any_will_do) {
+        weigh_crossings(scene, &sieve, group);
+        return;
+    }
+    for (uint32_t i = 0; i < sieve.crossing_count; i++) {
+        group->fractions[sieve.crossings[i].ray] = 0;
+    }
+}
+
+static double exact_fraction(sl_context *context, const sl_scene *scene, const ray_group *group,
+                             const sl_ray *ray)
+{
+    if (!group->wants_first) {
+        return sl_line_is_clear(context, scene, group->channel, ray->from, ray->to) ? INFINITY : 0;
+    }
+    sl_impact impact;
+    sl_leg leg = {ray->from, ray->to, .may_start_inside = true};
+    sl_obstacles walls = {.scene = scene, .channel = group->channel};
+    return sl_trace(context, &walls, &(sl_body){0}, &leg, &impact) ? impact.fraction : INFINITY;
+}
+
+static void settle_group(sl_context *context, const sl_scene *scene, ray_group *group)
+{
+    for (uint32_t i = 0; i < group->count; i++) {
+        group->fractions[i] = INFINITY;
+        group->unsure[i] = false;
+    }
+    const sl_edge_grid *indexes[] = {&scene->map->grid, &scene->added->grid};
+    for (size_t i = 0; i < 2; i++) {
+        if (indexes[i]->grids) {
+            sieve_walls(context, scene, indexes[i], group);
+        }
+    }
+    bool has_polygons = indexes[0]->holders || indexes[1]->holders;
+    for (uint32_t i = 0; i < group->count && !sl_failed(context); i++) {
+        sl_ray ray = ray_at(group->numbers, i);
+        if (group->unsure[i] || sl_same(ray.from, ray.to)) {
+            group->fractions[i] = exact_fraction(context, scene, group, &ray);
+        } else if (has_polygons && group->fractions[i] > 0 &&
+                   sl_starts_into_polygon(context, scene, group->channel, ray.from, ray.to)) {
+            group->fractions[i] = 0;
+        }
+    }
+}
+
+static bool check_numbers(sl_context *context, const char *list, const double *numbers,
+                          size_t first, size_t count)
+{
+    size_t good = 0;
+    for (size_t i = first; i < first + count; i++) {
+        good += fabs(numbers[i]) <= SL_MAX_COORDINATE;
+    }
+    for (size_t i = first; good < count && i < first + count; i++) {
+        if (!sl_check_number(context, "a coordinate", numbers[i])) {
+            return sl_blame(context, list, i);
+        }
+    }
+    return sl_spend(context, count / 4);
+}
+
+/* Settles the group that starts at ray `first`. Returns false when there is none. */
+static bool next_group(sl_context *context, const sl_scene *scene, const double *numbers,
+                       size_t first, size_t total, ray_group *group)
+{
+    if (first >= total) {
+        return false;
+    }
+    group->numbers = &numbers[4 * first];
+    group->count = (uint32_t)(total - first < SL_SIEVE_RAYS ? total - first : SL_SIEVE_RAYS);
+    if (check_numbers(context, group->wants_first ? "rays" : "lines", numbers, 4 * first,
+                      (size_t)4 * group->count)) {
+        settle_group(context, scene, group);
+    }
+    return !sl_failed(context);
 }
 
 sl_status sl_visible_lines(sl_context *context, const sl_scene *scene, const double *lines,
                            size_t line_count, uint8_t *visible)
 {
     sl_arena_mark mark = sl_begin(context);
-    sl_ray line;
-    for (size_t i = 0; i < line_count && read_line(context, "lines", lines, i, &line); i++) {
-        visible[i] = sl_line_is_clear(context, scene, SL_SIGHT, line.from, line.to);
+    ray_group group = {.channel = SL_SIGHT};
+    for (size_t done = 0; next_group(context, scene, lines, done, line_count, &group);
+         done += group.count) {
+        for (uint32_t i = 0; i < group.count; i++) {
+            visible[done + i] = group.fractions[i] == INFINITY;
+        }
     }
     return sl_end(context, mark);
-}
-
-static double first_fraction(sl_context *context, const sl_scene *scene, sl_channel channel,
-                             const sl_ray *ray)
-{
-    if (sl_same(ray->from, ray->to)) {
-        sl_impact impact;
-        sl_leg leg = {ray->from, ray->to, .may_start_inside = true};
-        sl_obstacles walls = {.scene = scene, .channel = channel};
-        return sl_trace(context, &walls, &(sl_body){0}, &leg, &impact) ? 0 : -1;
-    }
-    if (sl_starts_into_polygon(context, scene, channel, ray->from, ray->to)) {
-        return 0;
-    }
-    sl_strike first = sl_strike_walls(context, scene, channel, ray).exposed;
-    return first.kind == SL_MISS ? -1 : first.fraction;
 }
 
 sl_status sl_cast_rays(sl_context *context, const sl_scene *scene, sl_channel channel,
                        const double *rays, size_t ray_count, double *fractions)
 {
     sl_arena_mark mark = sl_begin(context);
-    sl_ray ray;
-    for (size_t i = 0; i < ray_count && read_line(context, "rays", rays, i, &ray); i++) {
-        fractions[i] = first_fraction(context, scene, channel, &ray);
+    ray_group group = {.channel = channel, .wants_first = true};
+    for (size_t done = 0; next_group(context, scene, rays, done, ray_count, &group);
+         done += group.count) {
+        for (uint32_t i = 0; i < group.count; i++) {
+            fractions[done + i] = group.fractions[i] == INFINITY ? -1 : group.fractions[i];
+        }
     }
     return sl_end(context, mark);
 }

@@ -96,7 +96,9 @@ static sl_spans tidy(sl_spans cover)
     }
     if (kept > 1 && cover.items[0].surface->kind == SL_FACE &&
         cover.items[0].surface == cover.items[kept - 1].surface) {
-        cover.items[0].start = cover.items[--kept].start;
+        cover.items[kept - 1].end = cover.items[0].end;
+        cover.items++;
+        kept--;
     }
     cover.count = kept;
     return cover;
