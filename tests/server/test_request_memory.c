@@ -37,6 +37,11 @@ void *__wrap_realloc(void *memory, size_t size)
 
 static const char old_map[] = "PUT /maps/m\n{\"walls\": [[[5, -9], [5, 9]]]}";
 static const char get_map[] = "GET /maps/m\n";
+static const char old_world[] =
+    "PUT /worlds/w\n{\"map\": \"m\", \"history\": 1, \"entities\": [{\"position\": [0, 0], "
+    "\"radius\": 1, \"team\": \"red\", \"watch\": true, \"cull\": {\"margin\": 1}, \"sensor\": "
+    "true}, [9, 0], [-3, 0]]}";
+static const char get_world[] = "GET /worlds/w\n";
 
 static const char *const requests[] = {
     "PUT /maps/m\n{\"grid\": {\"rows\": [\"###\", \"#.#\", \"##\"]}, \"walls\": [[1, 1]]}",
@@ -50,6 +55,14 @@ static const char *const requests[] = {
     "PUT /maps/m\n{\"tilewidth\": 8, \"tileheight\": 8, \"layers\": [{\"name\": \"Collision\", "
     "\"type\": \"objectgroup\", \"objects\": [{\"width\": 4}, {\"x\": 4.25, \"width\": 4}]}]}",
     "DELETE /maps/m\n",
+    "PUT /worlds/w\n{\"walls\": [[1, 1]], \"epoch\": \"e\", \"entities\": [[1, 2]]}",
+    "POST /worlds/w/tick\n{\"tick\": 1, \"time\": 1, \"remove\": [1], \"upsert\": [{\"id\": "
+    "\"new\", "
+    "\"position\": [1, 4]}], \"upsert_walls\": [{\"id\": 0, \"b\": [5, 1]}], \"slide\": [{\"id\": "
+    "2, "
+    "\"by\": [9, 0], \"layers\": []}], \"queries\": [{\"visible\": {\"observer\": 0, \"at\": "
+    "0.5}}]}",
+    "DELETE /worlds/w\n",
 };
 
 static api_reply send(const session *opened, const char *text)
@@ -62,7 +75,9 @@ static api_reply send_failing(const char *request, size_t nth, bool *reached)
 {
     session opened = session_open(SESSION_FAST);
     free(send(&opened, old_map).body);
-    api_reply before = send(&opened, get_map);
+    free(send(&opened, old_world).body);
+    const char *look = strstr(request, " /worlds/") ? get_world : get_map;
+    api_reply before = send(&opened, look);
     api_worker_destroy(opened.worker); /* a new one has no memory in hand */
     opened.worker = api_worker_create(opened.service);
 
@@ -72,7 +87,7 @@ static api_reply send_failing(const char *request, size_t nth, bool *reached)
     doomed_allocation = SIZE_MAX;
     *reached = allocations > nth;
 
-    api_reply after = send(&opened, get_map);
+    api_reply after = send(&opened, look);
     if (reply.status == 503) {
         assert_string_equal(after.body, before.body);
     }

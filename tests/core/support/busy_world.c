@@ -1,0 +1,133 @@
+#include "support/busy_world.h"
+
+#include "support/harness.h"
+#include "support/random.h"
+
+enum { CHANGES = 4 };
+
+static const sl_id LAYERS[] = {{.kind = SL_ID_TEXT, .length = 4, .text = "body"}};
+static const sl_filter BODIES = {.has_layers = true, .layers = {LAYERS, COUNT(LAYERS)}};
+
+static field ground_for(size_t member_count)
+{
+    return (field){{0, 0}, 4 * sqrt((double)member_count), 0};
+}
+
+static sl_member random_member(sl_context *context, const field *ground, uint64_t id)
+{
+    static const sl_sense senses[] = {
+        [SL_WATCH] = {.has_range = true, .range = 10, .linger = 2},
+        [SL_CULL] = {.margin = 0.5, .linger = 1},
+        [SL_SENSOR] = {.filter = {.has_layers = true, .layers = {LAYERS, COUNT(LAYERS)}}},
+    };
+    sl_member member = {.entity = *random_entities(context, ground, 1, 2)};
+    member.entity.id = sl_id_number(id);
+    member.entity.team = id % 2 ? sl_id_text("red", 3) : sl_id_number(id % 3);
+    member.entity.layers = BODIES.layers;
+    member.entity.range = 7;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        member.senses[kind] = random_below(kind + 2) == 0 ? &senses[kind] : NULL;
+    }
+    return member;
+}
+
+sl_world_setup busy_setup(sl_context *context, size_t member_count)
+{
+    field ground = ground_for(member_count);
+    sl_member *members = sl_context_allocate(context, member_count, sizeof *members);
+    for (size_t i = 0; i < member_count; i++) {
+        members[i] = random_member(context, &ground, i);
+    }
+    return (sl_world_setup){.walls = random_walls(context, &ground, member_count / 2, 4),
+                            .wall_count = member_count / 2,
+                            .members = members,
+                            .member_count = member_count,
+                            .history = 4};
+}
+
+static sl_placement random_placement(sl_context *context, const sl_world *world, size_t count)
+{
+    sl_id *ids = sl_context_allocate(context, count, sizeof *ids);
+    double *positions = sl_context_allocate(context, 2 * count, sizeof *positions);
+    for (size_t i = 0; i < count; i++) {
+        sl_entity entity = sl_world_member(world, i).entity;
+        ids[i] = entity.id;
+        positions[2 * i] = entity.position.x + random_between(-1, 1);
+        positions[2 * i + 1] = entity.position.y + random_between(-1, 1);
+    }
+    return (sl_placement){.ids = {ids, count}, .positions = positions};
+}
+
+/* Those removed are added again, so the ids stay the same. */
+sl_tick busy_tick(sl_context *context, const sl_world *world)
+{
+    sl_world_summary summary = sl_world_summarize(world);
+    field ground = ground_for(summary.member_count);
+    sl_id *ids = sl_context_allocate(context, CHANGES, sizeof *ids);
+    sl_member_change *upsert = sl_context_allocate(context, CHANGES, sizeof *upsert);
+    sl_wall_change *walls = sl_context_allocate(context, CHANGES, sizeof *walls);
+    sl_slide *slides = sl_context_allocate(context, CHANGES, sizeof *slides);
+    size_t first = random_below(summary.member_count - CHANGES);
+    for (size_t i = 0; i < CHANGES; i++) {
+        ids[i] = sl_id_number(first + i);
+        upsert[i] = (sl_member_change){random_member(context, &ground, first + i), ~0U, i % 2};
+        walls[i] = (sl_wall_change){*random_walls(context, &ground, 1, 4), ~0U};
+        walls[i].wall.id = sl_id_number(i);
+        slides[i] = (sl_slide){.id = ids[i], .by = {3, 2}, .filter = BODIES};
+    }
+    return (sl_tick){.has_time = true,
+                     .time = summary.time + 1,
+                     .remove = {ids, CHANGES / 2},
+                     .remove_walls = {&walls[0].wall.id, 1},
+                     .upsert = upsert,
+                     .upsert_count = CHANGES,
+                     .upsert_walls = walls,
+                     .upsert_wall_count = CHANGES,
+                     .place = random_placement(context, world, summary.member_count),
+                     .slide = slides,
+                     .slide_count = CHANGES,
+                     .full = true};
+}
+
+static uint64_t mix(uint64_t digest, uint64_t value)
+{
+    return (digest ^ value) * UINT64_C(0x100000001b3) + 1;
+}
+
+static uint64_t mix_ids(uint64_t digest, sl_id_list ids)
+{
+    for (size_t i = 0; i < ids.count; i++) {
+        digest = mix(digest, ids.items[i].number);
+    }
+    return mix(digest, ids.count);
+}
+
+uint64_t busy_digest(const sl_tick *tick, const sl_tick_report *report)
+{
+    uint64_t digest = 0;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        for (size_t i = 0; i < report->changes[kind].count; i++) {
+            const sl_set_change *row = &report->changes[kind].items[i];
+            digest = mix_ids(mix_ids(mix_ids(digest, row->entered), row->left), row->seen);
+        }
+    }
+    for (size_t i = 0; i < tick->slide_count; i++) {
+        uint64_t bits[2];
+        memcpy(bits, &report->slid[i].position, sizeof bits);
+        digest = mix(mix(digest, bits[0]), bits[1]);
+    }
+    return digest;
+}
+
+uint64_t busy_step(sl_context *context, sl_world **world, sl_crew crew)
+{
+    sl_tick tick = busy_tick(context, *world);
+    tick.crew = crew;
+    sl_world *next = NULL;
+    sl_tick_report report;
+    assert_ok(sl_world_tick(context, *world, &tick, &next, &report));
+    uint64_t digest = busy_digest(&tick, &report);
+    sl_world_release(*world);
+    *world = next;
+    return digest;
+}

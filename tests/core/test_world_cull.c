@@ -1,0 +1,235 @@
+/* Culling against sampled moves: it never hides what a move reveals, and hides what none does. */
+#include "support/harness.h"
+#include "support/random.h"
+
+enum { MOST_MOVES = 4096 };
+
+typedef struct encounter {
+    const sl_wall *walls;
+    size_t wall_count;
+    sl_entity viewer, target;
+    double margin;
+} encounter;
+
+static bool is_relevant(sl_context *context, const encounter *both)
+{
+    sl_sense cull = {.margin = both->margin};
+    sl_member members[] = {{.entity = both->viewer, .senses[SL_CULL] = &cull},
+                           {.entity = both->target}};
+    members[1].entity.id = (sl_id){0};
+    sl_world_setup setup = {.walls = both->walls,
+                            .wall_count = both->wall_count,
+                            .members = members,
+                            .member_count = 2};
+    sl_world *world = NULL;
+    sl_world *next = NULL;
+    sl_tick_report report;
+    assert_ok(sl_world_create(context, &setup, &world));
+    assert_ok(sl_world_tick(context, world, &(sl_tick){0}, &next, &report));
+    sl_world_release(world);
+    sl_world_release(next);
+    return report.changes[SL_CULL].count > 0;
+}
+
+/* Where the entity stands, and where it can get to in each of some directions, or part of the way.
+ */
+static size_t sample_moves(sl_context *context, const sl_scene *scene, const sl_entity *entity,
+                           double margin, size_t directions, sl_vec *moved)
+{
+    sl_cast_query cast = {.from = entity->position, .channel = SL_MOTION};
+    assert_ok(sl_shape_place(context, &entity->shape, (sl_vec){0, 0}, entity->angle, &cast.shape));
+    size_t count = 0;
+    moved[count++] = entity->position;
+    for (size_t i = 0; i < directions; i++) {
+        cast.to = sl_advance(cast.from, sl_direction(360 * (double)i / (double)directions), margin);
+        sl_hit_list hits;
+        assert_ok(sl_cast(context, scene, &cast, &hits));
+        double share = (hits.count > 0 ? hits.items[0].fraction : 1) - 1e-5;
+        if (share > 0) {
+            moved[count++] = sl_lerp(cast.from, cast.to, share);
+            moved[count++] = sl_lerp(cast.from, cast.to, share * random_between(0.2, 1));
+        }
+    }
+    return count;
+}
+
+static bool is_revealed(sl_context *context, const encounter *both, double margin,
+                        size_t directions)
+{
+    static sl_vec eyes[MOST_MOVES];
+    static sl_vec spots[MOST_MOVES];
+    const sl_scene *scene =
+        scene_of(context, (sl_scene_parts){.walls = both->walls, .wall_count = both->wall_count});
+    size_t eye_count = sample_moves(context, scene, &both->viewer, margin, directions, eyes);
+    size_t spot_count = sample_moves(context, scene, &both->target, margin, directions, spots);
+    sl_entity viewer = both->viewer;
+    sl_entity target = both->target;
+    viewer.fov = 360;
+    sl_sighting sighting = {.verdict = SL_BEHIND_WALL};
+    for (size_t i = 0; i < eye_count * spot_count && sighting.verdict != SL_SEEN; i++) {
+        viewer.position = eyes[i % eye_count];
+        target.position = spots[i / eye_count];
+        assert_ok(sl_visible(context, scene, &viewer, &target, false, &sighting));
+    }
+    return sighting.verdict == SL_SEEN;
+}
+
+static void fail_with(const encounter *both, const char *fault)
+{
+    for (size_t i = 0; i < both->wall_count; i++) {
+        print_error("blocks %u, one way %d, ", both->walls[i].blocks, both->walls[i].one_way);
+        print_shape("wall", &both->walls[i].shape);
+    }
+    print_shape("viewer", &both->viewer.shape);
+    print_shape("target", &both->target.shape);
+    fail_msg("%s: from [%.17g, %.17g] to [%.17g, %.17g] at %g degrees, margin %.17g", fault,
+             both->viewer.position.x, both->viewer.position.y, both->target.position.x,
+             both->target.position.y, both->target.angle, both->margin);
+}
+
+static encounter random_encounter(sl_context *context, const field *ground)
+{
+    size_t count = 1 + random_below(7);
+    sl_wall *walls =
+        random_walls(context, ground, count, ground->size * (random_below(2) ? 1 : 0.5));
+    for (size_t i = 0; i < count; i++) {
+        walls[i].blocks = random_below(3) ? SL_ALL_CHANNELS : (unsigned)random_below(4);
+        walls[i].one_way = walls[i].shape.kind < SL_CIRCLE && random_below(4) == 0;
+    }
+    field near_origin = {
+        {-ground->size / 12, -ground->size / 12}, ground->size / 6, ground->step / 2};
+    encounter both = {walls, count, sl_entity_at(random_point(ground)),
+                      sl_entity_at(random_point(ground)),
+                      ground->size * (double)random_below(5) / 24};
+    both.viewer.fov = 10;
+    both.viewer.range = random_below(4) ? INFINITY : ground->size / 2;
+    if (random_below(8) == 0) {
+        both.viewer.shape = random_shape(context, &near_origin);
+    }
+    if (random_below(3) == 0) {
+        both.target.shape = random_shape(context, &near_origin);
+        both.target.angle = 45 * (double)random_below(8);
+    } else if (random_below(2) == 0) {
+        both.target.shape = sl_circle((sl_vec){0, 0}, ground->size / 12);
+    }
+    return both;
+}
+
+static void test_whatever_a_move_reveals_is_relevant(void **state)
+{
+    size_t hidden = 0;
+    size_t total = rounds(6000);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(*state);
+        encounter both = random_encounter(*state, &FIELDS[round % FIELD_COUNT]);
+        if (!is_relevant(*state, &both)) {
+            hidden++;
+            if (is_revealed(*state, &both, both.margin, 16)) {
+                fail_with(&both, "wrongly hidden");
+            }
+        }
+    }
+    assert_true(hidden > total / 8);
+}
+
+/* A chain of separate segments, joined end to end, and now and then a fence that stops only moves.
+ */
+static encounter chain_encounter(sl_context *context)
+{
+    const field ground = {{0, 0}, 10, 0};
+    size_t links = 1 + random_below(5);
+    sl_wall *walls = sl_context_allocate(context, links + 1, sizeof *walls);
+    unsigned blocks = random_below(4) ? SL_ALL_CHANNELS : SL_SIGHT;
+    sl_vec end = random_point(&ground);
+    for (size_t i = 0; i <= links; i++) {
+        sl_vec start = i < links ? end : random_point(&ground);
+        end = random_point(&ground);
+        walls[i] = sl_wall_of(random_below(2) ? sl_segment(start, end) : sl_segment(end, start));
+        walls[i].blocks = i < links ? blocks : SL_MOTION;
+    }
+    if (links == 1 && random_below(2)) {
+        walls[0].shape = sl_capsule(walls[0].shape.a, walls[0].shape.b, random_between(0.1, 2));
+    } else if (links == 1) {
+        walls[0].one_way = random_below(2);
+    }
+    return (encounter){walls, links + random_below(2), sl_entity_at(random_point(&ground)),
+                       sl_entity_at(random_point(&ground)), random_between(0.1, 1.5)};
+}
+
+static bool starts_in_a_wall(sl_context *context, const encounter *both)
+{
+    sl_closest viewer;
+    sl_closest target;
+    assert_ok(sl_closest_point(context, both->viewer.position, &both->walls[0].shape, &viewer));
+    assert_ok(sl_closest_point(context, both->target.position, &both->walls[0].shape, &target));
+    return viewer.inside || target.inside;
+}
+
+static void test_what_a_chain_cuts_off_is_not_relevant(void **state)
+{
+    size_t hidden = 0;
+    size_t total = rounds(6000);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(*state);
+        encounter both = chain_encounter(*state);
+        if (!is_relevant(*state, &both)) {
+            hidden++;
+        } else if (!starts_in_a_wall(*state, &both) &&
+                   !is_revealed(*state, &both, both.margin, 16) &&
+                   !is_revealed(*state, &both, both.margin * 1.05, 1024)) {
+            fail_with(&both, "needlessly reported");
+        }
+    }
+    assert_true(hidden > total / 16);
+}
+
+/* The wall is one of every kind of chain; both stand much closer to it than the margin. */
+static void test_those_who_lean_on_a_thin_wall_stay_hidden(void **state)
+{
+    const field small = {{-0.2, -0.2}, 0.4, 0};
+    for (size_t round = 0; round < rounds(2000); round++) {
+        sl_context_reset(*state);
+        sl_vec along = sl_direction(round % 2 ? 90 : random_between(0, 360));
+        sl_vec across = sl_left(along);
+        sl_vec joint = sl_scale(along, random_between(-0.5, 0.5));
+        sl_vec beyond = sl_advance(joint, along, round % 2 ? 0.25 * (double)random_below(2) : 0);
+        sl_wall walls[] = {sl_wall_of(sl_segment(sl_scale(along, -9), beyond)),
+                           sl_wall_of(sl_segment(sl_scale(along, 9), joint))};
+        double gap = round % 3 ? 1e-9 : 0.3;
+        encounter both = {walls, 2, sl_entity_at(sl_scale(across, -gap)),
+                          sl_entity_at(sl_scale(along, random_between(-3, 3))), 1};
+        sl_shape shapes[] = {sl_point((sl_vec){0, 0}), sl_circle((sl_vec){0, 0}, 0.4),
+                             random_shape(*state, &small)};
+        size_t which = random_below(COUNT(shapes));
+        both.target.shape = shapes[which];
+        both.target.position = sl_advance(both.target.position, across, gap + (which ? 0.4 : 0));
+        if (is_relevant(*state, &both)) {
+            fail_with(&both, "needlessly reported");
+        }
+    }
+}
+
+static void test_a_slit_of_any_width_reveals(void **state)
+{
+    for (int power = 0; power < 14; power++) {
+        sl_wall walls[] = {
+            sl_wall_of(sl_segment((sl_vec){5, -9}, (sl_vec){5, 0.3})),
+            sl_wall_of(sl_segment((sl_vec){5, 0.3 + pow(10, -power)}, (sl_vec){5, 9}))};
+        encounter both = {walls, 2, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){9, 0}),
+                          0.5};
+        assert_true(is_relevant(*state, &both));
+        both.margin = 0.25;
+        assert_false(is_relevant(*state, &both));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        context_test(test_whatever_a_move_reveals_is_relevant),
+        context_test(test_what_a_chain_cuts_off_is_not_relevant),
+        context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
+        context_test(test_a_slit_of_any_width_reveals),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
