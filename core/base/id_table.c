@@ -46,8 +46,7 @@ static uint32_t *probe(const sl_id_table *table, sl_id id)
 static bool ids_are_consecutive(const sl_id_table *table)
 {
     for (uint32_t i = 0; i < table->count; i++) {
-        sl_id id = id_at(table, i);
-        if (id.kind != SL_ID_NUMBER || id.number != id_at(table, 0).number + i) {
+        if (!sl_id_follows(id_at(table, 0), i, id_at(table, i))) {
             return false;
         }
     }
@@ -68,10 +67,10 @@ static bool make_slots(sl_context *context, sl_arena *arena, sl_id_table *table)
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
                        size_t count, size_t item_size, const char *list)
 {
-    if (count > UINT32_MAX / 8) {
+    if (count > SL_MOST_IDS) {
         return sl_fail(context, SL_TOO_EXPENSIVE, "there are too many %s", list);
     }
-    *table = (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
+    *table = sl_id_table_consecutive(items, count, item_size);
     if (ids_are_consecutive(table)) {
         return true;
     }

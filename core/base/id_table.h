@@ -7,6 +7,7 @@
 #include "base/context.h"
 
 #define SL_NOWHERE UINT32_MAX
+#define SL_MOST_IDS (UINT32_MAX / 8)
 
 typedef struct sl_id_table {
     const char *items; /* each begins with its sl_id */
@@ -19,6 +20,18 @@ typedef struct sl_id_table {
 /* Borrows the items. A repeated id fails the call, blaming `list`. */
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
                        size_t count, size_t item_size, const char *list);
+
+/* Whether the id is the number that comes `steps` after the first. */
+static inline bool sl_id_follows(sl_id first, uint32_t steps, sl_id id)
+{
+    return id.kind == SL_ID_NUMBER && id.number == first.number + steps;
+}
+
+/* The table of items whose ids all follow the first in that way, which takes no memory. */
+static inline sl_id_table sl_id_table_consecutive(const void *items, size_t count, size_t item_size)
+{
+    return (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
+}
 
 /* The item's index, or SL_NOWHERE. */
 uint32_t sl_id_table_find(const sl_id_table *table, sl_id id);

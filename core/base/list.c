@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16, LONGEST_INSERTION_SORT = 48 };
+enum { FIRST_CAPACITY = 16 };
 
 void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capacity, size_t needed,
                    size_t size)
@@ -35,12 +35,34 @@ static int compare_indices(const void *a, const void *b)
     return SL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-void sl_sort_indices(uint32_t *items, size_t count)
+/* Counts the keys below each of a block of them, in a loop that compilers vectorise. */
+static void place_block(const uint32_t *keys, size_t count, const uint32_t *block, uint32_t *places)
 {
-    if (count > LONGEST_INSERTION_SORT) {
-        qsort(items, count, sizeof *items, compare_indices);
-        return;
+    uint32_t below[SL_PLACING_BLOCK] = {0};
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < SL_PLACING_BLOCK; lane++) {
+            below[lane] += keys[i] < block[lane];
+        }
     }
+    memcpy(places, below, sizeof below);
+}
+
+bool sl_place_keys(sl_placing *placing, size_t count)
+{
+    memset(&placing->keys[count], 0, SL_PLACING_BLOCK * sizeof *placing->keys);
+    for (size_t first = 0; first < count; first += SL_PLACING_BLOCK) {
+        place_block(placing->keys, count, &placing->keys[first], &placing->places[first]);
+    }
+    size_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += placing->places[i];
+    }
+    return sum == count * (count - 1) / 2; /* equal keys share the lower place */
+}
+
+static void sort_by_insertion(uint32_t *items, size_t count)
+{
     for (size_t i = 1; i < count; i++) {
         uint32_t item = items[i];
         size_t place = i;
@@ -48,6 +70,55 @@ void sl_sort_indices(uint32_t *items, size_t count)
             items[place] = items[place - 1];
         }
         items[place] = item;
+    }
+}
+
+static void sort_few(uint32_t *items, size_t count)
+{
+    sl_placing placing;
+    for (size_t i = 0; i < count; i++) {
+        placing.keys[i] = items[i];
+    }
+    if (!sl_place_keys(&placing, count)) {
+        sort_by_insertion(items, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        items[placing.places[i]] = placing.keys[i];
+    }
+}
+
+/* Moves the items that lack the bit to the front, without a branch, and returns how many. */
+static size_t split_by_bit(uint32_t *items, size_t count, uint32_t bit)
+{
+    size_t lacking = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t item = items[i];
+        items[i] = items[lacking];
+        items[lacking] = item;
+        lacking += !(item & bit);
+    }
+    return lacking;
+}
+
+/* Splits by the highest bit in which the items differ, so no input takes it more than 32 deep. */
+void sl_sort_indices(uint32_t *items, size_t count) /* NOLINT(misc-no-recursion) */
+{
+    if (count < 2) {
+        return;
+    }
+    if (count <= SL_MOST_PLACED) {
+        sort_few(items, count);
+        return;
+    }
+    uint32_t differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        differing |= items[i] ^ items[0];
+    }
+    if (differing) {
+        size_t lower = split_by_bit(items, count, UINT32_C(0x80000000) >> __builtin_clz(differing));
+        sl_sort_indices(items, lower);
+        sl_sort_indices(items + lower, count - lower);
     }
 }
 

@@ -1,13 +1,15 @@
 /*
  * The entity index, cheap enough to rebuild every tick: discs sorted into rows and columns that
- * are cut where the crowd is, so clusters and strays cost nothing extra. Discs much larger than
- * most go into further tiers, lest they widen every search. Any thread may search it.
+ * follow the crowd (see axis.h). Rows are tall and columns narrow, so a search reads a few long
+ * runs. Discs much larger than most go into further tiers, lest they widen every search. Any thread
+ * may search it.
  */
 #ifndef SL_INDEX_ENTITY_GRID_H
 #define SL_INDEX_ENTITY_GRID_H
 
 #include "base/list.h"
 #include "geometry/swath.h"
+#include "index/axis.h"
 
 typedef struct sl_disc {
     sl_vec center;
@@ -16,24 +18,45 @@ typedef struct sl_disc {
     uint32_t flags;  /* the caller's */
 } sl_disc;
 
-/* Slot i holds the values from cuts[i] up to cuts[i + 1]; the outermost cuts are infinite. */
-typedef struct sl_axis {
-    const double *cuts;
-    uint32_t slots;
-} sl_axis;
+/* The kernels test this many discs at once. */
+enum { SL_DISC_LANES = 8 };
+
+/* The discs again in floats, measured from `origin`, with SL_DISC_LANES of padding at the end. */
+typedef struct sl_rough_discs {
+    const float *x, *y, *radius;
+    sl_vec origin;
+} sl_rough_discs;
 
 typedef struct sl_tier {
     const sl_disc *discs; /* row by row, then column by column, then in the order given */
+    sl_rough_discs rough;
     const uint32_t *cell_starts;
+    uint32_t count;
     sl_axis x, y;
     double radius; /* the largest */
     const struct sl_tier *next;
 } sl_tier;
 
+/* The bounds of the centres. */
+static inline sl_bounds sl_tier_bounds(const sl_tier *tier)
+{
+    return (sl_bounds){{tier->x.extent.low, tier->y.extent.low},
+                       {tier->x.extent.high, tier->y.extent.high}};
+}
+
+/* Where each cell of the row starts among the discs, and the last ends. */
+static inline const uint32_t *sl_tier_row(const sl_tier *tier, uint32_t row)
+{
+    return &tier->cell_starts[(size_t)row * tier->x.slots];
+}
+
 typedef struct sl_entity_grid {
     const sl_tier *tiers;
     sl_bounds bounds; /* of the centres */
 } sl_entity_grid;
+
+/* About what an index takes of its arena for each disc. */
+enum { SL_GRID_BYTES_PER_DISC = sizeof(sl_disc) + 3 * sizeof(float) + sizeof(uint32_t) };
 
 /* Reorders the discs given, and keeps a copy. */
 bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *index,
@@ -62,21 +85,7 @@ typedef SL_LIST(sl_disc_pair) sl_disc_pairs;
 /* Appends each pair of discs that may meet, once. */
 void sl_entity_grid_pairs(sl_context *context, const sl_entity_grid *index, sl_disc_pairs *pairs);
 
-/* About how far apart the discs near a point are: a fair first radius for a search. */
-double sl_entity_grid_spacing(const sl_entity_grid *index, sl_vec point);
-
-/* A binary search without branches, which here would be unpredictable. */
-static inline uint32_t sl_axis_slot(const sl_axis *axis, double value)
-{
-    uint32_t slot = 0;
-    for (uint32_t left = axis->slots; left > 1;) {
-        uint32_t half = left / 2;
-        slot += axis->cuts[slot + half] <= value ? half : 0;
-        left -= half;
-    }
-    return slot;
-}
-
-enum { SL_DISCS_PER_CELL = 4 };
+/* About how far from a point to look for the centres of `count` discs. It may be INFINITY. */
+double sl_entity_grid_radius_for(const sl_entity_grid *index, sl_vec point, double count);
 
 #endif

@@ -1,118 +1,203 @@
 #include "index/entity_grid.h"
 
-enum { MOST_UNSORTED = 32, SAMPLES_PER_SLOT = 4 };
+enum {
+    MOST_IN_ONE_CELL = 32,
+    MOST_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
+    CELL_TALLNESS = 4,    /* height over width; there are as many cells as discs */
+    TIER_SPREAD = 4,      /* how much larger than most a disc may be and share their tier */
+};
 
-static int compare_doubles(const void *a, const void *b)
+/* Some discs, and what one pass learns of them. */
+typedef struct crowd {
+    sl_disc *discs;
+    size_t count;
+    sl_bounds bounds; /* of the centres */
+    sl_range radii;
+} crowd;
+
+static crowd measure(sl_disc *discs, size_t count)
 {
-    return SL_COMPARE(*(const double *)a, *(const double *)b);
+    sl_bounds bounds = sl_no_bounds();
+    sl_range radii = {INFINITY, 0};
+    for (size_t i = 0; i < count; i++) {
+        bounds = sl_bounds_with(bounds, discs[i].center);
+        radii = (sl_range){sl_min(radii.low, discs[i].radius), sl_max(radii.high, discs[i].radius)};
+    }
+    return (crowd){discs, count, bounds, radii};
 }
 
-/* Scatters samples by the golden ratio, so that no regular layout can hide from them. */
-static const sl_disc *sample(const sl_disc *discs, size_t count, size_t number)
+/* Scatters its picks by the golden ratio, so that no regular layout can hide from them. */
+static const sl_disc *pick(const crowd *all, size_t number)
 {
     uint32_t share = (uint32_t)number * UINT32_C(0x9e3779b9);
-    return &discs[(share * (uint64_t)count) >> 32];
+    return &all->discs[(share * (uint64_t)all->count) >> 32];
 }
 
-static bool cut_axis(sl_context *context, sl_arena *arena, const sl_disc *discs, size_t count,
-                     bool is_x, sl_axis *axis)
+static bool draw_sample(sl_context *context, const crowd *all, bool is_x, size_t slots,
+                        sl_sample *sample)
 {
-    size_t slots = count <= MOST_UNSORTED ? 1 : (size_t)sqrt((double)count / SL_DISCS_PER_CELL);
-    size_t sample_count = slots > 1 ? slots * SAMPLES_PER_SLOT : 0;
-    double *samples = SL_SCRATCH(context, double, sample_count);
-    double *cuts = sl_allocate(context, arena, slots + 1, sizeof *cuts);
-    if (!samples || !cuts) {
-        return false;
+    sample->count = slots * SL_SAMPLES_PER_SLOT;
+    sample->values = SL_SCRATCH(context, double, sample->count);
+    for (size_t i = 0; sample->values && i < sample->count; i++) {
+        sl_vec center = pick(all, i)->center;
+        sample->values[i] = is_x ? center.x : center.y;
     }
-    for (size_t i = 0; i < sample_count; i++) {
-        sl_vec center = sample(discs, count, i)->center;
-        samples[i] = is_x ? center.x : center.y;
-    }
-    sl_sort(samples, sample_count, sizeof *samples, compare_doubles);
-    cuts[0] = -INFINITY;
-    for (size_t i = 1; i < slots; i++) {
-        cuts[i] = samples[i * SAMPLES_PER_SLOT];
-    }
-    cuts[slots] = INFINITY;
-    *axis = (sl_axis){cuts, (uint32_t)slots};
-    return true;
+    return sample->values != NULL;
 }
 
-/* A counting sort by cell. */
-static bool fill_tier(sl_context *context, sl_arena *arena, const sl_disc *discs, size_t count,
-                      sl_tier *tier)
+/* Cells keep their shape however long and thin the crowd is. */
+static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
 {
-    *tier = (sl_tier){0};
-    if (!cut_axis(context, arena, discs, count, true, &tier->x) ||
-        !cut_axis(context, arena, discs, count, false, &tier->y)) {
-        return false;
-    }
-    size_t cells = (size_t)tier->x.slots * tier->y.slots;
-    uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
-    sl_disc *sorted = sl_allocate(context, arena, count, sizeof *sorted);
-    uint32_t *cell_of = SL_SCRATCH(context, uint32_t, count);
-    if (!starts || !sorted || !cell_of) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        cell_of[i] = sl_axis_slot(&tier->y, discs[i].center.y) * tier->x.slots +
-                     sl_axis_slot(&tier->x, discs[i].center.x);
-        starts[cell_of[i]]++;
-        tier->radius = sl_max(tier->radius, discs[i].radius);
-    }
-    for (size_t cell = 1; cell <= cells; cell++) {
-        starts[cell] += starts[cell - 1];
-    }
-    for (size_t i = count; i > 0; i--) {
-        sorted[--starts[cell_of[i - 1]]] = discs[i - 1];
-    }
-    tier->discs = sorted;
-    tier->cell_starts = starts;
-    return true;
+    double cells = tier->count > MOST_IN_ONE_CELL ? tier->count : 1;
+    double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + 0x1p-800);
+    tier->y = sl_axis_even(y, (uint32_t)sl_clamp(sqrt(cells * shape), 1, cells));
+    tier->x = sl_axis_even(x, (uint32_t)cells / tier->y.slots);
 }
 
-/* Moves to the front the discs that are not much larger than most, and returns how many. */
-static size_t take_ordinary(sl_disc *discs, size_t count)
+static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_tier *tier)
 {
-    enum { SAMPLES = 15 };
-    if (count <= MOST_UNSORTED) {
-        return count;
-    }
-    double radii[SAMPLES];
-    for (size_t i = 0; i < SAMPLES; i++) {
-        radii[i] = sample(discs, count, i)->radius;
-    }
-    sl_sort(radii, SAMPLES, sizeof *radii, compare_doubles);
-    double largest = 4 * radii[SAMPLES * 3 / 4];
-    size_t taken = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (discs[i].radius <= largest) {
-            sl_disc disc = discs[i];
-            discs[i] = discs[taken];
-            discs[taken++] = disc;
+    sl_sample x = {.extent = {all->bounds.min.x, all->bounds.max.x}};
+    sl_sample y = {.extent = {all->bounds.min.y, all->bounds.max.y}};
+    if (all->count > MOST_UNSAMPLED) {
+        size_t rows = (size_t)sqrt((double)all->count / CELL_TALLNESS);
+        if (!draw_sample(context, all, true, rows * CELL_TALLNESS, &x) ||
+            !draw_sample(context, all, false, rows, &y)) {
+            return false;
+        }
+        if (!sl_sample_is_even(context, x) || !sl_sample_is_even(context, y)) {
+            return sl_axis_fit(context, arena, x, &tier->x) &&
+                   sl_axis_fit(context, arena, y, &tier->y);
         }
     }
-    return taken;
+    cut_evenly(tier, x.extent, y.extent);
+    return true;
+}
+
+/* A counting sort. Returns the discs' indices in the order of their cells, or NULL. */
+static const uint32_t *sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all,
+                                    sl_tier *tier)
+{
+    const sl_axis x = tier->x;
+    const sl_axis y = tier->y;
+    size_t cells = (size_t)x.slots * y.slots;
+    uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
+    uint32_t *cell_of = SL_SCRATCH(context, uint32_t, all->count);
+    uint32_t *order = SL_SCRATCH(context, uint32_t, all->count);
+    if (!starts || !cell_of || !order) {
+        return NULL;
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        sl_vec center = all->discs[i].center;
+        cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        starts[cell_of[i]]++;
+    }
+    uint32_t total = 0;
+    for (size_t cell = 0; cell <= cells; cell++) {
+        total += starts[cell];
+        starts[cell] = total;
+    }
+    for (uint32_t i = tier->count; i > 0; i--) {
+        order[--starts[cell_of[i - 1]]] = i - 1;
+    }
+    tier->cell_starts = starts;
+    return order;
+}
+
+static bool copy_in_order(sl_context *context, sl_arena *arena, const crowd *all,
+                          const uint32_t *order, sl_tier *tier)
+{
+    size_t count = all->count;
+    size_t padded = count + SL_DISC_LANES;
+    sl_disc *sorted = sl_allocate(context, arena, count, sizeof *sorted);
+    float *x = sl_allocate(context, arena, 3 * padded, sizeof *x);
+    if (!sorted || !x) {
+        return false;
+    }
+    float *y = x + padded;
+    float *radius = y + padded;
+    const sl_disc *discs = all->discs;
+    sl_vec origin = discs[order[count / 2]].center; /* never a stray, which would blur the rest */
+    for (size_t i = 0; i < count; i++) {
+        const sl_disc *disc = &discs[order[i]];
+        sorted[i] = *disc;
+        x[i] = (float)(disc->center.x - origin.x);
+        y[i] = (float)(disc->center.y - origin.y);
+        radius[i] = (float)disc->radius;
+    }
+    for (size_t i = count; i < padded; i++) {
+        x[i] = y[i] = radius[i] = 0;
+    }
+    tier->discs = sorted;
+    tier->rough = (sl_rough_discs){x, y, radius, origin};
+    return true;
+}
+
+static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all)
+{
+    sl_tier *tier = sl_allocate(context, arena, 1, sizeof *tier);
+    if (!tier) {
+        return NULL;
+    }
+    *tier = (sl_tier){.count = (uint32_t)all->count, .radius = all->radii.high};
+    const uint32_t *order =
+        cut_axes(context, arena, all, tier) ? sort_by_cell(context, arena, all, tier) : NULL;
+    return order && copy_in_order(context, arena, all, order, tier) ? tier : NULL;
+}
+
+/* A radius that about three discs in four do not exceed. */
+static double ordinary_radius(const crowd *all)
+{
+    enum { PICKS = 15 };
+    double radii[PICKS];
+    for (size_t i = 0; i < PICKS; i++) {
+        double radius = pick(all, i)->radius;
+        size_t place = i;
+        for (; place > 0 && radii[place - 1] > radius; place--) {
+            radii[place] = radii[place - 1];
+        }
+        radii[place] = radius;
+    }
+    return radii[PICKS * 3 / 4];
+}
+
+/* Moves to the front the discs that are not much larger than most, and returns them. */
+static crowd take_ordinary(const crowd *all)
+{
+    if (all->count <= MOST_IN_ONE_CELL || all->radii.high <= TIER_SPREAD * all->radii.low) {
+        return *all;
+    }
+    double largest = TIER_SPREAD * ordinary_radius(all);
+    if (all->radii.high <= largest) {
+        return *all;
+    }
+    size_t taken = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->discs[i].radius <= largest) {
+            sl_disc disc = all->discs[i];
+            all->discs[i] = all->discs[taken];
+            all->discs[taken++] = disc;
+        }
+    }
+    return measure(all->discs, taken);
 }
 
 bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *index,
                           sl_disc *discs, size_t count)
 {
-    *index = (sl_entity_grid){.bounds = sl_no_bounds()};
-    for (size_t i = 0; i < count; i++) {
-        index->bounds = sl_bounds_with(index->bounds, discs[i].center);
-    }
+    crowd rest = measure(discs, count);
+    *index = (sl_entity_grid){.bounds = rest.bounds};
     const sl_tier **link = &index->tiers;
-    while (count > 0 && sl_spend(context, 2 * count)) {
-        size_t taken = take_ordinary(discs, count);
-        sl_tier *tier = sl_allocate(context, arena, 1, sizeof *tier);
-        if (!tier || !fill_tier(context, arena, discs, taken, tier)) {
+    while (rest.count > 0 && sl_spend(context, 2 * rest.count)) {
+        crowd ordinary = take_ordinary(&rest);
+        sl_tier *tier = make_tier(context, arena, &ordinary);
+        if (!tier) {
             return false;
         }
         *link = tier;
         link = &tier->next;
-        discs += taken;
-        count -= taken;
+        rest = measure(rest.discs + ordinary.count, rest.count - ordinary.count);
     }
     return !sl_failed(context);
 }

@@ -1,18 +1,12 @@
-/* Searches rings that double outwards from the point, until it has enough. */
+/* Searches rings that widen outwards from the point, until it has enough. */
 #include <sightline/proximity.h>
 
 #include "geometry/check.h"
 #include "geometry/meet.h"
+#include "query/ranking.h"
 #include "scene/any_part.h"
 
-typedef struct candidate {
-    double distance;
-    uint32_t rank;
-    uint32_t number; /* a wall's slot or an entity's index */
-    sl_vec point;
-} candidate;
-
-typedef SL_LIST(candidate) candidates;
+#define RING_GROWTH 1.5
 
 typedef struct ring_search {
     sl_context *context;
@@ -21,37 +15,80 @@ typedef struct ring_search {
     sl_selector selector;
     sl_eye eye;
     double inner, outer; /* the ring: further than one, and up to the other */
-    candidates in_ring;
+    double base, margin; /* `outer` is their sum; the margin grows from ring to ring */
+    sl_candidates in_ring;
     sl_neighbor *found;
     size_t found_count, wanted;
 } ring_search;
 
-static void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closest closest)
+static inline void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closest closest)
 {
     if (closest.distance > search->inner && closest.distance <= search->outer) {
-        candidate offered = {closest.distance, rank, number, closest.point};
+        sl_candidate offered = {closest.distance, rank, number, closest.point};
         SL_PUSH(search->context, &search->in_ring, offered);
     }
+}
+
+/* The same bits as sl_closest_on_edge, which is left with the points next to the rim or centre. */
+static inline sl_closest closest_on_disc(const sl_disc *disc, sl_vec point)
+{
+    sl_vec offset = sl_sub(point, disc->center);
+    double length = sqrt(sl_dot(offset, offset));
+    double distance = length - disc->radius;
+    if (length < 0x1p-390 || fabs(distance) < length * 0x1p-46) {
+        sl_edge circle = {.a = disc->center, .b = disc->center, .radius = disc->radius};
+        return sl_closest_on_edge(&circle, point);
+    }
+    if (distance < 0) {
+        return (sl_closest){.point = point};
+    }
+    sl_vec normal = {offset.x / length, offset.y / length};
+    return (sl_closest){.point = sl_advance(disc->center, normal, disc->radius),
+                        .distance = distance};
+}
+
+/* How many a first ring should hold on average, if it is seldom to hold too few. */
+static double ample_count(const ring_search *search)
+{
+    double wanted = (double)search->wanted;
+    return wanted + 1.5 * sqrt(wanted) + 0.5;
+}
+
+/* A first ring that meets a denser crowd than expected is narrowed before anything is measured. */
+static sl_discs discs_in_ring(ring_search *search)
+{
+    const sl_entity_grid *grid = &search->scene->entities->grid;
+    sl_discs near = {0};
+    sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
+    if (search->inner < 0 && near.count > SL_MOST_PLACED + 3 * search->wanted) {
+        search->margin *= sqrt(ample_count(search) / (double)near.count);
+        search->outer = sl_clamp(search->base + search->margin, 0, search->outer);
+        near.count = 0;
+        sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
+    }
+    return near;
 }
 
 static void offer_entities(ring_search *search)
 {
     sl_context *context = search->context;
-    const sl_entity_set *set = search->scene->entities;
+    const sl_entity *entities = search->scene->entities->entities;
     sl_vec point = search->query->point;
-    sl_discs near = {0};
-    sl_entity_grid_around(context, &set->grid, point, search->outer, &near);
-    for (size_t i = 0; i < near.count && sl_spend(context, 2); i++) {
+    sl_discs near = discs_in_ring(search);
+    if (!sl_spend(context, 2 * near.count) || !SL_RESERVE(context, &search->in_ring, near.count)) {
+        return;
+    }
+    for (size_t i = 0; i < near.count && !sl_failed(context); i++) {
         const sl_disc *disc = near.items[i];
         if (!sl_selects(context, &search->selector, disc)) {
             continue;
         }
-        sl_edge circle = {.a = disc->center, .b = disc->center, .radius = disc->radius};
-        sl_edges edges = {.items = &circle, .count = 1};
-        if (!(disc->flags & SL_IS_DISC)) {
-            edges = sl_entity_edges(context, &set->entities[disc->number]);
+        if (disc->flags & SL_IS_DISC) {
+            offer(search, disc->number, disc->number, closest_on_disc(disc, point));
+        } else {
+            sl_edges edges = sl_entity_edges(context, &entities[disc->number]);
+            offer(search, disc->number, disc->number, sl_closest_on_edges(context, edges, point));
         }
-        offer(search, disc->number, disc->number, sl_closest_on_edges(context, edges, point));
     }
 }
 
@@ -79,14 +116,6 @@ static void offer_walls(ring_search *search)
     }
 }
 
-static int compare_candidates(const void *a, const void *b)
-{
-    const candidate *first = a;
-    const candidate *second = b;
-    int order = SL_COMPARE(first->distance, second->distance);
-    return order ? order : SL_COMPARE(first->rank, second->rank);
-}
-
 static bool is_in_sight(const ring_search *search, uint32_t number)
 {
     sl_context *context = search->context;
@@ -100,41 +129,63 @@ static bool is_in_sight(const ring_search *search, uint32_t number)
     return is_seen;
 }
 
+static void take_closest(ring_search *search)
+{
+    const sl_nearest_query *query = search->query;
+    sl_ranking ranking;
+    sl_rank(&ranking, search->in_ring);
+    size_t count = search->found_count;
+    for (size_t left = search->in_ring.count; left > 0 && count < search->wanted; left--) {
+        const sl_candidate *next = sl_next_closest(&ranking);
+        if (!query->only_visible ||
+            (!sl_failed(search->context) && is_in_sight(search, next->number))) {
+            sl_id id = query->of_walls ? sl_scene_wall(search->scene, next->number)->id
+                                       : sl_entity_id(search->scene->entities, next->number);
+            search->found[count++] = (sl_neighbor){id, next->point, next->distance};
+        }
+    }
+    search->found_count = count;
+}
+
 static void search_ring(ring_search *search)
 {
     sl_context *context = search->context;
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    candidates *ring = &search->in_ring;
-    *ring = (candidates){0};
+    search->in_ring = (sl_candidates){0};
     if (search->query->of_walls) {
         offer_walls(search);
     } else {
         offer_entities(search);
     }
-    sl_spend(context, 8 * ring->count);
-    sl_sort(ring->items, ring->count, sizeof *ring->items, compare_candidates);
-    for (size_t i = 0; i < ring->count && search->found_count < search->wanted; i++) {
-        const candidate *next = &ring->items[i];
-        if (!search->query->only_visible ||
-            (!sl_failed(context) && is_in_sight(search, next->number))) {
-            sl_id id = search->query->of_walls ? sl_scene_wall(search->scene, next->number)->id
-                                               : search->scene->entities->entities[next->number].id;
-            search->found[search->found_count++] = (sl_neighbor){id, next->point, next->distance};
-        }
+    if (sl_spend(context, 8 * search->in_ring.count)) {
+        take_closest(search);
     }
     sl_arena_rewind(&context->scratch, mark);
 }
 
-static double first_radius(const ring_search *search, sl_bounds bounds)
+static void plan_rings(ring_search *search, sl_bounds bounds)
 {
     sl_vec point = search->query->point;
-    double spacing = search->query->of_walls
-                         ? sl_wall_spacing(search->scene, point) / 2
-                         : sl_entity_grid_spacing(&search->scene->entities->grid, point);
     sl_vec inside = {sl_clamp(point.x, bounds.min.x, bounds.max.x),
                      sl_clamp(point.y, bounds.min.y, bounds.max.y)};
-    double radius = sl_distance(point, inside) + spacing * sqrt((double)search->wanted * 0.6 + 1);
-    return radius > 0 ? radius : INFINITY;
+    search->base = sl_same(point, inside) ? 0 : sl_distance(point, inside);
+    if (search->query->of_walls) {
+        double spacing = sl_wall_spacing(search->scene, point) / 2;
+        search->margin = spacing * sqrt((double)search->wanted * 0.6 + 1);
+    } else {
+        /* The index knows centres, and a ring reaches a rim sooner. */
+        const sl_entity_grid *grid = &search->scene->entities->grid;
+        search->margin = sl_entity_grid_radius_for(grid, point, ample_count(search));
+        search->base -= grid->tiers ? grid->tiers->radius : 0;
+    }
+    search->inner = -1;
+}
+
+/* The margin, made large enough to count beside the base. */
+static double useful_margin(const ring_search *search)
+{
+    double margin = sl_max(search->margin, sl_max(-search->base, search->base * 0x1p-20));
+    return margin > 0x1p-900 ? margin : INFINITY;
 }
 
 static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
@@ -157,14 +208,15 @@ static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
     sl_bounds bounds = query->of_walls ? sl_walls_bounds(scene) : scene->entities->grid.bounds;
     double furthest = 2 * sl_bounds_magnitude((sl_bounds){sl_sub(bounds.min, query->point),
                                                           sl_sub(bounds.max, query->point)});
-    double radius = first_radius(&search, bounds);
-    search.inner = -1;
+    plan_rings(&search, bounds);
     while (search.found_count < search.wanted && search.inner < query->range &&
            sl_spend(context, 4)) {
+        search.margin = useful_margin(&search);
+        double radius = search.base + search.margin;
         search.outer = radius < furthest ? sl_min(radius, query->range) : query->range;
         search_ring(&search);
         search.inner = search.outer;
-        radius *= 2;
+        search.margin = useful_margin(&search) * RING_GROWTH;
     }
     return (sl_neighbor_list){search.found, search.found_count};
 }

@@ -7,7 +7,7 @@ sl_entity sl_entity_at(sl_vec position)
     return (sl_entity){.position = position, .facing = {1, 0}, .fov = 360, .range = INFINITY};
 }
 
-bool sl_check_entity(sl_context *context, const sl_entity *entity)
+static inline bool check_entity(sl_context *context, const sl_entity *entity)
 {
     if (sl_is_zero(entity->facing)) {
         return sl_fail(context, SL_INVALID, "facing must not be the zero vector");
@@ -22,7 +22,12 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-static sl_disc disc_around(const sl_entity *entity, uint32_t index)
+bool sl_check_entity(sl_context *context, const sl_entity *entity)
+{
+    return check_entity(context, entity);
+}
+
+static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
 {
     sl_disc disc = {entity->position, entity->shape.radius, index, SL_IS_DISC};
     if (!sl_shape_is_disc(&entity->shape)) {
@@ -64,23 +69,49 @@ static const sl_entity *with_default_ids(sl_context *context, sl_arena *arena,
     return copies;
 }
 
+static bool index_ids(sl_context *context, sl_arena *arena, sl_entity_set *set)
+{
+    bool lacks_ids = false;
+    for (size_t i = 0; i < set->count && !lacks_ids; i++) {
+        lacks_ids = set->entities[i].id.kind == SL_ID_NONE;
+    }
+    if (lacks_ids) {
+        set->entities = with_default_ids(context, arena, set->entities, set->count);
+    }
+    return set->entities && sl_id_table_build(context, arena, &set->ids, set->entities, set->count,
+                                              sizeof *set->entities, "entities");
+}
+
+/* Entities are large, so one pass does all that the usual ones need. */
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
 {
-    bool lacks_ids = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!sl_check_entity(context, &entities[i])) {
+    if (count > SL_MOST_IDS) {
+        return sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
+    }
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, count);
+    if (!discs) {
+        return false;
+    }
+    double top_speed = 0;
+    bool are_consecutive = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const sl_entity *entity = &entities[i];
+        if (!check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }
-        lacks_ids |= entities[i].id.kind == SL_ID_NONE;
+        discs[i] = disc_around(entity, i);
+        top_speed = sl_max(top_speed, sl_magnitude(entity->velocity));
+        are_consecutive &= sl_id_follows(entities->id, i, entity->id);
     }
-    if (lacks_ids) {
-        entities = with_default_ids(context, arena, entities, count);
-    }
-    return !sl_failed(context) &&
-           sl_id_table_build(context, arena, &set->ids, entities, count, sizeof *entities,
-                             "entities") &&
-           sl_entity_set_index(context, arena, set, entities, count);
+    *set = (sl_entity_set){
+        .entities = entities,
+        .count = (uint32_t)count,
+        .ids = sl_id_table_consecutive(entities, count, sizeof *entities),
+        .top_speed = top_speed,
+    };
+    return (are_consecutive || index_ids(context, arena, set)) &&
+           sl_entity_grid_build(context, arena, &set->grid, discs, count);
 }
 
 sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity)

@@ -3,7 +3,7 @@
 #include "world/same.h"
 
 /* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
-enum { SPARE_ROOM = 512, SPARE_ROOM_PER_ENTITY = sizeof(sl_disc) + sizeof(sl_set) + 4 };
+enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof(sl_set) };
 
 static void release_parts(void *block)
 {

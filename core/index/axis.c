@@ -1,0 +1,91 @@
+#include "index/axis.h"
+
+#include <string.h>
+
+bool sl_sample_is_even(sl_context *context, sl_sample sample)
+{
+    /* Chance alone takes one slot in a million past this. */
+    enum { FULLEST = 4 * SL_SAMPLES_PER_SLOT };
+    sl_axis axis = sl_axis_even(sample.extent, (uint32_t)(sample.count / SL_SAMPLES_PER_SLOT));
+    if (axis.slots == 1) {
+        return true;
+    }
+    uint8_t *counts = sl_allocate_zeroed(context, &context->scratch, axis.slots, sizeof *counts);
+    for (size_t i = 0; counts && i < sample.count; i++) {
+        if (++counts[sl_axis_slot(&axis, sample.values[i])] > FULLEST) {
+            return false;
+        }
+    }
+    return true;
+}
+
+sl_axis sl_axis_even(sl_range extent, uint32_t slots)
+{
+    double length = extent.high - extent.low;
+    if (slots <= 1 || length < 0x1p-900) {
+        return (sl_axis){.extent = extent, .slots = 1};
+    }
+    return (sl_axis){.extent = extent, .scale = slots / length, .slots = slots};
+}
+
+static void merge(const double *from, size_t middle, size_t count, double *to)
+{
+    size_t left = 0;
+    size_t right = middle;
+    while (left < middle && right < count) {
+        bool takes_right = from[right] < from[left];
+        *to++ = sl_min(from[right], from[left]);
+        right += takes_right;
+        left += !takes_right;
+    }
+    size_t rest = left < middle ? left : right;
+    memcpy(to, &from[rest], (middle - left + count - right) * sizeof *to);
+}
+
+/* A merge sort, several times as fast as qsort. Returns the array that it ended in. */
+static const double *sorted_values(double *values, double *spare, size_t count)
+{
+    for (size_t width = 1; width < count; width *= 2) {
+        for (size_t first = 0; first < count; first += 2 * width) {
+            size_t left = count - first;
+            merge(&values[first], left < width ? left : width, left < 2 * width ? left : 2 * width,
+                  &spare[first]);
+        }
+        double *merged = spare;
+        spare = values;
+        values = merged;
+    }
+    return values;
+}
+
+bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis)
+{
+    size_t most_slots = sample.count / SL_SAMPLES_PER_SLOT;
+    double *spare = SL_SCRATCH(context, double, sample.count);
+    double *cuts = sl_allocate(context, arena, most_slots + 1, sizeof *cuts);
+    if (!spare || !cuts) {
+        return false;
+    }
+    const double *sorted = sorted_values(sample.values, spare, sample.count);
+    uint32_t slots = 1;
+    cuts[0] = sample.extent.low;
+    for (size_t i = 1; i < most_slots; i++) {
+        cuts[slots] = sorted[i * SL_SAMPLES_PER_SLOT];
+        slots += cuts[slots] > cuts[slots - 1];
+    }
+    cuts[slots] = sample.extent.high;
+    *axis = (sl_axis){.extent = sample.extent, .cuts = cuts, .slots = slots};
+    return true;
+}
+
+sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last)
+{
+    if (axis->cuts) {
+        return (sl_range){axis->cuts[first], axis->cuts[last + 1]};
+    }
+    sl_range extent = axis->extent;
+    double width = (extent.high - extent.low) / axis->slots;
+    double rounding = (fabs(extent.low) + fabs(extent.high)) * 0x1p-49;
+    return (sl_range){extent.low + first * width - rounding,
+                      extent.low + (last + 1) * width + rounding};
+}

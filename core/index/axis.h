@@ -1,0 +1,53 @@
+/*
+ * One axis of the entity index, cut into slots. A crowd that is spread out gets even slots, found
+ * by a multiplication. Any other is cut where it is dense, and its slots are found by a search.
+ */
+#ifndef SL_INDEX_AXIS_H
+#define SL_INDEX_AXIS_H
+
+#include "base/context.h"
+#include "geometry/vector.h"
+
+typedef struct sl_axis {
+    sl_range extent;    /* of the crowd; the outermost slots also hold what lies beyond it */
+    double scale;       /* even slots to a unit of length */
+    const double *cuts; /* where each slot begins, and the last ends; NULL when they are even */
+    uint32_t slots;
+} sl_axis;
+
+/* Coordinates drawn from the crowd. */
+typedef struct sl_sample {
+    double *values;
+    size_t count;
+    sl_range extent; /* of the whole crowd */
+} sl_sample;
+
+enum { SL_SAMPLES_PER_SLOT = 4 };
+
+/* Whether even slots would share the crowd out fairly. */
+bool sl_sample_is_even(sl_context *context, sl_sample sample);
+
+sl_axis sl_axis_even(sl_range extent, uint32_t slots);
+
+/* Gives each slot the same share of the sample, whose values it overwrites. */
+bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis);
+
+/* Never falls as the value rises, and every search relies on that alone. */
+static inline uint32_t sl_axis_slot(const sl_axis *axis, double value)
+{
+    if (!axis->cuts) {
+        return (uint32_t)sl_clamp((value - axis->extent.low) * axis->scale, 0, axis->slots - 1);
+    }
+    uint32_t slot = 0;
+    for (uint32_t left = axis->slots; left > 1;) {
+        uint32_t half = left / 2; /* no branch, which here would be unpredictable */
+        slot += axis->cuts[slot + half] <= value ? half : 0;
+        left -= half;
+    }
+    return slot;
+}
+
+/* Holds the part of the crowd that is in the slots from `first` to `last`. */
+sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last);
+
+#endif

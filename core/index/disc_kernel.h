@@ -1,0 +1,28 @@
+/*
+ * The kernels rule out, eight at a time and in floats, discs that certainly miss another. The AVX2
+ * and the portable one do the same operations in the same order, so they propose the same discs,
+ * and results and counted work never depend on the processor.
+ */
+#ifndef SL_INDEX_DISC_KERNEL_H
+#define SL_INDEX_DISC_KERNEL_H
+
+#include "index/entity_grid.h"
+
+/* Widens a reach to cover the rounding in a distance that a caller works out. */
+#define SL_REACH_SLACK (1 + 0x1p-46)
+
+/* A disc in a tier's frame, grown to cover all the rounding of a test. */
+typedef struct sl_disc_probe {
+    float x, y, radius;
+} sl_disc_probe;
+
+/* Each is disc_scan.h compiled around one kernel. The first appends the discs that may come within
+ * `reach` of a point and may meet the bounds; the second, the tier's own pairs. */
+void sl_scan_around_portable(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
+                             const sl_bounds *bounds, sl_discs *found);
+void sl_scan_pairs_portable(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs);
+void sl_scan_around_avx2(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
+                         const sl_bounds *bounds, sl_discs *found);
+void sl_scan_pairs_avx2(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs);
+
+#endif

@@ -1,0 +1,49 @@
+#include "index/disc_kernel.h"
+
+#if defined(__x86_64__)
+
+#include <immintrin.h>
+
+#include "index/disc_scan.h"
+
+static inline unsigned lanes_in_reach(const sl_rough_discs *rough, size_t first,
+                                      sl_disc_probe probe)
+{
+    __m256 x = _mm256_loadu_ps(&rough->x[first]) - probe.x;
+    __m256 y = _mm256_loadu_ps(&rough->y[first]) - probe.y;
+    __m256 reach = _mm256_loadu_ps(&rough->radius[first]) + probe.radius;
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x * x + y * y, reach * reach, _CMP_LE_OQ));
+}
+
+/* Does the work of list_lanes for four lanes, whose first disc has the address in `base`. */
+static inline size_t list_four(__m256i base, unsigned lanes, const sl_disc **list)
+{
+    _Static_assert(sizeof(sl_disc) == 1 << 5, "a shift turns a lane into an offset");
+    static const int64_t SET_BITS[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+    };
+    __m256i offsets = _mm256_slli_epi64(_mm256_loadu_si256((const void *)SET_BITS[lanes]), 5);
+    _mm256_storeu_si256((void *)list, base + offsets);
+    return (size_t)__builtin_popcount(lanes);
+}
+
+static inline size_t list_lanes(const sl_disc *window, unsigned lanes, const sl_disc **list)
+{
+    __m256i base = _mm256_set1_epi64x((intptr_t)window);
+    size_t count = list_four(base, lanes & 15, list);
+    return count + list_four(base + 4 * (int64_t)sizeof *window, lanes >> 4, list + count);
+}
+
+void sl_scan_around_avx2(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
+                         const sl_bounds *bounds, sl_discs *found)
+{
+    scan_around(context, tier, center, reach, bounds, found);
+}
+
+void sl_scan_pairs_avx2(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs)
+{
+    scan_pairs(context, tier, pairs);
+}
+
+#endif

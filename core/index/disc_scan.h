@@ -1,0 +1,190 @@
+/*
+ * The entity index's inner loops, compiled once around each kernel. A run of discs is read in
+ * windows of SL_DISC_LANES, and no branch depends on what a window holds.
+ */
+#ifndef SL_INDEX_DISC_SCAN_H
+#define SL_INDEX_DISC_SCAN_H
+
+#include "index/disc_kernel.h"
+
+/* The including file defines these two. This returns a bit for each disc of the window at `first`
+ * that may meet the probe. */
+static inline unsigned lanes_in_reach(const sl_rough_discs *rough, size_t first,
+                                      sl_disc_probe probe);
+
+/* Lists the window's discs whose bits are set, and returns how many. It may write a whole window.
+ */
+static inline size_t list_lanes(const sl_disc *window, unsigned lanes, const sl_disc **list);
+
+/* The lanes of the window at `first` that lie before `end`. */
+static inline unsigned lanes_before(uint32_t first, uint32_t end)
+{
+    uint32_t left = end - first;
+    return (1U << (left < SL_DISC_LANES ? left : SL_DISC_LANES)) - 1;
+}
+
+/* A test takes fewer than 16 roundings of a float, on terms no larger than `size`. The last term
+ * keeps the square from underflowing, and one that overflows only lets more discs through. */
+static inline sl_disc_probe make_probe(float x, float y, float radius, float largest_other)
+{
+    float size = fabsf(x) + fabsf(y) + radius + largest_other;
+    return (sl_disc_probe){x, y, radius + size * 0x1p-20F + 0x1p-60F};
+}
+
+static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec center,
+                               double reach, const sl_bounds *bounds, sl_discs *found)
+{
+    sl_bounds wide = sl_bounds_grow(*bounds, tier->radius * SL_REACH_SLACK);
+    if (!sl_bounds_meet(wide, sl_tier_bounds(tier))) {
+        return;
+    }
+    uint32_t left = sl_axis_slot(&tier->x, wide.min.x);
+    uint32_t right = sl_axis_slot(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1;
+    uint32_t bottom = sl_axis_slot(&tier->y, wide.min.y);
+    uint32_t top = sl_axis_slot(&tier->y, wide.max.y);
+    size_t most = 0;
+    for (uint32_t row = bottom; row <= top; row++) {
+        most += sl_tier_row(tier, row)[right] - sl_tier_row(tier, row)[left] + 1;
+    }
+    if (!sl_spend(context, 1 + most / 2) || !SL_RESERVE(context, found, most + SL_DISC_LANES)) {
+        return;
+    }
+    const sl_rough_discs rough = tier->rough;
+    const sl_disc *discs = tier->discs;
+    sl_vec place = sl_sub(center, rough.origin);
+    sl_disc_probe probe =
+        make_probe((float)place.x, (float)place.y, (float)sl_min(reach, 1e37), (float)tier->radius);
+    const sl_disc **next = &found->items[found->count];
+    for (uint32_t row = bottom; row <= top; row++) {
+        uint32_t first = sl_tier_row(tier, row)[left];
+        uint32_t end = sl_tier_row(tier, row)[right];
+        do {
+            unsigned lanes = lanes_in_reach(&rough, first, probe) & lanes_before(first, end);
+            next += list_lanes(&discs[first], lanes, next);
+            first += SL_DISC_LANES;
+        } while (first < end);
+    }
+    found->count = (size_t)(next - found->items);
+}
+
+/* A disc, and the discs of one window that may meet it. */
+typedef struct match {
+    uint32_t disc, window, lanes;
+} match;
+
+enum { MATCHES_PER_BATCH = 128 };
+
+typedef struct pairing {
+    sl_context *context;
+    const sl_tier *tier;
+    sl_disc_pairs *pairs;
+    uint32_t *climbers; /* the discs of the row in hand that reach a later row */
+    match batch[MATCHES_PER_BATCH];
+} pairing;
+
+static void list_pairs(pairing *scan, size_t match_count)
+{
+    sl_disc_pairs *pairs = scan->pairs;
+    if (sl_failed(scan->context) ||
+        !SL_RESERVE(scan->context, pairs, match_count * SL_DISC_LANES)) {
+        return;
+    }
+    const sl_disc *discs = scan->tier->discs;
+    size_t count = pairs->count;
+    for (size_t i = 0; i < match_count; i++) {
+        match one = scan->batch[i];
+        for (unsigned lanes = one.lanes; lanes; lanes &= lanes - 1) {
+            uint32_t other = one.window + (uint32_t)__builtin_ctz(lanes);
+            pairs->items[count++] = (sl_disc_pair){&discs[one.disc], &discs[other]};
+        }
+    }
+    sl_spend(scan->context, count - pairs->count);
+    pairs->count = count;
+}
+
+/* Tests a disc against a run. Takes and returns the number of matches in the batch. */
+static inline size_t match_run(pairing *scan, const sl_tier *tier, uint32_t disc, uint32_t first,
+                               uint32_t end, size_t match_count)
+{
+    const sl_rough_discs *rough = &tier->rough;
+    sl_disc_probe probe =
+        make_probe(rough->x[disc], rough->y[disc], rough->radius[disc], (float)tier->radius);
+    do {
+        unsigned lanes = lanes_in_reach(rough, first, probe) & lanes_before(first, end);
+        scan->batch[match_count] = (match){disc, first, lanes};
+        match_count += lanes != 0;
+        if (match_count == MATCHES_PER_BATCH) {
+            list_pairs(scan, match_count);
+            match_count = 0;
+        }
+        first += SL_DISC_LANES;
+    } while (first < end && sl_spend(scan->context, 2));
+    return match_count;
+}
+
+/* No disc of a later row has its centre below this. */
+static inline double row_ceiling(const sl_tier *tier, uint32_t row)
+{
+    return row + 1 < tier->y.slots ? sl_axis_span(&tier->y, row + 1, row + 1).low : INFINITY;
+}
+
+/* Pairs each disc of a row with those after it there. Returns the number of climbers. */
+static inline size_t pair_along(pairing *scan, uint32_t row)
+{
+    const sl_tier tier = *scan->tier; /* a copy, which the stores below cannot change */
+    const uint32_t *starts = sl_tier_row(&tier, row);
+    double reach = 2 * tier.radius;
+    double ceiling = row_ceiling(&tier, row);
+    size_t climber_count = 0;
+    size_t match_count = 0;
+    uint32_t row_end = starts[tier.x.slots];
+    for (uint32_t disc = starts[0]; disc < row_end; disc++) {
+        sl_vec center = tier.discs[disc].center;
+        uint32_t end = starts[sl_axis_slot(&tier.x, center.x + reach) + 1];
+        match_count = match_run(scan, &tier, disc, disc + 1, end, match_count);
+        scan->climbers[climber_count] = disc;
+        climber_count += center.y + reach >= ceiling;
+    }
+    list_pairs(scan, match_count);
+    sl_spend(scan->context, 1 + 2 * (uint64_t)(row_end - starts[0]));
+    return climber_count;
+}
+
+/* Pairs the climbers with a later row, and keeps those that reach beyond it. */
+static inline size_t pair_climbers(pairing *scan, uint32_t row, size_t climber_count)
+{
+    const sl_tier tier = *scan->tier;
+    const uint32_t *starts = sl_tier_row(&tier, row);
+    double reach = 2 * tier.radius;
+    double ceiling = row_ceiling(&tier, row);
+    size_t kept = 0;
+    size_t match_count = 0;
+    for (size_t i = 0; i < climber_count; i++) {
+        uint32_t disc = scan->climbers[i];
+        sl_vec center = tier.discs[disc].center;
+        uint32_t first = starts[sl_axis_slot(&tier.x, center.x - reach)];
+        uint32_t end = starts[sl_axis_slot(&tier.x, center.x + reach) + 1];
+        match_count = match_run(scan, &tier, disc, first, end, match_count);
+        scan->climbers[kept] = disc;
+        kept += center.y + reach >= ceiling;
+    }
+    list_pairs(scan, match_count);
+    return kept;
+}
+
+static inline void scan_pairs(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs)
+{
+    pairing scan;
+    scan.context = context;
+    scan.tier = tier;
+    scan.pairs = pairs;
+    scan.climbers = SL_SCRATCH(context, uint32_t, tier->count);
+    for (uint32_t row = 0; scan.climbers && row < tier->y.slots && !sl_failed(context); row++) {
+        size_t climbers = pair_along(&scan, row);
+        for (uint32_t later = row + 1; climbers > 0 && sl_spend(context, 2 * climbers); later++) {
+            climbers = pair_climbers(&scan, later, climbers);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,58 @@
+#include <sightline/proximity.h>
+
+#include "geometry/meet.h"
+#include "scene/scene.h"
+
+static bool discs_overlap(const sl_disc *first, const sl_disc *second)
+{
+    sl_vec offset = sl_sub(first->center, second->center);
+    double reach = first->radius + second->radius;
+    /* The kernels propose few pairs that do not overlap, and most overlap by far. */
+    return sl_dot(offset, offset) + SL_SMALLEST_TRUSTED < reach * reach * (1 - 0x1p-46) ||
+           sl_compare_distance(first->center, second->center, second->center, first->radius,
+                               second->radius) < 0;
+}
+
+static bool entities_overlap(sl_context *context, const sl_entity_set *set, sl_disc_pair pair)
+{
+    const sl_disc *first = pair.first;
+    const sl_disc *second = pair.second;
+    if (first->flags & second->flags & SL_IS_DISC) {
+        return discs_overlap(first, second);
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_meeting meeting =
+        sl_shapes_meet(context, sl_entity_edges(context, &set->entities[first->number]),
+                       sl_entity_edges(context, &set->entities[second->number]));
+    sl_arena_rewind(&context->scratch, mark);
+    return meeting == SL_OVERLAPPING;
+}
+
+static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
+                               const sl_filter *filter)
+{
+    sl_selector selector = sl_select(context, set, filter);
+    sl_disc_pairs near = {0};
+    sl_entity_grid_pairs(context, &set->grid, &near);
+    sl_pair *pairs = sl_spend(context, near.count) ? SL_RESULT(context, sl_pair, near.count) : NULL;
+    size_t count = 0;
+    for (size_t i = 0; pairs && i < near.count && !sl_failed(context); i++) {
+        sl_disc_pair pair = near.items[i];
+        if (sl_selects(context, &selector, pair.first) &&
+            sl_selects(context, &selector, pair.second) && entities_overlap(context, set, pair)) {
+            uint32_t one = pair.first->number;
+            uint32_t other = pair.second->number;
+            pairs[count++] = (sl_pair){&set->entities[one < other ? one : other],
+                                       &set->entities[one < other ? other : one]};
+        }
+    }
+    return (sl_pair_list){pairs, count};
+}
+
+sl_status sl_overlapping_pairs(sl_context *context, const sl_scene *scene, const sl_filter *filter,
+                               sl_pair_list *pairs)
+{
+    sl_arena_mark mark = sl_begin(context);
+    *pairs = find_pairs(context, scene->entities, filter);
+    return sl_end(context, mark);
+}

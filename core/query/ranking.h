@@ -1,0 +1,37 @@
+/* Hands out candidates closest first, without sorting a long list of which few are wanted. */
+#ifndef SL_QUERY_RANKING_H
+#define SL_QUERY_RANKING_H
+
+#include <sightline/vector.h>
+
+#include "base/list.h"
+
+typedef struct sl_candidate {
+    double distance;
+    uint32_t rank;   /* settles ties; below 2^31 */
+    uint32_t number; /* the caller's */
+    sl_vec point;
+} sl_candidate;
+
+typedef SL_LIST(sl_candidate) sl_candidates;
+
+typedef struct sl_ranking {
+    sl_candidate *items;
+    size_t heap_size; /* 0 when the list is short, and `order` has it all */
+    size_t taken;
+    uint8_t order[SL_MOST_PLACED];
+} sl_ranking;
+
+/* Borrows the candidates, and may reorder them. */
+void sl_rank(sl_ranking *ranking, sl_candidates candidates);
+
+const sl_candidate *sl_pop_closest(sl_ranking *ranking);
+
+/* Call it no more often than there are candidates. */
+static inline const sl_candidate *sl_next_closest(sl_ranking *ranking)
+{
+    return ranking->heap_size > 0 ? sl_pop_closest(ranking)
+                                  : &ranking->items[ranking->order[ranking->taken++]];
+}
+
+#endif
