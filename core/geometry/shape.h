@@ -20,7 +20,8 @@ static inline bool sl_shape_is_convex(const sl_shape *shape)
 /* A circle or a point that is centred on the origin, so that its radius says all. */
 static inline bool sl_shape_is_disc(const sl_shape *shape)
 {
-    return !shape->outline && sl_is_zero(shape->a) && sl_is_zero(shape->b);
+    return !shape->outline &&
+           (fabs(shape->a.x) + fabs(shape->b.x)) + (fabs(shape->a.y) + fabs(shape->b.y)) <= 0;
 }
 
 /* No point of the shape is further than this from the origin, however it is turned. */

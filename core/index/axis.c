@@ -12,7 +12,7 @@ bool sl_sample_is_even(sl_context *context, sl_sample sample)
     }
     uint8_t *counts = sl_allocate_zeroed(context, &context->scratch, axis.slots, sizeof *counts);
     for (size_t i = 0; counts && i < sample.count; i++) {
-        if (++counts[sl_axis_slot(&axis, sample.values[i])] > FULLEST) {
+        if (++counts[sl_even_slot(&axis, sample.values[i])] > FULLEST) {
             return false;
         }
     }
@@ -25,7 +25,7 @@ sl_axis sl_axis_even(sl_range extent, uint32_t slots)
     if (slots <= 1 || length < 0x1p-900) {
         return (sl_axis){.extent = extent, .slots = 1};
     }
-    return (sl_axis){.extent = extent, .scale = slots / length, .slots = slots};
+    return (sl_axis){.extent = extent, .scale = slots / length * (1 - 0x1p-50), .slots = slots};
 }
 
 static void merge(const double *from, size_t middle, size_t count, double *to)
@@ -85,7 +85,7 @@ sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last)
     }
     sl_range extent = axis->extent;
     double width = (extent.high - extent.low) / axis->slots;
-    double rounding = (fabs(extent.low) + fabs(extent.high)) * 0x1p-49;
+    double rounding = (fabs(extent.low) + fabs(extent.high)) * 0x1p-48;
     return (sl_range){extent.low + first * width - rounding,
                       extent.low + (last + 1) * width + rounding};
 }

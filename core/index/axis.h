@@ -10,7 +10,7 @@
 
 typedef struct sl_axis {
     sl_range extent;    /* of the crowd; the outermost slots also hold what lies beyond it */
-    double scale;       /* even slots to a unit of length */
+    double scale;       /* even slots to a unit, less a hair to keep the far end in the last */
     const double *cuts; /* where each slot begins, and the last ends; NULL when they are even */
     uint32_t slots;
 } sl_axis;
@@ -32,11 +32,17 @@ sl_axis sl_axis_even(sl_range extent, uint32_t slots);
 /* Gives each slot the same share of the sample, whose values it overwrites. */
 bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis);
 
+/* The slot of an even axis that holds a value within its extent. */
+static inline uint32_t sl_even_slot(const sl_axis *axis, double value)
+{
+    return (uint32_t)((value - axis->extent.low) * axis->scale);
+}
+
 /* Never falls as the value rises, and every search relies on that alone. */
 static inline uint32_t sl_axis_slot(const sl_axis *axis, double value)
 {
     if (!axis->cuts) {
-        return (uint32_t)sl_clamp((value - axis->extent.low) * axis->scale, 0, axis->slots - 1);
+        return sl_even_slot(axis, sl_clamp(value, axis->extent.low, axis->extent.high));
     }
     uint32_t slot = 0;
     for (uint32_t left = axis->slots; left > 1;) {

@@ -23,14 +23,6 @@ static inline unsigned lanes_before(uint32_t first, uint32_t end)
     return (1U << (left < SL_DISC_LANES ? left : SL_DISC_LANES)) - 1;
 }
 
-/* A test takes fewer than 16 roundings of a float, on terms no larger than `size`. The last term
- * keeps the square from underflowing, and one that overflows only lets more discs through. */
-static inline sl_disc_probe make_probe(float x, float y, float radius, float largest_other)
-{
-    float size = fabsf(x) + fabsf(y) + radius + largest_other;
-    return (sl_disc_probe){x, y, radius + size * 0x1p-20F + 0x1p-60F};
-}
-
 static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec center,
                                double reach, const sl_bounds *bounds, sl_discs *found)
 {
@@ -52,8 +44,8 @@ static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec 
     const sl_rough_discs rough = tier->rough;
     const sl_disc *discs = tier->discs;
     sl_vec place = sl_sub(center, rough.origin);
-    sl_disc_probe probe =
-        make_probe((float)place.x, (float)place.y, (float)sl_min(reach, 1e37), (float)tier->radius);
+    sl_disc_probe probe = {(float)place.x, (float)place.y, (float)sl_min(reach, 1e37)};
+    probe.radius = sl_rough_radius(probe.x, probe.y, probe.radius);
     const sl_disc **next = &found->items[found->count];
     for (uint32_t row = bottom; row <= top; row++) {
         uint32_t first = sl_tier_row(tier, row)[left];
@@ -102,23 +94,40 @@ static void list_pairs(pairing *scan, size_t match_count)
     pairs->count = count;
 }
 
-/* Tests a disc against a run. Takes and returns the number of matches in the batch. */
-static inline size_t match_run(pairing *scan, const sl_tier *tier, uint32_t disc, uint32_t first,
-                               uint32_t end, size_t match_count)
+/* These three test a disc against others. They take and return the number of matches in the batch,
+ * which so stays in a register. */
+static inline size_t match_window(pairing *scan, const sl_rough_discs *rough, uint32_t disc,
+                                  uint32_t first, uint32_t end, size_t match_count)
 {
-    const sl_rough_discs *rough = &tier->rough;
-    sl_disc_probe probe =
-        make_probe(rough->x[disc], rough->y[disc], rough->radius[disc], (float)tier->radius);
-    do {
-        unsigned lanes = lanes_in_reach(rough, first, probe) & lanes_before(first, end);
-        scan->batch[match_count] = (match){disc, first, lanes};
-        match_count += lanes != 0;
+    sl_disc_probe probe = {rough->x[disc], rough->y[disc], rough->radius[disc]};
+    unsigned lanes = lanes_in_reach(rough, first, probe) & lanes_before(first, end);
+    scan->batch[match_count] = (match){disc, first, lanes};
+    return match_count + (lanes != 0);
+}
+
+/* Leaves room in the batch. */
+__attribute__((noinline)) static size_t match_rest(pairing *scan, uint32_t disc, uint32_t first,
+                                                   uint32_t end, size_t match_count)
+{
+    for (;; first += SL_DISC_LANES) {
         if (match_count == MATCHES_PER_BATCH) {
             list_pairs(scan, match_count);
             match_count = 0;
         }
-        first += SL_DISC_LANES;
-    } while (first < end && sl_spend(scan->context, 2));
+        if (first >= end || !sl_spend(scan->context, 2)) {
+            return match_count;
+        }
+        match_count = match_window(scan, &scan->tier->rough, disc, first, end, match_count);
+    }
+}
+
+static inline size_t match_run(pairing *scan, const sl_rough_discs *rough, uint32_t disc,
+                               uint32_t first, uint32_t end, size_t match_count)
+{
+    match_count = match_window(scan, rough, disc, first, end, match_count);
+    if (__builtin_expect(end - first > SL_DISC_LANES || match_count == MATCHES_PER_BATCH, 0)) {
+        return match_rest(scan, disc, first + SL_DISC_LANES, end, match_count);
+    }
     return match_count;
 }
 
@@ -141,7 +150,7 @@ static inline size_t pair_along(pairing *scan, uint32_t row)
     for (uint32_t disc = starts[0]; disc < row_end; disc++) {
         sl_vec center = tier.discs[disc].center;
         uint32_t end = starts[sl_axis_slot(&tier.x, center.x + reach) + 1];
-        match_count = match_run(scan, &tier, disc, disc + 1, end, match_count);
+        match_count = match_run(scan, &tier.rough, disc, disc + 1, end, match_count);
         scan->climbers[climber_count] = disc;
         climber_count += center.y + reach >= ceiling;
     }
@@ -164,7 +173,7 @@ static inline size_t pair_climbers(pairing *scan, uint32_t row, size_t climber_c
         sl_vec center = tier.discs[disc].center;
         uint32_t first = starts[sl_axis_slot(&tier.x, center.x - reach)];
         uint32_t end = starts[sl_axis_slot(&tier.x, center.x + reach) + 1];
-        match_count = match_run(scan, &tier, disc, first, end, match_count);
+        match_count = match_run(scan, &tier.rough, disc, first, end, match_count);
         scan->climbers[kept] = disc;
         kept += center.y + reach >= ceiling;
     }

@@ -27,6 +27,13 @@ typedef struct sl_rough_discs {
     sl_vec origin;
 } sl_rough_discs;
 
+/* Grows a radius by the disc's share of the rounding in a test, which takes fewer than 16 roundings
+ * of a float. The last term keeps squares from underflowing; overflow only lets more through. */
+static inline float sl_rough_radius(float x, float y, float radius)
+{
+    return radius + (fabsf(x) + fabsf(y) + radius) * 0x1p-20F + 0x1p-60F;
+}
+
 typedef struct sl_tier {
     const sl_disc *discs; /* row by row, then column by column, then in the order given */
     sl_rough_discs rough;

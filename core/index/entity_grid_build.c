@@ -73,63 +73,72 @@ static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_
     return true;
 }
 
-/* A counting sort. Returns the discs' indices in the order of their cells, or NULL. */
-static const uint32_t *sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all,
-                                    sl_tier *tier)
+/* Notes each disc's cell, and counts the discs in each cell. */
+static void find_cells(const crowd *all, sl_axis x, sl_axis y, uint32_t *cell_of, uint32_t *counts)
 {
-    const sl_axis x = tier->x;
-    const sl_axis y = tier->y;
-    size_t cells = (size_t)x.slots * y.slots;
-    uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
-    uint32_t *cell_of = SL_SCRATCH(context, uint32_t, all->count);
-    uint32_t *order = SL_SCRATCH(context, uint32_t, all->count);
-    if (!starts || !cell_of || !order) {
-        return NULL;
-    }
     for (size_t i = 0; i < all->count; i++) {
         sl_vec center = all->discs[i].center;
-        cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
+        uint32_t cell = x.cuts ? sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x)
+                               : sl_even_slot(&y, center.y) * x.slots + sl_even_slot(&x, center.x);
+        cell_of[i] = cell;
+        counts[cell]++;
     }
-    for (size_t i = 0; i < all->count; i++) {
-        starts[cell_of[i]]++;
+}
+
+/* A counting sort. */
+static bool sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all, sl_tier *tier)
+{
+    size_t cells = (size_t)tier->x.slots * tier->y.slots;
+    uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
+    sl_disc *sorted = sl_allocate(context, arena, all->count, sizeof *sorted);
+    uint32_t *cell_of = SL_SCRATCH(context, uint32_t, all->count);
+    if (!starts || !sorted || !cell_of) {
+        return false;
     }
+    find_cells(all, tier->x, tier->y, cell_of, starts);
     uint32_t total = 0;
     for (size_t cell = 0; cell <= cells; cell++) {
         total += starts[cell];
         starts[cell] = total;
     }
-    for (uint32_t i = tier->count; i > 0; i--) {
-        order[--starts[cell_of[i - 1]]] = i - 1;
+    const sl_disc *discs = all->discs;
+    for (size_t i = all->count; i > 0; i--) {
+        sorted[--starts[cell_of[i - 1]]] = discs[i - 1];
     }
+    tier->discs = sorted;
     tier->cell_starts = starts;
-    return order;
+    return true;
 }
 
-static bool copy_in_order(sl_context *context, sl_arena *arena, const crowd *all,
-                          const uint32_t *order, sl_tier *tier)
+/* A place amid the crowd wherever its strays are, so that floats measured from it are sharp. */
+static double middle_of(const sl_axis *axis)
 {
-    size_t count = all->count;
+    return axis->cuts ? axis->cuts[axis->slots / 2] : (axis->extent.low + axis->extent.high) / 2;
+}
+
+static bool add_rough_discs(sl_context *context, sl_arena *arena, sl_tier *tier)
+{
+    size_t count = tier->count;
     size_t padded = count + SL_DISC_LANES;
-    sl_disc *sorted = sl_allocate(context, arena, count, sizeof *sorted);
     float *x = sl_allocate(context, arena, 3 * padded, sizeof *x);
-    if (!sorted || !x) {
+    if (!x) {
         return false;
     }
     float *y = x + padded;
     float *radius = y + padded;
-    const sl_disc *discs = all->discs;
-    sl_vec origin = discs[order[count / 2]].center; /* never a stray, which would blur the rest */
+    const sl_disc *discs = tier->discs;
+    sl_vec origin = {middle_of(&tier->x), middle_of(&tier->y)};
     for (size_t i = 0; i < count; i++) {
-        const sl_disc *disc = &discs[order[i]];
-        sorted[i] = *disc;
-        x[i] = (float)(disc->center.x - origin.x);
-        y[i] = (float)(disc->center.y - origin.y);
-        radius[i] = (float)disc->radius;
+        x[i] = (float)(discs[i].center.x - origin.x);
+        y[i] = (float)(discs[i].center.y - origin.y);
+        radius[i] = (float)discs[i].radius;
+    }
+    for (size_t i = 0; i < count; i++) { /* a loop of its own, so that it is vectorised */
+        radius[i] = sl_rough_radius(x[i], y[i], radius[i]);
     }
     for (size_t i = count; i < padded; i++) {
         x[i] = y[i] = radius[i] = 0;
     }
-    tier->discs = sorted;
     tier->rough = (sl_rough_discs){x, y, radius, origin};
     return true;
 }
@@ -141,9 +150,9 @@ static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all
         return NULL;
     }
     *tier = (sl_tier){.count = (uint32_t)all->count, .radius = all->radii.high};
-    const uint32_t *order =
-        cut_axes(context, arena, all, tier) ? sort_by_cell(context, arena, all, tier) : NULL;
-    return order && copy_in_order(context, arena, all, order, tier) ? tier : NULL;
+    bool is_made = cut_axes(context, arena, all, tier) && sort_by_cell(context, arena, all, tier) &&
+                   add_rough_discs(context, arena, tier);
+    return is_made ? tier : NULL;
 }
 
 /* A radius that about three discs in four do not exceed. */

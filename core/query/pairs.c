@@ -42,8 +42,9 @@ static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
             sl_selects(context, &selector, pair.second) && entities_overlap(context, set, pair)) {
             uint32_t one = pair.first->number;
             uint32_t other = pair.second->number;
-            pairs[count++] = (sl_pair){&set->entities[one < other ? one : other],
-                                       &set->entities[one < other ? other : one]};
+            uint32_t earlier = one < other ? one : other;
+            pairs[count++] =
+                (sl_pair){&set->entities[earlier], &set->entities[one ^ other ^ earlier]};
         }
     }
     return (sl_pair_list){pairs, count};

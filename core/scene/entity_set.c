@@ -1,5 +1,7 @@
 #include "scene/entity_set.h"
 
+#include <float.h>
+
 #include "geometry/check.h"
 
 sl_entity sl_entity_at(sl_vec position)
@@ -7,7 +9,7 @@ sl_entity sl_entity_at(sl_vec position)
     return (sl_entity){.position = position, .facing = {1, 0}, .fov = 360, .range = INFINITY};
 }
 
-static inline bool check_entity(sl_context *context, const sl_entity *entity)
+bool sl_check_entity(sl_context *context, const sl_entity *entity)
 {
     if (sl_is_zero(entity->facing)) {
         return sl_fail(context, SL_INVALID, "facing must not be the zero vector");
@@ -22,9 +24,23 @@ static inline bool check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-bool sl_check_entity(sl_context *context, const sl_entity *entity)
+static inline sl_vec add_size(sl_vec sum, sl_vec vector)
 {
-    return check_entity(context, entity);
+    return (sl_vec){sum.x + fabs(vector.x), sum.y + fabs(vector.y)};
+}
+
+/* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
+ * pass nothing that sl_check_entity refuses. */
+static inline bool is_plainly_valid(const sl_entity *entity)
+{
+    sl_vec facing = add_size((sl_vec){-0.0, -0.0}, entity->facing);
+    sl_vec sum = add_size(add_size(facing, entity->position), entity->velocity);
+    sum = add_size(add_size(sum, entity->shape.a), entity->shape.b);
+    double total = sum.x + sum.y + (fabs(entity->angle) + entity->shape.radius + entity->near);
+    double least =
+        sl_min(sl_min(entity->shape.radius, entity->near), sl_min(entity->fov, entity->range));
+    return total <= SL_MAX_MAGNITUDE && least >= 0 && facing.x + facing.y > 0 &&
+           entity->fov <= 360 && (entity->range <= SL_MAX_MAGNITUDE || entity->range > DBL_MAX);
 }
 
 static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
@@ -97,7 +113,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
-        if (!check_entity(context, entity)) {
+        if (!is_plainly_valid(entity) && !sl_check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }
         discs[i] = disc_around(entity, i);

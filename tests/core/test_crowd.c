@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "base/list.h"
 #include "geometry/predicates.h"
+#include "scene/entity_set.h"
 
 /* Places one of `count` entities. The crowds keep their density as they grow. */
 typedef sl_entity layout(size_t index, size_t count);
@@ -253,6 +253,32 @@ static void a_pile_is_refused_before_it_fills_memory(void **state)
     assert_int_equal(sl_context_work_left(*state), 0);
 }
 
+/* A scene takes a short cut past the full check, and must refuse the same entities. */
+static void scenes_refuse_what_the_full_check_does(void **state)
+{
+    static const double VALUES[] = {
+        NAN, INFINITY, -INFINITY, 1e300,      -1e300, 2 * SL_MAX_MAGNITUDE, SL_MAX_MAGNITUDE,
+        361, 360,      0,         -0x1p-1074,
+    };
+    sl_context *context = *state;
+    sl_entity entity;
+    double *const fields[] = {
+        &entity.position.x,   &entity.position.y, &entity.velocity.x, &entity.velocity.y,
+        &entity.shape.a.x,    &entity.shape.a.y,  &entity.shape.b.x,  &entity.shape.b.y,
+        &entity.shape.radius, &entity.angle,      &entity.facing.x,   &entity.facing.y,
+        &entity.fov,          &entity.range,      &entity.near,
+    };
+    for (size_t i = 0; i < COUNT(fields) * COUNT(VALUES); i++) {
+        entity = disc_at(1, 2, 3);
+        *fields[i / COUNT(VALUES)] = VALUES[i % COUNT(VALUES)];
+        bool is_valid = sl_check_entity(context, &entity);
+        sl_context_reset(context);
+        const sl_scene *scene = NULL;
+        sl_scene_parts parts = {.entities = &entity, .entity_count = 1};
+        assert_int_equal(sl_scene_create(context, &parts, &scene), is_valid ? SL_OK : SL_INVALID);
+    }
+}
+
 static int compare_indices(const void *a, const void *b)
 {
     return SL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
@@ -284,6 +310,7 @@ int main(void)
         context_test(kernels_agree_in_order_and_work),
         context_test(work_is_near_linear),
         context_test(a_pile_is_refused_before_it_fills_memory),
+        context_test(scenes_refuse_what_the_full_check_does),
         context_test(indices_sort_at_any_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
