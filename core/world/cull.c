@@ -144,18 +144,31 @@ static bool is_cut_off(search *pair, const sl_entity *target)
             is_barred_throughout(pair, target->position));
 }
 
+static bool is_in_range(const search *pair, double range)
+{
+    const sl_corridor *corridor = &pair->corridor;
+    return corridor->is_disc || /* the index has seen to it */
+           sl_closest_on_edges(pair->context, corridor->target, corridor->viewer).distance <=
+               range + 2 * corridor->margin;
+}
+
+/* A target at the viewer's own position is seen, wherever its shape lies. */
+static bool may_coincide(const search *pair, sl_vec target)
+{
+    const sl_corridor *corridor = &pair->corridor;
+    return corridor->length <= 2 * corridor->margin &&
+           sl_line_is_clear(pair->context, pair->scene, SL_MOTION, corridor->viewer, target);
+}
+
 static bool is_relevant(search *pair, sl_vec viewer, const sl_entity *target, double margin,
                         double range)
 {
     sl_context *context = pair->context;
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     pair->corridor = sl_corridor_between(context, viewer, target, margin);
-    const sl_corridor *corridor = &pair->corridor;
     bool relevant =
-        !sl_failed(context) &&
-        (corridor->is_disc || sl_closest_on_edges(context, corridor->target, viewer).distance <=
-                                  range + 2 * corridor->margin) &&
-        !is_cut_off(pair, target);
+        !sl_failed(context) && (may_coincide(pair, target->position) ||
+                                (is_in_range(pair, range) && !is_cut_off(pair, target)));
     sl_arena_rewind(&context->scratch, mark);
     return relevant;
 }

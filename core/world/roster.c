@@ -47,9 +47,8 @@ bool sl_roster_set(sl_context *context, sl_roster *roster, uint32_t index, const
     sl_block_release(entry->traits);
     entry->traits = traits;
     entry->id = traits->member.entity.id;
-    entry->senses = 0;
-    for (unsigned kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        entry->senses |= (unsigned)(traits->member.senses[kind] != NULL) << kind;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        entry->senses[kind] = traits->member.senses[kind];
     }
     return true;
 }

@@ -8,10 +8,10 @@
 typedef struct sl_entry {
     sl_id id;
     const sl_traits *traits;
-    uint64_t serial;        /* rises along the roster, and is never given again */
-    uint32_t team;          /* or SL_NOWHERE */
-    uint32_t next_teammate; /* or SL_NOWHERE */
-    unsigned senses;        /* a bit for each kind that it has */
+    uint64_t serial;                        /* rises along the roster, and is never given again */
+    uint32_t team;                          /* or SL_NOWHERE */
+    uint32_t next_teammate;                 /* or SL_NOWHERE */
+    const sl_sense *senses[SL_SENSE_KINDS]; /* the traits', where a tick finds them sooner */
 } sl_entry;
 
 typedef struct sl_team {
@@ -47,11 +47,5 @@ bool sl_roster_set(sl_context *context, sl_roster *roster, uint32_t index, const
 
 /* Indexes the entries, after which the roster never changes. */
 bool sl_roster_seal(sl_context *context, sl_roster *roster);
-
-static inline const sl_sense *sl_roster_sense(const sl_roster *roster, uint32_t index,
-                                              sl_sense_kind kind)
-{
-    return roster->entries[index].traits->member.senses[kind];
-}
 
 #endif

@@ -7,11 +7,18 @@
 
 enum { OWNERS_PER_TASK = 128 };
 
+typedef struct owner {
+    const sl_sense *sense;
+    uint32_t index;
+} owner;
+
+typedef SL_LIST(owner) owner_list;
+
 typedef struct sensing {
     const sl_draft *draft;
     sl_sense_kind kind;
     sl_sets *sets;
-    sl_indices owners;
+    owner_list owners;
     sl_entity_grid paths; /* for sensors */
     sl_set *passers;      /* likewise */
     uint64_t allowance;
@@ -79,14 +86,14 @@ static void hold_in_sight(finding *find, stragglers *missing)
     missing->count = kept;
 }
 
-static void hold_stragglers(finding *find, sl_sense_kind kind, sl_set before)
+static void hold_stragglers(finding *find, sl_sense_kind kind, uint32_t index)
 {
     const sl_sense *sense = find->sense;
     bool sees_further = kind == SL_WATCH && sense->has_range && sense->range > find->owner->range;
-    if (!sees_further && sense->linger == 0) {
+    if ((!sees_further && sense->linger == 0) || find->draft->arrivals[index] == SL_ADDED) {
         return;
     }
-    stragglers missing = find_stragglers(find, before);
+    stragglers missing = find_stragglers(find, sl_earlier_set(find->draft, kind, index));
     if (sees_further && missing.count > 0) {
         hold_in_sight(find, &missing);
     }
@@ -120,14 +127,15 @@ static sl_set keep_finding(const finding *find, sl_arena *arena)
     return set;
 }
 
-static void sense_one(sl_context *context, sensing *job, uint32_t index, sl_arena *arena)
+static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *arena)
 {
+    uint32_t index = one.index;
     const sl_draft *draft = job->draft;
     const sl_scene *scene = &draft->world->scene;
     finding find = {.context = context,
                     .draft = draft,
                     .owner = &draft->world->entities[index],
-                    .sense = sl_roster_sense(draft->world->roster, index, job->kind)};
+                    .sense = one.sense};
     find.selector = sl_select(context, scene->entities, &find.sense->filter);
     if (job->kind == SL_WATCH) {
         sl_eye eye = sl_open_eye(context, scene, find.owner);
@@ -140,10 +148,23 @@ static void sense_one(sl_context *context, sensing *job, uint32_t index, sl_aren
             sl_find_passers(context, draft, &job->paths, index, &find.selector, find.found);
         job->passers[index] = keep_indices(context, arena, passers);
     }
-    if (job->kind != SL_SENSOR && draft->arrivals[index] != SL_ADDED) {
-        hold_stragglers(&find, job->kind, sl_earlier_set(draft, job->kind, index));
+    if (job->kind != SL_SENSOR) {
+        hold_stragglers(&find, job->kind, index);
     }
     job->sets->of_members[index] = keep_finding(&find, arena);
+}
+
+/* Owners come in no order in memory, so each is asked for while the one before it is worked out. */
+static void prefetch(const sensing *job, owner one)
+{
+    enum { CACHE_LINE = 64 };
+    const char *entity = (const char *)&job->draft->world->entities[one.index];
+    for (size_t offset = 0; offset <= sizeof(sl_entity); offset += CACHE_LINE) {
+        __builtin_prefetch(entity + offset);
+    }
+    __builtin_prefetch(one.sense);
+    __builtin_prefetch(&one.sense->linger);
+    __builtin_prefetch(&job->sets->of_members[one.index], 1);
 }
 
 /* Whether the work runs out depends only on the sum over all tasks, not on their order in time. */
@@ -158,6 +179,7 @@ static void run_task(void *subject, size_t task, sl_context *context)
     size_t end =
         first + OWNERS_PER_TASK < job->owners.count ? first + OWNERS_PER_TASK : job->owners.count;
     for (size_t i = first; i < end && sl_spend(context, 16); i++) {
+        prefetch(job, job->owners.items[i + 1 < end ? i + 1 : i]);
         sense_one(context, job, job->owners.items[i], &job->sets->arenas[task]);
         sl_arena_rewind(&context->scratch, mark);
     }
@@ -187,15 +209,17 @@ static bool run_tasks(sensing *job)
 }
 
 /* In the order of the index, so that one owner after another looks at the same walls. */
-static sl_indices list_owners(sl_context *context, const sl_world *world, sl_sense_kind kind)
+static owner_list list_owners(sl_context *context, const sl_world *world, sl_sense_kind kind)
 {
-    sl_indices owners = {0};
+    owner_list owners = {0};
     sl_discs all = {0};
     sl_entity_grid_around(context, &world->entity_set.grid, (sl_vec){0, 0}, INFINITY, &all);
     if (SL_RESERVE(context, &owners, all.count)) {
         for (size_t i = 0; i < all.count; i++) {
-            owners.items[owners.count] = all.items[i]->number;
-            owners.count += world->roster->entries[all.items[i]->number].senses >> kind & 1;
+            uint32_t index = all.items[i]->number;
+            const sl_sense *sense = world->roster->entries[index].senses[kind];
+            owners.items[owners.count] = (owner){sense, index};
+            owners.count += sense != NULL;
         }
     }
     return owners;

@@ -223,6 +223,16 @@ static void test_a_slit_of_any_width_reveals(void **state)
     }
 }
 
+static void test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies(void **state)
+{
+    sl_wall wall = sl_wall_of(sl_segment((sl_vec){5, -9}, (sl_vec){5, 9}));
+    encounter both = {&wall, 1, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){1, 0}), 0.5};
+    both.target.shape = sl_circle((sl_vec){9, 0}, 1);
+    assert_true(is_relevant(*state, &both));
+    both.margin = 0.4;
+    assert_false(is_relevant(*state, &both));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +240,7 @@ int main(void)
         context_test(test_what_a_chain_cuts_off_is_not_relevant),
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
         context_test(test_a_slit_of_any_width_reveals),
+        context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,8 +46,40 @@ def searches():
         yield f"POST /{query}\n{json.dumps({**fields, **scene})}".encode()
 
 
+def match():
+    """A world from its PUT to its DELETE, with every field of a tick."""
+    walls = [{"id": "door", "type": "segment", "a": [5, -9], "b": [5, 9]},
+             {"type": "box", "min": [-4, -1], "max": [-3, 1]},
+             {"type": "capsule", "a": [0, 4], "b": [2, 5], "radius": 1}]
+    entities = [
+        {"id": "a", "position": [0, 0], "radius": 0.5, "team": 1, "range": 20,
+         "watch": {"lose_range": 30, "linger": 1}, "cull": {"margin": 1}},
+        {"position": [9, 0], "shape": [[0, 0], [1, 1]], "layers": ["x"]},
+        {"position": [1, 9], "radius": 2, "sensor": {"layers": ["x"]}}]
+    place = {"ids": [1], "positions": [-4, 12], "facings": [90], "velocities": [1, 0]}
+    steps = [
+        ("PUT /maps/m", {"walls": walls}),
+        ("PUT /worlds/w", {"map": "m", "epoch": "e", "history": 2, "remove_walls": [9],
+                           "walls": [[[0, -3], [3, -3], [3, -6]]], "entities": entities}),
+        ("POST /worlds/w/tick", {"epoch": "e", "tick": 1, "time": 1, "place": place, "full": True,
+                                 "slide": [{"id": "a", "by": [9, 1], "layers": ["x"]}]}),
+        ("POST /worlds/w/tick", {
+            "time": 2, "remove": [2], "remove_walls": [2],
+            "upsert": [{"id": "a", "unset": ["team"], "teleport": True}, {**entities[2], "id": 2}],
+            "upsert_walls": [{"id": "door", "open": True}, {"id": 1, "max": [0, 2]}],
+            "queries": [{"cast": {"from": "a", "to": 1, "at": 0.5}}]}),
+        ("POST /worlds/w/visible", [{"observer": "a", "at": 1.5}, {"observer": "a", "tick": 2}]),
+        ("GET /worlds/w", {}), ("GET /worlds", {}), ("DELETE /worlds/w", {})]
+    texts = [f"{line}\n{json.dumps(body)}".encode() for line, body in steps]
+    yield b"\n---\n".join(texts)
+    columns = {"place": {"ids": {"u32": [0, 1]}, "positions": {"f32": [4, 2]}}, "time": 1}
+    tick = packed("/worlds/w/tick", columns, struct.pack("<I2f", 1, 3, 0))
+    yield b"\n---\n".join([*texts[:2], tick])
+
+
 def requests():
     yield from searches()
+    yield from match()
     for case in cases():
         path, body = case["path"], case["request"]
         yield f"POST {path}\n{json.dumps([body, body])}".encode()
