@@ -4,78 +4,110 @@
 
 #include "api/world_record.h"
 
-typedef struct world_list {
-    stored_world **worlds;
+typedef struct draft {
+    stored_world *world;
+    uint64_t tick;
+    bool has_failed;
+} draft;
+
+typedef struct checkpoint {
+    data_disk *disk;
+    registry *worlds;
+    draft *drafts;
     size_t count;
-} world_list;
+    problem cause; /* of the last failure */
+} checkpoint;
 
 static void note_if_ticked(registry_entry *entry, void *subject)
 {
-    world_list *list = subject;
+    checkpoint *self = subject;
     stored_world *world = (stored_world *)entry;
     sl_world *state = stored_world_state(world);
     if (sl_world_summarize(state).tick != world->saved_tick) {
         entry_retain(entry);
-        list->worlds[list->count++] = world;
+        self->drafts[self->count++] = (draft){.world = world};
     }
     sl_world_release(state);
 }
 
-/* A world that was replaced or deleted while its draft was written must not come back. */
-static bool publish_if_current(data_disk *disk, registry *worlds, stored_world *world,
-                               problem *failure)
+static bool list_ticked(checkpoint *self)
 {
+    pthread_mutex_lock(&self->worlds->changing);
+    self->drafts = calloc(registry_count(self->worlds) + 1, sizeof *self->drafts);
+    if (self->drafts) {
+        registry_visit(self->worlds, note_if_ticked, self);
+    }
+    pthread_mutex_unlock(&self->worlds->changing);
+    return self->drafts != NULL;
+}
+
+static bool write_draft(checkpoint *self, draft *one)
+{
+    buffer text = {0};
+    bool written = world_record_write(&text, one->world, &one->tick, &self->cause) &&
+                   disk_write_draft(self->disk, SHELF_WORLDS, one->world->entry.name, text.data,
+                                    text.length, &self->cause);
+    buffer_free(&text);
+    return written;
+}
+
+static bool sync_draft(checkpoint *self, draft *one)
+{
+    return disk_sync_draft(self->disk, SHELF_WORLDS, one->world->entry.name, &self->cause);
+}
+
+/* A world that was replaced or deleted while its draft was written must not come back. */
+static bool publish_if_current(checkpoint *self, draft *one)
+{
+    const char *name = one->world->entry.name;
     problem absent;
-    pthread_mutex_lock(&worlds->changing);
-    registry_entry *current = registry_find(worlds, world->entry.name, &absent);
-    bool done = current != &world->entry ||
-                disk_publish_draft(disk, SHELF_WORLDS, world->entry.name, failure);
-    pthread_mutex_unlock(&worlds->changing);
+    pthread_mutex_lock(&self->worlds->changing);
+    registry_entry *current = registry_find(self->worlds, name, &absent);
+    bool done = current != &one->world->entry ||
+                disk_publish_draft(self->disk, SHELF_WORLDS, name, &self->cause);
+    pthread_mutex_unlock(&self->worlds->changing);
     entry_release(current);
+    if (done) {
+        one->world->saved_tick = one->tick;
+    }
     return done;
 }
 
-static bool save(data_disk *disk, registry *worlds, stored_world *world, problem *failure)
+/* All take each step before any takes the next, so that they share the disk's waits. */
+static void take_step(checkpoint *self, bool (*step)(checkpoint *self, draft *one))
 {
-    buffer text = {0};
-    uint64_t tick = 0;
-    bool saved = world_record_write(&text, world, &tick, failure) &&
-                 disk_write_draft(disk, SHELF_WORLDS, text.data, text.length, failure) &&
-                 publish_if_current(disk, worlds, world, failure);
-    buffer_free(&text);
-    if (saved) {
-        world->saved_tick = tick;
+    for (draft *one = self->drafts; one < self->drafts + self->count; one++) {
+        one->has_failed = one->has_failed || !step(self, one);
     }
-    return saved;
 }
 
-static bool list_ticked(registry *worlds, world_list *list)
+/* Returns how many had failed. */
+static size_t free_drafts(checkpoint *self)
 {
-    pthread_mutex_lock(&worlds->changing);
-    list->worlds = calloc(registry_count(worlds) + 1, sizeof(stored_world *));
-    if (list->worlds) {
-        registry_visit(worlds, note_if_ticked, list);
+    size_t failed = 0;
+    for (draft *one = self->drafts; one < self->drafts + self->count; one++) {
+        failed += one->has_failed;
+        disk_drop_draft(self->disk, SHELF_WORLDS, one->world->entry.name);
+        entry_release(&one->world->entry);
     }
-    pthread_mutex_unlock(&worlds->changing);
-    return list->worlds != NULL;
+    free(self->drafts);
+    return failed;
 }
 
 bool checkpoint_worlds(data_disk *disk, registry *worlds, problem *failure)
 {
-    world_list ticked = {0};
-    if (!list_ticked(worlds, &ticked)) {
+    checkpoint self = {.disk = disk, .worlds = worlds};
+    if (!list_ticked(&self)) {
         return problem_out_of_memory(failure);
     }
-    size_t unsaved = 0;
-    problem cause;
-    for (size_t i = 0; i < ticked.count; i++) {
-        unsaved += !save(disk, worlds, ticked.worlds[i], &cause);
-        entry_release(&ticked.worlds[i]->entry);
-    }
-    free((void *)ticked.worlds);
-    if (ticked.count > 0 && !disk_finish_drafts(disk, SHELF_WORLDS, failure)) {
+    take_step(&self, write_draft);
+    take_step(&self, sync_draft);
+    take_step(&self, publish_if_current);
+    size_t unsaved = free_drafts(&self);
+    if (self.count > 0 && !disk_finish_drafts(disk, SHELF_WORLDS, failure)) {
         return false;
     }
-    return unsaved == 0 || problem_set(failure, cause.code, "%zu of %zu worlds were not saved: %s",
-                                       unsaved, ticked.count, cause.message);
+    return unsaved == 0 ||
+           problem_set(failure, self.cause.code, "%zu of %zu worlds were not saved: %s", unsaved,
+                       self.count, self.cause.message);
 }

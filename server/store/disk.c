@@ -20,7 +20,7 @@
 
 #define STORED ".stored"
 #define PARTIAL ".partial"
-#define DRAFT ".draft" /* no other name starts with a dot */
+#define DRAFT ".draft"
 
 static const char *const shelf_names[SHELF_COUNT] = {"maps", "worlds", "bases"};
 
@@ -95,6 +95,11 @@ static void remove_partial_file(void *shelf_folder, const char *name)
     unlinkat(*(int *)shelf_folder, file_for(name, PARTIAL).text, 0);
 }
 
+static void remove_draft(void *shelf_folder, const char *name)
+{
+    unlinkat(*(int *)shelf_folder, file_for(name, DRAFT).text, 0);
+}
+
 static int open_shelf(data_disk *disk, disk_shelf shelf)
 {
     int *folder = &disk->shelves[shelf];
@@ -102,6 +107,7 @@ static int open_shelf(data_disk *disk, disk_shelf shelf)
     if (!error && faccessat(*folder, ".", W_OK, AT_EACCESS) != 0) {
         error = errno;
     }
+    error = error ? error : list_files(disk, shelf, DRAFT, remove_draft, folder);
     return error ? error : list_files(disk, shelf, PARTIAL, remove_partial_file, folder);
 }
 
@@ -210,24 +216,22 @@ static bool check(const data_disk *disk, disk_shelf shelf, const char *name, int
                        strerror(error));
 }
 
-static int write_partial(int folder, const char *name, const char *contents, size_t length)
+static int write_partial(int folder, file_name partial, const char *contents, size_t length,
+                         bool wait)
 {
-    file_name partial = file_for(name, PARTIAL);
     char header[RECORD_HEADER_SIZE];
     const struct iovec parts[] = {{header, record_header(contents, length, header)},
                                   {(char *)contents, length}};
-    int error = file_write(folder, partial.text, parts, 2);
+    int error = file_write(folder, partial.text, parts, 2, wait);
     if (error) {
         unlinkat(folder, partial.text, 0);
     }
     return error;
 }
 
-static int put_in_place(data_disk *disk, disk_shelf shelf, const char *partial_name,
-                        const char *name)
+static int put_in_place(data_disk *disk, disk_shelf shelf, file_name partial, const char *name)
 {
     int folder = disk->shelves[shelf];
-    file_name partial = file_for(partial_name, PARTIAL);
     file_name stored = file_for(name, STORED);
     int error = rescue_if_damaged(disk, shelf, name, &stored);
     if (!error && renameat(folder, partial.text, folder, stored.text) != 0) {
@@ -248,8 +252,9 @@ static int sync_shelf(const data_disk *disk, disk_shelf shelf)
 bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
                 size_t length, problem *failure)
 {
-    int error = write_partial(disk->shelves[shelf], name, contents, length);
-    error = error ? error : put_in_place(disk, shelf, name, name);
+    file_name partial = file_for(name, PARTIAL);
+    int error = write_partial(disk->shelves[shelf], partial, contents, length, true);
+    error = error ? error : put_in_place(disk, shelf, partial, name);
     return check(disk, shelf, name, error ? error : sync_shelf(disk, shelf), failure);
 }
 
@@ -269,20 +274,30 @@ static bool check_draft(int error, problem *failure)
     return !error || problem_set(failure, ERROR_STORAGE, "%s", strerror(error));
 }
 
-bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *contents, size_t length,
-                      problem *failure)
+bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                      size_t length, problem *failure)
 {
-    return check_draft(write_partial(disk->shelves[shelf], DRAFT, contents, length), failure);
+    int error = write_partial(disk->shelves[shelf], file_for(name, DRAFT), contents, length, false);
+    return check_draft(error, failure);
+}
+
+bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+{
+    return check_draft(file_sync(disk->shelves[shelf], file_for(name, DRAFT).text), failure);
 }
 
 bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
 {
-    return check_draft(put_in_place(disk, shelf, DRAFT, name), failure);
+    return check_draft(put_in_place(disk, shelf, file_for(name, DRAFT), name), failure);
+}
+
+void disk_drop_draft(data_disk *disk, disk_shelf shelf, const char *name)
+{
+    remove_draft(&disk->shelves[shelf], name);
 }
 
 bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure)
 {
-    remove_partial_file(&disk->shelves[shelf], DRAFT);
     return check_draft(sync_shelf(disk, shelf), failure);
 }
 

@@ -30,12 +30,14 @@ bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char 
 bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
 
 /*
- * disk_write in steps, for the one thread that saves many things: the slow step needs no name, and
- * what has been published is sure to be on the disk once the drafts are finished.
+ * disk_write in steps, for one thread that saves many things: write, sync, then publish or drop.
+ * Only publishing touches the name's file, and it is durable once the drafts are finished.
  */
-bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *contents, size_t length,
-                      problem *failure);
+bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                      size_t length, problem *failure);
+bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
 bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+void disk_drop_draft(data_disk *disk, disk_shelf shelf, const char *name);
 bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure);
 
 /* Takes a file's contents, which a NUL follows and which last only for the call. */

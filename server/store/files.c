@@ -50,7 +50,7 @@ static int write_part(int file, const struct iovec *part)
     return 0;
 }
 
-int file_write(int folder, const char *name, const struct iovec *parts, size_t count)
+int file_write(int folder, const char *name, const struct iovec *parts, size_t count, bool wait)
 {
     unlinkat(folder, name, 0);
     int file = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
@@ -61,10 +61,23 @@ int file_write(int folder, const char *name, const struct iovec *parts, size_t c
     for (size_t i = 0; i < count && !error; i++) {
         error = write_part(file, &parts[i]);
     }
-    if (!error && fsync(file) != 0) {
+    if (!wait) {
+        sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE); /* only a hint */
+    } else if (!error && fsync(file) != 0) {
         error = errno;
     }
     return close(file) != 0 && !error ? errno : error;
+}
+
+int file_sync(int folder, const char *name)
+{
+    int file = openat(folder, name, O_WRONLY | O_CLOEXEC);
+    if (file < 0) {
+        return errno;
+    }
+    int error = fsync(file) == 0 ? 0 : errno;
+    close(file);
+    return error;
 }
 
 static int read_open_file(int file, char **bytes, size_t *length)

@@ -5,14 +5,18 @@
 #ifndef SERVER_STORE_FILES_H
 #define SERVER_STORE_FILES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/uio.h>
 
 /* Opens a folder, first making it and its parents durably if they are missing. */
 int folder_open(int parent, const char *path, int *folder);
 
-/* Makes a new file of these parts, and waits until the disk has them. */
-int file_write(int folder, const char *name, const struct iovec *parts, size_t count);
+/* Makes a new file of these parts. With `wait` the disk then has them; otherwise it has begun. */
+int file_write(int folder, const char *name, const struct iovec *parts, size_t count, bool wait);
+
+/* Waits until the disk has a file. */
+int file_sync(int folder, const char *name);
 
 /* The caller frees `*bytes`, which a NUL follows, even after a failure. */
 int file_read(int folder, const char *name, char **bytes, size_t *length);
