@@ -1,9 +1,15 @@
 #include "http/pool.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "base/thread.h"
+
+enum { THREADS_KEPT_FROM_BULK = 2 };
+
+typedef struct job_queue {
+    heavy_job *first, *last;
+    size_t length;
+} job_queue;
 
 typedef struct pool_thread {
     heavy_pool *pool;
@@ -11,30 +17,48 @@ typedef struct pool_thread {
     api_worker *worker;
     pthread_cond_t wake;
     heavy_job *job; /* handed to it while it was idle */
+    bool had_bulk;
     struct pool_thread *next_idle;
 } pool_thread;
 
 struct heavy_pool {
     pthread_mutex_t lock;
     pool_thread *idle; /* a stack, since the thread that worked last has the warmest memory */
-    heavy_job *first, **end;
-    size_t queued, most_queued;
+    job_queue bulk, others;
+    size_t most_queued; /* in each */
+    size_t bulk_running, most_bulk_running;
     bool closing;
     size_t thread_count;
     pool_thread threads[];
 };
 
-static heavy_job *dequeue(heavy_pool *pool)
+static void enqueue(job_queue *queue, heavy_job *job)
 {
-    heavy_job *job = pool->first;
+    job->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+    queue->length++;
+}
+
+static heavy_job *dequeue(job_queue *queue)
+{
+    heavy_job *job = queue->first;
     if (job) {
-        pool->first = job->next;
-        pool->queued--;
-    }
-    if (!pool->first) {
-        pool->end = &pool->first;
+        queue->first = job->next;
+        queue->length--;
     }
     return job;
+}
+
+/* The others go first, unless that would leave bulk jobs with no thread at all. */
+static heavy_job *next_job(heavy_pool *pool)
+{
+    size_t bulk_allowed = pool->others.first ? 1 : pool->most_bulk_running;
+    if (pool->bulk.first && pool->bulk_running < bulk_allowed) {
+        pool->bulk_running++;
+        return dequeue(&pool->bulk);
+    }
+    return dequeue(&pool->others);
 }
 
 /* Returns NULL when the pool closes. */
@@ -42,7 +66,8 @@ static heavy_job *wait_for_job(pool_thread *self)
 {
     heavy_pool *pool = self->pool;
     pthread_mutex_lock(&pool->lock);
-    self->job = dequeue(pool);
+    pool->bulk_running -= self->had_bulk;
+    self->job = next_job(pool);
     if (!self->job) {
         self->next_idle = pool->idle;
         pool->idle = self;
@@ -51,6 +76,7 @@ static heavy_job *wait_for_job(pool_thread *self)
         pthread_cond_wait(&self->wake, &pool->lock);
     }
     heavy_job *job = self->job;
+    self->had_bulk = job && job->is_bulk;
     pthread_mutex_unlock(&pool->lock);
     return job;
 }
@@ -88,7 +114,8 @@ heavy_pool *pool_create(api_service *service, size_t threads, size_t queue_lengt
         return NULL;
     }
     pthread_mutex_init(&pool->lock, NULL);
-    pool->end = &pool->first;
+    pool->most_bulk_running =
+        threads > THREADS_KEPT_FROM_BULK ? threads - THREADS_KEPT_FROM_BULK : 1;
     pool->most_queued = queue_length;
     while (pool->thread_count < threads) {
         if (!add_thread(pool, service)) {
@@ -121,16 +148,16 @@ void pool_destroy(heavy_pool *pool)
 bool pool_submit(heavy_pool *pool, heavy_job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    pool_thread *idle = pool->idle;
-    bool accepted = idle || pool->queued < pool->most_queued;
+    job_queue *queue = job->is_bulk ? &pool->bulk : &pool->others;
+    bool may_run = !job->is_bulk || pool->bulk_running < pool->most_bulk_running;
+    pool_thread *idle = may_run ? pool->idle : NULL;
+    bool accepted = idle || queue->length < pool->most_queued;
     if (idle) {
         pool->idle = idle->next_idle;
+        pool->bulk_running += job->is_bulk;
         idle->job = job;
     } else if (accepted) {
-        job->next = NULL;
-        *pool->end = job;
-        pool->end = &job->next;
-        pool->queued++;
+        enqueue(queue, job);
     }
     pthread_mutex_unlock(&pool->lock);
     if (idle) {
@@ -142,7 +169,7 @@ bool pool_submit(heavy_pool *pool, heavy_job *job)
 size_t pool_queue_length(heavy_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    size_t length = pool->queued;
+    size_t length = pool->bulk.length + pool->others.length;
     pthread_mutex_unlock(&pool->lock);
     return length;
 }

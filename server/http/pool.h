@@ -13,6 +13,7 @@ typedef struct heavy_pool heavy_pool;
 typedef struct heavy_job {
     void (*run)(void *subject, api_worker *worker);
     void *subject;
+    bool is_bulk; /* such jobs never take the last threads, so the others need not wait for them */
     struct heavy_job *next;
 } heavy_job;
 
@@ -22,7 +23,7 @@ heavy_pool *pool_create(api_service *service, size_t threads, size_t queue_lengt
 /* Finishes all jobs first. NULL is allowed. */
 void pool_destroy(heavy_pool *pool);
 
-/* Returns false if every thread is busy and the queue is full. Any thread may call these. */
+/* Returns false if the job must wait and its queue is full. Any thread may call these. */
 bool pool_submit(heavy_pool *pool, heavy_job *job);
 size_t pool_queue_length(heavy_pool *pool);
 

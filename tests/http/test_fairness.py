@@ -28,6 +28,15 @@ def ask_all(socks):
     return [read_reply(sock) for sock in socks]
 
 
+def send_together(client, socks, whole):
+    """Holds back the last byte until the daemon has room for all the bodies."""
+    for sock in socks:
+        sock.sendall(whole[:-1])
+    wait_until(lambda: metrics(client)["memory_bytes"] > 0.99 * len(socks) * len(whole))
+    for sock in socks:
+        sock.sendall(whole[-1:])
+
+
 def is_readable(sock, seconds=0):
     poller = select.poll()
     poller.register(sock, select.POLLIN)
@@ -96,12 +105,7 @@ def test_past_the_connection_limit_comes_503_and_probes_still_pass(start_daemon,
 def test_heavy_requests_queue_then_get_503_while_light_ones_pass(start_daemon, connect):
     daemon = start_daemon("--threads", 1, "--heavy-threads", 1, "--max-queue", 2)
     light, *heavy = connect(daemon, 9)
-    whole = request(batch(300_000))
-    for sock in heavy:
-        sock.sendall(whole[:-1])
-    wait_until(lambda: metrics(daemon.client())["memory_bytes"] > 7.9 * len(whole))
-    for sock in heavy:
-        sock.sendall(whole[-1:])
+    send_together(daemon.client(), heavy, request(batch(300_000)))
     wait_until(lambda: any(map(is_readable, heavy)))
 
     assert ask_all([light])[0].status == 200
@@ -109,6 +113,17 @@ def test_heavy_requests_queue_then_get_503_while_light_ones_pass(start_daemon, c
     replies = [read_reply(sock) for sock in heavy]
     assert {reply.status for reply in replies} == {200, 503}
     assert all(reply.headers["Retry-After"] for reply in replies if reply.status == 503)
+
+
+@pytest.mark.concurrent
+def test_a_small_job_for_the_heavy_threads_does_not_queue_behind_bulk(start_daemon, connect):
+    daemon = start_daemon("--threads", 1, "--heavy-threads", 2)
+    client = daemon.client()
+    send_together(client, connect(daemon, 8), request(batch(150_000)))
+    wait_until(lambda: metrics(client)["queued_requests"] >= 5)
+    assert client.put("/maps/small", {"walls": []}).status == 201
+    assert metrics(client)["queued_requests"] > 0
+    daemon.kill()
 
 
 @pytest.mark.parametrize("start", [
