@@ -64,6 +64,14 @@ static size_t next_capacity(const sl_arena *arena, size_t bytes)
     return bytes > usual ? bytes : usual;
 }
 
+static void start_chunk(sl_arena *arena, sl_chunk *chunk)
+{
+    chunk->previous = arena->chunk;
+    arena->chunk = chunk;
+    arena->next = chunk->data;
+    arena->end = chunk->data + chunk->capacity;
+}
+
 sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
 {
     bytes += SL_ARENA_ALIGNMENT;
@@ -81,10 +89,7 @@ sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
             return SL_REFUSED;
         }
     }
-    chunk->previous = arena->chunk;
-    arena->chunk = chunk;
-    arena->next = chunk->data;
-    arena->end = chunk->data + chunk->capacity;
+    start_chunk(arena, chunk);
     return SL_GROWN;
 }
 
@@ -103,4 +108,11 @@ void sl_arena_clear(sl_arena *arena, size_t bytes_kept)
 {
     sl_arena_rewind(arena, (sl_arena_mark){0});
     free_spares(arena, bytes_kept);
+    size_t largest = 0;
+    for (const sl_chunk *chunk = arena->spare; chunk; chunk = chunk->previous) {
+        largest = chunk->capacity > largest ? chunk->capacity : largest;
+    }
+    if (largest > 0) { /* so that the next user may never need another */
+        start_chunk(arena, take_spare(arena, largest));
+    }
 }

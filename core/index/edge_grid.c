@@ -4,61 +4,104 @@
 #include "index/kernel.h"
 #include "index/simd.h"
 
-typedef struct gather_state {
-    sl_context *context;
-    const sl_edge_grid *index;
-    sl_swath swath;
-    sl_indices *found;
-} gather_state;
+#include <string.h>
 
-static void gather_cell(const gather_state *gathering, sl_cell cell)
+enum { USUAL_LISTING = 256 };
+
+/* Copies whole blocks of numbers, because a loop over a cell's few would be guessed wrongly. */
+static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell cell,
+                      sl_indices *found)
 {
-    sl_context *context = gathering->context;
-    const uint32_t *numbers = &gathering->index->lane_edges[(size_t)cell.first * SL_LANES];
-    if (!sl_spend(context, 1 + cell.count) || !SL_RESERVE(context, gathering->found, cell.count)) {
+    if (!SL_RESERVE(context, found, cell.count + SL_LANES)) {
         return;
     }
-    for (uint32_t i = 0; i < cell.count; i++) {
-        const sl_edge *edge = &gathering->index->edges.items[numbers[i]];
-        if (sl_first_visit(context, numbers[i]) &&
-            sl_swath_may_meet(&gathering->swath, edge->a, edge->b, edge->radius)) {
-            gathering->found->items[gathering->found->count++] = numbers[i];
-        }
+    const uint32_t *numbers = &index->lane_edges[(size_t)cell.first * SL_LANES];
+    uint32_t *end = &found->items[found->count];
+    memcpy(end, numbers, SL_LANES * sizeof *numbers);
+    for (uint32_t done = SL_LANES; done < cell.count; done += SL_LANES) {
+        memcpy(end + done, numbers + done, SL_LANES * sizeof *numbers);
     }
+    found->count += cell.count;
 }
 
-/* Adds the finer grids that it meets to `waiting`. */
-static void gather_grid(const gather_state *gathering, const sl_grid *grid, sl_indices *waiting)
+typedef struct listing {
+    const sl_swath *swath;
+    size_t most;
+    sl_indices *found;
+    sl_indices waiting; /* the finer grids met so far */
+} listing;
+
+static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_grid *grid,
+                      listing *list)
 {
-    if (!sl_bounds_meet(grid->bounds, sl_swath_bounds(&gathering->swath))) {
+    sl_bounds bounds = sl_swath_bounds(list->swath);
+    if (!sl_bounds_meet(grid->bounds, bounds)) {
         return;
     }
-    sl_slots rows = sl_grid_rows_of(grid, &gathering->swath);
-    for (int32_t row = rows.first; row <= rows.last && !sl_failed(gathering->context); row++) {
-        sl_slots columns = sl_grid_columns_of(grid, &gathering->swath, row);
+    bool is_box = sl_same(list->swath->from, list->swath->to);
+    sl_slots rows = sl_grid_rows_of(grid, list->swath);
+    sl_slots columns = {sl_grid_column(grid, bounds.min.x), sl_grid_column(grid, bounds.max.x)};
+    for (int32_t row = rows.first; row <= rows.last && list->found->count <= list->most; row++) {
+        columns = is_box ? columns : sl_grid_columns_of(grid, list->swath, row);
+        const sl_cell *cells = &index->cells[sl_grid_cell(grid, 0, row)];
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            sl_cell cell = gathering->index->cells[sl_grid_cell(grid, column, row)];
-            if (cell.count == SL_SUBGRID) {
-                SL_PUSH(gathering->context, waiting, cell.first);
+            if (cells[column].count == SL_SUBGRID) {
+                SL_PUSH(context, &list->waiting, cells[column].first);
             } else {
-                gather_cell(gathering, cell);
+                list_cell(context, index, cells[column], list->found);
             }
         }
+        sl_spend(context, 1 + (uint64_t)(columns.last - columns.first) / 2);
     }
 }
 
-void sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                         sl_indices *found)
+bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+                       size_t most, sl_indices *found)
 {
-    if (!index->grids || !sl_begin_visit(context, index->edges.count)) {
-        return;
+    if (!index->grids) {
+        return true;
     }
-    gather_state gathering = {context, index, *swath, found};
-    sl_indices waiting = {0};
-    gather_grid(&gathering, index->grids, &waiting);
-    while (waiting.count > 0) {
-        gather_grid(&gathering, &index->grids[waiting.items[--waiting.count]], &waiting);
+    listing list = {.swath = swath, .most = most, .found = found};
+    if (SL_RESERVE(context, found, USUAL_LISTING)) {
+        list_grid(context, index, index->grids, &list);
     }
+    while (list.waiting.count > 0 && found->count <= most && !sl_failed(context)) {
+        list_grid(context, index, &index->grids[list.waiting.items[--list.waiting.count]], &list);
+    }
+    return sl_spend(context, found->count / 2) && found->count <= most;
+}
+
+void sl_drop_visited(sl_context *context, sl_indices *numbers, uint32_t first)
+{
+    uint32_t *stamps = context->stamps + first;
+    uint32_t stamp = context->stamp;
+    size_t kept = 0;
+    for (size_t i = 0; i < numbers->count; i++) {
+        uint32_t number = numbers->items[i];
+        numbers->items[kept] = number;
+        kept += stamps[number] != stamp;
+        stamps[number] = stamp;
+    }
+    numbers->count = kept;
+}
+
+sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
+                               const sl_swath *swath)
+{
+    sl_indices found = {0};
+    if (!index->grids || !sl_edge_grid_list(context, index, swath, SIZE_MAX, &found) ||
+        !sl_begin_visit(context, index->edges.count)) {
+        return (sl_indices){0};
+    }
+    sl_drop_visited(context, &found, 0);
+    size_t kept = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        const sl_edge *edge = &index->edges.items[found.items[i]];
+        found.items[kept] = found.items[i];
+        kept += sl_swath_may_meet(swath, edge->a, edge->b, edge->radius);
+    }
+    found.count = kept;
+    return found;
 }
 
 static void visit_all(sl_walk *walk)

@@ -48,15 +48,24 @@ typedef struct sl_edge_grid {
     const uint32_t *cell_holders;
     const uint32_t *holders;
     double margin;      /* how near counts, far above the rounding of any search */
-    unsigned all_block; /* the channels that every edge blocks, from both sides */
+    unsigned all_block; /* the channels that every edge blocks, if all are straight and two-sided */
+    double longest;     /* the most that an edge spans on either axis */
 } sl_edge_grid;
 
 /* Borrows the edges, in which each polygon has an owner of its own. */
 bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
 
-/* Appends, in no order and once each, the numbers of the edges that may meet the swath. */
-void sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                         sl_indices *found);
+/* Appends the numbers of the edges in the cells that the swath meets, with repeats. Gives up, and
+ * returns false, once it has more than `most`. */
+bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+                       size_t most, sl_indices *found);
+
+/* Keeps the numbers that the context's visit has not met yet, counting them on from `first`. */
+void sl_drop_visited(sl_context *context, sl_indices *numbers, uint32_t first);
+
+/* Lists, in no order and once each, the numbers of the edges that may meet the swath. */
+sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
+                               const sl_swath *swath);
 
 /* Is shown edges, some more than once, and returns the fraction of the ray that still matters:
  * negative to stop. */

@@ -377,7 +377,10 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
     index->margin = builder.margin;
     index->all_block = UINT8_MAX;
     for (size_t i = 0; i < edges.count; i++) {
-        index->all_block &= edges.items[i].one_way ? 0U : edges.items[i].blocks;
+        sl_bounds bounds = sl_edge_bounds(&edges.items[i]);
+        index->longest = sl_max(index->longest, sl_magnitude(sl_sub(bounds.max, bounds.min)));
+        index->all_block &=
+            edges.items[i].one_way || edges.items[i].radius > 0 ? 0U : edges.items[i].blocks;
     }
     index->grids = MOVE_TO(arena, context, builder.grids);
     index->cells = MOVE_TO(arena, context, builder.cells);

@@ -147,26 +147,13 @@ sl_judgement sl_judge_shape(sl_context *context, const sl_eye *eye, sl_edges tar
     return judgement;
 }
 
-/* True only if the disc lies wholly outside the cone, with room to spare. */
-static bool is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)
-{
-    sl_vec offset = sl_sub(center, eye->position);
-    double spare = radius + sl_magnitude(offset) * 0x1p-40;
-    if (eye->all_round || eye->quadrant || sl_within(eye->position, center, eye->near + spare)) {
-        return false;
-    }
-    sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
-    double beyond = sl_cross(eye->cone_edge, ahead);
-    return beyond > spare || (beyond > 0 && sl_dot(eye->cone_edge, ahead) < 0);
-}
-
 bool sl_sees_disc(sl_context *context, const sl_eye *eye, sl_vec center, double radius)
 {
     sl_verdict at_center = sl_judge_point(context, eye, center);
     if (at_center == SL_SEEN || radius == 0) {
         return at_center == SL_SEEN;
     }
-    if (is_clear_of_cone(eye, center, radius)) {
+    if (sl_is_clear_of_cone(eye, center, radius)) {
         return false;
     }
     sl_edge disc = {.a = center, .b = center, .radius = radius};

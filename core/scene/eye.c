@@ -102,3 +102,22 @@ sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls)
     sl_add_edge_spans(context, &spans, eye->position, walls, false);
     return sl_cover(context, eye->position, spans);
 }
+
+sl_bounds sl_cone_bounds(const sl_eye *eye)
+{
+    double range = eye->range * (1 + 0x1p-40);
+    if (eye->cone_edge.x <= 0 || eye->near > 0 || range == INFINITY) {
+        return sl_bounds_around(eye->position, range);
+    }
+    sl_vec left = sl_rotate(eye->facing, eye->cone_edge);
+    sl_vec right = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.x, -eye->cone_edge.y});
+    sl_bounds unit = sl_bounds_with(sl_bounds_of(left, right), (sl_vec){0, 0});
+    double least = eye->cone_edge.x; /* an axis is in the cone if the facing has this much of it */
+    unit.min.x = -eye->facing.x >= least ? -1 : unit.min.x;
+    unit.min.y = -eye->facing.y >= least ? -1 : unit.min.y;
+    unit.max.x = eye->facing.x >= least ? 1 : unit.max.x;
+    unit.max.y = eye->facing.y >= least ? 1 : unit.max.y;
+    sl_bounds bounds = {sl_advance(eye->position, unit.min, range),
+                        sl_advance(eye->position, unit.max, range)};
+    return sl_bounds_grow(bounds, (range + sl_magnitude(eye->position)) * 0x1p-40);
+}

@@ -11,7 +11,7 @@ typedef struct sl_eye {
     const sl_scene *scene;
     sl_vec position;
     sl_vec facing;    /* unit, but with `quadrant` the signs of its axes */
-    sl_vec cone_edge; /* the direction of half the fov, with its slack */
+    sl_vec cone_edge; /* the direction of half the fov, with its slack; zero without a cone */
     double fov, range, near;
     bool all_round, quadrant;
     sl_site site;
@@ -42,6 +42,20 @@ static inline bool sl_in_fov(const sl_eye *eye, sl_vec point)
     }
     return in_cone || sl_is_zero(offset) ||
            (eye->near > 0 && sl_within(eye->position, point, eye->near));
+}
+
+/* Holds every point in the eye's range and fov. */
+sl_bounds sl_cone_bounds(const sl_eye *eye);
+
+/* True only if the disc lies wholly outside the fov, with room to spare. */
+static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)
+{
+    sl_vec offset = sl_sub(center, eye->position);
+    sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
+    double spare = radius + (fabs(ahead.x) + ahead.y) * 0x1p-40;
+    bool is_beyond = sl_cross(eye->cone_edge, ahead) > spare;
+    return eye->near > 0 ? is_beyond && !sl_within(eye->position, center, eye->near + spare)
+                         : is_beyond;
 }
 
 sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point);

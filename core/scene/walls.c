@@ -5,8 +5,7 @@
 static void append_near(sl_context *context, const sl_scene *scene, const sl_wall_set *set,
                         unsigned channel, const sl_swath *swath, sl_edges *edges)
 {
-    sl_indices numbers = {0};
-    sl_edge_grid_gather(context, &set->grid, swath, &numbers);
+    sl_indices numbers = sl_edge_grid_gather(context, &set->grid, swath);
     if (!sl_spend(context, 2 * numbers.count) || !SL_RESERVE(context, edges, numbers.count)) {
         return;
     }

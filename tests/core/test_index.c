@@ -240,6 +240,70 @@ static void check_seen(const fixture *made)
     assert_int_equal(found, seen.count);
 }
 
+/* Ordinary levels, of straight walls and round entities, go through the quickest filters. */
+static void check_plain_levels(sl_context *context, size_t queries, void (*check)(const fixture *))
+{
+    for (size_t variant = 0; variant < (size_t)2 * FIELD_COUNT; variant++) {
+        sl_context_reset(context);
+        sl_context_use_simd(context, variant < FIELD_COUNT);
+        fixture made = {context, random_landscape(context, variant, WALLS, ENTITIES), {0}};
+        landscape *land = &made.land;
+        for (size_t i = 0; i < WALLS; i++) {
+            field patch = random_patch(i % 4 ? &land->ground : &land->crowd, land->unit);
+            land->walls[i] = sl_wall_of(random_straight_shape(context, &patch));
+        }
+        for (size_t i = 0; i < ENTITIES; i++) {
+            land->entities[i].shape =
+                sl_circle((sl_vec){0, 0}, land->unit / 6 * (double)random_below(4));
+        }
+        land->scene =
+            scene_of(context, (sl_scene_parts){NULL, land->walls, WALLS, land->entities, ENTITIES});
+        for (size_t round = 0; round < rounds(queries); round++) {
+            check(&made);
+        }
+    }
+}
+
+static void check_columns(const fixture *made)
+{
+    enum { RAYS = 100 };
+    sl_vec ends[RAYS][2];
+    for (size_t i = 0; i < RAYS; i++) {
+        sl_ray ray = random_ray(&made->land);
+        ends[i][0] = ray.from;
+        ends[i][1] = ray.to;
+    }
+    uint8_t visible[RAYS];
+    double fractions[RAYS];
+    double numbers[4 * RAYS];
+    memcpy(numbers, ends, sizeof numbers);
+    assert_ok(sl_visible_lines(made->context, made->land.scene, numbers, RAYS, visible));
+    assert_ok(sl_cast_rays(made->context, made->land.scene, SL_SHOTS, numbers, RAYS, fractions));
+    for (size_t i = 0; i < RAYS; i++) {
+        sl_entity observer = sl_entity_at(ends[i][0]);
+        sl_entity target = sl_entity_at(ends[i][1]);
+        sl_sighting sighting;
+        assert_ok(
+            sl_visible(made->context, made->land.scene, &observer, &target, false, &sighting));
+        assert_int_equal(visible[i], sighting.verdict == SL_SEEN);
+        sl_cast_query query = {ends[i][0], ends[i][1], .channel = SL_SHOTS,
+                               .filter.has_layers = true};
+        sl_hit_list hits = cast(made, made->land.scene, &query);
+        assert_near(fractions[i], hits.count ? hits.items[0].fraction : -1, 1e-12);
+    }
+}
+
+static void columns_of_rays(void **state)
+{
+    check_landscapes(*state, 50, check_columns);
+    check_plain_levels(*state, 100, check_columns);
+}
+
+static void everything_seen_in_plain_levels(void **state)
+{
+    check_plain_levels(*state, 200, check_seen);
+}
+
 static void lines_of_sight(void **state)
 {
     check_landscapes(*state, 3000, check_line);
@@ -273,9 +337,10 @@ static void everything_seen(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        context_test(lines_of_sight), context_test(casts),
-        context_test(overlaps),       context_test(pairs_of_entities),
-        context_test(nearest_things), context_test(everything_seen),
+        context_test(lines_of_sight),  context_test(casts),
+        context_test(overlaps),        context_test(pairs_of_entities),
+        context_test(nearest_things),  context_test(everything_seen),
+        context_test(columns_of_rays), context_test(everything_seen_in_plain_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

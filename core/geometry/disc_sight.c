@@ -1,0 +1,109 @@
+#include "geometry/disc_sight.h"
+
+/* Far above the rounding here and the tolerances of cover.h, so that the two never disagree. */
+#define TIE 0x1p-30
+
+void sl_begin_disc_sight(sl_disc_sight *sight, sl_vec center, double radius, double range,
+                         double size)
+{
+    double square = sl_dot(center, center);
+    double distance = sqrt(square);
+    double tangent_squared = square - radius * radius;
+    sight->center = center;
+    sight->radius = radius;
+    sight->margin = (distance + radius) * TIE + size * 0x1p-46;
+    sight->unsure = distance - radius < 0x1p10 * sight->margin ||
+                    fabs(distance - radius - range) < 0x1p10 * sight->margin ||
+                    radius < 0x1p10 * sight->margin;
+    sight->gap_count = !sight->unsure && distance - radius < range;
+    double half = radius / sqrt(tangent_squared);
+    if (tangent_squared > range * range) { /* by the law of cosines, to where the range cuts it */
+        double cosine = (tangent_squared + range * range) / (2 * distance * range);
+        half = sqrt(sl_max(1 - cosine * cosine, 0)) / cosine;
+    }
+    sight->gaps[0] = (sl_range){-half, half};
+}
+
+static void strike_out(sl_disc_sight *sight, double low, double high)
+{
+    for (size_t i = sight->gap_count; i > 0; i--) {
+        sl_range *gap = &sight->gaps[i - 1];
+        sl_range below = {gap->low, sl_min(gap->high, low)};
+        sl_range above = {sl_max(gap->low, high), gap->high};
+        bool keeps_below = below.low < below.high;
+        bool keeps_above = above.low < above.high;
+        if (!keeps_below && !keeps_above) {
+            *gap = sight->gaps[--sight->gap_count];
+        } else if (!keeps_below || !keeps_above) {
+            *gap = keeps_below ? below : above;
+        } else if (sight->gap_count < SL_MOST_GAPS) {
+            *gap = below;
+            sight->gaps[sight->gap_count++] = above;
+        } else {
+            sight->unsure = true;
+        }
+    }
+}
+
+void sl_hide_wedge(sl_disc_sight *sight, sl_vec first, sl_vec second)
+{
+    double first_ahead = sl_dot(sight->center, first);
+    double second_ahead = sl_dot(sight->center, second);
+    double low = first_ahead > 0 ? sl_cross(sight->center, first) / first_ahead : -INFINITY;
+    double high = second_ahead > 0 ? sl_cross(sight->center, second) / second_ahead : INFINITY;
+    if (low < high && (first_ahead > 0 || second_ahead > 0)) {
+        strike_out(sight, low, high);
+    }
+}
+
+/* A piece of an edge outside the disc is in front of it if its line enters on the near side. */
+static bool is_on_near_side(const sl_disc_sight *sight, sl_vec point)
+{
+    return sl_dot(sl_sub(point, sight->center), point) < 0;
+}
+
+void sl_hide_behind(sl_disc_sight *sight, sl_vec a, sl_vec b)
+{
+    bool is_anticlockwise = sl_cross(a, b) > 0;
+    sl_vec first = is_anticlockwise ? a : b;
+    sl_vec second = is_anticlockwise ? b : a;
+    sl_vec along = sl_sub(second, first);
+    double length = sqrt(sl_dot(along, along));
+    along = sl_scale(along, 1 / length);
+    double margin = sight->margin + length * 0x1p-46;
+    double behind = sl_cross(sl_sub(sight->center, first), along);
+    double clearance = fabs(behind) - sight->radius;
+    bool is_edge_on = !(sl_cross(first, along) > margin);
+    if (is_edge_on || fabs(clearance) < margin) {
+        /* Edge on, it hides no width unless it passes through the eye. */
+        sight->unsure |=
+            !is_edge_on || sl_dot(a, b) <= 0 || sl_cross(first, along) > margin * 0x1p-20;
+    } else if (clearance > 0 && behind > 0) {
+        sl_hide_wedge(sight, first, second);
+    } else if (clearance < 0) {
+        double foot = sl_dot(sl_sub(sight->center, first), along);
+        double half = sqrt((sight->radius - behind) * (sight->radius + behind));
+        sl_vec enters = sl_advance(first, along, foot - half);
+        sl_vec leaves = sl_advance(first, along, foot + half);
+        if (foot - half > 0 && is_on_near_side(sight, enters)) {
+            sl_hide_wedge(sight, first, foot - half < length ? enters : second);
+        }
+        if (foot + half < length && is_on_near_side(sight, leaves)) {
+            sl_hide_wedge(sight, foot + half > 0 ? leaves : first, second);
+        }
+    }
+}
+
+sl_answer sl_disc_shows(const sl_disc_sight *sight)
+{
+    if (sight->unsure) {
+        return SL_UNSURE;
+    }
+    for (size_t i = 0; i < sight->gap_count; i++) {
+        sl_range gap = sight->gaps[i];
+        if (gap.high - gap.low > 0x1p-20 * (1 + fabs(gap.low * gap.high))) {
+            return SL_YES;
+        }
+    }
+    return sight->gap_count == 0 ? SL_NO : SL_UNSURE;
+}

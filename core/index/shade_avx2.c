@@ -1,0 +1,4 @@
+#include "index/shade_kernels.h"
+
+const sl_shade_kernels sl_shade_avx2 = {clip_to_cone, find_survivors, cast_shadows, shade_discs,
+                                        find_shadows};
