@@ -232,7 +232,7 @@ def test_the_inspector_says_why_the_guard_of_a_live_world_cannot_see(page, serve
         {"id": "1", "position": [12, 6]},
         {"id": "cook", "position": [4, 4], "team": "staff"}]})
     page.open("inspect/worlds/heist", playing=True)
-    page.shows("^Tick 0. “guard” sees 0 of 4")
+    page.shows("^“guard” sees 0 of 4 · tick 0")
     eventually(lambda: page.texts("#findings-list li") == [
         f"{MARKUP}Hidden behind wall “door”",
         "1Outside the cone: 180° off, past 60°",
@@ -242,16 +242,16 @@ def test_the_inspector_says_why_the_guard_of_a_live_world_cannot_see(page, serve
     assert page.colour_at((2, 3.9))[3] < 255, "the rubble is gone"
 
     client.ask("/worlds/heist/tick", {"upsert_walls": [{"id": "door", "open": True}]})
-    page.shows("^Tick 1. “guard” sees 1 of 4")
+    page.shows("^“guard” sees 1 of 4 · tick 1")
     before = client.get("/worlds/heist").body
     page.hover((5, -1.5))
     page.shows("wall “door”, open", "#readout")
     page.set("Target", '"1"')
     page.shows("“guard” → “1”: Out of range")
     page.set("Target", "1")
-    page.shows("“guard” → 1: Outside the cone")
+    page.shows("“guard” → entity 1: Outside the cone")
     page.click((-3, 0))
-    page.shows("^Tick 1. 1 sees 4 of 4")
+    page.shows("^entity 1 sees 4 of 4")
     assert client.get("/worlds/heist").body == before
 
 
@@ -269,7 +269,7 @@ def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
     page.find("#theme").click()
     assert wall_brightness() > 600
     page.open("sight", theme="dark")
-    assert wall_brightness() > 600
+    assert page.run("return document.documentElement.dataset.theme") == "light"
 
 
 def test_every_scene_fits_a_phone(page):

@@ -26,12 +26,15 @@ export const urlOf = (/** @type {string} */ path) => new URL(`.${path}`, documen
  * @type {(path: string, body?: string | Blob) => Promise<{status: number, reply: unknown}>}
  */
 async function send(path, body) {
-  const headers = new Headers(token() ? { Authorization: `Bearer ${token()}` } : {});
+  const sent = token();
+  const headers = new Headers(sent ? { Authorization: `Bearer ${sent}` } : {});
   const response = await fetch(urlOf(path), { method: body ? "POST" : "GET", headers, body }).catch(
     () => Promise.reject(new Error("The daemon does not answer. Is it still running?")),
   );
   if (response.status === 401) {
-    await askForToken();
+    if (token() === sent) {
+      await askForToken();
+    }
     return send(path, body);
   }
   const reply = await response.json().catch(() => ({

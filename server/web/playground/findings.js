@@ -2,7 +2,7 @@
 /** @import { Snapshot, Subject } from "./subjects.js" */
 /** @import { Entity, Id, Sighting, Tone, Vector, Verdict } from "./types.js" */
 import { ask, call } from "./daemon.js";
-import { byId, element, say } from "./dom.js";
+import { byId, element, quote, say } from "./dom.js";
 import { explain } from "./sighting.js";
 import { distance } from "./vector.js";
 
@@ -24,7 +24,8 @@ const eyeOf = ({ position, facing, fov, range, near }) => ({ position, facing, f
 function pickTargets(entities, observer, chosen) {
   const others = entities.filter((entity) => entity !== observer && !entity.sensor);
   const away = (/** @type {Entity} */ { position }) => distance(position, observer.position);
-  const nearest = others.sort((a, b) => away(a) - away(b)).slice(0, MOST_TARGETS);
+  const furthest = Float64Array.from(others, away).sort()[MOST_TARGETS - 1] ?? Infinity;
+  const nearest = others.filter((entity) => away(entity) <= furthest).slice(0, MOST_TARGETS);
   const kept = new Set([...nearest, chosen]);
   return entities.filter((entity) => entity !== observer && kept.has(entity));
 }
@@ -75,14 +76,36 @@ export async function investigate({ path }, snapshot, { observer, target, span }
   return { observer: seer, range, view: polygon, findings };
 }
 
+/** @type {(entity: Entity) => string} */
+const nameOf = ({ id }) => (typeof id === "string" ? quote(id) : `entity ${id}`);
+
+/**
+ * `chosen` is null if no one target was asked about, and undefined if it was but is not there.
+ * @type {(entities: Entity[], report?: Report, chosen?: Finding | null) => Verdict}
+ */
+export function conclude(entities, report, chosen) {
+  if (!report || chosen === undefined) {
+    const text = entities.length > 0 ? "No other entity has that id" : "There are no entities";
+    return { tone: "muted", text };
+  }
+  const { observer, findings } = report;
+  if (chosen) {
+    return { ...chosen, text: `${nameOf(observer)} → ${nameOf(chosen.target)}: ${chosen.text}` };
+  }
+  const count = findings.filter(({ tone }) => tone === "green").length;
+  const which = findings.length < MOST_TARGETS ? "" : "the nearest ";
+  return { tone: "blue", text: `${nameOf(observer)} sees ${count} of ${which}${findings.length}` };
+}
+
 /**
  * Rows are reused, so that a click or the focus survives a refresh.
- * @type {(title: string, findings: Finding[], choose: (id: Id) => void) => void}
+ * @type {(report: Report | undefined, choose: (id: Id) => void) => void}
  */
-export function listFindings(title, findings, choose) {
+export function listFindings(report, choose) {
+  const findings = report?.findings ?? [];
   const list = byId("findings-list");
   byId("findings").hidden = findings.length === 0;
-  byId("findings-title").textContent = title;
+  byId("findings-title").textContent = report ? `What ${nameOf(report.observer)} sees` : "";
   while (list.children.length > findings.length) {
     list.lastElementChild?.remove();
   }

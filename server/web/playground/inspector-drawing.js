@@ -3,12 +3,13 @@
 /** @import { Pen } from "./pen.js" */
 /** @import { Snapshot } from "./subjects.js" */
 /** @import { Colour, Entity, Id, Wall } from "./types.js" */
-import { extremesOf } from "./shapes.js";
+import { boundsOfShape } from "./shapes.js";
 import { drawCone } from "./sprites.js";
-import { add, angleOf, boundsOf, middleOf, polar } from "./vector.js";
+import { add, angleOf, middleOf, polar } from "./vector.js";
 
 const MOST_LABELS = 20;
-const SMALLEST_PIXELS = 4.5;
+const MOST_BYSTANDERS = 200;
+const SMALLEST_PIXELS = 3.5;
 
 /** The API has no mark for a door that is shut, so its name has to tell. */
 const isDoor = (/** @type {Wall} */ { id, open }) => open || /door|gate|portal/i.test(`${id}`);
@@ -18,7 +19,7 @@ const isSeeThrough = (/** @type {Wall} */ { open, blocks }) =>
 
 /** @type {(pen: Pen, wall: Wall, text: string, colour: Colour) => void} */
 function labelWall(pen, wall, text, colour) {
-  pen.label(text, middleOf(boundsOf(extremesOf(wall))), colour, 22);
+  pen.label(text, middleOf(boundsOfShape(wall)), colour, 22);
 }
 
 /** @type {(pen: Pen, walls: Wall[], blockers: Set<Id | undefined>) => void} */
@@ -59,6 +60,22 @@ function drawEntity(pen, { position, radius = 0, shape, angle = 0, sensor }, col
 /** @type {(pen: Pen, entity: Entity, colour: Colour) => void} */
 function labelEntity(pen, { id, position, radius = 0 }, colour) {
   pen.label(`${id}`, position, colour, Math.max(radius / pen.pixel, SMALLEST_PIXELS) + 12);
+}
+
+/**
+ * In a crowd, those too small to make out become specks.
+ * @type {(pen: Pen, entities: Entity[]) => void}
+ */
+function drawBystanders(pen, entities) {
+  const isSpeck = (/** @type {Entity} */ { shape, radius = 0 }) =>
+    entities.length > MOST_BYSTANDERS && !shape && radius < SMALLEST_PIXELS * pen.pixel;
+  pen.specks(
+    entities.filter(isSpeck).map(({ position }) => position),
+    "blue",
+  );
+  for (const entity of entities.filter((each) => !isSpeck(each))) {
+    drawEntity(pen, entity, entity.sensor ? "violet" : "blue");
+  }
 }
 
 /** @type {(pen: Pen, report: Report) => void} */
@@ -115,9 +132,10 @@ export function drawInspection(pen, { walls, entities }, report, chosen) {
   }
   drawWalls(pen, walls, blockers);
   labelDoors(pen, walls, blockers);
-  for (const entity of entities.filter(({ id }) => !asked.has(id))) {
-    drawEntity(pen, entity, entity.sensor ? "violet" : "edge");
-  }
+  drawBystanders(
+    pen,
+    entities.filter(({ id }) => !asked.has(id)),
+  );
   if (report) {
     drawFindings(pen, report, chosen);
   }

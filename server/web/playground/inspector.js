@@ -1,9 +1,9 @@
 /** The inspector: any map or world, and what one entity in it sees. It only ever reads. */
 /** @import { Report } from "./findings.js" */
 /** @import { Snapshot } from "./subjects.js" */
-/** @import { Entity, Id, Scene, Verdict } from "./types.js" */
-import { element, labelled, quote, toggle } from "./dom.js";
-import { investigate, listFindings } from "./findings.js";
+/** @import { Entity, Id, Scene } from "./types.js" */
+import { element, labelled, toggle } from "./dom.js";
+import { conclude, investigate, listFindings } from "./findings.js";
 import { drawInspection } from "./inspector-drawing.js";
 import { ARENA } from "./shapes.js";
 import { boundsOfSnapshot, listSubjects, subjectAt, subjectOfLevel } from "./subjects.js";
@@ -55,7 +55,10 @@ function subjectMenu(/** @type {string} */ path) {
     }
   }
   select.onfocus = refresh;
-  select.onchange = () => (location.hash = `#inspect${select.value}`);
+  select.onchange = () => {
+    history.pushState(null, "", `#inspect${select.value}`);
+    dispatchEvent(new HashChangeEvent("hashchange"));
+  };
   refresh();
   return {
     element: labelled("Look at", select),
@@ -91,26 +94,6 @@ export function createInspector(path) {
     if (observerField.isEmpty() && !observerField.element.contains(document.activeElement)) {
       observerField.choose((next.entities.find(({ watch }) => watch) ?? next.entities[0])?.id);
     }
-  }
-
-  /** @type {(seen: Snapshot) => Verdict} */
-  function conclude({ entities, tick }) {
-    const when = tick === undefined ? "" : `Tick ${tick}. `;
-    const chosen = chosenFinding();
-    if (!report || (!chosen && !targetField.isEmpty())) {
-      const text = entities.length > 0 ? "No other entity has that id" : "There are no entities";
-      return { tone: "muted", text: when + text };
-    }
-    const observer = quote(report.observer.id);
-    if (chosen) {
-      const pair = `${observer} → ${quote(chosen.target.id)}`;
-      return { tone: chosen.tone, text: `${when}${pair}: ${chosen.text}` };
-    }
-    const { findings } = report;
-    const count = findings.filter(({ tone }) => tone === "green").length;
-    const asked =
-      findings.length < entities.length - 1 ? `the nearest ${findings.length}` : findings.length;
-    return { tone: "blue", text: `${when}${observer} sees ${count} of ${asked}` };
   }
 
   /** @type {Scene} */
@@ -161,12 +144,16 @@ export function createInspector(path) {
       scene.yUp = yUp.read();
       // A busy daemon, or a large world, is asked less often.
       scene.rest = Math.max(LEAST_REST_MILLISECONDS, 4 * (performance.now() - started));
-      return conclude(seen);
+      const { tone, text } = conclude(
+        seen.entities,
+        report,
+        targetField.isEmpty() ? null : chosenFinding(),
+      );
+      return { tone, text: seen.tick === undefined ? text : `${text} · tick ${seen.tick}` };
     },
 
     draw(pen) {
-      const title = `What ${quote(report?.observer.id)} sees`;
-      listFindings(title, report?.findings ?? [], targetField.choose);
+      listFindings(report, targetField.choose);
       if (snapshot) {
         drawInspection(pen, snapshot, report, chosenFinding());
       }

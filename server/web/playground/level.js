@@ -3,7 +3,7 @@
 import { call } from "./daemon.js";
 import { byId, say } from "./dom.js";
 import { ARENA, extremesOf, transform } from "./shapes.js";
-import { add, clamp, middleOf, polar, scale, sizeOf, subtract } from "./vector.js";
+import { add, around, clamp, middleOf, polar, scale, sizeOf, subtract } from "./vector.js";
 
 const form = byId("level", HTMLFormElement);
 const picker = byId("file", HTMLInputElement);
@@ -88,7 +88,7 @@ export async function findRoom(pieces, walls, reach) {
 
 /**
  * Levels come in pixels, tiles or metres, so one is scaled to suit the scene's cars and rockets:
- * the more detail it has, the larger it is made.
+ * the more detail it has, the larger it is made. A large one is shown from its middle.
  * @type {(scene: Scene, level: Level) => Promise<void>}
  */
 export async function furnish(scene, { walls, bounds }) {
@@ -102,5 +102,6 @@ export async function furnish(scene, { walls, bounds }) {
   await findRoom(places, scaled, 20);
   scene.pieces.forEach((piece, index) => (piece.position = places[index].position));
   scene.walls = scaled;
-  scene.bounds = { min: move(bounds.min), max: move(bounds.max) };
+  const [width, height] = scale(sizeOf(bounds), growth / 2);
+  scene.bounds = around(middleOf(ARENA), [Math.min(width, 480), Math.min(height, 300)]);
 }

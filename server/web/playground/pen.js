@@ -1,11 +1,13 @@
 /** Drawing in the scene's units, with widths in pixels and colours from the style sheet. */
 /** @import { Camera } from "./camera.js" */
 /** @import { Colour, Shape, Vector, Wall } from "./types.js" */
-import { isLine, pathOf, trace } from "./shapes.js";
-import { add, angleOf, DEGREE, polar, subtract } from "./vector.js";
+import { boundsOfShape, isLine, pathOf, trace } from "./shapes.js";
+import { add, angleOf, around, DEGREE, meet, polar, scale, subtract } from "./vector.js";
 
 const NARROW_PIXELS = 500;
+const GRIP_PIXELS = 7;
 const FEW_WALLS = 100;
+const MANY_WALLS = 1000;
 const LONGEST_LABEL = 40;
 
 /**
@@ -99,23 +101,43 @@ export class Pen {
 
   /** @type {(shape: Shape, style: Style) => void} */
   shape(shape, style) {
-    this.path(pathOf(shape), isLine(shape) ? { ...style, fill: undefined, width: 3.5 } : style);
+    this.path(
+      pathOf(shape),
+      isLine(shape) ? { ...style, fill: undefined, width: style.width ?? 3.5 } : style,
+    );
   }
 
-  /** A few walls get shadows too. @type {(walls: Wall[]) => void} */
+  /**
+   * A few walls get shadows; a great many get thin lines, which are quicker.
+   * @type {(walls: Wall[]) => void}
+   */
   walls(walls) {
+    const view = around(this.camera.center, scale(this.camera.size, this.pixel / 2));
+    const shown = walls.filter((wall) => meet(boundsOfShape(wall), view));
     this.placed([2 * this.pixel, 4 / this.camera.zoomY], 0, () => {
-      for (const wall of walls.length <= FEW_WALLS ? walls : []) {
+      for (const wall of walls.length <= FEW_WALLS ? shown : []) {
         this.shape(wall, { fill: "shadow", stroke: "shadow", opacity: 0.6 });
       }
     });
-    walls.forEach((wall) => this.shape(wall, { fill: "wall", stroke: "edge" }));
+    const width = shown.length > MANY_WALLS ? 1 : undefined;
+    shown.forEach((wall) => this.shape(wall, { fill: "wall", stroke: "edge", width }));
+  }
+
+  /**
+   * Specks for a crowd that may be 100,000 strong.
+   * @type {(points: Vector[], colour: Colour) => void}
+   */
+  specks(points, colour) {
+    const side = 3 * this.pixel;
+    this.#context.globalAlpha = 0.7;
+    this.#context.fillStyle = this.#colour(colour);
+    points.forEach(([x, y]) => this.#context.fillRect(x - side / 2, y - side / 2, side, side));
   }
 
   /** @type {(wall: Wall | undefined, colour: Colour) => void} */
   highlight(wall, colour) {
     if (wall) {
-      this.shape(wall, { fill: colour, tint: 0.14, stroke: colour, width: 2 });
+      this.shape(wall, { fill: colour, tint: 0.14, stroke: colour, width: isLine(wall) ? 4 : 2 });
     }
   }
 
@@ -190,15 +212,22 @@ export class Pen {
     context.restore();
   }
 
-  /** Whether the pointer is on a shape. @type {(shape: Shape, pixel: Vector) => boolean} */
-  touches(shape, pixel) {
+  /**
+   * The topmost wall under the pointer.
+   * @type {(walls: Wall[], pixel: Vector) => Wall | undefined}
+   */
+  wallAt(walls, pixel) {
     const context = this.#context;
-    const [x, y] = add([0, 0], pixel, devicePixelRatio);
+    const reach = GRIP_PIXELS * this.pixel;
+    const near = around(this.camera.toScene(pixel), [reach, reach]);
+    const [x, y] = scale(pixel, devicePixelRatio);
     context.setLineDash([]);
-    context.lineWidth = 14 * this.pixel;
-    return (
-      context.isPointInStroke(pathOf(shape), x, y) ||
-      (!isLine(shape) && context.isPointInPath(pathOf(shape), x, y, "evenodd"))
+    context.lineWidth = 2 * reach;
+    return walls.findLast(
+      (wall) =>
+        meet(boundsOfShape(wall), near) &&
+        (context.isPointInStroke(pathOf(wall), x, y) ||
+          (!isLine(wall) && context.isPointInPath(pathOf(wall), x, y, "evenodd"))),
     );
   }
 }

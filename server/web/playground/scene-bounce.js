@@ -4,7 +4,7 @@ import { ask } from "./daemon.js";
 import { quote, slider } from "./dom.js";
 import { ARENA, circle, polygon, polyline, segment } from "./shapes.js";
 import { drawHalo } from "./sprites.js";
-import { add, angleOf, polar } from "./vector.js";
+import { add, angleOf, distance, middleOf, polar, sizeOf } from "./vector.js";
 
 const TRAIL_POINTS = 110;
 const MARKED_BOUNCES = 5;
@@ -38,11 +38,15 @@ export function createBounce() {
     title: "A ball that never goes through a wall",
     summary:
       "Each step is swept, and each bounce comes back with its normal. Try the highest speed.",
-    hint: "Drag the ball or a wall, or draw a new wall in its way.",
+    hint: "Click to put the ball there. Drag a wall, or draw one in its way.",
     bounds: ARENA,
     walls: table(),
     pieces: [ball],
     controls: [speed.element, radius.element],
+
+    click(point) {
+      ball.position = point;
+    },
 
     async step(seconds) {
       const from = ball.position;
@@ -62,6 +66,9 @@ export function createBounce() {
         ball.position = position;
         heading = angleOf(velocity);
         count += bounces.length;
+      }
+      if (distance(ball.position, middleOf(scene.bounds)) > 2 * Math.max(...sizeOf(scene.bounds))) {
+        return { tone: "muted", text: "The ball has left through a gap. Click to put it back." };
       }
       const last = marks.at(-1);
       const text = last ? `Bounce ${count}, off wall ${quote(last.wall)}` : "No bounce yet";

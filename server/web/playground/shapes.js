@@ -1,6 +1,6 @@
 /** Making, moving and outlining the API's shapes. */
 /** @import { Bounds, Id, Shape, Vector, Wall } from "./types.js" */
-import { add, angleOf, DEGREE, subtract } from "./vector.js";
+import { add, angleOf, boundsOf, DEGREE, subtract } from "./vector.js";
 
 /** The region in which the scenes are laid out. @type {Bounds} */
 export const ARENA = { min: [0, 0], max: [640, 400] };
@@ -90,12 +90,14 @@ function buildPath(shape) {
   }
 }
 
-/** @type {WeakMap<Shape, Path2D>} */
-const paths = new WeakMap();
-
-/** @type {(shape: Shape) => Path2D} */
-export function pathOf(shape) {
-  const path = paths.get(shape) ?? buildPath(shape);
-  paths.set(shape, path);
-  return path;
+/**
+ * Shapes are never changed in place, so what is worked out from one stays true.
+ * @type {<T>(compute: (shape: Shape) => T) => (shape: Shape) => T}
+ */
+function remembered(compute) {
+  const known = new WeakMap();
+  return (shape) => known.get(shape) ?? known.set(shape, compute(shape)).get(shape);
 }
+
+export const pathOf = remembered(buildPath);
+export const boundsOfShape = remembered((shape) => boundsOf(extremesOf(shape)));

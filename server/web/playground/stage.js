@@ -118,7 +118,7 @@ export class Stage {
 
   /** @param {Vector} pixel */
   #wallAt(pixel) {
-    return this.#scene.walls.findLast((wall) => this.pen.touches(wall, pixel));
+    return this.pen.wallAt(this.#scene.walls, pixel);
   }
 
   /** Adds or replaces the wall with this id. @param {Wall} wall */
@@ -209,7 +209,7 @@ export class Stage {
     const gesture = this.#gesture;
     this.#gesture = undefined;
     gesture?.end?.();
-    if (gesture && !gesture.moved) {
+    if (gesture && !gesture.moved && this.#tool === "move") {
       this.#scene.click?.(this.#camera.toScene(gesture.start), REACH_PIXELS * this.pen.pixel);
     }
     this.#changed();

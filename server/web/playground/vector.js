@@ -39,6 +39,16 @@ export const middleOf = ({ min, max }) => scale(add(min, max), 0.5);
 /** @type {(bounds: Bounds) => Vector} */
 export const sizeOf = ({ min, max }) => subtract(max, min);
 
+/** @type {(a: Bounds, b: Bounds) => boolean} */
+export const meet = (a, b) =>
+  a.min[0] <= b.max[0] && b.min[0] <= a.max[0] && a.min[1] <= b.max[1] && b.min[1] <= a.max[1];
+
+/** @type {(center: Vector, reach: Vector) => Bounds} */
+export const around = (center, reach) => ({
+  min: subtract(center, reach),
+  max: add(center, reach),
+});
+
 /** @type {(points: Vector[]) => Bounds} */
 export function boundsOf(points) {
   const [first = [0, 0]] = points;
