@@ -262,7 +262,7 @@ def test_the_inspector_says_what_it_cannot_find(page):
 
 def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
     def wall_brightness():
-        return sum(page.colour_at((130, 80))[:3])
+        return sum(page.colour_at((130, 110))[:3])
 
     page.open("sight", theme="dark")
     assert wall_brightness() < 250

@@ -70,7 +70,7 @@ function subjectMenu(/** @type {string} */ path) {
 export function createInspector(path) {
   const menu = subjectMenu(path);
   const observerField = idField("Observer", "an id");
-  const targetField = idField("Target", "those nearest");
+  const targetField = idField("Target", "anyone");
   const yUp = toggle("y up");
   let subject = subjectAt(path);
   /** @type {Snapshot | undefined} */

@@ -137,7 +137,14 @@ export function createMissiles() {
           drawHalo(pen, missile.position, 12, colour);
           drawCross(pen, missile.position, colour);
         }
-        pen.label(missile.guidance, missile.position, colour, [22, -22, -38][index]);
+        // Each at its own share of the way, since the missiles end up in one place.
+        if (missile.age > 4 * LOCK_DELAY) {
+          pen.label(
+            missile.guidance,
+            trail[Math.floor(trail.length * (0.7 - 0.17 * index))],
+            colour,
+          );
+        }
       });
       drawHalo(pen, ship.position, 19, "muted");
       drawShip(pen, ship.position, course);

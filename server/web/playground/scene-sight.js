@@ -2,7 +2,7 @@
 /** @import { Bounds, Piece, Scene, Sighting, Vector } from "./types.js" */
 import { ask } from "./daemon.js";
 import { brief, slider } from "./dom.js";
-import { box, circle, polygon, segment } from "./shapes.js";
+import { boundsOfShape, box, circle, polygon, segment } from "./shapes.js";
 import { explain } from "./sighting.js";
 import { drawCar, drawCone, drawHalo } from "./sprites.js";
 import { angleOf, distance, polar, subtract, turnTowards } from "./vector.js";
@@ -105,6 +105,12 @@ export function createSight() {
         scene.walls.find(({ id }) => id === sighting?.blocked_by),
         "green",
       );
+      for (const wall of scene.bounds === TOWN ? scene.walls : []) {
+        const { min, max } = boundsOfShape(wall);
+        if (wall.type !== "segment" && max[0] - min[0] > 90 * pen.pixel) {
+          pen.label(`${wall.id}`, [(min[0] + max[0]) / 2, min[1]], "muted", -20);
+        }
+      }
       drawHalo(pen, player.position, 23, "blue");
       drawCar(pen, player.position, -35, "blue");
       drawCar(pen, observer.position, observer.facing, colour);
