@@ -136,6 +136,7 @@ def test_curl_gets_the_reply_that_is_shown(page):
     assert run_curl(page.copied()) == pytest.approx(page.panel("#reply"), abs=0.01)
 
 
+@pytest.mark.slow
 def test_curl_takes_a_body_too_long_for_an_argument(page):
     page.open("nearest")
     walls = [{"id": f"{x:01000}", "type": "point", "at": [x, 0]} for x in range(150)]
@@ -260,6 +261,7 @@ def test_the_inspector_says_what_it_cannot_find(page):
     page.shows('no map.*"absent"')
 
 
+@pytest.mark.slow
 def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
     def wall_brightness():
         return sum(page.colour_at((130, 110))[:3])
@@ -272,6 +274,7 @@ def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
     assert page.run("return document.documentElement.dataset.theme") == "light"
 
 
+@pytest.mark.slow
 def test_every_scene_fits_a_phone(page):
     page.open("", size=(360, 740))
     for scene in SCENES:

@@ -4,13 +4,14 @@ import { ask } from "./daemon.js";
 import { choice, quote, slider } from "./dom.js";
 import { ARENA, circle, polygon } from "./shapes.js";
 import { drawCross, drawHalo, drawMissile, drawShip } from "./sprites.js";
-import { add, angleOf, middleOf, polar, subtract, turnTowards } from "./vector.js";
+import { add, angleOf, distance, middleOf, polar, subtract, turnTowards } from "./vector.js";
 
 const LOCK_DELAY = 0.2;
 const LAUNCH_HEADING = -80;
 const RELOAD_SECONDS = 1.2;
 const SHIP_SPEED = 95;
 const SHIP_RADIUS = 10;
+const LABEL_SHARES = [0.75, 0.42, 0.6];
 
 /** @type {Record<string, Tone>} */
 const LAWS = { pursuit: "amber", lead: "green", proportional: "violet" };
@@ -138,12 +139,10 @@ export function createMissiles() {
           drawCross(pen, missile.position, colour);
         }
         // Each at its own share of the way, since the missiles end up in one place.
-        if (missile.age > 4 * LOCK_DELAY) {
-          pen.label(
-            missile.guidance,
-            trail[Math.floor(trail.length * (0.7 - 0.17 * index))],
-            colour,
-          );
+        const way = distance(trail[0], missile.position) * LABEL_SHARES[index];
+        const spot = trail.find((point) => distance(trail[0], point) >= way);
+        if (spot && way > 60) {
+          pen.label(missile.guidance, spot, colour);
         }
       });
       drawHalo(pen, ship.position, 19, "muted");
