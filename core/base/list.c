@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, LONGEST_INSERTION_SORT = 3 };
 
 void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capacity, size_t needed,
                    size_t size)
@@ -36,27 +36,29 @@ static int compare_indices(const void *a, const void *b)
 }
 
 /* Counts the keys below each of a block of them, in a loop that compilers vectorise. */
-static void place_block(const uint32_t *keys, size_t count, const uint32_t *block, uint32_t *places)
+static void place_block(const int32_t *keys, size_t count, const int32_t *block, uint32_t *places)
 {
-    uint32_t below[SL_PLACING_BLOCK] = {0};
+    uint32_t below[SL_KEY_BLOCK] = {0};
     for (size_t i = 0; i < count; i++) {
 #pragma GCC unroll 4
-        for (size_t lane = 0; lane < SL_PLACING_BLOCK; lane++) {
+        for (size_t lane = 0; lane < SL_KEY_BLOCK; lane++) {
             below[lane] += keys[i] < block[lane];
         }
     }
     memcpy(places, below, sizeof below);
 }
 
-bool sl_place_keys(sl_placing *placing, size_t count)
+bool sl_order_keys(sl_ordering *ordering, size_t count)
 {
-    memset(&placing->keys[count], 0, SL_PLACING_BLOCK * sizeof *placing->keys);
-    for (size_t first = 0; first < count; first += SL_PLACING_BLOCK) {
-        place_block(placing->keys, count, &placing->keys[first], &placing->places[first]);
+    uint32_t places[SL_MOST_KEYS];
+    memset(&ordering->keys[count], 0, SL_KEY_BLOCK * sizeof *ordering->keys);
+    for (size_t first = 0; first < count; first += SL_KEY_BLOCK) {
+        place_block(ordering->keys, count, &ordering->keys[first], &places[first]);
     }
     size_t sum = 0;
     for (size_t i = 0; i < count; i++) {
-        sum += placing->places[i];
+        ordering->order[places[i]] = (uint8_t)i;
+        sum += places[i];
     }
     return sum == count * (count - 1) / 2; /* equal keys share the lower place */
 }
@@ -75,16 +77,16 @@ static void sort_by_insertion(uint32_t *items, size_t count)
 
 static void sort_few(uint32_t *items, size_t count)
 {
-    sl_placing placing;
+    sl_ordering ordering;
     for (size_t i = 0; i < count; i++) {
-        placing.keys[i] = items[i];
+        ordering.keys[i] = (int32_t)((int64_t)items[i] + INT32_MIN);
     }
-    if (!sl_place_keys(&placing, count)) {
+    if (!sl_order_keys(&ordering, count)) {
         sort_by_insertion(items, count);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        items[placing.places[i]] = placing.keys[i];
+        items[i] = (uint32_t)((int64_t)ordering.keys[ordering.order[i]] - INT32_MIN);
     }
 }
 
@@ -104,10 +106,11 @@ static size_t split_by_bit(uint32_t *items, size_t count, uint32_t bit)
 /* Splits by the highest bit in which the items differ, so no input takes it more than 32 deep. */
 void sl_sort_indices(uint32_t *items, size_t count) /* NOLINT(misc-no-recursion) */
 {
-    if (count < 2) {
+    if (count <= LONGEST_INSERTION_SORT) {
+        sort_by_insertion(items, count);
         return;
     }
-    if (count <= SL_MOST_PLACED) {
+    if (count <= SL_MOST_KEYS) {
         sort_few(items, count);
         return;
     }

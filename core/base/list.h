@@ -37,16 +37,16 @@ void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capac
  * the C library. */
 void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
-enum { SL_MOST_PLACED = 48, SL_PLACING_BLOCK = 16 };
+enum { SL_MOST_KEYS = 48, SL_KEY_BLOCK = 16 };
 
 /* Orders a few keys by comparing all with all, which beats a sort because it takes no branches. */
-typedef struct sl_placing {
-    uint32_t keys[SL_MOST_PLACED + SL_PLACING_BLOCK];
-    uint32_t places[SL_MOST_PLACED]; /* of each key in rising order */
-} sl_placing;
+typedef struct sl_ordering {
+    int32_t keys[SL_MOST_KEYS + SL_KEY_BLOCK];
+    uint8_t order[SL_MOST_KEYS]; /* the keys' indices, lowest key first */
+} sl_ordering;
 
-/* Takes up to SL_MOST_PLACED keys. Returns false, with useless places, if two are equal. */
-bool sl_place_keys(sl_placing *placing, size_t count);
+/* Takes up to SL_MOST_KEYS keys. Returns false, and no useful order, if two are equal. */
+bool sl_order_keys(sl_ordering *ordering, size_t count);
 
 void sl_sort_indices(uint32_t *items, size_t count);
 bool sl_sorted_indices_have(sl_indices sorted, uint32_t index);

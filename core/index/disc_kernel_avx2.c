@@ -18,12 +18,12 @@ static inline unsigned lanes_in_reach(const sl_rough_discs *rough, size_t first,
 /* Does the work of list_lanes for four lanes, whose first disc has the address in `base`. */
 static inline size_t list_four(__m256i base, unsigned lanes, const sl_disc **list)
 {
-    _Static_assert(sizeof(sl_disc) == 1 << 5, "a shift turns a lane into an offset");
-    static const int64_t SET_BITS[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+    enum { A = 0, B = sizeof(sl_disc), C = 2 * B, D = 3 * B };
+    static const int64_t OFFSETS[16][4] = {
+        {0}, {A},    {B},    {A, B},    {C},    {A, C},    {B, C},    {A, B, C},
+        {D}, {A, D}, {B, D}, {A, B, D}, {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D},
     };
-    __m256i offsets = _mm256_slli_epi64(_mm256_loadu_si256((const void *)SET_BITS[lanes]), 5);
+    __m256i offsets = _mm256_loadu_si256((const void *)OFFSETS[lanes]);
     _mm256_storeu_si256((void *)list, base + offsets);
     return (size_t)__builtin_popcount(lanes);
 }

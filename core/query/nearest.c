@@ -21,30 +21,43 @@ typedef struct ring_search {
     size_t found_count, wanted;
 } ring_search;
 
-static inline void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closest closest)
+static bool is_in_ring(const ring_search *search, double distance)
 {
-    if (closest.distance > search->inner && closest.distance <= search->outer) {
+    return distance > search->inner && distance <= search->outer;
+}
+
+static void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closest closest)
+{
+    if (is_in_ring(search, closest.distance)) {
         sl_candidate offered = {closest.distance, rank, number, closest.point};
         SL_PUSH(search->context, &search->in_ring, offered);
     }
 }
 
-/* The same bits as sl_closest_on_edge, which is left with the points next to the rim or centre. */
-static inline sl_closest closest_on_disc(const sl_disc *disc, sl_vec point)
+/* The length that the next two take. */
+static inline double length_to_center(const sl_disc *disc, sl_vec point)
 {
     sl_vec offset = sl_sub(point, disc->center);
-    double length = sqrt(sl_dot(offset, offset));
-    double distance = length - disc->radius;
-    if (length < 0x1p-390 || fabs(distance) < length * 0x1p-46) {
-        sl_edge circle = {.a = disc->center, .b = disc->center, .radius = disc->radius};
-        return sl_closest_on_edge(&circle, point);
-    }
-    if (distance < 0) {
+    return sqrt(sl_dot(offset, offset));
+}
+
+/* Whether only exact arithmetic can tell which side of the rim the point is on. */
+static inline bool is_by_the_rim(const sl_disc *disc, sl_vec point, double length)
+{
+    return fabs(length - disc->radius) < length * 0x1p-46 + 0x1p-390 &&
+           !sl_same(point, disc->center);
+}
+
+/* Away from the rim, the same bits as sl_closest_on_edge. */
+static inline sl_closest closest_on_disc(const sl_disc *disc, sl_vec point, double length)
+{
+    if (length <= disc->radius) {
         return (sl_closest){.point = point};
     }
+    sl_vec offset = sl_sub(point, disc->center);
     sl_vec normal = {offset.x / length, offset.y / length};
     return (sl_closest){.point = sl_advance(disc->center, normal, disc->radius),
-                        .distance = distance};
+                        .distance = length - disc->radius};
 }
 
 /* How many a first ring should hold on average, if it is seldom to hold too few. */
@@ -60,7 +73,7 @@ static sl_discs discs_in_ring(ring_search *search)
     const sl_entity_grid *grid = &search->scene->entities->grid;
     sl_discs near = {0};
     sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
-    if (search->inner < 0 && near.count > SL_MOST_PLACED + 3 * search->wanted) {
+    if (search->inner < 0 && near.count > SL_MOST_KEYS + 3 * search->wanted) {
         search->margin *= sqrt(ample_count(search) / (double)near.count);
         search->outer = sl_clamp(search->base + search->margin, 0, search->outer);
         near.count = 0;
@@ -69,27 +82,66 @@ static sl_discs discs_in_ring(ring_search *search)
     return near;
 }
 
-static void offer_entities(ring_search *search)
+static void offer_entities(ring_search *search, sl_discs near)
 {
     sl_context *context = search->context;
     const sl_entity *entities = search->scene->entities->entities;
     sl_vec point = search->query->point;
-    sl_discs near = discs_in_ring(search);
-    if (!sl_spend(context, 2 * near.count) || !SL_RESERVE(context, &search->in_ring, near.count)) {
-        return;
-    }
     for (size_t i = 0; i < near.count && !sl_failed(context); i++) {
         const sl_disc *disc = near.items[i];
         if (!sl_selects(context, &search->selector, disc)) {
             continue;
         }
-        if (disc->flags & SL_IS_DISC) {
-            offer(search, disc->number, disc->number, closest_on_disc(disc, point));
+        sl_closest closest;
+        double length = length_to_center(disc, point);
+        if (!(disc->flags & SL_IS_DISC)) {
+            closest = sl_closest_on_edges(context,
+                                          sl_entity_edges(context, &entities[disc->number]), point);
+        } else if (is_by_the_rim(disc, point, length)) {
+            sl_edge circle = {.a = disc->center, .b = disc->center, .radius = disc->radius};
+            closest = sl_closest_on_edge(&circle, point);
         } else {
-            sl_edges edges = sl_entity_edges(context, &entities[disc->number]);
-            offer(search, disc->number, disc->number, sl_closest_on_edges(context, edges, point));
+            closest = closest_on_disc(disc, point, length);
+        }
+        offer(search, disc->number, disc->number, closest);
+    }
+}
+
+/* The usual ring: a few plain discs. Returns false, having taken none, for any other. */
+static bool take_few_discs(ring_search *search, const sl_discs *near)
+{
+    const sl_vec point = search->query->point;
+    sl_ordering ordering;
+    double lengths[SL_MOST_KEYS];
+    if (near->count > SL_MOST_KEYS || search->query->only_visible) {
+        return false;
+    }
+    for (size_t i = 0; i < near->count; i++) {
+        const sl_disc *disc = near->items[i];
+        lengths[i] = length_to_center(disc, point);
+        ordering.keys[i] = sl_distance_key(lengths[i] - disc->radius, disc->number);
+        if (!(disc->flags & SL_IS_DISC) || is_by_the_rim(disc, point, lengths[i])) {
+            return false;
         }
     }
+    if (!sl_order_keys(&ordering, near->count)) {
+        return false;
+    }
+    /* Copies, which the stores below cannot change. */
+    const sl_selector selector = search->selector;
+    const sl_entity_set set = *selector.set;
+    sl_neighbor *next = &search->found[search->found_count];
+    const sl_neighbor *end = &search->found[search->wanted];
+    for (size_t i = 0; i < near->count && next < end; i++) {
+        const sl_disc *disc = near->items[ordering.order[i]];
+        sl_closest closest = closest_on_disc(disc, point, lengths[ordering.order[i]]);
+        if (is_in_ring(search, closest.distance) && sl_selects(search->context, &selector, disc)) {
+            *next++ =
+                (sl_neighbor){sl_entity_id(&set, disc->number), closest.point, closest.distance};
+        }
+    }
+    search->found_count = (size_t)(next - search->found);
+    return true;
 }
 
 static void offer_walls(ring_search *search)
@@ -149,18 +201,19 @@ static void take_closest(ring_search *search)
 
 static void search_ring(ring_search *search)
 {
-    sl_context *context = search->context;
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
     search->in_ring = (sl_candidates){0};
     if (search->query->of_walls) {
         offer_walls(search);
     } else {
-        offer_entities(search);
+        sl_discs near = discs_in_ring(search);
+        if (!sl_spend(search->context, 4 * near.count) || take_few_discs(search, &near)) {
+            return;
+        }
+        offer_entities(search, near);
     }
-    if (sl_spend(context, 8 * search->in_ring.count)) {
+    if (sl_spend(search->context, 8 * search->in_ring.count)) {
         take_closest(search);
     }
-    sl_arena_rewind(&context->scratch, mark);
 }
 
 static void plan_rings(ring_search *search, sl_bounds bounds)
@@ -214,7 +267,9 @@ static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
         search.margin = useful_margin(&search);
         double radius = search.base + search.margin;
         search.outer = radius < furthest ? sl_min(radius, query->range) : query->range;
+        sl_arena_mark mark = sl_arena_save(&context->scratch);
         search_ring(&search);
+        sl_arena_rewind(&context->scratch, mark);
         search.inner = search.outer;
         search.margin = useful_margin(&search) * RING_GROWTH;
     }

@@ -1,29 +1,11 @@
 #include "query/ranking.h"
 
-#include <string.h>
-
-/* Keys that differ are in the candidates' order. Ties at 0 are common, so those go by rank. */
-static uint32_t rough_key(const sl_candidate *candidate)
+static bool order_by_keys(sl_ordering *ordering, sl_candidates candidates)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &candidate->distance, sizeof bits);
-    return candidate->distance > 0 ? (uint32_t)(bits >> 32) | UINT32_C(0x80000000)
-                                   : candidate->rank;
-}
-
-static bool order_by_keys(sl_ranking *ranking, size_t count)
-{
-    sl_placing placing;
-    for (size_t i = 0; i < count; i++) {
-        placing.keys[i] = rough_key(&ranking->items[i]);
+    for (size_t i = 0; i < candidates.count; i++) {
+        ordering->keys[i] = sl_distance_key(candidates.items[i].distance, candidates.items[i].rank);
     }
-    if (!sl_place_keys(&placing, count)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ranking->order[placing.places[i]] = (uint8_t)i;
-    }
-    return true;
+    return sl_order_keys(ordering, candidates.count);
 }
 
 static bool is_before(const sl_candidate *a, const sl_candidate *b)
@@ -51,7 +33,7 @@ void sl_rank(sl_ranking *ranking, sl_candidates candidates)
     ranking->items = candidates.items;
     ranking->heap_size = 0;
     ranking->taken = 0;
-    if (candidates.count <= SL_MOST_PLACED && order_by_keys(ranking, candidates.count)) {
+    if (candidates.count <= SL_MOST_KEYS && order_by_keys(&ranking->ordering, candidates)) {
         return;
     }
     ranking->heap_size = candidates.count;

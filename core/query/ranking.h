@@ -4,6 +4,8 @@
 
 #include <sightline/vector.h>
 
+#include <string.h>
+
 #include "base/list.h"
 
 typedef struct sl_candidate {
@@ -15,11 +17,20 @@ typedef struct sl_candidate {
 
 typedef SL_LIST(sl_candidate) sl_candidates;
 
+/* Keys that differ are in the candidates' order. Ties at 0, which a negative distance counts as,
+ * are common, so those go by rank. */
+static inline int32_t sl_distance_key(double distance, uint32_t rank)
+{
+    int64_t bits = 0;
+    memcpy(&bits, &distance, sizeof bits);
+    return bits > 0 ? (int32_t)(bits >> 32) : INT32_MIN + (int32_t)rank;
+}
+
 typedef struct sl_ranking {
     sl_candidate *items;
-    size_t heap_size; /* 0 when the list is short, and `order` has it all */
+    size_t heap_size; /* 0 when the list is short, and `ordering` has it all */
     size_t taken;
-    uint8_t order[SL_MOST_PLACED];
+    sl_ordering ordering;
 } sl_ranking;
 
 /* Borrows the candidates, and may reorder them. */
@@ -31,7 +42,7 @@ const sl_candidate *sl_pop_closest(sl_ranking *ranking);
 static inline const sl_candidate *sl_next_closest(sl_ranking *ranking)
 {
     return ranking->heap_size > 0 ? sl_pop_closest(ranking)
-                                  : &ranking->items[ranking->order[ranking->taken++]];
+                                  : &ranking->items[ranking->ordering.order[ranking->taken++]];
 }
 
 #endif

@@ -136,23 +136,17 @@ sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity)
     return sl_shape_edges(context, &placed);
 }
 
-sl_selector sl_select(sl_context *context, const sl_entity_set *set, const sl_filter *filter)
+sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id_list ids)
 {
-    sl_selector selector = {
-        .set = set,
-        .filter = filter,
-        .subject = sl_id_table_find(&set->ids, filter->subject),
-    };
-    for (size_t i = 0; i < filter->exclude.count && sl_spend(context, 4); i++) {
-        uint32_t index = sl_id_table_find(&set->ids, filter->exclude.items[i]);
+    sl_indices found = {0};
+    for (size_t i = 0; i < ids.count && sl_spend(context, 4); i++) {
+        uint32_t index = sl_id_table_find(&set->ids, ids.items[i]);
         if (index != SL_NOWHERE) {
-            SL_PUSH(context, &selector.excluded, index);
+            SL_PUSH(context, &found, index);
         }
     }
-    sl_sort_indices(selector.excluded.items, selector.excluded.count);
-    selector.is_plain =
-        !filter->has_layers && selector.excluded.count == 0 && filter->exclude_teams.count == 0;
-    return selector;
+    sl_sort_indices(found.items, found.count);
+    return found;
 }
 
 static bool list_has(sl_context *context, sl_id_list list, sl_id id)

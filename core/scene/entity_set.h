@@ -50,8 +50,24 @@ typedef struct sl_selector {
     bool is_plain;       /* it passes all but sensors and the subject */
 } sl_selector;
 
+/* The sorted indices of those of the ids that the set has, in scratch memory. */
+sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id_list ids);
+
 /* Borrows the filter, and lives in scratch memory. */
-sl_selector sl_select(sl_context *context, const sl_entity_set *set, const sl_filter *filter);
+static inline sl_selector sl_select(sl_context *context, const sl_entity_set *set,
+                                    const sl_filter *filter)
+{
+    sl_selector selector = {.set = set, .filter = filter, .subject = SL_NOWHERE};
+    if (filter->subject.kind != SL_ID_NONE) {
+        selector.subject = sl_id_table_find(&set->ids, filter->subject);
+    }
+    if (filter->exclude.count > 0) {
+        selector.excluded = sl_find_entities(context, set, filter->exclude);
+    }
+    selector.is_plain =
+        !filter->has_layers && selector.excluded.count == 0 && filter->exclude_teams.count == 0;
+    return selector;
+}
 
 bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);
 
