@@ -110,15 +110,16 @@ static void compare_sets(comparer *compare, const owned_sets *sets)
 static void compare_member(comparer *compare, uint32_t index, const sl_set *passers)
 {
     const sl_world *world = compare->draft->world;
-    const sl_set *after = world->sets[compare->kind].of_members;
-    sl_set before = sl_earlier_set(compare->draft, compare->kind, index);
-    bool exists = after && after[index].items;
-    if (exists || before.count > 0) {
-        compare_sets(compare, &(owned_sets){.owner = world->roster->entries[index].id,
-                                            .exists = exists,
-                                            .before = before,
-                                            .after = after ? after[index] : (sl_set){0},
-                                            .passers = passers ? passers[index] : (sl_set){0}});
+    const sl_set *sets = world->sets[compare->kind].of_members;
+    owned_sets own = {.before = sl_earlier_set(compare->draft, compare->kind, index)};
+    own.exists = sets && sets[index].items;
+    if (own.exists) {
+        own.after = sets[index];
+        own.passers = passers ? passers[index] : (sl_set){0};
+    }
+    if (own.exists || own.before.count > 0) {
+        own.owner = world->roster->entries[index].id;
+        compare_sets(compare, &own);
     }
 }
 
@@ -154,8 +155,12 @@ static void compare_team(comparer *compare, sl_id id)
     owned_sets sets = {.owner = id,
                        .is_team = true,
                        .before = set_of_team(compare->draft->before, compare->kind, id),
-                       .after = set_of_team(compare->draft->world, compare->kind, id)};
-    sets.exists = sets.after.items != NULL;
+};
+    sl_set after = set_of_team(compare->draft->world, compare->kind, id);
+    if (after.items) {
+        sets.exists = true;
+        sets.after = after;
+    }
     compare_sets(compare, &sets);
 }
 

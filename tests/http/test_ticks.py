@@ -174,7 +174,8 @@ def test_a_packed_tick_puts_numeric_pairs_in_columns(client):
             {"entity": "x", "entered": [1, 4], "left": []},
             {"team": "red", "entered": [2, "x", 4], "left": []}]}}
     assert client.post(TICK, body, PACKED).body == reply.body
-    sight = unpack(client.post(TICK, pack({"remove": [2], "full": True}, b""), PACKED).body)["sight"]
+    reply = client.post(TICK, pack({"remove": [2], "full": True}, b""), PACKED)
+    sight = unpack(reply.body)["sight"]
     assert sight["left"] == [1, 2]
     assert sight["rows"][0] == {"entity": 1, "entered": [], "left": [], "seen": ["x", 4]}
 

@@ -129,7 +129,7 @@ class Model:
                 for name in self.ask("visible", observer=observer, **where)["seen"]}
 
     def next_set(self, kind, owner, reported):
-        """Culling may report too much, so the model takes its word where it cannot rule that out."""
+        """Culling may report too much, so the model checks only its bounds."""
         sense, before = self.entities[owner][SENSES[kind]], self.lost_times[kind].get(owner, {})
         selected = self.selected(kind, owner)
         if kind == "relevant":

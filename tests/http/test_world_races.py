@@ -36,7 +36,8 @@ def tick(client, number):
 
 def look(client, _):
     reply = client.post("/worlds/w/nearest", [
-        {"point": [0, 0], "k": COUNT}, {"point": [0, 0], "of": "walls"}, {"point": [0, 0], "at": 0}])
+        {"point": [0, 0], "k": COUNT}, {"point": [0, 0], "of": "walls"},
+        {"point": [0, 0], "at": 0}])
     if reply.status != 404:
         entities, walls, _ = (result["nearest"] for result in reply.json)
         (x,) = {near["point"][0] for near in entities}
