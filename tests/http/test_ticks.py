@@ -181,7 +181,7 @@ def test_a_packed_tick_puts_numeric_pairs_in_columns(client):
 
 
 def test_large_ticks_give_the_same_bytes_on_any_number_of_threads(start_daemon):
-    entities = [at(index, index * 37 % 101, index * 53 % 103, range=9, radius=0.3, team=index % 3,
+    entities = [at(index, index * 37 % 101, index * 53 % 103, range=6, team=index % 3, radius=0.1,
                    watch=True, sensor=index % 7 == 0) for index in range(4000)]
     step = {"place": {"ids": list(range(4000)),
                       "positions": [index * 29 % 107 for index in range(8000)]}}
