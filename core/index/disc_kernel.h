@@ -8,9 +8,6 @@
 
 #include "index/entity_grid.h"
 
-/* Widens a reach to cover the rounding in a distance that a caller works out. */
-#define SL_REACH_SLACK (1 + 0x1p-46)
-
 /* A disc in a tier's frame, with its sl_rough_radius. */
 typedef struct sl_disc_probe {
     float x, y, radius;

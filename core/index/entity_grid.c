@@ -43,13 +43,6 @@ void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *ind
     }
 }
 
-void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
-                           double reach, sl_discs *found)
-{
-    sl_bounds bounds = sl_bounds_around(center, reach * SL_REACH_SLACK);
-    sl_entity_grid_around_within(context, index, center, reach, bounds, found);
-}
-
 static void pair_across(sl_context *context, const sl_tier *small, const sl_tier *large,
                         sl_disc_pairs *pairs)
 {

@@ -75,13 +75,20 @@ typedef SL_LIST(const sl_disc *) sl_discs;
 void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, const sl_swath *swath,
                            sl_discs *found);
 
-/* The same for the discs that may come within `reach` of a point. */
-void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
-                           double reach, sl_discs *found);
-
-/* The same, but free to leave out those that do not also meet `bounds`, such as a cone's. */
+/* The same for the discs that may come within `reach` of a point. It is free to leave out those
+ * that do not also meet `bounds`, such as a cone's. */
 void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *index, sl_vec center,
                                   double reach, sl_bounds bounds, sl_discs *found);
+
+/* Widens a reach to cover the rounding in a distance that a caller works out. */
+#define SL_REACH_SLACK (1 + 0x1p-46)
+
+static inline void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index,
+                                         sl_vec center, double reach, sl_discs *found)
+{
+    sl_bounds bounds = sl_bounds_around(center, reach * SL_REACH_SLACK);
+    sl_entity_grid_around_within(context, index, center, reach, bounds, found);
+}
 
 typedef struct sl_disc_pair {
     const sl_disc *first, *second;

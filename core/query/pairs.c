@@ -28,10 +28,16 @@ static bool entities_overlap(sl_context *context, const sl_entity_set *set, sl_d
     return meeting == SL_OVERLAPPING;
 }
 
+static sl_pair in_order(const sl_entity *entities, uint32_t one, uint32_t other)
+{
+    uint32_t earlier = one < other ? one : other;
+    return (sl_pair){&entities[earlier], &entities[one + other - earlier]};
+}
+
 static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
                                const sl_filter *filter)
 {
-    sl_selector selector = sl_select(context, set, filter);
+    const sl_selector selector = sl_select(context, set, filter);
     sl_disc_pairs near = {0};
     sl_entity_grid_pairs(context, &set->grid, &near);
     sl_pair *pairs = sl_spend(context, near.count) ? SL_RESULT(context, sl_pair, near.count) : NULL;
@@ -40,11 +46,7 @@ static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
         sl_disc_pair pair = near.items[i];
         if (sl_selects(context, &selector, pair.first) &&
             sl_selects(context, &selector, pair.second) && entities_overlap(context, set, pair)) {
-            uint32_t one = pair.first->number;
-            uint32_t other = pair.second->number;
-            uint32_t earlier = one < other ? one : other;
-            pairs[count++] =
-                (sl_pair){&set->entities[earlier], &set->entities[one ^ other ^ earlier]};
+            pairs[count++] = in_order(set->entities, pair.first->number, pair.second->number);
         }
     }
     return (sl_pair_list){pairs, count};
