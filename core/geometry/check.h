@@ -40,6 +40,15 @@ static inline bool sl_check_vector(sl_context *context, const char *name, sl_vec
                    name, SL_MAX_MAGNITUDE, vector.x, vector.y);
 }
 
+/* A result must be fit to send back. Fails with SL_TOO_EXPENSIVE, as any endless flight does. */
+static inline bool sl_check_arrival(sl_context *context, sl_vec position)
+{
+    return sl_magnitude(position) <= SL_MAX_MAGNITUDE ||
+           sl_fail(context, SL_TOO_EXPENSIVE,
+                   "it would travel past %g, the largest coordinate; take a shorter step",
+                   SL_MAX_MAGNITUDE);
+}
+
 /* An outline was checked when it was made. */
 static inline bool sl_check_shape(sl_context *context, const sl_shape *shape)
 {

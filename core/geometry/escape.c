@@ -7,7 +7,7 @@
 
 #include "geometry/curve.h"
 
-enum { MOST_FENCES_TRIED = 2048, MOST_FENCES_CROSSED = 96 };
+enum { MOST_FENCES_CROSSED = 96 };
 
 typedef struct fence {
     sl_curve curve; /* a line is cut to origin + [0, 1] * along */
@@ -94,8 +94,9 @@ static bool try_fences(escape_search *search, sl_vec *move)
 {
     fences *list = &search->fences;
     sl_sort(list->items, list->count, sizeof *list->items, compare_fences);
-    for (size_t i = 0; i < list->count && i < MOST_FENCES_TRIED; i++) {
-        if (i > 0 && sl_same(list->items[i].nearest, list->items[i - 1].nearest)) {
+    for (size_t i = 0; i < list->count && i < search->problem->most_tries; i++) {
+        if (list->items[i].distance < search->problem->searched ||
+            (i > 0 && sl_same(list->items[i].nearest, list->items[i - 1].nearest))) {
             continue;
         }
         if (!sl_spend(search->context, 16)) {

@@ -11,6 +11,8 @@ typedef struct sl_escape_problem {
     /* Whether the moved body is free, give or take rounding: each move tried ends in contact. */
     bool (*is_free)(void *state, sl_vec move);
     void *state;
+    size_t most_tries;
+    double searched; /* an earlier search with this reach found nothing */
 } sl_escape_problem;
 
 /* Returns false if it finds none. Among very many edges it may miss the shortest. */

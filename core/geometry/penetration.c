@@ -5,7 +5,7 @@
 #include "geometry/tolerance.h"
 
 /* With more pairs of edges than this, concave shapes are parted along a compass direction. */
-enum { MOST_PAIRS_SEARCHED = 1 << 16 };
+enum { MOST_PAIRS_SEARCHED = 1 << 16, MOST_MOVES_TRIED = 2048 };
 
 typedef struct overlapping_pair {
     sl_context *context;
@@ -160,7 +160,8 @@ static bool make_sure(const overlapping_pair *pair, sl_push *push, double most)
 
 static bool search_concave(overlapping_pair *pair, double reach, sl_push *push)
 {
-    sl_escape_problem problem = {pair->first, pair->second, reach, is_nearly_free, pair};
+    sl_escape_problem problem = {pair->first, pair->second,     reach, is_nearly_free,
+                                 pair,        MOST_MOVES_TRIED, 0};
     sl_vec move;
     if (pair->first.count * pair->second.count > MOST_PAIRS_SEARCHED ||
         !sl_find_escape(pair->context, &problem, &move)) {

@@ -81,8 +81,8 @@ SL_ALWAYS_INLINE double sl_cell_exit(const sl_cursor *cursor)
 SL_ALWAYS_INLINE bool sl_step(sl_cursor *cursor, double limit)
 {
     int axis = cursor->next[1] < cursor->next[0];
-    int32_t goes_on =
-        (cursor->next[axis] <= sl_min(cursor->leave, limit)) & (cursor->steps_left[axis]-- > 0);
+    int32_t goes_on = cursor->next[axis] <= sl_min(cursor->leave, limit);
+    goes_on &= cursor->steps_left[axis]-- > 0;
     cursor->cell += cursor->stride[axis] & -goes_on;
     cursor->next[axis] += cursor->step[axis];
     return goes_on;

@@ -255,6 +255,7 @@ sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_quer
     if (check_missile(context, &query->missile) && sl_check_amount(context, "dt", query->dt) &&
         (!query->target || sl_check_entity(context, query->target))) {
         *flight = home(context, scene, query);
+        sl_check_arrival(context, flight->missile.position);
     }
     return sl_end(context, mark);
 }

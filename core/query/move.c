@@ -94,6 +94,7 @@ sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_quer
         sl_check_vector(context, "by", query->by) && sl_check_shape(context, &query->shape) &&
         sl_check_amount(context, "skin", query->skin)) {
         *movement = move(context, scene, query);
+        sl_check_arrival(context, movement->position);
     }
     return sl_end(context, mark);
 }

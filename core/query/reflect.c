@@ -117,6 +117,7 @@ sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflec
         sl_check_amount(context, "restitution", query->restitution) &&
         sl_check_between(context, "friction", query->friction, 0, 1)) {
         *reflection = reflect(context, scene, query);
+        sl_check_arrival(context, reflection->position);
     }
     return sl_end(context, mark);
 }

@@ -136,27 +136,43 @@ static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obst
             strictness == SL_OR_TOUCHING_A_LINE);
 }
 
-sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
-                         const sl_course *course, sl_strictness strictness)
+/* The polygon walls around the shape's first vertex, which their edges alone may not give away. */
+static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                               sl_strictness strictness)
 {
-    sl_indices owners = {0};
+    if (!obstacles->channel) {
+        return (sl_indices){0};
+    }
+    if (strictness == SL_BEYOND_ROUNDING && shape.items[0].boundary) {
+        sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
+        double inset =
+            sl_tolerance_between(shape, sl_walls_in_way(context, obstacles, &swath, NULL));
+        shape = sl_edges_inset(context, shape, (sl_vec){0, 0}, inset);
+    }
     if (shape.count == 0) {
+        return (sl_indices){0};
+    }
+    sl_indices slots =
+        sl_survey(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
+    sl_sort_indices(slots.items, slots.count);
+    return slots;
+}
+
+static sl_indices find_overlapped(sl_context *context, const sl_obstacles *obstacles,
+                                  sl_edges shape, const sl_course *course, sl_strictness strictness,
+                                  size_t enough)
+{
+    if (shape.count == 0) {
+        return (sl_indices){0};
+    }
+    sl_indices owners = walls_around(context, obstacles, shape, strictness);
+    if (owners.count >= enough) {
         return owners;
     }
     sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
     sl_edges near = sl_edges_in_way(context, obstacles, &swath, course);
-    if (obstacles->channel) {
-        sl_edges probe = shape;
-        if (strictness == SL_BEYOND_ROUNDING && near.count > 0) {
-            probe =
-                sl_edges_inset(context, shape, (sl_vec){0, 0}, sl_tolerance_between(shape, near));
-        }
-        sl_vec corner = probe.count > 0 ? probe.items[0].a : shape.items[0].a;
-        owners = sl_survey(context, obstacles->scene, obstacles->channel, corner).around;
-    }
-    sl_sort_indices(owners.items, owners.count);
     size_t around = owners.count;
-    for (size_t first = 0; first < near.count && !sl_failed(context);) {
+    for (size_t first = 0; first < near.count && owners.count < enough && !sl_failed(context);) {
         sl_edges obstacle = sl_edges_of_owner(near, first);
         uint32_t owner = obstacle.items[0].owner;
         if (!sl_sorted_indices_have((sl_indices){.items = owners.items, .count = around}, owner) &&
@@ -166,4 +182,16 @@ sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_
         first += obstacle.count;
     }
     return owners;
+}
+
+sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                         const sl_course *course, sl_strictness strictness)
+{
+    return find_overlapped(context, obstacles, shape, course, strictness, SIZE_MAX);
+}
+
+bool sl_overlaps_any(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                     const sl_course *course, sl_strictness strictness)
+{
+    return find_overlapped(context, obstacles, shape, course, strictness, 1).count > 0;
 }

@@ -67,6 +67,9 @@ typedef enum sl_strictness {
 sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                          const sl_course *course, sl_strictness strictness);
 
+bool sl_overlaps_any(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
+                     const sl_course *course, sl_strictness strictness);
+
 /* What rounding can amount to between a shape and the edges near it, kept well below its size. */
 double sl_tolerance_between(sl_edges shape, sl_edges near);
 

@@ -46,7 +46,7 @@ static bool is_free_after(void *state, sl_vec move)
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_body_edges(context, &trapped->body, sl_add(trapped->position, move));
     bool is_free =
-        sl_overlapped(context, obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING).count == 0;
+        !sl_overlaps_any(context, obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING);
     sl_arena_rewind(&context->scratch, mark);
     return is_free;
 }
@@ -59,7 +59,8 @@ static bool find_way_out(trapped_body *trapped, sl_vec *move)
     sl_bounds bounds = sl_edges_bounds(edges);
     double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
     double furthest = trapped->is_buried ? 4 * SL_MAX_MAGNITUDE : FURTHEST_SQUEEZE * width;
-    sl_escape_problem problem = {edges, .reach = width / 4, .is_free = is_free_after, trapped};
+    sl_escape_problem problem = {edges,   .reach = width / 4, .is_free = is_free_after,
+                                 trapped, SIZE_MAX,           0};
     while (problem.reach <= furthest && sl_spend(context, 16)) {
         sl_arena_mark mark = sl_arena_save(&context->scratch);
         sl_swath swath = sl_swath_of(sl_bounds_grow(bounds, problem.reach), (sl_vec){0, 0});
@@ -69,6 +70,7 @@ static bool find_way_out(trapped_body *trapped, sl_vec *move)
         if (found) {
             return true;
         }
+        problem.searched = problem.reach;
         problem.reach *= problem.obstacles.count > 0 ? 2 : 4;
     }
     return false;

@@ -70,7 +70,7 @@ static bool is_clear(sl_context *context, const sl_obstacles *obstacles, const s
 {
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_body_edges(context, body, position);
-    bool clear = sl_overlapped(context, obstacles, edges, course, SL_OR_TOUCHING_A_LINE).count == 0;
+    bool clear = !sl_overlaps_any(context, obstacles, edges, course, SL_OR_TOUCHING_A_LINE);
     sl_arena_rewind(&context->scratch, mark);
     return clear;
 }

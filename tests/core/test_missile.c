@@ -175,6 +175,15 @@ static void a_flight_counts_its_work(void **state)
                      SL_TOO_EXPENSIVE);
 }
 
+static void a_flight_past_the_largest_coordinate_is_refused(void **state)
+{
+    sl_home_query query = {.missile = {.speed = 10, .turn_rate = 60, .lifetime = INFINITY},
+                           .dt = 1e15};
+    sl_flight flight;
+    assert_int_equal(sl_home(*state, scene_of(*state, (sl_scene_parts){0}), &query, &flight),
+                     SL_TOO_EXPENSIVE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +194,7 @@ int main(void)
         context_test(the_laws_take_their_textbook_times),
         context_test(it_never_turns_faster_than_its_rate),
         context_test(a_flight_counts_its_work),
+        context_test(a_flight_past_the_largest_coordinate_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

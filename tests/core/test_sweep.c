@@ -318,6 +318,23 @@ static void a_buried_body_leaves_by_the_nearest_face(void **state)
     }
 }
 
+static void a_body_deep_among_bricks_finds_its_way_out(void **state)
+{
+    enum { SIDE = 80, BRICKS = SIDE * SIDE };
+    sl_wall *bricks = sl_context_allocate(*state, BRICKS, sizeof *bricks);
+    for (size_t i = 0; i < BRICKS; i++) {
+        size_t row = i / SIDE;
+        sl_vec corner = {(double)(i % SIDE), (double)row};
+        sl_shape brick;
+        assert_ok(sl_box(*state, corner, sl_add(corner, (sl_vec){1, 1}), &brick));
+        bricks[i] = sl_wall_of(brick);
+    }
+    const sl_scene *scene =
+        scene_of(*state, (sl_scene_parts){.walls = bricks, .wall_count = BRICKS});
+    sl_move_query body = {.position = {40.3, 30.2}, .shape = sl_circle((sl_vec){0, 0}, 0.4)};
+    assert_near(sl_distance(move(*state, scene, body).position, (sl_vec){40.3, -0.4}), 0, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,6 +345,7 @@ int main(void)
         context_test(a_body_pressed_into_a_wedge_does_not_jitter),
         context_test(a_body_fits_a_corridor_of_exactly_its_width),
         context_test(a_buried_body_leaves_by_the_nearest_face),
+        context_test(a_body_deep_among_bricks_finds_its_way_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
