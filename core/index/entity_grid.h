@@ -39,7 +39,7 @@ typedef struct sl_tier {
     sl_rough_discs rough;
     const uint32_t *cell_starts;
     uint32_t count;
-    sl_axis x, y;
+    sl_axis x, y;  /* both even, or both fitted */
     double radius; /* the largest */
     const struct sl_tier *next;
 } sl_tier;

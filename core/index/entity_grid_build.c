@@ -50,8 +50,9 @@ static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
 {
     double cells = tier->count > MOST_IN_ONE_CELL ? tier->count : 1;
     double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + 0x1p-800);
-    tier->y = sl_axis_even(y, (uint32_t)sl_clamp(sqrt(cells * shape), 1, cells));
-    tier->x = sl_axis_even(x, (uint32_t)cells / tier->y.slots);
+    double rows = floor(sl_clamp(sqrt(cells * shape), 1, cells));
+    tier->y = sl_axis_even(y, (uint32_t)rows);
+    tier->x = sl_axis_even(x, (uint32_t)(cells / rows));
 }
 
 static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_tier *tier)

@@ -34,7 +34,6 @@ static void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closes
     }
 }
 
-/* The length that the next two take. */
 static inline double length_to_center(const sl_disc *disc, sl_vec point)
 {
     sl_vec offset = sl_sub(point, disc->center);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "geometry/predicates.h"
-#include "scene/entity_set.h"
+#include "scene/scene.h"
 
 /* Places one of `count` entities. The crowds keep their density as they grow. */
 typedef sl_entity layout(size_t index, size_t count);
@@ -82,9 +82,17 @@ static sl_entity half_in_a_pile(size_t index, size_t count)
     return index % 2 ? disc_at(9, 9, 1) : scattered(index, count);
 }
 
+static sl_entity on_a_diagonal(size_t index, size_t count)
+{
+    (void)index;
+    double along = random_between(0, 3 * (double)count);
+    return disc_at(along, along, 1);
+}
+
+/* From the pile on, work grows faster than the crowd. */
 static layout *const LAYOUTS[] = {
-    scattered,   with_strays,  distant_clusters, mixed_sizes, in_a_row,
-    in_a_column, on_a_lattice, minute,           vast,        half_in_a_pile,
+    scattered, with_strays, distant_clusters, mixed_sizes,   in_a_row, in_a_column, on_a_lattice,
+    minute,    vast,        half_in_a_pile,   on_a_diagonal,
 };
 
 typedef struct crowd {
@@ -187,6 +195,41 @@ static void check_nearest(const crowd *made)
     }
 }
 
+/* The discs found must include each that comes within `reach` of the segment, and none twice. */
+static void check_found(const crowd *made, sl_discs found, sl_vec from, sl_vec to, double reach)
+{
+    uint8_t *times = calloc(made->count, 1);
+    assert_non_null(times);
+    for (size_t i = 0; i < found.count; i++) {
+        times[found.items[i]->number]++;
+    }
+    for (size_t i = 0; i < made->count; i++) {
+        const sl_entity *entity = &made->entities[i];
+        bool is_reached =
+            sl_compare_distance(entity->position, from, to, entity->shape.radius, reach) <= 0;
+        assert_in_range(times[i], is_reached, 1);
+    }
+    free(times);
+}
+
+static void check_searches(const crowd *made)
+{
+    const sl_entity_grid *grid = &made->scene->entities->grid;
+    for (size_t round = 0; round < rounds(20); round++) {
+        sl_context_use_simd(made->context, round % 2);
+        sl_vec from = point_in(made);
+        sl_vec to = point_in(made);
+        double reach = made->entities->shape.radius * (double)random_below(8);
+        sl_swath swath = sl_swath_along(from, to, reach);
+        sl_discs found = {0};
+        sl_entity_grid_gather(made->context, grid, &swath, &found);
+        check_found(made, found, from, to, reach);
+        found.count = 0;
+        sl_entity_grid_around(made->context, grid, from, reach, &found);
+        check_found(made, found, from, from, reach);
+    }
+}
+
 static void check_kernels(const crowd *made)
 {
     sl_vec point = point_in(made);
@@ -212,6 +255,34 @@ static void pairs_are_those_of_a_full_scan(void **state)
 static void nearest_have_the_bits_of_a_full_scan(void **state)
 {
     check_crowds(*state, check_nearest);
+}
+
+static void searches_miss_nothing(void **state)
+{
+    check_crowds(*state, check_searches);
+}
+
+static void nearest_obeys_filters_and_gives_ids(void **state)
+{
+    sl_entity entities[6];
+    for (size_t i = 0; i < COUNT(entities); i++) {
+        entities[i] = disc_at(10 * (double)i, 0, 1);
+        entities[i].sensor = i == 1;
+    }
+    for (uint64_t step = 1; step <= 2; step++) { /* consecutive ids, then others */
+        for (size_t i = 0; i < COUNT(entities); i++) {
+            entities[i].id = sl_id_number(100 + step * i);
+        }
+        const sl_scene *scene = scene_of(
+            *state, (sl_scene_parts){.entities = entities, .entity_count = COUNT(entities)});
+        sl_nearest_query query = {.count = 3, .range = 39};
+        query.filter = (sl_filter){.subject = entities[0].id, .exclude = {&entities[3].id, 1}};
+        sl_neighbor_list nearest;
+        assert_ok(sl_nearest(*state, scene, &query, &nearest));
+        assert_int_equal(nearest.count, 2);
+        assert_int_equal(nearest.items[0].id.number, entities[2].id.number);
+        assert_int_equal(nearest.items[1].id.number, entities[4].id.number);
+    }
 }
 
 static void kernels_agree_in_order_and_work(void **state)
@@ -307,6 +378,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         context_test(pairs_are_those_of_a_full_scan),
         context_test(nearest_have_the_bits_of_a_full_scan),
+        context_test(searches_miss_nothing),
+        context_test(nearest_obeys_filters_and_gives_ids),
         context_test(kernels_agree_in_order_and_work),
         context_test(work_is_near_linear),
         context_test(a_pile_is_refused_before_it_fills_memory),
