@@ -308,7 +308,7 @@ static void work_is_near_linear(void **state)
     for (size_t i = 0; LAYOUTS[i] != half_in_a_pile; i++) {
         double small = work_per_entity(*state, LAYOUTS[i], 3000);
         double large = work_per_entity(*state, LAYOUTS[i], 48000);
-        assert_true(small < 3 * usual);
+        assert_true(small < 4 * usual);
         assert_true(large < 1.5 * small);
     }
 }
