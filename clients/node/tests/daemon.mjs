@@ -1,0 +1,123 @@
+// The real daemon as a child process, and a relay that can be told to misbehave.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+
+import { Client } from "sightline-client";
+
+const BINARY =
+  process.env.SIGHTLINE_BINARY ??
+  fileURLToPath(new URL("../../../build/sightline", import.meta.url));
+
+export function temporaryFolder(test) {
+  const folder = mkdtempSync(join(tmpdir(), "sightline-"));
+  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export function connect(test, options) {
+  const client = new Client(options);
+  test.after(() => client.close());
+  return client;
+}
+
+// It listens on a free port, and on a Unix socket that stays the same across restarts.
+export class Daemon {
+  static async start(test, ...flags) {
+    const daemon = new Daemon();
+    test.after(() => daemon.stop());
+    daemon.unix = join(temporaryFolder(test), "socket");
+    daemon.flags = ["--port", "0", "--unix", daemon.unix, ...flags];
+    await daemon.resume();
+    return daemon;
+  }
+
+  async resume() {
+    this.process = spawn(BINARY, [...this.flags, "--log-level", "error"], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.exited = once(this.process, "exit");
+    const [banner] = await Promise.race([once(this.process.stdout, "data"), this.exited]);
+    this.url = String(banner).match(/https?:\/\/[\d.]+:\d+/)[0];
+  }
+
+  async stop(signal = "SIGKILL") {
+    this.process.kill(signal);
+    await this.exited;
+  }
+
+  async restart(signal) {
+    await this.stop(signal);
+    await this.resume();
+  }
+}
+
+// Passes requests to `daemon`, and keeps them in `seen`. Each of `faults` takes one request, and is
+// called with the response and a function that passes the request on.
+export class Relay {
+  faults = [];
+  seen = [];
+  connections = 0;
+
+  static async start(test, daemon) {
+    const relay = Object.assign(new Relay(), { daemon });
+    const server = createServer((incoming, response) => relay.serve(incoming, response));
+    server.on("connection", () => relay.connections++);
+    test.after(() => server.close().closeAllConnections());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    relay.url = `http://127.0.0.1:${server.address().port}`;
+    return relay;
+  }
+
+  async serve(incoming, response) {
+    const { method, url: path, headers } = incoming;
+    const body = await buffer(incoming);
+    this.seen.push({ method, path, body, time: performance.now() });
+    const forward = async () => {
+      const outgoing = request({
+        socketPath: this.daemon.unix,
+        agent: false,
+        method,
+        path,
+        headers,
+      });
+      const [reply] = await once(outgoing.end(body), "response");
+      return { reply, content: await buffer(reply) };
+    };
+    const pass = async () => {
+      const { reply, content } = await forward();
+      response.writeHead(reply.statusCode, { "content-type": reply.headers["content-type"] ?? "" });
+      response.end(content);
+    };
+    try {
+      await (this.faults.shift() ?? pass)(response, forward);
+    } catch {
+      response.writeHead(502).end("<h1>Bad Gateway</h1>");
+    }
+  }
+}
+
+export const hangUp = (response) => response.destroy();
+
+export async function loseReply(response, forward) {
+  await forward();
+  response.destroy();
+}
+
+export async function cutReply(response, forward) {
+  const { content } = await forward();
+  response.writeHead(200, { "content-length": content.length });
+  response.write(content.subarray(0, 5), () => response.destroy());
+}
+
+export const stall = (_, forward) => forward();
+
+export const busyFor = (seconds) => (response) =>
+  response
+    .writeHead(503, { "retry-after": seconds })
+    .end('{"error":{"code":"busy","message":"full"}}');
