@@ -1,58 +1,15 @@
-// The daemon at the setting `url`, asked from Node with packed bodies. The time is the client's
-// whole wait: packing, HTTP, and unpacking.
-import { Agent, request } from "node:http";
-
+// The daemon at the setting `url`, asked through the Node client with packed bodies. The time is
+// the caller's whole wait: packing, HTTP, unpacking, and all that a World keeps for its recovery.
+import { Client } from "../../../clients/node/dist/index.js";
 import { obeyCommands, settings } from "./driver.mjs";
 
-const PACKED = "application/vnd.sightline.packed";
-const COLUMN_TYPES = { f64: Float64Array, u8: Uint8Array };
-const agent = new Agent({ keepAlive: true });
-
-function send(method, path, parts, type = "application/json") {
-  const length = parts.reduce((sum, part) => sum + part.byteLength, 0);
-  const headers = { "Content-Type": type, "Content-Length": length };
-  return new Promise((resolve, reject) => {
-    const outgoing = request(settings.url + path, { method, agent, headers }, (reply) => {
-      const chunks = [];
-      reply.on("data", (chunk) => chunks.push(chunk));
-      reply.on("end", () => {
-        const body = Buffer.concat(chunks);
-        return reply.statusCode < 300 ? resolve(body) : reject(new Error(`${path}: ${body}`));
-      });
-    });
-    outgoing.on("error", reject);
-    parts.forEach((part) => outgoing.write(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)));
-    outgoing.end();
-  });
-}
-
-const put = (path, document) => send("PUT", path, [Buffer.from(JSON.stringify(document))]);
-const dataOffset = (jsonLength) => 8 * Math.ceil((4 + jsonLength) / 8);
-
-// Returns the reply's JSON, with each column as a typed array.
-async function askPacked(path, document, columns) {
-  const json = Buffer.from(JSON.stringify(document));
-  const head = Buffer.alloc(dataOffset(json.length));
-  head.writeUInt32LE(json.length);
-  json.copy(head, 4);
-
-  const reply = await send("POST", path, [head, ...columns], PACKED);
-  const length = reply.readUInt32LE();
-  return JSON.parse(reply.toString("utf8", 4, 4 + length), (_, value) => {
-    const type = Object.keys(COLUMN_TYPES).find((name) => value?.[name]);
-    if (!type) {
-      return value;
-    }
-    const [offset, count] = value[type];
-    return new COLUMN_TYPES[type](reply.buffer, reply.byteOffset + dataOffset(length) + offset, count);
-  });
-}
+const client = new Client({ url: settings.url, timeoutMs: 120_000 });
 
 const pointAt = (numbers, index) => [numbers[2 * index], numbers[2 * index + 1]];
 
 function putMap({ walls }) {
   const wallAt = (_, i) => [pointAt(walls, 2 * i), pointAt(walls, 2 * i + 1)];
-  return put("/maps/bench", { walls: Array.from({ length: walls.length / 4 }, wallAt) });
+  return client.putMap("bench", { walls: Array.from({ length: walls.length / 4 }, wallAt) });
 }
 
 // The lines travel as floats, which is what Embree is given.
@@ -60,8 +17,7 @@ async function lines(scene) {
   await putMap(scene);
   const column = new Float32Array(scene.lines.subarray(0, 4 * scene.lineCount));
   return async (answer) => {
-    const document = { lines: { f32: [0, column.length] } };
-    const { visible } = await askPacked("/maps/bench/visible", document, [column]);
+    const visible = await client.map("bench").visibleLines(column);
     if (answer.wanted) {
       visible.forEach((clear) => answer.add(clear));
     }
@@ -78,18 +34,13 @@ async function sight(scene) {
     facing: pointAt(facings, id),
     fov,
     range,
-    watch: id < watcherCount || null,
+    watch: id < watcherCount,
   }));
   await putMap(scene);
-  await put("/worlds/bench", { map: "bench", entities });
+  const world = await client.createWorld("bench", { map: "bench", entities });
 
-  const place = {
-    positions: { f64: [0, positions.length] },
-    ids: { u32: [positions.byteLength, ids.length] },
-  };
   return async (answer) => {
-    const reply = await askPacked("/worlds/bench/tick", { place }, [positions, ids]);
-    const { entered } = reply.sight;
+    const { entered } = (await world.tickPacked({ place: { ids, positions } })).sight;
     for (let i = 0; answer.wanted && i < entered.length; i += 2) {
       answer.add(entered[i] * entityCount + entered[i + 1]);
     }
@@ -97,4 +48,4 @@ async function sight(scene) {
 }
 
 await obeyCommands({ lines, sight }, () => performance.now() / 1000);
-agent.destroy();
+client.close();
