@@ -1,0 +1,46 @@
+"""Client for Sightline, the collision and visibility service for game servers.
+
+The types of requests and replies are in the modules `values`, `queries` and `ticks`.
+"""
+
+from ._client import Client
+from ._scene import Scene
+from ._sets import Sets
+from ._world import World
+from .errors import (
+    BusyError,
+    ConflictError,
+    ForbiddenError,
+    InvalidError,
+    MethodError,
+    NotFoundError,
+    ProtocolError,
+    SightlineError,
+    StorageError,
+    TimedOutError,
+    TooExpensiveError,
+    TooLargeError,
+    UnauthorizedError,
+    UnreachableError,
+)
+
+__all__ = [
+    "BusyError",
+    "Client",
+    "ConflictError",
+    "ForbiddenError",
+    "InvalidError",
+    "MethodError",
+    "NotFoundError",
+    "ProtocolError",
+    "Scene",
+    "Sets",
+    "SightlineError",
+    "StorageError",
+    "TimedOutError",
+    "TooExpensiveError",
+    "TooLargeError",
+    "UnauthorizedError",
+    "UnreachableError",
+    "World",
+]

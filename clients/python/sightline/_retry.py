@@ -1,0 +1,44 @@
+import random
+import time
+from collections.abc import Callable
+from typing import Optional, TypeVar
+
+from .errors import BusyError, SightlineError, UnreachableError
+
+_FIRST_PAUSE = 0.01
+_LONGEST_PAUSE = 0.5
+
+# Our own, so that a retry never disturbs a game's seeded sequence.
+_jitter = random.SystemRandom()
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
+
+class Retries:
+    """The patience of one call: its pauses grow, and end `limit` seconds after it first fails."""
+
+    def __init__(self, limit: float) -> None:
+        self._limit = limit
+        self._deadline: Optional[float] = None
+        self._pause = _FIRST_PAUSE
+
+    def run(self, attempt: Callable[[Argument], Result], argument: Argument) -> Result:
+        """Repeats the attempt for as long as the daemon is busy or out of reach."""
+        while True:
+            try:
+                return attempt(argument)
+            except (BusyError, UnreachableError) as error:
+                self.pause(error)
+
+    def pause(self, error: SightlineError) -> None:
+        """Waits until it is time to try again, or raises the error if there is no time left."""
+        if self._deadline is None:
+            self._deadline = time.monotonic() + self._limit
+        asked = error.retry_after if isinstance(error, BusyError) else 0
+        # The random share keeps the matches of one daemon from all coming back at once.
+        wait = asked + self._pause * _jitter.uniform(0.5, 1)
+        if time.monotonic() + wait > self._deadline:
+            raise error
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        time.sleep(wait)

@@ -1,0 +1,174 @@
+"""One request and its reply, over connections that are kept alive."""
+
+import contextlib
+import http.client
+import socket
+import ssl
+import time
+from collections.abc import Sequence
+from email.utils import mktime_tz, parsedate_tz
+from typing import Any, NamedTuple, Optional
+from urllib.parse import quote, urlencode, urlsplit
+
+from ._codec import Body, decode
+from .errors import (
+    BusyError,
+    NotFoundError,
+    ProtocolError,
+    SightlineError,
+    TimedOutError,
+    UnreachableError,
+    error_from,
+)
+
+_BUSY_STATUSES = (502, 503, 504)
+_CLOSED_BY_PEER = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
+
+
+class Request(NamedTuple):
+    method: str
+    route: Sequence[str]  # The segments of the path, unescaped
+    body: Optional[Body] = None
+    parameters: Sequence[tuple[str, str]] = ()
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    unix: Optional[str]
+    tls: Optional[ssl.SSLContext]
+
+
+class _Connection(http.client.HTTPConnection):
+    def __init__(self, address: Address, timeout: float) -> None:
+        super().__init__(address.host, address.port, timeout)
+        self._address = address
+
+    def connect(self) -> None:
+        if self._address.unix is None:
+            super().connect()
+        else:
+            self.sock = socket.socket(socket.AF_UNIX)
+            self.sock.settimeout(self.timeout)
+            self.sock.connect(self._address.unix)
+        if self._address.tls:
+            self.sock = self._address.tls.wrap_socket(self.sock, server_hostname=self.host)
+
+
+def _seconds_until(retry_after: str) -> float:
+    if retry_after.isdecimal():
+        return float(retry_after)
+    date = parsedate_tz(retry_after)
+    return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
+
+
+def _interpret(reply: http.client.HTTPResponse, content: bytes) -> Any:
+    """Returns the reply's document, or raises the error that it stands for."""
+    try:
+        document = decode(reply.getheader("Content-Type"), content)
+        if reply.status < 300:
+            return document
+        error = error_from(document["error"])
+    except (ValueError, TypeError, KeyError):  # A proxy's own pages are not ours.
+        text = content[:200].decode(errors="replace")
+        error = ProtocolError("protocol", f"unexpected reply {reply.status}: {text}")
+    if reply.status in _BUSY_STATUSES:
+        error = BusyError("busy", error.message)
+        error.retry_after = _seconds_until(reply.getheader("Retry-After", ""))
+    raise error
+
+
+class Transport:
+    """Any number of threads may send at once; each request has a connection to itself."""
+
+    def __init__(
+        self,
+        url: str,
+        unix: Optional[str],
+        token: Optional[str],
+        tls: Optional[ssl.SSLContext],
+        timeout: float,
+        parameters: Sequence[tuple[str, str]],
+    ) -> None:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError(
+                f"url must start with http:// or https://, got {url}; for a socket, set unix"
+            )
+        secure = parts.scheme == "https"
+        context = (tls or ssl.create_default_context()) if secure else None
+        port = parts.port or (443 if secure else 80)
+        self._address = Address(parts.hostname, port, unix, context)
+        self._label = unix or f"{parts.scheme}://{parts.hostname}:{port}"
+        self._prefix = parts.path.rstrip("/")
+        self._headers = {} if token is None else {"Authorization": f"Bearer {token.strip()}"}
+        self._timeout = timeout
+        self._parameters = parameters
+        self._idle: list[_Connection] = []
+        self._closed = False
+
+    def send(self, request: Request) -> Any:
+        """The request must be safe to repeat: it is sent again if its connection had gone stale."""
+        while not self._closed:
+            connection = self._take_connection()
+            reused = connection.sock is not None
+            try:
+                reply, content = self._exchange(connection, request)
+            except BaseException as cause:
+                connection.close()
+                if reused and isinstance(cause, _CLOSED_BY_PEER):
+                    continue
+                if isinstance(cause, (OSError, http.client.HTTPException)):
+                    raise self._failure(cause) from cause
+                raise
+            self._idle.append(connection)
+            if self._closed:
+                self.close()
+            return _interpret(reply, content)
+        raise SightlineError("closed", "the client is closed")
+
+    def delete(self, route: Sequence[str]) -> None:
+        """Succeeds if the thing is already gone, as it is when the first reply was lost."""
+        with contextlib.suppress(NotFoundError):
+            self.send(Request("DELETE", route))
+
+    def close(self) -> None:
+        self._closed = True
+        with contextlib.suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _take_connection(self) -> _Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return _Connection(self._address, self._timeout)
+
+    def _exchange(
+        self, connection: _Connection, request: Request
+    ) -> tuple[http.client.HTTPResponse, bytes]:
+        body = request.body
+        headers = {**self._headers, "Content-Type": body.type} if body else self._headers
+        if connection.sock is None:
+            connection.connect()
+        # A refusal may come, and the connection close, while the body is still being sent.
+        with contextlib.suppress(*_CLOSED_BY_PEER):
+            content = body.content if body else None
+            connection.request(request.method, self._path_of(request), content, headers)
+        reply = connection.getresponse()
+        return reply, reply.read()
+
+    def _path_of(self, request: Request) -> str:
+        path = "/".join([self._prefix, *(quote(segment, safe="") for segment in request.route)])
+        parameters = [*self._parameters, *request.parameters]
+        return f"{path}?{urlencode(parameters, quote_via=quote)}" if parameters else path
+
+    def _failure(self, cause: Exception) -> SightlineError:
+        """The network's errors may pass with time; those of TLS and of the HTTP parser will not."""
+        if isinstance(cause, socket.timeout):
+            return TimedOutError("timeout", f"no reply from {self._label} for {self._timeout} s")
+        message = f"cannot talk to {self._label}: {cause}"
+        broke_off = isinstance(cause, (*_CLOSED_BY_PEER, http.client.IncompleteRead))
+        if not broke_off and isinstance(cause, (ssl.SSLError, http.client.HTTPException)):
+            return ProtocolError("protocol", message)
+        return UnreachableError("connection", message)
