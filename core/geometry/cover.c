@@ -15,9 +15,10 @@ typedef struct merger {
 static void emit(const merger *merge, double start, double end, const sl_surface *surface)
 {
     sl_spans *merged = merge->merged;
-    sl_span *last = merged->count > merge->first_merged ? &merged->items[merged->count - 1] : NULL;
-    if (last && last->surface == surface && last->end == start) {
-        last->end = end;
+    size_t last = merged->count - 1;
+    if (merged->count > merge->first_merged && merged->items[last].surface == surface &&
+        merged->items[last].end == start) {
+        merged->items[last].end = end;
     } else if (start < end) {
         SL_PUSH(merge->context, merged, (sl_span){start, end, surface});
     }
@@ -103,7 +104,8 @@ typedef struct span_run {
     const sl_span *next, *end;
 } span_run;
 
-static const sl_span NO_SPAN = {INFINITY, INFINITY, NULL};
+static const sl_surface NO_SURFACE = {.kind = SL_BLIND};
+static const sl_span NO_SPAN = {INFINITY, INFINITY, &NO_SURFACE};
 
 static const sl_span *span_after(span_run *run, double bearing)
 {

@@ -26,6 +26,7 @@ static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell ce
 
 typedef struct listing {
     const sl_swath *swath;
+    const sl_sector *sector;
     size_t most;
     sl_indices *found;
     sl_indices waiting; /* the finer grids met so far */
@@ -38,11 +39,15 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
     if (!sl_bounds_meet(grid->bounds, bounds)) {
         return;
     }
-    bool is_box = sl_same(list->swath->from, list->swath->to);
+
     sl_slots rows = sl_grid_rows_of(grid, list->swath);
-    sl_slots columns = {sl_grid_column(grid, bounds.min.x), sl_grid_column(grid, bounds.max.x)};
+
     for (int32_t row = rows.first; row <= rows.last && list->found->count <= list->most; row++) {
-        columns = is_box ? columns : sl_grid_columns_of(grid, list->swath, row);
+        sl_range y = {sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y};
+        sl_range x = list->sector
+                         ? sl_sector_across(list->sector, (sl_range){bounds.min.x, bounds.max.x}, y)
+                         : sl_swath_across(list->swath, y.low, y.high);
+        sl_slots columns = {sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
         const sl_cell *cells = &index->cells[sl_grid_cell(grid, 0, row)];
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (cells[column].count == SL_SUBGRID) {
@@ -51,17 +56,18 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
                 list_cell(context, index, cells[column], list->found);
             }
         }
-        sl_spend(context, 1 + (uint64_t)(columns.last - columns.first) / 2);
+        sl_spend(context,
+                 columns.last > columns.first ? (uint64_t)(columns.last - columns.first) : 1);
     }
 }
 
 bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                       size_t most, sl_indices *found)
+                       const sl_sector *sector, size_t most, sl_indices *found)
 {
     if (!index->grids) {
         return true;
     }
-    listing list = {.swath = swath, .most = most, .found = found};
+    listing list = {.swath = swath, .sector = sector, .most = most, .found = found};
     if (SL_RESERVE(context, found, USUAL_LISTING)) {
         list_grid(context, index, index->grids, &list);
     }
@@ -89,7 +95,7 @@ sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
                                const sl_swath *swath)
 {
     sl_indices found = {0};
-    if (!index->grids || !sl_edge_grid_list(context, index, swath, SIZE_MAX, &found) ||
+    if (!index->grids || !sl_edge_grid_list(context, index, swath, NULL, SIZE_MAX, &found) ||
         !sl_begin_visit(context, index->edges.count)) {
         return (sl_indices){0};
     }

@@ -7,6 +7,7 @@
 #define SL_INDEX_EDGE_GRID_H
 
 #include "geometry/edge.h"
+#include "geometry/sector.h"
 #include "geometry/swath.h"
 
 enum { SL_LANES = 8, SL_DEEPEST_GRID = 5 };
@@ -55,10 +56,10 @@ typedef struct sl_edge_grid {
 /* Borrows the edges, in which each polygon has an owner of its own. */
 bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
 
-/* Appends the numbers of the edges in the cells that the swath meets, with repeats. Gives up, and
- * returns false, once it has more than `most`. */
+/* Appends the numbers of the edges in the cells that the swath meets, and the sector too if there
+ * is one, with repeats. Gives up, and returns false, once it has more than `most`. */
 bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                       size_t most, sl_indices *found);
+                       const sl_sector *sector, size_t most, sl_indices *found);
 
 /* Keeps the numbers that the context's visit has not met yet, counting them on from `first`. */
 void sl_drop_visited(sl_context *context, sl_indices *numbers, uint32_t first);

@@ -180,9 +180,11 @@ static bool fly(flight_state *flight)
 
 static sl_intercept intercept_of(const sl_missile *missile, const sl_entity *target)
 {
-    double time = target ? sl_intercept_time(sl_sub(target->position, missile->position),
-                                             target->velocity, missile->speed)
-                         : -1;
+    if (!target) {
+        return (sl_intercept){0};
+    }
+    sl_vec offset = sl_sub(target->position, missile->position);
+    double time = sl_intercept_time(offset, target->velocity, missile->speed);
     if (time < 0 || time > SL_MAX_MAGNITUDE) {
         return (sl_intercept){0};
     }

@@ -123,7 +123,7 @@ static bool add_walls(sl_shading *shading, sl_bounds bounds)
     sl_swath swath = sl_swath_of(bounds, (sl_vec){0, 0});
     sl_indices numbers[2] = {{0}, {0}};
     for (size_t i = 0; i < 2; i++) {
-        if (!sl_edge_grid_list(context, indexes[i], &swath, most, &numbers[i])) {
+        if (!sl_edge_grid_list(context, indexes[i], &swath, &shading->sector, most, &numbers[i])) {
             return false;
         }
         sl_drop_visited(context, &numbers[i], i == 0 ? 0 : (uint32_t)indexes[0]->edges.count);
@@ -175,6 +175,17 @@ static double reach_of(const sl_eye *eye, sl_bounds bounds)
         (sl_bounds){sl_sub(bounds.min, eye->position), sl_sub(bounds.max, eye->position)});
 }
 
+/* Holds all that the eye can see. The index's margin covers the rounding in it. */
+static sl_sector sector_of(const sl_eye *eye)
+{
+    sl_sector sector = {.center = eye->position, .radius = eye->range * (1 + 0x1p-40)};
+    if (eye->cone_edge.x > 0 && eye->near == 0) {
+        sector.normals[0] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, eye->cone_edge.x});
+        sector.normals[1] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, -eye->cone_edge.x});
+    }
+    return sector;
+}
+
 void sl_shade_targets(sl_shading *shading, sl_context *context, const sl_eye *eye, sl_discs targets,
                       double largest_radius)
 {
@@ -182,6 +193,7 @@ void sl_shade_targets(sl_shading *shading, sl_context *context, const sl_eye *ey
     const sl_edge_grid *added = &eye->scene->added->grid;
     *shading = (sl_shading){.context = context,
                             .eye = eye,
+                            .sector = sector_of(eye),
                             .targets = targets,
                             .kernels = SL_KERNEL(context, &sl_shade)};
     sl_bounds bounds = eye->range < INFINITY ? sl_cone_bounds(eye) : bounds_of_sight(shading);

@@ -14,6 +14,7 @@ typedef struct sl_shading {
     sl_context *context;
     const sl_eye *eye;
     const sl_shade_kernels *kernels;
+    sl_sector sector;
     sl_discs targets; /* those left */
     sl_shaded shaded;
     sl_edge_pointers edges; /* one for each lane of the shadows */
