@@ -77,8 +77,24 @@ static bool sweeps_over(sl_context *context, const sl_scene *scene, mover one, m
                     &impact);
 }
 
-static bool paths_meet(sl_context *context, const sl_scene *scene, mover sensor, mover target)
+/* Long paths cross many sensors' ground, but seldom while the sensor is there. */
+static bool come_near(mover sensor, mover target, double reach)
 {
+    sl_vec start = sl_sub(target.start, sensor.start);
+    sl_vec end = sl_sub(target.entity->position, sensor.entity->position);
+    double size = sl_magnitude(sensor.start) + sl_magnitude(sensor.entity->position) +
+                  sl_magnitude(start) + sl_magnitude(end) + reach;
+    return sl_length(sl_closest_on_segment(start, end, (sl_vec){0, 0}, NULL)) <=
+           reach + size * 0x1p-44;
+}
+
+static bool paths_meet(sl_context *context, const sl_scene *scene, mover sensor, mover target,
+                       double sensor_reach)
+{
+    if (!come_near(sensor, target, sensor_reach + sl_shape_reach(&target.entity->shape)) ||
+        !sl_spend(context, 32)) {
+        return false;
+    }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     bool meet = sl_shape_is_disc(&sensor.entity->shape) && !sl_shape_is_disc(&target.entity->shape)
                     ? sweeps_over(context, scene, sensor, target)
@@ -97,17 +113,18 @@ sl_indices sl_find_passers(sl_context *context, const sl_draft *draft, const sl_
     }
     mover own = mover_at(draft, sensor);
     sl_vec move = move_of(own);
+    double reach = sl_shape_reach(&own.entity->shape);
     sl_swath swath =
         sl_swath_of(sl_edges_bounds(sl_entity_edges(context, own.entity)), sl_negate(move));
     sl_discs near = {0};
     if (!sl_failed(context)) {
         sl_entity_grid_gather(context, paths, &swath, &near);
     }
-    for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
+    for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
         const sl_disc *path = near.items[i];
         if ((path->flags & HAS_MOVED || !sl_is_zero(move)) && sl_selects(context, selector, path) &&
             !sl_sorted_indices_have(overlapping, path->number) &&
-            paths_meet(context, &draft->world->scene, own, mover_at(draft, path->number))) {
+            paths_meet(context, &draft->world->scene, own, mover_at(draft, path->number), reach)) {
             SL_PUSH(context, &passers, path->number);
         }
     }

@@ -4,6 +4,9 @@
  */
 #include "world/members.h"
 
+/* The room left for being pushed out of an overlap, in multiples of a body's reach. */
+enum { LEAST_GENEROUS = 2, MOST_GENEROUS = 16 };
+
 typedef struct slide_run {
     const sl_draft *draft;
     uint32_t *movers; /* for each slide, its member */
@@ -11,6 +14,8 @@ typedef struct slide_run {
     sl_entity_set set;
     sl_scene scene;
     bool is_indexed;
+    double generosity;  /* doubles whenever a leeway proves too small, so that few do */
+    sl_arena_mark mark; /* scratch memory after this is the index's */
 } slide_run;
 
 static bool find_movers(slide_run *run)
@@ -31,16 +36,19 @@ static bool index_for_slides_from(slide_run *run, size_t first)
     sl_context *context = run->draft->context;
     const sl_tick *tick = run->draft->tick;
     const sl_entity *entities = run->set.entities;
+    sl_arena_rewind(&context->scratch, run->mark);
     run->leeways = sl_allocate_zeroed(context, &context->scratch, run->set.count, sizeof(double));
     sl_disc *discs = SL_SCRATCH(context, sl_disc, run->set.count);
     if (!run->leeways || !discs || !sl_spend(context, 4 * (tick->slide_count + run->set.count))) {
         return false;
     }
     for (size_t i = first; i < tick->slide_count; i++) {
-        /* One that starts overlapping is pushed out, by about its own size at most. */
-        run->leeways[run->movers[i]] += sl_length(tick->slide[i].by) + tick->slide[i].skin +
-                                        2 * sl_shape_reach(&entities[run->movers[i]].shape);
+        const sl_slide *slide = &tick->slide[i];
+        double push_out =
+            run->generosity * (sl_shape_reach(&entities[run->movers[i]].shape) + slide->skin);
+        run->leeways[run->movers[i]] += sl_length(slide->by) + push_out;
     }
+    run->generosity = sl_min(2 * run->generosity, MOST_GENEROUS);
     for (uint32_t i = 0; i < run->set.count; i++) {
         const sl_entity *entity = &entities[i];
         double rounding = (sl_magnitude(entity->position) + run->leeways[i]) * 0x1p-40;
@@ -90,12 +98,14 @@ const sl_movement *sl_draft_slide(const sl_draft *draft)
                 .count = world->roster->count,
                 .ids = world->roster->ids},
         .scene = world->overlay->scene,
+        .generosity = LEAST_GENEROUS,
     };
     run.scene.entities = &run.set;
     sl_movement *movements = SL_RESULT(draft->context, sl_movement, draft->tick->slide_count);
     if (!movements || !find_movers(&run)) {
         return NULL;
     }
+    run.mark = sl_arena_save(&draft->context->scratch);
     for (size_t i = 0; i < draft->tick->slide_count; i++) {
         if (!slide_one(&run, i, &movements[i])) {
             sl_blame(draft->context, "slide", i);

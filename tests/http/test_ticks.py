@@ -117,6 +117,17 @@ def test_slides_meet_entities_where_earlier_slides_left_them(client):
         [{"wall": "door", "normal": [-1, 0]}], [{"entity": "a", "normal": [-1, 0]}]]
 
 
+def test_a_slide_meets_one_that_was_pushed_far_out_of_a_wall(client):
+    block = {"type": "box", "min": [-9, -99], "max": [99, 99]}
+    crowd = [at(index, 200 + index, 50) for index in range(60)]
+    client.put(WORLD, {"walls": [block], "entities": [
+        at("a", -5, radius=1, layers=["body"]), at("b", -11.5, 20, radius=1), *crowd]})
+    slid = client.ask(TICK, {"slide": [{"id": "a", "by": [0, 0], "layers": ["body"]},
+                                       {"id": "b", "by": [0, -40], "layers": ["body"]}]})["slid"]
+    assert slid[0]["position"] == pytest.approx([-10, 0])
+    assert slid[1]["contacts"][0]["entity"] == "a"
+
+
 def test_queries_see_the_writes_and_fail_alone(client):
     client.put(WORLD, {"walls": [DOOR], "entities": [at("a", 0)]})
     reply = client.ask(TICK, {
