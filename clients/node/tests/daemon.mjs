@@ -68,7 +68,10 @@ export class Relay {
     const relay = Object.assign(new Relay(), { daemon });
     const server = createServer((incoming, response) => relay.serve(incoming, response));
     server.on("connection", () => relay.connections++);
-    test.after(() => server.close().closeAllConnections());
+    test.after(() => {
+      server.close();
+      server.closeAllConnections();
+    });
     await once(server.listen(0, "127.0.0.1"), "listening");
     relay.url = `http://127.0.0.1:${server.address().port}`;
     return relay;
