@@ -92,6 +92,16 @@ static bool stops_middle_path(const sl_bundle *bundle, const sl_bar *bar, bar_re
     return reading.crosses & bar->stops & ~(is_seen_through ? (unsigned)SL_SIGHT_LEG : 0);
 }
 
+/* The bar stops the middle path, and might stop all if the box at this end were smaller. */
+static unsigned stations_to_shrink(bar_reading reading)
+{
+    unsigned stopped = reading.crosses & reading.stops;
+    bool is_passable = reading.meets & ~reading.stops;
+    return (stopped & SL_SIGHT_LEG && is_passable ? reading.stations : 0U) |
+           (stopped & SL_VIEWER_LEG ? 1U << SL_AT_EYE : 0) |
+           (stopped & SL_TARGET_LEGS ? 1U << SL_AT_SPOT : 0);
+}
+
 /* A stretch's ends must not cross the bar as they move. The viewer and the target do not move. */
 static bool can_bar(bar_reading reading, stretch part)
 {
@@ -237,7 +247,7 @@ sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor, con
     size_t count = bars->bars.count;
     prover proof = {bars, bundle, SL_SCRATCH(context, bar_reading, count),
                     SL_SCRATCH(context, chain_link, count + 1)};
-    sl_passage passage = {SL_OPEN, 0};
+    sl_passage passage = {.verdict = SL_OPEN};
     if (!proof.readings || !proof.links ||
         !sl_spend(context, 32 + 8 * count + 2 * bars->joints.count)) {
         return passage;
@@ -247,6 +257,7 @@ sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor, con
     for (size_t i = 0; i < count; i++) {
         proof.readings[i] = read_bar(corridor, bundle, &bars->bars.items[i]);
         crossed |= proof.readings[i].crosses;
+        passage.stations_to_shrink |= stations_to_shrink(proof.readings[i]);
         passage.legs_near_bars |= proof.readings[i].meets;
         is_stopped |= stops_middle_path(bundle, &bars->bars.items[i], proof.readings[i]);
     }

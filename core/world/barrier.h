@@ -13,6 +13,7 @@
 typedef struct sl_passage {
     enum { SL_BARRED, SL_UNSURE, SL_OPEN } verdict; /* open: nothing stops the middle path */
     unsigned legs_near_bars;
+    unsigned stations_to_shrink; /* bits for the boxes whose size most hinders a proof */
 } sl_passage;
 
 sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor, const sl_bars *bars,

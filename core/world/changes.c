@@ -152,10 +152,11 @@ static sl_set set_of_team(const sl_world *world, sl_sense_kind kind, sl_id id)
 
 static void compare_team(comparer *compare, sl_id id)
 {
-    owned_sets sets = {.owner = id,
-                       .is_team = true,
-                       .before = set_of_team(compare->draft->before, compare->kind, id),
-};
+    owned_sets sets = {
+        .owner = id,
+        .is_team = true,
+        .before = set_of_team(compare->draft->before, compare->kind, id),
+    };
     sl_set after = set_of_team(compare->draft->world, compare->kind, id);
     if (after.items) {
         sets.exists = true;

@@ -32,18 +32,23 @@ static double width_of(const sl_corridor *corridor)
  * Halves the bundle where that tells most. With no wall near an end, moving along the corridor
  * there shifts the line of sight only a little. False if the bundle is too fine to be worth it.
  */
-static bool halve(const sl_corridor *corridor, const sl_bundle *bundle, unsigned legs_near_bars,
+static bool halve(const sl_corridor *corridor, const sl_bundle *bundle, const sl_passage *passage,
                   box_pair halves[2])
 {
+    enum { PREFERENCE = 16 };
     static const unsigned own_legs[] = {SL_VIEWER_LEG, SL_TARGET_LEGS};
     double tilt = sl_min(2 * width_of(corridor) / (corridor->length + corridor->slack), 1);
     box_pair pair = {{bundle->stations[SL_AT_EYE], bundle->stations[SL_AT_SPOT]}};
     double sizes[4];
+    double merits[4];
     size_t best = 0;
     for (size_t i = 0; i < 4; i++) {
         sl_vec size = sl_sub(pair.boxes[i / 2].max, pair.boxes[i / 2].min);
-        sizes[i] = i % 2 ? size.y : size.x * (legs_near_bars & own_legs[i / 2] ? 0.75 : tilt);
-        best = sizes[i] > sizes[best] ? i : best;
+        sizes[i] =
+            i % 2 ? size.y : size.x * (passage->legs_near_bars & own_legs[i / 2] ? 0.75 : tilt);
+        merits[i] =
+            sizes[i] * (passage->stations_to_shrink >> (SL_AT_EYE + i / 2) & 1 ? PREFERENCE : 1);
+        best = merits[i] > merits[best] ? i : best;
     }
     halves[0] = halves[1] = pair;
     sl_vec middle = sl_bounds_center(pair.boxes[best / 2]);
@@ -92,8 +97,7 @@ static bool is_barred_throughout(const search *pair, sl_vec target)
         if (passage.verdict == SL_BARRED) {
             continue;
         }
-        if (passage.verdict == SL_OPEN ||
-            !halve(corridor, &bundle, passage.legs_near_bars, &pending[count])) {
+        if (passage.verdict == SL_OPEN || !halve(corridor, &bundle, &passage, &pending[count])) {
             return false;
         }
         count += 2;

@@ -45,9 +45,13 @@ static size_t sample_moves(sl_context *context, const sl_scene *scene, const sl_
         sl_hit_list hits;
         assert_ok(sl_cast(context, scene, &cast, &hits));
         double share = (hits.count > 0 ? hits.items[0].fraction : 1) - 1e-5;
-        if (share > 0) {
-            moved[count++] = sl_lerp(cast.from, cast.to, share);
-            moved[count++] = sl_lerp(cast.from, cast.to, share * random_between(0.2, 1));
+        sl_vec ends[] = {sl_lerp(cast.from, cast.to, share),
+                         sl_lerp(cast.from, cast.to, share * random_between(0.2, 1))};
+        for (size_t j = 0; share > 0 && j < COUNT(ends); j++) {
+            cast.to = ends[j]; /* rounding may have put it across a wall that it runs along */
+            assert_ok(sl_cast(context, scene, &cast, &hits));
+            moved[count] = ends[j];
+            count += hits.count == 0;
         }
     }
     return count;
@@ -233,12 +237,28 @@ static void test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape
     assert_false(is_relevant(*state, &both));
 }
 
+/* The target can get round the end of a fence, to just short of the smoke that hides it. */
+static void test_a_fence_may_keep_a_target_behind_smoke(void **state)
+{
+    sl_wall walls[] = {sl_wall_of(sl_segment((sl_vec){3.76, 9.72}, (sl_vec){4.82, 1.8})),
+                       sl_wall_of(sl_segment((sl_vec){3.1, 0.35}, (sl_vec){4.82, 1.8})),
+                       sl_wall_of(sl_segment((sl_vec){4.64, 1.21}, (sl_vec){7.51, 4.49}))};
+    walls[0].blocks = walls[1].blocks = SL_SIGHT;
+    walls[2].blocks = SL_MOTION;
+    encounter both = {walls, 3, sl_entity_at((sl_vec){2.4, 4.46}),
+                      sl_entity_at((sl_vec){5.48, 1.07}), 1.19};
+    assert_false(is_relevant(*state, &both));
+    both.wall_count = 2;
+    assert_true(is_relevant(*state, &both));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(test_whatever_a_move_reveals_is_relevant),
         context_test(test_what_a_chain_cuts_off_is_not_relevant),
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
+        context_test(test_a_fence_may_keep_a_target_behind_smoke),
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
     };

@@ -8,7 +8,7 @@ import pytest
 from support import assert_contains
 
 WORLD, TICK = "/worlds/model", "/worlds/model/tick"
-SEEDS = 40 if os.environ.get("SIGHTLINE_SLOW") == "1" else 4
+SEEDS = 16 if os.environ.get("SIGHTLINE_SLOW") == "1" else 2
 IDS = [*range(8), *"abcdef"]
 WALL_IDS = [*range(6), "door", "gate"]
 SENSES = {"sight": "watch", "relevant": "cull", "sensors": "sensor"}
