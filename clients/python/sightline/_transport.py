@@ -22,7 +22,9 @@ from .errors import (
 )
 
 _BUSY_STATUSES = (502, 503, 504)
-_CLOSED_BY_PEER = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
+
+# Which SSLError a closed connection gives depends on the versions of Python and OpenSSL.
+_CLOSED_BY_PEER = (ConnectionError, ssl.SSLError)
 
 
 class Request(NamedTuple):
@@ -52,7 +54,13 @@ class _Connection(http.client.HTTPConnection):
             self.sock.settimeout(self.timeout)
             self.sock.connect(self._address.unix)
         if self._address.tls:
-            self.sock = self._address.tls.wrap_socket(self.sock, server_hostname=self.host)
+            try:
+                self.sock = self._address.tls.wrap_socket(self.sock, server_hostname=self.host)
+            except ssl.SSLError as cause:
+                if cause.library == "SSL" and "EOF" not in str(cause):
+                    message = f"cannot agree on TLS with {self.host}: {cause}"
+                    raise ProtocolError("protocol", message) from cause
+                raise
 
 
 def _seconds_until(retry_after: str) -> float:
@@ -164,11 +172,11 @@ class Transport:
         return f"{path}?{urlencode(parameters, quote_via=quote)}" if parameters else path
 
     def _failure(self, cause: Exception) -> SightlineError:
-        """The network's errors may pass with time; those of TLS and of the HTTP parser will not."""
+        """The network's errors may pass with time; those of the HTTP parser will not."""
         if isinstance(cause, socket.timeout):
             return TimedOutError("timeout", f"no reply from {self._label} for {self._timeout} s")
         message = f"cannot talk to {self._label}: {cause}"
         broke_off = isinstance(cause, (*_CLOSED_BY_PEER, http.client.IncompleteRead))
-        if not broke_off and isinstance(cause, (ssl.SSLError, http.client.HTTPException)):
+        if not broke_off and isinstance(cause, http.client.HTTPException):
             return ProtocolError("protocol", message)
         return UnreachableError("connection", message)
