@@ -61,13 +61,11 @@ static bool begin_edit(sl_context *context, const sl_overlay *old, editor *edit)
 static uint32_t find_remaining(const editor *edit, sl_id id)
 {
     uint32_t slot = sl_overlay_find(edit->old, id);
-    if (slot == SL_NOWHERE) {
-        return slot;
+    if (slot < edit->base->count) {
+        return edit->hidden[slot / 64] >> (slot % 64) & 1 ? SL_NOWHERE : slot;
     }
-    bool is_gone = slot < edit->base->count
-                       ? edit->hidden[slot / 64] >> (slot % 64) & 1
-                       : edit->walls.items[slot - edit->base->count].is_dropped;
-    return is_gone ? SL_NOWHERE : slot;
+    size_t own = slot - edit->base->count;
+    return own < edit->walls.count && !edit->walls.items[own].is_dropped ? slot : SL_NOWHERE;
 }
 
 static void remove_walls(editor *edit, sl_id_list ids)

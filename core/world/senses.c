@@ -260,8 +260,10 @@ static sl_set unite(sl_context *context, sl_world *world, const sl_sets *sets, u
     for (uint32_t member = world->roster->teams[team].first_member; member != SL_NOWHERE;
          member = entries[member].next_teammate) {
         sl_set set = sets->of_members[member];
-        has_set |= set.items != NULL;
-        sl_spend(context, 1 + set.count);
+        if (!sl_spend(context, 1 + set.count) || !set.items) {
+            continue;
+        }
+        has_set = true;
         for (uint32_t i = 0; i < set.count; i++) {
             if (sl_first_visit(context, set.items[i]) && entries[set.items[i]].team != team) {
                 gathered.items[gathered.count++] = set.items[i];
