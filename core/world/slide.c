@@ -77,10 +77,6 @@ static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
         !sl_nested(context, sl_move(context, &run->scene, &query, movement))) {
         return false;
     }
-    if (sl_magnitude(movement->position) > SL_MAX_MAGNITUDE) {
-        return sl_fail(context, SL_INVALID, "this would take the entity beyond %g",
-                       SL_MAX_MAGNITUDE);
-    }
     if (run->is_indexed) {
         run->leeways[mover] -= sl_distance(entity->position, movement->position);
         run->is_indexed = run->leeways[mover] >= 0;

@@ -78,7 +78,7 @@ def test_a_query_can_insist_on_the_tick(client):
     ({"place": {"ids": ["a"], "positions": [1, 1], "facings": []}}, 400, "/place/facings"),
     ({"place": {"ids": ["a"]}}, 400, "/place/positions"),
     ({"slide": [{"id": "a", "by": [1, 0]}, {"id": "b", "by": [1, 0]}]}, 404, "/slide/1/id"),
-    ({"slide": [{"id": "a", "by": [0, 1e15]}] * 2}, 400, "/slide/1/id"),
+    ({"slide": [{"id": "a", "by": [0, 1e15]}] * 2}, 422, "/slide/1/id"),
     ({"queries": {}}, 400, "/queries"),
 ])
 def test_one_bad_write_applies_nothing(client, fault, status, where):
