@@ -59,11 +59,6 @@ static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec 
     found->count = (size_t)(next - found->items);
 }
 
-/* A disc, and the discs of one window that may meet it. */
-typedef struct match {
-    uint32_t disc, window, lanes;
-} match;
-
 enum { MATCHES_PER_BATCH = 128 };
 
 typedef struct pairing {
@@ -71,27 +66,23 @@ typedef struct pairing {
     const sl_tier *tier;
     sl_disc_pairs *pairs;
     uint32_t *climbers; /* the discs of the row in hand that reach a later row */
-    match batch[MATCHES_PER_BATCH];
+    sl_match batch[MATCHES_PER_BATCH];
 } pairing;
 
-static void list_pairs(pairing *scan, size_t match_count)
+static void keep_batch(pairing *scan, size_t match_count)
 {
-    sl_disc_pairs *pairs = scan->pairs;
-    if (sl_failed(scan->context) ||
-        !SL_RESERVE(scan->context, pairs, match_count * SL_DISC_LANES)) {
-        return;
-    }
-    const sl_disc *discs = scan->tier->discs;
-    size_t count = pairs->count;
+    sl_context *context = scan->context;
+    size_t pair_count = 0;
     for (size_t i = 0; i < match_count; i++) {
-        match one = scan->batch[i];
-        for (unsigned lanes = one.lanes; lanes; lanes &= lanes - 1) {
-            uint32_t other = one.window + (uint32_t)__builtin_ctz(lanes);
-            pairs->items[count++] = (sl_disc_pair){&discs[one.disc], &discs[other]};
-        }
+        pair_count += (size_t)__builtin_popcount(scan->batch[i].lanes);
     }
-    sl_spend(scan->context, count - pairs->count);
-    pairs->count = count;
+    if (pair_count > 0 && sl_spend(context, pair_count)) {
+        const sl_disc *discs = scan->tier->discs;
+        const sl_match *kept =
+            sl_duplicate(context, &context->scratch, scan->batch, match_count, sizeof *kept);
+        SL_PUSH(context, &scan->pairs->batches, (sl_match_batch){discs, discs, kept, match_count});
+        scan->pairs->count += pair_count;
+    }
 }
 
 /* These three test a disc against others. They take and return the number of matches in the batch,
@@ -101,7 +92,7 @@ static inline size_t match_window(pairing *scan, const sl_rough_discs *rough, ui
 {
     sl_disc_probe probe = {rough->x[disc], rough->y[disc], rough->radius[disc]};
     unsigned lanes = lanes_in_reach(rough, first, probe) & lanes_before(first, end);
-    scan->batch[match_count] = (match){disc, first, lanes};
+    scan->batch[match_count] = (sl_match){disc, first, lanes};
     return match_count + (lanes != 0);
 }
 
@@ -111,7 +102,7 @@ __attribute__((noinline)) static size_t match_rest(pairing *scan, uint32_t disc,
 {
     for (;; first += SL_DISC_LANES) {
         if (match_count == MATCHES_PER_BATCH) {
-            list_pairs(scan, match_count);
+            keep_batch(scan, match_count);
             match_count = 0;
         }
         if (first >= end || !sl_spend(scan->context, 2)) {
@@ -154,7 +145,7 @@ static inline size_t pair_along(pairing *scan, uint32_t row)
         scan->climbers[climber_count] = disc;
         climber_count += center.y + reach >= ceiling;
     }
-    list_pairs(scan, match_count);
+    keep_batch(scan, match_count);
     sl_spend(scan->context, 1 + 2 * (uint64_t)(row_end - starts[0]));
     return climber_count;
 }
@@ -177,7 +168,7 @@ static inline size_t pair_climbers(pairing *scan, uint32_t row, size_t climber_c
         scan->climbers[kept] = disc;
         kept += center.y + reach >= ceiling;
     }
-    list_pairs(scan, match_count);
+    keep_batch(scan, match_count);
     return kept;
 }
 

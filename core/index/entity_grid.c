@@ -53,9 +53,16 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
         near.count = 0;
         SL_KERNEL(context, sl_scan_around)
         (context, small, disc->center, disc->radius, &bounds, &near);
-        for (size_t j = 0; j < near.count; j++) {
-            SL_PUSH(context, pairs, (sl_disc_pair){near.items[j], disc});
+        sl_match *matches = near.count > 0 ? SL_SCRATCH(context, sl_match, near.count) : NULL;
+        if (!matches) {
+            continue;
         }
+        for (size_t j = 0; j < near.count; j++) {
+            matches[j] = (sl_match){0, (uint32_t)(near.items[j] - small->discs), 1};
+        }
+        SL_PUSH(context, &pairs->batches,
+                (sl_match_batch){disc, small->discs, matches, near.count});
+        pairs->count += near.count;
     }
 }
 

@@ -90,11 +90,22 @@ static inline void sl_entity_grid_around(sl_context *context, const sl_entity_gr
     sl_entity_grid_around_within(context, index, center, reach, bounds, found);
 }
 
-typedef struct sl_disc_pair {
-    const sl_disc *first, *second;
-} sl_disc_pair;
+/* A disc, and a bit for each of the others from `window` on that may meet it. */
+typedef struct sl_match {
+    uint32_t disc, window, lanes;
+} sl_match;
 
-typedef SL_LIST(sl_disc_pair) sl_disc_pairs;
+typedef struct sl_match_batch {
+    const sl_disc *discs, *others; /* what its matches index */
+    const sl_match *items;
+    size_t count;
+} sl_match_batch;
+
+/* Kept packed, because in a dense crowd fresh memory costs more than the tests do. */
+typedef struct sl_disc_pairs {
+    SL_LIST(sl_match_batch) batches;
+    size_t count; /* of pairs */
+} sl_disc_pairs;
 
 /* Appends each pair of discs that may meet, once. */
 void sl_entity_grid_pairs(sl_context *context, const sl_entity_grid *index, sl_disc_pairs *pairs);

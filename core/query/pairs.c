@@ -13,10 +13,9 @@ static bool discs_overlap(const sl_disc *first, const sl_disc *second)
                                second->radius) < 0;
 }
 
-static bool entities_overlap(sl_context *context, const sl_entity_set *set, sl_disc_pair pair)
+static bool entities_overlap(sl_context *context, const sl_entity_set *set, const sl_disc *first,
+                             const sl_disc *second)
 {
-    const sl_disc *first = pair.first;
-    const sl_disc *second = pair.second;
     if (first->flags & second->flags & SL_IS_DISC) {
         return discs_overlap(first, second);
     }
@@ -34,22 +33,41 @@ static sl_pair in_order(const sl_entity *entities, uint32_t one, uint32_t other)
     return (sl_pair){&entities[earlier], &entities[one + other - earlier]};
 }
 
+/* Writes the pairs of the batch that are selected and overlap. Returns where they end. */
+static sl_pair *confirm(sl_context *context, sl_selector selector, sl_match_batch batch,
+                        sl_pair *next)
+{
+    const sl_entity *entities = selector.set->entities;
+    for (size_t i = 0; i < batch.count && !sl_failed(context); i++) {
+        sl_match match = batch.items[i];
+        const sl_disc disc = batch.discs[match.disc];
+        unsigned lanes = sl_selects(context, &selector, &disc) ? match.lanes : 0;
+        for (; lanes; lanes &= lanes - 1) {
+            const sl_disc *other = &batch.others[match.window + (uint32_t)__builtin_ctz(lanes)];
+            if (sl_selects(context, &selector, other) &&
+                entities_overlap(context, selector.set, &disc, other)) {
+                *next++ = in_order(entities, disc.number, other->number);
+            }
+        }
+    }
+    return next;
+}
+
 static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
                                const sl_filter *filter)
 {
-    const sl_selector selector = sl_select(context, set, filter);
+    sl_selector selector = sl_select(context, set, filter);
     sl_disc_pairs near = {0};
     sl_entity_grid_pairs(context, &set->grid, &near);
     sl_pair *pairs = sl_spend(context, near.count) ? SL_RESULT(context, sl_pair, near.count) : NULL;
-    size_t count = 0;
-    for (size_t i = 0; pairs && i < near.count && !sl_failed(context); i++) {
-        sl_disc_pair pair = near.items[i];
-        if (sl_selects(context, &selector, pair.first) &&
-            sl_selects(context, &selector, pair.second) && entities_overlap(context, set, pair)) {
-            pairs[count++] = in_order(set->entities, pair.first->number, pair.second->number);
-        }
+    if (!pairs) {
+        return (sl_pair_list){0};
     }
-    return (sl_pair_list){pairs, count};
+    sl_pair *end = pairs;
+    for (size_t i = 0; i < near.batches.count; i++) {
+        end = confirm(context, selector, near.batches.items[i], end);
+    }
+    return (sl_pair_list){pairs, (size_t)(end - pairs)};
 }
 
 sl_status sl_overlapping_pairs(sl_context *context, const sl_scene *scene, const sl_filter *filter,

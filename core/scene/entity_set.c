@@ -98,6 +98,16 @@ static bool index_ids(sl_context *context, sl_arena *arena, sl_entity_set *set)
                                               sizeof *set->entities, "entities");
 }
 
+/* The processor's own prefetching falls behind a pass over entities. */
+static inline void prefetch_ahead(const sl_entity *entities, size_t index, size_t count)
+{
+    enum { AHEAD = 12, CACHE_LINE = 64 };
+    for (size_t offset = 0; index + AHEAD < count && offset < sizeof *entities;
+         offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)&entities[index + AHEAD] + offset);
+    }
+}
+
 /* Entities are large, so one pass does all that the usual ones need. */
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
@@ -113,6 +123,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
+        prefetch_ahead(entities, i, count);
         if (!is_plainly_valid(entity) && !sl_check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }
