@@ -4,6 +4,9 @@
 #include "query/guidance.h"
 #include "scene/travel.h"
 
+/* A chase that never ends is refused here, long before it has used a whole request's work. */
+enum { MOST_MANEUVERS = 1000000 };
+
 typedef struct flight_state {
     sl_context *context;
     const sl_scene *scene;
@@ -150,6 +153,20 @@ static sl_maneuver plan(const flight_state *flight)
     return sl_steer(&chase);
 }
 
+static void give_chase(flight_state *flight)
+{
+    for (size_t maneuvers = 0;
+         flight->time < flight->end_time && !has_struck(flight) && sl_spend(flight->context, 64);
+         maneuvers++) {
+        if (maneuvers == MOST_MANEUVERS) {
+            sl_fail(flight->context, SL_TOO_EXPENSIVE,
+                    "this flight needs over a million changes of course; use a shorter dt");
+            return;
+        }
+        perform(flight, plan(flight));
+    }
+}
+
 /* Returns whether the missile got past its lock delay. */
 static bool fly(flight_state *flight)
 {
@@ -171,10 +188,7 @@ static bool fly(flight_state *flight)
     if (!flight->target) {
         lock(flight, acquire(flight));
     }
-    while (flight->time < flight->end_time && !has_struck(flight) &&
-           sl_spend(flight->context, 64)) {
-        perform(flight, plan(flight));
-    }
+    give_chase(flight);
     return true;
 }
 

@@ -124,7 +124,41 @@ static double point_clearance(const sl_obstacles *obstacles, sl_vec position)
     return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, 0x1p16)));
 }
 
-sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+/* A centre exactly on a line has no side of its own, so it gets the one that it is coming from. */
+static void step_back_off_lines(trapped_body *trapped)
+{
+    sl_vec center = trapped->course.center;
+    sl_vec motion = trapped->course.motion;
+    sl_swath swath = sl_swath_along(center, center, 0);
+    sl_edges near = sl_edges_in_way(trapped->context, trapped->obstacles, &swath, &trapped->course);
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = &near.items[i];
+        if (sl_edge_is_line(edge) && sl_on_segment(edge->a, edge->b, center)) {
+            double step = 4 * sl_tolerance(sl_edge_magnitude(edge));
+            trapped->position = sl_advance(trapped->position, sl_unit(motion), -step);
+            trapped->course = sl_body_course(&trapped->body, trapped->position, motion);
+            return;
+        }
+    }
+}
+
+/* The largest ball about the body's centre that overlaps nothing. */
+static sl_body ball_that_fits(const trapped_body *trapped)
+{
+    sl_context *context = trapped->context;
+    sl_bounds bounds = sl_edges_bounds(sl_body_edges(context, &trapped->body, trapped->position));
+    sl_swath swath = sl_swath_of(bounds, (sl_vec){0, 0});
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
+    double radius = sl_magnitude(sl_sub(bounds.max, bounds.min)) / 2;
+    for (size_t i = 0; i < near.count; i++) {
+        radius =
+            sl_min(radius, sl_closest_on_edge(&near.items[i], trapped->course.center).distance);
+    }
+    sl_vec center = sl_bounds_center(sl_shape_bounds(&trapped->body.shape));
+    return (sl_body){.shape = sl_circle(center, radius)};
+}
+
+sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
                    sl_vec position, sl_vec motion, sl_contacts *contacts)
 {
     trapped_body trapped = {
@@ -134,15 +168,22 @@ sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, const sl_
         return sl_starting_point(context, obstacles, body, position, motion);
     }
     trapped.is_buried = in_or_on_a_solid(context, obstacles, trapped.course.center);
-    if (is_point) {
+    if (!is_point) {
+        step_back_off_lines(&trapped);
+    } else if (trapped.is_buried) {
         trapped.body.skin = point_clearance(obstacles, position);
-    }
-    sl_vec move;
-    if ((is_point && !trapped.is_buried) || !find_way_out(&trapped, &move)) {
+    } else {
         return position;
     }
-    position = sl_settle(context, obstacles, &trapped.body, sl_add(position, move), &trapped.course,
-                         sl_unit(move));
+    sl_vec move;
+    if (!find_way_out(&trapped, &move)) {
+        if (!is_point && body->shape.kind != SL_CIRCLE) {
+            *body = ball_that_fits(&trapped);
+        }
+        return trapped.position;
+    }
+    position = sl_settle(context, obstacles, &trapped.body, sl_add(trapped.position, move),
+                         &trapped.course, sl_unit(move));
     list_supports(&trapped, position, move, contacts);
     return position;
 }

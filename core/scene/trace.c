@@ -286,6 +286,9 @@ static int compare_by_time(const void *a, const void *b)
     const sl_impact *first = a;
     const sl_impact *second = b;
     int order = SL_COMPARE(first->fraction, second->fraction);
+    if (order == 0 && !first->contact.wall == !second->contact.wall) {
+        order = SL_COMPARE(second->inside, first->inside); /* as when only the first is wanted */
+    }
     return order ? order : SL_COMPARE(first->rank, second->rank);
 }
 

@@ -34,7 +34,13 @@ static const field_form mirror_form = {FIELD(VELOCITY) | FIELD(NORMAL), SURFACE,
 static const field_form ball_form = {FIELD(POSITION) | FIELD(VELOCITY) | FIELD(DT), BALL, USAGE};
 static const field_form entity_form = {FIELD(POSITION) | FIELD(DT), BALL | FIELD(VELOCITY), USAGE};
 
-/* A ball that is an entity brings its velocity and, if it is a circle, its radius. */
+static bool is_ball(const sl_shape *shape)
+{
+    bool is_round = shape->kind == SL_POINT || shape->kind == SL_CIRCLE;
+    return is_round && shape->a.x == 0 && shape->a.y == 0;
+}
+
+/* A ball that is an entity brings its velocity and its radius. */
 static bool place_ball(query_call *call, const field_record *record, reflect_request *request)
 {
     const value *json = request->position;
@@ -53,10 +59,13 @@ static bool place_ball(query_call *call, const field_record *record, reflect_req
     if (!has_field(record, VELOCITY)) {
         query->velocity = ball->velocity;
     }
-    if (!has_field(record, RADIUS) && ball->shape.kind == SL_CIRCLE) {
-        query->radius = ball->shape.radius;
+    if (has_field(record, RADIUS)) {
+        return true;
     }
-    return true;
+    query->radius = ball->shape.radius;
+    return is_ball(&ball->shape) ||
+           refuse(&call->in, json,
+                  "this entity is not a circle about its position; give the ball's radius");
 }
 
 static void put_reflection(buffer *out, const sl_reflection *reflection)

@@ -250,6 +250,57 @@ def test_answers(client, query, body, expected):
     assert_contains(client.ask(f"/{query}", body), expected)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("wall", [fence(0), [[0, 9], [0, -9]], [[0, -9], [0, 0], [0, 9]]])
+def test_a_centre_exactly_on_a_line_goes_back_the_way_it_came(client, wall, way):
+    body = {"position": [0, 0], "radius": 1, "walls": [wall]}
+    bounced = client.ask("/reflect", {**body, "velocity": [5 * way, 2], "dt": 0})
+    assert_contains(bounced, {"position": [-way, 0], "velocity": [-5 * way, 2]})
+    moved = client.ask("/move", {**body, "by": [5 * way, 2]})
+    assert_contains(moved, {"position": [-way, 2]})
+
+
+@pytest.mark.parametrize("skin", [0, 0.01])
+@pytest.mark.parametrize("thickness", [0, 0.5])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        box(-1.2, -1.2, 1.2, 1.2),
+        {"type": "capsule", "a": [0, -1.6], "b": [0, 1.6], "radius": 0.25},
+        {"type": "polygon", "points": [[-2, -1.6], [2, -1.6], [0, 1.6]]},
+    ],
+)
+def test_a_body_too_large_for_its_corridor_stays_in_it(client, shape, thickness, skin):
+    walls = [box(-900, 1, 900, 1 + thickness), box(-900, -1 - thickness, 900, -1)]
+    position = [0, 0.1]
+    for step, by in enumerate([[1, 30], [1, 0.3], [1, -30], [1, -0.3], [1, 0]] * 4):
+        body = {"position": position, "by": by, "shape": shape, "skin": skin, "walls": walls}
+        position = client.ask("/move", body)["position"]
+        assert position[0] == pytest.approx(step + 1) and abs(position[1]) <= 0.1 + 1e-6
+
+
+def test_all_hits_begin_with_the_single_hit(client):
+    body = {**RAY, "radius": 1, "walls": [fence(1), circle(-1, 0, 1)]}
+    hits = client.ask("/cast", {**body, "all": True})["hits"]
+    assert [(hit["wall"], hit["inside"]) for hit in hits] == [(1, True), (0, False)]
+    assert hits[0] == client.ask("/cast", body)["hit"]
+
+
+@pytest.mark.parametrize("shape", [box(-1, -1, 1, 1), circle(2, 0, 1)])
+def test_an_entity_that_is_no_ball_needs_a_radius_to_bounce(client, shape):
+    body = {**BALL, "position": {"position": [0, 0], "shape": shape}, "walls": [fence(6)]}
+    error = client.post("/reflect", body).json["error"]
+    assert (error["code"], error["path"]) == ("invalid", "/position")
+    assert_contains(client.ask("/reflect", {**body, "radius": 1}), {"position": [0, 0]})
+
+
+def test_an_endless_chase_is_refused_before_the_work_limit(client):
+    missile = {**MISSILE, "speed": 0.001, "turn_rate": 90}
+    target = {"position": [10, 1], "velocity": [0, 0.001]}
+    error = client.post("/home", {"missile": missile, "target": target, "dt": 1e15}).json["error"]
+    assert error["code"] == "too_expensive" and "shorter dt" in error["message"]
+
+
 def test_a_reply_has_only_the_members_that_apply(client):
     assert list(client.ask("/visible", LOOK)) == ["visible", "distance", "angle"]
     apart = client.ask("/overlap", {"a": [0, 0], "b": [1, 1]})
