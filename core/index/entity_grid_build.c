@@ -3,9 +3,12 @@
 enum {
     MOST_IN_ONE_CELL = 32,
     MOST_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
-    CELL_TALLNESS = 4,    /* height over width; there are as many cells as discs */
+    CELL_TALLNESS = 4,    /* height over width */
     TIER_SPREAD = 4,      /* how much larger than most a disc may be and share their tier */
 };
+
+/* Fitted axes, whose slots are less regular, have one cell for each disc. */
+#define EVEN_CELLS_PER_DISC 0.6
 
 /* Some discs, and what one pass learns of them. */
 typedef struct crowd {
@@ -48,7 +51,7 @@ static bool draw_sample(sl_context *context, const crowd *all, bool is_x, size_t
 /* Cells keep their shape however long and thin the crowd is. */
 static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
 {
-    double cells = tier->count > MOST_IN_ONE_CELL ? tier->count : 1;
+    double cells = tier->count > MOST_IN_ONE_CELL ? tier->count * EVEN_CELLS_PER_DISC : 1;
     double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + 0x1p-800);
     double rows = floor(sl_clamp(sqrt(cells * shape), 1, cells));
     tier->y = sl_axis_even(y, (uint32_t)rows);
