@@ -13,6 +13,11 @@ void memory_set_limit(size_t bytes)
     atomic_store(&limit, bytes);
 }
 
+size_t memory_limit(void)
+{
+    return atomic_load(&limit);
+}
+
 bool memory_reserve(size_t bytes)
 {
     size_t most = atomic_load(&limit);

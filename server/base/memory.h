@@ -13,6 +13,7 @@
 
 /* Until this is called there is no limit. */
 void memory_set_limit(size_t bytes);
+size_t memory_limit(void);
 
 /* Counts `bytes` if they fit; otherwise counts nothing and returns false. */
 bool memory_reserve(size_t bytes);

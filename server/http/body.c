@@ -1,5 +1,6 @@
 #include "http/body.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,9 @@ enum {
     GROWTH = 16,
     LARGEST_STEP = 8 * 1024 * 1024,
 };
+
+/* The room held by bulk bodies, on all connections together. */
+static atomic_size_t bulk_room;
 
 size_t body_counted_bytes(size_t size)
 {
@@ -28,12 +32,20 @@ bool body_check_length(uint64_t length, size_t limit, problem *failure)
                        limit);
 }
 
-static bool grow(request_body *body, size_t needed, size_t most)
+static size_t bulk_bytes(size_t capacity)
 {
-    size_t capacity = needed < LARGEST_STEP / GROWTH ? GROWTH * needed : needed + LARGEST_STEP;
-    if (capacity > most) {
-        capacity = most;
-    }
+    return capacity > BODY_BULK_BYTES ? capacity : 0;
+}
+
+/* Slow uploads keep their room for a long time, and must not leave ticks without any. */
+static bool others_leave_room(const request_body *body, size_t capacity)
+{
+    return bulk_bytes(capacity) == 0 ||
+           atomic_load(&bulk_room) - bulk_bytes(body->capacity) <= memory_limit() / 2;
+}
+
+static bool resize(request_body *body, size_t capacity)
+{
     size_t extra = body_counted_bytes(capacity) - body_counted_bytes(body->capacity);
     if (extra > 0 && !memory_reserve(extra)) {
         return false;
@@ -43,9 +55,26 @@ static bool grow(request_body *body, size_t needed, size_t most)
         memory_release(extra);
         return false;
     }
+    if (bulk_bytes(capacity) > 0) {
+        atomic_fetch_add(&bulk_room, capacity - bulk_bytes(body->capacity));
+    }
     body->data = data;
     body->capacity = capacity;
     return true;
+}
+
+static bool grow(request_body *body, size_t needed, size_t most, problem *failure)
+{
+    size_t capacity = needed < LARGEST_STEP / GROWTH ? GROWTH * needed : needed + LARGEST_STEP;
+    if (capacity > most) {
+        capacity = most;
+    }
+    if (!others_leave_room(body, capacity)) {
+        return problem_set(failure, ERROR_BUSY,
+                           "other large requests hold half of the daemon's memory; try again, or "
+                           "raise --max-memory");
+    }
+    return resize(body, capacity) || problem_out_of_memory(failure);
 }
 
 bool body_append(request_body *body, const char *data, size_t length, size_t most, problem *failure)
@@ -54,8 +83,8 @@ bool body_append(request_body *body, const char *data, size_t length, size_t mos
     if (!body_check_length(needed, most, failure)) {
         return false;
     }
-    if (needed > body->capacity && !grow(body, needed, most)) {
-        return problem_out_of_memory(failure);
+    if (needed > body->capacity && !grow(body, needed, most, failure)) {
+        return false;
     }
     memcpy(body->data + body->length, data, length);
     body->data[needed] = '\0';
@@ -67,6 +96,7 @@ void body_free(request_body *body)
 {
     if (body->capacity > FREE_BYTES) {
         memory_release(body_counted_bytes(body->capacity));
+        atomic_fetch_sub(&bulk_room, bulk_bytes(body->capacity));
     }
     free(body->data);
     *body = (request_body){0};

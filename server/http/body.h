@@ -7,6 +7,9 @@
 
 #include "base/problem.h"
 
+/* Larger than a tick of ten thousand entities. Bodies past it give way to those that are not. */
+enum { BODY_BULK_BYTES = 1024 * 1024 };
+
 /* A zeroed body is empty. Once there is data, a NUL follows it. */
 typedef struct request_body {
     char *data;

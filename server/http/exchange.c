@@ -12,9 +12,6 @@
 #include "http/response.h"
 #include "http/status.h"
 
-/* Larger than a tick of ten thousand entities. */
-enum { BULK_BYTES = 1024 * 1024 };
-
 static void refuse(http_exchange *exchange, error_code code, const char *message)
 {
     body_free(&exchange->body);
@@ -174,7 +171,7 @@ static enum MHD_Result hand_to_pool(http_exchange *exchange)
     exchange->stage = EXCHANGE_WORKING;
     exchange->job = (heavy_job){.run = answer_at_leisure,
                                 .subject = exchange,
-                                .is_bulk = exchange->body.length > BULK_BYTES};
+                                .is_bulk = exchange->body.length > BODY_BULK_BYTES};
     if (!pool_submit(exchange->home->shared->pool, &exchange->job)) {
         refuse(exchange, ERROR_BUSY,
                "too many large requests are waiting; try again, or raise --max-queue");

@@ -186,3 +186,19 @@ def test_repeated_large_bodies_reuse_their_pages(start_daemon):
 
     warm = page_faults_after(5)
     assert page_faults_after(20) - warm < 3_000_000 / 4096
+
+
+def test_stalled_uploads_leave_memory_for_the_others(start_daemon):
+    daemon = start_daemon("--max-memory", "64M")
+    client = daemon.client()
+    padded = b'{"walls": []}'.ljust(2 << 20)
+    opening = f"PUT /maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(padded)}\r\n\r\n"
+    with contextlib.ExitStack() as stack:
+        for _ in range(40):
+            stack.enter_context(daemon.connect()).sendall(opening.encode() + padded[:-1])
+        wait_until(lambda: metrics(client)["memory_bytes"] > 32 << 20)
+        crowd = [{"id": number, "position": [number, 0]} for number in range(10000)]
+        assert client.put("/worlds/w", {"entities": crowd}).status == 201
+        assert "other large requests" in client.put("/maps/m", padded).error["message"]
+
+    wait_until(lambda: client.put("/maps/m", padded).status == 201)
