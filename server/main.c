@@ -30,25 +30,37 @@ static bool prepare_service(api_service *service, const server_config *config, p
                                                           config->checkpoint_seconds, failure));
 }
 
-static bool serve(const server_config *config, problem *failure)
+/* From the start-up line on, standard error is the log, so a failure is reported there. */
+static int serve_until_stopped(http_server *server, api_service *service)
 {
+    printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
+    fflush(stdout);
+    http_server_run(server);
+    problem failure;
+    if (!api_service_save_worlds(service, &failure)) {
+        LOG_EVENT(LOG_ERROR, "checkpoint_failed", LOG_TEXT("message", failure.message));
+        return EXIT_FAILURE;
+    }
+    LOG_EVENT(LOG_INFO, "stopped", LOG_NUMBER("worlds", api_service_totals(service).worlds));
+    return EXIT_SUCCESS;
+}
+
+static int serve(const server_config *config)
+{
+    problem failure;
     api_service *service = api_service_create(&config->limits);
     if (!service) {
-        return problem_out_of_memory(failure);
+        problem_out_of_memory(&failure);
+        return complain(&failure, EXIT_FAILURE);
     }
     /* Listening comes first, so that a port in use is reported before a long load. */
-    http_server *server = http_server_open(&config->http, &config->limits, failure);
-    bool served = server && prepare_service(service, config, failure) &&
-                  http_server_start(server, service, failure);
-    if (served) {
-        printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
-        fflush(stdout);
-        http_server_run(server);
-        served = api_service_save_worlds(service, failure);
-    }
+    http_server *server = http_server_open(&config->http, &config->limits, &failure);
+    bool started = server && prepare_service(service, config, &failure) &&
+                   http_server_start(server, service, &failure);
+    int status = started ? serve_until_stopped(server, service) : complain(&failure, EXIT_FAILURE);
     http_server_close(server);
     api_service_destroy(service);
-    return served;
+    return status;
 }
 
 static void prepare_process(const server_config *config)
@@ -72,7 +84,8 @@ static bool has_argument(int count, char **arguments, const char *wanted)
     return false;
 }
 
-typedef bool command(const server_config *config, problem *failure);
+/* Returns the exit status. */
+typedef int command(const server_config *config);
 
 static int run(command *chosen, int count, char **arguments)
 {
@@ -90,12 +103,13 @@ static int run(command *chosen, int count, char **arguments)
         return complain(&failure, EXIT_USAGE);
     }
     prepare_process(&config);
-    return chosen(&config, &failure) ? EXIT_SUCCESS : complain(&failure, EXIT_FAILURE);
+    return chosen(&config);
 }
 
-static bool check_health(const server_config *config, problem *failure)
+static int check_health(const server_config *config)
 {
-    return probe_health(&config->http, failure);
+    problem failure;
+    return probe_health(&config->http, &failure) ? EXIT_SUCCESS : complain(&failure, EXIT_FAILURE);
 }
 
 /* Its limits are the daemon's defaults, or those in the environment. */

@@ -209,7 +209,15 @@ def test_on_a_full_disk_ticks_go_on_and_the_failure_is_told(start_daemon, tmp_pa
     daemon.stopped = True
     daemon.process.send_signal(signal.SIGTERM)
     assert daemon.process.wait(TIMEOUT) == 1
-    assert "1 of 1 worlds were not saved" in daemon.log()
+    assert "1 of 1 worlds were not saved" in events(daemon, "checkpoint_failed")[-1]["message"]
+    assert not events(daemon, "stopped")
+
+
+def test_the_log_says_when_a_stop_has_saved_everything(start_daemon, tmp_path):
+    daemon = start_daemon("--data", tmp_path, *NEVER)
+    begin_match(daemon.client())
+    daemon.stop()
+    assert [entry["worlds"] for entry in events(daemon, "stopped")] == [1]
 
 
 @pytest.mark.concurrent
