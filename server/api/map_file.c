@@ -1,9 +1,11 @@
 #include "api/map_file.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "api/grid.h"
 #include "json/primitives.h"
+#include "json/token.h"
 #include "json/walls.h"
 
 typedef struct native_map {
@@ -62,6 +64,19 @@ static bool read_native(decoder *in, level_result *level)
     return check_form(in, &record, &walls_form);
 }
 
+/* A complaint about JSON would mislead someone whose file was never meant to be JSON. */
+static bool refuse_unparsed(const level_file *file, problem *failure)
+{
+    char first = *token_start(file->text, file->text + file->length);
+    if (failure->code == ERROR_SYNTAX && first != '{' && first != '[') {
+        (void)snprintf(failure->message, sizeof failure->message,
+                       "this is not a JSON map, nor a Tiled, LDtk, Universal VTT or Moving AI "
+                       "level%s",
+                       file->path ? "" : "; with curl, send a file as --data-binary @FILE");
+    }
+    return false;
+}
+
 bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
                    const level_options *options, level_result *level)
 {
@@ -71,7 +86,10 @@ bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
     }
     in->root =
         reader_read(json_reader, in->context, source_of(file->text, file->length), in->failure);
-    if (!in->root || !read_native(in, level)) {
+    if (!in->root) {
+        return refuse_unparsed(file, in->failure);
+    }
+    if (!read_native(in, level)) {
         return false;
     }
     return (options->solid_count == 0 && options->level.length == 0) ||

@@ -42,8 +42,12 @@ static bool load_file(api_worker *worker, const char *path, const char *file_nam
     char name[NAME_SIZE] = "";
     size_t name_length = level_stem_length(file_name);
     level_result level;
-    if (!name_check(file_name, name_length, failure) ||
-        !map_file_read(worker->reader, &in, &file, &options, &level)) {
+    problem bad_name;
+    if (!name_check(file_name, name_length, &bad_name)) {
+        return problem_set(failure, ERROR_INVALID, "a map is named for its file, so rename it; %s",
+                           bad_name.message);
+    }
+    if (!map_file_read(worker->reader, &in, &file, &options, &level)) {
         return false;
     }
     memcpy(name, file_name, name_length);
@@ -67,8 +71,8 @@ static bool load_entry(api_worker *worker, const char *folder, const char *file_
     (void)snprintf(path, sizeof path, "%s/%s", folder, file_name);
     problem cause;
     return load_file(worker, path, file_name, &cause) ||
-           problem_set(failure, cause.code, "cannot load the map %s: %s%s%s", path, cause.message,
-                       cause.path[0] ? ", at " : "", cause.path);
+           problem_set(failure, cause.code, "cannot load the map %s%s%s: %s", path,
+                       cause.path[0] ? ", at " : "", cause.path, cause.message);
 }
 
 bool api_service_load_maps(api_service *service, const char *folder, problem *failure)

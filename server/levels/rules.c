@@ -211,7 +211,7 @@ static bool refuse_empty(level_reader *reader, const solid_rules *rules)
 {
     catalogue given = spell(rules, ~(rule_set)0);
     return reader_fail(reader, ERROR_INVALID,
-                       "nothing is solid by %s%s. Say what is with --solid or ?solid=, as "
+                       "nothing is solid by %s%s. Give a rule with --solid or ?solid=, such as "
                        "layer:NAME, class:NAME, property:NAME or shapes. Layers: %s. Classes: %s. "
                        "Properties: %s.%s%s",
                        rules->conventional ? "the usual conventions" : "the rule ",

@@ -10,7 +10,7 @@ import pytest
 
 from level_support import (LEVELS, boxes, load, object_layer, properties, refusal, run_import,
                            tile_layer, tmx, upload)
-from support import BINARY
+from support import BINARY, TIMEOUT
 
 SAMPLES = ["keep.tmx", "keep.tmj", "endless.tmx", "caves.ldtk", "inn.dd2vtt", "yard.map"]
 KEEP = (LEVELS / "keep.tmx").read_text(encoding="utf-8")
@@ -218,3 +218,20 @@ def large_object_layer():
 def test_a_32_mib_file_loads(client, make):
     body = make()
     assert len(body) >= 32 << 20 and len(load(client, body).walls) == 1
+
+
+@pytest.mark.parametrize("text", ["", "keep.tmx", "# Notes"])
+def test_what_is_no_level_at_all_is_told_the_formats(client, tmp_path, text):
+    error = upload(client, text.encode()).error
+    assert error["code"] == "syntax" and "--data-binary @FILE" in error["message"]
+    write(tmp_path / "notes.tmx", text + "\n")
+    message = run_import(tmp_path / "notes.tmx").error
+    assert "nor a Tiled, LDtk" in message and "curl" not in message
+
+
+def test_a_file_that_cannot_name_a_map_is_to_be_renamed(tmp_path):
+    write(tmp_path / "été 1.TMX", KEEP)
+    command = [BINARY, "--port", "0", "--maps", tmp_path]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
+    assert run.returncode == 1
+    assert "été 1.TMX: a map is named for its file, so rename it" in run.stderr
