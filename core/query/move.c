@@ -68,19 +68,29 @@ static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *b
     }
 }
 
+/* A point may lie off the position. Centres it, and returns where it was. */
+static sl_vec take_point_offset(sl_body *body, sl_vec position)
+{
+    sl_vec offset = {0, 0};
+    if (sl_body_is_point(body, position)) {
+        offset = body->shape.a;
+        *body = (sl_body){0};
+    }
+    return offset;
+}
+
 static sl_movement move(sl_context *context, const sl_scene *scene, const sl_move_query *query)
 {
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
     sl_obstacles obstacles = {scene, SL_MOTION, query->filter.has_layers ? &selector : NULL, NULL};
     sl_body body = {query->shape, query->skin};
-    sl_vec offset = {0, 0};
-    if (sl_body_is_point(&body, query->position)) { /* a point may lie off the position */
-        offset = body.shape.a;
-        body = (sl_body){0};
-    }
+    sl_vec offset = take_point_offset(&body, query->position);
     slider state = {.context = context, .by = query->by, .rest = query->by};
     state.position = sl_push_out(context, &obstacles, &body, sl_add(query->position, offset),
                                  query->by, &state.contacts);
+    sl_vec shrunk_offset = take_point_offset(&body, state.position); /* if it was stuck */
+    state.position = sl_add(state.position, shrunk_offset);
+    offset = sl_add(offset, shrunk_offset);
     slide(&state, &obstacles, &body);
     return (sl_movement){sl_sub(state.position, offset), SL_KEEP(context, &state.contacts),
                          state.contacts.count};

@@ -14,23 +14,70 @@ typedef struct trapped_body {
     sl_body body;
     sl_vec position;
     sl_course course;
-    bool is_buried; /* its centre is in or on a solid, so it has no side of its own */
+    sl_indices burying; /* the solids that its centre is in or on, sorted */
+    bool is_in_wall;    /* one of them is a wall */
+    double entity_size; /* of the largest entity among them */
+    bool may_cross_walls;
 } trapped_body;
 
-static bool in_or_on_a_solid(sl_context *context, const sl_obstacles *obstacles, sl_vec point)
+static void bury(trapped_body *trapped, uint32_t owner)
 {
-    sl_swath swath = sl_swath_along(point, point, 0);
+    const sl_entity *entity = sl_contact_with(trapped->obstacles, owner).entity;
+    if (entity) {
+        trapped->entity_size = sl_max(trapped->entity_size, 2 * sl_shape_reach(&entity->shape));
+    } else {
+        trapped->is_in_wall = true;
+    }
+    SL_PUSH(trapped->context, &trapped->burying, owner);
+}
+
+static void find_burying_solids(trapped_body *trapped)
+{
+    sl_context *context = trapped->context;
+    const sl_obstacles *obstacles = trapped->obstacles;
+    sl_vec center = trapped->course.center;
+    sl_swath swath = sl_swath_along(center, center, 0);
     sl_edges near = sl_edges_in_way(context, obstacles, &swath, NULL);
     for (size_t first = 0; first < near.count;) {
         sl_edges edges = sl_edges_of_owner(near, first);
         bool is_whole = edges.items[0].radius > 0 || edges.items[0].owner & SL_ENTITY_OWNER;
-        if (is_whole && sl_closest_on_edges(context, edges, point).inside) {
-            return true;
+        if (is_whole && sl_closest_on_edges(context, edges, center).inside) {
+            bury(trapped, edges.items[0].owner);
         }
         first += edges.count;
     }
-    sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, point);
-    return site.around.count > 0 || site.through.count > 0;
+    sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, center);
+    for (size_t i = 0; i < site.around.count; i++) {
+        bury(trapped, site.around.items[i]);
+    }
+    for (size_t i = 0; i < site.through.count; i++) {
+        bury(trapped, site.through.items[i].owner);
+    }
+    sl_sort_indices(trapped->burying.items, trapped->burying.count);
+}
+
+/* Whether the move takes the centre through a wall that it is outside of. */
+static bool crosses_a_wall(const trapped_body *trapped, sl_vec move)
+{
+    sl_context *context = trapped->context;
+    const sl_obstacles *obstacles = trapped->obstacles;
+    sl_ray path = {trapped->course.center, sl_add(trapped->course.center, move), true};
+    if (sl_same(path.from, path.to)) {
+        return false;
+    }
+    if (!trapped->is_in_wall) {
+        return sl_any_strike(context, obstacles->scene, obstacles->channel, &path);
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_swath swath = sl_swath_along(path.from, path.to, 0);
+    sl_edges near = sl_walls_in_way(context, obstacles, &swath, NULL);
+    bool crosses = false;
+    for (size_t i = 0; i < near.count && !crosses; i++) {
+        crosses = !sl_sorted_indices_have(trapped->burying, near.items[i].owner) &&
+                  sl_ray_strikes(&path, &near.items[i]) != SL_MISS;
+    }
+    sl_arena_rewind(&context->scratch, mark);
+    return crosses;
 }
 
 static bool is_free_after(void *state, sl_vec move)
@@ -38,9 +85,7 @@ static bool is_free_after(void *state, sl_vec move)
     const trapped_body *trapped = state;
     sl_context *context = trapped->context;
     const sl_obstacles *obstacles = trapped->obstacles;
-    sl_ray path = {trapped->course.center, sl_add(trapped->course.center, move), true};
-    if (!trapped->is_buried && !sl_same(path.from, path.to) &&
-        sl_any_strike(context, obstacles->scene, obstacles->channel, &path)) {
+    if (!trapped->may_cross_walls && crosses_a_wall(trapped, move)) {
         return false;
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
@@ -51,14 +96,17 @@ static bool is_free_after(void *state, sl_vec move)
     return is_free;
 }
 
-/* Widens the search until it finds a free place, so that the usual shallow overlap stays cheap. */
-static bool find_way_out(trapped_body *trapped, sl_vec *move)
+/*
+ * Widens the search until it finds a free place, so that the usual shallow overlap stays cheap.
+ * `depth` is how far the centre may have to go before the body's own width matters.
+ */
+static bool search(trapped_body *trapped, double depth, sl_vec *move)
 {
     sl_context *context = trapped->context;
     sl_edges edges = sl_body_edges(context, &trapped->body, trapped->position);
     sl_bounds bounds = sl_edges_bounds(edges);
     double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
-    double furthest = trapped->is_buried ? 4 * SL_MAX_MAGNITUDE : FURTHEST_SQUEEZE * width;
+    double furthest = FURTHEST_SQUEEZE * (width + depth);
     sl_escape_problem problem = {edges,   .reach = width / 4, .is_free = is_free_after,
                                  trapped, SIZE_MAX,           0};
     while (problem.reach <= furthest && sl_spend(context, 16)) {
@@ -74,6 +122,23 @@ static bool find_way_out(trapped_body *trapped, sl_vec *move)
         problem.reach *= problem.obstacles.count > 0 ? 2 : 4;
     }
     return false;
+}
+
+/* A body in a wall always gets out, but through other walls only if there is no way nearly as
+ * short. */
+static bool find_way_out(trapped_body *trapped, sl_vec *move)
+{
+    if (!trapped->is_in_wall) {
+        return search(trapped, trapped->entity_size, move);
+    }
+    trapped->may_cross_walls = true;
+    bool found = search(trapped, SL_MAX_MAGNITUDE, move);
+    trapped->may_cross_walls = false;
+    sl_vec around;
+    if (found && crosses_a_wall(trapped, *move) && search(trapped, sl_length(*move), &around)) {
+        *move = around;
+    }
+    return found;
 }
 
 static bool has_normal(const sl_contacts *contacts, sl_vec normal)
@@ -142,14 +207,15 @@ static void step_back_off_lines(trapped_body *trapped)
     }
 }
 
-/* The largest ball about the body's centre that overlaps nothing. */
+/* The largest ball about the body's centre that overlaps no wall, and is no wider than the body.
+ */
 static sl_body ball_that_fits(const trapped_body *trapped)
 {
     sl_context *context = trapped->context;
     sl_bounds bounds = sl_edges_bounds(sl_body_edges(context, &trapped->body, trapped->position));
-    sl_swath swath = sl_swath_of(bounds, (sl_vec){0, 0});
-    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
     double radius = sl_magnitude(sl_sub(bounds.max, bounds.min)) / 2;
+    sl_swath swath = sl_swath_along(trapped->course.center, trapped->course.center, radius);
+    sl_edges near = sl_walls_in_way(context, trapped->obstacles, &swath, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {
         radius =
             sl_min(radius, sl_closest_on_edge(&near.items[i], trapped->course.center).distance);
@@ -161,16 +227,16 @@ static sl_body ball_that_fits(const trapped_body *trapped)
 sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
                    sl_vec position, sl_vec motion, sl_contacts *contacts)
 {
-    trapped_body trapped = {
-        context, obstacles, *body, position, sl_body_course(body, position, motion), false};
+    trapped_body trapped = {context, obstacles, *body, position,
+                            .course = sl_body_course(body, position, motion)};
     bool is_point = sl_body_is_point(body, position);
     if (!is_point && is_free_after(&trapped, (sl_vec){0, 0})) {
         return sl_starting_point(context, obstacles, body, position, motion);
     }
-    trapped.is_buried = in_or_on_a_solid(context, obstacles, trapped.course.center);
+    find_burying_solids(&trapped);
     if (!is_point) {
         step_back_off_lines(&trapped);
-    } else if (trapped.is_buried) {
+    } else if (trapped.burying.count > 0) {
         trapped.body.skin = point_clearance(obstacles, position);
     } else {
         return position;

@@ -279,6 +279,32 @@ def test_a_body_too_large_for_its_corridor_stays_in_it(client, shape, thickness,
         assert position[0] == pytest.approx(step + 1) and abs(position[1]) <= 0.1 + 1e-6
 
 
+@pytest.mark.parametrize("radius", [0, 0.25])
+@pytest.mark.parametrize("wall", [fence(5), box(5, -9, 5.1, 9)])
+@pytest.mark.parametrize("paddle", [box(3, -9, 5, 9), box(3, -9, 5.5, 9), circle(4, 0, 1.2)])
+def test_a_paddle_never_pushes_a_ball_through_a_wall(client, paddle, wall, radius):
+    entities = [{"position": [0, 0], "shape": paddle, "layers": ["paddle"]}]
+    scene = {"walls": [wall], "entities": entities, "layers": ["paddle"]}
+    ball = {"position": [4.7, 0], "radius": radius, **scene}
+    bounced = client.ask("/reflect", {**ball, "velocity": [0, 0], "dt": 0})["position"]
+    assert bounced == client.ask("/move", {**ball, "by": [0, 0]})["position"]
+    assert bounced[0] <= 5 - radius
+    gap = client.ask("/nearest", {"point": bounced, "shape": paddle})["distance"]
+    assert gap == pytest.approx(radius, abs=1e-6) and gap > 0
+
+
+@pytest.mark.parametrize("side", [fence(5), box(5, -9, 5.1, 9)])
+def test_a_closing_door_never_pushes_a_body_through_the_wall_beside_it(client, side):
+    body = {"position": [4.7, 0.1], "by": [0, 0], "radius": 0.25, "walls": [side, box(0, -1, 5, 1)]}
+    assert_contains(client.ask("/move", body), {"position": [4.7, 1.25]})
+
+
+def test_a_body_deep_among_bricks_still_gets_out(client):
+    bricks = [box(x, y, x + 1, y + 1) for x in range(5) for y in range(5)]
+    body = {"position": [2.6, 2.5], "by": [0, 0], "radius": 0.25, "walls": bricks}
+    assert_contains(client.ask("/move", body), {"position": [5.25, 2.5]})
+
+
 def test_all_hits_begin_with_the_single_hit(client):
     body = {**RAY, "radius": 1, "walls": [fence(1), circle(-1, 0, 1)]}
     hits = client.ask("/cast", {**body, "all": True})["hits"]
