@@ -75,9 +75,8 @@ void sl_hide_behind(sl_disc_sight *sight, sl_vec a, sl_vec b)
     double clearance = fabs(behind) - sight->radius;
     bool is_edge_on = !(sl_cross(first, along) > margin);
     if (is_edge_on || fabs(clearance) < margin) {
-        /* Edge on, it hides no width unless it passes through the eye. */
-        sight->unsure |=
-            !is_edge_on || sl_dot(a, b) <= 0 || sl_cross(first, along) > margin * 0x1p-20;
+        bool has_no_width = is_edge_on && fabs(sl_cross(a, b)) < sl_dot(a, b) * 0x1p-48;
+        sight->unsure |= !has_no_width;
     } else if (clearance > 0 && behind > 0) {
         sl_hide_wedge(sight, first, second);
     } else if (clearance < 0) {

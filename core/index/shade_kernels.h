@@ -69,7 +69,8 @@ static void cast_shadows(const sl_edge *const *edges, size_t blocks, sl_vec eye,
             float height = (a_x * (b_y - a_y) - a_y * (b_x - a_x)) * face_scale;
             /* An edge through the eye has no sure side, so it leaves every depth in doubt: at 0. */
             float has_side = ((fabsf(height) > error) | (a_x * b_x + a_y * b_y > 0)) ? 1.0F : 0.0F;
-            float side = copysignf(has_side, height);
+            /* Not the height's sign, which rounding decides when an end is very near the eye. */
+            float side = copysignf(has_side, a_x * b_y - a_y * b_x);
             float a_scale = side * inverse_length(a_x, a_y);
             float b_scale = side * inverse_length(b_x, b_y);
             block->a_x[i] = -a_y * a_scale;

@@ -224,6 +224,32 @@ static void a_shape_that_just_reaches_a_limit_is_seen(void **state)
     assert_int_equal(look(*state, empty, &observer, &target).verdict, SL_OUT_OF_FOV);
 }
 
+/* From there a wall hides a wide wedge, although it is seen all but edge on. */
+static void a_watcher_a_hair_from_a_walls_end_sees_what_single_looks_do(void **state)
+{
+    enum { TARGETS = 12 };
+    for (size_t round = 0; round < rounds(3000); round++) {
+        sl_context_reset(*state);
+        sl_vec ends[] = {random_point(&FIELDS[4]), random_point(&FIELDS[4])};
+        sl_wall wall = sl_wall_of(sl_segment(ends[0], ends[1]));
+        sl_vec away = sl_direction(random_between(0, 360));
+        sl_entity observer =
+            sl_entity_at(sl_advance(ends[round % 2], away, ldexp(1, -(int)random_below(52))));
+        const sl_entity *targets = random_entities(*state, &FIELDS[4], TARGETS, 1);
+        const sl_scene *scene =
+            scene_of(*state, (sl_scene_parts){NULL, &wall, 1, targets, TARGETS});
+        sl_entity_list seen;
+        assert_ok(sl_seen(*state, scene, &observer, &(sl_filter){0}, &seen));
+        size_t found = 0;
+        for (size_t i = 0; i < TARGETS; i++) {
+            if (look(*state, scene, &observer, &targets[i]).verdict == SL_SEEN) {
+                assert_true(found < seen.count && seen.items[found++] == &targets[i]);
+            }
+        }
+        assert_int_equal(found, seen.count);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +259,7 @@ int main(void)
         context_test(nothing_shows_through_joints_or_a_wall_it_is_pressed_against),
         context_test(a_view_agrees_with_sight_of_random_points),
         context_test(a_shape_that_just_reaches_a_limit_is_seen),
+        context_test(a_watcher_a_hair_from_a_walls_end_sees_what_single_looks_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
