@@ -114,6 +114,12 @@ bool sl_run_out_of_work(sl_context *context)
                    "this needs more work than the limit allows; ask for less at once");
 }
 
+bool sl_exceed_memory(sl_context *context)
+{
+    return sl_fail(context, SL_TOO_EXPENSIVE,
+                   "this needs more memory than the limit allows; ask for less at once");
+}
+
 static size_t allowance(const sl_context *context, const sl_arena *arena)
 {
     bool own = arena == &context->results || arena == &context->scratch;
@@ -137,8 +143,7 @@ void *sl_allocate_slowly(sl_context *context, sl_arena *arena, size_t count, siz
     if (growth == SL_REFUSED) {
         sl_fail(context, SL_NO_MEMORY, "out of memory");
     } else {
-        sl_fail(context, SL_TOO_EXPENSIVE,
-                "this needs more memory than the limit allows; ask for less at once");
+        sl_exceed_memory(context);
     }
     return NULL;
 }

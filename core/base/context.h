@@ -68,6 +68,9 @@ static inline bool sl_spend(sl_context *context, uint64_t units)
     return !sl_failed(context);
 }
 
+/* Fails the call for passing the context's limit on memory. Returns false. */
+bool sl_exceed_memory(sl_context *context);
+
 void *sl_allocate_slowly(sl_context *context, sl_arena *arena, size_t count, size_t size);
 
 /* Uninitialised room for `count` items in any arena. NULL fails the call. */

@@ -11,6 +11,9 @@
 /* The share is in tests of bars. No bundle is cut finer than the corridor's width over FINEST. */
 enum { SHARE_OF_A_PAIR = 32768, TESTS_PER_BUNDLE = 16, FINEST = 2048, DEEPEST = 64 };
 
+/* Laying out a corridor, before any wall is looked at. */
+enum { WORK_OF_A_PAIR = 64 };
+
 typedef struct search {
     sl_context *context;
     const sl_scene *scene;
@@ -200,7 +203,7 @@ sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl
                           reach + (reach + sl_magnitude(viewer->position)) * 0x1p-44, &near);
     search pair = {
         .context = context, .scene = scene, .exempt = viewer_exemptions(context, scene, viewer)};
-    for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
+    for (size_t i = 0; i < near.count && sl_spend(context, WORK_OF_A_PAIR); i++) {
         uint32_t index = near.items[i]->number;
         if (sl_selects(context, selector, near.items[i]) &&
             is_relevant(&pair, viewer->position, &scene->entities->entities[index], cull->margin,

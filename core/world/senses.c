@@ -23,6 +23,8 @@ typedef struct sensing {
     sl_set *passers;      /* likewise */
     uint64_t allowance;
     atomic_uint_least64_t spent;
+    size_t memory_limit; /* for the arenas of all the tasks together */
+    atomic_size_t bytes_kept;
     atomic_flag has_failed;
     sl_error error; /* of the task that set `has_failed` */
 } sensing;
@@ -171,6 +173,9 @@ static void prefetch(const sensing *job, owner one)
 static void run_task(void *subject, size_t task, sl_context *context)
 {
     sensing *job = subject;
+    if (atomic_load(&job->bytes_kept) > job->memory_limit) {
+        return;
+    }
     uint64_t spent = atomic_load(&job->spent);
     uint64_t allowance = spent < job->allowance ? job->allowance - spent : 0;
     sl_context_set_work(context, allowance);
@@ -184,6 +189,7 @@ static void run_task(void *subject, size_t task, sl_context *context)
         sl_arena_rewind(&context->scratch, mark);
     }
     atomic_fetch_add(&job->spent, allowance - sl_context_work_left(context));
+    atomic_fetch_add(&job->bytes_kept, job->sets->arenas[task].bytes);
     if (sl_end(context, mark) != SL_OK && !atomic_flag_test_and_set(&job->has_failed)) {
         job->error = context->error;
     }
@@ -194,6 +200,7 @@ static bool run_tasks(sensing *job)
     sl_context *context = job->draft->context;
     const sl_crew *crew = &job->draft->tick->crew;
     job->allowance = sl_context_work_left(context);
+    job->memory_limit = context->memory_limit;
     if (crew->run && job->sets->arena_count > 1) {
         crew->run(crew->threads, job->sets->arena_count, run_task, job);
     } else {
@@ -202,6 +209,9 @@ static bool run_tasks(sensing *job)
         }
     }
     sl_context_set_work(context, job->allowance);
+    if (atomic_load(&job->bytes_kept) > job->memory_limit) {
+        return sl_exceed_memory(context);
+    }
     if (atomic_flag_test_and_set(&job->has_failed)) {
         sl_fail(context, job->error.status, "%s", job->error.message);
     }

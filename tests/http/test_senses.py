@@ -83,3 +83,13 @@ def test_what_passes_through_in_one_tick_enters_and_leaves(client, sensor, body)
 def test_what_only_grazes_a_sensor_does_not_pass_through(client, y, body):
     client.put(WORLD, {"entities": [at("zone", 0, shape=BOX, sensor=True), at("a", -9, y, **body)]})
     assert changes(client, "sensors", at("a", 9, y)) == {}
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_watchers_in_a_pile_are_too_expensive_and_not_to_be_retried(start_daemon, threads):
+    limits = ["--max-memory", "64M", "--max-request-memory", "16M"]
+    client = start_daemon("--threads", threads, *limits).client()
+    pile = [at(number, number / 6000, watch=True) for number in range(6000)]
+    assert client.put(WORLD, {"entities": pile}).status == 201
+    assert client.post(TICK, {}).error["code"] == "too_expensive"
+    assert client.ask(TICK, {"remove": list(range(2, 6000))})["tick"] == 1
