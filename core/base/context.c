@@ -164,7 +164,7 @@ void *sl_duplicate(sl_context *context, sl_arena *arena, const void *items, size
 bool sl_begin_visit(sl_context *context, size_t count)
 {
     context->stamp++;
-    if (count > context->stamp_count || context->stamp == 0) {
+    if (!context->stamps || count > context->stamp_count || context->stamp == 0) {
         free(context->stamps);
         context->stamps = calloc(count + 1, sizeof *context->stamps);
         context->stamp_count = context->stamps ? count : 0;

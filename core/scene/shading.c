@@ -94,10 +94,11 @@ static void add_edges(sl_shading *shading, const sl_edge_grid *index, sl_indices
 {
     const sl_eye *eye = shading->eye;
     const sl_edge *all = index->edges.items;
-    const sl_edge **added = &shading->edges.items[shading->edges.count];
+    const sl_edge **listed = shading->edges.items;
+    size_t first = shading->edges.count;
     if ((index->all_block & SL_SIGHT) && !eye->scene->hidden) {
         for (size_t i = 0; i < numbers.count; i++) {
-            added[i] = &all[numbers.items[i]];
+            listed[first + i] = &all[numbers.items[i]];
         }
         shading->edges.count += numbers.count;
         return;
