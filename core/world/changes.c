@@ -5,6 +5,7 @@ typedef struct comparer {
     sl_sense_kind kind;
     SL_LIST(sl_set_change) rows;
     sl_indices entered, left; /* of one row; `left` in the indices of the world before */
+    sl_indices left_new;      /* passers that the world before did not have */
 } comparer;
 
 typedef struct owned_sets {
@@ -52,26 +53,38 @@ static void find_entered(comparer *compare, const owned_sets *sets)
         entered->count += earlier == SL_NOWHERE || !sl_was_visited(draft->context, earlier);
     }
     for (uint32_t i = 0; i < sets->passers.count; i++) {
-        uint32_t earlier = sl_earlier_index(draft, sets->passers.items[i]);
-        if (!sl_was_visited(draft->context, earlier)) {
-            entered->items[entered->count++] = sets->passers.items[i];
+        uint32_t passer = sets->passers.items[i];
+        uint32_t earlier = sl_earlier_index(draft, passer);
+        if (earlier == SL_NOWHERE) {
+            entered->items[entered->count++] = passer;
+            SL_PUSH(draft->context, &compare->left_new, passer);
+        } else if (!sl_was_visited(draft->context, earlier)) {
+            entered->items[entered->count++] = passer;
             compare->left.items[compare->left.count++] = earlier;
         }
     }
 }
 
 /* Sorts the indices, which puts the ids in the order in which their members were added. */
-static sl_id_list list_ids(sl_context *context, const sl_roster *roster, sl_indices indices)
+static void write_ids(const sl_roster *roster, sl_indices indices, sl_id *ids)
 {
-    sl_id *ids = indices.count > 0 ? SL_RESULT(context, sl_id, indices.count) : NULL;
-    if (!ids || !sl_spend(context, 4 * indices.count)) {
-        return (sl_id_list){0};
-    }
     sl_sort_indices(indices.items, indices.count);
     for (size_t i = 0; i < indices.count; i++) {
         ids[i] = roster->entries[indices.items[i]].id;
     }
-    return (sl_id_list){ids, indices.count};
+}
+
+/* The ids of some members of the world before, and then of some of the new world. */
+static sl_id_list list_ids(const sl_draft *draft, sl_indices earlier, sl_indices later)
+{
+    size_t count = earlier.count + later.count;
+    sl_id *ids = count > 0 ? SL_RESULT(draft->context, sl_id, count) : NULL;
+    if (!ids || !sl_spend(draft->context, 4 * count)) {
+        return (sl_id_list){0};
+    }
+    write_ids(draft->before->roster, earlier, ids);
+    write_ids(draft->world->roster, later, ids + earlier.count);
+    return (sl_id_list){ids, count};
 }
 
 static void compare_sets(comparer *compare, const owned_sets *sets)
@@ -79,7 +92,7 @@ static void compare_sets(comparer *compare, const owned_sets *sets)
     const sl_draft *draft = compare->draft;
     sl_context *context = draft->context;
     size_t most = (size_t)sets->before.count + sets->after.count + sets->passers.count;
-    compare->entered.count = compare->left.count = 0;
+    compare->entered.count = compare->left.count = compare->left_new.count = 0;
     if (!sl_spend(context, 2 + most) || !SL_RESERVE(context, &compare->entered, most) ||
         !SL_RESERVE(context, &compare->left, most)) {
         return;
@@ -95,13 +108,13 @@ static void compare_sets(comparer *compare, const owned_sets *sets)
     sl_set_change row = {
         .owner = sets->owner,
         .is_team = sets->is_team,
-        .entered = list_ids(context, draft->world->roster, compare->entered),
-        .left = list_ids(context, draft->before->roster, compare->left),
+        .entered = list_ids(draft, (sl_indices){0}, compare->entered),
+        .left = list_ids(draft, compare->left, compare->left_new),
     };
     if (full && sets->after.count > 0) {
         sl_indices seen = {.items = compare->entered.items, .count = sets->after.count};
         memcpy(seen.items, sets->after.items, seen.count * sizeof *seen.items);
-        row.seen = list_ids(context, draft->world->roster, seen);
+        row.seen = list_ids(draft, (sl_indices){0}, seen);
     }
     SL_PUSH(context, &compare->rows, row);
 }

@@ -10,6 +10,6 @@ bool sl_draft_members(sl_draft *draft);
 bool sl_draft_place(const sl_draft *draft);
 
 /* Needs the world's overlay. The movements live in the context; NULL fails the call. */
-const sl_movement *sl_draft_slide(const sl_draft *draft);
+const sl_movement *sl_draft_slide(sl_draft *draft);
 
 #endif

@@ -24,10 +24,21 @@ typedef struct mover {
     sl_vec start;
 } mover;
 
+/* One that is new or has jumped has a path only if it then slides. */
+static bool has_path(const sl_draft *draft, uint32_t index)
+{
+    return draft->arrivals[index] == SL_MOVED ||
+           (draft->slide_starts &&
+            !sl_same(draft->slide_starts[index], draft->world->entities[index].position));
+}
+
+/* The member must have a path. */
 static mover mover_at(const sl_draft *draft, uint32_t index)
 {
-    return (mover){&draft->world->entities[index],
-                   draft->before->entities[sl_earlier_index(draft, index)].position};
+    sl_vec start = draft->arrivals[index] == SL_MOVED
+                       ? draft->before->entities[sl_earlier_index(draft, index)].position
+                       : draft->slide_starts[index];
+    return (mover){&draft->world->entities[index], start};
 }
 
 static sl_vec move_of(mover one)
@@ -41,7 +52,7 @@ bool sl_index_paths(const sl_draft *draft, sl_entity_grid *paths)
     sl_disc *discs = SL_SCRATCH(context, sl_disc, draft->world->roster->count);
     size_t count = 0;
     for (uint32_t i = 0; discs && i < draft->world->roster->count; i++) {
-        if (draft->arrivals[i] == SL_MOVED) {
+        if (has_path(draft, i)) {
             mover one = mover_at(draft, i);
             double radius = sl_shape_reach(&one.entity->shape) + sl_length(move_of(one)) / 2;
             double rounding = (radius + sl_magnitude(one.start)) * 0x1p-44;
@@ -107,8 +118,9 @@ sl_indices sl_find_passers(sl_context *context, const sl_draft *draft, const sl_
                            uint32_t sensor, const sl_selector *selector, sl_indices overlapping)
 {
     sl_indices passers = {0};
-    if (draft->arrivals[sensor] != SL_MOVED ||
-        !draft->before->entities[sl_earlier_index(draft, sensor)].sensor) {
+    bool was_off = draft->arrivals[sensor] == SL_MOVED &&
+                   !draft->before->entities[sl_earlier_index(draft, sensor)].sensor;
+    if (was_off || !has_path(draft, sensor)) {
         return passers;
     }
     mover own = mover_at(draft, sensor);

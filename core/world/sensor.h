@@ -7,7 +7,7 @@
 sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const sl_entity *sensor,
                                const sl_selector *selector);
 
-/* Indexes a disc around the path of each member that moved, or stood still, without a jump. */
+/* Indexes a disc around each member's path. After a spawn or a jump, only slides make a path. */
 bool sl_index_paths(const sl_draft *draft, sl_entity_grid *paths);
 
 /*

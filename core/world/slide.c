@@ -85,7 +85,20 @@ static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
     return true;
 }
 
-const sl_movement *sl_draft_slide(const sl_draft *draft)
+static bool note_starts(sl_draft *draft)
+{
+    const sl_world *world = draft->world;
+    if (draft->tick->slide_count == 0) {
+        return true;
+    }
+    draft->slide_starts = SL_SCRATCH(draft->context, sl_vec, world->roster->count);
+    for (uint32_t i = 0; draft->slide_starts && i < world->roster->count; i++) {
+        draft->slide_starts[i] = world->entities[i].position;
+    }
+    return draft->slide_starts != NULL;
+}
+
+const sl_movement *sl_draft_slide(sl_draft *draft)
 {
     const sl_world *world = draft->world;
     slide_run run = {
@@ -98,7 +111,7 @@ const sl_movement *sl_draft_slide(const sl_draft *draft)
     };
     run.scene.entities = &run.set;
     sl_movement *movements = SL_RESULT(draft->context, sl_movement, draft->tick->slide_count);
-    if (!movements || !find_movers(&run)) {
+    if (!movements || !find_movers(&run) || !note_starts(draft)) {
         return NULL;
     }
     run.mark = sl_arena_save(&draft->context->scratch);

@@ -55,6 +55,7 @@ typedef struct sl_draft {
     /* Where the member with the same id is in the other world, or SL_NOWHERE. NULL when every
      * member keeps its index. One that is removed and added again has the same id. */
     uint32_t *earlier_indices, *later_indices;
+    sl_vec *slide_starts; /* where each member stood before the slides; NULL if there are none */
     size_t new_trait_bytes;
 } sl_draft;
 

@@ -79,6 +79,27 @@ def test_what_passes_through_in_one_tick_enters_and_leaves(client, sensor, body)
     assert changes(client, "sensors", at("shot", -50, -50, **body), remove=["shot"]) == {}
 
 
+@pytest.mark.parametrize("own, other", [("shot", "zone"), ("zone", "shot")])
+def test_a_slide_passes_through_even_after_a_spawn_or_a_teleport(client, own, other):
+    fields = {"zone": {"shape": BOX, "sensor": True}, "shot": {}}
+    client.put(WORLD, {"entities": [at(other, 0, **fields[other])]})
+    passed = {"zone": (["shot"], ["shot"])}
+    spawn, jump = at(own, -5, **fields[own]), at(own, -5, teleport=True)
+    across, away = [{"id": own, "by": [10, 0]}], [{"id": own, "by": [-1, 0]}]
+    assert changes(client, "sensors", spawn, slide=across) == passed
+    assert changes(client, "sensors", jump, slide=across) == passed
+    assert changes(client, "sensors", spawn, remove=[own], slide=across) == passed
+    assert changes(client, "sensors", jump, slide=away) == {}
+
+
+def test_a_new_passer_is_listed_after_older_members(client):
+    client.put(WORLD, {"entities": [at("zone", 0, shape=BOX, sensor=True), at("old", 0)]})
+    changes(client, "sensors")
+    rows = changes(client, "sensors", at("new", -5), at("old", 9),
+                   slide=[{"id": "new", "by": [10, 0]}])
+    assert rows == {"zone": (["new"], ["old", "new"])}
+
+
 @pytest.mark.parametrize("y, body", [(1, {}), (2, {"radius": 1}), (2, {"shape": BOX})])
 def test_what_only_grazes_a_sensor_does_not_pass_through(client, y, body):
     client.put(WORLD, {"entities": [at("zone", 0, shape=BOX, sensor=True), at("a", -9, y, **body)]})

@@ -85,7 +85,7 @@ class Model:
             "entities": [self.plain(name) for name in self.entities], **body})
 
     def write(self, tick):
-        """Returns what each slide gave, and where all started that neither jumped nor are new."""
+        """Returns what each slide gave, and where each path starts: a jump or a spawn is none."""
         self.tick, self.time = tick["tick"], tick["time"]
         for name in tick["remove"]:
             self.entities.pop(name, None)
@@ -106,7 +106,12 @@ class Model:
             self.walls.setdefault(change["id"], {}).update(change)
         for row, name in enumerate(tick["place"]["ids"]):
             self.entities[name]["position"] = tick["place"]["positions"][2 * row:2 * row + 2]
-        return [self.slide(slide) for slide in tick["slide"]], starts
+        placed = {name: dict(fields) for name, fields in self.entities.items()}
+        slid = [self.slide(slide) for slide in tick["slide"]]
+        for name, fields in placed.items():
+            if fields["position"] != self.entities[name]["position"]:
+                starts.setdefault(name, fields)
+        return slid, starts
 
     def slide(self, slide):
         moved = self.ask("move", position=slide["id"], by=slide["by"], layers=slide["layers"])
@@ -194,7 +199,7 @@ def check_rows(model, rows, expected, order_before, full):
     assert not full or expected.keys() <= set(owners)
     for row in rows:
         assert row["entered"] == sorted(row["entered"], key=order.index)
-        assert row["left"] == sorted(row["left"], key=order_before.index)
+        assert row["left"] == sorted(row["left"], key=(order_before + order).index)
         if full:
             assert row["seen"] == sorted(expected.get(owner_of(row), []), key=order.index)
         else:

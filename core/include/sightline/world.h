@@ -115,7 +115,7 @@ typedef enum sl_member_field {
 typedef struct sl_member_change {
     sl_member member;
     unsigned fields; /* sl_member_field bits */
-    bool teleport;   /* in this tick it jumps, and passes nothing on the way */
+    bool teleport;   /* in this tick it jumps, and passes nothing until it slides */
 } sl_member_change;
 
 typedef enum sl_wall_field {
