@@ -6,6 +6,7 @@
 typedef struct change_parts {
     wall_parts wall;
     field_set unset; /* by the places in `settable` */
+    bool teleport;   /* has no effect: a wall is never interpolated */
 } change_parts;
 
 static const struct {
@@ -29,7 +30,10 @@ static bool read_unset(decoder *in, const value *json, void *out)
     return read_keywords(in, json, names, COUNT_OF(names), out);
 }
 
-static const field change_fields[] = {{"unset", read_unset, offsetof(change_parts, unset)}};
+static const field change_fields[] = {
+    {"unset", read_unset, offsetof(change_parts, unset)},
+    {"teleport", read_flag, offsetof(change_parts, teleport)},
+};
 static const field_table change_table = FIELD_TABLE(change_fields, &wall_table);
 
 static bool is_upright_box(const sl_shape *shape)

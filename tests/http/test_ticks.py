@@ -92,6 +92,18 @@ def test_one_bad_write_applies_nothing(client, fault, status, where):
     assert client.ask(TICK, {"time": 1})["sight"] == [{"entity": "a", "entered": ["b"], "left": []}]
 
 
+def test_a_wall_may_be_marked_as_a_jump_like_an_entity(client):
+    client.put(WORLD, {"walls": [DOOR]})
+    client.ask(TICK, {"upsert_walls": [{"id": "door", "b": [7, 7], "teleport": True}]})
+    assert client.get(WORLD).json["walls"][0]["b"] == [7, 7]
+
+
+def test_place_needs_no_positions(client):
+    client.put(WORLD, {"entities": [at("a", 3)]})
+    client.ask(TICK, {"place": {"ids": ["a"], "facings": [90]}})
+    assert client.get(WORLD).json["entities"] == [at("a", 3, facing=90)]
+
+
 def test_upsert_keeps_what_it_leaves_out(client):
     line = {"type": "segment", "a": [0, 0], "b": [1, 0]}
     client.put(WORLD, {"entities": [at("a", 0, radius=1, team=1, range=5, watch=True), at("b", 3)]})
