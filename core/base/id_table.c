@@ -81,8 +81,8 @@ bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table,
         uint32_t *slot = probe(table, id_at(table, i));
         if (*slot) {
             sl_fail(context, SL_INVALID,
-                    "the id %s is used twice among the %s; give each its own (one without an id "
-                    "has its index as its id)",
+                    "the id %s is used twice in %s; list it once (where an id may be left out, "
+                    "it is the item's index)",
                     sl_label(id_at(table, i)).text, list);
             return sl_blame(context, list, i);
         }

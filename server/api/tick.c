@@ -29,14 +29,15 @@ static void run_on_pool(void *caller, size_t count, sl_task *task, void *job)
     parallel_for(shared.caller->service->pool, count, run_shared_task, &shared);
 }
 
-static bool refuse_number(decoder *in, const tick_request *request, const sl_world *state)
+static bool refuse_number(decoder *in, const tick_request *request, const sl_world *state,
+                          bool has_receipt)
 {
     uint64_t last = sl_world_summarize(state).tick;
+    bool is_retry = has_receipt && request->number == last;
     refuse_as(in, ERROR_CONFLICT, request->number_json,
               "the world is at tick %" PRIu64 ", so the next must be %" PRIu64 ", got %zu%s", last,
               last + 1, request->number,
-              request->number == last ? "; a retry must repeat that tick's body byte for byte"
-                                      : "");
+              is_retry ? "; a retry must repeat that tick's body byte for byte" : "");
     return world_conflict(in, state);
 }
 
@@ -116,7 +117,7 @@ static bool take_turn(api_call *call, tick_request *request, stored_world *world
     if (request->number_json && request->number != sl_world_summarize(state).tick + 1) {
         return world->receipt && tick_receipt_matches(world->receipt, call)
                    ? tick_receipt_repeat(world->receipt, call)
-                   : refuse_number(&call->in, request, state);
+                   : refuse_number(&call->in, request, state, world->receipt != NULL);
     }
     return apply(call, request, world, state);
 }

@@ -89,13 +89,26 @@ static void look_up(value_key *key, const field_table *table)
     key->field = NULL;
 }
 
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A table may override a field of its base, so a name can come twice. */
 static bool refuse_unknown(decoder *in, const value *member, const field_table *table)
 {
     const char *names[MOST_FIELDS];
     size_t count = 0;
     for (; table; table = table->base) {
         for (size_t i = 0; i < table->count; i++) {
-            names[count++] = table->fields[i].name;
+            if (!is_among(table->fields[i].name, names, count)) {
+                names[count++] = table->fields[i].name;
+            }
         }
     }
     char advice[SPELLING_ADVICE_SIZE];

@@ -45,6 +45,19 @@ def test_a_tick_without_a_number_ends_the_chance_to_retry(client):
     assert client.post(TICK, {"tick": 1}).status == 409
 
 
+def test_a_conflict_speaks_of_retrying_only_when_a_retry_could_work(client):
+    client.put(WORLD, {"tick": 3})
+    assert "retry" not in client.post(TICK, {"tick": 3}).error["message"]
+    client.ask(TICK, {"tick": 4})
+    assert "retry" in client.post(TICK, {"tick": 4, "full": True}).error["message"]
+
+
+def test_an_unknown_field_gets_each_known_one_listed_once(client):
+    client.put(WORLD, {})
+    refusal = client.post(TICK, {"upsert": [at("a", 0, hitpoints=3)]})
+    assert refusal.error["message"].count("sensor") == 1
+
+
 @pytest.mark.parametrize("own, sent", [("a", "b"), (1, "1"), (None, 1)])
 def test_another_epoch_is_a_conflict(client, own, sent):
     client.put(WORLD, {"epoch": own, "tick": 3})
