@@ -292,13 +292,16 @@ static void write_unused_lane(sl_edge_block *block, size_t lane)
 static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_cell cell,
                          sl_edge_block *blocks)
 {
-    const uint32_t *numbers = &builder->lane_edges.items[(size_t)cell.first * SL_LANES];
-    for (size_t i = 0; i < cell.count || i % SL_LANES > 0; i++) {
-        sl_edge_block *block = &blocks[cell.first + i / SL_LANES];
-        if (i < cell.count) {
-            write_lane(block, i % SL_LANES, &builder->edges.items[numbers[i]], grid->center);
-        } else {
-            write_unused_lane(block, i % SL_LANES);
+    size_t block = cell.first;
+    for (size_t done = 0; done < cell.count; done += SL_LANES, block++) {
+        const uint32_t *numbers = &builder->lane_edges.items[block * SL_LANES];
+        for (size_t lane = 0; lane < SL_LANES; lane++) {
+            if (done + lane < cell.count) {
+                write_lane(&blocks[block], lane, &builder->edges.items[numbers[lane]],
+                           grid->center);
+            } else {
+                write_unused_lane(&blocks[block], lane);
+            }
         }
     }
 }
