@@ -150,10 +150,13 @@ static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, con
     sl_vec position = impact ? sl_lerp(leg->from, leg->to, impact->fraction) : leg->to;
     sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
     position = sl_settle(context, &still, body, position, &course, hint);
-    /* However small a ball is next to the rounding, its centre never crosses a wall. */
-    retreat way = {obstacles, leg->from, NULL, .may_touch = false};
-    return sl_shape_is_disc(&body->shape) && !is_reachable(context, &way, position) ? leg->from
-                                                                                    : position;
+    if (body->shape.outline) { /* whose centre may lie outside it */
+        return position;
+    }
+    /* The centre never crosses a wall, even if the body is tiny or half through a one-way wall. */
+    retreat way = {obstacles, course.center, NULL, .may_touch = false};
+    sl_vec center = sl_body_course(body, position, motion).center;
+    return is_reachable(context, &way, center) ? position : leg->from;
 }
 
 bool sl_travel(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

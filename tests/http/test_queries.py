@@ -305,6 +305,15 @@ def test_a_body_deep_among_bricks_still_gets_out(client):
     assert_contains(client.ask("/move", body), {"position": [5.25, 2.5]})
 
 
+@pytest.mark.parametrize(
+    "shape", [{"type": "capsule", "a": [0, -0.6], "b": [0, 0.6], "radius": 0.3}, box(-1, -1, 1, 1)]
+)
+def test_a_ceiling_never_turns_a_body_back_through_a_one_way_floor(client, shape):
+    walls = [{"type": "segment", "a": [-99, 0], "b": [99, 0], "one_way": True}, [[-9, 4], [9, -2]]]
+    body = {"position": [-2, 0.3], "by": [9, 0.5], "shape": shape, "walls": walls}
+    assert client.ask("/move", body)["position"][1] > 0
+
+
 def test_all_hits_begin_with_the_single_hit(client):
     body = {**RAY, "radius": 1, "walls": [fence(1), circle(-1, 0, 1)]}
     hits = client.ask("/cast", {**body, "all": True})["hits"]
