@@ -81,7 +81,7 @@ static const setting settings[] = {
     {"max-worlds", COUNT(limits.worlds, "10000", 1, 1e7), "live worlds"},
     {"max-history", BYTES(limits.history_bytes, "256M", MIB, 1024 * GIB),
      "memory for one world's history"},
-    {"max-work", COUNT(limits.work, "1000000000", 1, 1e15), "edge tests in a request"},
+    {"max-work", COUNT(limits.work, "300000000", 1, 1e15), "edge tests in a request"},
     {"max-request-memory", BYTES(limits.request_bytes, "512M", MIB, 1024 * GIB),
      "working memory of a request"},
     {"max-memory", BYTES(limits.memory_bytes, NULL, MIB, 1024 * GIB),

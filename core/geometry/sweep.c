@@ -153,7 +153,12 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
 
 /*
  * Without a radius, each side of the body that faces forward sweeps a lane. In a lane's frame x is
- * the distance ahead and y the distance across; the side runs from (0, 0) to `side`.
+ * the distance ahead and y the distance across; the side runs from (0, 0) to `side`. The obstacle
+ * is cut to the lane, and the nearer end of what is left is where they meet.
+ *
+ *         side o . . . . . . . . ./. . . .
+ *     body    /     <-- gap -->  / obstacle
+ *     (0, 0) o . . . . . . . . ./. . . . .  --> direction
  */
 typedef struct swept_lane {
     sl_vec origin, direction;

@@ -1,6 +1,7 @@
 /*
- * Every tolerance in the library. Yes-or-no questions about points and edges use none: these are
- * for results that cannot be exact, such as the time of a contact.
+ * The tolerances that show in results which cannot be exact, such as the time of a contact.
+ * Yes-or-no questions about points and edges use none. A bound on the rounding of one formula
+ * stands beside that formula, as a power of two.
  */
 #ifndef SL_GEOMETRY_TOLERANCE_H
 #define SL_GEOMETRY_TOLERANCE_H

@@ -89,7 +89,7 @@ def _target_cell(race, scene_name, ratios):
     if scene_name == "scatter":
         return "; ".join(verdict(f"{times}x {peer.name}", ratios[peer.name] >= times)
                          for peer, times in race.targets)
-    if race.ours is NODE_CLIENT or race.discs:
+    if race.ours is NODE_CLIENT:
         return ""
     return verdict("behind none", min(ratios.values()) >= 1)
 
