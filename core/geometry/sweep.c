@@ -44,7 +44,8 @@ static bool reaches_corner(const approach *mover, sl_vec corner, sl_touch *touch
     }
     double short_of = sl_min(sqrt((mover->radius - beside) * (mover->radius + beside)), ahead);
     sl_vec normal = sl_unit(sl_rotate((sl_vec){-short_of, -beside}, mover->direction));
-    *touch = (sl_touch){ahead - short_of, mover->tolerance, CORNER_MERIT, corner, normal};
+    /* At a shallow angle, the face that goes on from a seam is reached a few tolerances later. */
+    *touch = (sl_touch){ahead - short_of, 8 * mover->tolerance, CORNER_MERIT, corner, normal};
     return true;
 }
 
