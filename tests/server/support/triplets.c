@@ -47,6 +47,10 @@ static bool is_lost_in_a_tree(const char *text, size_t length)
 
 static void expect_sound(const api_reply *reply)
 {
+    if (!strstr(reply->content_type, "json") && !packed_is_type(reply->content_type)) {
+        expect(reply->status == 200, "only the playground's files are not JSON");
+        return;
+    }
     packed_parts parts = {.json = reply->body, .json_length = reply->body_length};
     problem failure;
     expect(!packed_is_type(reply->content_type) ||
