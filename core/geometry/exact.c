@@ -67,8 +67,8 @@ static void negate_limbs(sl_exact *value)
     }
 }
 
-/* Sums in two's complement, with a spare limb for the carry. */
-static void add_signed(sl_exact *result, const sl_exact *a, const sl_exact *b, int b_sign)
+/* Works in two's complement, with a spare limb for the carry. */
+void sl_exact_subtract(sl_exact *result, const sl_exact *a, const sl_exact *b)
 {
     int a_top = a->exponent + a->length;
     int b_top = b->exponent + b->length;
@@ -77,7 +77,7 @@ static void add_signed(sl_exact *result, const sl_exact *a, const sl_exact *b, i
     int64_t carry = 0;
     for (int i = 0; i < result->length; i++) {
         int exponent = result->exponent + i;
-        carry += a->sign * limb_at(a, exponent) + b_sign * limb_at(b, exponent);
+        carry += a->sign * limb_at(a, exponent) - b->sign * limb_at(b, exponent);
         result->limbs[i] = (uint32_t)carry;
         carry = (carry - result->limbs[i]) / (INT64_C(1) << LIMB_BITS);
     }
@@ -86,16 +86,6 @@ static void add_signed(sl_exact *result, const sl_exact *a, const sl_exact *b, i
         negate_limbs(result);
     }
     drop_zero_limbs(result);
-}
-
-void sl_exact_add(sl_exact *result, const sl_exact *a, const sl_exact *b)
-{
-    add_signed(result, a, b, b->sign);
-}
-
-void sl_exact_subtract(sl_exact *result, const sl_exact *a, const sl_exact *b)
-{
-    add_signed(result, a, b, -b->sign);
 }
 
 void sl_exact_multiply(sl_exact *result, const sl_exact *a, const sl_exact *b)

@@ -20,7 +20,6 @@ typedef struct sl_exact {
 
 /* A result may not be one of the operands. */
 void sl_exact_set(sl_exact *result, double value);
-void sl_exact_add(sl_exact *result, const sl_exact *a, const sl_exact *b);
 void sl_exact_subtract(sl_exact *result, const sl_exact *a, const sl_exact *b);
 void sl_exact_multiply(sl_exact *result, const sl_exact *a, const sl_exact *b);
 
