@@ -16,6 +16,8 @@ from scenes import FOLDER
 SCRIPTS = Path(__file__).with_name("engines")
 TUNING = FOLDER / "tuning.json"
 TUNING_SECONDS = 0.05
+STARTING_SECONDS = 3  # ample for a contender to read a scene and index it
+HOPELESS = 3  # times as slow as the best settings so far
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,17 @@ class Engine:
         return float(reply)
 
 
-def _trial(contender, job, scene, settings, share, ticks):
-    with Engine(contender, job, scene, settings, share) as engine:
-        times = [engine.seconds_per_tick(ticks) for _ in range(2)]
-        while sum(times[1:]) * ticks < TUNING_SECONDS:
-            times.append(engine.seconds_per_tick(ticks))
-        return min(times)
+def _trial(contender, job, scene, settings, share, ticks, to_beat):
+    """The best time of a tick, or infinity as soon as it is plain that it cannot beat `to_beat`."""
+    patience = STARTING_SECONDS + HOPELESS * to_beat * ticks if to_beat < math.inf else None
+    try:
+        with Engine(contender, job, scene, settings, share, patience) as engine:
+            times = [engine.seconds_per_tick(ticks) for _ in range(2)]
+            while sum(times[1:]) * ticks < TUNING_SECONDS:
+                times.append(engine.seconds_per_tick(ticks))
+            return min(times)
+    except TooSlow:
+        return math.inf
 
 
 def _search(contender, job, scene, share, ticks):
@@ -114,7 +121,8 @@ def _search(contender, job, scene, share, ticks):
     def time_of(settings):
         key = tuple(settings.values())
         if key not in times:
-            times[key] = _trial(contender, job, scene, settings, share, ticks)
+            to_beat = min(times.values(), default=math.inf)
+            times[key] = _trial(contender, job, scene, settings, share, ticks, to_beat)
         return times[key]
 
     best = {name: values[0] for name, values in choices.items()}

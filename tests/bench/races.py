@@ -94,18 +94,28 @@ def _target_cell(race, scene_name, ratios):
     return verdict("behind none", min(ratios.values()) >= 1)
 
 
+def _is_crowded_sight(race, scene_name):
+    """Whether a tick is millions of lines."""
+    return race.job == "sight" and scene_name == "clustered"
+
+
+def _settings_of(peer, race, scene_name):
+    # Every scale has the same density, and a search on the large cluster would take many minutes.
+    scene = scenes.path(scene_name, 1 if scene_name == "clustered" else race.scale)
+    share = 0.004 if _is_crowded_sight(race, scene_name) else 0.2
+    return best_settings(peer, race.job, scene, share, race.ticks)
+
+
 def _run_race(race, scene_name, options):
     """Returns the cells of its row."""
     scene = scenes.path(scene_name, race.scale)
-    crowded = race.job == "sight" and scene_name == "clustered"  # millions of lines a tick
-    share = 0.05 if crowded and options.quick else 1
+    share = 0.05 if _is_crowded_sight(race, scene_name) and options.quick else 1
     with contextlib.ExitStack() as stack:
         def start(contender, job, settings):
             engine = Engine(contender, job, scene, settings, share, options.patience)
             return stack.enter_context(engine)
 
-        trial = scene, 0.004 if crowded else 0.2, race.ticks
-        peers = [start(peer, race.job, best_settings(peer, race.job, *trial))
+        peers = [start(peer, race.job, _settings_of(peer, race, scene_name))
                  for peer in _peers_of(race, scene_name, options)]
         over_http = race.ours is NODE_CLIENT
         address = {"url": stack.enter_context(servers.daemon()).url} if over_http else {}
