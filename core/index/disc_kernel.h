@@ -14,12 +14,12 @@ typedef struct sl_disc_probe {
 } sl_disc_probe;
 
 /* Each is disc_scan.h compiled around one kernel. The first appends the discs that may come within
- * `reach` of a point and may meet the bounds; the second, the tier's own pairs. */
+ * `reach` of a point; the second, the tier's own pairs. */
 void sl_scan_around_portable(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
-                             const sl_bounds *bounds, sl_discs *found);
+                             sl_discs *found);
 void sl_scan_pairs_portable(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs);
 void sl_scan_around_avx2(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
-                         const sl_bounds *bounds, sl_discs *found);
+                         sl_discs *found);
 void sl_scan_pairs_avx2(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs);
 
 #endif

@@ -36,9 +36,9 @@ static inline size_t list_lanes(const sl_disc *window, unsigned lanes, const sl_
 }
 
 void sl_scan_around_avx2(sl_context *context, const sl_tier *tier, sl_vec center, double reach,
-                         const sl_bounds *bounds, sl_discs *found)
+                         sl_discs *found)
 {
-    scan_around(context, tier, center, reach, bounds, found);
+    scan_around(context, tier, center, reach, found);
 }
 
 void sl_scan_pairs_avx2(sl_context *context, const sl_tier *tier, sl_disc_pairs *pairs)

@@ -24,21 +24,11 @@ static inline unsigned lanes_before(uint32_t first, uint32_t end)
 }
 
 static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec center,
-                               double reach, const sl_bounds *bounds, sl_discs *found)
+                               double reach, sl_discs *found)
 {
-    sl_bounds wide = sl_bounds_grow(*bounds, tier->radius * SL_REACH_SLACK);
-    if (!sl_bounds_meet(wide, sl_tier_bounds(tier))) {
-        return;
-    }
-    uint32_t left = sl_axis_slot(&tier->x, wide.min.x);
-    uint32_t right = sl_axis_slot(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1;
-    uint32_t bottom = sl_axis_slot(&tier->y, wide.min.y);
-    uint32_t top = sl_axis_slot(&tier->y, wide.max.y);
-    size_t most = 0;
-    for (uint32_t row = bottom; row <= top; row++) {
-        most += sl_tier_row(tier, row)[right] - sl_tier_row(tier, row)[left] + 1;
-    }
-    if (!sl_spend(context, 1 + most / 2) || !SL_RESERVE(context, found, most + SL_DISC_LANES)) {
+    sl_patch patch = sl_tier_patch(tier, sl_bounds_around(center, reach * SL_REACH_SLACK));
+    if (patch.most == 0 || !sl_spend(context, 1 + patch.most / 2) ||
+        !SL_RESERVE(context, found, patch.most + SL_DISC_LANES)) {
         return;
     }
     const sl_rough_discs rough = tier->rough;
@@ -47,9 +37,9 @@ static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec 
     sl_disc_probe probe = {(float)place.x, (float)place.y, (float)sl_min(reach, 1e37)};
     probe.radius = sl_rough_radius(probe.x, probe.y, probe.radius);
     const sl_disc **next = &found->items[found->count];
-    for (uint32_t row = bottom; row <= top; row++) {
-        uint32_t first = sl_tier_row(tier, row)[left];
-        uint32_t end = sl_tier_row(tier, row)[right];
+    for (uint32_t row = patch.bottom; row <= patch.top; row++) {
+        uint32_t first = sl_tier_row(tier, row)[patch.left];
+        uint32_t end = sl_tier_row(tier, row)[patch.right];
         do {
             unsigned lanes = lanes_in_reach(&rough, first, probe) & lanes_before(first, end);
             next += list_lanes(&discs[first], lanes, next);

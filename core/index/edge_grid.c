@@ -24,36 +24,22 @@ static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell ce
     found->count += cell.count;
 }
 
-typedef struct listing {
-    const sl_swath *swath;
-    const sl_sector *sector;
-    size_t most;
-    sl_indices *found;
-    sl_indices waiting; /* the finer grids met so far */
-} listing;
-
+/* Appends the edges of the cells that the swath meets, and to `waiting` their finer grids. */
 static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_grid *grid,
-                      listing *list)
+                      const sl_swath *swath, sl_indices *found, sl_indices *waiting)
 {
-    sl_bounds bounds = sl_swath_bounds(list->swath);
-    if (!sl_bounds_meet(grid->bounds, bounds)) {
+    if (!sl_bounds_meet(grid->bounds, sl_swath_bounds(swath))) {
         return;
     }
-
-    sl_slots rows = sl_grid_rows_of(grid, list->swath);
-
-    for (int32_t row = rows.first; row <= rows.last && list->found->count <= list->most; row++) {
-        sl_range y = {sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y};
-        sl_range x = list->sector
-                         ? sl_sector_across(list->sector, (sl_range){bounds.min.x, bounds.max.x}, y)
-                         : sl_swath_across(list->swath, y.low, y.high);
-        sl_slots columns = {sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
+    sl_slots rows = sl_grid_rows_of(grid, swath);
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        sl_slots columns = sl_grid_columns_of(grid, swath, row);
         const sl_cell *cells = &index->cells[sl_grid_cell(grid, 0, row)];
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (cells[column].count == SL_SUBGRID) {
-                SL_PUSH(context, &list->waiting, cells[column].first);
+                SL_PUSH(context, waiting, cells[column].first);
             } else {
-                list_cell(context, index, cells[column], list->found);
+                list_cell(context, index, cells[column], found);
             }
         }
         sl_spend(context,
@@ -61,25 +47,24 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
     }
 }
 
-bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                       const sl_sector *sector, size_t most, sl_indices *found)
+/* Lists them with repeats. */
+static bool list_edges(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+                       sl_indices *found)
 {
-    if (!index->grids) {
-        return true;
-    }
-    listing list = {.swath = swath, .sector = sector, .most = most, .found = found};
+    sl_indices waiting = {0};
     if (SL_RESERVE(context, found, USUAL_LISTING)) {
-        list_grid(context, index, index->grids, &list);
+        list_grid(context, index, index->grids, swath, found, &waiting);
     }
-    while (list.waiting.count > 0 && found->count <= most && !sl_failed(context)) {
-        list_grid(context, index, &index->grids[list.waiting.items[--list.waiting.count]], &list);
+    while (waiting.count > 0 && !sl_failed(context)) {
+        list_grid(context, index, &index->grids[waiting.items[--waiting.count]], swath, found,
+                  &waiting);
     }
-    return sl_spend(context, found->count / 2) && found->count <= most;
+    return sl_spend(context, found->count / 2);
 }
 
-void sl_drop_visited(sl_context *context, sl_indices *numbers, uint32_t first)
+static void drop_repeats(sl_context *context, sl_indices *numbers)
 {
-    uint32_t *stamps = context->stamps + first;
+    uint32_t *stamps = context->stamps;
     uint32_t stamp = context->stamp;
     size_t kept = 0;
     for (size_t i = 0; i < numbers->count; i++) {
@@ -95,11 +80,11 @@ sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
                                const sl_swath *swath)
 {
     sl_indices found = {0};
-    if (!index->grids || !sl_edge_grid_list(context, index, swath, NULL, SIZE_MAX, &found) ||
+    if (!index->grids || !list_edges(context, index, swath, &found) ||
         !sl_begin_visit(context, index->edges.count)) {
         return (sl_indices){0};
     }
-    sl_drop_visited(context, &found, 0);
+    drop_repeats(context, &found);
     size_t kept = 0;
     for (size_t i = 0; i < found.count; i++) {
         const sl_edge *edge = &index->edges.items[found.items[i]];

@@ -7,7 +7,6 @@
 #define SL_INDEX_EDGE_GRID_H
 
 #include "geometry/edge.h"
-#include "geometry/sector.h"
 #include "geometry/swath.h"
 
 enum { SL_LANES = 8, SL_DEEPEST_GRID = 5 };
@@ -20,6 +19,13 @@ typedef struct sl_edge_block {
     float x[SL_LANES], y[SL_LANES];
     float dx[SL_LANES], dy[SL_LANES];
 } sl_edge_block;
+
+/* Lets a search of an area skip most repeats. Each of the three has a bit for each lane. */
+typedef struct sl_block_note {
+    uint16_t column;               /* of its cell */
+    uint8_t lanes;                 /* those in use */
+    uint8_t also_left, also_below; /* those that are also in the blocks of that neighbouring cell */
+} sl_block_note;
 
 #define SL_SUBGRID UINT32_MAX
 
@@ -36,6 +42,7 @@ typedef struct sl_grid {
     double spread; /* no end of its edges is further from the centre on either axis */
     int32_t columns, rows;
     uint32_t first_cell;
+    bool has_finer_grids;
 } sl_grid;
 
 typedef struct sl_edge_grid {
@@ -43,11 +50,14 @@ typedef struct sl_edge_grid {
     const sl_grid *grids; /* the outermost first; NULL without edges */
     const sl_cell *cells;
     const sl_edge_block *blocks;
+    const uint32_t *block_starts; /* how many blocks come before each cell's, and in all */
+    const sl_block_note *block_notes;
     const uint32_t *lane_edges; /* the edge in each lane of each block */
     /* For each cell, where `holders` has a count and then the polygons around the cell's centre.
      * NULL without polygons. */
     const uint32_t *cell_holders;
     const uint32_t *holders;
+    uint32_t grid_count, block_count;
     double margin;      /* how near counts, far above the rounding of any search */
     unsigned all_block; /* the channels that every edge blocks, if all are straight and two-sided */
     double longest;     /* the most that an edge spans on either axis */
@@ -55,14 +65,6 @@ typedef struct sl_edge_grid {
 
 /* Borrows the edges, in which each polygon has an owner of its own. */
 bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
-
-/* Appends the numbers of the edges in the cells that the swath meets, and the sector too if there
- * is one, with repeats. Gives up, and returns false, once it has more than `most`. */
-bool sl_edge_grid_list(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
-                       const sl_sector *sector, size_t most, sl_indices *found);
-
-/* Keeps the numbers that the context's visit has not met yet, counting them on from `first`. */
-void sl_drop_visited(sl_context *context, sl_indices *numbers, uint32_t first);
 
 /* Lists, in no order and once each, the numbers of the edges that may meet the swath. */
 sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,

@@ -1,6 +1,7 @@
 #include "index/edge_grid.h"
 
 #include "geometry/contain.h"
+#include "index/edge_runs.h"
 
 #include <string.h>
 
@@ -267,7 +268,9 @@ static void fill_grid(grid_builder *builder, size_t number)
         for (int32_t column = 0; column < grid.columns; column++) {
             sl_indices edges = list_of(&lists, row * grid.columns + column);
             pending below = {.edges = edges, .depth = job.depth + 1};
-            if (cells == 1 || !try_to_divide(builder, &grid, column, row, below)) {
+            if (cells > 1 && try_to_divide(builder, &grid, column, row, below)) {
+                builder->grids.items[number].has_finer_grids = true;
+            } else {
                 make_leaf(builder, sl_grid_cell(&grid, column, row), edges);
             }
         }
@@ -386,6 +389,8 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
             edges.items[i].one_way || edges.items[i].radius > 0 ? 0U : edges.items[i].blocks;
     }
     index->grids = MOVE_TO(arena, context, builder.grids);
+    index->grid_count = (uint32_t)builder.grids.count;
+    index->block_count = (uint32_t)(builder.lane_edges.count / SL_LANES);
     index->cells = MOVE_TO(arena, context, builder.cells);
     index->lane_edges = MOVE_TO(arena, context, builder.lane_edges);
     index->blocks = make_blocks(&builder, arena);
@@ -393,5 +398,5 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
         index->cell_holders = MOVE_TO(arena, context, builder.cell_holders);
         index->holders = MOVE_TO(arena, context, builder.holders);
     }
-    return !sl_failed(context);
+    return !sl_failed(context) && sl_prepare_runs(context, arena, index);
 }

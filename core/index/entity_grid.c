@@ -35,11 +35,11 @@ void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, con
     }
 }
 
-void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *index, sl_vec center,
-                                  double reach, sl_bounds bounds, sl_discs *found)
+void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
+                           double reach, sl_discs *found)
 {
     for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
-        SL_KERNEL(context, sl_scan_around)(context, tier, center, reach, &bounds, found);
+        SL_KERNEL(context, sl_scan_around)(context, tier, center, reach, found);
     }
 }
 
@@ -49,10 +49,10 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
     sl_discs near = {0};
     for (size_t i = 0; i < large->count && sl_spend(context, 1); i++) {
         const sl_disc *disc = &large->discs[i];
-        sl_bounds bounds = sl_bounds_around(disc->center, disc->radius * SL_REACH_SLACK);
+
         near.count = 0;
         SL_KERNEL(context, sl_scan_around)
-        (context, small, disc->center, disc->radius, &bounds, &near);
+        (context, small, disc->center, disc->radius, &near);
         sl_match *matches = near.count > 0 ? SL_SCRATCH(context, sl_match, near.count) : NULL;
         if (!matches) {
             continue;
@@ -77,10 +77,10 @@ void sl_entity_grid_pairs(sl_context *context, const sl_entity_grid *index, sl_d
 }
 
 /* A block of cells, and how many discs it holds. */
-typedef struct patch {
+typedef struct density {
     sl_vec size;
     double count;
-} patch;
+} density;
 
 /* Some neighbouring slots of a fitted axis. */
 typedef struct stretch {
@@ -106,7 +106,7 @@ static stretch stretch_around(const sl_axis *axis, double value, uint32_t each_w
     return (stretch){first, end, length};
 }
 
-static patch patch_around(const sl_tier *tier, sl_vec point)
+static density density_around(const sl_tier *tier, sl_vec point)
 {
     stretch x = stretch_around(&tier->x, point.x, 4);
     stretch y = stretch_around(&tier->y, point.y, 1);
@@ -114,7 +114,7 @@ static patch patch_around(const sl_tier *tier, sl_vec point)
     for (uint32_t row = y.first; row < y.end; row++) {
         count += sl_tier_row(tier, row)[x.end] - sl_tier_row(tier, row)[x.first];
     }
-    return (patch){{x.length, y.length}, count};
+    return (density){{x.length, y.length}, count};
 }
 
 double sl_entity_grid_radius_for(const sl_entity_grid *index, sl_vec point, double count)
@@ -124,8 +124,8 @@ double sl_entity_grid_radius_for(const sl_entity_grid *index, sl_vec point, doub
         return INFINITY;
     }
     sl_bounds bounds = sl_tier_bounds(tier);
-    patch near = tier->x.cuts ? patch_around(tier, point)
-                              : (patch){sl_sub(bounds.max, bounds.min), tier->count};
+    density near = tier->x.cuts ? density_around(tier, point)
+                                : (density){sl_sub(bounds.max, bounds.min), tier->count};
     double share = count / near.count;
     double along_a_line = sl_magnitude(near.size) * share / 2;
     return sl_max(sqrt(near.size.x * near.size.y * share * (1 / SL_PI)), along_a_line);

@@ -38,6 +38,7 @@ typedef struct sl_tier {
     const sl_disc *discs; /* row by row, then column by column, then in the order given */
     sl_rough_discs rough;
     const uint32_t *cell_starts;
+    uint32_t first_place; /* of its discs among the whole index's */
     uint32_t count;
     sl_axis x, y;  /* both even, or both fitted */
     double radius; /* the largest */
@@ -57,7 +58,36 @@ static inline const uint32_t *sl_tier_row(const sl_tier *tier, uint32_t row)
     return &tier->cell_starts[(size_t)row * tier->x.slots];
 }
 
+/* Widens a reach to cover the rounding in a distance that a caller works out. */
+#define SL_REACH_SLACK (1 + 0x1p-46)
+
+/* A block of cells. Its right-hand column is the first that it lacks. */
+typedef struct sl_patch {
+    uint32_t left, right, bottom, top;
+    size_t most; /* its discs, and one more for each row; 0 for no cells */
+} sl_patch;
+
+/* Holds every disc that may meet the bounds. */
+static inline sl_patch sl_tier_patch(const sl_tier *tier, sl_bounds bounds)
+{
+    sl_bounds wide = sl_bounds_grow(bounds, tier->radius * SL_REACH_SLACK);
+    if (!sl_bounds_meet(wide, sl_tier_bounds(tier))) {
+        return (sl_patch){0};
+    }
+    sl_patch patch = {
+        .left = sl_axis_slot(&tier->x, wide.min.x),
+        .right = sl_axis_slot(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1,
+        .bottom = sl_axis_slot(&tier->y, wide.min.y),
+        .top = sl_axis_slot(&tier->y, wide.max.y),
+    };
+    for (uint32_t row = patch.bottom; row <= patch.top; row++) {
+        patch.most += sl_tier_row(tier, row)[patch.right] - sl_tier_row(tier, row)[patch.left] + 1;
+    }
+    return patch;
+}
+
 typedef struct sl_entity_grid {
+    const sl_disc *discs; /* tier by tier */
     const sl_tier *tiers;
     sl_bounds bounds; /* of the centres */
 } sl_entity_grid;
@@ -75,20 +105,9 @@ typedef SL_LIST(const sl_disc *) sl_discs;
 void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, const sl_swath *swath,
                            sl_discs *found);
 
-/* The same for the discs that may come within `reach` of a point. It is free to leave out those
- * that do not also meet `bounds`, such as a cone's. */
-void sl_entity_grid_around_within(sl_context *context, const sl_entity_grid *index, sl_vec center,
-                                  double reach, sl_bounds bounds, sl_discs *found);
-
-/* Widens a reach to cover the rounding in a distance that a caller works out. */
-#define SL_REACH_SLACK (1 + 0x1p-46)
-
-static inline void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index,
-                                         sl_vec center, double reach, sl_discs *found)
-{
-    sl_bounds bounds = sl_bounds_around(center, reach * SL_REACH_SLACK);
-    sl_entity_grid_around_within(context, index, center, reach, bounds, found);
-}
+/* The same for the discs that may come within `reach` of a point. */
+void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
+                           double reach, sl_discs *found);
 
 /* A disc, and a bit for each of the others from `window` on that may meet it. */
 typedef struct sl_match {

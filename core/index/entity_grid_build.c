@@ -90,13 +90,13 @@ static void find_cells(const crowd *all, sl_axis x, sl_axis y, uint32_t *cell_of
 }
 
 /* A counting sort. */
-static bool sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all, sl_tier *tier)
+static bool sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all, sl_disc *sorted,
+                         sl_tier *tier)
 {
     size_t cells = (size_t)tier->x.slots * tier->y.slots;
     uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
-    sl_disc *sorted = sl_allocate(context, arena, all->count, sizeof *sorted);
     uint32_t *cell_of = SL_SCRATCH(context, uint32_t, all->count);
-    if (!starts || !sorted || !cell_of) {
+    if (!starts || !cell_of) {
         return false;
     }
     find_cells(all, tier->x, tier->y, cell_of, starts);
@@ -147,14 +147,18 @@ static bool add_rough_discs(sl_context *context, sl_arena *arena, sl_tier *tier)
     return true;
 }
 
-static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all)
+static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all, sl_disc *sorted,
+                          size_t first_place)
 {
     sl_tier *tier = sl_allocate(context, arena, 1, sizeof *tier);
     if (!tier) {
         return NULL;
     }
-    *tier = (sl_tier){.count = (uint32_t)all->count, .radius = all->radii.high};
-    bool is_made = cut_axes(context, arena, all, tier) && sort_by_cell(context, arena, all, tier) &&
+    *tier = (sl_tier){.first_place = (uint32_t)first_place,
+                      .count = (uint32_t)all->count,
+                      .radius = all->radii.high};
+    bool is_made = cut_axes(context, arena, all, tier) &&
+                   sort_by_cell(context, arena, all, sorted + first_place, tier) &&
                    add_rough_discs(context, arena, tier);
     return is_made ? tier : NULL;
 }
@@ -200,11 +204,12 @@ bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *
                           sl_disc *discs, size_t count)
 {
     crowd rest = measure(discs, count);
-    *index = (sl_entity_grid){.bounds = rest.bounds};
+    sl_disc *sorted = sl_allocate(context, arena, count, sizeof *sorted);
+    *index = (sl_entity_grid){.discs = sorted, .bounds = rest.bounds};
     const sl_tier **link = &index->tiers;
     while (rest.count > 0 && sl_spend(context, 2 * rest.count)) {
         crowd ordinary = take_ordinary(&rest);
-        sl_tier *tier = make_tier(context, arena, &ordinary);
+        sl_tier *tier = make_tier(context, arena, &ordinary, sorted, count - rest.count);
         if (!tier) {
             return false;
         }

@@ -1,55 +1,83 @@
 /*
- * Finds, in floats, how deep in shadow many discs lie as seen from one eye. Coordinates are
- * relative to the eye. Like the other kernels it only filters: results within SL_SHADE_ERROR times
- * the size of the coordinates decide nothing.
+ * The kernels that compare many walls with many targets for one eye. They work in floats measured
+ * from the eye, and like the other kernels they only filter: each allows for all its rounding, and
+ * leaves what is in doubt to exact tests. There are three steps, with a file for each:
+ *
+ *   shade_gather.h  copies what is in the eye's sector out of the indexes.
+ *   shade_arcs.h    drops most hidden targets, by a coarse test in 16 bits.
+ *   shade_wedges.h  decides nearly all the rest.
  */
 #ifndef SL_INDEX_SHADE_H
 #define SL_INDEX_SHADE_H
 
-#include "geometry/edge.h"
+#include "index/edge_runs.h"
+#include "index/entity_grid.h"
 
-#define SL_SHADE_ERROR 0x1p-18
-enum { SL_SHADE_LANES = 8, SL_BLOCKS_IN_MASK = 8 };
+/* No kernel takes more at once, so each array of discs or edges has as many to spare. */
+enum { SL_SHADE_SPARE = 16, SL_SHADE_LANES = 8 };
 
-/*
- * The shadows of eight edges. Each is bounded by three lines, with unit normals pointing into it:
- * the rays through the edge's two ends, and the edge's own line, which is `height` from the eye.
- */
+typedef struct sl_near_discs {
+    float *x, *y, *radius;
+    uint32_t *places; /* in the index's discs */
+    size_t count;
+    float error; /* in a centre, besides a share of its distance */
+} sl_near_discs;
+
+typedef struct sl_near_edges {
+    float *a_x, *a_y, *b_x, *b_y; /* x is NaN for a round edge */
+    uint32_t *lanes;              /* in the index's lane_edges */
+    size_t count;
+    float error; /* on either axis */
+} sl_near_edges;
+
+/* What eight walls surely hide. A number is in both halves of its word, ready to fill a vector. */
+typedef struct sl_arcs {
+    uint32_t start[SL_SHADE_LANES], width[SL_SHADE_LANES], nearness[SL_SHADE_LANES];
+} sl_arcs;
+
+/* Eight walls from a anticlockwise to b, each scaled so that all have the same rounding. */
+typedef struct sl_wedges {
+    float a_x[SL_SHADE_LANES], a_y[SL_SHADE_LANES], b_x[SL_SHADE_LANES], b_y[SL_SHADE_LANES];
+    float area[SL_SHADE_LANES]; /* the cross product of a and b */
+    float a_length[SL_SHADE_LANES], b_length[SL_SHADE_LANES], length[SL_SHADE_LANES];
+} sl_wedges;
+
 typedef struct sl_shadows {
-    float a_x[SL_SHADE_LANES], a_y[SL_SHADE_LANES];
-    float b_x[SL_SHADE_LANES], b_y[SL_SHADE_LANES];
-    float face_x[SL_SHADE_LANES], face_y[SL_SHADE_LANES];
-    float height[SL_SHADE_LANES];
+    sl_arcs *arcs;
+    sl_wedges *wedges;
+    size_t blocks; /* of each */
+    float error;   /* of the edges */
+    float usual;   /* a usual distance to a target: any will do, but a fair one leaves less doubt */
+    bool for_discs; /* without it the wedges lack their lengths, and serve only for centres */
 } sl_shadows;
 
-/* Discs, in arrays that are a whole number of blocks long. */
-typedef struct sl_shaded {
-    float *x, *y;
-    float *radius;
-    float *depth; /* how far the centre is inside its deepest shadow; negative outside them all */
-} sl_shaded;
-
-typedef struct sl_shade_cone {
-    float facing_x, facing_y;
-    float cosine, sine; /* of half the fov; both 0 for no cone */
-} sl_shade_cone;
+typedef enum sl_light {
+    SL_HIDDEN,
+    SL_IN_DOUBT,
+    SL_LIT,
+    SL_LIT_IN_SECTOR, /* with room to spare */
+} sl_light;
 
 typedef struct sl_shade_kernels {
-    /* Starts the discs: with no depth, or if surely outside the cone, too deep to keep. */
-    void (*clip)(const sl_shaded *discs, size_t blocks, const sl_shade_cone *cone, float error);
-    /* Of up to 64 discs from block `first`, returns a bit for each that no shadow surely covers. */
-    uint64_t (*survivors)(const sl_shaded *discs, size_t first, size_t blocks, float error);
-    /* Works out the shadows of the edges' cores. */
-    void (*cast)(const sl_edge *const *edges, size_t blocks, sl_vec eye, float error,
-                 sl_shadows *shadows);
-    /* Deepens the discs by the shadows. */
-    void (*shade)(const sl_shadows *shadows, size_t blocks, const sl_shaded *discs,
-                  size_t disc_blocks);
-    /* Of up to 64 shadows, returns a bit for each that the point is deeper in than `least`. */
-    uint64_t (*find)(const sl_shadows *shadows, size_t blocks, float x, float y, float least);
+    /* These two append what may meet the sector, and need room for all that they look at. */
+    void (*gather_discs)(const sl_tier *tier, const sl_patch *patch, const sl_sector *sector,
+                         sl_near_discs *discs);
+    void (*gather_edges)(const sl_edge_grid *index, const sl_edge_runs *runs,
+                         const sl_sector *sector, sl_near_edges *edges);
+    void (*cast_arcs)(const sl_near_edges *edges, sl_arcs *arcs);
+    void (*drop_hidden)(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs);
+    void (*cast_wedges)(const sl_near_edges *edges, const sl_shadows *shadows);
+    /* Writes an sl_light for the centre of each disc. */
+    void (*light_centers)(const sl_shadows *shadows, const sl_near_discs *discs,
+                          const sl_sector *sector, uint8_t *lights);
+    /* Whether one wall surely hides the whole of a disc. */
+    bool (*hides_disc)(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc);
+    /* Lists, in order, the walls that may hide some of a disc. Returns how many. */
+    size_t (*find_before)(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc,
+                          uint32_t *found);
 } sl_shade_kernels;
 
-/* Both are shade_kernels.h, compiled for different processors. */
+/* The same kernels, compiled for different processors. */
 extern const sl_shade_kernels sl_shade_portable, sl_shade_avx2;
 
 #endif

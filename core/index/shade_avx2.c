@@ -1,4 +1,6 @@
-#include "index/shade_kernels.h"
+#include "index/shade_arcs.h"
+#include "index/shade_gather.h"
+#include "index/shade_wedges.h"
 
-const sl_shade_kernels sl_shade_avx2 = {clip_to_cone, find_survivors, cast_shadows, shade_discs,
-                                        find_shadows};
+const sl_shade_kernels sl_shade_avx2 = {gather_discs, gather_edges,  cast_arcs,  drop_hidden,
+                                        cast_wedges,  light_centers, hides_disc, find_before};

@@ -106,7 +106,7 @@ sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls)
 sl_bounds sl_cone_bounds(const sl_eye *eye)
 {
     double range = eye->range * (1 + 0x1p-40);
-    if (eye->cone_edge.x <= 0 || eye->near > 0 || range == INFINITY) {
+    if (!sl_has_convex_cone(eye) || range == INFINITY) {
         return sl_bounds_around(eye->position, range);
     }
     sl_vec left = sl_rotate(eye->facing, eye->cone_edge);
@@ -120,4 +120,14 @@ sl_bounds sl_cone_bounds(const sl_eye *eye)
     sl_bounds bounds = {sl_advance(eye->position, unit.min, range),
                         sl_advance(eye->position, unit.max, range)};
     return sl_bounds_grow(bounds, (range + sl_magnitude(eye->position)) * 0x1p-40);
+}
+
+sl_sector sl_eye_sector(const sl_eye *eye)
+{
+    sl_sector sector = {.center = eye->position, .radius = eye->range * (1 + 0x1p-40)};
+    if (sl_has_convex_cone(eye)) {
+        sector.normals[0] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, eye->cone_edge.x});
+        sector.normals[1] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, -eye->cone_edge.x});
+    }
+    return sector;
 }

@@ -5,6 +5,7 @@
 #include <sightline/sight.h>
 
 #include "geometry/cover.h"
+#include "geometry/sector.h"
 #include "scene/walls.h"
 
 typedef struct sl_eye {
@@ -46,6 +47,20 @@ static inline bool sl_in_fov(const sl_eye *eye, sl_vec point)
 
 /* Holds every point in the eye's range and fov. */
 sl_bounds sl_cone_bounds(const sl_eye *eye);
+
+/* The same, give or take the rounding that the indexes allow for. */
+sl_sector sl_eye_sector(const sl_eye *eye);
+
+static inline bool sl_has_convex_cone(const sl_eye *eye)
+{
+    return eye->cone_edge.x > 0 && eye->near == 0;
+}
+
+/* Whether the sector holds nothing else. */
+static inline bool sl_fills_its_sector(const sl_eye *eye)
+{
+    return eye->all_round || sl_has_convex_cone(eye);
+}
 
 /* True only if the disc lies wholly outside the fov, with room to spare. */
 static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)

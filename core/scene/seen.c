@@ -6,36 +6,32 @@
 
 enum { FEWEST_WORTH_SHADING = 4 };
 
-static sl_discs find_targets(sl_context *context, const sl_eye *eye, const sl_selector *selector,
-                             double *largest_radius)
-{
-    sl_discs near = {0};
-    sl_entity_grid_around_within(context, &selector->set->grid, eye->position, eye->range,
-                                 sl_cone_bounds(eye), &near);
-    sl_spend(context, near.count);
-    const sl_selector chooser = *selector; /* a copy that the writes below cannot alias */
-    double largest = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < near.count; i++) {
-        const sl_disc *disc = near.items[i];
-        largest = sl_max(largest, disc->radius);
-        near.items[kept] = disc;
-        kept += sl_selects(context, &chooser, disc);
-    }
-    near.count = kept;
-    *largest_radius = largest;
-    return near;
-}
-
-static sl_answer disc_shows(const sl_shading *shading, size_t target, sl_edge_pointers *edges)
+static sl_answer center_shows(const sl_shading *shading, size_t target)
 {
     const sl_eye *eye = shading->eye;
-    const sl_disc *disc = shading->targets.items[target];
-    if (sl_center_is_lit(shading, target) && sl_within(eye->position, disc->center, eye->range) &&
-        sl_in_fov(eye, disc->center)) {
+    sl_light light = shading->lights[target];
+    if (light == SL_HIDDEN) {
+        return SL_NO;
+    }
+    if (light == SL_IN_DOUBT || !shading->is_complete) {
+        return SL_UNSURE;
+    }
+    if (light == SL_LIT_IN_SECTOR && sl_fills_its_sector(eye)) {
         return SL_YES;
     }
-    if (!shading->is_complete || disc->radius == 0 || eye->quadrant ||
+    sl_vec center = sl_shaded_target(shading, target)->center;
+    return sl_within(eye->position, center, eye->range) && sl_in_fov(eye, center) ? SL_YES : SL_NO;
+}
+
+static sl_answer disc_shows(const sl_shading *shading, size_t target)
+{
+    const sl_eye *eye = shading->eye;
+    const sl_disc *disc = sl_shaded_target(shading, target);
+    sl_answer at_center = center_shows(shading, target);
+    if (at_center == SL_YES || disc->radius == 0) {
+        return at_center;
+    }
+    if (!shading->is_complete || eye->quadrant ||
         (!eye->all_round && eye->near > 0 &&
          sl_within(eye->position, disc->center, eye->near + 2 * disc->radius))) {
         return SL_UNSURE;
@@ -49,9 +45,9 @@ static sl_answer disc_shows(const sl_shading *shading, size_t target, sl_edge_po
         sl_hide_wedge(&sight, back,
                       sl_rotate(eye->facing, (sl_vec){eye->cone_edge.x, -eye->cone_edge.y}));
     }
-    sl_edges_shading(shading, target, edges);
-    for (size_t i = 0; i < edges->count && sight.gap_count > 0; i++) {
-        const sl_edge *edge = edges->items[i];
+    size_t count = sl_find_edges_before(shading, target);
+    for (size_t i = 0; i < count && sight.gap_count > 0; i++) {
+        const sl_edge *edge = sl_found_edge(shading, i);
         sl_hide_behind(&sight, sl_sub(edge->a, eye->position), sl_sub(edge->b, eye->position));
     }
     return sl_disc_shows(&sight);
@@ -67,23 +63,25 @@ static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity
 void sl_collect_seen(sl_context *context, const sl_eye *eye, const sl_selector *selector,
                      sl_indices *seen)
 {
-    double largest_radius = 0;
-    sl_discs targets = find_targets(context, eye, selector, &largest_radius);
     sl_shading shading;
-    bool is_shaded = targets.count >= FEWEST_WORTH_SHADING && eye->site.around.count == 0 &&
-                     eye->site.through.count == 0;
-    if (is_shaded) {
-        sl_shade_targets(&shading, context, eye, targets, largest_radius);
-        targets = shading.targets;
+    sl_begin_shading(&shading, context, eye, &selector->set->grid);
+    /* A plain selector passes nearly all, so it waits until few are left. */
+    bool selects_last = selector->is_plain && shading.targets.count > 4 * FEWEST_WORTH_SHADING;
+    if (!selects_last) {
+        sl_keep_selected(&shading, selector);
     }
-    if (!SL_RESERVE(context, seen, targets.count)) {
+    bool is_shaded = shading.targets.count >= FEWEST_WORTH_SHADING && eye->site.around.count == 0 &&
+                     eye->site.through.count == 0 && sl_shade_targets(&shading);
+    if (!SL_RESERVE(context, seen, shading.targets.count)) {
         return;
     }
-    sl_edge_pointers edges = {0};
-    for (size_t i = 0; i < targets.count && sl_spend(context, 1); i++) {
-        const sl_disc *disc = targets.items[i];
+    for (size_t i = 0; i < shading.targets.count && sl_spend(context, 1); i++) {
+        const sl_disc *disc = sl_shaded_target(&shading, i);
+        if (selects_last && !sl_selects(context, selector, disc)) {
+            continue;
+        }
         sl_answer answer =
-            is_shaded && (disc->flags & SL_IS_DISC) ? disc_shows(&shading, i, &edges) : SL_UNSURE;
+            is_shaded && (disc->flags & SL_IS_DISC) ? disc_shows(&shading, i) : SL_UNSURE;
         seen->items[seen->count] = disc->number;
         seen->count += answer == SL_UNSURE ? sees_exactly(context, eye, selector->set, disc)
                                            : answer == SL_YES;

@@ -2,166 +2,214 @@
 
 #include "index/simd.h"
 
-#include <string.h>
-
 /* The first search reaches this many cells from the eye, and each next one so many times as far. */
 #define FIRST_RADIUS 0.6
 #define GROWTH 8
 
 enum {
-    BLOCKS_BETWEEN_DROPS = 4,
-    EDGES_WORTH_A_TARGET = 64, /* with more, it is quicker to look at each target on its own */
-    SPARE_EDGES = 256,
+    MOST_TARGETS_IN_ONE_SEARCH = 160,
+    MOST_CELLS_IN_ONE_SEARCH = 8, /* from the eye */
+    BLOCKS_BETWEEN_DROPS = 24,
+    BLOCKS_WORTH_A_TARGET = 16, /* with more, it is quicker to look at each target on its own */
+    SPARE_BLOCKS = 64,
 };
 
-static size_t blocks_for(size_t count)
+static void gather_targets(sl_shading *shading)
 {
-    return (count + SL_SHADE_LANES - 1) / SL_SHADE_LANES;
-}
-
-static size_t at_most(size_t count, size_t limit)
-{
-    return count < limit ? count : limit;
-}
-
-/* Lanes past the last target get a radius that never survives. */
-static void pad_targets(sl_shading *shading)
-{
-    for (size_t lane = 0; lane < SL_SHADE_LANES; lane++) {
-        shading->shaded.radius[shading->targets.count + lane] = NAN;
+    sl_context *context = shading->context;
+    SL_LIST(sl_patch) patches = {0};
+    size_t room = SL_SHADE_SPARE;
+    for (const sl_tier *tier = shading->entities->tiers; tier; tier = tier->next) {
+        sl_patch patch = sl_tier_patch(tier, shading->bounds);
+        SL_PUSH(context, &patches, patch);
+        room += patch.most;
     }
+    float *numbers = SL_SCRATCH(context, float, 3 * room);
+    uint32_t *places = SL_SCRATCH(context, uint32_t, room);
+    if (!sl_spend(context, 1 + (room - SL_SHADE_SPARE) / 2)) {
+        return;
+    }
+    shading->targets = (sl_near_discs){numbers, numbers + room, numbers + 2 * room, places, 0, 0};
+    const sl_tier *tier = shading->entities->tiers;
+    for (size_t i = 0; i < patches.count; i++, tier = tier->next) {
+        if (patches.items[i].most > 0) {
+            shading->kernels->gather_discs(tier, &patches.items[i], &shading->sector,
+                                           &shading->targets);
+            shading->shadows.for_discs |= tier->radius > 0;
+        }
+    }
+    sl_spend(context, shading->targets.count);
 }
 
-static bool write_targets(sl_shading *shading)
+void sl_begin_shading(sl_shading *shading, sl_context *context, const sl_eye *eye,
+                      const sl_entity_grid *entities)
+{
+    *shading = (sl_shading){
+        .context = context,
+        .eye = eye,
+        .entities = entities,
+        .kernels = SL_KERNEL(context, &sl_shade),
+        .sector = sl_eye_sector(eye),
+        .bounds = sl_cone_bounds(eye),
+    };
+    gather_targets(shading);
+}
+
+static void move_target(sl_near_discs *targets, size_t from, size_t to)
+{
+    targets->x[to] = targets->x[from];
+    targets->y[to] = targets->y[from];
+    targets->radius[to] = targets->radius[from];
+    targets->places[to] = targets->places[from];
+}
+
+void sl_keep_selected(sl_shading *shading, const sl_selector *selector)
+{
+    sl_near_discs *targets = &shading->targets;
+    size_t kept = 0;
+    for (size_t i = 0; i < targets->count; i++) {
+        if (sl_selects(shading->context, selector, sl_shaded_target(shading, i))) {
+            move_target(targets, i, kept++);
+        }
+    }
+    targets->count = kept;
+}
+
+/* Of the edges from `first` on, keeps those that block this eye. Returns whether all are straight.
+ */
+static bool keep_blocking(sl_shading *shading, const sl_edge_grid *index, size_t first)
 {
     const sl_eye *eye = shading->eye;
-    const sl_vec origin = eye->position;
-    const sl_discs targets = shading->targets;
-    size_t room = targets.count + SL_SHADE_LANES;
+    sl_near_edges *edges = &shading->edges;
+    if ((index->all_block & SL_SIGHT) && !eye->scene->hidden) {
+        return true;
+    }
+    bool are_straight = true;
+    size_t kept = first;
+    for (size_t i = first; i < edges->count; i++) {
+        const sl_edge *edge = &index->edges.items[index->lane_edges[edges->lanes[i]]];
+        if (sl_edge_blocks(eye->scene, edge, SL_SIGHT) &&
+            (!edge->one_way || sl_side(edge->a, edge->b, eye->position) > 0)) {
+            /* A round edge's core casts the shadow, which may hide a target but cannot clear one.
+             */
+            are_straight &= edge->radius == 0;
+            edges->a_x[kept] = (float)(edge->a.x - eye->position.x);
+            edges->a_y[kept] = (float)(edge->a.y - eye->position.y);
+            edges->b_x[kept] = (float)(edge->b.x - eye->position.x);
+            edges->b_y[kept] = (float)(edge->b.y - eye->position.y);
+            edges->lanes[kept++] = edges->lanes[i];
+        }
+    }
+    edges->count = kept;
+    return are_straight;
+}
+
+static bool make_room_for_edges(sl_shading *shading, size_t blocks)
+{
+    size_t room = blocks * SL_LANES + SL_SHADE_SPARE;
     float *numbers = SL_SCRATCH(shading->context, float, 4 * room);
-    if (!numbers) {
+    uint32_t *lanes = SL_SCRATCH(shading->context, uint32_t, room);
+    if (!sl_spend(shading->context, 2 * blocks)) {
         return false;
     }
-    const sl_shaded shaded = {numbers, numbers + room, numbers + 2 * room, numbers + 3 * room};
-    for (size_t i = 0; i < targets.count; i++) {
-        shaded.x[i] = (float)(targets.items[i]->center.x - origin.x);
-        shaded.y[i] = (float)(targets.items[i]->center.y - origin.y);
-        shaded.radius[i] = (float)targets.items[i]->radius;
-    }
-    memset(&shaded.x[targets.count], 0, SL_SHADE_LANES * sizeof(float));
-    memset(&shaded.y[targets.count], 0, SL_SHADE_LANES * sizeof(float));
-    shading->shaded = shaded;
-    pad_targets(shading);
-    sl_vec edge = eye->near > 0 ? (sl_vec){0, 0} : eye->cone_edge;
-    sl_shade_cone cone = {(float)eye->facing.x, (float)eye->facing.y, (float)edge.x, (float)edge.y};
-    shading->kernels->clip(&shaded, blocks_for(targets.count), &cone, shading->error);
+    shading->edges = (sl_near_edges){
+        numbers, numbers + room, numbers + 2 * room, numbers + 3 * room, lanes, 0, 0};
     return true;
 }
 
-static void drop_hidden(sl_shading *shading)
+/* Replaces the edges with those in the bounds, unless they are too many. */
+static bool gather_walls(sl_shading *shading, sl_bounds bounds, bool *are_straight)
 {
-    const sl_disc **targets = shading->targets.items;
-    const sl_shaded shaded = shading->shaded;
-    size_t blocks = blocks_for(shading->targets.count);
-    size_t kept = 0;
-    for (size_t first = 0; first < blocks; first += SL_BLOCKS_IN_MASK) {
-        uint64_t left = shading->kernels->survivors(
-            &shading->shaded, first, at_most(blocks - first, SL_BLOCKS_IN_MASK), shading->error);
-        for (; left; left &= left - 1, kept++) {
-            size_t place = first * SL_SHADE_LANES + (size_t)__builtin_ctzll(left);
-            targets[kept] = targets[place];
-            shaded.x[kept] = shaded.x[place];
-            shaded.y[kept] = shaded.y[place];
-            shaded.radius[kept] = shaded.radius[place];
-            shaded.depth[kept] = shaded.depth[place];
+    const sl_scene *scene = shading->eye->scene;
+    const sl_edge_grid *indexes[] = {&scene->map->grid, &scene->added->grid};
+    size_t most = BLOCKS_WORTH_A_TARGET * shading->targets.count + SPARE_BLOCKS;
+    sl_edge_runs runs[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        if (indexes[i]->grids && !sl_edge_grid_runs(shading->context, indexes[i], &shading->sector,
+                                                    bounds, most, &runs[i])) {
+            return false;
         }
     }
-    shading->targets.count = kept;
-    pad_targets(shading);
+    if (!make_room_for_edges(shading, runs[0].blocks + runs[1].blocks)) {
+        return false;
+    }
+    *are_straight = true;
+    for (size_t i = 0; i < 2; i++) {
+        size_t first = shading->edges.count;
+        shading->map_edge_count = first; /* right once the loop is over */
+        if (runs[i].blocks > 0) {
+            shading->kernels->gather_edges(indexes[i], &runs[i], &shading->sector, &shading->edges);
+            *are_straight &= keep_blocking(shading, indexes[i], first);
+        }
+    }
+    return true;
+}
+
+/* Replaces the shadows with those of the edges, and drops most of the targets that they hide. */
+static bool cast_shadows(sl_shading *shading)
+{
+    sl_context *context = shading->context;
+    const sl_shade_kernels *kernels = shading->kernels;
+    sl_shadows *shadows = &shading->shadows;
+    shadows->blocks = (shading->edges.count + SL_SHADE_LANES - 1) / SL_SHADE_LANES;
+    shadows->error = shading->edges.error;
+    shadows->arcs = SL_SCRATCH(context, sl_arcs, shadows->blocks);
+    shadows->wedges = SL_SCRATCH(context, sl_wedges, shadows->blocks);
+    if (!sl_spend(context, 4 * shadows->blocks)) {
+        return false;
+    }
+    kernels->cast_arcs(&shading->edges, shadows->arcs);
+    kernels->cast_wedges(&shading->edges, shadows);
+    for (size_t first = 0; first < shadows->blocks; first += BLOCKS_BETWEEN_DROPS) {
+        size_t left = shadows->blocks - first;
+        size_t blocks = left < BLOCKS_BETWEEN_DROPS ? left : BLOCKS_BETWEEN_DROPS;
+        if (!sl_spend(context, blocks * (shading->targets.count + 15) / 16)) {
+            return false;
+        }
+        kernels->drop_hidden(&shadows->arcs[first], blocks, &shading->targets);
+    }
+    return true;
+}
+
+static bool light_centers(sl_shading *shading)
+{
+    size_t count = shading->targets.count;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(sl_shaded_target(shading, i));
+    }
+    shading->lights = SL_SCRATCH(shading->context, uint8_t, count);
+    if (!sl_spend(shading->context, count * shading->shadows.blocks / 4)) {
+        return false;
+    }
+    shading->kernels->light_centers(&shading->shadows, &shading->targets, &shading->sector,
+                                    shading->lights);
+    return true;
+}
+
+/* The coarse test misses what is close behind a long wall, which would widen the next search. */
+static void drop_the_rest_of_the_hidden(sl_shading *shading)
+{
+    sl_near_discs *targets = &shading->targets;
+    size_t kept = 0;
+    for (size_t i = 0; i < targets->count; i++) {
+        if (shading->lights[i] != SL_HIDDEN ||
+            (shading->shadows.for_discs &&
+             !shading->kernels->hides_disc(&shading->shadows, targets, i))) {
+            shading->lights[kept] = shading->lights[i];
+            move_target(targets, i, kept++);
+        }
+    }
+    targets->count = kept;
 }
 
 static sl_bounds bounds_of_sight(const sl_shading *shading)
 {
     sl_bounds bounds = sl_bounds_around(shading->eye->position, 0);
     for (size_t i = 0; i < shading->targets.count; i++) {
-        const sl_disc *target = shading->targets.items[i];
+        const sl_disc *target = sl_shaded_target(shading, i);
         bounds = sl_bounds_join(bounds, sl_bounds_around(target->center, target->radius));
     }
     return bounds;
-}
-
-static void add_edges(sl_shading *shading, const sl_edge_grid *index, sl_indices numbers)
-{
-    const sl_eye *eye = shading->eye;
-    const sl_edge *all = index->edges.items;
-    const sl_edge **listed = shading->edges.items;
-    size_t first = shading->edges.count;
-    if ((index->all_block & SL_SIGHT) && !eye->scene->hidden) {
-        for (size_t i = 0; i < numbers.count; i++) {
-            listed[first + i] = &all[numbers.items[i]];
-        }
-        shading->edges.count += numbers.count;
-        return;
-    }
-    for (size_t i = 0; i < numbers.count; i++) {
-        const sl_edge *edge = &all[numbers.items[i]];
-        if (sl_edge_blocks(eye->scene, edge, SL_SIGHT) &&
-            (!edge->one_way || sl_side(edge->a, edge->b, eye->position) > 0)) {
-            shading->edges.items[shading->edges.count++] = edge;
-            /* Only its core casts a shadow here, which may hide a target but cannot clear one. */
-            shading->has_round_walls |= edge->radius > 0;
-        }
-    }
-}
-
-/* Adds the shadows of the walls in the bounds that it has not met yet, unless they are too many. */
-static bool add_walls(sl_shading *shading, sl_bounds bounds)
-{
-    sl_context *context = shading->context;
-    const sl_scene *scene = shading->eye->scene;
-    const sl_edge_grid *indexes[] = {&scene->map->grid, &scene->added->grid};
-    size_t most = EDGES_WORTH_A_TARGET * shading->targets.count + SPARE_EDGES;
-    sl_swath swath = sl_swath_of(bounds, (sl_vec){0, 0});
-    sl_indices numbers[2] = {{0}, {0}};
-    for (size_t i = 0; i < 2; i++) {
-        if (!sl_edge_grid_list(context, indexes[i], &swath, &shading->sector, most, &numbers[i])) {
-            return false;
-        }
-        sl_drop_visited(context, &numbers[i], i == 0 ? 0 : (uint32_t)indexes[0]->edges.count);
-    }
-    size_t blocks = blocks_for(numbers[0].count + numbers[1].count);
-    if (!SL_RESERVE(context, &shading->shadows, blocks) ||
-        !SL_RESERVE(context, &shading->edges, blocks * SL_SHADE_LANES)) {
-        return false;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        add_edges(shading, indexes[i], numbers[i]);
-    }
-    for (sl_edge_pointers *edges = &shading->edges; edges->count % SL_SHADE_LANES > 0;
-         edges->count++) {
-        edges->items[edges->count] = edges->items[edges->count - 1]; /* a repeat does no harm */
-    }
-    return true;
-}
-
-static void shade_with_new_walls(sl_shading *shading)
-{
-    size_t first = shading->shadows.count;
-    size_t end = shading->edges.count / SL_SHADE_LANES;
-    shading->shadows.count = end;
-    while (first < end && shading->targets.count > 0) {
-        size_t groups = blocks_for(shading->targets.count);
-        size_t blocks =
-            at_most(end - first, groups > 3 ? BLOCKS_BETWEEN_DROPS + first / 4 : SIZE_MAX);
-
-        sl_shadows *shadows = &shading->shadows.items[first];
-        shading->kernels->cast(&shading->edges.items[first * SL_SHADE_LANES], blocks,
-                               shading->eye->position, shading->error, shadows);
-        shading->kernels->shade(shadows, blocks, &shading->shaded, groups);
-        sl_spend(shading->context, blocks * (4 + 2 * groups));
-        drop_hidden(shading);
-        first += blocks;
-    }
 }
 
 static sl_bounds common_part(sl_bounds a, sl_bounds b)
@@ -176,64 +224,38 @@ static double reach_of(const sl_eye *eye, sl_bounds bounds)
         (sl_bounds){sl_sub(bounds.min, eye->position), sl_sub(bounds.max, eye->position)});
 }
 
-/* Holds all that the eye can see. The index's margin covers the rounding in it. */
-static sl_sector sector_of(const sl_eye *eye)
+bool sl_shade_targets(sl_shading *shading)
 {
-    sl_sector sector = {.center = eye->position, .radius = eye->range * (1 + 0x1p-40)};
-    if (eye->cone_edge.x > 0 && eye->near == 0) {
-        sector.normals[0] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, eye->cone_edge.x});
-        sector.normals[1] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, -eye->cone_edge.x});
-    }
-    return sector;
-}
-
-void sl_shade_targets(sl_shading *shading, sl_context *context, const sl_eye *eye, sl_discs targets,
-                      double largest_radius)
-{
-    const sl_edge_grid *map = &eye->scene->map->grid;
-    const sl_edge_grid *added = &eye->scene->added->grid;
-    *shading = (sl_shading){.context = context,
-                            .eye = eye,
-                            .sector = sector_of(eye),
-                            .targets = targets,
-                            .kernels = SL_KERNEL(context, &sl_shade)};
-    sl_bounds bounds = eye->range < INFINITY ? sl_cone_bounds(eye) : bounds_of_sight(shading);
-    double size = reach_of(eye, bounds) + 2 * largest_radius + sl_max(map->longest, added->longest);
-
-    bool fits_floats = size > 0x1p-20 && size < 0x1p50;
-    shading->error = fits_floats ? (float)(size * SL_SHADE_ERROR) : 0;
-    if (!fits_floats || !write_targets(shading) ||
-        !sl_begin_visit(context, map->edges.count + added->edges.count)) {
-        return;
-    }
-
-    double radius = sl_wall_spacing(eye->scene, eye->position) * FIRST_RADIUS;
-    while (shading->targets.count > 0 && !sl_failed(context) &&
-           add_walls(shading, common_part(bounds, sl_bounds_around(eye->position, radius)))) {
-        shade_with_new_walls(shading);
-        if (radius >= reach_of(eye, bounds)) {
-            shading->is_complete = !shading->has_round_walls;
-            return;
+    const sl_eye *eye = shading->eye;
+    sl_bounds bounds = eye->range < INFINITY ? shading->bounds : bounds_of_sight(shading);
+    double cell = sl_wall_spacing(eye->scene, eye->position);
+    bool is_small = shading->targets.count <= MOST_TARGETS_IN_ONE_SEARCH &&
+                    reach_of(eye, bounds) <= cell * MOST_CELLS_IN_ONE_SEARCH;
+    double radius = is_small ? INFINITY : cell * FIRST_RADIUS;
+    shading->shadows.usual =
+        (float)sl_clamp(sl_min(2 * cell, reach_of(eye, bounds)), 0x1p-30, 0x1p50);
+    bool are_straight = false;
+    while (gather_walls(shading, common_part(bounds, sl_bounds_around(eye->position, radius)),
+                        &are_straight) &&
+           cast_shadows(shading) && light_centers(shading)) {
+        shading->is_complete = are_straight && radius >= reach_of(eye, bounds);
+        if (!is_small) {
+            drop_the_rest_of_the_hidden(shading);
+        }
+        if (radius >= reach_of(eye, bounds) || shading->targets.count == 0) {
+            break;
         }
         bounds = common_part(bounds, bounds_of_sight(shading));
         radius = radius > 0 ? radius * GROWTH : INFINITY;
     }
+    shading->found = SL_SCRATCH(shading->context, uint32_t, shading->edges.count + SL_SHADE_SPARE);
+    return shading->lights && !sl_failed(shading->context);
 }
 
-void sl_edges_shading(const sl_shading *shading, size_t target, sl_edge_pointers *edges)
+size_t sl_find_edges_before(const sl_shading *shading, size_t target)
 {
-
-    const sl_shaded *discs = &shading->shaded;
-    edges->count = 0;
-    for (size_t first = 0; first < shading->shadows.count; first += SL_BLOCKS_IN_MASK) {
-        size_t blocks = at_most(shading->shadows.count - first, SL_BLOCKS_IN_MASK);
-        uint64_t found =
-            shading->kernels->find(&shading->shadows.items[first], blocks, discs->x[target],
-                                   discs->y[target], -discs->radius[target] - shading->error);
-        for (; found; found &= found - 1) {
-            SL_PUSH(shading->context, edges,
-                    shading->edges.items[first * SL_SHADE_LANES + (size_t)__builtin_ctzll(found)]);
-        }
-    }
-    sl_spend(shading->context, shading->shadows.count + 4 * edges->count);
+    size_t count =
+        shading->kernels->find_before(&shading->shadows, &shading->targets, target, shading->found);
+    sl_spend(shading->context, shading->shadows.blocks + 4 * count);
+    return count;
 }

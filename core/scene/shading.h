@@ -1,6 +1,7 @@
 /*
- * Sorts out many targets for one eye at once. Walls are taken from the eye outwards, and a target
- * is dropped as soon as one of them surely hides it, so far walls meet only the few that are left.
+ * Sorts out many targets for one eye at once. It drops those that one wall surely hides, and for
+ * each of the rest finds the few walls that may matter. Among dense walls it works outwards from
+ * the eye, so that far walls meet only the few targets that are left.
  */
 #ifndef SL_SCENE_SHADING_H
 #define SL_SCENE_SHADING_H
@@ -8,34 +9,48 @@
 #include "index/shade.h"
 #include "scene/eye.h"
 
-typedef SL_LIST(const sl_edge *) sl_edge_pointers;
-
 typedef struct sl_shading {
     sl_context *context;
     const sl_eye *eye;
+    const sl_entity_grid *entities;
     const sl_shade_kernels *kernels;
     sl_sector sector;
-    sl_discs targets; /* those left */
-    sl_shaded shaded;
-    sl_edge_pointers edges; /* one for each lane of the shadows */
-    SL_LIST(sl_shadows) shadows;
-    float error;
-    bool has_round_walls;
-    bool is_complete; /* the shadows are all that can hide any part of the targets left */
+    sl_bounds bounds; /* of all that can matter */
+    sl_near_discs targets;
+    uint8_t *lights; /* an sl_light for the centre of each target */
+    sl_near_edges edges;
+    size_t map_edge_count; /* the rest are the added walls' */
+    sl_shadows shadows;
+    uint32_t *found;  /* see sl_find_edges_before */
+    bool is_complete; /* the edges are all that can hide any part of the targets left */
 } sl_shading;
 
-/* Takes over the list of targets. The eye must not be in or on a polygon. */
-void sl_shade_targets(sl_shading *shading, sl_context *context, const sl_eye *eye, sl_discs targets,
-                      double largest_radius);
+/* Starts with every entity that may be in the eye's range and fov. */
+void sl_begin_shading(sl_shading *shading, sl_context *context, const sl_eye *eye,
+                      const sl_entity_grid *entities);
 
-/* Whether no wall can hide the centre of one of the targets left. */
-static inline bool sl_center_is_lit(const sl_shading *shading, size_t target)
+void sl_keep_selected(sl_shading *shading, const sl_selector *selector);
+
+/* Drops the targets that one wall surely hides. The eye must not be in or on a polygon. Returns
+ * false, with no `lights`, if the walls are too many to be worth it. */
+bool sl_shade_targets(sl_shading *shading);
+
+static inline const sl_disc *sl_shaded_target(const sl_shading *shading, size_t target)
 {
-    return shading->is_complete && shading->shaded.depth[target] < -shading->error;
+    return &shading->entities->discs[shading->targets.places[target]];
 }
 
-/* Replaces the list's items with the edges that may hide part of one of the targets left. */
+/* Finds the edges that may hide some of a target that is more than a point, and returns how many.
+ * Until the next search, sl_found_edge gives them. */
+size_t sl_find_edges_before(const sl_shading *shading, size_t target);
 
-void sl_edges_shading(const sl_shading *shading, size_t target, sl_edge_pointers *edges);
+static inline const sl_edge *sl_found_edge(const sl_shading *shading, size_t number)
+{
+    const sl_scene *scene = shading->eye->scene;
+    uint32_t place = shading->found[number];
+    const sl_edge_grid *index =
+        place < shading->map_edge_count ? &scene->map->grid : &scene->added->grid;
+    return &index->edges.items[index->lane_edges[shading->edges.lanes[place]]];
+}
 
 #endif

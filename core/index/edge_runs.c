@@ -1,0 +1,129 @@
+#include "index/edge_runs.h"
+
+/* The numbers of the edges in a cell's own blocks, which are in rising order. */
+typedef struct leaf_edges {
+    const uint32_t *next, *end;
+} leaf_edges;
+
+static leaf_edges edges_of(const sl_edge_grid *index, const sl_grid *grid, int32_t column,
+                           int32_t row)
+{
+    sl_cell cell =
+        column < 0 || row < 0 ? (sl_cell){0} : index->cells[sl_grid_cell(grid, column, row)];
+    cell = cell.count == SL_SUBGRID ? (sl_cell){0} : cell;
+    const uint32_t *first = &index->lane_edges[(size_t)cell.first * SL_LANES];
+    return (leaf_edges){first, first + cell.count};
+}
+
+/* Moves on to the number, and returns whether it is there. */
+static bool reaches(leaf_edges *edges, uint32_t number)
+{
+    while (edges->next < edges->end && *edges->next < number) {
+        edges->next++;
+    }
+    return edges->next < edges->end && *edges->next == number;
+}
+
+/* Writes the notes of a cell's blocks, and returns how many it has. */
+static uint32_t note_cell(const sl_edge_grid *index, const sl_grid *grid, int32_t column,
+                          int32_t row, sl_block_note *notes)
+{
+    leaf_edges own = edges_of(index, grid, column, row);
+    leaf_edges left = edges_of(index, grid, column - 1, row);
+    leaf_edges below = edges_of(index, grid, column, row - 1);
+    uint32_t blocks = 0;
+    for (; own.next < own.end; blocks++) {
+        sl_block_note note = {.column = (uint16_t)column};
+        for (unsigned lane = 0; lane < SL_LANES && own.next < own.end; lane++, own.next++) {
+            note.lanes |= (uint8_t)(1U << lane);
+            note.also_left |= (uint8_t)(reaches(&left, *own.next) << lane);
+            note.also_below |= (uint8_t)(reaches(&below, *own.next) << lane);
+        }
+        notes[blocks] = note;
+    }
+    return blocks;
+}
+
+bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index)
+{
+    const sl_grid *last = &index->grids[index->grid_count - 1];
+    uint32_t cell_count = sl_grid_cell(last, 0, last->rows);
+    uint32_t *starts = sl_allocate(context, arena, cell_count + 1, sizeof *starts);
+    sl_block_note *notes = sl_allocate(context, arena, index->block_count, sizeof *notes);
+    if (!starts || !notes) {
+        return false;
+    }
+    index->block_starts = starts;
+    index->block_notes = notes;
+    uint32_t blocks = 1; /* the one that empty cells share */
+    for (const sl_grid *grid = index->grids; grid <= last; grid++) {
+        for (int32_t row = 0; row < grid->rows; row++) {
+            for (int32_t column = 0; column < grid->columns; column++) {
+                *starts++ = blocks;
+                blocks += note_cell(index, grid, column, row, &notes[blocks]);
+            }
+        }
+    }
+    *starts = blocks;
+    return true;
+}
+
+typedef struct run_search {
+    sl_context *context;
+    const sl_edge_grid *index;
+    const sl_sector *sector;
+    sl_bounds bounds;
+    size_t most;
+    sl_edge_runs *runs;
+    sl_indices waiting; /* the finer grids met so far */
+} run_search;
+
+static void note_finer_grids(run_search *search, const sl_cell *row, sl_slots columns)
+{
+    for (int32_t column = columns.first; column <= columns.last; column++) {
+        if (row[column].count == SL_SUBGRID) {
+            SL_PUSH(search->context, &search->waiting, row[column].first);
+        }
+    }
+    sl_spend(search->context, (uint64_t)(columns.last - columns.first));
+}
+
+static void list_runs(run_search *search, const sl_grid *grid)
+{
+    const sl_bounds bounds = search->bounds;
+    sl_edge_runs *runs = search->runs;
+    if (!sl_bounds_meet(grid->bounds, bounds)) {
+        return;
+    }
+    int32_t row = sl_grid_row(grid, bounds.min.y);
+    int32_t last_row = sl_grid_row(grid, bounds.max.y);
+    sl_slots below = {0, -1};
+    for (; row <= last_row && runs->blocks <= search->most && sl_spend(search->context, 1); row++) {
+        sl_range y = {sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y};
+        sl_range x = sl_sector_across(search->sector, (sl_range){bounds.min.x, bounds.max.x}, y);
+        sl_slots columns = {sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
+        if (columns.first <= columns.last) {
+            uint32_t row_start = sl_grid_cell(grid, 0, row);
+            const uint32_t *starts = &search->index->block_starts[row_start];
+            sl_edge_run run = {grid, starts[columns.first], starts[columns.last + 1], columns.first,
+                               below};
+            SL_PUSH(search->context, &runs->list, run);
+            runs->blocks += run.end_block - run.first_block;
+            if (grid->has_finer_grids) {
+                note_finer_grids(search, &search->index->cells[row_start], columns);
+            }
+        }
+        below = columns;
+    }
+}
+
+bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_sector *sector,
+                       sl_bounds bounds, size_t most, sl_edge_runs *runs)
+{
+    run_search search = {context, index, sector, bounds, most, runs, {0}};
+    list_runs(&search, index->grids);
+    while (search.waiting.count > 0 && runs->blocks <= most && !sl_failed(context)) {
+        list_runs(&search, &index->grids[search.waiting.items[--search.waiting.count]]);
+    }
+    return runs->blocks <= most && !sl_failed(context);
+}

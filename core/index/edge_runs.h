@@ -1,0 +1,39 @@
+/* The wall index's blocks in a sector, as a few long runs for a kernel to read. */
+#ifndef SL_INDEX_EDGE_RUNS_H
+#define SL_INDEX_EDGE_RUNS_H
+
+#include "geometry/sector.h"
+#include "index/edge_grid.h"
+
+/* The blocks of neighbouring cells in one row. */
+typedef struct sl_edge_run {
+    const sl_grid *grid;
+    uint32_t first_block, end_block;
+    int32_t first_column;
+    sl_slots below; /* the columns of the row below that are listed too */
+} sl_edge_run;
+
+typedef struct sl_edge_runs {
+    SL_LIST(sl_edge_run) list;
+    size_t blocks;
+} sl_edge_runs;
+
+/* Fills in the `block_starts` and `block_notes` of an index that is otherwise built. */
+bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index);
+
+/* Lists the cells that meet both the sector and the bounds. Gives up, and returns false, once they
+ * have more than `most` blocks. */
+bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_sector *sector,
+                       sl_bounds bounds, size_t most, sl_edge_runs *runs);
+
+/* A bit for each edge of the block that the cell before it or below it has not shown already. Few
+ * edges are left to come twice, and none is lost, since the first cell to hold one has no such
+ * neighbour. */
+static inline unsigned sl_fresh_lanes(const sl_edge_run *run, sl_block_note note)
+{
+    unsigned has_left = note.column > run->first_column;
+    unsigned has_below = (note.column >= run->below.first) & (note.column <= run->below.last);
+    return note.lanes & ~((note.also_left & -has_left) | (note.also_below & -has_below));
+}
+
+#endif

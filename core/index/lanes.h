@@ -1,0 +1,88 @@
+/*
+ * Vectors as wide as the including file may use, so that a kernel is written once. Operators work
+ * on them lane by lane, and a comparison gives -1 or 0. No result may depend on their width.
+ */
+#ifndef SL_INDEX_LANES_H
+#define SL_INDEX_LANES_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__AVX2__)
+enum { FLOAT_LANES = 8 };
+#else
+enum { FLOAT_LANES = 4 };
+#endif
+enum { SHORT_LANES = 2 * FLOAT_LANES };
+
+/* They may be read from and written to plain arrays, at any element. */
+#define SL_VECTOR_OF(type, lanes)                                                                  \
+    __attribute__((vector_size((lanes) * sizeof(type)), aligned(sizeof(type)), may_alias)) type
+
+typedef SL_VECTOR_OF(float, FLOAT_LANES) floats;
+typedef SL_VECTOR_OF(int32_t, FLOAT_LANES) ints;
+typedef SL_VECTOR_OF(uint32_t, FLOAT_LANES) uints;
+typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
+typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
+
+/* The header for the processor defines these. None is for NaN. */
+static inline floats lesser(floats a, floats b);
+static inline floats greater(floats a, floats b);
+static inline floats square_root(floats a);
+static inline ints greater_ints(ints a, ints b);
+static inline shorts greater_shorts(shorts a, shorts b);
+
+/* Stops at the ends of a short's range. */
+static inline shorts subtract_clamped(shorts a, shorts b);
+
+/* A bit for each negative lane, the first lane lowest. */
+static inline unsigned sign_bits(ints lanes);
+
+/* Writes the lanes whose bits are set, side by side. It may write a whole vector. */
+static inline void write_chosen(void *place, ints lanes, unsigned chosen);
+
+#if defined(__AVX2__)
+#include "index/lanes_avx2.h"
+#else
+#include "index/lanes_portable.h"
+#endif
+
+static inline floats floats_at(const float *place)
+{
+    return *(const floats *)place;
+}
+
+static inline floats all_floats(float value)
+{
+    return value - (floats){0};
+}
+
+static inline ints counting_from(uint32_t first)
+{
+    static const uint32_t STEPS[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return (ints)(*(const uints *)STEPS + first);
+}
+
+static inline floats absolute(floats a)
+{
+    return (floats)((ints)a & INT32_MAX);
+}
+
+/* Negates the lanes in which `sign` is negative. */
+static inline floats times_sign(floats a, floats sign)
+{
+    return (floats)((ints)a ^ ((ints)sign & INT32_MIN));
+}
+
+static inline ints truncated(floats a)
+{
+    return __builtin_convertvector(a, ints);
+}
+
+static inline floats choose(ints mask, floats if_set, floats if_clear)
+{
+    return (floats)((mask & (ints)if_set) | (~mask & (ints)if_clear));
+}
+
+#endif

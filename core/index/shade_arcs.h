@@ -1,0 +1,168 @@
+/*
+ * The coarse test of shade.h. Walls and targets become arcs of bearing with a depth, and a wall
+ * hides a target if it spans its arc and ends nearer than it begins.
+ *
+ * A bearing goes once round in 65,536 steps, which are not all equal. A depth is the top half of
+ * the float |x| + |y|. Along one ray, that orders points as distance does.
+ */
+#ifndef SL_INDEX_SHADE_ARCS_H
+#define SL_INDEX_SHADE_ARCS_H
+
+#include "index/shade_gather.h"
+
+enum {
+    QUARTER_TURN = 1 << 14,
+    HALF_TURN = 2 * QUARTER_TURN,
+    ALL_ROUND = UINT16_MAX,
+    BEARING_ERROR = 2, /* in steps, for a point that is itself exact */
+    DEEPEST = INT16_MAX,
+};
+
+/* No point of a disc differs in |x| + |y| from its centre by more than this many radii. */
+#define DEPTH_PER_RADIUS 1.415F
+
+/* `scale` is a quarter turn over the point's size. Only the low 16 bits count. */
+static inline ints bearing_of(floats x, floats y, floats scale)
+{
+    floats from_y_axis = times_sign((float)QUARTER_TURN - y * scale, x);
+    return truncated((float)(5 * QUARTER_TURN) - from_y_axis);
+}
+
+/* Rounds down. */
+static inline ints depth_of(floats size)
+{
+    return greater_ints((ints)size, (ints){0}) >> 16;
+}
+
+/* Makes one vector of shorts from the low halves of two, with their lanes taking turns. */
+static inline ushorts interleave(ints even, ints odd)
+{
+    return (ushorts)(((uints)even & UINT16_MAX) | (uints)odd << 16);
+}
+
+static inline void cast_some_arcs(const sl_near_edges *edges, size_t first, sl_arcs *arcs)
+{
+    floats a_x = floats_at(&edges->a_x[first]);
+    floats a_y = floats_at(&edges->a_y[first]);
+    floats b_x = floats_at(&edges->b_x[first]);
+    floats b_y = floats_at(&edges->b_y[first]);
+    floats error = all_floats(edges->error);
+    floats a_scale = (float)QUARTER_TURN / greater(size_of(a_x, a_y), error);
+    floats b_scale = (float)QUARTER_TURN / greater(size_of(b_x, b_y), error);
+    ints a = bearing_of(a_x, a_y, a_scale);
+    ints turn = ((bearing_of(b_x, b_y, b_scale) - a + HALF_TURN) & ALL_ROUND) - HALF_TURN;
+    ints start = a + (turn & (turn < 0));
+    ints width = greater_ints(turn, -turn);
+
+    /* The nearer that an end is to the eye, the more its rounding turns it. */
+    ints doubt = truncated(greater(a_scale, b_scale) * (2 * error)) + BEARING_ERROR;
+    ints passes_eye = width + 8 * doubt > HALF_TURN;
+    ints sure_width = greater_ints(width - 2 * doubt, (ints){0}) & ~passes_eye;
+
+    floats far = greater(size_of(a_x, a_y), size_of(b_x, b_y));
+    ints nearness = DEEPEST - depth_of(far + 3 * error);
+
+    /* Half a turn is taken from both, so that a signed comparison orders them as if unsigned. */
+    ints low_start = start + doubt - HALF_TURN;
+    ints low_width = sure_width - HALF_TURN;
+    size_t lane = first % SL_SHADE_LANES;
+    *(uints *)&arcs->start[lane] = (uints)interleave(low_start, low_start);
+    *(uints *)&arcs->width[lane] = (uints)interleave(low_width, low_width);
+    *(uints *)&arcs->nearness[lane] = (uints)interleave(nearness, nearness);
+}
+
+/* A spare lane becomes an edge at the eye, which surely hides nothing. */
+static void cast_arcs(const sl_near_edges *edges, sl_arcs *arcs)
+{
+    const sl_near_edges all = *edges;
+    clear_spare(&all.a_x[all.count]);
+    clear_spare(&all.a_y[all.count]);
+    clear_spare(&all.b_x[all.count]);
+    clear_spare(&all.b_y[all.count]);
+    for (size_t first = 0; first < all.count; first += SL_SHADE_LANES, arcs++) {
+        for (size_t lane = 0; lane < SL_SHADE_LANES; lane += FLOAT_LANES) {
+            cast_some_arcs(&all, first + lane, arcs);
+        }
+    }
+}
+
+typedef struct disc_arcs {
+    ints start, width; /* all round for a disc that holds the eye, or nearly */
+    ints near;
+} disc_arcs;
+
+static inline ints tangent_bearing(floats x, floats y, floats along, floats aside)
+{
+    floats turned_x = x * along - y * aside;
+    floats turned_y = y * along + x * aside;
+    floats size = greater(size_of(turned_x, turned_y), all_floats(0x1p-100F));
+    return bearing_of(turned_x, turned_y, (float)QUARTER_TURN / size);
+}
+
+static inline disc_arcs arcs_of_discs(const sl_near_discs *discs, size_t first)
+{
+    floats x = floats_at(&discs->x[first]);
+    floats y = floats_at(&discs->y[first]);
+    floats size = size_of(x, y);
+    floats radius = floats_at(&discs->radius[first]) + (size * DISC_ERROR + discs->error);
+    floats square = x * x + y * y;
+    floats tangent_square = square - radius * radius;
+    /* Close to the rim, the tangent's length is mostly rounding. */
+    ints holds_eye = tangent_square < square * (1.0F / 128);
+    floats tangent = square_root(absolute(tangent_square));
+    ints start = tangent_bearing(x, y, tangent, -radius) - BEARING_ERROR;
+    ints end = tangent_bearing(x, y, tangent, radius) + BEARING_ERROR;
+    return (disc_arcs){
+        .start = start,
+        .width = (end - start) | holds_eye,
+        .near = depth_of(size - radius * DEPTH_PER_RADIUS) & ~holds_eye,
+
+    };
+}
+
+static inline ushorts all_shorts(uint32_t doubled)
+{
+    return (ushorts)((uints){0} + doubled);
+}
+
+/* For each arc, the nearness of the nearest wall that surely spans it; 0 for none. */
+static inline shorts nearest_spanning(const sl_arcs *arcs, size_t blocks, ushorts start,
+                                      shorts width)
+{
+    shorts nearest = {0};
+    for (const sl_arcs *block = arcs; block < arcs + blocks; block++) {
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < SL_SHADE_LANES; lane++) {
+            shorts inset = (shorts)(start - all_shorts(block->start[lane]));
+            shorts room = subtract_clamped((shorts)all_shorts(block->width[lane]), width);
+            nearest =
+                greater_shorts(nearest, (room > inset) & (shorts)all_shorts(block->nearness[lane]));
+        }
+    }
+    return nearest;
+}
+
+static void drop_hidden(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs)
+{
+    const sl_near_discs all = *discs;
+    sl_near_discs kept = all;
+    kept.count = 0;
+    for (size_t first = 0; first < all.count; first += SHORT_LANES) {
+        disc_arcs even = arcs_of_discs(&all, first);
+        disc_arcs odd = arcs_of_discs(&all, first + FLOAT_LANES);
+        shorts nearest = nearest_spanning(arcs, blocks, interleave(even.start, odd.start),
+                                          (shorts)interleave(even.width, odd.width));
+        uints is_hidden = (uints)((shorts)interleave(even.near, odd.near) > DEEPEST - nearest);
+        for (size_t half = 0; half < 2; half++) {
+            size_t i = first + half * FLOAT_LANES;
+            ints may_show = (ints) ~(is_hidden << (half ? 0 : 16)) &
+                            (counting_from((uint32_t)i) < (int32_t)all.count);
+            append_discs(&kept, floats_at(&all.x[i]), floats_at(&all.y[i]),
+                         floats_at(&all.radius[i]), *(const ints *)&all.places[i],
+                         sign_bits(may_show));
+        }
+    }
+    discs->count = kept.count;
+}
+
+#endif
