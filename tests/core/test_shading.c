@@ -1,0 +1,161 @@
+/*
+ * A watcher's targets are sorted out in floats and in 16 bits. Here they stand a hair from every
+ * line that those tests draw, and each must come out as a look at it alone does.
+ */
+#include "support/harness.h"
+#include "support/random.h"
+
+enum { MOST_WALLS = 400, MOST_TARGETS = 240 };
+
+typedef struct stage {
+    double unit; /* the size of a wall */
+    sl_entity watcher;
+    sl_wall walls[MOST_WALLS];
+    sl_entity targets[MOST_TARGETS];
+    size_t wall_count, target_count;
+} stage;
+
+static sl_vec any_direction(void)
+{
+    return sl_direction(random_below(4) ? random_between(0, 360) : 45 * (double)random_below(8));
+}
+
+/* Of either sign, and from the whole size down to far less than a float can hold. */
+static double hair_of(double size)
+{
+    return ldexp(random_between(-1, 1) * size, -(int)random_below(34));
+}
+
+static sl_vec point_around(const stage *set, double units)
+{
+    return sl_advance(set->watcher.position, any_direction(), set->unit * random_between(0, units));
+}
+
+/* Some end at the eye, pass through it or point at it, all but for a hair. */
+static sl_wall awkward_wall(const stage *set)
+{
+    sl_vec along = any_direction();
+    sl_vec by_eye = sl_advance(set->watcher.position, any_direction(), hair_of(set->unit));
+    sl_vec start = point_around(set, 8);
+    if (random_below(set->wall_count) < 2) {
+        double way = random_below(3) ? random_between(-1, 4) : 0;
+        start = sl_advance(by_eye, along, way * set->unit);
+    }
+    double length = set->unit * (random_below(16) ? random_between(0, 1) : fabs(hair_of(64)));
+    return sl_wall_of(sl_segment(start, sl_advance(start, along, length)));
+}
+
+/* A point on a shadow's side, on a wall, or on the edge of the range or of the fov. */
+static sl_vec point_on_a_line(const stage *set, sl_vec *across)
+{
+    const sl_entity *watcher = &set->watcher;
+    const sl_shape *wall = &set->walls[random_below(set->wall_count)].shape;
+    sl_vec along = sl_sub(random_below(2) ? wall->a : wall->b, watcher->position);
+    double distance = random_between(0, 10) * set->unit;
+    switch (random_below(6)) {
+    case 0:
+        along = sl_sub(wall->b, wall->a);
+        *across = sl_is_zero(along) ? any_direction() : sl_left(sl_unit(along));
+        return sl_advance(wall->a, along, random_below(4) ? random_between(0, 1) : 1);
+    case 1:
+        *across = any_direction();
+        return sl_advance(watcher->position, *across, sl_min(watcher->range, 12 * set->unit));
+    case 2:
+        along = sl_rotate(watcher->facing, sl_direction(watcher->fov / (random_below(2) ? 2 : -2)));
+        break;
+    default:
+        break;
+    }
+    along = sl_is_zero(along) ? any_direction() : sl_unit(along);
+    *across = sl_left(along);
+    return sl_advance(watcher->position, along, distance);
+}
+
+static sl_entity awkward_target(const stage *set, bool is_disc)
+{
+    double radius =
+        is_disc ? fabs(hair_of(set->unit) + set->unit / 8 * (double)random_below(2)) : 0;
+    sl_vec across;
+    sl_vec point = point_on_a_line(set, &across);
+    double offset = radius * ((double)random_below(3) - 1) + hair_of(set->unit);
+    sl_entity target = sl_entity_at(sl_advance(point, across, offset));
+    target.shape = sl_circle((sl_vec){0, 0}, radius);
+    return target;
+}
+
+/* One far wall or entity moves the origin of its index's floats, which then hold fewer bits. */
+static void add_strays(stage *set)
+{
+    sl_vec far =
+        sl_advance(set->watcher.position, any_direction(), ldexp(set->unit, (int)random_below(18)));
+    if (random_below(2)) {
+        set->walls[0] = sl_wall_of(sl_segment(far, sl_advance(far, any_direction(), set->unit)));
+    }
+    if (random_below(2)) {
+        set->targets[0].position = far;
+    }
+}
+
+static void set_stage(stage *set)
+{
+    bool is_crowded = random_below(16) == 0;
+    set->unit = random_below(2) ? 16 : ldexp(1, (int)random_below(80) - 50);
+    set->watcher = sl_entity_at(sl_scale(any_direction(), set->unit * random_between(0, 100)));
+    set->watcher.facing = any_direction();
+    set->watcher.fov = random_below(2) ? 360 : 15 * (double)random_below(24);
+    set->watcher.range = random_below(4) ? set->unit * random_between(1, 10) : INFINITY;
+    set->wall_count = 1 + random_below(is_crowded ? MOST_WALLS : 40);
+    set->target_count = is_crowded ? MOST_TARGETS : 24;
+    for (size_t i = 0; i < set->wall_count; i++) {
+        set->walls[i] = awkward_wall(set);
+    }
+    bool has_discs = random_below(2);
+    for (size_t i = 0; i < set->target_count; i++) {
+        set->targets[i] = awkward_target(set, has_discs);
+        set->targets[i].id = sl_id_number(i);
+    }
+    add_strays(set);
+}
+
+/* Returns the work that the watcher took. */
+static uint64_t check_watcher(sl_context *context, const sl_scene *scene, const stage *set)
+{
+    uint64_t work = sl_context_work_left(context);
+    sl_entity_list seen;
+    assert_ok(sl_seen(context, scene, &set->watcher, &(sl_filter){0}, &seen));
+    work -= sl_context_work_left(context);
+    size_t found = 0;
+    for (const sl_entity *target = set->targets; target < set->targets + set->target_count;
+         target++) {
+        sl_sighting sighting;
+        assert_ok(sl_visible(context, scene, &set->watcher, target, false, &sighting));
+        bool is_listed = found < seen.count && seen.items[found] == target;
+        assert_int_equal(is_listed, sighting.verdict == SL_SEEN);
+        found += is_listed;
+    }
+    assert_int_equal(found, seen.count);
+    return work;
+}
+
+static void a_watcher_sees_what_single_looks_do_on_any_processor(void **state)
+{
+    static stage set;
+    for (size_t round = 0; round < rounds(20000); round++) {
+        sl_context_reset(*state);
+        set_stage(&set);
+        const sl_scene *scene = scene_of(*state, (sl_scene_parts){NULL, set.walls, set.wall_count,
+                                                                  set.targets, set.target_count});
+        sl_context_use_simd(*state, true);
+        uint64_t work = check_watcher(*state, scene, &set);
+        sl_context_use_simd(*state, false);
+        assert_int_equal(check_watcher(*state, scene, &set), work);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        context_test(a_watcher_sees_what_single_looks_do_on_any_processor),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
