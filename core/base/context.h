@@ -20,6 +20,9 @@ struct sl_context {
     uint32_t *stamps; /* see sl_begin_visit */
     size_t stamp_count;
     uint32_t stamp;
+    struct {
+        double degrees, x, y;
+    } last_cone; /* see sl_open_eye */
     sl_error error;
 };
 

@@ -10,21 +10,46 @@ typedef struct sl_sector {
     sl_vec normals[2]; /* pointing inwards; zero for no limit */
 } sl_sector;
 
-/* Narrows `x` to what the sector may cover between two values of y, give or take rounding. */
-static inline sl_range sl_sector_across(const sl_sector *sector, sl_range x, sl_range y)
+/* A sector made ready to be cut into many strips, without a branch or a division for each. */
+typedef struct sl_sector_slicer {
+    sl_vec center;
+    double radius;
+    sl_range x; /* no slice goes beyond this */
+    struct {
+        double slope;  /* x over y */
+        sl_range free; /* 0 for the end of a slice that the side limits, otherwise infinite */
+    } sides[2];
+} sl_sector_slicer;
+
+static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector, sl_range x)
 {
-    y = (sl_range){y.low - sector->center.y, y.high - sector->center.y};
-    double nearest = sl_clamp(0, y.low, y.high);
-    double half = sqrt(sl_max((sector->radius - nearest) * (sector->radius + nearest), 0));
-    sl_range across = {-half, half};
+    sl_sector_slicer slicer = {.center = sector->center, .radius = sector->radius, .x = x};
     for (int i = 0; i < 2; i++) {
         sl_vec normal = sector->normals[i];
-        double limit = -sl_max(normal.y * y.low, normal.y * y.high) / normal.x;
-        across.low = normal.x > 0 ? sl_max(across.low, limit) : across.low;
-        across.high = normal.x < 0 ? sl_min(across.high, limit) : across.high;
+        bool is_level = fabs(normal.x) < 0x1p-100;
+        slicer.sides[i].slope = is_level ? 0 : -normal.y / normal.x;
+        slicer.sides[i].free.low = !is_level & (normal.x > 0) ? 0 : -INFINITY;
+        slicer.sides[i].free.high = !is_level & (normal.x < 0) ? 0 : INFINITY;
     }
-    return (sl_range){sl_max(x.low, sector->center.x + across.low),
-                      sl_min(x.high, sector->center.x + across.high)};
+    return slicer;
+}
+
+/* What the sector may cover between two values of y, give or take rounding. */
+static inline sl_range sl_slice(const sl_sector_slicer *slicer, sl_range y)
+{
+    y = (sl_range){y.low - slicer->center.y, y.high - slicer->center.y};
+    double gap = sl_max(y.low, -y.high);
+    double nearest = (gap + fabs(gap)) / 2; /* 0 if the strip holds the centre */
+    double half = sqrt(fabs((slicer->radius - nearest) * (slicer->radius + nearest)));
+    sl_range across = {-half, half};
+    for (int i = 0; i < 2; i++) {
+        double bottom = slicer->sides[i].slope * y.low;
+        double top = slicer->sides[i].slope * y.high;
+        across.low = sl_max(across.low, sl_min(bottom, top) + slicer->sides[i].free.low);
+        across.high = sl_min(across.high, sl_max(bottom, top) + slicer->sides[i].free.high);
+    }
+    return (sl_range){sl_max(slicer->x.low, slicer->center.x + across.low),
+                      sl_min(slicer->x.high, slicer->center.x + across.high)};
 }
 
 #endif

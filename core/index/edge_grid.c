@@ -148,7 +148,11 @@ static leaf_cell leaf_at(const sl_edge_grid *index, sl_vec point)
 
 double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point)
 {
-    return index->grids ? sl_magnitude(leaf_at(index, point).grid->cell_size) : INFINITY;
+    const sl_grid *grid = index->grids;
+    if (!grid) {
+        return INFINITY;
+    }
+    return sl_magnitude((grid->has_finer_grids ? leaf_at(index, point).grid : grid)->cell_size);
 }
 
 typedef struct locate_state {

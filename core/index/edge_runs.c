@@ -88,33 +88,46 @@ static void note_finer_grids(run_search *search, const sl_cell *row, sl_slots co
     sl_spend(search->context, (uint64_t)(columns.last - columns.first));
 }
 
+static void add_run(run_search *search, const sl_grid *grid, int32_t row, sl_slots columns,
+                    sl_slots below)
+{
+    const sl_edge_grid *index = search->index;
+    uint32_t row_start = sl_grid_cell(grid, 0, row);
+    const uint32_t *starts = &index->block_starts[row_start];
+    sl_edge_run run = {grid, starts[columns.first], starts[columns.last + 1], columns.first, below};
+    if (run.first_block < run.end_block) {
+        __builtin_prefetch(&index->blocks[run.first_block].x);
+        __builtin_prefetch(&index->blocks[run.first_block].dx);
+        __builtin_prefetch(&index->block_notes[run.first_block]);
+        SL_PUSH(search->context, &search->runs->list, run);
+        search->runs->blocks += run.end_block - run.first_block;
+    }
+    if (grid->has_finer_grids) {
+        note_finer_grids(search, &index->cells[row_start], columns);
+    }
+}
+
 static void list_runs(run_search *search, const sl_grid *grid)
 {
     const sl_bounds bounds = search->bounds;
-    sl_edge_runs *runs = search->runs;
     if (!sl_bounds_meet(grid->bounds, bounds)) {
         return;
     }
-    int32_t row = sl_grid_row(grid, bounds.min.y);
-    int32_t last_row = sl_grid_row(grid, bounds.max.y);
+    const sl_sector_slicer slicer =
+        sl_slicer_of(search->sector, (sl_range){bounds.min.x, bounds.max.x});
+    sl_slots rows = {sl_grid_row(grid, bounds.min.y), sl_grid_row(grid, bounds.max.y)};
     sl_slots below = {0, -1};
-    for (; row <= last_row && runs->blocks <= search->most && sl_spend(search->context, 1); row++) {
+    int32_t row = rows.first;
+    for (; row <= rows.last && search->runs->blocks <= search->most; row++) {
         sl_range y = {sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y};
-        sl_range x = sl_sector_across(search->sector, (sl_range){bounds.min.x, bounds.max.x}, y);
+        sl_range x = sl_slice(&slicer, y);
         sl_slots columns = {sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
         if (columns.first <= columns.last) {
-            uint32_t row_start = sl_grid_cell(grid, 0, row);
-            const uint32_t *starts = &search->index->block_starts[row_start];
-            sl_edge_run run = {grid, starts[columns.first], starts[columns.last + 1], columns.first,
-                               below};
-            SL_PUSH(search->context, &runs->list, run);
-            runs->blocks += run.end_block - run.first_block;
-            if (grid->has_finer_grids) {
-                note_finer_grids(search, &search->index->cells[row_start], columns);
-            }
+            add_run(search, grid, row, columns, below);
         }
         below = columns;
     }
+    sl_spend(search->context, (uint64_t)(row - rows.first));
 }
 
 bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_sector *sector,

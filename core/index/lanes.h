@@ -14,7 +14,7 @@ enum { FLOAT_LANES = 8 };
 #else
 enum { FLOAT_LANES = 4 };
 #endif
-enum { SHORT_LANES = 2 * FLOAT_LANES };
+enum { SHORT_LANES = 2 * FLOAT_LANES, ALL_LANES = (1 << FLOAT_LANES) - 1 };
 
 /* They may be read from and written to plain arrays, at any element. */
 #define SL_VECTOR_OF(type, lanes)                                                                  \
@@ -26,7 +26,7 @@ typedef SL_VECTOR_OF(uint32_t, FLOAT_LANES) uints;
 typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
 typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
 
-/* The header for the processor defines these. None is for NaN. */
+/* The header for the processor defines these. The first two give NaN if both are. */
 static inline floats lesser(floats a, floats b);
 static inline floats greater(floats a, floats b);
 static inline floats square_root(floats a);
@@ -62,6 +62,12 @@ static inline ints counting_from(uint32_t first)
 {
     static const uint32_t STEPS[] = {0, 1, 2, 3, 4, 5, 6, 7};
     return (ints)(*(const uints *)STEPS + first);
+}
+
+/* Which of the lanes from `first` lie before `end`. */
+static inline ints lanes_below(size_t first, size_t end)
+{
+    return counting_from((uint32_t)first) < (int32_t)end;
 }
 
 static inline floats absolute(floats a)

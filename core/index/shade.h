@@ -13,6 +13,11 @@
 #include "index/edge_runs.h"
 #include "index/entity_grid.h"
 
+/* Well over the rounding in an edge's end, as a share of the largest number that went into it. */
+#define SL_EDGE_ERROR 0x1p-21
+/* Only the gathering may meet larger numbers, because the other steps multiply two of them. */
+#define SL_LARGEST_SHADED 0x1p55
+
 /* No kernel takes more at once, so each array of discs or edges has as many to spare. */
 enum { SL_SHADE_SPARE = 16, SL_SHADE_LANES = 8 };
 
@@ -20,7 +25,8 @@ typedef struct sl_near_discs {
     float *x, *y, *radius;
     uint32_t *places; /* in the index's discs */
     size_t count;
-    float error; /* in a centre, besides a share of its distance */
+    double largest; /* no true radius is more */
+    float error;    /* in a centre, besides a share of its distance */
 } sl_near_discs;
 
 typedef struct sl_near_edges {

@@ -28,6 +28,13 @@ static inline ints bearing_of(floats x, floats y, floats scale)
     return truncated((float)(5 * QUARTER_TURN) - from_y_axis);
 }
 
+/* How far a point's bearing may be off, if the point is off by `error` on each axis. It holds up to
+ * a sixteenth of a turn. */
+static inline ints doubt_in_bearing(floats scale, floats error)
+{
+    return truncated(scale * (2 * error)) + BEARING_ERROR;
+}
+
 /* Rounds down. */
 static inline ints depth_of(floats size)
 {
@@ -54,8 +61,7 @@ static inline void cast_some_arcs(const sl_near_edges *edges, size_t first, sl_a
     ints start = a + (turn & (turn < 0));
     ints width = greater_ints(turn, -turn);
 
-    /* The nearer that an end is to the eye, the more its rounding turns it. */
-    ints doubt = truncated(greater(a_scale, b_scale) * (2 * error)) + BEARING_ERROR;
+    ints doubt = doubt_in_bearing(greater(a_scale, b_scale), error);
     ints passes_eye = width + 8 * doubt > HALF_TURN;
     ints sure_width = greater_ints(width - 2 * doubt, (ints){0}) & ~passes_eye;
 
@@ -75,10 +81,7 @@ static inline void cast_some_arcs(const sl_near_edges *edges, size_t first, sl_a
 static void cast_arcs(const sl_near_edges *edges, sl_arcs *arcs)
 {
     const sl_near_edges all = *edges;
-    clear_spare(&all.a_x[all.count]);
-    clear_spare(&all.a_y[all.count]);
-    clear_spare(&all.b_x[all.count]);
-    clear_spare(&all.b_y[all.count]);
+    clear_spare_edges(&all);
     for (size_t first = 0; first < all.count; first += SL_SHADE_LANES, arcs++) {
         for (size_t lane = 0; lane < SL_SHADE_LANES; lane += FLOAT_LANES) {
             cast_some_arcs(&all, first + lane, arcs);
@@ -87,8 +90,8 @@ static void cast_arcs(const sl_near_edges *edges, sl_arcs *arcs)
 }
 
 typedef struct disc_arcs {
-    ints start, width; /* all round for a disc that holds the eye, or nearly */
-    ints near;
+    ints start, width;
+    ints holds_eye; /* or nearly, in which case the others mean nothing */
 } disc_arcs;
 
 static inline ints tangent_bearing(floats x, floats y, floats along, floats aside)
@@ -99,25 +102,35 @@ static inline ints tangent_bearing(floats x, floats y, floats along, floats asid
     return bearing_of(turned_x, turned_y, (float)QUARTER_TURN / size);
 }
 
-static inline disc_arcs arcs_of_discs(const sl_near_discs *discs, size_t first)
+/* For discs that are no more than rounding. */
+static inline disc_arcs arcs_of_specks(floats x, floats y, floats radius)
 {
-    floats x = floats_at(&discs->x[first]);
-    floats y = floats_at(&discs->y[first]);
-    floats size = size_of(x, y);
-    floats radius = floats_at(&discs->radius[first]) + (size * DISC_ERROR + discs->error);
+    floats scale = (float)QUARTER_TURN / greater(size_of(x, y), radius);
+    ints doubt = doubt_in_bearing(scale, radius);
+    return (disc_arcs){bearing_of(x, y, scale) - doubt, 2 * doubt, 8 * doubt > HALF_TURN};
+}
+
+static inline disc_arcs arcs_of_discs(floats x, floats y, floats radius)
+{
     floats square = x * x + y * y;
     floats tangent_square = square - radius * radius;
-    /* Close to the rim, the tangent's length is mostly rounding. */
-    ints holds_eye = tangent_square < square * (1.0F / 128);
     floats tangent = square_root(absolute(tangent_square));
     ints start = tangent_bearing(x, y, tangent, -radius) - BEARING_ERROR;
     ints end = tangent_bearing(x, y, tangent, radius) + BEARING_ERROR;
-    return (disc_arcs){
-        .start = start,
-        .width = (end - start) | holds_eye,
-        .near = depth_of(size - radius * DEPTH_PER_RADIUS) & ~holds_eye,
+    /* Close to the rim, the tangent's length is mostly rounding. */
+    return (disc_arcs){start, end - start, tangent_square < square * (1.0F / 128)};
+}
 
-    };
+/* Also gives the depth at which each target begins: 0, which nothing hides, if it holds the eye. */
+static inline disc_arcs arcs_of_targets(const sl_near_discs *discs, size_t first, ints *depth)
+{
+    floats x = floats_at(&discs->x[first]);
+    floats y = floats_at(&discs->y[first]);
+    floats radius = floats_at(&discs->radius[first]) + (size_of(x, y) * DISC_ERROR + discs->error);
+    disc_arcs arcs =
+        discs->largest > 0 ? arcs_of_discs(x, y, radius) : arcs_of_specks(x, y, radius);
+    *depth = depth_of(size_of(x, y) - radius * DEPTH_PER_RADIUS) & ~arcs.holds_eye;
+    return arcs;
 }
 
 static inline ushorts all_shorts(uint32_t doubled)
@@ -148,15 +161,15 @@ static void drop_hidden(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs
     sl_near_discs kept = all;
     kept.count = 0;
     for (size_t first = 0; first < all.count; first += SHORT_LANES) {
-        disc_arcs even = arcs_of_discs(&all, first);
-        disc_arcs odd = arcs_of_discs(&all, first + FLOAT_LANES);
+        ints depths[2];
+        disc_arcs even = arcs_of_targets(&all, first, &depths[0]);
+        disc_arcs odd = arcs_of_targets(&all, first + FLOAT_LANES, &depths[1]);
         shorts nearest = nearest_spanning(arcs, blocks, interleave(even.start, odd.start),
                                           (shorts)interleave(even.width, odd.width));
-        uints is_hidden = (uints)((shorts)interleave(even.near, odd.near) > DEEPEST - nearest);
+        uints is_hidden = (uints)((shorts)interleave(depths[0], depths[1]) > DEEPEST - nearest);
         for (size_t half = 0; half < 2; half++) {
             size_t i = first + half * FLOAT_LANES;
-            ints may_show = (ints) ~(is_hidden << (half ? 0 : 16)) &
-                            (counting_from((uint32_t)i) < (int32_t)all.count);
+            ints may_show = (ints) ~(is_hidden << (half ? 0 : 16)) & lanes_below(i, all.count);
             append_discs(&kept, floats_at(&all.x[i]), floats_at(&all.y[i]),
                          floats_at(&all.radius[i]), *(const ints *)&all.places[i],
                          sign_bits(may_show));

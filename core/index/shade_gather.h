@@ -7,9 +7,10 @@
 
 #include <float.h>
 
-/* Each is well over the rounding in a coordinate, as a share of the largest that went into it. */
+/* Well over the rounding in a centre, as a share of the largest number that went into it. */
 #define DISC_ERROR 0x1p-20F
-#define EDGE_ERROR 0x1p-21
+/* As good as no limit, given SL_LARGEST_SHADED, and its square is finite. */
+#define LONGEST_RANGE 1e18
 /* Keeps squares and their products from underflowing. */
 #define LEAST_ERROR 0x1p-38F
 
@@ -52,6 +53,14 @@ static inline void clear_spare(float *end)
     }
 }
 
+static inline void clear_spare_edges(const sl_near_edges *edges)
+{
+    clear_spare(&edges->a_x[edges->count]);
+    clear_spare(&edges->a_y[edges->count]);
+    clear_spare(&edges->b_x[edges->count]);
+    clear_spare(&edges->b_y[edges->count]);
+}
+
 static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_sector *sector,
                          sl_near_discs *discs)
 {
@@ -73,7 +82,7 @@ static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_se
             floats reach = radius + range;
             floats inside = lesser(height_over(left, x, y), height_over(right, x, y));
             ints is_near = (x * x + y * y <= reach * reach) & (inside >= -error - radius);
-            unsigned chosen = sign_bits(is_near & (counting_from(i) < (int32_t)end));
+            unsigned chosen = sign_bits(is_near & lanes_below(i, end));
             append_discs(&found, x, y, radius, counting_from(first_place + i), chosen);
         }
     }
@@ -81,50 +90,71 @@ static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_se
     clear_spare(&found.y[found.count]);
     clear_spare(&found.radius[found.count]);
     discs->count = found.count;
+    discs->largest = sl_max(found.largest, tier->radius);
     discs->error = error > found.error ? error : found.error;
 }
 
-/* Whether both ends are out of reach along the direction of the edge's middle. */
-static inline ints is_out_of_reach(floats a_x, floats a_y, floats b_x, floats b_y, float reach)
+static inline void append_edges(sl_near_edges *edges, const floats ends[4], ints lanes,
+                                unsigned chosen)
 {
-    side middle = {a_x + b_x, a_y + b_y};
-    floats nearer = lesser(height_over(middle, a_x, a_y), height_over(middle, b_x, b_y));
-    return nearer * absolute(nearer) >
-           height_over(middle, middle.x, middle.y) * (reach * reach) + FLT_MIN;
+    write_chosen(&edges->a_x[edges->count], (ints)ends[0], chosen);
+    write_chosen(&edges->a_y[edges->count], (ints)ends[1], chosen);
+    write_chosen(&edges->b_x[edges->count], (ints)ends[2], chosen);
+    write_chosen(&edges->b_y[edges->count], (ints)ends[3], chosen);
+    write_chosen(&edges->lanes[edges->count], lanes, chosen);
+    edges->count += (size_t)__builtin_popcount(chosen);
 }
 
-static inline void gather_run(const sl_edge_grid *index, const sl_edge_run run,
-                              const sl_sector *sector, sl_near_edges *found)
+static inline void gather_run(const sl_edge_grid *index, const sl_edge_run run, floats eye_x,
+                              floats eye_y, sl_near_edges *found)
 {
     const sl_edge_block *blocks = index->blocks;
     const sl_block_note *notes = index->block_notes;
-    const side left = side_of(sector->normals[0]);
-    const side right = side_of(sector->normals[1]);
-    sl_vec eye = sl_sub(sector->center, run.grid->center);
-    float error = (float)((run.grid->spread + sl_magnitude(eye)) * EDGE_ERROR) + LEAST_ERROR;
-    float reach = (float)sl_min(sector->radius, 1e18) * (1 + DISC_ERROR) + 3 * error;
-    found->error = error > found->error ? error : found->error;
     for (uint32_t block = run.first_block; block < run.end_block; block++) {
         unsigned fresh = sl_fresh_lanes(&run, notes[block]);
         for (uint32_t lane = 0; lane < SL_LANES; lane += FLOAT_LANES) {
-            floats a_x = floats_at(&blocks[block].x[lane]) - (float)eye.x;
-            floats a_y = floats_at(&blocks[block].y[lane]) - (float)eye.y;
-            floats b_x = floats_at(&blocks[block].dx[lane]) + a_x;
-            floats b_y = floats_at(&blocks[block].dy[lane]) + a_y;
-            /* For a round edge all of these are NaN, so it is never outside. */
-            floats inside =
-                lesser(greater(height_over(left, a_x, a_y), height_over(left, b_x, b_y)),
-                       greater(height_over(right, a_x, a_y), height_over(right, b_x, b_y)));
-            ints is_outside = (inside < -3 * error) | is_out_of_reach(a_x, a_y, b_x, b_y, reach);
-            unsigned chosen = (fresh >> lane) & ~sign_bits(is_outside) & ((1U << FLOAT_LANES) - 1);
-            write_chosen(&found->a_x[found->count], (ints)a_x, chosen);
-            write_chosen(&found->a_y[found->count], (ints)a_y, chosen);
-            write_chosen(&found->b_x[found->count], (ints)b_x, chosen);
-            write_chosen(&found->b_y[found->count], (ints)b_y, chosen);
-            write_chosen(&found->lanes[found->count], counting_from(block * SL_LANES + lane),
-                         chosen);
-            found->count += (size_t)__builtin_popcount(chosen);
+            floats a_x = floats_at(&blocks[block].x[lane]) - eye_x;
+            floats a_y = floats_at(&blocks[block].y[lane]) - eye_y;
+            floats ends[] = {a_x, a_y, a_x + floats_at(&blocks[block].dx[lane]),
+                             a_y + floats_at(&blocks[block].dy[lane])};
+            append_edges(found, ends, counting_from(block * SL_LANES + lane),
+                         fresh >> lane & ALL_LANES);
         }
+    }
+}
+
+static inline floats further_end(side line, const floats ends[4])
+{
+    return greater(height_over(line, ends[0], ends[1]), height_over(line, ends[2], ends[3]));
+}
+
+/* Whether both ends are out of reach along the direction of the edge's middle. */
+static inline ints is_out_of_reach(const floats ends[4], float reach)
+{
+    side middle = {ends[0] + ends[2], ends[1] + ends[3]};
+    floats nearer =
+        lesser(height_over(middle, ends[0], ends[1]), height_over(middle, ends[2], ends[3]));
+    floats limit = height_over(middle, middle.x, middle.y) * (reach * reach) + FLT_MIN;
+    return nearer * absolute(nearer) > limit;
+}
+
+/* Drops the edges from `first` on that miss the sector. A round edge's NaN keeps it in. */
+static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_sector *sector)
+{
+    const side left = side_of(sector->normals[0]);
+    const side right = side_of(sector->normals[1]);
+    float slack = 3 * edges->error;
+    float reach = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 + DISC_ERROR) + slack;
+    size_t end = edges->count;
+    clear_spare_edges(edges);
+    edges->count = first;
+    for (size_t i = first; i < end; i += FLOAT_LANES) {
+        floats ends[] = {floats_at(&edges->a_x[i]), floats_at(&edges->a_y[i]),
+                         floats_at(&edges->b_x[i]), floats_at(&edges->b_y[i])};
+        ints misses = (lesser(further_end(left, ends), further_end(right, ends)) < -slack) |
+                      is_out_of_reach(ends, reach);
+        append_edges(edges, ends, *(const ints *)&edges->lanes[i],
+                     sign_bits(~misses & lanes_below(i, end)));
     }
 }
 
@@ -132,10 +162,17 @@ static void gather_edges(const sl_edge_grid *index, const sl_edge_runs *runs,
                          const sl_sector *sector, sl_near_edges *edges)
 {
     sl_near_edges found = *edges;
-    const sl_sector own_sector = *sector;
-    for (size_t i = 0; i < runs->list.count; i++) {
-        gather_run(index, runs->list.items[i], &own_sector, &found);
+    const sl_edge_run *end = runs->list.items + runs->list.count;
+    for (const sl_edge_run *run = runs->list.items; run < end;) {
+        const sl_grid *grid = run->grid;
+        sl_vec eye = sl_sub(sector->center, grid->center);
+        float error = (float)((grid->spread + sl_magnitude(eye)) * SL_EDGE_ERROR) + LEAST_ERROR;
+        found.error = error > found.error ? error : found.error;
+        for (; run < end && run->grid == grid; run++) {
+            gather_run(index, *run, all_floats((float)eye.x), all_floats((float)eye.y), &found);
+        }
     }
+    keep_in_sector(&found, edges->count, sector);
     edges->count = found.count;
     edges->error = found.error;
 }

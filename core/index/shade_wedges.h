@@ -29,14 +29,14 @@ static inline void cast_some_wedges(const sl_near_edges *edges, size_t first,
     floats scale = choose(absolute(area) > edges->error * size, all_floats(1), edge_on) /
                    (size + shadows->usual);
     floats turned = times_sign(scale, area);
-    ints is_spare = counting_from((uint32_t)first) >= (int32_t)edges->count;
 
     size_t lane = first % SL_SHADE_LANES;
     *(floats *)&block->a_x[lane] = a_x * turned;
     *(floats *)&block->a_y[lane] = a_y * turned;
     *(floats *)&block->b_x[lane] = b_x * turned;
     *(floats *)&block->b_y[lane] = b_y * turned;
-    *(floats *)&block->area[lane] = choose(is_spare, all_floats(INFINITY), area * turned);
+    *(floats *)&block->area[lane] =
+        choose(lanes_below(first, edges->count), area * turned, all_floats(INFINITY));
     if (shadows->for_discs) {
         *(floats *)&block->a_length[lane] = length_of(a_x, a_y) * scale;
         *(floats *)&block->b_length[lane] = length_of(b_x, b_y) * scale;
@@ -91,7 +91,7 @@ static inline floats doubt_in_cover(const sl_shadows *shadows, const sl_near_dis
 
 static inline ints is_well_inside(const sl_sector *sector, floats x, floats y, floats error)
 {
-    floats range = (float)sl_min(sector->radius, 1e18) * (1 - DISC_ERROR) - 2 * error;
+    floats range = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 - DISC_ERROR) - 2 * error;
     ints is_inside = x * x + y * y < range * absolute(range);
     if (!sl_is_zero(sector->normals[0])) {
         is_inside &= height_over(side_of(sector->normals[0]), x, y) > 2 * error;

@@ -71,12 +71,15 @@ static inline sl_selector sl_select(sl_context *context, const sl_entity_set *se
 
 bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);
 
+static inline bool sl_plainly_selects(const sl_selector *selector, const sl_disc *disc)
+{
+    return !(disc->flags & SL_IS_SENSOR) & (disc->number != selector->subject);
+}
+
 static inline bool sl_selects(sl_context *context, const sl_selector *selector, const sl_disc *disc)
 {
-    if (selector->is_plain) {
-        return !(disc->flags & SL_IS_SENSOR) && disc->number != selector->subject;
-    }
-    return sl_selects_index(context, selector, disc->number);
+    return selector->is_plain ? sl_plainly_selects(selector, disc)
+                              : sl_selects_index(context, selector, disc->number);
 }
 
 /* Sorts the indices and returns their entities, in a list that outlives the call. */

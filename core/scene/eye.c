@@ -2,28 +2,42 @@
 
 #include "geometry/tolerance.h"
 
+/* Watchers mostly share a fov, and all the rest of a look waits for this series. */
+static sl_vec cone_edge_for(sl_context *context, double half_fov)
+{
+    if (context->last_cone.degrees != half_fov) { /* never 0, as a new context's is */
+        sl_vec edge = sl_direction(half_fov);
+        context->last_cone.degrees = half_fov;
+        context->last_cone.x = edge.x;
+        context->last_cone.y = edge.y;
+    }
+    return (sl_vec){context->last_cone.x, context->last_cone.y};
+}
+
 sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *observer)
 {
     double half = observer->fov / 2 + SL_FOV_SLACK_DEGREES;
-    sl_eye eye = {
+    bool all_round = half >= 180 && !observer->quadrant;
+    sl_vec facing = observer->quadrant
+                        ? (sl_vec){sl_sign(observer->facing.x), sl_sign(observer->facing.y)}
+                        : sl_unit(observer->facing);
+    sl_vec cone_edge =
+        all_round || observer->quadrant ? (sl_vec){0, 0} : cone_edge_for(context, half);
+    bool has_polygons = scene->map->grid.holders || scene->added->grid.holders;
+    sl_site site =
+        has_polygons ? sl_survey(context, scene, SL_SIGHT, observer->position) : (sl_site){0};
+    return (sl_eye){
         .scene = scene,
         .position = observer->position,
-        .facing = sl_unit(observer->facing),
+        .facing = facing,
+        .cone_edge = cone_edge,
         .fov = observer->fov,
         .range = observer->range,
         .near = observer->near,
-        .all_round = half >= 180 && !observer->quadrant,
+        .all_round = all_round,
         .quadrant = observer->quadrant,
+        .site = site,
     };
-    if (eye.quadrant) {
-        eye.facing = (sl_vec){sl_sign(observer->facing.x), sl_sign(observer->facing.y)};
-    } else if (!eye.all_round) {
-        eye.cone_edge = sl_direction(half);
-    }
-    if (sl_scene_has_walls(scene)) {
-        eye.site = sl_survey(context, scene, SL_SIGHT, eye.position);
-    }
-    return eye;
 }
 
 bool sl_barely_within(sl_vec from, sl_vec to, double limit)

@@ -4,7 +4,7 @@
 #include "scene/any_part.h"
 #include "scene/shading.h"
 
-enum { FEWEST_WORTH_SHADING = 4 };
+enum { FEWEST_WORTH_SHADING = 5 }; /* the watcher is usually one */
 
 static sl_answer center_shows(const sl_shading *shading, size_t target)
 {
@@ -16,21 +16,15 @@ static sl_answer center_shows(const sl_shading *shading, size_t target)
     if (light == SL_IN_DOUBT || !shading->is_complete) {
         return SL_UNSURE;
     }
-    if (light == SL_LIT_IN_SECTOR && sl_fills_its_sector(eye)) {
-        return SL_YES;
-    }
+
     sl_vec center = sl_shaded_target(shading, target)->center;
     return sl_within(eye->position, center, eye->range) && sl_in_fov(eye, center) ? SL_YES : SL_NO;
 }
 
-static sl_answer disc_shows(const sl_shading *shading, size_t target)
+static sl_answer any_part_shows(const sl_shading *shading, size_t target)
 {
     const sl_eye *eye = shading->eye;
     const sl_disc *disc = sl_shaded_target(shading, target);
-    sl_answer at_center = center_shows(shading, target);
-    if (at_center == SL_YES || disc->radius == 0) {
-        return at_center;
-    }
     if (!shading->is_complete || eye->quadrant ||
         (!eye->all_round && eye->near > 0 &&
          sl_within(eye->position, disc->center, eye->near + 2 * disc->radius))) {
@@ -53,6 +47,22 @@ static sl_answer disc_shows(const sl_shading *shading, size_t target)
     return sl_disc_shows(&sight);
 }
 
+static sl_answer disc_shows(const sl_shading *shading, size_t target)
+{
+    const sl_disc *disc = sl_shaded_target(shading, target);
+    sl_answer at_center = center_shows(shading, target);
+    if (at_center == SL_YES || disc->radius == 0) {
+        return at_center;
+    }
+    sl_answer answer = any_part_shows(shading, target);
+    /* The ray to the centre is exact, so it passes through a gap too narrow to count otherwise. */
+    if (answer == SL_NO && at_center == SL_UNSURE) {
+        return sl_judge_point(shading->context, shading->eye, disc->center) == SL_SEEN ? SL_YES
+                                                                                       : SL_NO;
+    }
+    return answer;
+}
+
 static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity_set *set,
                          const sl_disc *disc)
 {
@@ -60,30 +70,63 @@ static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity
                                     : sl_sees_entity(context, eye, &set->entities[disc->number]);
 }
 
+static bool sees_shaded(const sl_shading *shading, const sl_entity_set *set, size_t target)
+{
+    const sl_disc *disc = sl_shaded_target(shading, target);
+    sl_answer answer = disc->flags & SL_IS_DISC ? disc_shows(shading, target) : SL_UNSURE;
+    return answer == SL_UNSURE ? sees_exactly(shading->context, shading->eye, set, disc)
+                               : answer == SL_YES;
+}
+
+/* A plain selector passes nearly all, so it alone waits until few targets are left. */
+static bool is_still_selected(const sl_selector *selector, const sl_disc *disc)
+{
+    return !selector->is_plain || sl_plainly_selects(selector, disc);
+}
+
+/* Most targets are settled by the light at their centre, and take no branch that depends on it. */
+static void collect_shaded(const sl_shading *shading, const sl_selector *selector, sl_indices *seen)
+{
+    const bool lit_is_seen = shading->is_complete && sl_fills_its_sector(shading->eye);
+    const bool are_points = shading->targets.largest == 0;
+    size_t count = seen->count;
+    for (size_t i = 0; i < shading->targets.count; i++) {
+        const sl_disc *disc = sl_shaded_target(shading, i);
+        bool is_disc = disc->flags & SL_IS_DISC;
+        bool is_seen = is_disc & lit_is_seen & (shading->lights[i] == SL_LIT_IN_SECTOR);
+        bool is_settled = is_seen | (is_disc & are_points & (shading->lights[i] == SL_HIDDEN));
+        bool is_selected = is_still_selected(selector, disc);
+        if (is_selected & !is_settled) {
+            is_seen = !sl_failed(shading->context) && sees_shaded(shading, selector->set, i);
+        }
+        seen->items[count] = disc->number;
+        count += is_selected & is_seen;
+    }
+    seen->count = count;
+}
+
 void sl_collect_seen(sl_context *context, const sl_eye *eye, const sl_selector *selector,
                      sl_indices *seen)
 {
     sl_shading shading;
     sl_begin_shading(&shading, context, eye, &selector->set->grid);
-    /* A plain selector passes nearly all, so it waits until few are left. */
-    bool selects_last = selector->is_plain && shading.targets.count > 4 * FEWEST_WORTH_SHADING;
-    if (!selects_last) {
+    if (!selector->is_plain) {
         sl_keep_selected(&shading, selector);
     }
     bool is_shaded = shading.targets.count >= FEWEST_WORTH_SHADING && eye->site.around.count == 0 &&
                      eye->site.through.count == 0 && sl_shade_targets(&shading);
-    if (!SL_RESERVE(context, seen, shading.targets.count)) {
+    if (!SL_RESERVE(context, seen, shading.targets.count) ||
+        !sl_spend(context, shading.targets.count)) {
         return;
     }
-    for (size_t i = 0; i < shading.targets.count && sl_spend(context, 1); i++) {
+    if (is_shaded) {
+        collect_shaded(&shading, selector, seen);
+        return;
+    }
+    for (size_t i = 0; i < shading.targets.count && !sl_failed(context); i++) {
         const sl_disc *disc = sl_shaded_target(&shading, i);
-        if (selects_last && !sl_selects(context, selector, disc)) {
-            continue;
-        }
-        sl_answer answer =
-            is_shaded && (disc->flags & SL_IS_DISC) ? disc_shows(&shading, i) : SL_UNSURE;
         seen->items[seen->count] = disc->number;
-        seen->count += answer == SL_UNSURE ? sees_exactly(context, eye, selector->set, disc)
-                                           : answer == SL_YES;
+        seen->count +=
+            is_still_selected(selector, disc) && sees_exactly(context, eye, selector->set, disc);
     }
 }

@@ -12,30 +12,49 @@ enum {
     BLOCKS_BETWEEN_DROPS = 24,
     BLOCKS_WORTH_A_TARGET = 16, /* with more, it is quicker to look at each target on its own */
     SPARE_BLOCKS = 64,
+    USUAL_RUNS = 2 * MOST_CELLS_IN_ONE_SEARCH + 2,
 };
+
+static size_t blocks_for(size_t count)
+{
+    return (count + SL_SHADE_LANES - 1) / SL_SHADE_LANES;
+}
+
+/* Scratch memory in which no whole vector straddles two cache lines. */
+static void *allocate_vectors(sl_context *context, size_t bytes)
+{
+    enum { VECTOR = SL_SHADE_LANES * sizeof(float) };
+    char *memory = sl_allocate(context, &context->scratch, bytes / VECTOR + 1, VECTOR);
+    return memory ? memory + (VECTOR - (uintptr_t)memory % VECTOR) : NULL;
+}
 
 static void gather_targets(sl_shading *shading)
 {
     sl_context *context = shading->context;
-    SL_LIST(sl_patch) patches = {0};
-    size_t room = SL_SHADE_SPARE;
+    sl_patch first_patch;
+    SL_LIST(sl_patch) patches = {&first_patch, 0, 1};
+    size_t most = 0;
     for (const sl_tier *tier = shading->entities->tiers; tier; tier = tier->next) {
         sl_patch patch = sl_tier_patch(tier, shading->bounds);
         SL_PUSH(context, &patches, patch);
-        room += patch.most;
+        most += patch.most;
     }
-    float *numbers = SL_SCRATCH(context, float, 3 * room);
-    uint32_t *places = SL_SCRATCH(context, uint32_t, room);
-    if (!sl_spend(context, 1 + (room - SL_SHADE_SPARE) / 2)) {
+    size_t room = blocks_for(most) * SL_SHADE_LANES + SL_SHADE_SPARE;
+    float *numbers = allocate_vectors(context, 4 * room * sizeof *numbers);
+    if (!sl_spend(context, 1 + most / 2)) {
         return;
     }
-    shading->targets = (sl_near_discs){numbers, numbers + room, numbers + 2 * room, places, 0, 0};
+    shading->targets = (sl_near_discs){
+        .x = numbers,
+        .y = numbers + room,
+        .radius = numbers + 2 * room,
+        .places = (uint32_t *)(numbers + 3 * room),
+    };
     const sl_tier *tier = shading->entities->tiers;
     for (size_t i = 0; i < patches.count; i++, tier = tier->next) {
         if (patches.items[i].most > 0) {
             shading->kernels->gather_discs(tier, &patches.items[i], &shading->sector,
                                            &shading->targets);
-            shading->shadows.for_discs |= tier->radius > 0;
         }
     }
     sl_spend(context, shading->targets.count);
@@ -107,13 +126,17 @@ static bool keep_blocking(sl_shading *shading, const sl_edge_grid *index, size_t
 static bool make_room_for_edges(sl_shading *shading, size_t blocks)
 {
     size_t room = blocks * SL_LANES + SL_SHADE_SPARE;
-    float *numbers = SL_SCRATCH(shading->context, float, 4 * room);
-    uint32_t *lanes = SL_SCRATCH(shading->context, uint32_t, room);
+    float *numbers = allocate_vectors(shading->context, 5 * room * sizeof *numbers);
     if (!sl_spend(shading->context, 2 * blocks)) {
         return false;
     }
     shading->edges = (sl_near_edges){
-        numbers, numbers + room, numbers + 2 * room, numbers + 3 * room, lanes, 0, 0};
+        .a_x = numbers,
+        .a_y = numbers + room,
+        .b_x = numbers + 2 * room,
+        .b_y = numbers + 3 * room,
+        .lanes = (uint32_t *)(numbers + 4 * room),
+    };
     return true;
 }
 
@@ -123,7 +146,8 @@ static bool gather_walls(sl_shading *shading, sl_bounds bounds, bool *are_straig
     const sl_scene *scene = shading->eye->scene;
     const sl_edge_grid *indexes[] = {&scene->map->grid, &scene->added->grid};
     size_t most = BLOCKS_WORTH_A_TARGET * shading->targets.count + SPARE_BLOCKS;
-    sl_edge_runs runs[2] = {0};
+    sl_edge_run first_runs[USUAL_RUNS];
+    sl_edge_runs runs[2] = {{.list = {first_runs, 0, USUAL_RUNS}}};
     for (size_t i = 0; i < 2; i++) {
         if (indexes[i]->grids && !sl_edge_grid_runs(shading->context, indexes[i], &shading->sector,
                                                     bounds, most, &runs[i])) {
@@ -142,7 +166,8 @@ static bool gather_walls(sl_shading *shading, sl_bounds bounds, bool *are_straig
             *are_straight &= keep_blocking(shading, indexes[i], first);
         }
     }
-    return true;
+    shading->lights = NULL; /* they were for the edges just replaced */
+    return shading->edges.error <= SL_LARGEST_SHADED * SL_EDGE_ERROR;
 }
 
 /* Replaces the shadows with those of the edges, and drops most of the targets that they hide. */
@@ -151,10 +176,10 @@ static bool cast_shadows(sl_shading *shading)
     sl_context *context = shading->context;
     const sl_shade_kernels *kernels = shading->kernels;
     sl_shadows *shadows = &shading->shadows;
-    shadows->blocks = (shading->edges.count + SL_SHADE_LANES - 1) / SL_SHADE_LANES;
+    shadows->blocks = blocks_for(shading->edges.count);
     shadows->error = shading->edges.error;
-    shadows->arcs = SL_SCRATCH(context, sl_arcs, shadows->blocks);
-    shadows->wedges = SL_SCRATCH(context, sl_wedges, shadows->blocks);
+    shadows->arcs = allocate_vectors(context, shadows->blocks * sizeof(sl_arcs));
+    shadows->wedges = allocate_vectors(context, shadows->blocks * sizeof(sl_wedges));
     if (!sl_spend(context, 4 * shadows->blocks)) {
         return false;
     }
@@ -232,6 +257,11 @@ bool sl_shade_targets(sl_shading *shading)
     bool is_small = shading->targets.count <= MOST_TARGETS_IN_ONE_SEARCH &&
                     reach_of(eye, bounds) <= cell * MOST_CELLS_IN_ONE_SEARCH;
     double radius = is_small ? INFINITY : cell * FIRST_RADIUS;
+    if (reach_of(eye, bounds) + shading->targets.largest + shading->targets.error >
+        SL_LARGEST_SHADED) {
+        return false;
+    }
+    shading->shadows.for_discs = shading->targets.largest > 0;
     shading->shadows.usual =
         (float)sl_clamp(sl_min(2 * cell, reach_of(eye, bounds)), 0x1p-30, 0x1p50);
     bool are_straight = false;

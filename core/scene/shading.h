@@ -17,6 +17,7 @@ typedef struct sl_shading {
     sl_sector sector;
     sl_bounds bounds; /* of all that can matter */
     sl_near_discs targets;
+
     uint8_t *lights; /* an sl_light for the centre of each target */
     sl_near_edges edges;
     size_t map_edge_count; /* the rest are the added walls' */

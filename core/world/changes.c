@@ -26,34 +26,13 @@ bool sl_visit_set(sl_context *context, sl_set set, size_t member_count)
     return true;
 }
 
-static void find_left(comparer *compare, const owned_sets *sets)
-{
-    const sl_draft *draft = compare->draft;
-    sl_indices *left = &compare->left;
-    if (!sl_visit_set(draft->context, sets->after, draft->world->roster->count)) {
-        return;
-    }
-    for (uint32_t i = 0; i < sets->before.count; i++) {
-        uint32_t later = sl_later_index(draft, sets->before.items[i]);
-        left->items[left->count] = sets->before.items[i];
-        left->count += later == SL_NOWHERE || !sl_was_visited(draft->context, later);
-    }
-}
-
-static void find_entered(comparer *compare, const owned_sets *sets)
+/* A passer is in neither set, so it both enters and leaves. The set before must be visited. */
+static void find_passers(comparer *compare, sl_set passers)
 {
     const sl_draft *draft = compare->draft;
     sl_indices *entered = &compare->entered;
-    if (!sl_visit_set(draft->context, sets->before, draft->before->roster->count)) {
-        return;
-    }
-    for (uint32_t i = 0; i < sets->after.count; i++) {
-        uint32_t earlier = sl_earlier_index(draft, sets->after.items[i]);
-        entered->items[entered->count] = sets->after.items[i];
-        entered->count += earlier == SL_NOWHERE || !sl_was_visited(draft->context, earlier);
-    }
-    for (uint32_t i = 0; i < sets->passers.count; i++) {
-        uint32_t passer = sets->passers.items[i];
+    for (uint32_t i = 0; i < passers.count; i++) {
+        uint32_t passer = passers.items[i];
         uint32_t earlier = sl_earlier_index(draft, passer);
         if (earlier == SL_NOWHERE) {
             entered->items[entered->count++] = passer;
@@ -62,6 +41,31 @@ static void find_entered(comparer *compare, const owned_sets *sets)
             entered->items[entered->count++] = passer;
             compare->left.items[compare->left.count++] = earlier;
         }
+    }
+}
+
+/* Marks the set before, and rubs out those that stay. Any mark that remains has left. */
+static void find_changes(comparer *compare, const owned_sets *sets)
+{
+    const sl_draft *draft = compare->draft;
+    sl_context *context = draft->context;
+    if (!sl_visit_set(context, sets->before, draft->before->roster->count)) {
+        return;
+    }
+    find_passers(compare, sets->passers);
+    sl_indices *entered = &compare->entered;
+    uint32_t stayers = 0;
+    for (uint32_t i = 0; i < sets->after.count; i++) {
+        uint32_t earlier = sl_earlier_index(draft, sets->after.items[i]);
+        bool stays = earlier != SL_NOWHERE && sl_forget_visit(context, earlier);
+        entered->items[entered->count] = sets->after.items[i];
+        entered->count += !stays;
+        stayers += stays;
+    }
+    sl_indices *left = &compare->left;
+    for (uint32_t i = 0; stayers < sets->before.count && i < sets->before.count; i++) {
+        left->items[left->count] = sets->before.items[i];
+        left->count += sl_was_visited(context, sets->before.items[i]);
     }
 }
 
@@ -98,8 +102,7 @@ static void compare_sets(comparer *compare, const owned_sets *sets)
         return;
     }
     if (most > 0) {
-        find_left(compare, sets);
-        find_entered(compare, sets);
+        find_changes(compare, sets);
     }
     bool full = draft->tick->full;
     if (compare->entered.count == 0 && compare->left.count == 0 && !(full && sets->exists)) {
@@ -136,6 +139,16 @@ static void compare_member(comparer *compare, uint32_t index, const sl_set *pass
     }
 }
 
+/* Sets lie in the order in which they were worked out, which is not their owners'. */
+static void prefetch_set(const sl_world *world, sl_sense_kind kind, uint32_t index)
+{
+    enum { AHEAD = 4 };
+    const sl_set *sets = world->sets[kind].of_members;
+    if (sets && index + AHEAD < world->roster->count) {
+        __builtin_prefetch(sets[index + AHEAD].items);
+    }
+}
+
 static void compare_members(comparer *compare, const sl_set *passers)
 {
     const sl_draft *draft = compare->draft;
@@ -143,6 +156,8 @@ static void compare_members(comparer *compare, const sl_set *passers)
     const sl_set *before = draft->before->sets[compare->kind].of_members;
     uint32_t next = 0;
     for (uint32_t earlier = 0; earlier < old->count; earlier++) {
+        prefetch_set(draft->before, compare->kind, earlier);
+        prefetch_set(draft->world, compare->kind, next);
         uint32_t later = sl_later_index(draft, earlier);
         if (later == SL_NOWHERE && before) {
             compare_sets(compare, &(owned_sets){.owner = old->entries[earlier].id,

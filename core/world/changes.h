@@ -30,4 +30,12 @@ static inline bool sl_was_visited(const sl_context *context, uint32_t index)
     return context->stamps[index] == context->stamp;
 }
 
+/* Returns whether it was visited. */
+static inline bool sl_forget_visit(sl_context *context, uint32_t index)
+{
+    bool was_visited = sl_was_visited(context, index);
+    context->stamps[index] = context->stamp - 1;
+    return was_visited;
+}
+
 #endif

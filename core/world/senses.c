@@ -156,16 +156,20 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
     job->sets->of_members[index] = keep_finding(&find, arena);
 }
 
+static void prefetch_bytes(const void *start, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+    __builtin_prefetch((const char *)start + size - 1);
+}
+
 /* Owners come in no order in memory, so each is asked for while the one before it is worked out. */
 static void prefetch(const sensing *job, owner one)
 {
-    enum { CACHE_LINE = 64 };
-    const char *entity = (const char *)&job->draft->world->entities[one.index];
-    for (size_t offset = 0; offset <= sizeof(sl_entity); offset += CACHE_LINE) {
-        __builtin_prefetch(entity + offset);
-    }
-    __builtin_prefetch(one.sense);
-    __builtin_prefetch(&one.sense->linger);
+    prefetch_bytes(&job->draft->world->entities[one.index], sizeof(sl_entity));
+    prefetch_bytes(one.sense, sizeof *one.sense);
     __builtin_prefetch(&job->sets->of_members[one.index], 1);
 }
 

@@ -99,22 +99,42 @@ static void add_strays(stage *set)
 static void set_stage(stage *set)
 {
     bool is_crowded = random_below(16) == 0;
-    set->unit = random_below(2) ? 16 : ldexp(1, (int)random_below(80) - 50);
+    set->unit = random_below(2) ? 16 : ldexp(1, (int)random_below(128) - 50);
     set->watcher = sl_entity_at(sl_scale(any_direction(), set->unit * random_between(0, 100)));
     set->watcher.facing = any_direction();
     set->watcher.fov = random_below(2) ? 360 : 15 * (double)random_below(24);
-    set->watcher.range = random_below(4) ? set->unit * random_between(1, 10) : INFINITY;
+    bool is_huge = set->unit > SL_MAX_MAGNITUDE / 10; /* for a range or a radius */
+    set->watcher.range = !is_huge && random_below(4) ? set->unit * random_between(1, 10) : INFINITY;
     set->wall_count = 1 + random_below(is_crowded ? MOST_WALLS : 40);
     set->target_count = is_crowded ? MOST_TARGETS : 24;
     for (size_t i = 0; i < set->wall_count; i++) {
         set->walls[i] = awkward_wall(set);
     }
-    bool has_discs = random_below(2);
+    bool has_discs = !is_huge && random_below(2);
     for (size_t i = 0; i < set->target_count; i++) {
         set->targets[i] = awkward_target(set, has_discs);
         set->targets[i].id = sl_id_number(i);
     }
     add_strays(set);
+}
+
+static const sl_scene *scene_on(sl_context *context, const stage *set)
+{
+    return scene_of(context, (sl_scene_parts){NULL, set->walls, set->wall_count, set->targets,
+                                              set->target_count});
+}
+
+static void describe(const stage *set, const sl_entity *target)
+{
+    const sl_entity *watcher = &set->watcher;
+    print_error("watcher at %.17g %.17g, facing %.17g %.17g, fov %g, range %.17g\n",
+                watcher->position.x, watcher->position.y, watcher->facing.x, watcher->facing.y,
+                watcher->fov, watcher->range);
+    print_error("target at %.17g %.17g, radius %.17g\n", target->position.x, target->position.y,
+                target->shape.radius);
+    for (size_t i = 0; i < set->wall_count; i++) {
+        print_shape("wall", &set->walls[i].shape);
+    }
 }
 
 /* Returns the work that the watcher took. */
@@ -130,7 +150,10 @@ static uint64_t check_watcher(sl_context *context, const sl_scene *scene, const 
         sl_sighting sighting;
         assert_ok(sl_visible(context, scene, &set->watcher, target, false, &sighting));
         bool is_listed = found < seen.count && seen.items[found] == target;
-        assert_int_equal(is_listed, sighting.verdict == SL_SEEN);
+        if (is_listed != (sighting.verdict == SL_SEEN)) {
+            describe(set, target);
+            fail_msg("listed: %d, but the verdict is %d", is_listed, sighting.verdict);
+        }
         found += is_listed;
     }
     assert_int_equal(found, seen.count);
@@ -143,8 +166,7 @@ static void a_watcher_sees_what_single_looks_do_on_any_processor(void **state)
     for (size_t round = 0; round < rounds(20000); round++) {
         sl_context_reset(*state);
         set_stage(&set);
-        const sl_scene *scene = scene_of(*state, (sl_scene_parts){NULL, set.walls, set.wall_count,
-                                                                  set.targets, set.target_count});
+        const sl_scene *scene = scene_on(*state, &set);
         sl_context_use_simd(*state, true);
         uint64_t work = check_watcher(*state, scene, &set);
         sl_context_use_simd(*state, false);
@@ -152,10 +174,33 @@ static void a_watcher_sees_what_single_looks_do_on_any_processor(void **state)
     }
 }
 
+/* The walls end on the line to the centre, give or take rounding, which may leave a gap. */
+static void a_discs_centre_shows_through_the_narrowest_gap(void **state)
+{
+    static stage set = {.unit = 16, .wall_count = 2, .target_count = 8};
+    for (size_t round = 0; round < rounds(500); round++) {
+        sl_context_reset(*state);
+        sl_vec eye = random_point(&FIELDS[4]);
+        sl_vec ahead = any_direction();
+        set.watcher = sl_entity_at(eye);
+        for (size_t i = 0; i < set.wall_count; i++) {
+            sl_vec end = sl_advance(eye, ahead, random_between(10, 90));
+            set.walls[i] = sl_wall_of(sl_segment(end, sl_advance(end, sl_left(ahead), i ? 9 : -9)));
+        }
+        for (size_t i = 0; i < set.target_count; i++) {
+            set.targets[i] = sl_entity_at(sl_advance(eye, ahead, random_between(100, 200)));
+            set.targets[i].shape = sl_circle((sl_vec){0, 0}, 1);
+            set.targets[i].id = sl_id_number(i);
+        }
+        check_watcher(*state, scene_on(*state, &set), &set);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(a_watcher_sees_what_single_looks_do_on_any_processor),
+        context_test(a_discs_centre_shows_through_the_narrowest_gap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
