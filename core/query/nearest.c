@@ -8,6 +8,8 @@
 
 #define RING_GROWTH 1.5
 
+enum { USUAL_ROOM = 128 }; /* for all the discs that the index looks at for one ring */
+
 typedef struct ring_search {
     sl_context *context;
     const sl_scene *scene;
@@ -67,10 +69,10 @@ static double ample_count(const ring_search *search)
 }
 
 /* A first ring that meets a denser crowd than expected is narrowed before anything is measured. */
-static sl_discs discs_in_ring(ring_search *search)
+static sl_discs discs_in_ring(ring_search *search, sl_discs near)
 {
     const sl_entity_grid *grid = &search->scene->entities->grid;
-    sl_discs near = {0};
+
     sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
     if (search->inner < 0 && near.count > SL_MOST_KEYS + 3 * search->wanted) {
         search->margin *= sqrt(ample_count(search) / (double)near.count);
@@ -204,7 +206,8 @@ static void search_ring(ring_search *search)
     if (search->query->of_walls) {
         offer_walls(search);
     } else {
-        sl_discs near = discs_in_ring(search);
+        const sl_disc *usual_room[USUAL_ROOM];
+        sl_discs near = discs_in_ring(search, (sl_discs){usual_room, 0, USUAL_ROOM});
         if (!sl_spend(search->context, 4 * near.count) || take_few_discs(search, &near)) {
             return;
         }

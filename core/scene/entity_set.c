@@ -24,22 +24,27 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-static inline sl_vec add_size(sl_vec sum, sl_vec vector)
+/* An x and a y that take one instruction between them. */
+typedef double both_axes __attribute__((vector_size(2 * sizeof(double))));
+typedef int64_t both_bits __attribute__((vector_size(2 * sizeof(double))));
+
+static inline both_axes sizes_of(sl_vec vector)
 {
-    return (sl_vec){sum.x + fabs(vector.x), sum.y + fabs(vector.y)};
+    return (both_axes)((both_bits)(both_axes){vector.x, vector.y} & INT64_MAX);
 }
 
 /* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
  * pass nothing that sl_check_entity refuses. */
 static inline bool is_plainly_valid(const sl_entity *entity)
 {
-    sl_vec facing = add_size((sl_vec){-0.0, -0.0}, entity->facing);
-    sl_vec sum = add_size(add_size(facing, entity->position), entity->velocity);
-    sum = add_size(add_size(sum, entity->shape.a), entity->shape.b);
-    double total = sum.x + sum.y + (fabs(entity->angle) + entity->shape.radius + entity->near);
+    both_axes facing = sizes_of(entity->facing);
+    both_axes sum =
+        (facing + sizes_of(entity->position)) +
+        (sizes_of(entity->velocity) + sizes_of(entity->shape.a) + sizes_of(entity->shape.b));
+    double total = sum[0] + sum[1] + (fabs(entity->angle) + entity->shape.radius + entity->near);
     double least =
         sl_min(sl_min(entity->shape.radius, entity->near), sl_min(entity->fov, entity->range));
-    return total <= SL_MAX_MAGNITUDE && least >= 0 && facing.x + facing.y > 0 &&
+    return total <= SL_MAX_MAGNITUDE && least >= 0 && facing[0] + facing[1] > 0 &&
            entity->fov <= 360 && (entity->range <= SL_MAX_MAGNITUDE || entity->range > DBL_MAX);
 }
 
