@@ -8,6 +8,7 @@ typedef struct sl_sector {
     sl_vec center;
     double radius;     /* may be INFINITY */
     sl_vec normals[2]; /* pointing inwards; zero for no limit */
+    bool is_reflex;    /* it is what lies in either half plane, not in both */
 } sl_sector;
 
 /* A sector made ready to be cut into many strips, without a branch or a division for each. */
@@ -26,10 +27,10 @@ static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector, sl_range x)
     sl_sector_slicer slicer = {.center = sector->center, .radius = sector->radius, .x = x};
     for (int i = 0; i < 2; i++) {
         sl_vec normal = sector->normals[i];
-        bool is_level = fabs(normal.x) < 0x1p-100;
-        slicer.sides[i].slope = is_level ? 0 : -normal.y / normal.x;
-        slicer.sides[i].free.low = !is_level & (normal.x > 0) ? 0 : -INFINITY;
-        slicer.sides[i].free.high = !is_level & (normal.x < 0) ? 0 : INFINITY;
+        bool limits = !sector->is_reflex & (fabs(normal.x) > 0x1p-100);
+        slicer.sides[i].slope = limits ? -normal.y / normal.x : 0;
+        slicer.sides[i].free.low = limits & (normal.x > 0) ? 0 : -INFINITY;
+        slicer.sides[i].free.high = limits & (normal.x < 0) ? 0 : INFINITY;
     }
     return slicer;
 }

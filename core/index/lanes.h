@@ -33,7 +33,7 @@ static inline floats square_root(floats a);
 static inline ints greater_ints(ints a, ints b);
 static inline shorts greater_shorts(shorts a, shorts b);
 
-/* Stops at the ends of a short's range. */
+/* Stops at INT16_MIN. A lane means nothing if its `b` is negative. */
 static inline shorts subtract_clamped(shorts a, shorts b);
 
 /* A bit for each negative lane, the first lane lowest. */

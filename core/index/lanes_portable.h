@@ -4,37 +4,43 @@
 
 #include <string.h>
 
-#define SL_CHOOSE(mask, if_set, if_clear) (((mask) & (if_set)) | (~(mask) & (if_clear)))
+/* Compilers turn such a loop back into one or two vector instructions. */
+#define SL_RETURN_EACH(type, lanes, expression)                                                    \
+    type result = {0};                                                                             \
+    _Pragma("GCC unroll 1") for (int i = 0; i < (lanes); i++)                                      \
+    {                                                                                              \
+        result[i] = (expression);                                                                  \
+    }                                                                                              \
+    return result
 
 static inline floats lesser(floats a, floats b)
 {
-    return (floats)SL_CHOOSE(a < b, (ints)a, (ints)b);
+    SL_RETURN_EACH(floats, FLOAT_LANES, a[i] < b[i] ? a[i] : b[i]);
 }
 
 static inline floats greater(floats a, floats b)
 {
-    return (floats)SL_CHOOSE(a > b, (ints)a, (ints)b);
+    SL_RETURN_EACH(floats, FLOAT_LANES, a[i] > b[i] ? a[i] : b[i]);
 }
 
 static inline floats square_root(floats a)
 {
-    return (floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+    SL_RETURN_EACH(floats, FLOAT_LANES, sqrtf(a[i]));
 }
 
 static inline ints greater_ints(ints a, ints b)
 {
-    return SL_CHOOSE(a > b, a, b);
+    SL_RETURN_EACH(ints, FLOAT_LANES, a[i] > b[i] ? a[i] : b[i]);
 }
 
 static inline shorts greater_shorts(shorts a, shorts b)
 {
-    return SL_CHOOSE(a > b, a, b);
+    SL_RETURN_EACH(shorts, SHORT_LANES, (int16_t)(a[i] > b[i] ? a[i] : b[i]));
 }
 
 static inline shorts subtract_clamped(shorts a, shorts b)
 {
-    shorts wrapped = (shorts)((ushorts)a - (ushorts)b);
-    return SL_CHOOSE(((a ^ b) & (a ^ wrapped)) < 0, (a < 0) ^ INT16_MAX, wrapped);
+    return (shorts)((ushorts)greater_shorts(a, b | INT16_MIN) - (ushorts)b);
 }
 
 static inline unsigned sign_bits(ints lanes)

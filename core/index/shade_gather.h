@@ -29,6 +29,12 @@ static inline floats height_over(side line, floats x, floats y)
     return line.x * x + line.y * y;
 }
 
+/* How far inside the sector's angle something is, given how far it is over each side. */
+static inline floats height_inside(bool is_reflex, floats over_left, floats over_right)
+{
+    return is_reflex ? greater(over_left, over_right) : lesser(over_left, over_right);
+}
+
 static inline floats size_of(floats x, floats y)
 {
     return absolute(x) + absolute(y);
@@ -69,6 +75,7 @@ static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_se
     const uint32_t first_place = tier->first_place;
     const side left = side_of(sector->normals[0]);
     const side right = side_of(sector->normals[1]);
+    const bool is_reflex = sector->is_reflex;
     float eye_x = (float)(sector->center.x - rough.origin.x);
     float eye_y = (float)(sector->center.y - rough.origin.y);
     float error = (fabsf(eye_x) + fabsf(eye_y)) * DISC_ERROR + LEAST_ERROR;
@@ -80,7 +87,8 @@ static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_se
             floats y = floats_at(&rough.y[i]) - eye_y;
             floats radius = floats_at(&rough.radius[i]);
             floats reach = radius + range;
-            floats inside = lesser(height_over(left, x, y), height_over(right, x, y));
+            floats inside =
+                height_inside(is_reflex, height_over(left, x, y), height_over(right, x, y));
             ints is_near = (x * x + y * y <= reach * reach) & (inside >= -error - radius);
             unsigned chosen = sign_bits(is_near & lanes_below(i, end));
             append_discs(&found, x, y, radius, counting_from(first_place + i), chosen);
@@ -143,6 +151,7 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
 {
     const side left = side_of(sector->normals[0]);
     const side right = side_of(sector->normals[1]);
+    const bool is_reflex = sector->is_reflex;
     float slack = 3 * edges->error;
     float reach = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 + DISC_ERROR) + slack;
     size_t end = edges->count;
@@ -151,8 +160,9 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
     for (size_t i = first; i < end; i += FLOAT_LANES) {
         floats ends[] = {floats_at(&edges->a_x[i]), floats_at(&edges->a_y[i]),
                          floats_at(&edges->b_x[i]), floats_at(&edges->b_y[i])};
-        ints misses = (lesser(further_end(left, ends), further_end(right, ends)) < -slack) |
-                      is_out_of_reach(ends, reach);
+        ints misses =
+            (height_inside(is_reflex, further_end(left, ends), further_end(right, ends)) < -slack) |
+            is_out_of_reach(ends, reach);
         append_edges(edges, ends, *(const ints *)&edges->lanes[i],
                      sign_bits(~misses & lanes_below(i, end)));
     }

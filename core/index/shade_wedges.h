@@ -94,8 +94,9 @@ static inline ints is_well_inside(const sl_sector *sector, floats x, floats y, f
     floats range = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 - DISC_ERROR) - 2 * error;
     ints is_inside = x * x + y * y < range * absolute(range);
     if (!sl_is_zero(sector->normals[0])) {
-        is_inside &= height_over(side_of(sector->normals[0]), x, y) > 2 * error;
-        is_inside &= height_over(side_of(sector->normals[1]), x, y) > 2 * error;
+        floats over_left = height_over(side_of(sector->normals[0]), x, y);
+        floats over_right = height_over(side_of(sector->normals[1]), x, y);
+        is_inside &= height_inside(sector->is_reflex, over_left, over_right) > 2 * error;
     }
     return is_inside;
 }

@@ -120,7 +120,7 @@ sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls)
 sl_bounds sl_cone_bounds(const sl_eye *eye)
 {
     double range = eye->range * (1 + 0x1p-40);
-    if (!sl_has_convex_cone(eye) || range == INFINITY) {
+    if (!sl_has_plain_cone(eye) || eye->cone_edge.x <= 0 || range == INFINITY) {
         return sl_bounds_around(eye->position, range);
     }
     sl_vec left = sl_rotate(eye->facing, eye->cone_edge);
@@ -139,7 +139,8 @@ sl_bounds sl_cone_bounds(const sl_eye *eye)
 sl_sector sl_eye_sector(const sl_eye *eye)
 {
     sl_sector sector = {.center = eye->position, .radius = eye->range * (1 + 0x1p-40)};
-    if (sl_has_convex_cone(eye)) {
+    if (sl_has_plain_cone(eye)) {
+        sector.is_reflex = eye->cone_edge.x < 0;
         sector.normals[0] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, eye->cone_edge.x});
         sector.normals[1] = sl_rotate(eye->facing, (sl_vec){eye->cone_edge.y, -eye->cone_edge.x});
     }

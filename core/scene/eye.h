@@ -51,15 +51,15 @@ sl_bounds sl_cone_bounds(const sl_eye *eye);
 /* The same, give or take the rounding that the indexes allow for. */
 sl_sector sl_eye_sector(const sl_eye *eye);
 
-static inline bool sl_has_convex_cone(const sl_eye *eye)
+static inline bool sl_has_plain_cone(const sl_eye *eye)
 {
-    return eye->cone_edge.x > 0 && eye->near == 0;
+    return !eye->all_round && !eye->quadrant && eye->near == 0;
 }
 
 /* Whether the sector holds nothing else. */
 static inline bool sl_fills_its_sector(const sl_eye *eye)
 {
-    return eye->all_round || sl_has_convex_cone(eye);
+    return eye->all_round || sl_has_plain_cone(eye);
 }
 
 /* True only if the disc lies wholly outside the fov, with room to spare. */

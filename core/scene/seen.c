@@ -72,6 +72,9 @@ static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity
 
 static bool sees_shaded(const sl_shading *shading, const sl_entity_set *set, size_t target)
 {
+    if (sl_one_wall_hides(shading, target)) {
+        return false;
+    }
     const sl_disc *disc = sl_shaded_target(shading, target);
     sl_answer answer = disc->flags & SL_IS_DISC ? disc_shows(shading, target) : SL_UNSURE;
     return answer == SL_UNSURE ? sees_exactly(shading->context, shading->eye, set, disc)

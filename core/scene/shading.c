@@ -127,7 +127,7 @@ static bool make_room_for_edges(sl_shading *shading, size_t blocks)
 {
     size_t room = blocks * SL_LANES + SL_SHADE_SPARE;
     float *numbers = allocate_vectors(shading->context, 5 * room * sizeof *numbers);
-    if (!sl_spend(shading->context, 2 * blocks)) {
+    if (!sl_spend(shading->context, blocks / 2)) {
         return false;
     }
     shading->edges = (sl_near_edges){
@@ -180,7 +180,7 @@ static bool cast_shadows(sl_shading *shading)
     shadows->error = shading->edges.error;
     shadows->arcs = allocate_vectors(context, shadows->blocks * sizeof(sl_arcs));
     shadows->wedges = allocate_vectors(context, shadows->blocks * sizeof(sl_wedges));
-    if (!sl_spend(context, 4 * shadows->blocks)) {
+    if (!sl_spend(context, 2 * shadows->blocks)) {
         return false;
     }
     kernels->cast_arcs(&shading->edges, shadows->arcs);
@@ -211,15 +211,24 @@ static bool light_centers(sl_shading *shading)
     return true;
 }
 
+bool sl_one_wall_hides(const sl_shading *shading, size_t target)
+{
+    const sl_shadows *shadows = &shading->shadows;
+    if (shading->lights[target] != SL_HIDDEN) {
+        return false;
+    }
+    return !shadows->for_discs ||
+           (sl_spend(shading->context, shadows->blocks / 4) &&
+            shading->kernels->hides_disc(shadows, &shading->targets, target));
+}
+
 /* The coarse test misses what is close behind a long wall, which would widen the next search. */
 static void drop_the_rest_of_the_hidden(sl_shading *shading)
 {
     sl_near_discs *targets = &shading->targets;
     size_t kept = 0;
     for (size_t i = 0; i < targets->count; i++) {
-        if (shading->lights[i] != SL_HIDDEN ||
-            (shading->shadows.for_discs &&
-             !shading->kernels->hides_disc(&shading->shadows, targets, i))) {
+        if (!sl_one_wall_hides(shading, i)) {
             shading->lights[kept] = shading->lights[i];
             move_target(targets, i, kept++);
         }
@@ -286,6 +295,6 @@ size_t sl_find_edges_before(const sl_shading *shading, size_t target)
 {
     size_t count =
         shading->kernels->find_before(&shading->shadows, &shading->targets, target, shading->found);
-    sl_spend(shading->context, shading->shadows.blocks + 4 * count);
+    sl_spend(shading->context, shading->shadows.blocks / 2 + 4 * count);
     return count;
 }

@@ -41,6 +41,9 @@ static inline const sl_disc *sl_shaded_target(const sl_shading *shading, size_t 
     return &shading->entities->discs[shading->targets.places[target]];
 }
 
+/* True only if one wall surely hides the whole of a target that the coarse test left. */
+bool sl_one_wall_hides(const sl_shading *shading, size_t target);
+
 /* Finds the edges that may hide some of a target that is more than a point, and returns how many.
  * Until the next search, sl_found_edge gives them. */
 size_t sl_find_edges_before(const sl_shading *shading, size_t target);

@@ -22,6 +22,7 @@ from scenes import FOLDER
 TICK_RATE = 60
 LATENCY_LIMIT = 0.002
 MOST_MATCHES = 4096
+CONSTANT_REPLY = b'{"visible":true}'
 
 
 class Match:
@@ -55,13 +56,14 @@ def _race_constant(daemon, path, bodies, replies, connections, options):
     """The Loads of the daemon, and of the constant server in the best of its modes."""
     drive = functools.partial(wrk.drive, path=path, bodies=bodies, seconds=options.seconds,
                               connections=connections)
+    fixed = [CONSTANT_REPLY] if replies else ()  # so that wrk checks both or neither
     thread_counts = sorted({1, min(connections, len(os.sched_getaffinity(0)))})
     with contextlib.ExitStack() as stack:
         floors = [stack.enter_context(servers.running(FOLDER / "constant_server", mode, threads))
                   for mode in ("poll", "epoll") for threads in thread_counts]
         ours, *theirs = wrk.best_of(
             options.load_rounds, functools.partial(drive, daemon, replies=replies),
-            *(functools.partial(drive, floor) for floor in floors))
+            *(functools.partial(drive, floor, replies=fixed) for floor in floors))
     return ours, max(theirs, key=lambda floor: floor.per_second)
 
 
@@ -73,13 +75,13 @@ def json_batch(daemon, city, options):
             verdict("3x", ratio >= 3))
 
 
-def small_query(daemon, city, options):
+def small_query(threads, daemon, city, options):
     path, queries = "/maps/city/visible", load.make_queries(visible_query, city)
     exchanges = load.checked_exchanges(daemon, path, queries, 1,
                                        functools.partial(visible_is_right, city))
     ours, floor = _race_constant(daemon, path, *exchanges, 16, options)
     share = ours.per_second / floor.per_second
-    return ("One small query, 16 connections", f"{ours.per_second:,.0f} a second",
+    return (f"One small query, 16 connections, {threads}", f"{ours.per_second:,.0f} a second",
             f"constant server: {floor.per_second:,.0f} ({share:.0%})",
             verdict("85%", share >= 0.85))
 
@@ -145,14 +147,21 @@ def matches(daemon, city, options):
             f"{held:,} (p99 {duration(held_p99)})" if held else "none", "", "")
 
 
-ROWS = {"json-batch": json_batch, "small-query": small_query, "small-tick": small_tick,
-        "many-worlds": many_worlds, "matches": matches}
+ROWS = {
+    "json-batch": json_batch,
+    "small-query": functools.partial(small_query, "default threads"),
+    "one-thread-query": functools.partial(small_query, "`--threads 1`"),
+    "small-tick": small_tick,
+    "many-worlds": many_worlds,
+    "matches": matches,
+}
+FLAGS = {"one-thread-query": ("--threads", 1)}
 
 
 def run(names, options):
     city = City.default()
     table = Table(f"The daemon, on {city.name}", "Work", "Sightline", "Beside it", "Target")
     for name in names:
-        with servers.daemon() as daemon:
+        with servers.daemon(*FLAGS.get(name, ())) as daemon:
             daemon.send("PUT", "/maps/city", city.document())
             table.add(*ROWS[name](daemon, city, options))
