@@ -62,6 +62,9 @@ SL_ALWAYS_INLINE bool sl_note_crossings(sl_sieve *sieve, uint32_t ray, const sl_
     uint32_t block = trail->leaf.first;
     uint32_t done = 0;
     do {
+        if (wants_first) { /* the caller will look the edges up */
+            __builtin_prefetch(&sieve->index->lane_edges[(size_t)block * SL_LANES]);
+        }
         sl_lanes lanes = kernel(&sieve->index->blocks[block], &trail->here.probe);
         if ((wants_first ? lanes.may_meet != lanes.crosses : !lanes.crosses) ||
             sieve->crossing_count == SL_MOST_CROSSINGS) {

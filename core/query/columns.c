@@ -5,6 +5,8 @@
 #include "geometry/check.h"
 #include "scene/trace.h"
 
+#include <string.h>
+
 /* Up to SL_SIEVE_RAYS of them, and what the sieve makes of each. */
 typedef struct ray_group {
     const double *numbers;
@@ -21,31 +23,44 @@ static sl_ray ray_at(const double *numbers, size_t index)
     return (sl_ray){{ends[0], ends[1]}, {ends[2], ends[3]}, true};
 }
 
+static bool all_edges_block(const sl_scene *scene, const sl_edge_grid *index, unsigned channel)
+{
+    return (index->all_block & channel) && !scene->hidden;
+}
+
 /* The sieve knows only where edges are. One that may not block leaves the ray to exact tests. */
-static void weigh_crossing(const sl_scene *scene, const sl_edge *edge, uint32_t number,
-                           ray_group *group)
+static void doubt_unless_blocking(const sl_scene *scene, const sl_edge *edge, uint32_t number,
+                                  ray_group *group)
+{
+    group->unsure[number] |= edge->one_way | !sl_edge_blocks(scene, edge, group->channel);
+}
+
+static void weigh_crossing(const sl_edge *edge, uint32_t number, ray_group *group)
 {
     sl_ray ray = ray_at(group->numbers, number);
     double fraction = group->wants_first ? sl_crossing_fraction(&ray, edge) : 0;
     group->fractions[number] = sl_min(group->fractions[number], fraction);
-    group->unsure[number] |= edge->one_way | !sl_edge_blocks(scene, edge, group->channel);
 }
 
 /* Takes one lane of every entry in turn, so that the edges are fetched side by side. */
 static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *group)
 {
     const sl_edge *edges[SL_MOST_CROSSINGS];
+    bool all_block = all_edges_block(scene, sieve->index, group->channel);
     for (size_t count = sieve->crossing_count; count > 0;) {
         for (size_t i = 0; i < count; i++) {
             edges[i] =
                 sl_edge_in_lane(sieve->index, sieve->crossings[i].block, sieve->crossings[i].lanes);
             __builtin_prefetch(&edges[i]->a);
-            __builtin_prefetch(&edges[i]->blocks);
+            __builtin_prefetch(&edges[i]->b.y);
+        }
+        for (size_t i = 0; !all_block && i < count; i++) {
+            doubt_unless_blocking(scene, edges[i], sieve->crossings[i].ray, group);
         }
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             sl_crossings rest = sieve->crossings[i];
-            weigh_crossing(scene, edges[i], rest.ray, group);
+            weigh_crossing(edges[i], rest.ray, group);
             rest.lanes &= (uint16_t)(rest.lanes - 1);
             sieve->crossings[kept] = rest;
             kept += rest.lanes != 0;
@@ -66,8 +81,7 @@ static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_edg
     for (uint32_t i = 0; i < group->count; i++) {
         group->unsure[i] |= sieve.unsure[i];
     }
-    bool any_will_do = !group->wants_first && (index->all_block & group->channel) && !scene->hidden;
-    if (!any_will_do) {
+    if (group->wants_first || !all_edges_block(scene, index, group->channel)) {
         weigh_crossings(scene, &sieve, group);
         return;
     }
@@ -112,14 +126,28 @@ static void settle_group(sl_context *context, const sl_scene *scene, ray_group *
     }
 }
 
+static inline uint64_t bits_of(double number)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+/* Compares bits, which are in the order of sizes with NaN last, so that the loop is vectorised. */
+static bool are_all_in_range(const double *numbers, size_t count)
+{
+    uint64_t borrows = 0;
+    for (size_t i = 0; i < count; i++) {
+        borrows |= bits_of(SL_MAX_COORDINATE) - bits_of(fabs(numbers[i]));
+    }
+    return borrows >> 63 == 0;
+}
+
 static bool check_numbers(sl_context *context, const char *list, const double *numbers,
                           size_t first, size_t count)
 {
-    size_t good = 0;
-    for (size_t i = first; i < first + count; i++) {
-        good += fabs(numbers[i]) <= SL_MAX_COORDINATE;
-    }
-    for (size_t i = first; good < count && i < first + count; i++) {
+    bool are_good = are_all_in_range(&numbers[first], count);
+    for (size_t i = first; !are_good && i < first + count; i++) {
         if (!sl_check_number(context, "a coordinate", numbers[i])) {
             return sl_blame(context, list, i);
         }
