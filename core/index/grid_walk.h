@@ -42,45 +42,60 @@ SL_ALWAYS_INLINE void sl_walk_grids(sl_walk *walk, sl_kernel *kernel)
     }
 }
 
-/* Moves the trail on to the first block of its leaf that the ray may meet, if there is one. */
-SL_ALWAYS_INLINE bool sl_meets_leaf(const sl_edge_block *blocks, sl_trail *trail, uint64_t *work,
-                                    sl_kernel *kernel)
+typedef struct sl_trail_list {
+    sl_trail **items;
+    size_t count;
+} sl_trail_list;
+
+/* Takes no branch, because which rays go where cannot be guessed. */
+SL_ALWAYS_INLINE void sl_add_trail_if(sl_trail_list *list, sl_trail *trail, bool condition)
 {
-    bool may_meet = kernel(&blocks[trail->leaf.first], &trail->here.probe).may_meet;
-    while ((trail->leaf.count > SL_LANES) & !may_meet) {
-        trail->leaf.count -= SL_LANES;
-        may_meet = kernel(&blocks[++trail->leaf.first], &trail->here.probe).may_meet;
-        ++*work;
-    }
-    return may_meet;
+    list->items[list->count] = trail;
+    list->count += condition;
 }
 
-/* Notes what the ray surely crosses in the rest of its leaf. Returns false if any is in doubt. */
-SL_ALWAYS_INLINE bool sl_note_crossings(sl_sieve *sieve, uint32_t ray, const sl_trail *trail,
-                                        bool wants_first, sl_kernel *kernel)
+/* Moves the trail on to the next block of its leaf, if it is `wanted` and there is one. */
+SL_ALWAYS_INLINE bool sl_next_block(sl_trail *trail, bool wanted)
 {
-    uint32_t block = trail->leaf.first;
-    uint32_t done = 0;
-    do {
-        if (wants_first) { /* the caller will look the edges up */
-            __builtin_prefetch(&sieve->index->lane_edges[(size_t)block * SL_LANES]);
+    uint32_t moves = wanted & (trail->leaf.count > SL_LANES);
+    trail->leaf.first += moves;
+    trail->leaf.count -= moves * SL_LANES;
+    return moves;
+}
+
+/* Notes what each ray surely crosses in the rest of its leaf, or that some of it is in doubt. */
+SL_ALWAYS_INLINE void sl_note_crossings(sl_sieve *sieve, const sl_trail *trails,
+                                        sl_trail_list stopped, bool wants_first, sl_kernel *kernel)
+{
+    const sl_edge_grid index = *sieve->index;
+    uint32_t count = 0;
+    while (stopped.count > 0) {
+        size_t in_turn = stopped.count;
+        sieve->work += in_turn;
+        stopped.count = 0;
+        for (size_t i = 0; i < in_turn; i++) {
+            sl_trail *trail = stopped.items[i];
+            uint16_t ray = (uint16_t)(trail - trails);
+            uint32_t block = trail->leaf.first;
+            if (wants_first) { /* the caller will look the edges up */
+                __builtin_prefetch(&index.lane_edges[(size_t)block * SL_LANES]);
+            }
+            sl_lanes lanes = kernel(&index.blocks[block], &trail->here.probe);
+            if ((wants_first ? lanes.may_meet != lanes.crosses : !lanes.crosses) ||
+                count == SL_MOST_CROSSINGS) {
+                sieve->unsure[ray] = true;
+                continue;
+            }
+            sieve->crossings[count] = (sl_crossings){block, ray, (uint16_t)lanes.crosses};
+            count += lanes.crosses != 0;
+            sl_add_trail_if(&stopped, trail, sl_next_block(trail, wants_first));
         }
-        sl_lanes lanes = kernel(&sieve->index->blocks[block], &trail->here.probe);
-        if ((wants_first ? lanes.may_meet != lanes.crosses : !lanes.crosses) ||
-            sieve->crossing_count == SL_MOST_CROSSINGS) {
-            return false;
-        }
-        sieve->crossings[sieve->crossing_count] =
-            (sl_crossings){block++, (uint16_t)ray, (uint16_t)lanes.crosses};
-        sieve->crossing_count += lanes.crosses != 0;
-        sieve->work++;
-        done += SL_LANES;
-    } while (wants_first && done < trail->leaf.count);
-    return true;
+    }
+    sieve->crossing_count = count;
 }
 
 /*
- * Takes all the rays a leaf at a time, in turn. A lone ray spends most of its time waiting on
+ * Takes all the rays a block at a time, in turn. A lone ray spends most of its time waiting on
  * memory and on wrongly guessed branches; this way there is always another ray to work on.
  */
 SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel *kernel)
@@ -88,11 +103,9 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
     const sl_edge_grid index = *sieve->index;
     sl_trail trails[SL_SIEVE_RAYS];
     sl_cursor outer[SL_SIEVE_RAYS][SL_DEEPEST_GRID];
-    sl_trail *going[SL_SIEVE_RAYS];
-    sl_trail *stopped[SL_SIEVE_RAYS];
-    size_t going_count = 0;
-    size_t stopped_count = 0;
-    uint64_t work = 0;
+    sl_trail *places[3][SL_SIEVE_RAYS];
+    sl_trail_list going = {places[0], 0};
+    sl_trail_list stopped = {places[1], 0};
     for (uint32_t ray = 0; ray < sieve->ray_count; ray++) {
         const double *ends = &sieve->rays[(size_t)4 * ray];
         sl_trail *trail = &trails[ray];
@@ -102,34 +115,32 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
         sieve->unsure[ray] = !sl_can_walk(&index, trail->from, trail->move);
         if (!sieve->unsure[ray] && sl_first_leaf(trail, &index, 1)) {
             sl_prefetch_block(&index, trail->leaf);
-            going[going_count++] = trail;
+            going.items[going.count++] = trail;
         }
     }
-    while (going_count > 0) {
-        size_t kept = 0;
-        work += going_count;
-        for (size_t i = 0; i < going_count; i++) {
-            sl_trail *trail = going[i];
+    while (going.count > 0) {
+        sl_trail_list leaving = {places[2], 0};
+        size_t in_turn = going.count;
+        sieve->work += in_turn;
+        going.count = 0;
+        for (size_t i = 0; i < in_turn; i++) {
+            sl_trail *trail = going.items[i];
             if (wants_first) { /* what lies beyond this leaf may not be the first */
                 trail->here.probe.limit = (float)sl_cell_exit(&trail->here);
             }
-            bool stops = sl_meets_leaf(index.blocks, trail, &work, kernel);
-            going[kept] = stopped[stopped_count] = trail;
-            kept += !stops;
-            stopped_count += stops;
+            bool stops = kernel(&index.blocks[trail->leaf.first], &trail->here.probe).may_meet;
+            bool stays = sl_next_block(trail, !stops);
+            sl_add_trail_if(&stopped, trail, stops);
+            sl_add_trail_if(&going, trail, stays);
+            sl_add_trail_if(&leaving, trail, !stops & !stays);
         }
-        going_count = 0;
-        for (size_t i = 0; i < kept; i++) {
-            sl_trail *trail = going[going_count] = going[i];
-            going_count += sl_next_leaf(trail, &index, 1);
+        for (size_t i = 0; i < leaving.count; i++) {
+            sl_trail *trail = leaving.items[i];
+            sl_add_trail_if(&going, trail, sl_next_leaf(trail, &index, 1));
             sl_prefetch_block(&index, trail->leaf);
         }
     }
-    sieve->work += work;
-    for (size_t i = 0; i < stopped_count; i++) {
-        uint32_t ray = (uint32_t)(stopped[i] - trails);
-        sieve->unsure[ray] = !sl_note_crossings(sieve, ray, stopped[i], wants_first, kernel);
-    }
+    sl_note_crossings(sieve, trails, stopped, wants_first, kernel);
 }
 
 SL_ALWAYS_INLINE void sl_sieve_grids(sl_sieve *sieve, sl_kernel *kernel)
