@@ -1,5 +1,7 @@
 #include "index/entity_grid.h"
 
+#include "geometry/axes.h"
+
 enum {
     MOST_IN_ONE_CELL = 32,
     MOST_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
@@ -20,13 +22,15 @@ typedef struct crowd {
 
 static crowd measure(sl_disc *discs, size_t count)
 {
-    sl_bounds bounds = sl_no_bounds();
+    sl_axes low = sl_axes_of(sl_no_bounds().min);
+    sl_axes high = sl_axes_of(sl_no_bounds().max);
     sl_range radii = {INFINITY, 0};
     for (size_t i = 0; i < count; i++) {
-        bounds = sl_bounds_with(bounds, discs[i].center);
+        low = sl_axes_min(low, sl_axes_of(discs[i].center));
+        high = sl_axes_max(high, sl_axes_of(discs[i].center));
         radii = (sl_range){sl_min(radii.low, discs[i].radius), sl_max(radii.high, discs[i].radius)};
     }
-    return (crowd){discs, count, bounds, radii};
+    return (crowd){discs, count, {sl_vec_of(low), sl_vec_of(high)}, radii};
 }
 
 /* Scatters its picks by the golden ratio, so that no regular layout can hide from them. */
@@ -80,12 +84,20 @@ static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_
 /* Notes each disc's cell, and counts the discs in each cell. */
 static void find_cells(const crowd *all, sl_axis x, sl_axis y, uint32_t *cell_of, uint32_t *counts)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        sl_vec center = all->discs[i].center;
-        uint32_t cell = x.cuts ? sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x)
-                               : sl_even_slot(&y, center.y) * x.slots + sl_even_slot(&x, center.x);
-        cell_of[i] = cell;
-        counts[cell]++;
+    const sl_disc *discs = all->discs;
+    const size_t count = all->count;
+    for (size_t i = 0; x.cuts && i < count; i++) {
+        sl_vec center = discs[i].center;
+        cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
+        counts[cell_of[i]]++;
+    }
+    const sl_axes low = {x.extent.low, y.extent.low};
+    const sl_axes scale = {x.scale, y.scale};
+    for (size_t i = 0; !x.cuts && i < count; i++) { /* sl_even_slot, on both axes */
+        sl_axis_ints slot =
+            __builtin_convertvector((sl_axes_of(discs[i].center) - low) * scale, sl_axis_ints);
+        cell_of[i] = (uint32_t)slot[1] * x.slots + (uint32_t)slot[0];
+        counts[cell_of[i]]++;
     }
 }
 

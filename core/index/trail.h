@@ -6,14 +6,15 @@
 #ifndef SL_INDEX_TRAIL_H
 #define SL_INDEX_TRAIL_H
 
+#include "geometry/axes.h"
 #include "index/kernel.h"
 
-/* The way through one grid. Arrays are by axis. */
+/* The way through one grid.  */
 typedef struct sl_cursor {
-    double next[2]; /* when it enters the next column or row */
-    double step[2]; /* how long it takes to cross one */
-    int32_t stride[2];
-    int32_t steps_left[2];
+    sl_axes next; /* when it enters the next column or row */
+    sl_axes step; /* how long it takes to cross one */
+    sl_axis_ints stride;
+    sl_axis_ints steps_left;
     double leave;
     int32_t cell;
     sl_probe probe;
@@ -28,46 +29,50 @@ typedef struct sl_trail {
 } sl_trail;
 
 /* Huge but finite along an axis that the segment does not move on, so that no time is NaN. */
-SL_ALWAYS_INLINE double sl_inverse(double move)
+SL_ALWAYS_INLINE sl_axes sl_inverse(sl_axes move)
 {
-    return 1 / (move + copysign(0x1p-800, move));
+    sl_axis_bits signs = (sl_axis_bits)move & INT64_MIN;
+    return 1 / (move + (sl_axes)((sl_axis_bits)(sl_axes){0x1p-800, 0x1p-800} | signs));
 }
 
-SL_ALWAYS_INLINE void sl_start_axis(sl_cursor *cursor, int axis, double low, double cell_size,
-                                    double inverse, int32_t slot, int32_t slots, int32_t stride)
+/* Starts in the cell that holds `entry`. `low` is the grid's corner, from the segment's start. */
+SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl_axes entry,
+                                      sl_axes low, sl_axes inverse)
 {
-    int32_t forward = inverse > 0;
-    cursor->next[axis] = (low + (slot + forward) * cell_size) * inverse;
-    cursor->step[axis] = cell_size * fabs(inverse);
-    cursor->stride[axis] = (2 * forward - 1) * stride;
-    cursor->steps_left[axis] = slot + forward * (slots - 1 - 2 * slot);
+    sl_axis_ints last = (sl_axis_ints){grid->columns, grid->rows} - 1;
+    sl_axes cells = (entry - sl_axes_of(grid->bounds.min)) * sl_axes_of(grid->cells_per_unit);
+    cells =
+        sl_axes_min(sl_axes_max(cells, (sl_axes){0, 0}), __builtin_convertvector(last, sl_axes));
+    sl_axis_ints slot = __builtin_convertvector(cells, sl_axis_ints);
+    sl_axis_ints back = __builtin_convertvector(inverse < 0, sl_axis_ints); /* -1 or 0 */
+    sl_axes cell_size = sl_axes_of(grid->cell_size);
+    cursor->next = (low + __builtin_convertvector(slot + 1 + back, sl_axes) * cell_size) * inverse;
+    cursor->step = cell_size * sl_axes_abs(inverse);
+    cursor->stride = ((sl_axis_ints){1, grid->columns} ^ back) - back;
+    cursor->steps_left = (slot & back) | ((last - slot) & ~back);
+    cursor->cell = (int32_t)sl_grid_cell(grid, slot[0], slot[1]);
 }
 
 /* Returns false if the segment misses the grid before `limit`. */
 SL_ALWAYS_INLINE bool sl_enter_grid(sl_trail *trail, const sl_grid *grid, double limit)
 {
-    sl_vec inverse = {sl_inverse(trail->move.x), sl_inverse(trail->move.y)};
-    sl_vec low = sl_sub(grid->bounds.min, trail->from);
-    sl_vec high = sl_sub(grid->bounds.max, trail->from);
-    sl_bounds times = sl_bounds_of((sl_vec){low.x * inverse.x, low.y * inverse.y},
-                                   (sl_vec){high.x * inverse.x, high.y * inverse.y});
-    double leave = sl_min(sl_min(times.max.x, times.max.y), limit);
-    sl_vec entry = trail->from;
-    double time = sl_max(times.min.x, times.min.y);
+    sl_axes entry = sl_axes_of(trail->from);
+    sl_axes inverse = sl_inverse(sl_axes_of(trail->move));
+    sl_axes low = sl_axes_of(grid->bounds.min) - entry;
+    sl_axes high = sl_axes_of(grid->bounds.max) - entry;
+    sl_axes enters = sl_axes_min(low * inverse, high * inverse);
+    sl_axes leaves = sl_axes_max(low * inverse, high * inverse);
+    double leave = sl_min(sl_min(leaves[0], leaves[1]), limit);
+    double time = sl_max(enters[0], enters[1]);
     if (time > 0) {
-        entry = sl_advance(entry, trail->move, sl_min(time, 1));
+        entry += sl_axes_of(trail->move) * sl_min(time, 1);
     }
     if (time > leave || leave < 0) {
         return false;
     }
-    sl_cursor *here = &trail->here;
-    int32_t column = sl_grid_column(grid, entry.x);
-    int32_t row = sl_grid_row(grid, entry.y);
-    sl_start_axis(here, 0, low.x, grid->cell_size.x, inverse.x, column, grid->columns, 1);
-    sl_start_axis(here, 1, low.y, grid->cell_size.y, inverse.y, row, grid->rows, grid->columns);
-    here->leave = leave;
-    here->cell = (int32_t)sl_grid_cell(grid, column, row);
-    here->probe = sl_make_probe(grid, trail->from, trail->move, leave);
+    sl_start_cursor(&trail->here, grid, entry, low, inverse);
+    trail->here.leave = leave;
+    trail->here.probe = sl_make_probe(grid, trail->from, trail->move, leave);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "geometry/axes.h"
 #include "geometry/check.h"
 
 sl_entity sl_entity_at(sl_vec position)
@@ -24,21 +25,17 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-/* An x and a y that take one instruction between them. */
-typedef double both_axes __attribute__((vector_size(2 * sizeof(double))));
-typedef int64_t both_bits __attribute__((vector_size(2 * sizeof(double))));
-
-static inline both_axes sizes_of(sl_vec vector)
+static inline sl_axes sizes_of(sl_vec vector)
 {
-    return (both_axes)((both_bits)(both_axes){vector.x, vector.y} & INT64_MAX);
+    return sl_axes_abs(sl_axes_of(vector));
 }
 
 /* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
  * pass nothing that sl_check_entity refuses. */
 static inline bool is_plainly_valid(const sl_entity *entity)
 {
-    both_axes facing = sizes_of(entity->facing);
-    both_axes sum =
+    sl_axes facing = sizes_of(entity->facing);
+    sl_axes sum =
         (facing + sizes_of(entity->position)) +
         (sizes_of(entity->velocity) + sizes_of(entity->shape.a) + sizes_of(entity->shape.b));
     double total = sum[0] + sum[1] + (fabs(entity->angle) + entity->shape.radius + entity->near);
