@@ -26,6 +26,11 @@ static inline sl_axes sl_axes_abs(sl_axes axes)
     return (sl_axes)((sl_axis_bits)axes & INT64_MAX);
 }
 
+static inline sl_axes sl_sizes_of(sl_vec vector)
+{
+    return sl_axes_abs(sl_axes_of(vector));
+}
+
 /* Left as loops, these two become one instruction each. */
 static inline sl_axes sl_axes_min(sl_axes a, sl_axes b)
 {

@@ -5,7 +5,7 @@
 #include <sightline/shape.h>
 
 #include "base/context.h"
-#include "geometry/vector.h"
+#include "geometry/axes.h"
 
 static inline bool sl_shape_is_solid(const sl_shape *shape)
 {
@@ -20,8 +20,8 @@ static inline bool sl_shape_is_convex(const sl_shape *shape)
 /* A circle or a point that is centred on the origin, so that its radius says all. */
 static inline bool sl_shape_is_disc(const sl_shape *shape)
 {
-    return !shape->outline &&
-           (fabs(shape->a.x) + fabs(shape->b.x)) + (fabs(shape->a.y) + fabs(shape->b.y)) <= 0;
+    sl_axes ends = sl_sizes_of(shape->a) + sl_sizes_of(shape->b);
+    return !shape->outline && ends[0] + ends[1] <= 0;
 }
 
 /* No point of the shape is further than this from the origin, however it is turned. */

@@ -25,19 +25,14 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-static inline sl_axes sizes_of(sl_vec vector)
-{
-    return sl_axes_abs(sl_axes_of(vector));
-}
-
 /* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
  * pass nothing that sl_check_entity refuses. */
 static inline bool is_plainly_valid(const sl_entity *entity)
 {
-    sl_axes facing = sizes_of(entity->facing);
-    sl_axes sum =
-        (facing + sizes_of(entity->position)) +
-        (sizes_of(entity->velocity) + sizes_of(entity->shape.a) + sizes_of(entity->shape.b));
+    sl_axes facing = sl_sizes_of(entity->facing);
+    sl_axes sum = (facing + sl_sizes_of(entity->position)) +
+                  (sl_sizes_of(entity->velocity) +
+                   (sl_sizes_of(entity->shape.a) + sl_sizes_of(entity->shape.b)));
     double total = sum[0] + sum[1] + (fabs(entity->angle) + entity->shape.radius + entity->near);
     double least =
         sl_min(sl_min(entity->shape.radius, entity->near), sl_min(entity->fov, entity->range));
@@ -64,14 +59,14 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    double top_speed = 0;
+    sl_axes top_speeds = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
         discs[i] = disc_around(&entities[i], i);
-        top_speed = sl_max(top_speed, sl_magnitude(entities[i].velocity));
+        top_speeds = sl_axes_max(top_speeds, sl_sizes_of(entities[i].velocity));
     }
     set->entities = entities;
     set->count = (uint32_t)count;
-    set->top_speed = top_speed;
+    set->top_speed = sl_max(top_speeds[0], top_speeds[1]);
     return sl_entity_grid_build(context, arena, &set->grid, discs, count);
 }
 
@@ -121,7 +116,8 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    double top_speed = 0;
+    sl_axes top_speeds = {0, 0};
+    const sl_id first_id = count > 0 ? entities->id : (sl_id){0};
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
@@ -130,14 +126,14 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
             return sl_blame(context, "entities", i);
         }
         discs[i] = disc_around(entity, i);
-        top_speed = sl_max(top_speed, sl_magnitude(entity->velocity));
-        are_consecutive &= sl_id_follows(entities->id, i, entity->id);
+        top_speeds = sl_axes_max(top_speeds, sl_sizes_of(entity->velocity));
+        are_consecutive &= sl_id_follows(first_id, i, entity->id);
     }
     *set = (sl_entity_set){
         .entities = entities,
         .count = (uint32_t)count,
         .ids = sl_id_table_consecutive(entities, count, sizeof *entities),
-        .top_speed = top_speed,
+        .top_speed = sl_max(top_speeds[0], top_speeds[1]),
     };
     return (are_consecutive || index_ids(context, arena, set)) &&
            sl_entity_grid_build(context, arena, &set->grid, discs, count);
