@@ -33,6 +33,13 @@ static inline sl_id_table sl_id_table_consecutive(const void *items, size_t coun
     return (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
 }
 
+/* An item's id. Consecutive ones are worked out, because reading one would often miss the cache. */
+static inline sl_id sl_id_table_at(const sl_id_table *table, uint32_t index)
+{
+    const sl_id *id = (const void *)(table->items + (table->slots ? index * table->item_size : 0));
+    return table->slots ? *id : sl_id_number(id->number + index);
+}
+
 /* The item's index, or SL_NOWHERE. */
 uint32_t sl_id_table_find(const sl_id_table *table, sl_id id);
 

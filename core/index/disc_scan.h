@@ -5,6 +5,7 @@
 #ifndef SL_INDEX_DISC_SCAN_H
 #define SL_INDEX_DISC_SCAN_H
 
+#include "base/prefetch.h"
 #include "index/disc_kernel.h"
 
 /* The including file defines these two. This returns a bit for each disc of the window at `first`
@@ -21,15 +22,6 @@ static inline unsigned lanes_before(uint32_t first, uint32_t end)
 {
     uint32_t left = end - first;
     return (1U << (left < SL_DISC_LANES ? left : SL_DISC_LANES)) - 1;
-}
-
-/* The caller reads the discs next, and need not wait for them after waiting for their floats. */
-static inline void prefetch_window(const sl_disc *window)
-{
-    enum { CACHE_LINE = 64 };
-    for (size_t offset = 0; offset < SL_DISC_LANES * sizeof *window; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)window + offset);
-    }
 }
 
 static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec center,
@@ -50,7 +42,8 @@ static inline void scan_around(sl_context *context, const sl_tier *tier, sl_vec 
         uint32_t first = sl_tier_row(tier, row)[patch.left];
         uint32_t end = sl_tier_row(tier, row)[patch.right];
         do {
-            prefetch_window(&discs[first]);
+            /* The caller reads the discs next, and need not wait for them after their floats. */
+            sl_prefetch_bytes(&discs[first], SL_DISC_LANES * sizeof *discs);
             unsigned lanes = lanes_in_reach(&rough, first, probe) & lanes_before(first, end);
             next += list_lanes(&discs[first], lanes, next);
             first += SL_DISC_LANES;

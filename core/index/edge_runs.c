@@ -107,21 +107,31 @@ static void add_run(run_search *search, const sl_grid *grid, int32_t row, sl_slo
     }
 }
 
+/* sl_grid_column of both ends, kept within `widest`. */
+static inline sl_slots columns_across(const sl_grid *grid, sl_axes x, sl_slots widest)
+{
+    sl_axes cells = (x - grid->bounds.min.x) * grid->cells_per_unit.x;
+    cells = sl_axes_max(cells, (sl_axes){widest.first, widest.first});
+    cells = sl_axes_min(cells, (sl_axes){widest.last, widest.last});
+    sl_axis_ints columns = __builtin_convertvector(cells, sl_axis_ints);
+    return (sl_slots){columns[0], columns[1]};
+}
+
 static void list_runs(run_search *search, const sl_grid *grid)
 {
     const sl_bounds bounds = search->bounds;
     if (!sl_bounds_meet(grid->bounds, bounds)) {
         return;
     }
-    const sl_sector_slicer slicer =
-        sl_slicer_of(search->sector, (sl_range){bounds.min.x, bounds.max.x});
+    const sl_sector_slicer slicer = sl_slicer_of(search->sector);
+    const sl_slots widest = {sl_grid_column(grid, bounds.min.x),
+                             sl_grid_column(grid, bounds.max.x)};
     sl_slots rows = {sl_grid_row(grid, bounds.min.y), sl_grid_row(grid, bounds.max.y)};
     sl_slots below = {0, -1};
     int32_t row = rows.first;
     for (; row <= rows.last && search->runs->blocks <= search->most; row++) {
         sl_range y = {sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y};
-        sl_range x = sl_slice(&slicer, y);
-        sl_slots columns = {sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
+        sl_slots columns = columns_across(grid, sl_slice(&slicer, y), widest);
         if (columns.first <= columns.last) {
             add_run(search, grid, row, columns, below);
         }

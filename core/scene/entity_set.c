@@ -2,8 +2,11 @@
 
 #include <float.h>
 
+#include "base/prefetch.h"
 #include "geometry/axes.h"
 #include "geometry/check.h"
+
+enum { ENTITIES_AHEAD = 12 };
 
 sl_entity sl_entity_at(sl_vec position)
 {
@@ -95,16 +98,6 @@ static bool index_ids(sl_context *context, sl_arena *arena, sl_entity_set *set)
                                               sizeof *set->entities, "entities");
 }
 
-/* The processor's own prefetching falls behind a pass over entities. */
-static inline void prefetch_ahead(const sl_entity *entities, size_t index, size_t count)
-{
-    enum { AHEAD = 12, CACHE_LINE = 64 };
-    for (size_t offset = 0; index + AHEAD < count && offset < sizeof *entities;
-         offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)&entities[index + AHEAD] + offset);
-    }
-}
-
 /* Entities are large, so one pass does all that the usual ones need. */
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
@@ -121,7 +114,9 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
-        prefetch_ahead(entities, i, count);
+        if (i + ENTITIES_AHEAD < count) { /* the processor's own prefetching falls behind */
+            sl_prefetch_bytes(entity + ENTITIES_AHEAD, sizeof *entity);
+        }
         if (!is_plainly_valid(entity) && !sl_check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }

@@ -31,12 +31,9 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count);
 
-/* Consecutive ids are worked out, because reading an entity would often miss the cache. */
 static inline sl_id sl_entity_id(const sl_entity_set *set, uint32_t index)
 {
-    bool are_consecutive = set->ids.count > 0 && !set->ids.slots;
-    return are_consecutive ? sl_id_number(set->entities->id.number + index)
-                           : set->entities[index].id;
+    return set->ids.count > 0 ? sl_id_table_at(&set->ids, index) : set->entities[index].id;
 }
 
 /* The entity's shape where it stands, in scratch memory. */

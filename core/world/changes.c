@@ -1,5 +1,7 @@
 #include "world/changes.h"
 
+#include "base/prefetch.h"
+
 typedef struct comparer {
     const sl_draft *draft;
     sl_sense_kind kind;
@@ -74,7 +76,7 @@ static void write_ids(const sl_roster *roster, sl_indices indices, sl_id *ids)
 {
     sl_sort_indices(indices.items, indices.count);
     for (size_t i = 0; i < indices.count; i++) {
-        ids[i] = roster->entries[indices.items[i]].id;
+        ids[i] = sl_id_table_at(&roster->ids, indices.items[i]);
     }
 }
 
@@ -140,7 +142,7 @@ static void compare_member(comparer *compare, uint32_t index, const sl_set *pass
 }
 
 /* Sets lie in the order in which they were worked out, which is not their owners'. */
-static void prefetch_set(const sl_world *world, sl_sense_kind kind, uint32_t index)
+SL_PREFETCHER prefetch_set(const sl_world *world, sl_sense_kind kind, uint32_t index)
 {
     enum { AHEAD = 4 };
     const sl_set *sets = world->sets[kind].of_members;

@@ -1,4 +1,5 @@
 /* Works out every owner's set, in tasks that any thread may take. */
+#include "base/prefetch.h"
 #include "scene/any_part.h"
 #include "scene/seen.h"
 #include "world/changes.h"
@@ -156,20 +157,14 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
     job->sets->of_members[index] = keep_finding(&find, arena);
 }
 
-static void prefetch_bytes(const void *start, size_t size)
-{
-    enum { CACHE_LINE = 64 };
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)start + offset);
-    }
-    __builtin_prefetch((const char *)start + size - 1);
-}
-
 /* Owners come in no order in memory, so each is asked for while the one before it is worked out. */
-static void prefetch(const sensing *job, owner one)
+SL_PREFETCHER prefetch_owner(const sensing *job, owner one)
 {
-    prefetch_bytes(&job->draft->world->entities[one.index], sizeof(sl_entity));
-    prefetch_bytes(one.sense, sizeof *one.sense);
+    const sl_entity *entity = &job->draft->world->entities[one.index];
+    sl_prefetch_bytes(entity, sizeof *entity);
+    __builtin_prefetch(&entity->sensor);
+    sl_prefetch_bytes(one.sense, sizeof *one.sense);
+    __builtin_prefetch(&one.sense->linger);
     __builtin_prefetch(&job->sets->of_members[one.index], 1);
 }
 
@@ -188,7 +183,7 @@ static void run_task(void *subject, size_t task, sl_context *context)
     size_t end =
         first + OWNERS_PER_TASK < job->owners.count ? first + OWNERS_PER_TASK : job->owners.count;
     for (size_t i = first; i < end && sl_spend(context, 16); i++) {
-        prefetch(job, job->owners.items[i + 1 < end ? i + 1 : i]);
+        prefetch_owner(job, job->owners.items[i + 1 < end ? i + 1 : i]);
         sense_one(context, job, job->owners.items[i], &job->sets->arenas[task]);
         sl_arena_rewind(&context->scratch, mark);
     }
