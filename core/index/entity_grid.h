@@ -63,6 +63,7 @@ static inline const uint32_t *sl_tier_row(const sl_tier *tier, uint32_t row)
 
 /* A block of cells. Its right-hand column is the first that it lacks. */
 typedef struct sl_patch {
+    const sl_tier *tier;
     uint32_t left, right, bottom, top;
     size_t most; /* its discs, and one more for each row; 0 for no cells */
 } sl_patch;
@@ -75,6 +76,7 @@ static inline sl_patch sl_tier_patch(const sl_tier *tier, sl_bounds bounds)
         return (sl_patch){0};
     }
     sl_patch patch = {
+        .tier = tier,
         .left = sl_axis_slot(&tier->x, wide.min.x),
         .right = sl_axis_slot(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1,
         .bottom = sl_axis_slot(&tier->y, wide.min.y),

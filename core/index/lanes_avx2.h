@@ -39,23 +39,18 @@ static inline unsigned sign_bits(ints lanes)
     return (unsigned)_mm256_movemask_ps((__m256)lanes);
 }
 
-/* The numbers of the set bits, a byte each. Each bit from the top down pushes its number in. */
-#define SL_PUSH_LANE(bits, lane, later)                                                            \
-    (((later) << ((bits) >> (lane)&1) * 8) + ((bits) >> (lane)&1) * (lane))
-#define SL_HIGH_LANES(bits)                                                                        \
-    SL_PUSH_LANE(bits, 4, SL_PUSH_LANE(bits, 5, SL_PUSH_LANE(bits, 6, SL_PUSH_LANE(bits, 7, 0ULL))))
-#define SL_ORDER(bits)                                                                             \
-    SL_PUSH_LANE(                                                                                  \
-        bits, 0,                                                                                   \
-        SL_PUSH_LANE(bits, 1, SL_PUSH_LANE(bits, 2, SL_PUSH_LANE(bits, 3, SL_HIGH_LANES(bits)))))
-#define SL_4_ORDERS(n) SL_ORDER(n), SL_ORDER((n) + 1), SL_ORDER((n) + 2), SL_ORDER((n) + 3)
-#define SL_16_ORDERS(n)                                                                            \
-    SL_4_ORDERS(n), SL_4_ORDERS((n) + 4), SL_4_ORDERS((n) + 8), SL_4_ORDERS((n) + 12)
-#define SL_64_ORDERS(n)                                                                            \
-    SL_16_ORDERS(n), SL_16_ORDERS((n) + 16), SL_16_ORDERS((n) + 32), SL_16_ORDERS((n) + 48)
-
-static const uint64_t LANE_ORDERS[256] = {SL_64_ORDERS(0ULL), SL_64_ORDERS(64ULL),
-                                          SL_64_ORDERS(128ULL), SL_64_ORDERS(192ULL)};
+/*
+ * For each set of bits, the numbers of those that are set, a byte each from the lowest. SL_ORDERS_n
+ * lists all that n low bits can add before the bytes in `later`.
+ */
+#define SL_ORDERS_1(later) (later), (later) << 8
+#define SL_ORDERS_2(later) SL_ORDERS_1(later), SL_ORDERS_1((later) << 8 | 1)
+#define SL_ORDERS_3(later) SL_ORDERS_2(later), SL_ORDERS_2((later) << 8 | 2)
+#define SL_ORDERS_4(later) SL_ORDERS_3(later), SL_ORDERS_3((later) << 8 | 3)
+#define SL_ORDERS_5(later) SL_ORDERS_4(later), SL_ORDERS_4((later) << 8 | 4)
+#define SL_ORDERS_6(later) SL_ORDERS_5(later), SL_ORDERS_5((later) << 8 | 5)
+#define SL_ORDERS_7(later) SL_ORDERS_6(later), SL_ORDERS_6((later) << 8 | 6)
+static const uint64_t LANE_ORDERS[256] = {SL_ORDERS_7(0ULL), SL_ORDERS_7(7ULL)};
 
 static inline void write_chosen(void *place, ints lanes, unsigned chosen)
 {

@@ -21,6 +21,11 @@
 /* No kernel takes more at once, so each array of discs or edges has as many to spare. */
 enum { SL_SHADE_SPARE = 16, SL_SHADE_LANES = 8 };
 
+static inline size_t sl_shade_blocks(size_t count)
+{
+    return (count + SL_SHADE_LANES - 1) / SL_SHADE_LANES;
+}
+
 typedef struct sl_near_discs {
     float *x, *y, *radius;
     uint32_t *places; /* in the index's discs */
@@ -30,7 +35,7 @@ typedef struct sl_near_discs {
 } sl_near_discs;
 
 typedef struct sl_near_edges {
-    float *a_x, *a_y, *b_x, *b_y; /* x is NaN for a round edge */
+    float *a_x, *a_y, *b_x, *b_y; /* gathering leaves x NaN for a round edge */
     uint32_t *lanes;              /* in the index's lane_edges */
     size_t count;
     float error; /* on either axis */
@@ -66,10 +71,10 @@ typedef enum sl_light {
 
 typedef struct sl_shade_kernels {
     /* These two append what may meet the sector, and need room for all that they look at. */
-    void (*gather_discs)(const sl_tier *tier, const sl_patch *patch, const sl_sector *sector,
-                         sl_near_discs *discs);
+    void (*gather_discs)(const sl_patch *patch, const sl_sector *sector, sl_near_discs *discs);
     void (*gather_edges)(const sl_edge_grid *index, const sl_edge_runs *runs,
                          const sl_sector *sector, sl_near_edges *edges);
+    /* These three come in this order, and the first clears the spare edges. */
     void (*cast_arcs)(const sl_near_edges *edges, sl_arcs *arcs);
     void (*drop_hidden)(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs);
     void (*cast_wedges)(const sl_near_edges *edges, const sl_shadows *shadows);

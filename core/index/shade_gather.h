@@ -67,9 +67,9 @@ static inline void clear_spare_edges(const sl_near_edges *edges)
     clear_spare(&edges->b_y[edges->count]);
 }
 
-static void gather_discs(const sl_tier *tier, const sl_patch *patch, const sl_sector *sector,
-                         sl_near_discs *discs)
+static void gather_discs(const sl_patch *patch, const sl_sector *sector, sl_near_discs *discs)
 {
+    const sl_tier *tier = patch->tier;
     sl_near_discs found = *discs; /* copies, which the stores below cannot change */
     const sl_rough_discs rough = tier->rough;
     const uint32_t first_place = tier->first_place;

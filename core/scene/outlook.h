@@ -1,0 +1,56 @@
+/* The targets and the walls in an eye's sector, copied out of the indexes for index/shade.h. */
+#ifndef SL_SCENE_OUTLOOK_H
+#define SL_SCENE_OUTLOOK_H
+
+#include "index/shade.h"
+#include "scene/eye.h"
+
+/* It lives in scratch memory. */
+typedef struct sl_outlook {
+    sl_context *context;
+    const sl_eye *eye;
+    const sl_entity_grid *entities;
+    const sl_shade_kernels *kernels;
+    sl_sector sector;
+    sl_bounds bounds; /* of the sector */
+    sl_near_discs targets;
+    sl_near_edges edges;
+    size_t map_edge_count; /* the rest are the added walls' */
+    bool has_round_edges;  /* only their cores are among the edges */
+} sl_outlook;
+
+/* Starts with every entity that may be in the eye's range and fov, and no walls. */
+void sl_open_outlook(sl_outlook *outlook, sl_context *context, const sl_eye *eye,
+                     const sl_entity_grid *entities);
+
+void sl_keep_selected(sl_outlook *outlook, const sl_selector *selector);
+
+/* Replaces the edges with those in the bounds that block the eye. Returns false, and keeps the old
+ * ones, if they would be too many for the targets left or too large for floats. */
+bool sl_gather_walls(sl_outlook *outlook, sl_bounds bounds);
+
+/* Scratch memory in which no whole vector straddles two cache lines. NULL fails the call. */
+void *sl_allocate_vectors(sl_context *context, size_t bytes);
+
+static inline void sl_move_target(sl_near_discs *targets, size_t from, size_t to)
+{
+    targets->x[to] = targets->x[from];
+    targets->y[to] = targets->y[from];
+    targets->radius[to] = targets->radius[from];
+    targets->places[to] = targets->places[from];
+}
+
+static inline const sl_disc *sl_outlook_target(const sl_outlook *outlook, size_t target)
+{
+    return &outlook->entities->discs[outlook->targets.places[target]];
+}
+
+static inline const sl_edge *sl_outlook_edge(const sl_outlook *outlook, size_t edge)
+{
+    const sl_scene *scene = outlook->eye->scene;
+    const sl_edge_grid *index =
+        edge < outlook->map_edge_count ? &scene->map->grid : &scene->added->grid;
+    return &index->edges.items[index->lane_edges[outlook->edges.lanes[edge]]];
+}
+
+#endif
