@@ -39,6 +39,8 @@ static inline shorts subtract_clamped(shorts a, shorts b);
 /* A bit for each negative lane, the first lane lowest. */
 static inline unsigned sign_bits(ints lanes);
 
+static inline size_t count_lanes(unsigned chosen);
+
 /* Writes the lanes whose bits are set, side by side. It may write a whole vector. */
 static inline void write_chosen(void *place, ints lanes, unsigned chosen);
 

@@ -39,6 +39,11 @@ static inline unsigned sign_bits(ints lanes)
     return (unsigned)_mm256_movemask_ps((__m256)lanes);
 }
 
+static inline size_t count_lanes(unsigned chosen)
+{
+    return (size_t)__builtin_popcount(chosen);
+}
+
 /*
  * For each set of bits, the numbers of those that are set, a byte each from the lowest. SL_ORDERS_n
  * lists all that n low bits can add before the bytes in `later`.

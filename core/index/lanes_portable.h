@@ -49,13 +49,19 @@ static inline unsigned sign_bits(ints lanes)
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 
+static inline size_t count_lanes(unsigned chosen)
+{
+    static const uint8_t COUNTS[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return COUNTS[chosen];
+}
+
+/* A lane that is not chosen is written over by the next. */
 static inline void write_chosen(void *place, ints lanes, unsigned chosen)
 {
-    char *next = place;
     for (unsigned lane = 0; lane < FLOAT_LANES; lane++) {
         int32_t value = lanes[lane];
-        memcpy(next, &value, sizeof value);
-        next += (chosen >> lane & 1) * sizeof value;
+        size_t before = count_lanes(chosen & ((1U << lane) - 1));
+        memcpy((char *)place + before * sizeof value, &value, sizeof value);
     }
 }
 

@@ -62,8 +62,10 @@ typedef struct sl_shadows {
     bool for_discs; /* without it the wedges lack their lengths, and serve only for centres */
 } sl_shadows;
 
+/* The first is said of a whole disc, and the others of its centre. */
 typedef enum sl_light {
     SL_HIDDEN,
+    SL_CENTER_HIDDEN,
     SL_IN_DOUBT,
     SL_LIT,
     SL_LIT_IN_SECTOR, /* with room to spare */
@@ -78,11 +80,9 @@ typedef struct sl_shade_kernels {
     void (*cast_arcs)(const sl_near_edges *edges, sl_arcs *arcs);
     void (*drop_hidden)(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs);
     void (*cast_wedges)(const sl_near_edges *edges, const sl_shadows *shadows);
-    /* Writes an sl_light for the centre of each disc. */
-    void (*light_centers)(const sl_shadows *shadows, const sl_near_discs *discs,
-                          const sl_sector *sector, uint8_t *lights);
-    /* Whether one wall surely hides the whole of a disc. */
-    bool (*hides_disc)(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc);
+    /* Writes an sl_light for each disc. Returns how many it had to compare with the walls twice. */
+    size_t (*light)(const sl_shadows *shadows, const sl_near_discs *discs, const sl_sector *sector,
+                    uint8_t *lights);
     /* Lists, in order, the walls that may hide some of a disc. Returns how many. */
     size_t (*find_before)(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc,
                           uint32_t *found);

@@ -48,7 +48,7 @@ static inline void append_discs(sl_near_discs *discs, floats x, floats y, floats
     write_chosen(&discs->y[discs->count], (ints)y, chosen);
     write_chosen(&discs->radius[discs->count], (ints)radius, chosen);
     write_chosen(&discs->places[discs->count], places, chosen);
-    discs->count += (size_t)__builtin_popcount(chosen);
+    discs->count += count_lanes(chosen);
 }
 
 /* Gives the lanes past the end plain numbers, so that the other kernels need no last half step. */
@@ -110,7 +110,7 @@ static inline void append_edges(sl_near_edges *edges, const floats ends[4], ints
     write_chosen(&edges->b_x[edges->count], (ints)ends[2], chosen);
     write_chosen(&edges->b_y[edges->count], (ints)ends[3], chosen);
     write_chosen(&edges->lanes[edges->count], lanes, chosen);
-    edges->count += (size_t)__builtin_popcount(chosen);
+    edges->count += count_lanes(chosen);
 }
 
 static inline void gather_run(const sl_edge_grid *index, const sl_edge_run run, floats eye_x,

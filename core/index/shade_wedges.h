@@ -101,23 +101,27 @@ static inline ints is_well_inside(const sl_sector *sector, floats x, floats y, f
     return is_inside;
 }
 
-static void light_centers(const sl_shadows *shadows, const sl_near_discs *discs,
-                          const sl_sector *sector, uint8_t *restrict lights)
+/* Lights up to a vector of discs as if they were points. Returns a bit for each that is hidden. */
+static inline unsigned light_centers(const sl_shadows *shadows, const sl_near_discs *discs,
+                                     size_t first, const sl_sector *sector,
+                                     uint8_t *restrict lights)
 {
-    const sl_shadows own = *shadows;
-    for (size_t first = 0; first < discs->count; first += FLOAT_LANES) {
-        floats x = floats_at(&discs->x[first]);
-        floats y = floats_at(&discs->y[first]);
-        floats doubt = doubt_in_cover(&own, discs, size_of(x, y));
-        ints is_inside = is_well_inside(sector, x, y, size_of(x, y) * DISC_ERROR + discs->error);
-        size_t count = discs->count - first < FLOAT_LANES ? discs->count - first : FLOAT_LANES;
-        for (size_t i = 0; i < count; i++) {
-            floats cover = best_cover(&own, x[i], y[i], NULL);
-            unsigned may_show = sign_bits(cover > doubt[i]) == 0;
-            unsigned is_lit = sign_bits(cover >= -doubt[i]) == 0;
-            lights[first + i] = (uint8_t)(may_show + is_lit + (is_lit & (unsigned)is_inside[i]));
-        }
+    floats x = floats_at(&discs->x[first]);
+    floats y = floats_at(&discs->y[first]);
+    floats doubt = doubt_in_cover(shadows, discs, size_of(x, y));
+    ints is_inside = is_well_inside(sector, x, y, size_of(x, y) * DISC_ERROR + discs->error);
+    size_t count = discs->count - first < FLOAT_LANES ? discs->count - first : FLOAT_LANES;
+    unsigned hidden = 0;
+    for (size_t i = 0; i < count; i++) {
+        floats cover = best_cover(shadows, x[i], y[i], NULL);
+        unsigned is_hidden = sign_bits(cover > doubt[i]) != 0;
+        unsigned is_lit = sign_bits(cover >= -doubt[i]) == 0;
+        /* Sums, because a choice could become a branch. */
+        lights[first + i] =
+            (uint8_t)((is_hidden ^ 1) * SL_IN_DOUBT + is_lit + (is_lit & (unsigned)is_inside[i]));
+        hidden |= is_hidden << i;
     }
+    return hidden;
 }
 
 static inline floats doubt_for_disc(const sl_shadows *shadows, const sl_near_discs *discs,
@@ -127,11 +131,22 @@ static inline floats doubt_for_disc(const sl_shadows *shadows, const sl_near_dis
     return doubt_in_cover(shadows, discs, all_floats(size));
 }
 
-static bool hides_disc(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc)
+static size_t light_discs(const sl_shadows *shadows, const sl_near_discs *discs,
+                          const sl_sector *sector, uint8_t *restrict lights)
 {
-    floats cover =
-        best_cover(shadows, discs->x[disc], discs->y[disc], &(float){discs->radius[disc]});
-    return sign_bits(cover > doubt_for_disc(shadows, discs, disc)) != 0;
+    const sl_shadows walls = *shadows;
+    const sl_near_discs all = *discs;
+    size_t second_looks = 0;
+    for (size_t first = 0; first < all.count; first += FLOAT_LANES) {
+        unsigned hidden = light_centers(&walls, &all, first, sector, lights);
+        for (; walls.for_discs && hidden; hidden &= hidden - 1, second_looks++) {
+            size_t disc = first + (size_t)__builtin_ctz(hidden);
+            floats cover = best_cover(&walls, all.x[disc], all.y[disc], &(float){all.radius[disc]});
+            bool is_covered = sign_bits(cover > doubt_for_disc(&walls, &all, disc)) != 0;
+            lights[disc] = is_covered ? SL_HIDDEN : SL_CENTER_HIDDEN;
+        }
+    }
+    return second_looks;
 }
 
 static size_t find_before(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc,
@@ -148,7 +163,7 @@ static size_t find_before(const sl_shadows *shadows, const sl_near_discs *discs,
             unsigned chosen =
                 sign_bits(cover_by(&own.wedges[block], lane, x, y, &outwards) >= least);
             write_chosen(&found[count], counting_from(block * SL_SHADE_LANES + lane), chosen);
-            count += (size_t)__builtin_popcount(chosen);
+            count += count_lanes(chosen);
         }
     }
     return count;

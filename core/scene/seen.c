@@ -11,7 +11,7 @@ static sl_answer center_shows(const sl_shading *shading, size_t target)
     const sl_outlook *outlook = shading->outlook;
     const sl_eye *eye = outlook->eye;
     sl_light light = shading->lights[target];
-    if (light == SL_HIDDEN) {
+    if (light == SL_CENTER_HIDDEN) {
         return SL_NO;
     }
     if (light == SL_IN_DOUBT || !shading->is_complete) {
@@ -75,9 +75,6 @@ static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity
 static bool sees_shaded(const sl_shading *shading, const sl_entity_set *set, size_t target)
 {
     const sl_outlook *outlook = shading->outlook;
-    if (sl_one_wall_hides(shading, target)) {
-        return false;
-    }
     const sl_disc *disc = sl_outlook_target(outlook, target);
     sl_answer answer = disc->flags & SL_IS_DISC ? disc_shows(shading, target) : SL_UNSURE;
     return answer == SL_UNSURE ? sees_exactly(outlook->context, outlook->eye, set, disc)
@@ -90,18 +87,17 @@ static bool is_still_selected(const sl_selector *selector, const sl_disc *disc)
     return !selector->is_plain || sl_plainly_selects(selector, disc);
 }
 
-/* Most targets are settled by the light at their centre, and take no branch that depends on it. */
+/* Most targets are settled by their light, and take no branch that depends on it. */
 static void collect_shaded(const sl_shading *shading, const sl_selector *selector, sl_indices *seen)
 {
     const sl_outlook *outlook = shading->outlook;
     const bool lit_is_seen = shading->is_complete && sl_fills_its_sector(outlook->eye);
-    const bool are_points = outlook->targets.largest == 0;
     size_t count = seen->count;
     for (size_t i = 0; i < outlook->targets.count; i++) {
         const sl_disc *disc = sl_outlook_target(outlook, i);
         bool is_disc = disc->flags & SL_IS_DISC;
         bool is_seen = is_disc & lit_is_seen & (shading->lights[i] == SL_LIT_IN_SECTOR);
-        bool is_settled = is_seen | (is_disc & are_points & (shading->lights[i] == SL_HIDDEN));
+        bool is_settled = is_seen | (shading->lights[i] == SL_HIDDEN);
         bool is_selected = is_still_selected(selector, disc);
         if (is_selected & !is_settled) {
             is_seen = !sl_failed(outlook->context) && sees_shaded(shading, selector->set, i);

@@ -37,32 +37,21 @@ static bool cast_shadows(sl_shading *shading)
     return true;
 }
 
-static bool light_centers(sl_shading *shading)
+static bool light_targets(sl_shading *shading)
 {
-    sl_outlook *outlook = shading->outlook;
+    const sl_outlook *outlook = shading->outlook;
     size_t count = outlook->targets.count;
+    size_t blocks = shading->shadows.blocks;
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(sl_outlook_target(outlook, i));
     }
     shading->lights = SL_SCRATCH(outlook->context, uint8_t, count);
-    if (!sl_spend(outlook->context, count * shading->shadows.blocks / 4)) {
+    if (!sl_spend(outlook->context, count * blocks / 6)) {
         return false;
     }
-    outlook->kernels->light_centers(&shading->shadows, &outlook->targets, &outlook->sector,
-                                    shading->lights);
-    return true;
-}
-
-bool sl_one_wall_hides(const sl_shading *shading, size_t target)
-{
-    sl_outlook *outlook = shading->outlook;
-    const sl_shadows *shadows = &shading->shadows;
-    if (shading->lights[target] != SL_HIDDEN) {
-        return false;
-    }
-    return !shadows->for_discs ||
-           (sl_spend(outlook->context, shadows->blocks / 4) &&
-            outlook->kernels->hides_disc(shadows, &outlook->targets, target));
+    size_t second_looks = outlook->kernels->light(&shading->shadows, &outlook->targets,
+                                                  &outlook->sector, shading->lights);
+    return sl_spend(outlook->context, second_looks * blocks / 6);
 }
 
 /* The coarse test misses what is close behind a long wall, which would widen the next search. */
@@ -72,7 +61,7 @@ static void drop_the_rest_of_the_hidden(sl_shading *shading)
     sl_near_discs *targets = &outlook->targets;
     size_t kept = 0;
     for (size_t i = 0; i < targets->count; i++) {
-        if (!sl_one_wall_hides(shading, i)) {
+        if (shading->lights[i] != SL_HIDDEN) {
             shading->lights[kept] = shading->lights[i];
             sl_move_target(targets, i, kept++);
         }
@@ -109,7 +98,7 @@ static void search_outwards(sl_shading *shading, sl_bounds bounds, double radius
     const sl_eye *eye = outlook->eye;
     const bool is_staged = radius < INFINITY;
     while (sl_gather_walls(outlook, common_part(bounds, sl_bounds_around(eye->position, radius))) &&
-           cast_shadows(shading) && light_centers(shading)) {
+           cast_shadows(shading) && light_targets(shading)) {
         if (is_staged) {
             drop_the_rest_of_the_hidden(shading);
         }

@@ -11,7 +11,7 @@
 typedef struct sl_shading {
     sl_outlook *outlook;
     sl_shadows shadows; /* of its edges */
-    uint8_t *lights;    /* an sl_light for the centre of each of its targets */
+    uint8_t *lights;    /* an sl_light for each of its targets */
     uint32_t *found;    /* see sl_find_edges_before */
     bool is_complete;   /* the shadows are all that can hide any part of the targets */
 } sl_shading;
@@ -19,9 +19,6 @@ typedef struct sl_shading {
 /* Drops targets from the outlook, whose eye must not be in or on a polygon. Returns false, having
  * done nothing, if the walls are too many to be worth it or the numbers too large. */
 bool sl_shade_targets(sl_shading *shading, sl_outlook *outlook);
-
-/* True only if one wall surely hides the whole of a target that is left. */
-bool sl_one_wall_hides(const sl_shading *shading, size_t target);
 
 /* Lists in `found` the outlook's edges that may hide some of a target that is more than a point.
  * Returns how many. */
