@@ -39,6 +39,9 @@ if(SIGHTLINE_SANITIZE)
   add_compile_options(-fsanitize=${SIGHTLINE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SIGHTLINE_SANITIZE})
+  if(SIGHTLINE_SANITIZE MATCHES address)
+    add_compile_definitions(SL_GUARD_ARENAS)
+  endif()
 endif()
 
 find_package(Threads REQUIRED)

@@ -74,7 +74,7 @@ static void start_chunk(sl_arena *arena, sl_chunk *chunk)
 
 sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
 {
-    bytes += SL_ARENA_ALIGNMENT;
+    bytes += SL_ARENA_GAP + SL_ARENA_ALIGNMENT;
     sl_chunk *chunk = take_spare(arena, bytes);
     if (!chunk) {
         size_t held = arena->bytes;

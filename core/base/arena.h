@@ -23,15 +23,30 @@ typedef struct sl_arena_mark {
 
 enum { SL_ARENA_ALIGNMENT = 16 };
 
+/* Under AddressSanitizer, a gap that may not be touched follows each piece. */
+#if defined(SL_GUARD_ARENAS)
+#include <sanitizer/asan_interface.h>
+enum { SL_ARENA_GAP = SL_ARENA_ALIGNMENT };
+#define SL_ALLOW_ACCESS(start, bytes) __asan_unpoison_memory_region(start, bytes)
+#define SL_FORBID_ACCESS(start, bytes) __asan_poison_memory_region(start, bytes)
+#else
+enum { SL_ARENA_GAP = 0 };
+#define SL_ALLOW_ACCESS(start, bytes) ((void)0)
+#define SL_FORBID_ACCESS(start, bytes) ((void)0)
+#endif
+
 /* Takes from the current chunk, or returns NULL when that has no room. */
 static inline void *sl_arena_take(sl_arena *arena, size_t bytes)
 {
-    size_t rounded = (bytes + SL_ARENA_ALIGNMENT - 1) & ~(size_t)(SL_ARENA_ALIGNMENT - 1);
+    size_t rounded =
+        (bytes + SL_ARENA_GAP + SL_ARENA_ALIGNMENT - 1) & ~(size_t)(SL_ARENA_ALIGNMENT - 1);
     if (!arena->next || rounded > (size_t)(arena->end - arena->next)) {
         return NULL;
     }
     void *memory = arena->next;
     arena->next += rounded;
+    SL_ALLOW_ACCESS(memory, bytes);
+    SL_FORBID_ACCESS((char *)memory + bytes, rounded - bytes);
     return memory;
 }
 
