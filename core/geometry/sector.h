@@ -2,7 +2,7 @@
 #ifndef SL_GEOMETRY_SECTOR_H
 #define SL_GEOMETRY_SECTOR_H
 
-#include "geometry/axes.h"
+#include "geometry/duo.h"
 
 typedef struct sl_sector {
     sl_vec center;
@@ -16,8 +16,8 @@ typedef struct sl_sector {
 typedef struct sl_sector_slicer {
     sl_vec center;
     double radius;
-    sl_axes slopes[2]; /* each side's reach for a unit of y */
-    sl_axes frees[2];  /* 0 in the direction that the side limits, otherwise infinite */
+    sl_duo slopes[2]; /* each side's reach for a unit of y */
+    sl_duo frees[2];  /* 0 in the direction that the side limits, otherwise infinite */
 } sl_sector_slicer;
 
 static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
@@ -26,11 +26,11 @@ static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
     for (int i = 0; i < 2; i++) {
         sl_vec normal = sector->normals[i];
         if (sector->is_reflex || fabs(normal.x) < 0x1p-100) {
-            slicer.frees[i] = (sl_axes){INFINITY, INFINITY};
+            slicer.frees[i] = (sl_duo){INFINITY, INFINITY};
         } else {
-            sl_axis_bits is_free = (sl_axes){-normal.x, normal.x} > 0;
-            slicer.slopes[i] = (sl_axes){normal.y, -normal.y} / normal.x;
-            slicer.frees[i] = (sl_axes)(is_free & (sl_axis_bits)(sl_axes){INFINITY, INFINITY});
+            sl_duo_bits is_free = (sl_duo){-normal.x, normal.x} > 0;
+            slicer.slopes[i] = (sl_duo){normal.y, -normal.y} / normal.x;
+            slicer.frees[i] = (sl_duo)(is_free & (sl_duo_bits)(sl_duo){INFINITY, INFINITY});
         }
     }
     return slicer;
@@ -38,18 +38,18 @@ static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
 
 /* The least and the most x that the sector may cover between two values of y, give or take
  * rounding. */
-static inline sl_axes sl_slice(const sl_sector_slicer *slicer, sl_range y)
+static inline sl_duo sl_slice(const sl_sector_slicer *slicer, sl_range y)
 {
     y = (sl_range){y.low - slicer->center.y, y.high - slicer->center.y};
     double gap = sl_max(y.low, -y.high);
     double nearest = (gap + fabs(gap)) / 2; /* 0 if the strip holds the centre */
     double half = sqrt(fabs((slicer->radius - nearest) * (slicer->radius + nearest)));
-    sl_axes reach = {half, half};
+    sl_duo reach = {half, half};
     for (int i = 0; i < 2; i++) {
-        sl_axes by_side = sl_axes_max(slicer->slopes[i] * y.low, slicer->slopes[i] * y.high);
-        reach = sl_axes_min(reach, by_side + slicer->frees[i]);
+        sl_duo by_side = sl_duo_max(slicer->slopes[i] * y.low, slicer->slopes[i] * y.high);
+        reach = sl_duo_min(reach, by_side + slicer->frees[i]);
     }
-    return slicer->center.x + reach * (sl_axes){-1, 1};
+    return slicer->center.x + reach * (sl_duo){-1, 1};
 }
 
 #endif

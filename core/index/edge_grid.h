@@ -9,7 +9,7 @@
 #include "geometry/edge.h"
 #include "geometry/swath.h"
 
-enum { SL_LANES = 8, SL_DEEPEST_GRID = 5 };
+enum { SL_LANES = 8, SL_DEEPEST_GRID = 5, SL_MOST_DIVISIONS = 1 << 15 };
 
 /*
  * Eight edges in floats, relative to their grid's centre, for the kernels to rule out at once. A
@@ -22,11 +22,12 @@ typedef struct sl_edge_block {
 
 /* Lets a search of an area skip most repeats. Each of the three has a bit for each lane. */
 typedef struct sl_block_note {
-    uint16_t column;               /* of its cell */
+    uint16_t column;               /* of its cell, so below SL_MOST_DIVISIONS */
     uint8_t lanes;                 /* those in use */
     uint8_t also_left, also_below; /* those that are also in the blocks of that neighbouring cell */
 } sl_block_note;
 
+#define SL_FURTHEST_MARGINS 0x1p46
 #define SL_SUBGRID UINT32_MAX
 
 typedef struct sl_cell {
@@ -49,7 +50,8 @@ typedef struct sl_edge_grid {
     sl_edges edges;
     const sl_grid *grids; /* the outermost first; NULL without edges */
     const sl_cell *cells;
-    const sl_edge_block *blocks;
+    const sl_edge_block
+        *blocks; /* one that empty cells share, then the others in the order of `cells` */
     const uint32_t *block_starts; /* how many blocks come before each cell's, and in all */
     const sl_block_note *block_notes;
     const uint32_t *lane_edges; /* the edge in each lane of each block */
@@ -62,6 +64,12 @@ typedef struct sl_edge_grid {
     unsigned all_block; /* the channels that every edge blocks, if all are straight and two-sided */
     double longest;     /* the most that an edge spans on either axis */
 } sl_edge_grid;
+
+/* From very far away, rounding could lead a search further astray than the margin. */
+static inline bool sl_can_search_from(const sl_edge_grid *index, sl_vec from)
+{
+    return fabs(from.x) + fabs(from.y) < index->margin * SL_FURTHEST_MARGINS;
+}
 
 /* Borrows the edges, in which each polygon has an owner of its own. */
 bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);

@@ -39,7 +39,7 @@ typedef struct grid_builder {
 
 static int32_t divisions(double length, double cell_size)
 {
-    return (int32_t)sl_clamp(length / cell_size + 0.5, 1, 1 << 15);
+    return (int32_t)sl_clamp(length / cell_size + 0.5, 1, SL_MOST_DIVISIONS);
 }
 
 /* Sizes a grid for the edges within `limit`. Long edges get large cells, lest they fill memory. */

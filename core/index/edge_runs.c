@@ -108,12 +108,12 @@ static void add_run(run_search *search, const sl_grid *grid, int32_t row, sl_slo
 }
 
 /* sl_grid_column of both ends, kept within `widest`. */
-static inline sl_slots columns_across(const sl_grid *grid, sl_axes x, sl_slots widest)
+static inline sl_slots columns_across(const sl_grid *grid, sl_duo x, sl_slots widest)
 {
-    sl_axes cells = (x - grid->bounds.min.x) * grid->cells_per_unit.x;
-    cells = sl_axes_max(cells, (sl_axes){widest.first, widest.first});
-    cells = sl_axes_min(cells, (sl_axes){widest.last, widest.last});
-    sl_axis_ints columns = __builtin_convertvector(cells, sl_axis_ints);
+    sl_duo cells = (x - grid->bounds.min.x) * grid->cells_per_unit.x;
+    cells = sl_duo_max(cells, (sl_duo){widest.first, widest.first});
+    cells = sl_duo_min(cells, (sl_duo){widest.last, widest.last});
+    sl_duo_ints columns = __builtin_convertvector(cells, sl_duo_ints);
     return (sl_slots){columns[0], columns[1]};
 }
 
@@ -143,6 +143,8 @@ static void list_runs(run_search *search, const sl_grid *grid)
 bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_sector *sector,
                        sl_bounds bounds, size_t most, sl_edge_runs *runs)
 {
+    static const sl_sector EVERYWHERE = {.radius = INFINITY};
+    sector = sl_can_search_from(index, sector->center) ? sector : &EVERYWHERE;
     run_search search = {context, index, sector, bounds, most, runs, {0}};
     list_runs(&search, index->grids);
     while (search.waiting.count > 0 && runs->blocks <= most && !sl_failed(context)) {

@@ -1,6 +1,6 @@
 #include "index/entity_grid.h"
 
-#include "geometry/axes.h"
+#include "geometry/duo.h"
 
 enum {
     MOST_IN_ONE_CELL = 32,
@@ -22,12 +22,12 @@ typedef struct crowd {
 
 static crowd measure(sl_disc *discs, size_t count)
 {
-    sl_axes low = sl_axes_of(sl_no_bounds().min);
-    sl_axes high = sl_axes_of(sl_no_bounds().max);
+    sl_duo low = sl_duo_of(sl_no_bounds().min);
+    sl_duo high = sl_duo_of(sl_no_bounds().max);
     sl_range radii = {INFINITY, 0};
     for (size_t i = 0; i < count; i++) {
-        low = sl_axes_min(low, sl_axes_of(discs[i].center));
-        high = sl_axes_max(high, sl_axes_of(discs[i].center));
+        low = sl_duo_min(low, sl_duo_of(discs[i].center));
+        high = sl_duo_max(high, sl_duo_of(discs[i].center));
         radii = (sl_range){sl_min(radii.low, discs[i].radius), sl_max(radii.high, discs[i].radius)};
     }
     return (crowd){discs, count, {sl_vec_of(low), sl_vec_of(high)}, radii};
@@ -86,16 +86,19 @@ static void find_cells(const crowd *all, sl_axis x, sl_axis y, uint32_t *cell_of
 {
     const sl_disc *discs = all->discs;
     const size_t count = all->count;
-    for (size_t i = 0; x.cuts && i < count; i++) {
-        sl_vec center = discs[i].center;
-        cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
-        counts[cell_of[i]]++;
+    if (x.cuts) {
+        for (size_t i = 0; i < count; i++) {
+            sl_vec center = discs[i].center;
+            cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
+            counts[cell_of[i]]++;
+        }
+        return;
     }
-    const sl_axes low = {x.extent.low, y.extent.low};
-    const sl_axes scale = {x.scale, y.scale};
-    for (size_t i = 0; !x.cuts && i < count; i++) { /* sl_even_slot, on both axes */
-        sl_axis_ints slot =
-            __builtin_convertvector((sl_axes_of(discs[i].center) - low) * scale, sl_axis_ints);
+    const sl_duo low = {x.extent.low, y.extent.low};
+    const sl_duo scale = {x.scale, y.scale};
+    for (size_t i = 0; i < count; i++) { /* sl_even_slot, on both axes */
+        sl_duo_ints slot =
+            __builtin_convertvector((sl_duo_of(discs[i].center) - low) * scale, sl_duo_ints);
         cell_of[i] = (uint32_t)slot[1] * x.slots + (uint32_t)slot[0];
         counts[cell_of[i]]++;
     }

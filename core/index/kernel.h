@@ -14,12 +14,10 @@
 /* Beyond this size the kernels' products could overflow a float. */
 #define SL_KERNEL_MAGNITUDE 1e18
 
-/* From very far away, rounding could lead a walk further astray than the margin. */
 static inline bool sl_can_walk(const sl_edge_grid *index, sl_vec from, sl_vec move)
 {
-    double furthest = index->margin * 0x1p46;
-    return fabs(from.x) + fabs(from.y) < furthest &&
-           fabs(move.x) + fabs(move.y) + furthest < SL_KERNEL_MAGNITUDE;
+    return sl_can_search_from(index, from) &&
+           fabs(move.x) + fabs(move.y) + index->margin * SL_FURTHEST_MARGINS < SL_KERNEL_MAGNITUDE;
 }
 
 /* A segment in a grid's frame. */

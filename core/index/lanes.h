@@ -26,7 +26,7 @@ typedef SL_VECTOR_OF(uint32_t, FLOAT_LANES) uints;
 typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
 typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
 
-/* The header for the processor defines these. The first two give NaN if both are. */
+/* The header for the processor defines these. Given two NaNs, `lesser` and `greater` give one. */
 static inline floats lesser(floats a, floats b);
 static inline floats greater(floats a, floats b);
 static inline floats square_root(floats a);

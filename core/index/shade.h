@@ -13,7 +13,8 @@
 #include "index/edge_runs.h"
 #include "index/entity_grid.h"
 
-/* Well over the rounding in an edge's end, as a share of the largest number that went into it. */
+/* Bounds the error in an edge's end, as a share of the largest number that went into it. It allows
+ * for eight roundings of a float, and there are five. */
 #define SL_EDGE_ERROR 0x1p-21
 /* Only the gathering may meet larger numbers, because the other steps multiply two of them. */
 #define SL_LARGEST_SHADED 0x1p55
@@ -36,7 +37,7 @@ typedef struct sl_near_discs {
 
 typedef struct sl_near_edges {
     float *a_x, *a_y, *b_x, *b_y; /* gathering leaves x NaN for a round edge */
-    uint32_t *lanes;              /* in the index's lane_edges */
+    uint32_t *places;             /* in the index's lane_edges */
     size_t count;
     float error; /* on either axis */
 } sl_near_edges;
@@ -62,7 +63,7 @@ typedef struct sl_shadows {
     bool for_discs; /* without it the wedges lack their lengths, and serve only for centres */
 } sl_shadows;
 
-/* The first is said of a whole disc, and the others of its centre. */
+/* The first is said of a whole disc, and the others of its centre.  */
 typedef enum sl_light {
     SL_HIDDEN,
     SL_CENTER_HIDDEN,

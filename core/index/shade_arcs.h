@@ -13,23 +13,26 @@
 enum {
     QUARTER_TURN = 1 << 14,
     HALF_TURN = 2 * QUARTER_TURN,
-    ALL_ROUND = UINT16_MAX,
-    BEARING_ERROR = 2, /* in steps, for a point that is itself exact */
+    FULL_TURN = 2 * HALF_TURN,
+    BEARING_ERROR = 2,         /* one step for rounding down, and one for far less in the floats */
+    DOUBTS_IN_HALF_A_TURN = 8, /* at the largest doubt for which doubt_in_bearing holds */
     DEEPEST = INT16_MAX,
 };
 
 /* No point of a disc differs in |x| + |y| from its centre by more than this many radii. */
 #define DEPTH_PER_RADIUS 1.415F
 
-/* `scale` is a quarter turn over the point's size. Only the low 16 bits count. */
+/* `scale` is a quarter turn over the point's size. Only the low 16 bits count, and the extra turn
+ * keeps the number positive, so that it is rounded down. */
 static inline ints bearing_of(floats x, floats y, floats scale)
 {
     floats from_y_axis = times_sign((float)QUARTER_TURN - y * scale, x);
-    return truncated((float)(5 * QUARTER_TURN) - from_y_axis);
+    return truncated((float)(FULL_TURN + QUARTER_TURN) - from_y_axis);
 }
 
-/* How far a point's bearing may be off, if the point is off by `error` on each axis. It holds up to
- * a sixteenth of a turn. */
+/* How far a point's bearing may be off, if the point is off by `error` on each axis. It turns by at
+ * most error times scale, and twice that allows for the scale's own change up to a sixteenth of a
+ * turn. */
 static inline ints doubt_in_bearing(floats scale, floats error)
 {
     return truncated(scale * (2 * error)) + BEARING_ERROR;
@@ -57,14 +60,16 @@ static inline void cast_some_arcs(const sl_near_edges *edges, size_t first, sl_a
     floats a_scale = (float)QUARTER_TURN / greater(size_of(a_x, a_y), error);
     floats b_scale = (float)QUARTER_TURN / greater(size_of(b_x, b_y), error);
     ints a = bearing_of(a_x, a_y, a_scale);
-    ints turn = ((bearing_of(b_x, b_y, b_scale) - a + HALF_TURN) & ALL_ROUND) - HALF_TURN;
+    ints turn = ((bearing_of(b_x, b_y, b_scale) - a + HALF_TURN) & (FULL_TURN - 1)) - HALF_TURN;
     ints start = a + (turn & (turn < 0));
     ints width = greater_ints(turn, -turn);
 
     ints doubt = doubt_in_bearing(greater(a_scale, b_scale), error);
-    ints passes_eye = width + 8 * doubt > HALF_TURN;
+    /* So close to half a turn, it may go round the other way. */
+    ints passes_eye = width + DOUBTS_IN_HALF_A_TURN * doubt > HALF_TURN;
     ints sure_width = greater_ints(width - 2 * doubt, (ints){0}) & ~passes_eye;
 
+    /* No point of an edge is deeper than both ends. Each axis adds an error, and so do the sums. */
     floats far = greater(size_of(a_x, a_y), size_of(b_x, b_y));
     ints nearness = DEEPEST - depth_of(far + 3 * error);
 
@@ -107,7 +112,8 @@ static inline disc_arcs arcs_of_specks(floats x, floats y, floats radius)
 {
     floats scale = (float)QUARTER_TURN / greater(size_of(x, y), radius);
     ints doubt = doubt_in_bearing(scale, radius);
-    return (disc_arcs){bearing_of(x, y, scale) - doubt, 2 * doubt, 8 * doubt > HALF_TURN};
+    return (disc_arcs){bearing_of(x, y, scale) - doubt, 2 * doubt,
+                       DOUBTS_IN_HALF_A_TURN * doubt > HALF_TURN};
 }
 
 static inline disc_arcs arcs_of_discs(floats x, floats y, floats radius)
@@ -117,7 +123,8 @@ static inline disc_arcs arcs_of_discs(floats x, floats y, floats radius)
     floats tangent = square_root(absolute(tangent_square));
     ints start = tangent_bearing(x, y, tangent, -radius) - BEARING_ERROR;
     ints end = tangent_bearing(x, y, tangent, radius) + BEARING_ERROR;
-    /* Close to the rim, the tangent's length is mostly rounding. */
+    /* Close to the rim, the tangent's length is mostly rounding. At this limit, that turns a
+     * bearing by a fiftieth of a step. */
     return (disc_arcs){start, end - start, tangent_square < square * (1.0F / 128)};
 }
 
@@ -169,6 +176,7 @@ static void drop_hidden(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs
         uints is_hidden = (uints)((shorts)interleave(depths[0], depths[1]) > DEEPEST - nearest);
         for (size_t half = 0; half < 2; half++) {
             size_t i = first + half * FLOAT_LANES;
+            /* The even lanes' answers are in the low halves, and must move up to the sign bit. */
             ints may_show = (ints) ~(is_hidden << (half ? 0 : 16)) & lanes_below(i, all.count);
             append_discs(&kept, floats_at(&all.x[i]), floats_at(&all.y[i]),
                          floats_at(&all.radius[i]), *(const ints *)&all.places[i],

@@ -7,7 +7,8 @@
 
 #include <float.h>
 
-/* Well over the rounding in a centre, as a share of the largest number that went into it. */
+/* Bounds the error in a centre, as a share of the numbers that went into it. It allows for sixteen
+ * roundings of a float: two in the centre, and the rest for the tests that use it. */
 #define DISC_ERROR 0x1p-20F
 /* As good as no limit, given SL_LARGEST_SHADED, and its square is finite. */
 #define LONGEST_RANGE 1e18
@@ -102,14 +103,14 @@ static void gather_discs(const sl_patch *patch, const sl_sector *sector, sl_near
     discs->error = error > found.error ? error : found.error;
 }
 
-static inline void append_edges(sl_near_edges *edges, const floats ends[4], ints lanes,
+static inline void append_edges(sl_near_edges *edges, const floats ends[4], ints places,
                                 unsigned chosen)
 {
     write_chosen(&edges->a_x[edges->count], (ints)ends[0], chosen);
     write_chosen(&edges->a_y[edges->count], (ints)ends[1], chosen);
     write_chosen(&edges->b_x[edges->count], (ints)ends[2], chosen);
     write_chosen(&edges->b_y[edges->count], (ints)ends[3], chosen);
-    write_chosen(&edges->lanes[edges->count], lanes, chosen);
+    write_chosen(&edges->places[edges->count], places, chosen);
     edges->count += count_lanes(chosen);
 }
 
@@ -152,7 +153,7 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
     const side left = side_of(sector->normals[0]);
     const side right = side_of(sector->normals[1]);
     const bool is_reflex = sector->is_reflex;
-    float slack = 3 * edges->error;
+    float slack = 3 * edges->error; /* one for each axis, and one for the tests here */
     float reach = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 + DISC_ERROR) + slack;
     size_t end = edges->count;
     clear_spare_edges(edges);
@@ -163,7 +164,7 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
         ints misses =
             (height_inside(is_reflex, further_end(left, ends), further_end(right, ends)) < -slack) |
             is_out_of_reach(ends, reach);
-        append_edges(edges, ends, *(const ints *)&edges->lanes[i],
+        append_edges(edges, ends, *(const ints *)&edges->places[i],
                      sign_bits(~misses & lanes_below(i, end)));
     }
 }

@@ -6,15 +6,15 @@
 #ifndef SL_INDEX_TRAIL_H
 #define SL_INDEX_TRAIL_H
 
-#include "geometry/axes.h"
+#include "geometry/duo.h"
 #include "index/kernel.h"
 
-/* The way through one grid.  */
+/* The way through one grid. Each duo is by axis. */
 typedef struct sl_cursor {
-    sl_axes next; /* when it enters the next column or row */
-    sl_axes step; /* how long it takes to cross one */
-    sl_axis_ints stride;
-    sl_axis_ints steps_left;
+    sl_duo next; /* when it enters the next column or row */
+    sl_duo step; /* how long it takes to cross one */
+    sl_duo_ints stride;
+    sl_duo_ints steps_left;
     double leave;
     int32_t cell;
     sl_probe probe;
@@ -29,26 +29,25 @@ typedef struct sl_trail {
 } sl_trail;
 
 /* Huge but finite along an axis that the segment does not move on, so that no time is NaN. */
-SL_ALWAYS_INLINE sl_axes sl_inverse(sl_axes move)
+SL_ALWAYS_INLINE sl_duo sl_inverse(sl_duo move)
 {
-    sl_axis_bits signs = (sl_axis_bits)move & INT64_MIN;
-    return 1 / (move + (sl_axes)((sl_axis_bits)(sl_axes){0x1p-800, 0x1p-800} | signs));
+    sl_duo_bits signs = (sl_duo_bits)move & INT64_MIN;
+    return 1 / (move + (sl_duo)((sl_duo_bits)(sl_duo){0x1p-800, 0x1p-800} | signs));
 }
 
 /* Starts in the cell that holds `entry`. `low` is the grid's corner, from the segment's start. */
-SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl_axes entry,
-                                      sl_axes low, sl_axes inverse)
+SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl_duo entry,
+                                      sl_duo low, sl_duo inverse)
 {
-    sl_axis_ints last = (sl_axis_ints){grid->columns, grid->rows} - 1;
-    sl_axes cells = (entry - sl_axes_of(grid->bounds.min)) * sl_axes_of(grid->cells_per_unit);
-    cells =
-        sl_axes_min(sl_axes_max(cells, (sl_axes){0, 0}), __builtin_convertvector(last, sl_axes));
-    sl_axis_ints slot = __builtin_convertvector(cells, sl_axis_ints);
-    sl_axis_ints back = __builtin_convertvector(inverse < 0, sl_axis_ints); /* -1 or 0 */
-    sl_axes cell_size = sl_axes_of(grid->cell_size);
-    cursor->next = (low + __builtin_convertvector(slot + 1 + back, sl_axes) * cell_size) * inverse;
-    cursor->step = cell_size * sl_axes_abs(inverse);
-    cursor->stride = ((sl_axis_ints){1, grid->columns} ^ back) - back;
+    sl_duo_ints last = (sl_duo_ints){grid->columns, grid->rows} - 1;
+    sl_duo cells = (entry - sl_duo_of(grid->bounds.min)) * sl_duo_of(grid->cells_per_unit);
+    cells = sl_duo_min(sl_duo_max(cells, (sl_duo){0, 0}), __builtin_convertvector(last, sl_duo));
+    sl_duo_ints slot = __builtin_convertvector(cells, sl_duo_ints);
+    sl_duo_ints back = __builtin_convertvector(inverse < 0, sl_duo_ints); /* -1 or 0 */
+    sl_duo cell_size = sl_duo_of(grid->cell_size);
+    cursor->next = (low + __builtin_convertvector(slot + 1 + back, sl_duo) * cell_size) * inverse;
+    cursor->step = cell_size * sl_duo_abs(inverse);
+    cursor->stride = ((sl_duo_ints){1, grid->columns} ^ back) - back;
     cursor->steps_left = (slot & back) | ((last - slot) & ~back);
     cursor->cell = (int32_t)sl_grid_cell(grid, slot[0], slot[1]);
 }
@@ -56,16 +55,16 @@ SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl
 /* Returns false if the segment misses the grid before `limit`. */
 SL_ALWAYS_INLINE bool sl_enter_grid(sl_trail *trail, const sl_grid *grid, double limit)
 {
-    sl_axes entry = sl_axes_of(trail->from);
-    sl_axes inverse = sl_inverse(sl_axes_of(trail->move));
-    sl_axes low = sl_axes_of(grid->bounds.min) - entry;
-    sl_axes high = sl_axes_of(grid->bounds.max) - entry;
-    sl_axes enters = sl_axes_min(low * inverse, high * inverse);
-    sl_axes leaves = sl_axes_max(low * inverse, high * inverse);
+    sl_duo entry = sl_duo_of(trail->from);
+    sl_duo inverse = sl_inverse(sl_duo_of(trail->move));
+    sl_duo low = sl_duo_of(grid->bounds.min) - entry;
+    sl_duo high = sl_duo_of(grid->bounds.max) - entry;
+    sl_duo enters = sl_duo_min(low * inverse, high * inverse);
+    sl_duo leaves = sl_duo_max(low * inverse, high * inverse);
     double leave = sl_min(sl_min(leaves[0], leaves[1]), limit);
     double time = sl_max(enters[0], enters[1]);
     if (time > 0) {
-        entry += sl_axes_of(trail->move) * sl_min(time, 1);
+        entry += sl_duo_of(trail->move) * sl_min(time, 1);
     }
     if (time > leave || leave < 0) {
         return false;

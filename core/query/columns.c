@@ -23,16 +23,14 @@ static sl_ray ray_at(const double *numbers, size_t index)
     return (sl_ray){{ends[0], ends[1]}, {ends[2], ends[3]}, true};
 }
 
-static bool all_edges_block(const sl_scene *scene, const sl_edge_grid *index, unsigned channel)
-{
-    return (index->all_block & channel) && !scene->hidden;
-}
-
 /* The sieve knows only where edges are. One that may not block leaves the ray to exact tests. */
-static void doubt_unless_blocking(const sl_scene *scene, const sl_edge *edge, uint32_t number,
-                                  ray_group *group)
+static void doubt_unless_blocking(const sl_scene *scene, const sl_sieve *sieve,
+                                  const sl_edge *const *edges, size_t count, ray_group *group)
 {
-    group->unsure[number] |= edge->one_way | !sl_edge_blocks(scene, edge, group->channel);
+    for (size_t i = 0; i < count; i++) {
+        group->unsure[sieve->crossings[i].ray] |=
+            edges[i]->one_way | !sl_edge_blocks(scene, edges[i], group->channel);
+    }
 }
 
 static void weigh_crossing(const sl_edge *edge, uint32_t number, ray_group *group)
@@ -46,7 +44,7 @@ static void weigh_crossing(const sl_edge *edge, uint32_t number, ray_group *grou
 static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *group)
 {
     const sl_edge *edges[SL_MOST_CROSSINGS];
-    bool all_block = all_edges_block(scene, sieve->index, group->channel);
+    bool all_block = sl_all_edges_block(scene, sieve->index, group->channel);
     for (size_t count = sieve->crossing_count; count > 0;) {
         for (size_t i = 0; i < count; i++) {
             edges[i] =
@@ -54,8 +52,8 @@ static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *g
             __builtin_prefetch(&edges[i]->a);
             __builtin_prefetch(&edges[i]->b.y);
         }
-        for (size_t i = 0; !all_block && i < count; i++) {
-            doubt_unless_blocking(scene, edges[i], sieve->crossings[i].ray, group);
+        if (!all_block) {
+            doubt_unless_blocking(scene, sieve, edges, count, group);
         }
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
@@ -81,7 +79,7 @@ static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_edg
     for (uint32_t i = 0; i < group->count; i++) {
         group->unsure[i] |= sieve.unsure[i];
     }
-    if (group->wants_first || !all_edges_block(scene, index, group->channel)) {
+    if (group->wants_first || !sl_all_edges_block(scene, index, group->channel)) {
         weigh_crossings(scene, &sieve, group);
         return;
     }
@@ -146,10 +144,11 @@ static bool are_all_in_range(const double *numbers, size_t count)
 static bool check_numbers(sl_context *context, const char *list, const double *numbers,
                           size_t first, size_t count)
 {
-    bool are_good = are_all_in_range(&numbers[first], count);
-    for (size_t i = first; !are_good && i < first + count; i++) {
-        if (!sl_check_number(context, "a coordinate", numbers[i])) {
-            return sl_blame(context, list, i);
+    if (!are_all_in_range(&numbers[first], count)) {
+        for (size_t i = first; i < first + count; i++) {
+            if (!sl_check_number(context, "a coordinate", numbers[i])) {
+                return sl_blame(context, list, i);
+            }
         }
     }
     return sl_spend(context, count / 4);

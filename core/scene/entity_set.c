@@ -3,8 +3,8 @@
 #include <float.h>
 
 #include "base/prefetch.h"
-#include "geometry/axes.h"
 #include "geometry/check.h"
+#include "geometry/duo.h"
 
 enum { ENTITIES_AHEAD = 12 };
 
@@ -32,10 +32,10 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
  * pass nothing that sl_check_entity refuses. */
 static inline bool is_plainly_valid(const sl_entity *entity)
 {
-    sl_axes facing = sl_sizes_of(entity->facing);
-    sl_axes sum = (facing + sl_sizes_of(entity->position)) +
-                  (sl_sizes_of(entity->velocity) +
-                   (sl_sizes_of(entity->shape.a) + sl_sizes_of(entity->shape.b)));
+    sl_duo facing = sl_sizes_of(entity->facing);
+    sl_duo sum = (facing + sl_sizes_of(entity->position)) +
+                 (sl_sizes_of(entity->velocity) +
+                  (sl_sizes_of(entity->shape.a) + sl_sizes_of(entity->shape.b)));
     double total = sum[0] + sum[1] + (fabs(entity->angle) + entity->shape.radius + entity->near);
     double least =
         sl_min(sl_min(entity->shape.radius, entity->near), sl_min(entity->fov, entity->range));
@@ -62,10 +62,10 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    sl_axes top_speeds = {0, 0};
+    sl_duo top_speeds = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
         discs[i] = disc_around(&entities[i], i);
-        top_speeds = sl_axes_max(top_speeds, sl_sizes_of(entities[i].velocity));
+        top_speeds = sl_duo_max(top_speeds, sl_sizes_of(entities[i].velocity));
     }
     set->entities = entities;
     set->count = (uint32_t)count;
@@ -109,7 +109,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    sl_axes top_speeds = {0, 0};
+    sl_duo top_speeds = {0, 0};
     const sl_id first_id = count > 0 ? entities->id : (sl_id){0};
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -121,7 +121,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
             return sl_blame(context, "entities", i);
         }
         discs[i] = disc_around(entity, i);
-        top_speeds = sl_axes_max(top_speeds, sl_sizes_of(entity->velocity));
+        top_speeds = sl_duo_max(top_speeds, sl_sizes_of(entity->velocity));
         are_consecutive &= sl_id_follows(first_id, i, entity->id);
     }
     *set = (sl_entity_set){

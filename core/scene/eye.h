@@ -48,7 +48,7 @@ static inline bool sl_in_fov(const sl_eye *eye, sl_vec point)
 /* Holds every point in the eye's range and fov. */
 sl_bounds sl_cone_bounds(const sl_eye *eye);
 
-/* The same, give or take the rounding that the indexes allow for. */
+/* The same, give or take a few roundings in the direction of each side. */
 sl_sector sl_eye_sector(const sl_eye *eye);
 
 static inline bool sl_has_plain_cone(const sl_eye *eye)

@@ -75,13 +75,13 @@ void sl_keep_selected(sl_outlook *outlook, const sl_selector *selector)
 static bool keep_blocking(const sl_eye *eye, const sl_edge_grid *index, sl_near_edges *edges,
                           size_t first)
 {
-    if ((index->all_block & SL_SIGHT) && !eye->scene->hidden) {
+    if (sl_all_edges_block(eye->scene, index, SL_SIGHT)) {
         return false;
     }
     bool any_is_round = false;
     size_t kept = first;
     for (size_t i = first; i < edges->count; i++) {
-        const sl_edge *edge = &index->edges.items[index->lane_edges[edges->lanes[i]]];
+        const sl_edge *edge = &index->edges.items[index->lane_edges[edges->places[i]]];
         if (sl_edge_blocks(eye->scene, edge, SL_SIGHT) &&
             (!edge->one_way || sl_side(edge->a, edge->b, eye->position) > 0)) {
             any_is_round |= edge->radius > 0;
@@ -90,7 +90,7 @@ static bool keep_blocking(const sl_eye *eye, const sl_edge_grid *index, sl_near_
             edges->a_y[kept] = (float)(edge->a.y - eye->position.y);
             edges->b_x[kept] = (float)(edge->b.x - eye->position.x);
             edges->b_y[kept] = (float)(edge->b.y - eye->position.y);
-            edges->lanes[kept++] = edges->lanes[i];
+            edges->places[kept++] = edges->places[i];
         }
     }
     edges->count = kept;
@@ -109,14 +109,14 @@ static bool make_room_for_edges(sl_context *context, size_t blocks, sl_near_edge
         .a_y = numbers + room,
         .b_x = numbers + 2 * room,
         .b_y = numbers + 3 * room,
-        .lanes = (uint32_t *)(numbers + 4 * room),
+        .places = (uint32_t *)(numbers + 4 * room),
     };
     return true;
 }
 
 /* Appends the edges of the runs that block the eye. Returns whether any is round. */
-static bool append_edges(const sl_outlook *outlook, const sl_edge_grid *index,
-                         const sl_edge_runs *runs, sl_near_edges *edges)
+static bool add_runs(const sl_outlook *outlook, const sl_edge_grid *index, const sl_edge_runs *runs,
+                     sl_near_edges *edges)
 {
     if (runs->blocks == 0) {
         return false;
@@ -143,9 +143,9 @@ bool sl_gather_walls(sl_outlook *outlook, sl_bounds bounds)
         !make_room_for_edges(context, map_runs.blocks + added_runs.blocks, &edges)) {
         return false;
     }
-    bool has_round_edges = append_edges(outlook, map, &map_runs, &edges);
+    bool has_round_edges = add_runs(outlook, map, &map_runs, &edges);
     size_t map_edge_count = edges.count;
-    has_round_edges |= append_edges(outlook, added, &added_runs, &edges);
+    has_round_edges |= add_runs(outlook, added, &added_runs, &edges);
     if (edges.error > SL_LARGEST_SHADED * SL_EDGE_ERROR) {
         return false;
     }

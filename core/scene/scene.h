@@ -48,6 +48,13 @@ static inline bool sl_edge_blocks(const sl_scene *scene, const sl_edge *edge, un
     return (edge->blocks & channel) && !sl_wall_is_hidden(scene, edge->owner);
 }
 
+/* Whether every edge of one of the scene's indexes is straight, and blocks from both sides. */
+static inline bool sl_all_edges_block(const sl_scene *scene, const sl_edge_grid *index,
+                                      unsigned channel)
+{
+    return (index->all_block & channel) && !scene->hidden;
+}
+
 static inline bool sl_scene_has_walls(const sl_scene *scene)
 {
     return scene->map->count > 0 || scene->added->count > 0;

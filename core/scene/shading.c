@@ -29,7 +29,7 @@ static bool cast_shadows(sl_shading *shading)
     for (size_t first = 0; first < shadows->blocks; first += BLOCKS_BETWEEN_DROPS) {
         size_t left = shadows->blocks - first;
         size_t blocks = left < BLOCKS_BETWEEN_DROPS ? left : BLOCKS_BETWEEN_DROPS;
-        if (!sl_spend(context, blocks * (outlook->targets.count + 15) / 16)) {
+        if (!sl_spend(context, blocks * (1 + outlook->targets.count / 16))) {
             return false;
         }
         kernels->drop_hidden(&shadows->arcs[first], blocks, &outlook->targets);

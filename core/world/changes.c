@@ -64,8 +64,11 @@ static void find_changes(comparer *compare, const owned_sets *sets)
         entered->count += !stays;
         stayers += stays;
     }
+    if (stayers == sets->before.count) {
+        return;
+    }
     sl_indices *left = &compare->left;
-    for (uint32_t i = 0; stayers < sets->before.count && i < sets->before.count; i++) {
+    for (uint32_t i = 0; i < sets->before.count; i++) {
         left->items[left->count] = sets->before.items[i];
         left->count += sl_was_visited(context, sets->before.items[i]);
     }

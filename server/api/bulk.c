@@ -7,7 +7,7 @@ bool read_line_column(decoder *in, const value *json, void *out)
     const column *lines = out;
     return read_column(in, json, out) &&
            (lines->count % NUMBERS_PER_LINE == 0 ||
-            refuse(in, json, "%s takes four numbers for each one (x0, y0, x1, y1), got %zu numbers",
+            refuse(in, json, "%s must come as four numbers each (x0, y0, x1, y1), got %zu in all",
                    value_name(in->root, json), lines->count));
 }
 

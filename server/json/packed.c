@@ -21,7 +21,7 @@ bool packed_split(const char *body, size_t length, packed_parts *parts, problem 
     uint32_t json_length = 0;
     if (length < sizeof json_length) {
         return problem_set(failure, ERROR_INVALID,
-                           "a packed body starts with a 4-byte length, but this has %zu bytes",
+                           "a packed body starts with a 4-byte length, but its size is %zu",
                            length);
     }
     memcpy(&json_length, body, sizeof json_length);
