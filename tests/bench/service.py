@@ -61,10 +61,12 @@ def _race_constant(daemon, path, bodies, replies, connections, options):
     with contextlib.ExitStack() as stack:
         floors = [stack.enter_context(servers.running(FOLDER / "constant_server", mode, threads))
                   for mode in ("poll", "epoll") for threads in thread_counts]
-        ours, *theirs = wrk.best_of(
-            options.load_rounds, functools.partial(drive, daemon, replies=replies),
-            *(functools.partial(drive, floor, replies=fixed) for floor in floors))
-    return ours, max(theirs, key=lambda floor: floor.per_second)
+        # The mode is picked first, so that each side's best is of the same number of rounds.
+        modes = [functools.partial(drive, floor, replies=fixed) for floor in floors]
+        trials = wrk.best_of(options.load_rounds, *modes)
+        _, fastest = max(zip(trials, modes), key=lambda trial: trial[0].per_second)
+        ours = functools.partial(drive, daemon, replies=replies)
+        return wrk.best_of(options.load_rounds, ours, fastest)
 
 
 def json_batch(daemon, city, options):
