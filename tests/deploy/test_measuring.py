@@ -1,6 +1,7 @@
 """The load test and the benchmarks run, and fail when they should. No speed is asserted."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -62,4 +63,5 @@ def test_the_load_test_notices_wrong_answers():
 @pytest.mark.slow
 def test_every_benchmark_runs_and_its_peers_agree():
     output = run(ROOT / "tests/bench/run", "--quick", "--rounds", 1)
-    assert output.count("\n### ") == 5
+    tables = re.findall(r"^### (\w+)", output, re.MULTILINE)
+    assert tables == ["Scene", "Scene", "Scene", "The", "Ticks", "Growth"]

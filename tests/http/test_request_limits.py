@@ -141,11 +141,12 @@ def test_no_mix_of_requests_kills_a_daemon_capped_at_two_gibibytes(start_daemon)
     daemon = start_daemon("--threads", 4, prefix=["prlimit", f"--as={2 << 30}"])
     size = 40 << 20
     pile = {"pairs": True, "entities": [{"position": [0, 0], "radius": 1}] * 20_000}
+    unknown_id = b'{"observer": "\\n' + b"x" * size + b'"}'
     requests = [
         ("POST", "/visible", b'{"lines": [' + b"0," * (size // 2) + b"0]}"),
         ("POST", "/visible", b'{"walls": [' + b"{}," * (size // 3) + b"0]}"),
         ("POST", "/visible", b"{" + b"".join(b'"%d":0,' % i for i in range(10**6)) + b'"":0}'),
-        ("POST", "/visible", b'{"observer": "\\n' + b"x" * size + b'"}'),
+        ("POST", "/visible", unknown_id),
         ("POST", "/visible", b"[" + b"0," * 999_999 + b"0]"),
         ("POST", "/overlap", pile),
         ("POST", "/reflect", ENDLESS_BALL),
@@ -156,12 +157,14 @@ def test_no_mix_of_requests_kills_a_daemon_capped_at_two_gibibytes(start_daemon)
     def send(turn):
         method, path, body = requests[turn % len(requests)]
         try:
-            return daemon.client().request(method, path.format(turn), body).status
+            status = daemon.client().request(method, path.format(turn), body).status
         except ConnectionError:  # refused before the whole body had been sent
-            return 503
+            status = 503
+        answers = {404} if body is unknown_id else {200, 201, 400}
+        assert status in answers | {413, 422, 503}
 
     with ThreadPoolExecutor(12) as pool:
-        assert set(pool.map(send, range(6 * len(requests)))) <= {200, 201, 400, 413, 422, 503}
+        list(pool.map(send, range(6 * len(requests))))
     assert daemon.client().ask("/visible", LOOK)["visible"]
     with open(f"/proc/{daemon.process.pid}/status") as status:
         peak_kibibytes = int(re.search(r"VmHWM:\s*(\d+)", status.read())[1])
