@@ -73,6 +73,15 @@ static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double 
                          : is_beyond;
 }
 
+/* True only if the disc lies wholly inside the fov, with room to spare. Not for a quadrant. */
+static inline bool sl_is_well_in_cone(const sl_eye *eye, sl_vec center, double radius)
+{
+    sl_vec offset = sl_sub(center, eye->position);
+    sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
+    double spare = radius + (fabs(ahead.x) + ahead.y) * 0x1p-40;
+    return eye->all_round || sl_cross(ahead, eye->cone_edge) > spare;
+}
+
 sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point);
 
 /* The nearest wall that hides the point, or NULL. */

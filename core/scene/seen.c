@@ -31,16 +31,20 @@ static sl_answer any_part_shows(const sl_shading *shading, size_t target)
          sl_within(eye->position, disc->center, eye->near + 2 * disc->radius))) {
         return SL_UNSURE;
     }
+    size_t count = sl_find_edges_before(shading, target);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&sl_outlook_edge(outlook, shading->found[i])->b);
+    }
     sl_disc_sight sight;
     sl_begin_disc_sight(&sight, sl_sub(disc->center, eye->position), disc->radius, eye->range,
                         sl_magnitude(eye->position));
-    if (!eye->all_round) {
+    if (!sl_is_well_in_cone(eye, disc->center, disc->radius)) {
         sl_vec back = sl_negate(eye->facing);
         sl_hide_wedge(&sight, sl_rotate(eye->facing, eye->cone_edge), back);
         sl_hide_wedge(&sight, back,
                       sl_rotate(eye->facing, (sl_vec){eye->cone_edge.x, -eye->cone_edge.y}));
     }
-    size_t count = sl_find_edges_before(shading, target);
+
     for (size_t i = 0; i < count && sight.gap_count > 0; i++) {
         const sl_edge *edge = sl_outlook_edge(outlook, shading->found[i]);
         sl_hide_behind(&sight, sl_sub(edge->a, eye->position), sl_sub(edge->b, eye->position));
