@@ -35,11 +35,17 @@ enum { SL_ARENA_GAP = 0 };
 #define SL_FORBID_ACCESS(start, bytes) ((void)0)
 #endif
 
+/* What an array takes of an arena. */
+static inline size_t sl_room_for(size_t count, size_t size)
+{
+    return (count * size + SL_ARENA_GAP + SL_ARENA_ALIGNMENT - 1) &
+           ~(size_t)(SL_ARENA_ALIGNMENT - 1);
+}
+
 /* Takes from the current chunk, or returns NULL when that has no room. */
 static inline void *sl_arena_take(sl_arena *arena, size_t bytes)
 {
-    size_t rounded =
-        (bytes + SL_ARENA_GAP + SL_ARENA_ALIGNMENT - 1) & ~(size_t)(SL_ARENA_ALIGNMENT - 1);
+    size_t rounded = sl_room_for(1, bytes);
     if (!arena->next || rounded > (size_t)(arena->end - arena->next)) {
         return NULL;
     }

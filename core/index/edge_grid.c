@@ -122,7 +122,6 @@ double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec 
 
 void sl_edge_grid_sieve(sl_context *context, sl_sieve *sieve)
 {
-    sieve->crossing_count = 0;
     sieve->work = sieve->ray_count;
     SL_KERNEL(context, sl_sieve)(sieve);
     sl_spend(context, sieve->work);
@@ -138,21 +137,17 @@ static leaf_cell leaf_at(const sl_edge_grid *index, sl_vec point)
     const sl_grid *grid = index->grids;
     for (;;) {
         leaf_cell leaf = {grid, sl_grid_column(grid, point.x), sl_grid_row(grid, point.y)};
-        sl_cell cell = index->cells[sl_grid_cell(grid, leaf.column, leaf.row)];
-        if (cell.count != SL_SUBGRID) {
+        const sl_cell *cell = &index->cells[sl_grid_cell(grid, leaf.column, leaf.row)];
+        if (!grid->has_finer_grids || cell->count != SL_SUBGRID) {
             return leaf;
         }
-        grid = &index->grids[cell.first];
+        grid = &index->grids[cell->first];
     }
 }
 
 double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point)
 {
-    const sl_grid *grid = index->grids;
-    if (!grid) {
-        return INFINITY;
-    }
-    return sl_magnitude((grid->has_finer_grids ? leaf_at(index, point).grid : grid)->cell_size);
+    return index->grids ? sl_magnitude(leaf_at(index, point).grid->cell_size) : INFINITY;
 }
 
 typedef struct locate_state {

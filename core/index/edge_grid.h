@@ -6,6 +6,7 @@
 #ifndef SL_INDEX_EDGE_GRID_H
 #define SL_INDEX_EDGE_GRID_H
 
+#include "base/prefetch.h"
 #include "geometry/edge.h"
 #include "geometry/swath.h"
 
@@ -50,8 +51,8 @@ typedef struct sl_edge_grid {
     sl_edges edges;
     const sl_grid *grids; /* the outermost first; NULL without edges */
     const sl_cell *cells;
-    const sl_edge_block
-        *blocks; /* one that empty cells share, then the others in the order of `cells` */
+    /* One that empty cells share, then the others in the order of `cells`. */
+    const sl_edge_block *blocks;
     const uint32_t *block_starts; /* how many blocks come before each cell's, and in all */
     const sl_block_note *block_notes;
     const uint32_t *lane_edges; /* the edge in each lane of each block */
@@ -59,10 +60,8 @@ typedef struct sl_edge_grid {
      * NULL without polygons. */
     const uint32_t *cell_holders;
     const uint32_t *holders;
-    uint32_t grid_count, block_count;
     double margin;      /* how near counts, far above the rounding of any search */
     unsigned all_block; /* the channels that every edge blocks, if all are straight and two-sided */
-    double longest;     /* the most that an edge spans on either axis */
 } sl_edge_grid;
 
 /* From very far away, rounding could lead a search further astray than the margin. */
@@ -110,12 +109,22 @@ typedef struct sl_sieve {
 /* Set the first four fields, and this fills in the rest. */
 void sl_edge_grid_sieve(sl_context *context, sl_sieve *sieve);
 
+/* `place` counts the lanes of all the blocks. */
+static inline const sl_edge *sl_edge_at(const sl_edge_grid *index, size_t place)
+{
+    return &index->edges.items[index->lane_edges[place]];
+}
+
 /* The edge in the lowest of the lanes. */
 static inline const sl_edge *sl_edge_in_lane(const sl_edge_grid *index, size_t block,
                                              unsigned lanes)
 {
-    return &index->edges
-                .items[index->lane_edges[block * SL_LANES + (unsigned)__builtin_ctz(lanes)]];
+    return sl_edge_at(index, block * SL_LANES + (unsigned)__builtin_ctz(lanes));
+}
+
+SL_PREFETCHER sl_prefetch_block(const sl_edge_grid *index, uint32_t block)
+{
+    sl_prefetch_bytes(&index->blocks[block], sizeof *index->blocks);
 }
 
 /* Appends the owners of the polygons strictly around the point, and the sides through it. */

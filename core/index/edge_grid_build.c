@@ -383,14 +383,10 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
     index->margin = builder.margin;
     index->all_block = UINT8_MAX;
     for (size_t i = 0; i < edges.count; i++) {
-        sl_bounds bounds = sl_edge_bounds(&edges.items[i]);
-        index->longest = sl_max(index->longest, sl_magnitude(sl_sub(bounds.max, bounds.min)));
         index->all_block &=
             edges.items[i].one_way || edges.items[i].radius > 0 ? 0U : edges.items[i].blocks;
     }
     index->grids = MOVE_TO(arena, context, builder.grids);
-    index->grid_count = (uint32_t)builder.grids.count;
-    index->block_count = (uint32_t)(builder.lane_edges.count / SL_LANES);
     index->cells = MOVE_TO(arena, context, builder.cells);
     index->lane_edges = MOVE_TO(arena, context, builder.lane_edges);
     index->blocks = make_blocks(&builder, arena);
@@ -398,5 +394,6 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
         index->cell_holders = MOVE_TO(arena, context, builder.cell_holders);
         index->holders = MOVE_TO(arena, context, builder.holders);
     }
-    return !sl_failed(context) && sl_prepare_runs(context, arena, index);
+    return !sl_failed(context) && sl_prepare_runs(context, arena, index, builder.grids.count,
+                                                  builder.lane_edges.count / SL_LANES);
 }

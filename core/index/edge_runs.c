@@ -44,12 +44,13 @@ static uint32_t note_cell(const sl_edge_grid *index, const sl_grid *grid, int32_
     return blocks;
 }
 
-bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index)
+bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index, size_t grid_count,
+                     size_t block_count)
 {
-    const sl_grid *last = &index->grids[index->grid_count - 1];
+    const sl_grid *last = &index->grids[grid_count - 1];
     uint32_t cell_count = sl_grid_cell(last, 0, last->rows);
     uint32_t *starts = sl_allocate(context, arena, cell_count + 1, sizeof *starts);
-    sl_block_note *notes = sl_allocate(context, arena, index->block_count, sizeof *notes);
+    sl_block_note *notes = sl_allocate(context, arena, block_count, sizeof *notes);
     if (!starts || !notes) {
         return false;
     }
@@ -96,8 +97,7 @@ static void add_run(run_search *search, const sl_grid *grid, int32_t row, sl_slo
     const uint32_t *starts = &index->block_starts[row_start];
     sl_edge_run run = {grid, starts[columns.first], starts[columns.last + 1], columns.first, below};
     if (run.first_block < run.end_block) {
-        __builtin_prefetch(&index->blocks[run.first_block].x);
-        __builtin_prefetch(&index->blocks[run.first_block].dx);
+        sl_prefetch_block(index, run.first_block);
         __builtin_prefetch(&index->block_notes[run.first_block]);
         SL_PUSH(search->context, &search->runs->list, run);
         search->runs->blocks += run.end_block - run.first_block;

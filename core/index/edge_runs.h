@@ -19,7 +19,8 @@ typedef struct sl_edge_runs {
 } sl_edge_runs;
 
 /* Fills in the `block_starts` and `block_notes` of an index that is otherwise built. */
-bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index);
+bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index, size_t grid_count,
+                     size_t block_count);
 
 /* Lists the cells that meet both the sector and the bounds. Gives up, and returns false, once they
  * have more than `most` blocks. */

@@ -49,7 +49,6 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
     sl_discs near = {0};
     for (size_t i = 0; i < large->count && sl_spend(context, 1); i++) {
         const sl_disc *disc = &large->discs[i];
-
         near.count = 0;
         SL_KERNEL(context, sl_scan_around)
         (context, small, disc->center, disc->radius, &near);

@@ -114,7 +114,7 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
         trail->outer = outer[ray];
         sieve->unsure[ray] = !sl_can_walk(&index, trail->from, trail->move);
         if (!sieve->unsure[ray] && sl_first_leaf(trail, &index, 1)) {
-            sl_prefetch_block(&index, trail->leaf);
+            sl_prefetch_block(&index, trail->leaf.first);
             going.items[going.count++] = trail;
         }
     }
@@ -137,7 +137,7 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
         for (size_t i = 0; i < leaving.count; i++) {
             sl_trail *trail = leaving.items[i];
             sl_add_trail_if(&going, trail, sl_next_leaf(trail, &index, 1));
-            sl_prefetch_block(&index, trail->leaf);
+            sl_prefetch_block(&index, trail->leaf.first);
         }
     }
     sl_note_crossings(sieve, trails, stopped, wants_first, kernel);

@@ -6,7 +6,6 @@
 #ifndef SL_INDEX_KERNEL_H
 #define SL_INDEX_KERNEL_H
 
-#include "base/prefetch.h"
 #include "index/edge_grid.h"
 
 #define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -55,12 +54,6 @@ typedef struct sl_lanes {
 } sl_lanes;
 
 typedef sl_lanes sl_kernel(const sl_edge_block *block, const sl_probe *probe);
-
-SL_PREFETCHER sl_prefetch_block(const sl_edge_grid *index, sl_cell leaf)
-{
-    __builtin_prefetch(index->blocks[leaf.first].x);
-    __builtin_prefetch(index->blocks[leaf.first].dx);
-}
 
 typedef struct sl_walk {
     const sl_edge_grid *index;

@@ -63,7 +63,7 @@ typedef struct sl_shadows {
     bool for_discs; /* without it the wedges lack their lengths, and serve only for centres */
 } sl_shadows;
 
-/* The first is said of a whole disc, and the others of its centre.  */
+/* The first is said of a whole disc, and the others of its centre. */
 typedef enum sl_light {
     SL_HIDDEN,
     SL_CENTER_HIDDEN,
@@ -77,7 +77,7 @@ typedef struct sl_shade_kernels {
     void (*gather_discs)(const sl_patch *patch, const sl_sector *sector, sl_near_discs *discs);
     void (*gather_edges)(const sl_edge_grid *index, const sl_edge_runs *runs,
                          const sl_sector *sector, sl_near_edges *edges);
-    /* These three come in this order, and the first clears the spare edges. */
+    /* It clears the spare edges, so it comes before cast_wedges. */
     void (*cast_arcs)(const sl_near_edges *edges, sl_arcs *arcs);
     void (*drop_hidden)(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs);
     void (*cast_wedges)(const sl_near_edges *edges, const sl_shadows *shadows);

@@ -112,7 +112,7 @@ static void settle_group(sl_context *context, const sl_scene *scene, ray_group *
             sieve_walls(context, scene, indexes[i], group);
         }
     }
-    bool has_polygons = indexes[0]->holders || indexes[1]->holders;
+    bool has_polygons = sl_scene_has_polygons(scene);
     for (uint32_t i = 0; i < group->count && !sl_failed(context); i++) {
         sl_ray ray = ray_at(group->numbers, i);
         if (group->unsure[i] || sl_same(ray.from, ray.to)) {

@@ -72,7 +72,6 @@ static double ample_count(const ring_search *search)
 static sl_discs discs_in_ring(ring_search *search, sl_discs near)
 {
     const sl_entity_grid *grid = &search->scene->entities->grid;
-
     sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
     if (search->inner < 0 && near.count > SL_MOST_KEYS + 3 * search->wanted) {
         search->margin *= sqrt(ample_count(search) / (double)near.count);

@@ -23,9 +23,9 @@ sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *
                         : sl_unit(observer->facing);
     sl_vec cone_edge =
         all_round || observer->quadrant ? (sl_vec){0, 0} : cone_edge_for(context, half);
-    bool has_polygons = scene->map->grid.holders || scene->added->grid.holders;
-    sl_site site =
-        has_polygons ? sl_survey(context, scene, SL_SIGHT, observer->position) : (sl_site){0};
+    sl_site site = sl_scene_has_polygons(scene)
+                       ? sl_survey(context, scene, SL_SIGHT, observer->position)
+                       : (sl_site){0};
     return (sl_eye){
         .scene = scene,
         .position = observer->position,

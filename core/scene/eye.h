@@ -62,24 +62,34 @@ static inline bool sl_fills_its_sector(const sl_eye *eye)
     return eye->all_round || sl_has_plain_cone(eye);
 }
 
-/* True only if the disc lies wholly outside the fov, with room to spare. */
-static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)
+/* Where a disc stands against the nearer side of the cone. */
+typedef struct sl_cone_gap {
+    double beyond; /* how far outside its centre is; negative inside */
+    double spare;  /* its radius, with room for the rounding */
+} sl_cone_gap;
+
+static inline sl_cone_gap sl_gap_to_cone(const sl_eye *eye, sl_vec center, double radius)
 {
     sl_vec offset = sl_sub(center, eye->position);
     sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
-    double spare = radius + (fabs(ahead.x) + ahead.y) * 0x1p-40;
-    bool is_beyond = sl_cross(eye->cone_edge, ahead) > spare;
-    return eye->near > 0 ? is_beyond && !sl_within(eye->position, center, eye->near + spare)
+    return (sl_cone_gap){sl_cross(eye->cone_edge, ahead),
+                         radius + (fabs(ahead.x) + ahead.y) * 0x1p-40};
+}
+
+/* True only if the disc lies wholly outside the fov, with room to spare. */
+static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)
+{
+    sl_cone_gap gap = sl_gap_to_cone(eye, center, radius);
+    bool is_beyond = gap.beyond > gap.spare;
+    return eye->near > 0 ? is_beyond && !sl_within(eye->position, center, eye->near + gap.spare)
                          : is_beyond;
 }
 
 /* True only if the disc lies wholly inside the fov, with room to spare. Not for a quadrant. */
 static inline bool sl_is_well_in_cone(const sl_eye *eye, sl_vec center, double radius)
 {
-    sl_vec offset = sl_sub(center, eye->position);
-    sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
-    double spare = radius + (fabs(ahead.x) + ahead.y) * 0x1p-40;
-    return eye->all_round || sl_cross(ahead, eye->cone_edge) > spare;
+    sl_cone_gap gap = sl_gap_to_cone(eye, center, radius);
+    return eye->all_round || gap.beyond < -gap.spare;
 }
 
 sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point);

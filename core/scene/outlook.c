@@ -81,7 +81,7 @@ static bool keep_blocking(const sl_eye *eye, const sl_edge_grid *index, sl_near_
     bool any_is_round = false;
     size_t kept = first;
     for (size_t i = first; i < edges->count; i++) {
-        const sl_edge *edge = &index->edges.items[index->lane_edges[edges->places[i]]];
+        const sl_edge *edge = sl_edge_at(index, edges->places[i]);
         if (sl_edge_blocks(eye->scene, edge, SL_SIGHT) &&
             (!edge->one_way || sl_side(edge->a, edge->b, eye->position) > 0)) {
             any_is_round |= edge->radius > 0;

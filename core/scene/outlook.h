@@ -50,7 +50,7 @@ static inline const sl_edge *sl_outlook_edge(const sl_outlook *outlook, size_t e
     const sl_scene *scene = outlook->eye->scene;
     const sl_edge_grid *index =
         edge < outlook->map_edge_count ? &scene->map->grid : &scene->added->grid;
-    return &index->edges.items[index->lane_edges[outlook->edges.places[edge]]];
+    return sl_edge_at(index, outlook->edges.places[edge]);
 }
 
 #endif

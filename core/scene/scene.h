@@ -55,6 +55,11 @@ static inline bool sl_all_edges_block(const sl_scene *scene, const sl_edge_grid 
     return (index->all_block & channel) && !scene->hidden;
 }
 
+static inline bool sl_scene_has_polygons(const sl_scene *scene)
+{
+    return scene->map->grid.holders || scene->added->grid.holders;
+}
+
 static inline bool sl_scene_has_walls(const sl_scene *scene)
 {
     return scene->map->count > 0 || scene->added->count > 0;

@@ -44,7 +44,6 @@ static sl_answer any_part_shows(const sl_shading *shading, size_t target)
         sl_hide_wedge(&sight, back,
                       sl_rotate(eye->facing, (sl_vec){eye->cone_edge.x, -eye->cone_edge.y}));
     }
-
     for (size_t i = 0; i < count && sight.gap_count > 0; i++) {
         const sl_edge *edge = sl_outlook_edge(outlook, shading->found[i]);
         sl_hide_behind(&sight, sl_sub(edge->a, eye->position), sl_sub(edge->b, eye->position));

@@ -157,7 +157,7 @@ sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsi
 bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,
                             sl_vec from, sl_vec to)
 {
-    if (!scene->map->grid.holders && !scene->added->grid.holders) {
+    if (!sl_scene_has_polygons(scene)) {
         return false;
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);

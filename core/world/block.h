@@ -40,11 +40,4 @@ static inline sl_meter *sl_meter_of(const void *block)
     return ((const sl_block *)block)->arena.meter;
 }
 
-/* What an array takes of an arena. */
-static inline size_t sl_room_for(size_t count, size_t size)
-{
-    return (count * size + SL_ARENA_GAP + SL_ARENA_ALIGNMENT - 1) &
-           ~(size_t)(SL_ARENA_ALIGNMENT - 1);
-}
-
 #endif
