@@ -62,7 +62,7 @@ static const setting settings[] = {
     {"data", TEXT(data_folder, "DIR", NULL), "keep maps and worlds in this folder"},
     {"checkpoint", SECONDS(checkpoint_seconds, "10", 0.01), "time between saves of a live world"},
     {"log-level", LEVEL(log_level, "info"), "error, warning, info or debug"},
-    {"no-simd", SWITCH(no_simd), "use no vector instructions; replies are the same"},
+    {"no-simd", SWITCH(no_simd), "use no AVX2 instructions; replies are the same"},
     {"request-timeout", SECONDS(http.request_seconds, "60", 0.1),
      "time to send a request, or read a reply"},
     {"idle-timeout", SECONDS(http.idle_seconds, "600", 0.1), "time between requests"},
