@@ -17,13 +17,36 @@ static const double REFUSED_SECONDS = 5;
 static const double LAST_CALL_SECONDS = 0.25;
 
 struct http_connection {
-    LIST_ENTRY(http_connection) link;
+    http_connection *previous;
+    http_connection *next;
     int socket;
     bool hung_up;   /* the client has finished sending */
     bool cut_off;   /* its time ran out */
     bool lingering; /* libmicrohttpd has let go of it; see linger */
     http_exchange exchange;
 };
+
+/* The list is written out because musl has no <sys/queue.h>. */
+static void add_to_list(connection_set *set, http_connection *connection)
+{
+    connection->next = set->first;
+    if (set->first) {
+        set->first->previous = connection;
+    }
+    set->first = connection;
+}
+
+static void remove_from_list(connection_set *set, http_connection *connection)
+{
+    if (connection->previous) {
+        connection->previous->next = connection->next;
+    } else {
+        set->first = connection->next;
+    }
+    if (connection->next) {
+        connection->next->previous = connection->previous;
+    }
+}
 
 static bool watch(connection_set *set, http_connection *connection, uint32_t events)
 {
@@ -60,7 +83,7 @@ static http_connection *open_connection(connection_set *set, struct MHD_Connecti
         .home = set->home, .connection = handle, .over_tcp = is_tcp(socket), .since = clock_now()};
     try_to_admit(&connection->exchange);
     watch(set, connection, EPOLLRDHUP | EPOLLONESHOT);
-    LIST_INSERT_HEAD(&set->members, connection, link);
+    add_to_list(set, connection);
     atomic_fetch_add(&set->count, 1);
     return connection;
 }
@@ -71,7 +94,7 @@ static void forget(connection_set *set, http_connection *connection)
         epoll_ctl(set->events, EPOLL_CTL_DEL, connection->socket, NULL);
         close(connection->socket);
     }
-    LIST_REMOVE(connection, link);
+    remove_from_list(set, connection);
     atomic_fetch_sub(&set->count, 1);
     free(connection);
 }
@@ -195,8 +218,8 @@ static void check_deadline(connection_set *set, http_connection *connection, dou
 void connections_sweep(connection_set *set, double now)
 {
     http_connection *next = NULL;
-    for (http_connection *member = LIST_FIRST(&set->members); member; member = next) {
-        next = LIST_NEXT(member, link);
+    for (http_connection *member = set->first; member; member = next) {
+        next = member->next;
         check_deadline(set, member, now);
     }
 }

@@ -4,7 +4,6 @@
 
 #include <microhttpd.h>
 #include <stdatomic.h>
-#include <sys/queue.h>
 
 #include "http/exchange.h"
 
@@ -13,7 +12,7 @@ typedef struct http_connection http_connection;
 typedef struct connection_set {
     exchange_home *home;
     int events; /* the thread's epoll; a connection's events there carry its http_connection */
-    LIST_HEAD(, http_connection) members;
+    http_connection *first;
     atomic_size_t count; /* other threads may read it */
 } connection_set;
 

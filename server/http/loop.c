@@ -44,8 +44,10 @@ struct http_loop {
 static void post(http_loop *loop, message note)
 {
     /* A pipe takes so small a write whole, and the reader outlives every writer. */
-    if (TEMP_FAILURE_RETRY(write(loop->inbox[1], &note, sizeof note)) != sizeof note) {
-        abort();
+    while (write(loop->inbox[1], &note, sizeof note) != sizeof note) {
+        if (errno != EINTR) {
+            abort();
+        }
     }
 }
 
@@ -90,7 +92,7 @@ static int milliseconds_to_wait(http_loop *loop)
     if (MHD_get_timeout(loop->daemon, &wanted) == MHD_YES && wanted < SWEEP_MILLISECONDS) {
         return (int)wanted;
     }
-    return LIST_EMPTY(&loop->connections.members) ? -1 : SWEEP_MILLISECONDS;
+    return loop->connections.first ? SWEEP_MILLISECONDS : -1;
 }
 
 static void wait_for_events(http_loop *loop)
@@ -119,7 +121,7 @@ static void wait_for_events(http_loop *loop)
 static void *serve(void *argument)
 {
     http_loop *loop = argument;
-    while (!loop->draining || !LIST_EMPTY(&loop->connections.members)) {
+    while (!loop->draining || loop->connections.first) {
         wait_for_events(loop);
         MHD_run(loop->daemon);
         double now = clock_now();
