@@ -9,6 +9,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import cliffs
 import growth
 import neighbours
 import races
@@ -18,7 +19,7 @@ from contenders import TUNING
 
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
-          (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run))
+          (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 

@@ -14,7 +14,9 @@ from contenders import SIGHTLINE, Engine
 from endpoints import visible_query
 from measure import Table, duration, figure, peak_mebibytes, verdict
 
-MOST_TICK_GROWTH = 12
+# The most that a row's time and its memory may grow, where there is a target.
+MOST_TIME_GROWTH = {"grow-tick": 12, "grow-polygon": 13}
+MOST_MEMORY_GROWTH = {"grow-polygon": 11}
 
 
 def _in_process(job, usual_scale, scale, rounds):
@@ -103,9 +105,11 @@ def run(names, options):
         title, measure = ROWS[name]
         (seconds, memory), (more_seconds, more_memory) = (
             measure(scale, options.rounds) for scale in (1, 10))
-        growth = more_seconds / seconds
-        target = verdict(f"at most {MOST_TICK_GROWTH}x", growth <= MOST_TICK_GROWTH)
+        growth, memory_growth = more_seconds / seconds, more_memory / memory
+        targets = [verdict(f"{what} at most {limits[name]}x", ratio <= limits[name])
+                   for what, limits, ratio in (("time", MOST_TIME_GROWTH, growth),
+                                               ("memory", MOST_MEMORY_GROWTH, memory_growth))
+                   if name in limits]
         table.add(title, duration(seconds), f"{duration(more_seconds)} ({figure(growth)}x)",
                   f"{figure(memory)} MiB",
-                  f"{figure(more_memory)} MiB ({figure(more_memory / memory)}x)",
-                  target if name == "grow-tick" else "")
+                  f"{figure(more_memory)} MiB ({figure(memory_growth)}x)", "; ".join(targets))

@@ -64,4 +64,4 @@ def test_the_load_test_notices_wrong_answers():
 def test_every_benchmark_runs_and_its_peers_agree():
     output = run(ROOT / "tests/bench/run", "--quick", "--rounds", 1)
     tables = re.findall(r"^### (\w+)", output, re.MULTILINE)
-    assert tables == ["Scene", "Scene", "Scene", "The", "Ticks", "Growth"]
+    assert tables == ["Scene", "Scene", "Scene", "The", "Ticks", "Growth", "Cost"]
