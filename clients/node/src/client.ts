@@ -1,4 +1,5 @@
 import { type Body, jsonBody } from "./codec.js";
+import { duration } from "./durations.js";
 import type { QueryName } from "./queries.js";
 import { Retries } from "./retry.js";
 import { type Encode, Scene } from "./scene.js";
@@ -51,7 +52,7 @@ export class Client extends Scene {
     super();
     const settings = typeof options === "string" ? { url: options } : options;
     this.transport = new Transport(settings);
-    this.retryMs = settings.retryMs ?? 2000;
+    this.retryMs = duration("retryMs", settings.retryMs ?? 2000);
   }
 
   /** The queries against a stored map. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { MAX_TIMER_MS } from "./durations.js";
 import { BusyError, ConnectionError } from "./errors.js";
 
 const FIRST_PAUSE_MS = 10;
@@ -36,6 +37,6 @@ export class Retries {
       throw error;
     }
     this.pauseMs = Math.min(2 * this.pauseMs, LONGEST_PAUSE_MS);
-    await sleep(waitMs);
+    await sleep(Math.min(waitMs, MAX_TIMER_MS));
   }
 }

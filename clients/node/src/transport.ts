@@ -5,6 +5,7 @@ import type { ConnectionOptions } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 
 import { type Body, decode } from "./codec.js";
+import { timeLimit } from "./durations.js";
 import {
   BusyError,
   ConnectionError,
@@ -28,7 +29,10 @@ export interface TransportOptions {
   plane?: "xy" | "xz";
   /** `ignore` lets you send your own objects, with fields that the daemon does not know. */
   unknown?: "ignore";
-  /** The limit on each attempt, from connecting to the reply's last byte. 10,000 by default. */
+  /**
+   * The limit on each attempt, from connecting to the reply's last byte. The default is 10,000.
+   * 0 and Infinity mean no limit.
+   */
   timeoutMs?: number;
 }
 
@@ -83,7 +87,7 @@ export class Transport {
   private readonly prefix: string;
   private readonly headers: http.OutgoingHttpHeaders = {};
   private readonly parameters: [string, string][] = [];
-  private readonly timeoutMs: number;
+  private readonly timeoutMs: number | undefined;
   private closed = false;
 
   constructor(options: TransportOptions) {
@@ -96,11 +100,14 @@ export class Transport {
     const url = new URL(text);
     const { hostname, port } = urlToHttpOptions(url);
     this.protocol = url.protocol === "https:" ? https : http;
-    this.agent = new this.protocol.Agent({ ...options.tls, keepAlive: true });
+    // By default Node 18 tries only a name's first address. For localhost that is often ::1,
+    // while the daemon listens on 127.0.0.1.
+    const agentOptions = { autoSelectFamily: true, ...options.tls, keepAlive: true };
+    this.agent = new this.protocol.Agent(agentOptions);
     this.target = { hostname, port, socketPath: options.unix, agent: this.agent };
     this.address = options.unix ?? url.origin;
     this.prefix = url.pathname.replace(/\/+$/, "");
-    this.timeoutMs = options.timeoutMs ?? 10_000;
+    this.timeoutMs = timeLimit(options.timeoutMs ?? 10_000);
     if (options.token !== undefined) {
       this.headers.authorization = `Bearer ${options.token.trim()}`;
       http.validateHeaderValue("token", this.headers.authorization);
@@ -155,11 +162,12 @@ export class Transport {
         headers,
         path: this.pathOf(request),
       });
-      const timer = setTimeout(() => {
+      const timeOut = (): void => {
         const message = `no reply from ${this.address} within ${this.timeoutMs} ms`;
         resolve(new TimeoutError({ code: "timeout", message }));
         outgoing.destroy();
-      }, this.timeoutMs);
+      };
+      const timer = this.timeoutMs && setTimeout(timeOut, this.timeoutMs);
       const finish = (outcome: unknown): void => {
         clearTimeout(timer);
         resolve(outcome);
@@ -190,7 +198,10 @@ export class Transport {
   /** The network's errors may pass with time; those of TLS and of the HTTP parser will not. */
   private failure(cause: NodeJS.ErrnoException): SightlineError {
     const { code = "" } = cause;
-    const message = `cannot talk to ${this.address}: ${cause.message || code}`;
+    // A name with several addresses fails with one error for each.
+    const causes: Error[] = cause instanceof AggregateError ? cause.errors : [cause];
+    const reasons = causes.map((error) => error.message || code).join("; ");
+    const message = `cannot talk to ${this.address}: ${reasons}`;
     return /^E(?!RR_|PROTO)/.test(code)
       ? new ConnectionError({ code: "connection", message }, { cause })
       : new ProtocolError({ code: "protocol", message }, { cause });

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 
 import { type Body, type Fields, Packer, jsonBody } from "./codec.js";
+import { duration } from "./durations.js";
 import { ConflictError, NotFoundError, SightlineError, withErrors } from "./errors.js";
 import { Journal } from "./journal.js";
 import type { QueryName } from "./queries.js";
@@ -79,8 +80,14 @@ export class World extends Scene {
     host: Host,
     name: string,
     given: WorldSetup,
-    options: WorldOptions,
+    { retryMs, replaySeconds, onRebuild }: WorldOptions,
   ): Promise<World> {
+    const options = {
+      retryMs: duration("retryMs", retryMs ?? 30_000),
+      replaySeconds:
+        replaySeconds === undefined ? undefined : duration("replaySeconds", replaySeconds),
+      onRebuild,
+    };
     const epoch = randomUUID();
     const copy = copyOf({ ...given, epoch });
     const setup = plainFields(copy);

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -14,6 +13,7 @@ import {
   connect,
   cutReply,
   hangUp,
+  makeCertificate,
   stall,
   temporaryFolder,
 } from "./daemon.mjs";
@@ -167,16 +167,8 @@ test("a game's own vectors and objects are taken as they are", async (t) => {
 });
 
 test("a token, a Unix socket and TLS", async (t) => {
-  const [token, key, certificate] = ["token", "key", "certificate"].map((name) =>
-    join(temporaryFolder(t), name),
-  );
+  const token = join(temporaryFolder(t), "token");
   writeFileSync(token, "open-sesame\n");
-  const subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"];
-  const files = ["-keyout", key, "-out", certificate];
-  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...subject, ...files], {
-    stdio: "pipe",
-  });
-
   const { unix } = await Daemon.start(t, "--token-file", token);
   assert.deepEqual(
     await connect(t, { unix, token: readFileSync(token, "utf8") }).visible(LOOK),
@@ -187,11 +179,9 @@ test("a token, a Unix socket and TLS", async (t) => {
     sightline.UnauthorizedError,
   );
 
-  const { url } = await Daemon.start(t, "--tls-cert", certificate, "--tls-key", key);
-  assert.deepEqual(
-    await connect(t, { url, tls: { ca: readFileSync(certificate) } }).visible(LOOK),
-    SIGHTING,
-  );
+  const { flags, ca } = makeCertificate(t);
+  const { url } = await Daemon.start(t, ...flags);
+  assert.deepEqual(await connect(t, { url, tls: { ca } }).visible(LOOK), SIGHTING);
   await assert.rejects(connect(t, { url }).visible(LOOK), {
     name: "ProtocolError",
     message: /self.signed/,

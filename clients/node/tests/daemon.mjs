@@ -1,7 +1,7 @@
 // The real daemon as a child process, and a relay that can be told to misbehave.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,6 +18,18 @@ export function temporaryFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "sightline-"));
   test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
+}
+
+// Returns the flags that make a daemon serve TLS on loopback, and the certificate to trust.
+export function makeCertificate(test) {
+  const folder = temporaryFolder(test);
+  const key = join(folder, "key");
+  const certificate = join(folder, "certificate");
+  const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"];
+  const names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost"];
+  const files = ["-keyout", key, "-out", certificate];
+  execFileSync("openssl", [...request, ...names, ...files], { stdio: "pipe" });
+  return { flags: ["--tls-cert", certificate, "--tls-key", key], ca: readFileSync(certificate) };
 }
 
 export function connect(test, options) {

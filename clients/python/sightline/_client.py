@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, Optional, Union, cast
 
 from ._codec import Body, json_body
+from ._durations import duration, time_limit
 from ._retry import Retries
 from ._scene import Encode, Scene
 from ._transport import Request, Transport
@@ -31,14 +32,15 @@ def _map_body(source: MapSource) -> Body:
 class Client(Scene):
     """A daemon. Its own queries run against the walls and entities in each request.
 
-    Any number of threads may share a client.
+    Any number of threads may share a client. It may also be inherited by a fork or pickled, and
+    each process then opens connections of its own.
 
     url: may be https, and may end in a proxy's prefix.
     unix: the path of a Unix socket to connect to, in place of the URL's host.
     tls: for https, such as ssl.create_default_context(cafile=...) to trust your own certificate.
     plane: which two components of a three-component vector to keep.
     unknown: "ignore" lets you send fields that the daemon does not know.
-    timeout: the seconds of silence after which an attempt fails.
+    timeout: the seconds of silence after which an attempt fails. 0, inf and None mean no limit.
     retry: the seconds to keep trying while the daemon is busy or out of reach.
     """
 
@@ -51,14 +53,14 @@ class Client(Scene):
         tls: Optional[ssl.SSLContext] = None,
         plane: Optional[Literal["xy", "xz"]] = None,
         unknown: Optional[Literal["ignore"]] = None,
-        timeout: float = 10,
+        timeout: Optional[float] = 10,
         retry: float = 2,
     ) -> None:
         settings: dict[str, Optional[str]] = {"plane": plane, "unknown": unknown}
         parameters = [(name, value) for name, value in settings.items() if value]
         path = None if unix is None else os.fspath(unix)
-        self._transport = Transport(url, path, token, tls, timeout, parameters)
-        self._retry = retry
+        self._transport = Transport(url, path, token, tls, time_limit(timeout), parameters)
+        self._retry = duration("retry", retry)
         # The request that stored each map, with which a world can store it again.
         self._uploads: dict[str, Request] = {}
 

@@ -3,6 +3,7 @@ import time
 from collections.abc import Callable
 from typing import Optional, TypeVar
 
+from ._durations import MAX_WAIT
 from .errors import BusyError, SightlineError, UnreachableError
 
 _FIRST_PAUSE = 0.01
@@ -41,4 +42,4 @@ class Retries:
         if time.monotonic() + wait > self._deadline:
             raise error
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)
-        time.sleep(wait)
+        time.sleep(min(wait, MAX_WAIT))

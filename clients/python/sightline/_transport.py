@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import os
 import socket
 import ssl
 import time
@@ -42,9 +43,10 @@ class Address(NamedTuple):
 
 
 class _Connection(http.client.HTTPConnection):
-    def __init__(self, address: Address, timeout: float) -> None:
+    def __init__(self, address: Address, timeout: Optional[float]) -> None:
         super().__init__(address.host, address.port, timeout)
         self._address = address
+        self.pid = os.getpid()
 
     def connect(self) -> None:
         if self._address.unix is None:
@@ -95,7 +97,7 @@ class Transport:
         unix: Optional[str],
         token: Optional[str],
         tls: Optional[ssl.SSLContext],
-        timeout: float,
+        timeout: Optional[float],
         parameters: Sequence[tuple[str, str]],
     ) -> None:
         parts = urlsplit(url)
@@ -103,6 +105,8 @@ class Transport:
             raise ValueError(
                 f"url must start with http:// or https://, got {url}; for a socket, set unix"
             )
+        self._options = (url, unix, token, tls, timeout, parameters)
+        self._has_custom_tls = tls is not None
         secure = parts.scheme == "https"
         context = (tls or ssl.create_default_context()) if secure else None
         port = parts.port or (443 if secure else 80)
@@ -146,11 +150,22 @@ class Transport:
             while True:
                 self._idle.pop().close()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled transport keeps its options and leaves its connections behind."""
+        if self._has_custom_tls:
+            raise TypeError(
+                "a client with a tls context cannot be pickled; make a client in each process"
+            )
+        return Transport, self._options, {"_closed": self._closed}
+
     def _take_connection(self) -> _Connection:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return _Connection(self._address, self._timeout)
+        with contextlib.suppress(IndexError):
+            while (connection := self._idle.pop()).pid != os.getpid():
+                # The connection came through a fork. Two processes on one socket would read each
+                # other's replies. Closing this process's descriptor does not affect the parent.
+                connection.close()
+            return connection
+        return _Connection(self._address, self._timeout)
 
     def _exchange(
         self, connection: _Connection, request: Request
@@ -173,7 +188,7 @@ class Transport:
 
     def _failure(self, cause: Exception) -> SightlineError:
         """The network's errors may pass with time; those of the HTTP parser will not."""
-        if isinstance(cause, socket.timeout):
+        if isinstance(cause, socket.timeout) and self._timeout:
             return TimedOutError("timeout", f"no reply from {self._label} for {self._timeout} s")
         message = f"cannot talk to {self._label}: {cause}"
         broke_off = isinstance(cause, (*_CLOSED_BY_PEER, http.client.IncompleteRead))

@@ -1,10 +1,13 @@
-import threading
+import copy
+import os
 import typing
 import uuid
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Optional
 
 from ._codec import Body, Fields, Packer, json_body
+from ._durations import duration
+from ._fork import PerProcessLock, no_fork
 from ._journal import Journal
 from ._retry import Retries
 from ._scene import Encode, Scene
@@ -44,6 +47,9 @@ class World(Scene):
     """A live world that outlasts its daemon; Client.create_world makes one.
 
     Calls from several threads take turns. A tick that raises has not happened.
+
+    A copy in another process answers queries for as long as the world stays at the copy's tick.
+    A forked copy may also take over the ticking; a pickled copy may not.
     """
 
     def __init__(
@@ -57,9 +63,12 @@ class World(Scene):
     ) -> None:
         self.name = name
         self._host = host
-        self._retry = retry
+        self._retry = duration("retry", retry)
+        replay = None if replay is None else duration("replay", replay)
         self._on_rebuild = on_rebuild
-        self._turn = threading.RLock()
+        self._turn = PerProcessLock()
+        # The process that ticks the world, and so may rebuild it. None in a pickled copy.
+        self._writer: Optional[int] = os.getpid()
         self._has_ticked = False
         self._deleted = False
 
@@ -93,9 +102,22 @@ class World(Scene):
 
     def delete(self) -> None:
         """Removes the world from the daemon. Later calls fail."""
-        with self._turn:
+        with self._turn.current():
             self._deleted = True
             Retries(self._retry).run(self._host.transport.delete, ["worlds", self.name])
+
+    def __getstate__(self) -> Fields:
+        """A pickled world only answers queries, so it leaves behind what a rebuild needs."""
+        with self._turn.current():
+            return {
+                **vars(self),
+                "_writer": None,
+                "_host": self._host._replace(uploads={}),
+                "_upload": None,
+                "_journal": Journal({"tick": self.last_tick}, None),
+                "_on_rebuild": None,
+                **copy.deepcopy({name: getattr(self, name) for name in (*_SENSES, "_senses")}),
+            }
 
     def _ask(self, name: str, encode: Encode) -> Any:
         def attempt(retries: Retries) -> Any:
@@ -106,7 +128,7 @@ class World(Scene):
                     raise first
             return reply
 
-        with self._turn:
+        with self._turn.current():
             return self._persist(attempt)
 
     def _step(self, given: Mapping[str, Any], encode: Callable[[Fields], Body]) -> Any:
@@ -119,8 +141,13 @@ class World(Scene):
                 raise ConflictError("conflict", "a restart has cost the world its history")
             return reply
 
-        with self._turn:
-            return self._accept(tick, self._persist(attempt))
+        with self._turn.current():
+            if self._writer is None:
+                raise ConflictError("conflict", f"a pickled copy of {self.name} cannot tick")
+            self._writer = os.getpid()
+            reply = self._persist(attempt)
+            with no_fork:
+                return self._accept(tick, reply)
 
     def _accept(self, tick: Fields, reply: Fields) -> Fields:
         self._journal.record(writes_of(tick), [list(slid["position"]) for slid in reply["slid"]])
@@ -142,6 +169,8 @@ class World(Scene):
         if self._deleted:
             raise SightlineError("closed", f"the world {self.name} has been deleted")
         retries = Retries(self._retry)
+        if self._writer != os.getpid():
+            return self._attempt_as_reader(attempt, retries)
         while True:
             try:
                 if self._epoch is None:
@@ -152,6 +181,20 @@ class World(Scene):
                     raise
                 self._epoch = None
                 retries.pause(error)
+
+    def _attempt_as_reader(self, attempt: Callable[[Retries], Any], retries: Retries) -> Any:
+        """Never rebuilds the world: that would undo the ticks of the process that writes it."""
+        try:
+            if self._epoch is not None:
+                return attempt(retries)
+        except SightlineError as error:
+            if not _means_lost(error):
+                raise
+        raise ConflictError(
+            "conflict",
+            f"the daemon no longer has {self.name} as it was at tick {self.last_tick}, when this "
+            "process got its copy; pass the world to the worker with each task",
+        )
 
     def _rebuild(self, retries: Retries) -> None:
         # A new epoch marks every older copy as stale, on whichever daemon it lies.
@@ -168,8 +211,9 @@ class World(Scene):
                 raise ConflictError("conflict", "the daemon restarted during a rebuild")
             for sense, sets in senses.items():
                 sets.apply(reply[sense])
-        self._epoch = epoch
-        self._rebuilt = senses
+        with no_fork:
+            self._epoch = epoch
+            self._rebuilt = senses
         if self._on_rebuild:
             self._on_rebuild()
 
