@@ -70,6 +70,17 @@ static size_t edits_between(const word *a, const word *b)
     return edits[a->length][b->length];
 }
 
+/* Unrelated words are often only a few edits apart, so more than one edit needs more evidence: the
+ * same first letter, and at most two edits for every five letters. */
+static bool is_typo(const word *sent, const word *known, size_t edits)
+{
+    if (edits <= 1) {
+        return known->length > edits;
+    }
+    size_t longest = sent->length > known->length ? sent->length : known->length;
+    return sent->letters[0] == known->letters[0] && 5 * edits <= 2 * longest;
+}
+
 /* SIZE_MAX when the two are too far apart for one to be a slip for the other. */
 static size_t slip_between(const word *sent, const word *known)
 {
@@ -79,7 +90,7 @@ static size_t slip_between(const word *sent, const word *known)
     if (common >= SHORTEST_ABBREVIATION && memcmp(sent->letters, known->letters, common) == 0) {
         return lesser(edits, EDITS_OF_ABBREVIATION);
     }
-    return 2 * edits <= known->length ? edits : SIZE_MAX;
+    return is_typo(sent, known, edits) ? edits : SIZE_MAX;
 }
 
 const char *spelling_advise(const char *text, size_t length, const char *const *names, size_t count,

@@ -218,3 +218,25 @@ def test_a_mistake_in_the_url_is_pointed_out(client, path, status, words):
 def test_a_wrong_method_is_told_the_right_ones(client, method, path, allowed):
     reply = client.request(method, path)
     assert (reply.status, reply.error["code"], reply.headers["Allow"]) == (405, "method", allowed)
+
+
+@pytest.mark.parametrize("path, body, listed", [
+    ("/home", {"range": 5}, "expected missile, dt, target"),
+    ("/cast", {"angle": 5}, "expected from, to, direction, range"),
+    ("/move", {"to": [0, 0]}, "expected position, by"),
+    ("/cast", {"channel": "walls"}, "expected sight, motion or shots."),
+    ("/cast?scale=2", {}, "expected plane, unknown"),
+    ("/raycast", {}, "expected visible"),
+    ("/trace", {}, "expected visible"),
+])
+def test_with_no_near_name_all_are_listed(client, path, body, listed):
+    assert listed in client.post(path, body).error["message"]
+
+
+@pytest.mark.parametrize("typo, meant", [
+    ("missle", "missile"), ("misile", "missile"), ("td", "dt"), ("traget", "target"),
+    ("aquire", "acquire"), ("acuqier", "acquire"), ("oath", "path"), ("target_id", "target"),
+    ("entites", "entities"), ("entity", "entities"), ("exlude_team", "exclude_teams"),
+])
+def test_a_typo_gets_its_suggestion(client, typo, meant):
+    assert f'did you mean "{meant}"?' in client.post("/home", {typo: 1}).error["message"]
