@@ -33,13 +33,25 @@ void sl_context_destroy(sl_context *context)
     if (context) {
         sl_arena_clear(&context->results, 0);
         sl_arena_clear(&context->scratch, 0);
-        free(context->stamps);
+        sl_arena_clear(&context->visits, 0);
         free(context);
     }
 }
 
+static void free_stamps(sl_context *context)
+{
+    sl_arena_clear(&context->visits, 0);
+    context->stamps = NULL;
+    context->stamp_count = 0;
+}
+
 void sl_context_reset(sl_context *context)
 {
+    /* Stamps take as long to make as a map is large, so they stay unless they would crowd out the
+     * next user's work. */
+    if (context->visits.bytes > context->memory_limit / 4) {
+        free_stamps(context);
+    }
     sl_arena_clear(&context->results, BYTES_KEPT);
     sl_arena_clear(&context->scratch, BYTES_KEPT);
     context->status = SL_OK;
@@ -72,6 +84,7 @@ void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes))
 {
     context->results.meter = meter;
     context->scratch.meter = meter;
+    context->visits.meter = meter;
 }
 
 bool sl_context_use_simd(sl_context *context, bool enabled)
@@ -122,8 +135,10 @@ bool sl_exceed_memory(sl_context *context)
 
 static size_t allowance(const sl_context *context, const sl_arena *arena)
 {
-    bool own = arena == &context->results || arena == &context->scratch;
-    size_t held = own ? context->results.bytes + context->scratch.bytes : arena->bytes;
+    bool own =
+        arena == &context->results || arena == &context->scratch || arena == &context->visits;
+    size_t held = own ? context->results.bytes + context->scratch.bytes + context->visits.bytes
+                      : arena->bytes;
     return held < context->memory_limit ? context->memory_limit - held : 0;
 }
 
@@ -165,13 +180,14 @@ bool sl_begin_visit(sl_context *context, size_t count)
 {
     context->stamp++;
     if (!context->stamps || count > context->stamp_count || context->stamp == 0) {
-        free(context->stamps);
-        context->stamps = calloc(count + 1, sizeof *context->stamps);
-        context->stamp_count = context->stamps ? count : 0;
-        context->stamp = 1;
+        free_stamps(context);
+        context->stamps =
+            sl_allocate_zeroed(context, &context->visits, count + 1, sizeof *context->stamps);
         if (!context->stamps) {
-            return sl_fail(context, SL_NO_MEMORY, "out of memory");
+            return false;
         }
+        context->stamp_count = count;
+        context->stamp = 1;
     }
     return true;
 }

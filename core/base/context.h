@@ -13,6 +13,7 @@
 struct sl_context {
     sl_arena results; /* lives until the reset */
     sl_arena scratch; /* lives until the public call ends, or is rewound sooner */
+    sl_arena visits;  /* holds only the stamps, which a reset usually keeps */
     size_t memory_limit;
     uint64_t work_left;
     sl_status status; /* of the call in progress */

@@ -23,13 +23,6 @@ void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capac
     return moved;
 }
 
-void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
-{
-    if (count > 1) {
-        qsort(items, count, size, compare);
-    }
-}
-
 static int compare_indices(const void *a, const void *b)
 {
     return SL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);

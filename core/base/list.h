@@ -33,8 +33,8 @@ void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capac
     sl_duplicate((context), &(context)->results, (list)->items, (list)->count,                     \
                  sizeof *(list)->items)
 
-/* qsort, but an empty list may have no items. The order must be total, or results would depend on
- * the C library. */
+/* qsort, but in bounded memory, and an empty list may have no items. The order must be total, or
+ * results would depend on the C library. */
 void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 enum { SL_MOST_KEYS = 48, SL_KEY_BLOCK = 16 };
