@@ -1,4 +1,5 @@
 #include "geometry/check.h"
+#include "query/channel.h"
 #include "scene/travel.h"
 
 static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
@@ -23,7 +24,8 @@ static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const
 static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query)
 {
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
-    sl_obstacles obstacles = {.scene = scene, .channel = query->channel, .entities = &selector};
+    sl_obstacles obstacles = {
+        .scene = scene, .channel = sl_channel_or_default(query->channel), .entities = &selector};
     sl_body body = {.shape = query->shape};
     sl_leg leg = {query->from, query->to, .may_start_inside = true};
     if (sl_body_is_point(&body, leg.from)) { /* a point may lie off the position */
@@ -52,7 +54,8 @@ sl_status sl_cast(sl_context *context, const sl_scene *scene, const sl_cast_quer
 {
     sl_arena_mark mark = sl_begin(context);
     if (sl_check_vector(context, "from", query->from) &&
-        sl_check_vector(context, "to", query->to) && sl_check_shape(context, &query->shape)) {
+        sl_check_vector(context, "to", query->to) && sl_check_shape(context, &query->shape) &&
+        sl_check_channel(context, query->channel)) {
         *hits = cast(context, scene, query);
     }
     return sl_end(context, mark);

@@ -3,6 +3,7 @@
 #include <sightline/sight.h>
 
 #include "geometry/check.h"
+#include "query/channel.h"
 #include "scene/trace.h"
 
 #include <string.h>
@@ -188,7 +189,10 @@ sl_status sl_cast_rays(sl_context *context, const sl_scene *scene, sl_channel ch
                        const double *rays, size_t ray_count, double *fractions)
 {
     sl_arena_mark mark = sl_begin(context);
-    ray_group group = {.channel = channel, .wants_first = true};
+    if (!sl_check_channel(context, channel)) {
+        return sl_end(context, mark);
+    }
+    ray_group group = {.channel = sl_channel_or_default(channel), .wants_first = true};
     for (size_t done = 0; next_group(context, scene, rays, done, ray_count, &group);
          done += group.count) {
         for (uint32_t i = 0; i < group.count; i++) {

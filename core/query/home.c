@@ -261,7 +261,8 @@ static bool check_missile(sl_context *context, const sl_missile *missile)
            sl_check_amount(context, "age", missile->age) &&
            sl_check_amount(context, "lock_delay", missile->lock_delay) &&
            sl_check_amount(context, "hit_radius", missile->hit_radius) &&
-           sl_check_limit(context, "lifetime", missile->lifetime);
+           sl_check_limit(context, "lifetime", missile->lifetime) &&
+           sl_check_between(context, "guidance", missile->guidance, SL_PURSUIT, SL_PROPORTIONAL);
 }
 
 sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_query *query,
@@ -269,6 +270,8 @@ sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_quer
 {
     sl_arena_mark mark = sl_begin(context);
     if (check_missile(context, &query->missile) && sl_check_amount(context, "dt", query->dt) &&
+        sl_check_between(context, "acquire", query->acquire, SL_ACQUIRE_NEAREST,
+                         SL_ACQUIRE_FIRST) &&
         (!query->target || sl_check_entity(context, query->target))) {
         *flight = home(context, scene, query);
         sl_check_arrival(context, flight->missile.position);

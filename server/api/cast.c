@@ -113,7 +113,7 @@ static bool answer_rays(query_call *call, column rays, sl_channel channel)
 static bool answer(query_call *call, const value *json)
 {
     decoder *in = &call->in;
-    cast_request request = {.query.channel = SL_SHOTS};
+    cast_request request = {.query = sl_default_cast_query()};
     field_record record;
     if (!query_begin(call, json, &table, &request, &record)) {
         return false;

@@ -48,7 +48,7 @@ static bool read_missile(decoder *in, const value *json, void *out)
     enum { REQUIRED = FIELD(POSITION) | FIELD(HEADING) | FIELD(SPEED) };
     static const field_form form = {REQUIRED, ~(field_set)REQUIRED,
                                     "a missile needs position, heading and speed"};
-    *(sl_missile *)out = (sl_missile){.turn_rate = INFINITY, .lifetime = INFINITY};
+    *(sl_missile *)out = sl_default_missile();
     field_record record;
     return read_fields(in, json, &missile_table, out, &record) && check_form(in, &record, &form);
 }
@@ -133,7 +133,7 @@ static void put_flight(buffer *out, const sl_flight *flight, bool with_path)
 
 static bool answer(query_call *call, const value *json)
 {
-    home_request request = {0};
+    home_request request = {.query = sl_default_home_query()};
     sl_home_query *query = &request.query;
     field_record record;
     if (!query_begin(call, json, &table, &request, &record) ||

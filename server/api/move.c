@@ -55,7 +55,7 @@ void put_movement(buffer *out, const sl_movement *movement)
 static bool answer(query_call *call, const value *json)
 {
     decoder *in = &call->in;
-    move_request request = {0};
+    move_request request = {.query = sl_default_move_query()};
     field_record record;
     sl_movement movement;
     if (!query_begin(call, json, &table, &request, &record) || !check_form(in, &record, &form) ||

@@ -1,6 +1,4 @@
 /* POST /nearest: the closest point of a shape, or the closest things in the scene. */
-#include <math.h>
-
 #include <sightline/proximity.h>
 
 #include "api/party.h"
@@ -87,7 +85,7 @@ static bool answer_search(query_call *call, const sl_nearest_query *query)
 
 static bool answer(query_call *call, const value *json)
 {
-    nearest_request request = {.query = {.count = 1, .range = INFINITY}};
+    nearest_request request = {.query = sl_default_nearest_query()};
     field_record record;
     if (!query_begin(call, json, &table, &request, &record) ||
         !check_form(&call->in, &record, request.shape ? &shape_form : &search_form)) {

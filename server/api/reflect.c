@@ -1,8 +1,6 @@
 /* POST /reflect: a mirrored velocity, or a ball swept among walls. */
 #include "api/party.h"
 
-enum { DEFAULT_MAX_BOUNCES = 64 };
-
 typedef struct reflect_request {
     scene_request scene;
     const value *position;
@@ -89,7 +87,7 @@ static void put_reflection(buffer *out, const sl_reflection *reflection)
 
 static bool answer(query_call *call, const value *json)
 {
-    reflect_request request = {.query = {.restitution = 1, .max_bounces = DEFAULT_MAX_BOUNCES}};
+    reflect_request request = {.query = sl_default_reflect_query()};
     const sl_reflect_query *query = &request.query;
     field_record record;
     if (!query_begin(call, json, &table, &request, &record)) {

@@ -14,15 +14,19 @@ typedef struct sl_missile {
     sl_vec position;
     double heading; /* degrees */
     double speed;
-    double turn_rate; /* degrees a second; may be INFINITY */
+    double turn_rate; /* degrees a second; may be INFINITY; with 0 it flies straight */
     double age;
     double lock_delay; /* it flies straight until this age */
-    double hit_radius;
-    double lifetime; /* the age at which it expires; may be INFINITY */
+    double hit_radius; /* with 0 it must touch the target */
+    double lifetime;   /* the age at which it expires, so at once with 0; may be INFINITY */
     sl_guidance guidance;
     sl_id target; /* its lock, dropped if the scene has no such entity */
     sl_id owner;  /* never locked or hit */
 } sl_missile;
+
+/* A missile in pursuit that turns at once and never expires. Set `position`, `heading` and `speed`.
+ */
+sl_missile sl_default_missile(void);
 
 typedef enum sl_acquire { SL_ACQUIRE_NEAREST, SL_ACQUIRE_FIRST } sl_acquire;
 
@@ -34,6 +38,9 @@ typedef struct sl_home_query {
     bool want_path;
     sl_filter filter;
 } sl_home_query;
+
+/* The default missile, which locks the nearest entity. Set `dt` and the missile's own fields. */
+sl_home_query sl_default_home_query(void);
 
 typedef enum sl_flight_status {
     SL_FLYING, /* with no lock */

@@ -21,11 +21,14 @@ typedef struct sl_contact {
 
 typedef struct sl_cast_query {
     sl_vec from, to;
-    sl_shape shape; /* relative to `from`; zeroed for a ray */
-    sl_channel channel;
-    bool all; /* one hit for each thing on the way, in place of the first alone */
+    sl_shape shape;     /* relative to `from`; zeroed for a ray */
+    sl_channel channel; /* meets the walls that block any of these; 0 means SL_SHOTS */
+    bool all;           /* one hit for each thing on the way, in place of the first alone */
     sl_filter filter;
 } sl_cast_query;
+
+/* A ray on SL_SHOTS that stops at its first hit. Set `from` and `to`. */
+sl_cast_query sl_default_cast_query(void);
 
 typedef struct sl_hit {
     sl_contact contact;
@@ -42,7 +45,8 @@ typedef struct sl_hit_list {
 sl_status sl_cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query,
                   sl_hit_list *hits);
 
-/* For each ray (x0, y0, x1, y1), writes the fraction at which it hits a wall, or -1. */
+/* For each ray (x0, y0, x1, y1), writes the fraction at which it hits a wall, or -1. The channel is
+ * as in sl_cast_query. */
 sl_status sl_cast_rays(sl_context *context, const sl_scene *scene, sl_channel channel,
                        const double *rays, size_t ray_count, double *fractions);
 
@@ -53,12 +57,16 @@ sl_vec sl_mirror(sl_vec velocity, sl_vec normal, double restitution, double fric
 typedef struct sl_reflect_query {
     sl_vec position, velocity;
     double dt;
-    double radius;
-    double skin; /* the gap to keep from what it meets */
-    double restitution, friction;
-    size_t max_bounces;
-    sl_filter filter; /* without layers, the ball meets no entities */
+    double radius;      /* 0 for a point */
+    double skin;        /* the gap to keep from what it meets */
+    double restitution; /* the share of normal speed kept; with 0 the ball slides along the wall */
+    double friction;    /* the share of tangential speed lost, from 0 to 1 */
+    size_t max_bounces; /* with 0 the ball stops at its first contact */
+    sl_filter filter;   /* without layers, the ball meets no entities */
 } sl_reflect_query;
+
+/* A point that keeps all its speed, for up to 64 bounces. Set `position`, `velocity` and `dt`. */
+sl_reflect_query sl_default_reflect_query(void);
 
 typedef struct sl_bounce {
     sl_contact contact;
@@ -78,10 +86,13 @@ sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflec
 
 typedef struct sl_move_query {
     sl_vec position, by;
-    sl_shape shape; /* relative to the position; zeroed for a point */
-    double skin;
+    sl_shape shape;   /* relative to the position; zeroed for a point */
+    double skin;      /* the gap to keep from what it meets */
     sl_filter filter; /* without layers, the body meets no entities */
 } sl_move_query;
+
+/* A point with no skin, which only walls stop. Set `position` and `by`. */
+sl_move_query sl_default_move_query(void);
 
 typedef struct sl_movement {
     sl_vec position;

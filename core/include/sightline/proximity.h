@@ -10,12 +10,15 @@ extern "C" {
 
 typedef struct sl_nearest_query {
     sl_vec point;
-    size_t count;      /* the most to return */
-    double range;      /* may be INFINITY */
+    size_t count;      /* the most to return, so 0 returns none */
+    double range;      /* may be INFINITY; 0 finds only what touches or contains the point */
     bool of_walls;     /* in place of entities */
     bool only_visible; /* keeps what has any part in sight of the point */
     sl_filter filter;
 } sl_nearest_query;
+
+/* The one nearest entity, at any range, in sight or not. Set `point`. */
+sl_nearest_query sl_default_nearest_query(void);
 
 typedef struct sl_neighbor {
     sl_id id;

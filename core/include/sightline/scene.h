@@ -19,15 +19,17 @@ typedef enum sl_channel {
     SL_ALL_CHANNELS = SL_SIGHT | SL_MOTION | SL_SHOTS,
 } sl_channel;
 
+/* Start from sl_wall_of: a zeroed wall blocks nothing. */
 typedef struct sl_wall {
     sl_id id; /* when absent, its index, counted on from the map's walls */
     sl_shape shape;
-    double restitution; /* multiplies the ball's */
-    unsigned blocks;    /* sl_channel bits */
+    double restitution; /* multiplies the ball's, so nothing bounces off 0 */
+    unsigned blocks;    /* sl_channel bits; with none, only overlap and nearest queries find it */
     bool open;          /* a door: blocks nothing while true */
     bool one_way;       /* a line that blocks only what comes from the side (-dy, dx) points to */
 } sl_wall;
 
+/* Start from sl_entity_at: a zeroed entity has no facing, which is SL_INVALID. */
 typedef struct sl_entity {
     sl_id id; /* when absent in a scene, its index */
     sl_vec position;
@@ -38,7 +40,7 @@ typedef struct sl_entity {
     sl_id_list layers;
     sl_vec facing; /* any non-zero length */
     double fov;    /* the full width, from 0 to 360 */
-    double range;  /* may be INFINITY */
+    double range;  /* may be INFINITY; with 0 it sees only what is at its position */
     double near;   /* within this distance the fov does not apply */
     bool quadrant; /* in place of the fov: sees the open quadrant that it faces into */
     bool sensor;   /* met only by a filter that names one of its layers */
@@ -52,8 +54,8 @@ sl_entity sl_entity_at(sl_vec position);
 
 /* Which entities a query meets. Zeroed, it passes all but sensors. */
 typedef struct sl_filter {
-    bool has_layers; /* only entities with one of `layers`, so none when that is empty */
-    sl_id_list layers;
+    bool has_layers;   /* only entities with one of `layers`, so none when that is empty */
+    sl_id_list layers; /* ignored without `has_layers` */
     sl_id_list exclude;
     sl_id_list exclude_teams;
     sl_id subject; /* the entity that asks, which is never among the results */

@@ -1,4 +1,10 @@
-/* libsightline: exact 2D collision and visibility. This header includes all the others. */
+/*
+ * libsightline: exact 2D collision and visibility. This header includes all the others.
+ *
+ * Start each query from its sl_default_ function, which gives the defaults of the HTTP API, and
+ * then set the fields that you need. In a struct that is only zeroed, a count, range or lifetime of
+ * 0 is taken as given.
+ */
 #ifndef SIGHTLINE_SIGHTLINE_H
 #define SIGHTLINE_SIGHTLINE_H
 

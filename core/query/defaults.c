@@ -1,0 +1,36 @@
+/* The defaults of every query. The daemon starts each request from these too. */
+#include <sightline/missile.h>
+#include <sightline/motion.h>
+#include <sightline/proximity.h>
+
+#include <math.h>
+
+sl_cast_query sl_default_cast_query(void)
+{
+    return (sl_cast_query){.channel = SL_SHOTS};
+}
+
+sl_reflect_query sl_default_reflect_query(void)
+{
+    return (sl_reflect_query){.restitution = 1, .max_bounces = 64};
+}
+
+sl_move_query sl_default_move_query(void)
+{
+    return (sl_move_query){0};
+}
+
+sl_nearest_query sl_default_nearest_query(void)
+{
+    return (sl_nearest_query){.count = 1, .range = INFINITY};
+}
+
+sl_missile sl_default_missile(void)
+{
+    return (sl_missile){.turn_rate = INFINITY, .lifetime = INFINITY, .guidance = SL_PURSUIT};
+}
+
+sl_home_query sl_default_home_query(void)
+{
+    return (sl_home_query){.missile = sl_default_missile(), .acquire = SL_ACQUIRE_NEAREST};
+}
