@@ -1,12 +1,12 @@
 #include "index/entity_grid.h"
 
 #include "geometry/duo.h"
+#include "index/outliers.h"
 
 enum {
     MOST_IN_ONE_CELL = 32,
     MOST_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
     CELL_TALLNESS = 4,    /* height over width */
-    TIER_SPREAD = 4,      /* how much larger than most a disc may be and share their tier */
 };
 
 /* Fitted axes, whose slots are less regular, have one cell for each disc. */
@@ -33,11 +33,9 @@ static crowd measure(sl_disc *discs, size_t count)
     return (crowd){discs, count, {sl_vec_of(low), sl_vec_of(high)}, radii};
 }
 
-/* Scatters its picks by the golden ratio, so that no regular layout can hide from them. */
 static const sl_disc *pick(const crowd *all, size_t number)
 {
-    uint32_t share = (uint32_t)number * UINT32_C(0x9e3779b9);
-    return &all->discs[(share * (uint64_t)all->count) >> 32];
+    return &all->discs[sl_sample_index(number, all->count)];
 }
 
 static bool draw_sample(sl_context *context, const crowd *all, bool is_x, size_t slots,
@@ -178,29 +176,22 @@ static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all
     return is_made ? tier : NULL;
 }
 
-/* A radius that about three discs in four do not exceed. */
-static double ordinary_radius(const crowd *all)
+static double largest_ordinary_radius(const crowd *all)
 {
-    enum { PICKS = 15 };
-    double radii[PICKS];
-    for (size_t i = 0; i < PICKS; i++) {
-        double radius = pick(all, i)->radius;
-        size_t place = i;
-        for (; place > 0 && radii[place - 1] > radius; place--) {
-            radii[place] = radii[place - 1];
-        }
-        radii[place] = radius;
+    double radii[SL_OUTLIER_SAMPLES];
+    for (size_t i = 0; i < SL_OUTLIER_SAMPLES; i++) {
+        radii[i] = pick(all, i)->radius;
     }
-    return radii[PICKS * 3 / 4];
+    return sl_outlier_limit(radii);
 }
 
 /* Moves to the front the discs that are not much larger than most, and returns them. */
 static crowd take_ordinary(const crowd *all)
 {
-    if (all->count <= MOST_IN_ONE_CELL || all->radii.high <= TIER_SPREAD * all->radii.low) {
+    if (all->count <= MOST_IN_ONE_CELL || all->radii.high <= SL_OUTLIER_RATIO * all->radii.low) {
         return *all;
     }
-    double largest = TIER_SPREAD * ordinary_radius(all);
+    double largest = largest_ordinary_radius(all);
     if (all->radii.high <= largest) {
         return *all;
     }

@@ -1,6 +1,6 @@
 #include "geometry/check.h"
-#include "geometry/meet.h"
 #include "geometry/tolerance.h"
+#include "query/acquire.h"
 #include "query/guidance.h"
 #include "scene/travel.h"
 
@@ -32,46 +32,20 @@ static double hit_tolerance(const flight_state *flight)
     return SL_HIT_SLACK + SL_HIT_ROUNDING * size;
 }
 
-/* The entity's point that is closest to another, which is given in the entity's frame. */
-static sl_closest closest_to(sl_context *context, const sl_entity *entity, sl_vec point)
-{
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_closest closest = sl_closest_on_edges(context, sl_entity_edges(context, entity), point);
-    sl_arena_rewind(&context->scratch, mark);
-    return closest;
-}
-
 static void lock(flight_state *flight, const sl_entity *target)
 {
     if (target && !sl_id_equal(target->id, flight->query->missile.owner)) {
         flight->target = target;
-        flight->aim = closest_to(flight->context, target, target->position).point;
+        flight->aim = sl_closest_on_entity(flight->context, target, target->position).point;
     }
 }
 
 static const sl_entity *acquire(flight_state *flight)
 {
-    sl_context *context = flight->context;
-    const sl_entity_set *set = flight->scene->entities;
-    const sl_entity *best = NULL;
-    double least = INFINITY;
-    for (uint32_t i = 0; i < set->count && sl_spend(context, 1); i++) {
-        const sl_entity *entity = &set->entities[i];
-        sl_vec here = sl_advance(flight->position, entity->velocity, -flight->time);
-        double at_least = sl_distance(here, entity->position) - sl_shape_reach(&entity->shape);
-        if (at_least > least || !sl_selects_index(context, &flight->selector, i)) {
-            continue;
-        }
-        if (flight->query->acquire == SL_ACQUIRE_FIRST) {
-            return entity;
-        }
-        double distance = closest_to(context, entity, here).distance;
-        if (distance < least) {
-            least = distance;
-            best = entity;
-        }
+    if (flight->query->acquire == SL_ACQUIRE_FIRST) {
+        return sl_acquire_first(flight->context, &flight->selector);
     }
-    return best;
+    return sl_acquire_nearest(flight->context, &flight->selector, flight->position, flight->time);
 }
 
 /* Flies a straight leg, unless an entity or a wall stops it. Returns the share that it flew. */

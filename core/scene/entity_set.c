@@ -5,6 +5,7 @@
 #include "base/prefetch.h"
 #include "geometry/check.h"
 #include "geometry/duo.h"
+#include "geometry/meet.h"
 
 enum { ENTITIES_AHEAD = 12 };
 
@@ -55,6 +56,17 @@ static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
     return disc;
 }
 
+static bool index_discs(sl_context *context, sl_arena *arena, sl_entity_set *set, sl_disc *discs,
+                        sl_speed_split speeds)
+{
+    if (!sl_entity_grid_build(context, arena, &set->grid, discs, set->count)) {
+        return false;
+    }
+    set->top_speed = speeds.top_speed;
+    set->faster_classes = sl_index_faster_classes(context, arena, set->entities, speeds);
+    return !sl_failed(context);
+}
+
 bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
 {
@@ -62,15 +74,14 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    sl_duo top_speeds = {0, 0};
+    sl_speed_split speeds = sl_begin_speed_split(entities, count);
     for (uint32_t i = 0; i < count; i++) {
         discs[i] = disc_around(&entities[i], i);
-        top_speeds = sl_duo_max(top_speeds, sl_sizes_of(entities[i].velocity));
+        sl_split_by_speed(context, &speeds, &entities[i], &discs[i]);
     }
     set->entities = entities;
     set->count = (uint32_t)count;
-    set->top_speed = sl_max(top_speeds[0], top_speeds[1]);
-    return sl_entity_grid_build(context, arena, &set->grid, discs, count);
+    return index_discs(context, arena, set, discs, speeds);
 }
 
 static const sl_entity *with_default_ids(sl_context *context, sl_arena *arena,
@@ -109,7 +120,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     if (!discs) {
         return false;
     }
-    sl_duo top_speeds = {0, 0};
+    sl_speed_split speeds = sl_begin_speed_split(entities, count);
     const sl_id first_id = count > 0 ? entities->id : (sl_id){0};
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -121,23 +132,30 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
             return sl_blame(context, "entities", i);
         }
         discs[i] = disc_around(entity, i);
-        top_speeds = sl_duo_max(top_speeds, sl_sizes_of(entity->velocity));
+        sl_split_by_speed(context, &speeds, entity, &discs[i]);
         are_consecutive &= sl_id_follows(first_id, i, entity->id);
     }
     *set = (sl_entity_set){
         .entities = entities,
         .count = (uint32_t)count,
         .ids = sl_id_table_consecutive(entities, count, sizeof *entities),
-        .top_speed = sl_max(top_speeds[0], top_speeds[1]),
     };
     return (are_consecutive || index_ids(context, arena, set)) &&
-           sl_entity_grid_build(context, arena, &set->grid, discs, count);
+           index_discs(context, arena, set, discs, speeds);
 }
 
 sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity)
 {
     sl_shape placed = sl_placed(context, &entity->shape, entity->position, entity->angle);
     return sl_shape_edges(context, &placed);
+}
+
+sl_closest sl_closest_on_entity(sl_context *context, const sl_entity *entity, sl_vec point)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_closest closest = sl_closest_on_edges(context, sl_entity_edges(context, entity), point);
+    sl_arena_rewind(&context->scratch, mark);
+    return closest;
 }
 
 sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id_list ids)

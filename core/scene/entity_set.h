@@ -7,6 +7,7 @@
 #include "base/id_table.h"
 #include "geometry/edge.h"
 #include "index/entity_grid.h"
+#include "scene/speed_class.h"
 
 /* What the index knows of an entity, which spares most searches from reading the entity itself. */
 enum { SL_IS_DISC = 1, SL_IS_SENSOR = 2 };
@@ -17,8 +18,15 @@ typedef struct sl_entity_set {
     uint32_t count;
     sl_id_table ids;
     sl_entity_grid grid; /* a disc around each entity, numbered by its index */
-    double top_speed;    /* along either axis */
+    double top_speed;    /* of the slowest class, which has most of the entities */
+    const sl_speed_class *faster_classes;
 } sl_entity_set;
+
+/* The head of the list of the set's speed classes. */
+static inline sl_speed_class sl_slowest_class(const sl_entity_set *set)
+{
+    return (sl_speed_class){&set->grid, set->top_speed, set->faster_classes};
+}
 
 bool sl_check_entity(sl_context *context, const sl_entity *entity);
 
@@ -38,6 +46,9 @@ static inline sl_id sl_entity_id(const sl_entity_set *set, uint32_t index)
 
 /* The entity's shape where it stands, in scratch memory. */
 sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity);
+
+/* The entity's point that is closest to another, with the entity where it stands. */
+sl_closest sl_closest_on_entity(sl_context *context, const sl_entity *entity, sl_vec point);
 
 typedef struct sl_selector {
     const sl_entity_set *set;

@@ -1,6 +1,7 @@
 #include "scene/trace.h"
 
 #include "geometry/contain.h"
+#include "geometry/tolerance.h"
 
 typedef struct tracer {
     sl_context *context;
@@ -222,21 +223,76 @@ static void record_overlaps(tracer *trace)
     }
 }
 
-/* Each entity is met in its own frame, in which it stands still. */
-static void trace_entities(tracer *trace)
+/* The leg in the entity's frame, in which the entity stands still. */
+static sl_ray leg_relative_to(const sl_leg *leg, const sl_entity *entity)
+{
+    return (sl_ray){sl_advance(leg->from, entity->velocity, -leg->start_time),
+                    sl_advance(leg->to, entity->velocity, -(leg->start_time + leg->duration)),
+                    true};
+}
+
+/* False only if the disc around the moving entity stays out of reach for the whole leg. */
+static bool may_come_within(const sl_leg *leg, double reach, const sl_entity *entity,
+                            const sl_disc *disc)
+{
+    sl_ray ray = leg_relative_to(leg, entity);
+    double rounding = sl_tolerance(sl_magnitude(ray.from) + reach);
+    sl_swath swath = sl_swath_along(ray.from, ray.to, reach + rounding);
+    return sl_swath_may_meet(&swath, disc->center, disc->center, disc->radius);
+}
+
+/* As sl_entities_near, for the entities that may come within reach while the body goes as far along
+ * the leg as `end`. */
+static sl_indices moving_entities_near(const tracer *trace, sl_vec end, double reach)
 {
     sl_context *context = trace->context;
     const sl_leg *leg = trace->leg;
-    double end_time = leg->start_time + leg->duration;
-    double reach = sl_shape_reach(&trace->body->shape) + trace->body->skin +
-                   trace->obstacles->scene->entities->top_speed * end_time;
+    const sl_entity_set *set = trace->obstacles->scene->entities;
+    const sl_speed_class slowest = sl_slowest_class(set);
+    sl_indices owners = {0};
+    sl_discs discs = {0};
+    for (const sl_speed_class *speeds = &slowest; speeds; speeds = speeds->faster) {
+        double drift = speeds->top_speed * (leg->start_time + leg->duration);
+        sl_swath swath = sl_swath_along(leg->from, end, reach + drift);
+        discs.count = 0;
+        sl_entity_grid_gather(context, speeds->grid, &swath, &discs);
+        for (size_t i = 0; i < discs.count; i++) {
+            const sl_disc *disc = discs.items[i];
+            const sl_entity *entity = &set->entities[disc->number];
+            if (!sl_is_too_fast(speeds, entity) && may_come_within(leg, reach, entity, disc) &&
+                sl_selects(context, trace->obstacles->entities, disc)) {
+                SL_PUSH(context, &owners, SL_ENTITY_OWNER | disc->number);
+            }
+        }
+    }
+    sl_sort_indices(owners.items, owners.count);
+    if (trace->obstacles->extra) {
+        SL_PUSH(context, &owners, SL_EXTRA_OWNER);
+    }
+    return owners;
+}
+
+/* The owners of the entities that the body may meet before any wall that has been found. */
+static sl_indices entities_near_leg(const tracer *trace)
+{
+    const sl_leg *leg = trace->leg;
+    double reach = sl_shape_reach(&trace->body->shape) + trace->body->skin;
     double share = trace->found ? sl_min(trace->first->fraction * (1 + 0x1p-30), 1) : 1;
-    sl_swath swath = sl_swath_along(leg->from, sl_lerp(leg->from, leg->to, share), reach);
-    sl_indices owners = sl_entities_near(context, trace->obstacles, &swath);
+    sl_vec end = sl_lerp(leg->from, leg->to, share);
+    if (trace->obstacles->entities && leg->start_time + leg->duration > 0) {
+        return moving_entities_near(trace, end, reach);
+    }
+    sl_swath swath = sl_swath_along(leg->from, end, reach);
+    return sl_entities_near(trace->context, trace->obstacles, &swath);
+}
+
+static void trace_entities(tracer *trace)
+{
+    sl_context *context = trace->context;
+    sl_indices owners = entities_near_leg(trace);
     for (size_t i = 0; i < owners.count && !sl_failed(context); i++) {
         const sl_entity *entity = sl_contact_with(trace->obstacles, owners.items[i]).entity;
-        sl_ray ray = {sl_advance(leg->from, entity->velocity, -leg->start_time),
-                      sl_advance(leg->to, entity->velocity, -end_time), true};
+        sl_ray ray = leg_relative_to(trace->leg, entity);
         sl_edges outline = sl_entity_edges(context, entity);
         if (trace->is_ray) {
             for (size_t j = 0; j < outline.count; j++) {
