@@ -8,8 +8,11 @@
 enum {
     EDGES_PER_CELL = 4, /* before those that several cells share are counted */
     MOST_EDGES_UNDIVIDED = 24,
-    CELLS_PER_EDGE = 16, /* the most that the average edge crosses in the outermost grid */
+    /* The most cells that the average edge crosses; see listings_allowed. */
+    CELLS_PER_EDGE_IF_FEW = 16,
+    CELLS_PER_EDGE = 5,
     CELLS_PER_EDGE_BELOW = 4,
+    LISTINGS_IF_FEW = 1 << 18,
     FEWEST_SUBCELLS = 25,   /* with fewer, the edges are too long for a finer grid to pay */
     LISTINGS_PER_EDGE = 32, /* over all grids: what keeps the memory linear */
     SPARE_LISTINGS = 1 << 16,
@@ -42,6 +45,20 @@ static int32_t divisions(double length, double cell_size)
     return (int32_t)sl_clamp(length / cell_size + 0.5, 1, SL_MOST_DIVISIONS);
 }
 
+/*
+ * How many cells a grid's edges may cross in all. Where edges are long, halving the cells' size
+ * doubles the memory and only halves a search. A small index can afford that, and a large one
+ * would take longer to build for each edge than a small one does.
+ */
+static double listings_allowed(size_t edge_count, int depth)
+{
+    double edges = (double)edge_count;
+    if (depth > 0) {
+        return edges * CELLS_PER_EDGE_BELOW;
+    }
+    return sl_clamp(LISTINGS_IF_FEW, edges * CELLS_PER_EDGE, edges * CELLS_PER_EDGE_IF_FEW);
+}
+
 /* Sizes a grid for the edges within `limit`. Long edges get large cells, lest they fill memory. */
 static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bounds limit, int depth)
 {
@@ -71,7 +88,7 @@ static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bound
 
     sl_vec size = sl_sub(grid.bounds.max, grid.bounds.min);
     double cells = (double)edges.count / EDGES_PER_CELL;
-    double listings = (double)edges.count * (depth == 0 ? CELLS_PER_EDGE : CELLS_PER_EDGE_BELOW);
+    double listings = listings_allowed(edges.count, depth);
     double side = sl_max(sqrt(size.x * size.y / cells), sl_magnitude(size) / cells);
     side = sl_max(side, sl_max(length / listings, sqrt(area / listings)));
     side = edges.count > MOST_EDGES_UNDIVIDED ? sl_max(side, 16 * builder->margin) : INFINITY;
@@ -253,7 +270,9 @@ static void fill_grid(grid_builder *builder, size_t number)
     const pending job = builder->pending.items[number];
     size_t cells = (size_t)grid.columns * (size_t)grid.rows;
     cell_lists lists = {0};
+    /* A list that doubled its way to the leaves' size would leave as much again behind it. */
     if (!sort_into_cells(builder, &grid, job.edges, &lists) ||
+        !SL_RESERVE(context, &builder->lane_edges, lists.starts[cells] + cells * (SL_LANES - 1)) ||
         !SL_RESERVE(context, &builder->cells, cells) ||
         !SL_RESERVE(context, &builder->cell_holders, cells)) {
         return;

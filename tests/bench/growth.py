@@ -18,6 +18,8 @@ from measure import Table, duration, figure, peak_mebibytes, verdict
 MOST_TIME_GROWTH = {"grow-tick": 12, "grow-polygon": 13}
 MOST_MEMORY_GROWTH = {"grow-polygon": 11}
 
+OUTLINE_POINTS = 20_000
+
 
 def _in_process(job, usual_scale, scale, rounds):
     with Engine(SIGHTLINE, job, scenes.path("scatter", usual_scale * scale), {}) as engine:
@@ -50,13 +52,48 @@ def _segments(scale):
     return "PUT", "/maps/grown", {"walls": np.stack([starts, ends], axis=1).tolist()}
 
 
+def _one_wall(kind, points, **other_fields):
+    wall = {"type": kind, "points": points.round(3).tolist(), **other_fields}
+    return "PUT", "/maps/grown", {"walls": [wall]}
+
+
+def _polar(radii, turns):
+    return np.column_stack([radii * np.cos(turns), radii * np.sin(turns)])
+
+
 def _polygon(scale):
     """A star: any line across it meets a large share of its edges, which is a sweep's worst."""
-    count = 20_000 * scale
-    turns = np.arange(count) * math.tau / count
+    count = OUTLINE_POINTS * scale
     radii = np.where(np.arange(count) % 2, 1, 0.9) * count
-    points = np.column_stack([radii * np.cos(turns), radii * np.sin(turns)]).round(3).tolist()
-    return "PUT", "/maps/grown", {"walls": [{"type": "polygon", "points": points}]}
+    return _one_wall("polygon", _polar(radii, np.arange(count) * math.tau / count))
+
+
+def _comb(scale):
+    """It is square, so the teeth grow longer as they grow more."""
+    side = OUTLINE_POINTS * scale // 2
+    teeth = [point for y in range(0, side, 2)
+             for point in ([1, y], [side, y], [side, y + 1], [1, y + 1])]
+    return _one_wall("polygon", np.array([[0, 0], *teeth, [0, side - 1]]))
+
+
+def _spiral(scale):
+    """A band that winds outwards, with 100 points to a turn on each side."""
+    turns = math.tau * (1 + np.arange(OUTLINE_POINTS * scale // 2) / 100)
+    return _one_wall("polygon", np.vstack([_polar(turns, turns), _polar(turns + 3, turns)[::-1]]))
+
+
+def _holes(scale):
+    across = round(math.sqrt(OUTLINE_POINTS * scale / 4))
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    holes = [(square + [2 * x + 1, 2 * y + 1]).tolist()
+             for x in range(across) for y in range(across)]
+    return _one_wall("polygon", square * (2 * across + 1), holes=holes)
+
+
+def _polyline(scale):
+    """A random walk."""
+    steps = np.random.default_rng(1).uniform(-40, 40, (OUTLINE_POINTS * scale, 2))
+    return _one_wall("polyline", steps.cumsum(axis=0))
 
 
 def _grid(scale):
@@ -93,6 +130,10 @@ ROWS = {
     "grow-batch": _http_row("JSON batch of 10,000", _batch),
     "grow-map": _http_row("PUT of 20,000 segments", _segments),
     "grow-polygon": _http_row("PUT of a polygon of 20,000 points", _polygon),
+    "grow-comb": _http_row("The same, as a comb", _comb),
+    "grow-spiral": _http_row("The same, as a spiral", _spiral),
+    "grow-holes": _http_row("The same, as 5,000 holes", _holes),
+    "grow-polyline": _http_row("The same, as a polyline", _polyline),
     "grow-grid": _http_row("PUT of a 1,504 x 64 grid", _grid),
     "grow-world": _http_row("PUT of a world of 10,000", _world),
 }
