@@ -64,9 +64,6 @@ bool api_service_save_worlds(api_service *service, problem *failure);
 /* Starts threads that share the work of large requests. Call it at most once, after use_simd. */
 bool api_service_start_helpers(api_service *service, size_t count);
 
-/* For tests: has jansson parse every body whole. The replies must be the same bytes. */
-void api_service_use_plain_path(api_service *service);
-
 typedef struct api_totals {
     size_t maps, worlds;
 } api_totals;

@@ -5,7 +5,6 @@
  */
 #include "api/batch.h"
 
-#include "json/plain.h"
 #include "json/token.h"
 
 enum {
@@ -132,27 +131,11 @@ static void answer_slice(void *subject, size_t index, size_t thread)
     }
 }
 
-static void answer_plainly(batch *whole, slice *part)
-{
-    api_call *call = whole->call;
-    query_call query = begin_slice(whole, part, call->worker);
-    const value *list = plain_read(call->worker->lasting, call->source.begin,
-                                   (size_t)(call->source.end - call->source.begin),
-                                   call->in.limits->nesting, &part->failure);
-    part->unreadable = !list;
-    for (const value *item = list ? list->first : NULL; item; item = item->next) {
-        answer_item(whole, part, &query, item);
-        sl_context_reset(call->worker->context);
-    }
-    tally(whole, part);
-}
-
 /* The columns of a packed reply are numbered by their place in it, so they are written in order. */
 static size_t slices_wanted(const api_call *call)
 {
     const api_service *service = call->worker->service;
-    bool spread =
-        service->pool && !service->plain_path && !call->request->must_be_quick && !call->in.data;
+    bool spread = service->pool && !call->request->must_be_quick && !call->in.data;
     return spread ? SLICES_PER_THREAD * (service->helper_count + 1) : 1;
 }
 
@@ -238,11 +221,7 @@ static bool answer_list(api_call *call, const scene_source *source, list_place s
         return false;
     }
     put_list(&whole.slices[0].out, NULL);
-    if (call->worker->service->plain_path) {
-        answer_plainly(&whole, &whole.slices[0]);
-    } else {
-        parallel_for(call->worker->service->pool, whole.slice_count, answer_slice, &whole);
-    }
+    parallel_for(call->worker->service->pool, whole.slice_count, answer_slice, &whole);
     join(&whole);
     return judge(&whole);
 }

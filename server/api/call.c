@@ -3,7 +3,6 @@
 #include "api/parameters.h"
 #include "api/routes.h"
 #include "json/packed.h"
-#include "json/plain.h"
 
 /* What a thread that serves other connections will take on: about a millisecond or two. */
 enum {
@@ -48,13 +47,7 @@ bool call_open_body(api_call *call)
 const value *call_read_source(api_call *call)
 {
     decoder *in = &call->in;
-    size_t length = (size_t)(call->source.end - call->source.begin);
-    if (call->worker->service->plain_path) {
-        in->root =
-            plain_read(in->context, call->source.begin, length, in->limits->nesting, in->failure);
-    } else {
-        in->root = reader_read(call->worker->reader, in->context, call->source, in->failure);
-    }
+    in->root = reader_read(call->worker->reader, in->context, call->source, in->failure);
     return in->root;
 }
 

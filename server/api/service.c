@@ -4,11 +4,9 @@
 
 #include "api/storage.h"
 #include "base/memory.h"
-#include "json/tree.h"
 
 api_service *api_service_create(const server_limits *limits)
 {
-    tree_prepare();
     memory_set_limit(limits->memory_bytes);
     api_service *service = calloc(1, sizeof *service);
     if (service) {
@@ -41,11 +39,6 @@ void api_service_destroy(api_service *service)
 void api_service_use_simd(api_service *service, bool enabled)
 {
     service->simd = enabled;
-}
-
-void api_service_use_plain_path(api_service *service)
-{
-    service->plain_path = true;
 }
 
 bool api_service_start_helpers(api_service *service, size_t count)

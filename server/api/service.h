@@ -11,7 +11,6 @@
 struct api_service {
     server_limits limits;
     bool simd;
-    bool plain_path;
     registry maps, worlds;
     periodic reaper;
     struct storage *storage; /* NULL without --data */

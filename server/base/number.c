@@ -65,6 +65,34 @@ double number_from_decimal(uint64_t digits, size_t places)
     return (double)(int64_t)(quotient | inexact) * power_of_half(shift);
 }
 
+/* The value is the nearest to the text, so the two are equal if their significant digits are. */
+bool number_rounds_to_whole(const char *begin, const char *end, double value)
+{
+    if (!(fabs(value) <= 0x1p53) || value != floor(value)) {
+        return false;
+    }
+    uint64_t digits = (uint64_t)fabs(value);
+    while (digits > 0 && digits % 10 == 0) {
+        digits /= 10;
+    }
+    const char *at = begin;
+    while (at < end && *at != 'e' && *at != 'E') {
+        at++;
+    }
+    while (at > begin && (at[-1] == '0' || at[-1] == '.')) {
+        at--;
+    }
+    for (; at > begin; at--) {
+        if (at[-1] >= '0' && at[-1] <= '9') {
+            if ((uint64_t)(at[-1] - '0') != digits % 10) {
+                return true;
+            }
+            digits /= 10;
+        }
+    }
+    return digits != 0;
+}
+
 /* digits / 10^places */
 typedef struct decimal {
     uint64_t digits;

@@ -2,6 +2,7 @@
 #ifndef SERVER_BASE_NUMBER_H
 #define SERVER_BASE_NUMBER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,12 @@ enum { NUMBER_TEXT_SIZE = 48, NUMBER_MOST_DIGITS = 19 };
  * plus sign, and neither "inf" nor "nan".
  */
 const char *number_parse(const char *begin, const char *end, double *value);
+
+/*
+ * Whether `value`, as read from the decimal number in [begin, end), is a whole number up to 2^53 in
+ * size only because it was rounded, as from 1.00000000000000000001 or 9007199254740993.
+ */
+bool number_rounds_to_whole(const char *begin, const char *end, double value);
 
 /* digits / 10^places, correctly rounded. `places` is at least 1, and less than NUMBER_MOST_DIGITS.
  */

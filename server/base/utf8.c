@@ -24,3 +24,14 @@ size_t utf8_character_length(const char *at, const char *end)
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code >= least_of_length[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
+
+char *utf8_write(char *out, uint32_t character)
+{
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int following = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *out++ = (char)(leads[following] | character >> (6 * following));
+    while (following-- > 0) {
+        *out++ = (char)(0x80 | (character >> (6 * following) & 0x3F));
+    }
+    return out;
+}

@@ -39,10 +39,21 @@ bool read_share(decoder *in, const value *json, void *out)
            ((json->number >= 0 && json->number <= 1) || refuse_value(in, json, "from 0 to 1"));
 }
 
-bool read_count(decoder *in, const value *json, void *out)
+/* Checks for a whole number from 0 to 2^53, exactly as it was written. */
+static bool check_whole(decoder *in, const value *json, const char *wanted)
 {
     if (json->kind != VALUE_NUMBER || !is_id_number(json->number)) {
-        return refuse_value(in, json, "a whole number from 0 to 2^53");
+        return refuse_value(in, json, wanted);
+    }
+    return !json->is_rounded ||
+           refuse(in, json, "%.80s must be %s, got a number that only rounds to %.0f",
+                  value_name(in->root, json), wanted, fabs(json->number));
+}
+
+bool read_count(decoder *in, const value *json, void *out)
+{
+    if (!check_whole(in, json, "a whole number from 0 to 2^53")) {
+        return false;
     }
     *(size_t *)out = (size_t)json->number;
     return true;
@@ -154,11 +165,12 @@ bool read_id(decoder *in, const value *json, void *out)
 {
     if (json->kind == VALUE_TEXT) {
         *(sl_id *)out = sl_id_text(json->text, json->count);
-    } else if (json->kind == VALUE_NUMBER && is_id_number(json->number)) {
-        *(sl_id *)out = sl_id_number((uint64_t)json->number);
-    } else {
-        return refuse_value(in, json, "a string, or an integer from 0 to 2^53");
+        return true;
     }
+    if (!check_whole(in, json, "a string, or an integer from 0 to 2^53")) {
+        return false;
+    }
+    *(sl_id *)out = sl_id_number((uint64_t)json->number);
     return true;
 }
 

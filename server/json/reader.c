@@ -1,71 +1,54 @@
+/* Each read_ function returns the end of what it has read, or NULL if it has failed. */
 #include "json/reader.h"
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "json/joint.h"
-#include "json/plain.h"
+#include "json/key_cache.h"
 #include "json/scalar.h"
-#include "json/tree.h"
+#include "json/syntax.h"
 
-enum { FIRST_BLOCK = 64, LARGEST_BLOCK = 4096 };
-
-/* What jansson must have read to be where the reader is, after a value. */
-#define AFTER_ITEM "[\"\""
-#define AFTER_MEMBER "{\"\":\"\""
-#define AFTER_TEXT "\"\""
+enum { FIRST_BLOCK = 64, LARGEST_BLOCK = 4096, HURRIED_CACHE_MISSES = 2000 };
 
 struct reader {
-    joint_memory joints;
     size_t nesting;
+    size_t cache_misses_left;
+    key_cache keys;
     value first_block[FIRST_BLOCK]; /* so that a small text takes nothing from the context */
 };
 
 /* The reading of one text, or of one item of it. */
 typedef struct reading {
-    joint_memory *joints;
+    reader *owner;
     sl_context *context;
     source_text source;
-    size_t nesting, depth;
+    size_t depth_left;
     value *spare, *spare_end;
     size_t block;
     problem *failure;
-    bool explained; /* the problem is set; until then, the list or object around must set it */
+    bool explained; /* the problem is set; until then, the enclosing list or object must set it */
 } reading;
 
 reader *reader_create(const server_limits *limits)
 {
     reader *self = calloc(1, sizeof *self);
-    if (!self) {
-        return NULL;
-    }
-    self->nesting = limits->nesting;
-    self->joints.patience = SIZE_MAX;
-    self->joints.kept = memory_context_create(limits->request_bytes);
-    self->joints.scratch = memory_context_create(limits->request_bytes);
-    if (!self->joints.kept || !self->joints.scratch) {
-        reader_destroy(self);
-        return NULL;
+    if (self) {
+        self->nesting = limits->nesting;
+        reader_hurry(self, false);
     }
     return self;
 }
 
 void reader_destroy(reader *self)
 {
-    if (self) {
-        sl_context_destroy(self->joints.kept);
-        sl_context_destroy(self->joints.scratch);
-        free(self);
-    }
+    free(self);
 }
 
 void reader_hurry(reader *self, bool hurried)
 {
-    enum { HURRIED_PATIENCE = 2000 };
-    self->joints.patience = hurried ? HURRIED_PATIENCE : SIZE_MAX;
+    self->cache_misses_left = hurried ? HURRIED_CACHE_MISSES : SIZE_MAX;
 }
 
-static const char *skip_space(const char *at)
+static inline const char *skip_space(const char *at)
 {
     while ((unsigned char)*at <= ' ' && token_is_space(*at)) {
         at++;
@@ -73,102 +56,69 @@ static const char *skip_space(const char *at)
     return at;
 }
 
-/* Has jansson word the fault in the few tokens from `at`, as it would in the whole text. */
-__attribute__((cold)) static const char *explain(reading *text, const char *before, const char *at)
+/* Sets the problem, unless that has been done, for a failure in what comes next from `at`. */
+__attribute__((cold)) static const char *explain(reading *text, const char *at, syntax_place place)
 {
-    enum { TOKENS_SHOWN = 6 };
-    if (!text->explained) {
-        text->explained = true;
-        tree_excerpt excerpt = {text->source.begin, at, at, before, ""};
-        for (size_t i = 0; i < TOKENS_SHOWN; i++) {
-            excerpt.end = token_end(token_start(excerpt.end, text->source.end), text->source.end);
-        }
-        problem_set(text->failure, ERROR_SYNTAX, "bad JSON");
-        joint_ask_jansson(text->joints, &excerpt, text->failure);
+    if (text->explained) {
+        return NULL;
     }
-    return NULL;
-}
-
-/* jansson refused a piece of the text. Any cause but syntax is already well explained. */
-static const char *piece_refused(reading *text)
-{
-    text->explained = text->failure->code != ERROR_SYNTAX;
-    return NULL;
-}
-
-static const char *out_of_memory(reading *text)
-{
-    problem_from_core(text->failure, text->context);
     text->explained = true;
+    if (sl_context_error(text->context)->status != SL_OK) {
+        problem_from_core(text->failure, text->context);
+    } else {
+        syntax_refuse(text->context, text->source, at, place, text->failure);
+    }
     return NULL;
 }
 
 static bool take_block(reading *text)
 {
-    text->spare = sl_context_allocate(text->context, text->block, sizeof(value));
-    if (!text->spare) {
-        out_of_memory(text);
+    value *block = sl_context_allocate(text->context, text->block, sizeof *block);
+    if (!block) {
         return false;
     }
-    text->spare_end = text->spare + text->block;
+    text->spare = block;
+    text->spare_end = block + text->block;
     text->block = text->block < LARGEST_BLOCK ? 2 * text->block : LARGEST_BLOCK;
     return true;
 }
 
-static inline value *new_value(reading *text, value_key *key)
+static inline value *new_value(reading *text)
 {
     if (text->spare == text->spare_end && !take_block(text)) {
         return NULL;
     }
-    *text->spare = (value){.key = key};
+    *text->spare = (value){0};
     return text->spare++;
 }
 
-__attribute__((cold)) static const char *read_with_jansson(reading *text, const char *at,
-                                                           value *scalar)
-{
-    tree_excerpt excerpt = {at, at, token_end(at, text->source.end), "", ""};
-    const json_t *tree = joint_ask_jansson(text->joints, &excerpt, text->failure);
-    if (!tree) {
-        return piece_refused(text);
-    }
-    return plain_copy(text->context, tree, scalar) ? excerpt.end : out_of_memory(text);
-}
+/* `parent` tells the key cache which key the value is under. */
+static const char *read_list(reading *text, const char *at, uint64_t parent, value *list);
+static const char *read_object(reading *text, const char *at, uint64_t parent, value *object);
 
-static const char *read_list(reading *text, const char *at, joint **known, value *list);
-static const char *read_object(reading *text, const char *at, joint **known, value *object);
-
-static const char *refuse_nesting(reading *text)
-{
-    text->explained = true;
-    tree_refuse_nesting(text->failure, text->nesting);
-    return NULL;
-}
-
-/* `known` is how objects in this place have begun. Returns the value's end, or NULL. */
-static inline const char *read_value(reading *text, const char *at, joint **known, value *read)
+static inline const char *read_value(reading *text, const char *at, uint64_t parent, value *read)
 {
     at = skip_space(at);
-    if (*at == '[' || *at == '{') {
-        if (text->depth == text->nesting) {
-            return refuse_nesting(text);
-        }
-        text->depth++;
-        at = *at == '[' ? read_list(text, at, known, read) : read_object(text, at, known, read);
-        text->depth--;
-        return at;
+    if (*at != '[' && *at != '{') {
+        const char *past = scalar_read_short_number(at, read);
+        return past ? past : scalar_read(text->context, at, text->source.end, read);
     }
-    read->kind = VALUE_NUMBER;
-    const char *past = scalar_read_plain_number(at, &read->number);
-    past = past ? past : scalar_read(at, text->source.end, read);
-    return past ? past : read_with_jansson(text, at, read);
+    if (text->depth_left == 0) {
+        text->explained = true;
+        syntax_refuse_nesting(text->owner->nesting, text->failure);
+        return NULL;
+    }
+    text->depth_left--;
+    at = *at == '[' ? read_list(text, at, parent, read) : read_object(text, at, parent, read);
+    text->depth_left++;
+    return at;
 }
 
 /*
  * One step through a list, from its opening bracket or from the end of an item: reads the next
  * item, or sets `*item` to NULL and passes the closing bracket.
  */
-static inline const char *read_item(reading *text, const char *at, bool first, joint **known,
+static inline const char *read_item(reading *text, const char *at, bool first, uint64_t parent,
                                     value **item)
 {
     const char *mark = skip_space(first ? at + 1 : at);
@@ -178,18 +128,18 @@ static inline const char *read_item(reading *text, const char *at, bool first, j
         return mark + 1;
     }
     if (first || *mark == ',') {
-        *item = new_value(text, NULL);
-        past = *item ? read_value(text, first ? mark : mark + 1, known, *item) : NULL;
+        *item = new_value(text);
+        past = *item ? read_value(text, first ? mark : mark + 1, parent, *item) : NULL;
     }
-    return past ? past : explain(text, first ? "" : AFTER_ITEM, at);
+    return past ? past : explain(text, at, first ? SYNTAX_AT_START : SYNTAX_AFTER_ITEM);
 }
 
-static const char *read_list(reading *text, const char *at, joint **known, value *list)
+static const char *read_list(reading *text, const char *at, uint64_t parent, value *list)
 {
     list->kind = VALUE_LIST;
     for (const value **link = &list->first;; list->count++) {
         value *item = NULL;
-        at = read_item(text, at, list->count == 0, known, &item);
+        at = read_item(text, at, list->count == 0, parent, &item);
         *link = item;
         if (!at || !item) {
             return at;
@@ -198,48 +148,95 @@ static const char *read_list(reading *text, const char *at, joint **known, value
     }
 }
 
-static inline joint *read_joint(reading *text, const char *at, bool opens, joint **known)
+/* Reads a key that is not cached. It goes in the free slot if it can, or else in the context. */
+static const char *read_new_key(reading *text, const char *at, key_tag tag, cached_key *slot,
+                                value *member)
 {
-    if (*known && joint_stands_at(*known, at, text->source.end)) {
-        return *known;
+    reader *owner = text->owner;
+    if (owner->cache_misses_left == 0) {
+        text->explained = true;
+        problem_set(text->failure, ERROR_TOO_EXPENSIVE, "this text has too many different keys");
+        return NULL;
     }
-    joint *found = joint_find(text->joints, known, at, text->source.end, opens, text->failure);
-    if (!found) {
-        piece_refused(text);
+    owner->cache_misses_left--;
+
+    value name = {0};
+    const char *past = scalar_read(text->context, at, text->source.end, &name);
+    if (!past || memchr(name.text, '\0', name.count)) {
+        return NULL;
     }
-    return found;
+    bool has_escape = name.text != at + 1;
+    char *copy = slot->text;
+    if (name.count < KEY_TAG_BYTES && !has_escape && !key_cache_is_full(&owner->keys)) {
+        owner->keys.count++;
+        slot->tag = tag;
+        slot->length = name.count;
+        member->key = &slot->key;
+    } else {
+        member->key = sl_context_allocate(text->context, 1, sizeof(value_key) + name.count + 1);
+        if (!member->key) {
+            return NULL;
+        }
+        copy = (char *)(member->key + 1);
+    }
+    *(char *)mempcpy(copy, name.text, name.count) = '\0';
+    *member->key = (value_key){.text = copy};
+    return past;
 }
 
-static const char *read_object(reading *text, const char *at, joint **known, value *object)
+static inline const char *read_member(reading *text, const char *at, uint64_t parent, value *member)
+{
+    at = skip_space(at);
+    if (*at != '"') {
+        return NULL;
+    }
+    key_tag tag = key_tag_of(at + 1, text->source.end, parent);
+    cached_key *slot = key_cache_slot(&text->owner->keys, &tag);
+    if (slot->key.text) {
+        member->key = &slot->key;
+        at += slot->length + strlen("\"\"");
+    } else {
+        at = read_new_key(text, at, tag, slot, member);
+        if (!at) {
+            return NULL;
+        }
+    }
+    at = skip_space(at);
+    return *at == ':' ? read_value(text, at + 1, tag.words[0], member) : NULL;
+}
+
+static const char *read_object(reading *text, const char *at, uint64_t parent, value *object)
 {
     object->kind = VALUE_OBJECT;
-    object->first = NULL;
     for (const value **link = &object->first;; object->count++) {
-        joint *step = read_joint(text, at, object->count == 0, known);
-        if (step && step->closes) {
-            return at + step->length;
+        bool first = object->count == 0;
+        const char *mark = skip_space(first ? at + 1 : at);
+        if (*mark == '}') {
+            return mark + 1;
         }
-        value *member = step ? new_value(text, &step->key) : NULL;
+        value *member = first || *mark == ',' ? new_value(text) : NULL;
         const char *past =
-            member ? read_value(text, at + step->length, &step->inside, member) : NULL;
+            member ? read_member(text, first ? mark : mark + 1, parent, member) : NULL;
         if (!past) {
-            return explain(text, object->count == 0 ? "" : AFTER_MEMBER, at);
+            return explain(text, at, first ? SYNTAX_AT_START : SYNTAX_AFTER_MEMBER);
         }
         *link = member;
         link = &member->next;
-        known = &step->after;
         at = past;
     }
 }
 
+/* Values point into the key cache, so a full cache is emptied only between readings. */
 static reading begin_reading(reader *self, sl_context *context, source_text source,
                              problem *failure)
 {
-    joint_forget_if_full(&self->joints);
-    return (reading){.joints = &self->joints,
+    if (key_cache_is_full(&self->keys)) {
+        memset(&self->keys, 0, sizeof self->keys);
+    }
+    return (reading){.owner = self,
                      .context = context,
                      .source = source,
-                     .nesting = self->nesting,
+                     .depth_left = self->nesting,
                      .spare = self->first_block,
                      .spare_end = self->first_block + FIRST_BLOCK,
                      .block = FIRST_BLOCK,
@@ -248,16 +245,16 @@ static reading begin_reading(reader *self, sl_context *context, source_text sour
 
 static bool expect_end(reading *text, const char *at)
 {
-    return skip_space(at) == text->source.end || explain(text, AFTER_TEXT, at) != NULL;
+    return skip_space(at) == text->source.end || explain(text, at, SYNTAX_AFTER_ROOT) != NULL;
 }
 
 const value *reader_read(reader *self, sl_context *context, source_text source, problem *failure)
 {
     reading text = begin_reading(self, context, source, failure);
-    value *root = new_value(&text, NULL);
-    const char *past = root ? read_value(&text, source.begin, &self->joints.outermost, root) : NULL;
+    value *root = new_value(&text);
+    const char *past = root ? read_value(&text, source.begin, 0, root) : NULL;
     if (!past) {
-        explain(&text, "", source.begin);
+        explain(&text, source.begin, SYNTAX_AT_START);
     }
     return past && expect_end(&text, past) ? root : NULL;
 }
@@ -266,9 +263,9 @@ bool reader_read_item(reader *self, sl_context *context, source_text source, lis
                       const value **item, problem *failure)
 {
     reading text = begin_reading(self, context, source, failure);
-    text.depth = 1;
+    text.depth_left--;
     value *read = NULL;
-    place->at = read_item(&text, place->at, place->index == 0, &self->joints.outermost, &read);
+    place->at = read_item(&text, place->at, place->index == 0, 0, &read);
     place->index += read != NULL;
     *item = read;
     return place->at && (read || expect_end(&text, place->at));

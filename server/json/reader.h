@@ -1,10 +1,9 @@
 /*
- * The fast path from JSON text to values. jansson interprets each joint of an object the first time
- * it is met (see joint.h), reads every string with an escape, and words every syntax error; the
- * rest is comparing bytes and converting numbers. jansson never builds a tree of the whole text.
+ * The reader of requests: strict JSON to values, in one pass. A text that it refuses is explained
+ * by jansson (see syntax.h), and tests compare the two on every text.
  *
- * A reader belongs to one thread. Values live in the context given, and only until the reader's
- * next call.
+ * A reader belongs to one thread. The context given must hold no error. Values live in that
+ * context, and only until the reader's next call.
  */
 #ifndef SERVER_JSON_READER_H
 #define SERVER_JSON_READER_H
@@ -19,7 +18,10 @@ typedef struct reader reader;
 reader *reader_create(const server_limits *limits);
 void reader_destroy(reader *self);
 
-/* From now on, a hurried reader gives up, as too_expensive, once it has needed jansson often. */
+/*
+ * Finding the field for a key that is not cached is slow. From now on, a hurried reader gives up as
+ * too_expensive once it has met many such keys.
+ */
 void reader_hurry(reader *self, bool hurried);
 
 /* NULL sets the problem. */

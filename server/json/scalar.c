@@ -1,61 +1,165 @@
 #include "json/scalar.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/utf8.h"
+#include "json/tree.h"
 
-static const char *read_string(const char *at, const char *end, value *scalar)
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_COUNT = 0x400 };
+
+static bool is_digit(char byte)
 {
-    const char *past = at + 1;
-    while (*past != '"') {
-        unsigned char byte = (unsigned char)*past;
-        size_t length = byte < 0x80 ? 1 : utf8_character_length(past, end);
-        if (byte < ' ' || byte == '\\' || length == 0) {
-            return NULL;
-        }
-        past += length;
-    }
-    scalar->kind = VALUE_TEXT;
-    scalar->text = at + 1;
-    scalar->count = (uint32_t)(past - scalar->text);
-    return past + 1;
+    return byte >= '0' && byte <= '9';
 }
 
-/* number_parse would also take ".5", "01" and "1.", which JSON does not. */
-static const char *read_number(const char *at, const char *end, double *number)
+/* Reads an escape such as \u00e9, and returns its end or NULL. */
+static const char *read_code_unit(const char *at, uint32_t *unit)
 {
-    const char *digits = at + (*at == '-');
-    const char *past = digits;
-    while (scalar_is_digit(*past)) {
-        past++;
-    }
-    if (past == digits || (*digits == '0' && past - digits > 1) ||
-        (*past == '.' && !scalar_is_digit(past[1]))) {
+    enum { ESCAPE_LENGTH = 6 };
+    if (at[0] != '\\' || at[1] != 'u') {
         return NULL;
     }
-    past = number_parse(at, end, number);
-    if (!past || !scalar_may_precede(*past)) {
+    *unit = 0;
+    for (size_t i = 2; i < ESCAPE_LENGTH; i++) {
+        uint32_t letter = ((unsigned char)at[i] | (uint32_t)' ') - 'a';
+        if (!is_digit(at[i]) && letter > 'f' - 'a') {
+            return NULL;
+        }
+        *unit = 16 * *unit + (is_digit(at[i]) ? (uint32_t)(at[i] - '0') : 10 + letter);
+    }
+    return at + ESCAPE_LENGTH;
+}
+
+/* Reads any escape, or a surrogate pair of them, and returns its end or NULL. */
+static const char *read_escape(const char *at, uint32_t *character)
+{
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter = memchr(letters, at[1], sizeof letters - 1);
+    if (letter) {
+        *character = (uint32_t)meanings[letter - letters];
+        return at + 2;
+    }
+    at = read_code_unit(at, character);
+    if (!at || *character - LOW_SURROGATE < SURROGATE_COUNT) {
         return NULL;
     }
-    /* 2^53 + 1 would round down to the greatest id, and so name the wrong thing. */
-    if (*number == 0x1p53 && strncmp(at, "9007199254740993", 16) == 0) {
-        *number = nextafter(*number, INFINITY);
+    if (*character - HIGH_SURROGATE >= SURROGATE_COUNT) {
+        return at;
     }
+    uint32_t low = 0;
+    at = read_code_unit(at, &low);
+    *character = 0x10000 + (*character - HIGH_SURROGATE) * SURROGATE_COUNT + (low - LOW_SURROGATE);
+    return low - LOW_SURROGATE < SURROGATE_COUNT ? at : NULL;
+}
+
+/* Stops at a quote, a backslash, a control character or a byte that is not UTF-8. */
+static const char *skip_characters(const char *at, const char *end)
+{
+    for (;;) {
+        unsigned char byte = (unsigned char)*at;
+        size_t length = byte < 0x80 ? 1 : utf8_character_length(at, end);
+        if (byte == '"' || byte == '\\' || byte < ' ' || length == 0) {
+            return at;
+        }
+        at += length;
+    }
+}
+
+/* Decoding never lengthens a string. */
+static const char *read_escaped_string(sl_context *context, const char *at, const char *end,
+                                       value *scalar)
+{
+    char *decoded = sl_context_allocate(context, (size_t)(token_end(at, end) - at), 1);
+    if (!decoded) {
+        return NULL;
+    }
+    char *out = decoded;
+    for (at++;;) {
+        const char *stop = skip_characters(at, end);
+        out = mempcpy(out, at, (size_t)(stop - at));
+        if (*stop == '"') {
+            scalar->text = decoded;
+            scalar->count = (uint32_t)(out - decoded);
+            return stop + 1;
+        }
+        uint32_t character = 0;
+        at = *stop == '\\' ? read_escape(stop, &character) : NULL;
+        if (!at) {
+            return NULL;
+        }
+        out = utf8_write(out, character);
+    }
+}
+
+static const char *read_string(sl_context *context, const char *at, const char *end, value *scalar)
+{
+    const char *stop = skip_characters(at + 1, end);
+    scalar->kind = VALUE_TEXT;
+    if (*stop != '"') {
+        return read_escaped_string(context, at, end, scalar);
+    }
+    scalar->text = at + 1;
+    scalar->count = (uint32_t)(stop - scalar->text);
+    return stop + 1;
+}
+
+/* The end of one digit or more, or NULL. */
+static const char *skip_digits(const char *at)
+{
+    size_t count = strspn(at, "0123456789");
+    return count > 0 ? at + count : NULL;
+}
+
+/* The end of a number as JSON spells it, or NULL. number_parse also takes ".5", "01" and "1.". */
+static const char *skip_number(const char *at)
+{
+    at += *at == '-';
+    at = *at == '0' ? at + 1 : skip_digits(at);
+    if (at && *at == '.') {
+        at = skip_digits(at + 1);
+    }
+    if (at && (*at == 'e' || *at == 'E')) {
+        at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
+    }
+    return at;
+}
+
+/* number_parse refuses a number that is too small as well as one that is too large. */
+static bool read_tiny_number(sl_context *context, const char *at, const char *past, double *number)
+{
+    json_error_t error;
+    json_t *tree = tree_parse(context, at, (size_t)(past - at), &error);
+    bool is_tiny = tree != NULL;
+    *number = json_number_value(tree);
+    json_decref(tree);
+    return is_tiny;
+}
+
+static const char *read_number(sl_context *context, const char *at, value *scalar)
+{
+    const char *past = skip_number(at);
+    if (!past || !token_is_boundary(*past) ||
+        !(number_parse(at, past, &scalar->number) ||
+          read_tiny_number(context, at, past, &scalar->number))) {
+        return NULL;
+    }
+    scalar->kind = VALUE_NUMBER;
+    scalar->is_rounded = number_rounds_to_whole(at, past, scalar->number);
     return past;
 }
 
 static const char *read_word(const char *at, const char *word)
 {
     size_t length = strlen(word);
-    return strncmp(at, word, length) == 0 && scalar_may_precede(at[length]) ? at + length : NULL;
+    return strncmp(at, word, length) == 0 && token_is_boundary(at[length]) ? at + length : NULL;
 }
 
-const char *scalar_read(const char *at, const char *end, value *scalar)
+const char *scalar_read(sl_context *context, const char *at, const char *end, value *scalar)
 {
     switch (*at) {
     case '"':
-        return read_string(at, end, scalar);
+        return read_string(context, at, end, scalar);
     case 'n':
         scalar->kind = VALUE_NULL;
         return read_word(at, "null");
@@ -65,7 +169,6 @@ const char *scalar_read(const char *at, const char *end, value *scalar)
         scalar->flag = *at == 't';
         return read_word(at, scalar->flag ? "true" : "false");
     default:
-        scalar->kind = VALUE_NUMBER;
-        return read_number(at, end, &scalar->number);
+        return read_number(context, at, scalar);
     }
 }

@@ -1,6 +1,6 @@
 /*
- * The numbers, strings and words that need no interpreting, read in place. What is declined here
- * goes to jansson, so declining is always safe. The text must be followed by a NUL.
+ * JSON's strings, numbers and words. The text must be followed by a NUL, and a scalar that is not
+ * valid JSON gives NULL in place of its end.
  */
 #ifndef SERVER_JSON_SCALAR_H
 #define SERVER_JSON_SCALAR_H
@@ -8,16 +8,6 @@
 #include "base/number.h"
 #include "json/token.h"
 #include "json/value.h"
-
-static inline bool scalar_is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
-static inline bool scalar_may_precede(char byte)
-{
-    return byte == ',' || byte == ']' || byte == '}' || token_is_space(byte);
-}
 
 /* Appends a run of digits to `number`, which may overflow, and returns the run's end. */
 static inline const char *scalar_read_digits(const char *at, uint64_t *number)
@@ -30,16 +20,19 @@ static inline const char *scalar_read_digits(const char *at, uint64_t *number)
     return at;
 }
 
-/* A number of up to 19 digits, no more than 15 of them before the point, and with no exponent. */
-static inline const char *scalar_read_plain_number(const char *at, double *number)
+/*
+ * The short way for nearly all numbers: up to 19 digits, no more than 15 of them before the point,
+ * and no exponent. NULL leaves the text to scalar_read.
+ */
+static inline const char *scalar_read_short_number(const char *at, value *scalar)
 {
-    enum { MOST_WHOLE_DIGITS = 15 };
+    enum { EXACT_DIGITS = 15 }; /* a double tells apart all decimals of this length */
     bool negative = *at == '-';
     const char *first = at + negative;
     uint64_t digits = 0;
     const char *past = scalar_read_digits(first, &digits);
     size_t whole_count = (size_t)(past - first);
-    if (whole_count == 0 || whole_count > MOST_WHOLE_DIGITS || (*first == '0' && whole_count > 1)) {
+    if (whole_count == 0 || whole_count > EXACT_DIGITS || (*first == '0' && whole_count > 1)) {
         return NULL;
     }
     double size = (double)(int64_t)digits;
@@ -51,12 +44,19 @@ static inline const char *scalar_read_plain_number(const char *at, double *numbe
             return NULL;
         }
         size = number_from_decimal(digits, places);
+        if (size == (double)(int64_t)size && whole_count + places > EXACT_DIGITS) {
+            return NULL; /* it may be whole only by rounding */
+        }
     }
-    *number = negative ? -size : size;
-    return scalar_may_precede(*past) ? past : NULL;
+    scalar->kind = VALUE_NUMBER;
+    scalar->number = negative ? -size : size;
+    return token_is_boundary(*past) ? past : NULL;
 }
 
-/* Any scalar. Returns its end, or NULL. */
-const char *scalar_read(const char *at, const char *end, value *scalar);
+/*
+ * Reads any scalar. A string with an escape is decoded into the context, and any other borrows the
+ * text. When memory runs out, the result is NULL and the context has the error.
+ */
+const char *scalar_read(sl_context *context, const char *at, const char *end, value *scalar);
 
 #endif

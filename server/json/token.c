@@ -45,6 +45,23 @@ const char *token_end(const char *at, const char *end)
     return at;
 }
 
+const char *token_value_end(const char *at, const char *end)
+{
+    if (at == end || (*at != '[' && *at != '{')) {
+        return token_end(at, end);
+    }
+    for (size_t depth = 0; at < end;) {
+        char byte = *at;
+        at = byte == '"' ? token_end(at, end) : at + 1;
+        if (byte == '[' || byte == '{') {
+            depth++;
+        } else if ((byte == ']' || byte == '}') && --depth == 0) {
+            break;
+        }
+    }
+    return at;
+}
+
 const char *token_skip_byte_order_mark(const char *text, const char *end)
 {
     return end - text >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;

@@ -1,8 +1,6 @@
 /*
- * Parsing with jansson, made safe for text from outside. jansson misreads or aborts if an
- * allocation fails, so the most that it could need is counted first and taken from the context in
- * one piece. A tree therefore lives until the context is reset: never change it or json_decref it.
- * Every number is a real, and of a repeated key the last is kept. Any thread may call these.
+ * The one call to jansson's parser. jansson allocates with malloc, which no memory limit counts, so
+ * it is given only a short text or a few tokens at a time.
  */
 #ifndef SERVER_JSON_TREE_H
 #define SERVER_JSON_TREE_H
@@ -11,24 +9,20 @@
 
 #include "base/problem.h"
 
-/* Sets jansson's process-wide state. Call it before any thread starts; later calls do nothing. */
-void tree_prepare(void);
+/* The longest text that may hold more than a few tokens. */
+enum { TREE_SHORT_TEXT = 16 * 1024 };
 
-/* Parses a whole text, after any byte-order mark. Returns NULL with the problem set. */
-const json_t *tree_parse(sl_context *context, const char *text, size_t length, size_t nesting,
-                         problem *failure);
+/*
+ * Every number is read as a real, and of a repeated key the last is kept. The text must hold no NUL
+ * byte, because jansson skips one that follows a number. The caller frees the tree with
+ * json_decref. NULL sets the error.
+ */
+json_t *tree_parse(sl_context *context, const char *text, size_t length, json_error_t *error);
 
-/* A few tokens of a text, with what must stand before and after them to make them whole. */
-typedef struct tree_excerpt {
-    const char *text; /* where lines and columns are counted from */
-    const char *begin, *end;
-    const char *before, *after;
-} tree_excerpt;
+/* False if the parse failed for lack of memory. */
+bool tree_is_syntax_error(const json_error_t *error);
 
-const json_t *tree_parse_excerpt(sl_context *context, const tree_excerpt *excerpt,
-                                 problem *failure);
-
-/* The refusal of a text that nests deeper than `nesting`. Returns false. */
-bool tree_refuse_nesting(problem *failure, size_t nesting);
+/* Sets the problem for a parse that lacked memory, and returns false. */
+bool tree_refuse_memory(const sl_context *context, problem *failure);
 
 #endif

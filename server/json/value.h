@@ -6,15 +6,7 @@
 #include <stdint.h>
 
 #include "base/problem.h"
-
-typedef enum value_kind {
-    VALUE_NULL,
-    VALUE_FLAG,
-    VALUE_NUMBER,
-    VALUE_TEXT,
-    VALUE_LIST,
-    VALUE_OBJECT,
-} value_kind;
+#include "json/value_kind.h"
 
 /* Shared by the members that a client sends again and again, so it remembers what it last meant. */
 typedef struct value_key {
@@ -27,7 +19,10 @@ typedef struct value_key {
 typedef struct value value;
 struct value {
     value_kind kind;
-    uint32_t count; /* of a text's bytes, a list's items or an object's members */
+    union {
+        uint32_t count;  /* of a text's bytes, a list's items or an object's members */
+        bool is_rounded; /* of a number: it is whole, but the number that was written is another */
+    };
     union {
         bool flag;
         double number;

@@ -18,15 +18,14 @@ typedef struct document {
 bool document_parse(level_reader *reader, level_text text, const char *path, document *parsed);
 
 /* The text, brackets included, of a list that was left unread. Empty if the member is not one. */
-level_text document_bulk(level_reader *reader, const document *source, node parent,
-                         const char *name);
-
-/* The item, and every text in it, lasts only for the call. To stop the walk, fail the read. */
-typedef void item_visitor(void *state, node item);
+level_text document_bulk(level_reader *reader, node parent, const char *name);
 
 /* Visits a list of tiles or objects that was left unread, or in XML the children `element_name`. */
 bool document_visit(level_reader *reader, const document *source, node parent, const char *name,
                     const char *element_name, item_visitor *visit, void *state);
+
+/* Reads a whole number from 0 to UINT32_MAX in any spelling. Returns its end, or NULL. */
+const char *document_read_whole(const char *at, const char *end, uint32_t *number);
 
 /* Reads exactly `count` whole numbers, parted by commas, and maybe in brackets. */
 bool document_read_numbers(level_reader *reader, level_text text, uint32_t *numbers, size_t count);

@@ -1,72 +1,64 @@
 #include "levels/encoding.h"
 
-#include "json/token.h"
+#include <iconv.h>
 
-enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    HIGH_SURROGATES = 0xD800,
-    LOW_SURROGATES = 0xDC00,
-    SURROGATE_BITS = 0x3FF,
-};
+#include "json/token.h"
 
 static bool starts_with(level_text text, const char *bytes, size_t length)
 {
     return text.length >= length && memcmp(text.text, bytes, length) == 0;
 }
 
-static uint32_t unit_at(level_text text, size_t offset, bool big_endian)
+/* Every format starts with a byte-order mark or with ASCII, and either one shows the byte order. */
+static bool starts_utf16(uint8_t high, uint8_t low)
 {
-    const unsigned char *bytes = (const unsigned char *)text.text + offset;
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
+    return (high == 0xFE && low == 0xFF) || (high == 0 && low >= '\t' && low < 0x7F);
 }
 
-/* Without a mark, it shows in the first character, which is ASCII in every format. */
-static bool is_utf16(level_text text, bool big_endian)
+/* iconv's name for the text's kind of UTF-16, or NULL if the text is not UTF-16. */
+static const char *utf16_name(level_text text)
 {
-    uint32_t first = text.length >= 2 ? unit_at(text, 0, big_endian) : 0;
-    return first == BYTE_ORDER_MARK || (first >= '\t' && first < 0x7F);
-}
-
-static char *write_utf8(char *out, uint32_t character)
-{
-    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int following = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    *out++ = (char)(leads[following] | character >> (6 * following));
-    while (following-- > 0) {
-        *out++ = (char)(0x80 | (character >> (6 * following) & 0x3F));
+    const uint8_t *bytes = (const uint8_t *)text.text;
+    if (text.length < 2) {
+        return NULL;
     }
-    return out;
+    if (starts_utf16(bytes[0], bytes[1])) {
+        return "UTF-16BE";
+    }
+    return starts_utf16(bytes[1], bytes[0]) ? "UTF-16LE" : NULL;
 }
 
-static bool is_among(uint32_t unit, uint32_t surrogates)
+/* The bytes before the first NUL character. No level has one, but UTF-32 is full of them. */
+static size_t length_before_nul(level_text text)
 {
-    return (unit & ~(uint32_t)SURROGATE_BITS) == surrogates;
+    size_t length = 0;
+    while (length + 2 <= text.length && (text.text[length] || text.text[length + 1])) {
+        length += 2;
+    }
+    return length;
 }
 
-static bool convert_utf16(level_reader *reader, level_text *text, bool big_endian)
+static bool convert(level_reader *reader, const char *encoding, level_text *text)
 {
-    char *converted = reader_allocate(reader, text->length / 2 * 3 + 1, 1);
+    size_t room = text->length / 2 * 3;
+    char *converted = reader_allocate(reader, room + 1, 1);
     if (!converted) {
         return false;
     }
-    char *out = converted;
-    size_t offset = 0;
-    for (; offset + 2 <= text->length; offset += 2) {
-        uint32_t character = unit_at(*text, offset, big_endian);
-        uint32_t next = offset + 4 <= text->length ? unit_at(*text, offset + 2, big_endian) : 0;
-        if (is_among(character, HIGH_SURROGATES) && is_among(next, LOW_SURROGATES)) {
-            character = 0x10000 + ((character & SURROGATE_BITS) << 10 | (next & SURROGATE_BITS));
-            offset += 2;
-        } else if (character == 0 || is_among(character, HIGH_SURROGATES) ||
-                   is_among(character, LOW_SURROGATES)) {
-            break;
-        }
-        out = write_utf8(out, character);
-    }
-    if (offset != text->length) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
         return reader_fail(reader, ERROR_SYNTAX,
-                           "the file starts as UTF-16, but byte %zu is not; save it as UTF-8",
-                           offset);
+                           "this system cannot convert UTF-16; save the file as UTF-8");
+    }
+    char *in = (char *)text->text;
+    char *out = converted;
+    size_t left = length_before_nul(*text);
+    iconv(converter, &in, &left, &out, &room);
+    iconv_close(converter);
+    if (in != text->text + text->length) {
+        return reader_fail(reader, ERROR_SYNTAX,
+                           "the file starts as UTF-16, but byte %td is not; save it as UTF-8",
+                           in - text->text);
     }
     *out = '\0';
     *text = (level_text){converted, (size_t)(out - converted)};
@@ -81,8 +73,8 @@ bool encoding_to_utf8(level_reader *reader, level_text *text)
     if (starts_with(*text, "version https://git-lfs", 23)) {
         return reader_fail(reader, ERROR_SYNTAX, "the file is a Git LFS pointer; run git lfs pull");
     }
-    bool big_endian = is_utf16(*text, true);
-    if ((big_endian || is_utf16(*text, false)) && !convert_utf16(reader, text, big_endian)) {
+    const char *encoding = utf16_name(*text);
+    if (encoding && !convert(reader, encoding, text)) {
         return false;
     }
     const char *end = text->text + text->length;

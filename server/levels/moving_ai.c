@@ -11,7 +11,7 @@ static bool read_size(level_reader *reader, const line_reader *lines, level_text
     const char *end = text.text + text.length;
     double value = 0;
     if (number_parse(text.text, end, &value) != end || value < 1 || value > INT32_MAX ||
-        value != floor(value)) {
+        value != floor(value) || number_rounds_to_whole(text.text, end, value)) {
         return reader_fail(reader, ERROR_INVALID,
                            "line %zu: the height and width must be whole numbers from 1 to %d",
                            lines->number, INT32_MAX);

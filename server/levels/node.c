@@ -6,10 +6,10 @@
 
 enum { LONGEST_NUMBER = 400 };
 
-static const json_t *member(node parent, const char *name)
+static const level_value *member(node parent, const char *name)
 {
-    const json_t *value = json_object_get(parent.json, name);
-    return json_is_null(value) ? NULL : value;
+    const level_value *value = level_value_member(parent.json, name);
+    return value && value->kind != VALUE_NULL ? value : NULL;
 }
 
 node node_child(node parent, const char *name)
@@ -24,9 +24,12 @@ node node_child(node parent, const char *name)
 
 const char *node_text(node parent, const char *name, const char *fallback)
 {
-    const char *text =
-        parent.xml ? xml_attribute(parent.xml, name) : json_string_value(member(parent, name));
-    return text ? text : fallback;
+    if (parent.xml) {
+        const char *text = xml_attribute(parent.xml, name);
+        return text ? text : fallback;
+    }
+    const level_value *json = member(parent, name);
+    return json && json->kind == VALUE_TEXT ? json->text : fallback;
 }
 
 bool node_text_is(node parent, const char *name, const char *expected)
@@ -34,16 +37,22 @@ bool node_text_is(node parent, const char *name, const char *expected)
     return strcmp(node_text(parent, name, ""), expected) == 0;
 }
 
-const char *node_scalar(const json_t *value, char room[NUMBER_TEXT_SIZE])
+const char *node_scalar(const level_value *value, char room[NUMBER_TEXT_SIZE])
 {
-    if (json_is_number(value)) {
-        number_format(json_number_value(value), room);
+    switch (value ? value->kind : VALUE_NULL) {
+    case VALUE_NUMBER:
+        if (value->text) {
+            return value->text;
+        }
+        number_format(value->number, room);
         return room;
+    case VALUE_FLAG:
+        return value->flag ? "true" : "false";
+    case VALUE_TEXT:
+        return value->text;
+    default:
+        return "";
     }
-    if (json_is_boolean(value)) {
-        return json_is_true(value) ? "true" : "false";
-    }
-    return json_is_string(value) ? json_string_value(value) : "";
 }
 
 /* Moves past a number and the space round it. Gives NaN when there is none. */
@@ -57,12 +66,12 @@ static double take_number(const char **at, const char *end)
 
 double node_number(level_reader *reader, node parent, const char *name, double fallback)
 {
-    const json_t *json = member(parent, name);
+    const level_value *json = member(parent, name);
     const char *text = node_text(parent, name, NULL);
     if (!json && !text) {
         return fallback;
     }
-    double value = json_is_number(json) ? json_number_value(json) : NAN;
+    double value = json && json->kind == VALUE_NUMBER ? json->number : NAN;
     if (text) {
         const char *at = text;
         value = take_number(&at, text + strnlen(text, LONGEST_NUMBER));
@@ -77,14 +86,39 @@ double node_number(level_reader *reader, node parent, const char *name, double f
     return fallback;
 }
 
+/* Fails the read if the field's value is a whole number only because it was rounded. */
+static bool check_exact(level_reader *reader, node parent, const char *name, double value)
+{
+    const level_value *json = member(parent, name);
+    const char *text = json ? json->text : node_text(parent, name, NULL);
+    if (!text) {
+        return true;
+    }
+    const char *end = text + strlen(text);
+    const char *begin = token_start(text, end);
+    return !number_rounds_to_whole(begin, token_end(begin, end), value) ||
+           reader_fail(reader, ERROR_INVALID, "%s must be a whole number, got %s", name,
+                       excerpt_of(begin).text);
+}
+
 uint32_t node_whole(level_reader *reader, node parent, const char *name, uint32_t fallback)
 {
     double value = node_number(reader, parent, name, fallback);
     if (value >= 0 && value <= UINT32_MAX && value == floor(value)) {
-        return (uint32_t)value;
+        return check_exact(reader, parent, name, value) ? (uint32_t)value : fallback;
     }
     reader_fail(reader, ERROR_INVALID, "%s must be a whole number from 0 to %u, got %.15g", name,
                 UINT32_MAX, value);
+    return fallback;
+}
+
+int64_t node_integer(level_reader *reader, node parent, const char *name, int64_t fallback)
+{
+    double value = node_number(reader, parent, name, (double)fallback);
+    if (value == floor(value)) {
+        return check_exact(reader, parent, name, value) ? (int64_t)value : fallback;
+    }
+    reader_fail(reader, ERROR_INVALID, "%s must be a whole number, got %.15g", name, value);
     return fallback;
 }
 
@@ -124,11 +158,11 @@ const sl_vec *node_points(level_reader *reader, node list, size_t *count)
     if (list.xml) {
         return points_from_text(reader, node_text(list, "points", ""), count);
     }
-    *count = json_array_size(list.json);
+    *count = node_is_list(list) ? list.json->count : 0;
     sl_vec *points = reader_allocate(reader, *count, sizeof *points);
-    bool sound = points && json_is_array(list.json);
+    bool sound = points && node_is_list(list);
     for (size_t i = 0; sound && i < *count; i++) {
-        node point = {.json = json_array_get(list.json, i)};
+        node point = {.json = &list.json->items[i]};
         points[i] = node_vector(reader, point, "x", "y", (sl_vec){NAN, NAN});
         sound = !isnan(points[i].x) && !isnan(points[i].y);
     }
@@ -139,11 +173,24 @@ const sl_vec *node_points(level_reader *reader, node list, size_t *count)
     return points;
 }
 
+static node_cursor children_of(const level_value *json, value_kind kind)
+{
+    return json && json->kind == kind
+               ? (node_cursor){.item = json->items, .items_left = json->count}
+               : (node_cursor){0};
+}
+
 node_cursor node_items(node parent, const char *name, const char *element_name)
 {
-    return (node_cursor){.array = member(parent, name),
-                         .element = parent.xml ? parent.xml->first_child : NULL,
-                         .element_name = element_name};
+    if (parent.xml) {
+        return (node_cursor){.element = parent.xml->first_child, .element_name = element_name};
+    }
+    return children_of(member(parent, name), VALUE_LIST);
+}
+
+node_cursor node_members(node object)
+{
+    return children_of(object.json, VALUE_OBJECT);
 }
 
 bool node_next(node_cursor *cursor, node *item)
@@ -156,6 +203,11 @@ bool node_next(node_cursor *cursor, node *item)
             return true;
         }
     }
-    *item = (node){.json = json_array_get(cursor->array, cursor->index++)};
-    return item->json != NULL;
+    if (cursor->items_left == 0) {
+        *item = (node){0};
+        return false;
+    }
+    cursor->items_left--;
+    *item = (node){.json = cursor->item++};
+    return true;
 }

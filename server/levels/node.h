@@ -6,20 +6,30 @@
 #ifndef SERVER_LEVELS_NODE_H
 #define SERVER_LEVELS_NODE_H
 
-#include <jansson.h>
-
 #include "base/number.h"
+#include "levels/json_value.h"
 #include "levels/xml.h"
 
 /* A zeroed node is absent. */
 typedef struct node {
-    const json_t *json;
+    const level_value *json;
     const xml_element *xml;
 } node;
 
 static inline bool node_exists(node item)
 {
     return item.json || item.xml;
+}
+
+static inline bool node_is_list(node item)
+{
+    return item.json && item.json->kind == VALUE_LIST;
+}
+
+/* Whether the node is the JSON word true, or the word false. */
+static inline bool node_is_flag(node item, bool flag)
+{
+    return item.json && item.json->kind == VALUE_FLAG && item.json->flag == flag;
 }
 
 /* The member, or the first child element, of this name. */
@@ -31,27 +41,35 @@ const char *node_text(node parent, const char *name, const char *fallback);
 bool node_text_is(node parent, const char *name, const char *expected);
 
 /* A string, number or boolean as text, which may be written in `room`. Anything else gives "". */
-const char *node_scalar(const json_t *value, char room[NUMBER_TEXT_SIZE]);
+const char *node_scalar(const level_value *value, char room[NUMBER_TEXT_SIZE]);
 
 /* A numeric field, or `fallback` when absent. One that is malformed or out of range fails the read.
  */
 double node_number(level_reader *reader, node parent, const char *name, double fallback);
 uint32_t node_whole(level_reader *reader, node parent, const char *name, uint32_t fallback);
+int64_t node_integer(level_reader *reader, node parent, const char *name, int64_t fallback);
 sl_vec node_vector(level_reader *reader, node parent, const char *x, const char *y,
                    sl_vec fallback);
 
 /* Reads a list of {x, y}, or an element's points="x,y x,y". NULL fails the read. */
 const sl_vec *node_points(level_reader *reader, node list, size_t *count);
 
+/* The item, and every text in it, lasts only for the call. To stop the walk, fail the read. */
+typedef void item_visitor(void *state, node item);
+
 typedef struct node_cursor {
-    const json_t *array;
-    size_t index;
+    const level_value *item;
+    size_t items_left;
     const xml_element *element;
     const char *element_name;
 } node_cursor;
 
 /* Walks the array in the member `name`, or the child elements called `element_name` (NULL: all). */
 node_cursor node_items(node parent, const char *name, const char *element_name);
+
+/* Walks the members of a JSON object, each of which has its `key`. */
+node_cursor node_members(node object);
+
 bool node_next(node_cursor *cursor, node *item);
 
 #endif

@@ -1,7 +1,6 @@
 /* Tells formats apart by content, since an upload has no file name and ".json" says nothing. */
 #include "levels/encoding.h"
 #include "levels/lines.h"
-#include "levels/members.h"
 #include "json/token.h"
 
 /* Top-level keys, the most telling first: a Tiled map has a "tilewidth", but so has a tileset. */
@@ -29,12 +28,32 @@ static const struct signature {
 
 enum { SIGNATURE_COUNT = sizeof signatures / sizeof *signatures };
 
+/* Moves `*at` on to the value of the next member, and gives its key without the quotes. */
+static bool next_key(const char **at, const char *end, level_text *key)
+{
+    for (const char *open = NULL; (open = memchr(*at, '"', (size_t)(end - *at)));) {
+        const char *close = token_end(open, end);
+        *at = token_start(close, end);
+        if (*at < end && **at == ':') {
+            *key = (level_text){open + 1, (size_t)(close - open) - 2};
+            *at = token_start(*at + 1, end);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool key_is(level_text key, const char *name)
+{
+    return key.length == strlen(name) && memcmp(key.text, name, key.length) == 0;
+}
+
 static level_format recognise_json(const char *at, const char *end)
 {
     size_t best = SIGNATURE_COUNT;
-    for (level_text key; members_next_key(&at, end, &key); at = members_value_end(at, end)) {
+    for (level_text key; next_key(&at, end, &key); at = token_value_end(at, end)) {
         for (size_t i = 0; i < best; i++) {
-            best = members_key_is(key, signatures[i].key) ? i : best;
+            best = key_is(key, signatures[i].key) ? i : best;
         }
         if (best == 0) {
             break;

@@ -137,7 +137,8 @@ static bool is_number(const char *text, double expected)
 {
     const char *end = text + strlen(text);
     double value = 0;
-    return number_parse(text, end, &value) == end && value == expected;
+    return number_parse(text, end, &value) == end && value == expected &&
+           !number_rounds_to_whole(text, end, value);
 }
 
 bool rules_is_true(const char *value)

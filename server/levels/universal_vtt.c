@@ -9,12 +9,12 @@
 static node_cursor open_list(level_reader *reader, node root, const char *name, solid_rules *rules)
 {
     reader->place = (reader_place){.layer = name};
-    const json_t *list = node_child(root, name).json;
-    if (list && !json_is_array(list)) {
+    node list = node_child(root, name);
+    if (node_exists(list) && !node_is_list(list)) {
         reader_fail(reader, ERROR_INVALID, "this must be a list");
     }
     verdict judged = {0};
-    if (json_array_size(list) > 0) {
+    if (node_is_list(list) && list.json->count > 0) {
         rules_judge_layer(rules, name, &judged);
     }
     rules->used |= judged.granted;

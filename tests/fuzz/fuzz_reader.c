@@ -1,10 +1,10 @@
-/* The fast path reads any text to the same values as jansson does, or to the same error. */
+/* The request reader reads any text to the same values as jansson does, or to the same error. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/oracle.h"
 #include "support/session.h"
-#include "json/plain.h"
 #include "json/reader.h"
 
 static bool repeats_a_key(const value *object)
@@ -19,21 +19,20 @@ static bool repeats_a_key(const value *object)
     return false;
 }
 
-static void expect_same(const value *fast, const value *plain)
+static void expect_same(const value *read, const value *oracle)
 {
-    expect(fast->kind == plain->kind, "the kinds agree");
-    if (fast->kind == VALUE_FLAG) {
-        expect(fast->flag == plain->flag, "the flags agree");
-    } else if (fast->kind == VALUE_NUMBER) {
-        /* The fast path alone keeps 2^53 + 1 from rounding to an id. */
-        expect(fast->number == plain->number || plain->number == 0x1p53, "the numbers agree");
-    } else if (fast->kind == VALUE_TEXT) {
-        expect(fast->count == plain->count && memcmp(fast->text, plain->text, fast->count) == 0,
+    expect(read->kind == oracle->kind, "the kinds agree");
+    if (read->kind == VALUE_FLAG) {
+        expect(read->flag == oracle->flag, "the flags agree");
+    } else if (read->kind == VALUE_NUMBER) {
+        expect(read->number == oracle->number, "the numbers agree");
+    } else if (read->kind == VALUE_TEXT) {
+        expect(read->count == oracle->count && memcmp(read->text, oracle->text, read->count) == 0,
                "the strings agree");
-    } else if (fast->kind == VALUE_LIST || (fast->kind == VALUE_OBJECT && !repeats_a_key(fast))) {
-        expect(fast->count == plain->count, "the counts agree");
-        const value *twin = plain->first;
-        for (const value *child = fast->first; child; child = child->next, twin = twin->next) {
+    } else if (read->kind == VALUE_LIST || (read->kind == VALUE_OBJECT && !repeats_a_key(read))) {
+        expect(read->count == oracle->count, "the counts agree");
+        const value *twin = oracle->first;
+        for (const value *child = read->first; child; child = child->next, twin = twin->next) {
             expect(!child->key || strcmp(child->key->text, twin->key->text) == 0, "the keys agree");
             expect_same(child, twin);
         }
@@ -49,14 +48,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(text, data, size);
 
     problem expected;
-    const value *plain = plain_read(context, text, size, test_limits.nesting, &expected);
-    /* The second time, every joint is known. */
+    const value *oracle = oracle_read(context, source_of(text, size), &expected);
+    /* The second time, the keys are cached. */
     for (int round = 0; round < 2; round++) {
         problem failure;
-        const value *fast = reader_read(json_reader, context, source_of(text, size), &failure);
-        expect(!fast == !plain, "both accept the text, or neither does");
-        if (fast && plain) {
-            expect_same(fast, plain);
+        const value *read = reader_read(json_reader, context, source_of(text, size), &failure);
+        expect(!read == !oracle, "both accept the text, or neither does");
+        if (read && oracle) {
+            expect_same(read, oracle);
         } else {
             expect(strcmp(failure.message, expected.message) == 0, "the errors agree");
         }

@@ -1,5 +1,5 @@
 /*
- * Whole requests, JSON and packed, to every route: the fast path against the plain one, on one
+ * Whole requests, JSON and packed, to every route: the reader against the oracle, on one
  * thread and on several. An input is requests as session_send takes them, between "\n---\n".
  */
 #include <stdint.h>

@@ -8,7 +8,6 @@
 #include "store/map_record.h"
 #include "store/record.h"
 #include "support/session.h"
-#include "json/tree.h"
 
 static void check_record(const char *file, size_t length)
 {
@@ -81,7 +80,6 @@ static void check_contents(char *(*load_and_save)(const char *, size_t), const c
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    tree_prepare();
     char *file = calloc(size + 1, 1);
     expect(file != NULL, "there is memory");
     memcpy(file, data, size);

@@ -2,6 +2,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(server_test_support STATIC ${support_sources})
 target_include_directories(server_test_support PUBLIC .)
 target_link_libraries(server_test_support PUBLIC sightline_server)
+# support/oracle.c can then stand in for the request reader.
+target_link_options(server_test_support PUBLIC
+  "LINKER:--wrap=reader_read,--wrap=reader_read_item,--undefined=oracle_read")
 
 if(SIGHTLINE_TESTS)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)

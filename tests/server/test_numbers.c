@@ -74,8 +74,9 @@ static bool check_reading(double number, int places)
 {
     char text[64];
     int length = snprintf(text, sizeof text, "%.*f,", places, number);
-    double read = 0;
-    const char *past = scalar_read_plain_number(text, &read);
+    value scalar = {0};
+    const char *past = scalar_read_short_number(text, &scalar);
+    double read = scalar.number;
     if (past) {
         double expected = strtod(text, NULL);
         assert_ptr_equal(past, text + length - 1);

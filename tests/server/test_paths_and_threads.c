@@ -1,4 +1,4 @@
-/* The fast path, spread over threads or not, gives the plain path's bytes: for sound batches, for
+/* The reader, spread over threads or not, gives the oracle's bytes: for sound batches, for
  * irregular ones, and for every way of damaging one byte of them. */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -35,9 +35,9 @@ typedef struct tally {
 
 static void send(triplets *three, const char *text, size_t length, tally *seen)
 {
-    three->plain_differs = false; /* queries leave no state behind */
+    three->oracle_differs = false; /* queries leave no state behind */
     unsigned status = triplets_send(three, text, length);
-    if (!three->plain_differs) {
+    if (!three->oracle_differs) {
         seen->answered += status == 200;
         seen->refused += status != 200;
     }

@@ -1,16 +1,15 @@
-/* Any allocation of a request may fail, but never one of jansson's. */
+/* Any allocation of a request may fail, and the request must then change nothing. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
-#include "base/buffer.h"
 #include "base/memory.h"
 #include "support/session.h"
-#include "json/tree.h"
 
 static size_t allocations;
 static size_t doomed_allocation = SIZE_MAX;
@@ -121,50 +120,10 @@ static void test_a_failed_allocation_gives_busy_and_changes_nothing(void **state
     }
 }
 
-/* Parsing again in a context that has kept its memory must not call malloc at all. */
-static void assert_budget_suffices(const char *open, const char *item, const char *close,
-                                   size_t count)
-{
-    buffer text = {0};
-    buffer_append_text(&text, open);
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(&text, item, i);
-    }
-    buffer_append_text(&text, close);
-    sl_context *context = sl_context_create();
-    problem failure;
-    for (size_t round = 0; round < 2; round++) {
-        sl_context_reset(context);
-        allocations = 0;
-        assert_non_null(tree_parse(context, text.data, text.length, 8, &failure));
-    }
-    assert_int_equal(allocations, 0);
-    sl_context_destroy(context);
-    buffer_free(&text);
-}
-
-static void test_jansson_needs_no_more_than_is_set_aside(void **state)
-{
-    (void)state;
-    /* Just past a power of two, every table has just doubled. */
-    for (size_t power = 1; power <= 16384; power *= 2) {
-        size_t count = power + 1;
-        assert_budget_suffices("[", "%zu,", "0]", count);
-        assert_budget_suffices("[", "{},", "0]", count);
-        assert_budget_suffices("[", "[],", "0]", count);
-        assert_budget_suffices("[", "\"\",", "0]", count);
-        assert_budget_suffices("{", "\"%zu\":{},", "\"\":0}", count);
-        assert_budget_suffices("{", "\"%zu\":0,", "\"\":0}", count);
-        assert_budget_suffices("{\"", "k", "\":0}", count);
-        assert_budget_suffices("0.", "1", "", count);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_failed_allocation_gives_busy_and_changes_nothing),
-        cmocka_unit_test(test_jansson_needs_no_more_than_is_set_aside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,15 +18,19 @@ typedef struct placed_layer {
     cell_layer cells; /* once find_cells has run */
 } placed_layer;
 
+static bool is_coordinate(node item)
+{
+    return item.json->kind == VALUE_NUMBER && fabs(item.json->number) <= SL_MAX_MAGNITUDE;
+}
+
 /* Reads a pair that is written as a list, such as "px": [8, 16]. */
 static sl_vec read_pair(level_reader *reader, node parent, const char *name)
 {
-    const json_t *pair = node_child(parent, name).json;
-    sl_vec read = {json_number_value(json_array_get(pair, 0)),
-                   json_number_value(json_array_get(pair, 1))};
-    if (json_is_number(json_array_get(pair, 0)) && json_is_number(json_array_get(pair, 1)) &&
-        fabs(read.x) <= SL_MAX_MAGNITUDE && fabs(read.y) <= SL_MAX_MAGNITUDE) {
-        return read;
+    node_cursor items = node_items(parent, name, NULL);
+    node x;
+    node y;
+    if (node_next(&items, &x) && node_next(&items, &y) && is_coordinate(x) && is_coordinate(y)) {
+        return (sl_vec){x.json->number, y.json->number};
     }
     reader_fail(reader, ERROR_INVALID, "%s must be a list of two numbers", name);
     return (sl_vec){0, 0};
@@ -82,8 +86,7 @@ static bool find_cells(placed_layer *placed)
 static const uint32_t *read_values(const placed_layer *placed, uint64_t count)
 {
     level_reader *reader = placed->reader;
-    level_text text =
-        document_bulk(reader, placed->layer->file, placed->layer->source, "intGridCsv");
+    level_text text = document_bulk(reader, placed->layer->source, "intGridCsv");
     if (text.length == 0) {
         reader_fail(reader, ERROR_INVALID,
                     "there is no intGridCsv list; save the project with LDtk 0.8 or later");

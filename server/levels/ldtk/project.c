@@ -130,10 +130,10 @@ static bool check_choice(ldtk_project *project)
 static node find_definition(const ldtk_project *project, node layer)
 {
     level_reader *reader = project->reader;
-    double uid = node_number(reader, layer, "layerDefUid", -1);
+    int64_t uid = node_integer(reader, layer, "layerDefUid", -1);
     node_cursor definitions = node_items(node_child(project->file->root, "defs"), "layers", NULL);
     for (node definition; reader_spend(reader, 1) && node_next(&definitions, &definition);) {
-        if (node_number(reader, definition, "uid", -2) == uid) {
+        if (node_integer(reader, definition, "uid", -2) == uid) {
             return definition;
         }
     }
@@ -155,7 +155,7 @@ static bool add_level(const ldtk_project *project, const ldtk_level *level, soli
         layer.file = &external->file;
         source = external->file.root;
     }
-    if (!json_is_array(node_child(source, "layerInstances").json)) {
+    if (!node_is_list(node_child(source, "layerInstances"))) {
         return reader_fail(reader, ERROR_INVALID, "this level has no list of layerInstances");
     }
     node_cursor layers = node_items(source, "layerInstances", NULL);

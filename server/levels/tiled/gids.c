@@ -121,8 +121,7 @@ static bool decode_elements(tiled_map *map, node block, size_t count)
 static level_text text_of(const tiled_map *map, node block)
 {
     const char *text = block.xml ? block.xml->text : node_text(block, "data", NULL);
-    return text ? (level_text){text, strlen(text)}
-                : document_bulk(map->reader, map->file, block, "data");
+    return text ? (level_text){text, strlen(text)} : document_bulk(map->reader, block, "data");
 }
 
 const uint32_t *tiled_decode_gids(tiled_map *map, node settings, node block, uint64_t count)

@@ -93,7 +93,7 @@ static bool read_header(tiled_map *map, node root)
     }
     reader->cell_size = fmin(map->cell.x, map->cell.y);
     map->infinite =
-        node_text_is(root, "infinite", "1") || json_is_true(node_child(root, "infinite").json);
+        node_text_is(root, "infinite", "1") || node_is_flag(node_child(root, "infinite"), true);
 
     node_cursor tilesets = node_items(root, "tilesets", "tileset");
     for (node tileset; !reader->failed && node_next(&tilesets, &tileset);) {

@@ -39,7 +39,7 @@ static void apply_shape(level_reader *reader, node source, tiled_object *object)
     drawn->size = node_vector(reader, source, "width", "height", drawn->size);
     for (size_t i = 0; i < SHAPE_COUNT; i++) {
         node shape = node_child(source, shape_names[i].name);
-        if (node_exists(shape) && !json_is_false(shape.json)) {
+        if (node_exists(shape) && !node_is_flag(shape, false)) {
             drawn->kind = shape_names[i].kind;
             if (drawn->kind == FIGURE_POLYGON || drawn->kind == FIGURE_POLYLINE) {
                 drawn->points = node_points(reader, shape, &drawn->point_count);

@@ -62,7 +62,8 @@ static void visit_object(void *state, node source)
     tiled_map *map = walk->map;
     char room[NUMBER_TEXT_SIZE];
     const char *name = node_text(source, "name", "");
-    const char *id = node_text(source, "id", node_scalar(json_object_get(source.json, "id"), room));
+    const char *id =
+        node_text(source, "id", node_scalar(level_value_member(source.json, "id"), room));
     map->reader->place.object = *name ? name : id;
 
     /* An object that no rule can take is still read, for the names that a failure lists. */

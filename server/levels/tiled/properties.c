@@ -1,20 +1,18 @@
 #include "levels/tiled/properties.h"
 
-void tiled_judge_members(solid_rules *rules, const json_t *properties, verdict *judged)
+void tiled_judge_members(solid_rules *rules, node properties, verdict *judged)
 {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach((json_t *)properties, name, value)
-    {
+    node_cursor members = node_members(properties);
+    for (node member; node_next(&members, &member);) {
         char room[NUMBER_TEXT_SIZE];
-        rules_judge_property(rules, name, node_scalar(value, room), judged);
+        rules_judge_property(rules, member.json->key, node_scalar(member.json, room), judged);
     }
 }
 
 void tiled_judge_properties(solid_rules *rules, node owner, verdict *judged)
 {
     node properties = node_child(owner, "properties");
-    tiled_judge_members(rules, properties.json, judged);
+    tiled_judge_members(rules, properties, judged);
 
     node_cursor items = node_items(owner.xml ? properties : owner, "properties", "property");
     for (node property; node_next(&items, &property);) {

@@ -8,7 +8,7 @@
 void tiled_judge_properties(solid_rules *rules, node owner, verdict *judged);
 
 /* Properties as the members of an object, which is how JSON had them before Tiled 1.2. */
-void tiled_judge_members(solid_rules *rules, const json_t *properties, verdict *judged);
+void tiled_judge_members(solid_rules *rules, node properties, verdict *judged);
 
 /* The class and properties of a tile or an object. */
 void tiled_judge_thing(solid_rules *rules, node thing, verdict *judged);

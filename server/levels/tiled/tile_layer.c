@@ -101,7 +101,8 @@ static bool paint_cell(painter *paint, uint32_t gid, int64_t column, int64_t row
 }
 
 /* `extent` has the width and height, `settings` the encoding, and `block` the cells. */
-static bool paint_block(painter *paint, node extent, node settings, node block, sl_vec first)
+static bool paint_block(painter *paint, node extent, node settings, node block,
+                        int64_t first_column, int64_t first_row)
 {
     level_reader *reader = paint->map->reader;
     uint32_t columns = node_whole(reader, extent, "width", 0);
@@ -114,7 +115,7 @@ static bool paint_block(painter *paint, node extent, node settings, node block, 
         for (int64_t column = 0; column < columns; column++) {
             uint32_t gid = *gids++;
             if ((gid & GID_NUMBER) &&
-                !paint_cell(paint, gid, (int64_t)first.x + column, (int64_t)first.y + row)) {
+                !paint_cell(paint, gid, first_column + column, first_row + row)) {
                 return false;
             }
         }
@@ -133,12 +134,13 @@ bool tiled_add_cells(tiled_map *map, const tiled_layer *layer)
     }
     node data = layer->source.xml ? node_child(layer->source, "data") : layer->source;
     if (!map->infinite && !node_exists(node_child(data, data.xml ? "chunk" : "chunks"))) {
-        return paint_block(&paint, layer->source, data, data, (sl_vec){0, 0});
+        return paint_block(&paint, layer->source, data, data, 0, 0);
     }
     node_cursor chunks = node_items(data, "chunks", "chunk");
     for (node chunk; !map->reader->failed && node_next(&chunks, &chunk);) {
-        sl_vec first = node_vector(map->reader, chunk, "x", "y", (sl_vec){0, 0});
-        paint_block(&paint, chunk, data, chunk, first);
+        int64_t first_column = node_integer(map->reader, chunk, "x", 0);
+        int64_t first_row = node_integer(map->reader, chunk, "y", 0);
+        paint_block(&paint, chunk, data, chunk, first_column, first_row);
     }
     return !map->reader->failed;
 }

@@ -99,25 +99,37 @@ static tiled_tile *read_tile(tiled_map *map, const document *holder, node source
     return &set->tiles.items[set->tiles.count - 1];
 }
 
-/* Before Tiled 1.2, JSON had "tiles" and "tileproperties", each an object keyed by the tile's id.
- */
+static void read_keyed_tile(tiled_map *map, const document *holder, node source, const char *key,
+                            tileset *set)
+{
+    const char *end = key + strlen(key);
+    uint32_t id = 0;
+    if (document_read_whole(key, end, &id) != end) {
+        reader_fail(map->reader, ERROR_INVALID,
+                    "a tile's id must be a whole number from 0 to %u, got \"%s\"", UINT32_MAX,
+                    excerpt_of(key).text);
+        return;
+    }
+    tiled_tile *tile =
+        read_tile(map, holder, node_child(node_child(source, "tiles"), key), id, set);
+    if (tile) {
+        node properties = node_child(node_child(source, "tileproperties"), key);
+        tiled_judge_members(map->rules, properties, &tile->judged);
+    }
+}
+
+/* Before Tiled 1.2, "tiles" and "tileproperties" were objects whose keys are the tiles' ids. */
 static void read_keyed_tiles(tiled_map *map, const document *holder, node source, tileset *set)
 {
-    const json_t *tiles = node_child(source, "tiles").json;
-    const json_t *properties = node_child(source, "tileproperties").json;
-    const json_t *const tables[] = {tiles, properties};
-    for (size_t table = 0; table < 2; table++) {
-        const char *key = NULL;
-        json_t *unused = NULL;
-        json_object_foreach((json_t *)tables[table], key, unused)
-        {
-            node fields = {.json = json_object_get(tiles, key)};
-            bool repeated = table == 1 && fields.json;
-            uint32_t id = (uint32_t)strtoul(key, NULL, 10);
-            tiled_tile *tile = repeated ? NULL : read_tile(map, holder, fields, id, set);
-            if (tile) {
-                tiled_judge_members(map->rules, json_object_get(properties, key), &tile->judged);
-            }
+    node tiles = node_child(source, "tiles");
+    node_cursor members = node_members(tiles);
+    for (node member; node_next(&members, &member);) {
+        read_keyed_tile(map, holder, source, member.json->key, set);
+    }
+    members = node_members(node_child(source, "tileproperties"));
+    for (node member; node_next(&members, &member);) {
+        if (!level_value_member(tiles.json, member.json->key)) {
+            read_keyed_tile(map, holder, source, member.json->key, set);
         }
     }
 }

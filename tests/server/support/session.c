@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/service.h"
+#include "support/oracle.h"
 #include "json/packed.h"
 
 enum { MEBIBYTE = 1024 * 1024, MOST_PARAMETERS = 8, HELPERS = 2 };
@@ -35,12 +36,10 @@ session session_open(session_kind kind)
 {
     api_service *service = api_service_create(&test_limits);
     expect(service != NULL, "the service starts");
-    if (kind == SESSION_PLAIN) {
-        api_service_use_plain_path(service);
-    } else if (kind == SESSION_SPREAD) {
+    if (kind == SESSION_SPREAD) {
         expect(api_service_start_helpers(service, HELPERS), "the helpers start");
     }
-    session opened = {service, api_worker_create(service)};
+    session opened = {service, api_worker_create(service), kind};
     expect(opened.worker != NULL, "the worker starts");
     return opened;
 }
@@ -89,12 +88,14 @@ api_reply session_send(const session *opened, const char *text, size_t length)
         request.content_type = PACKED_TYPE;
     }
 
+    oracle_replace_reader(opened->kind == SESSION_ORACLE);
     api_reply reply;
     if (!api_handle(opened->worker, &request, &reply)) {
         expect(request.must_be_quick, "only a request that must be quick is put off");
         request.must_be_quick = false;
         expect(api_handle(opened->worker, &request, &reply), "a request at leisure is answered");
     }
+    oracle_replace_reader(false);
     free(line);
     free(body);
     return reply;

@@ -7,16 +7,17 @@
 /* Small enough that no request takes long. */
 extern const server_limits test_limits;
 
+typedef enum session_kind {
+    SESSION_FAST,   /* quickly if possible, otherwise again at leisure */
+    SESSION_SPREAD, /* always at leisure and with helper threads */
+    SESSION_ORACLE, /* jansson parses each body whole */
+} session_kind;
+
 typedef struct session {
     api_service *service;
     api_worker *worker;
+    session_kind kind;
 } session;
-
-typedef enum session_kind {
-    SESSION_FAST,   /* the fast path: quickly if possible, otherwise again at leisure */
-    SESSION_SPREAD, /* the fast path, always at leisure and with helper threads */
-    SESSION_PLAIN,  /* jansson parses each body whole */
-} session_kind;
 
 session session_open(session_kind kind);
 void session_close(session *opened);

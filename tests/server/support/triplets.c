@@ -11,22 +11,25 @@
 
 enum { LENIENT = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES };
 
+/* The reader refuses a rounded id in these words. jansson cannot tell that it was rounded. */
+#define ROUNDED "only rounds to"
+
 triplets triplets_open(void)
 {
     return (triplets){.fast = session_open(SESSION_FAST),
                       .spread = session_open(SESSION_SPREAD),
-                      .plain = session_open(SESSION_PLAIN)};
+                      .oracle = session_open(SESSION_ORACLE)};
 }
 
 void triplets_close(triplets *three)
 {
     session_close(&three->fast);
     session_close(&three->spread);
-    session_close(&three->plain);
+    session_close(&three->oracle);
     expect(memory_in_use() == 0, "all counted memory is given back");
 }
 
-/* jansson's tree keeps one of two repeated keys, and rounds 2^53 + 1 to a valid id. */
+/* jansson's tree keeps only one of two repeated keys. */
 static bool is_lost_in_a_tree(const char *text, size_t length)
 {
     const char *end = text + length;
@@ -41,8 +44,7 @@ static bool is_lost_in_a_tree(const char *text, size_t length)
     json_error_t error;
     json_t *tree = json_loadb(body, (size_t)(end - body), LENIENT, &error);
     json_decref(tree);
-    return (!tree && json_error_code(&error) == json_error_duplicate_key) ||
-           memmem(text, length, "9007199254740993", 16);
+    return !tree && json_error_code(&error) == json_error_duplicate_key;
 }
 
 static void expect_sound(const api_reply *reply)
@@ -81,10 +83,11 @@ unsigned triplets_send(triplets *three, const char *text, size_t length)
     expect_sound(&reply);
     expect_same(&reply, session_send(&three->spread, text, length),
                 "the bytes do not depend on the threads");
-    three->plain_differs = three->plain_differs || is_lost_in_a_tree(text, length);
-    if (!three->plain_differs) {
-        expect_same(&reply, session_send(&three->plain, text, length),
-                    "the fast and the plain path give the same bytes");
+    three->oracle_differs = three->oracle_differs || is_lost_in_a_tree(text, length) ||
+                            memmem(reply.body, reply.body_length, ROUNDED, strlen(ROUNDED));
+    if (!three->oracle_differs) {
+        expect_same(&reply, session_send(&three->oracle, text, length),
+                    "the reader and the oracle give the same bytes");
     }
     free(reply.body);
     return reply.status;

@@ -5,8 +5,8 @@
 #include "support/session.h"
 
 typedef struct triplets {
-    session fast, spread, plain;
-    bool plain_differs; /* it has been sent what jansson's tree cannot hold */
+    session fast, spread, oracle;
+    bool oracle_differs; /* it has been sent what jansson's tree cannot hold */
 } triplets;
 
 triplets triplets_open(void);

@@ -1,0 +1,31 @@
+/*
+ * Syntax errors, worded by jansson. A reader says where the text stopped making sense, and jansson
+ * is shown the few tokens from there, so that no tree of a large text is built to explain it.
+ */
+#ifndef SERVER_JSON_SYNTAX_H
+#define SERVER_JSON_SYNTAX_H
+
+#include "base/problem.h"
+#include "json/source.h"
+
+/* What comes just before the tokens that are at fault. */
+typedef enum syntax_place {
+    SYNTAX_AT_START, /* nothing: they begin the text, a list or an object */
+    SYNTAX_AFTER_ITEM,
+    SYNTAX_AFTER_MEMBER,
+    SYNTAX_AFTER_ROOT,
+} syntax_place;
+
+/* These set the problem and return false. */
+
+/* The fault must be in the mark, key or scalar that comes next from `at`. */
+bool syntax_refuse(sl_context *context, source_text source, const char *at, syntax_place place,
+                   problem *failure);
+
+/* Gives the line and column of the character before `read_to`, and advice on common mistakes. */
+bool syntax_refuse_with(source_text source, const char *read_to, const char *complaint,
+                        problem *failure);
+
+bool syntax_refuse_nesting(size_t limit, problem *failure);
+
+#endif
