@@ -84,16 +84,6 @@ bool call_finish_reply(api_call *call)
     return call_check_reply(call);
 }
 
-bool call_delete_from(api_call *call, registry *things)
-{
-    put_object(&call->out, NULL);
-    put_text(&call->out, "name", call->name);
-    put_flag(&call->out, "deleted", true);
-    put_object_end(&call->out);
-    return call_take_time(call) && call_check_reply(call) &&
-           registry_remove(things, call->name, call->in.failure);
-}
-
 static bool answer(api_call *call, api_reply *reply)
 {
     route_handler *handler = route_find(call, reply);

@@ -52,9 +52,6 @@ bool call_check_reply(api_call *call);
 /* The same, once the reply is in its final form. It is called for a handler that does not. */
 bool call_finish_reply(api_call *call);
 
-/* Answers a DELETE of the call's name. */
-bool call_delete_from(api_call *call, registry *things);
-
 /* Where column writers put their data: NULL unless the reply is packed. */
 static inline buffer *call_column_data(api_call *call)
 {

@@ -67,10 +67,19 @@ static bool publish_if_current(checkpoint *self, draft *one)
                 disk_publish_draft(self->disk, SHELF_WORLDS, name, &self->cause);
     pthread_mutex_unlock(&self->worlds->changing);
     entry_release(current);
-    if (done) {
-        one->world->saved_tick = one->tick;
-    }
     return done;
+}
+
+/* A world counts as saved only once the folder is synced; otherwise the next checkpoint retries. */
+static void finish_drafts(checkpoint *self)
+{
+    bool is_synced = self->count == 0 || disk_finish_drafts(self->disk, SHELF_WORLDS, &self->cause);
+    for (draft *one = self->drafts; one < self->drafts + self->count; one++) {
+        one->has_failed = one->has_failed || !is_synced;
+        if (!one->has_failed) {
+            one->world->saved_tick = one->tick;
+        }
+    }
 }
 
 /* All take each step before any takes the next, so that they share the disk's waits. */
@@ -103,10 +112,8 @@ bool checkpoint_worlds(data_disk *disk, registry *worlds, problem *failure)
     take_step(&self, write_draft);
     take_step(&self, sync_draft);
     take_step(&self, publish_if_current);
+    finish_drafts(&self);
     size_t unsaved = free_drafts(&self);
-    if (self.count > 0 && !disk_finish_drafts(disk, SHELF_WORLDS, failure)) {
-        return false;
-    }
     return unsaved == 0 ||
            problem_set(failure, self.cause.code, "%zu of %zu worlds were not saved: %s", unsaved,
                        self.count, self.cause.message);

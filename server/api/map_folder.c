@@ -19,7 +19,7 @@ static bool publish(api_service *service, stored_map *stored, problem *failure)
 {
     bool replaced = false;
     stored->entry.read_only = true;
-    return registry_put(&service->maps, &stored->entry, &replaced, failure) ||
+    return registry_put(&service->maps, &stored->entry, &replaced, failure) != CHANGE_REFUSED ||
            (failure->code == ERROR_CONFLICT &&
             problem_set(failure, ERROR_CONFLICT, "another file gives a map the same name"));
 }

@@ -1,5 +1,6 @@
 #include "api/maps.h"
 
+#include "api/change.h"
 #include "api/map_file.h"
 #include "api/parameters.h"
 #include "store/stored_map.h"
@@ -72,16 +73,6 @@ static void put_warnings(buffer *out, const level_result *level)
     put_list_end(out);
 }
 
-static void put_receipt(api_call *call, const stored_map *stored, const level_result *level)
-{
-    buffer *out = &call->out;
-    put_object(out, NULL);
-    put_summary(out, stored);
-    put_warnings(out, level);
-    put_flag(out, "stored", registry_is_durable(&call->worker->service->maps));
-    put_object_end(out);
-}
-
 static stored_map *build_map(api_call *call, level_result *level)
 {
     level_options options;
@@ -95,7 +86,6 @@ static stored_map *build_map(api_call *call, level_result *level)
     return map_file_build(&call->in, call->name, level);
 }
 
-/* The reply is written first: once the map is in its place, nothing may fail. */
 bool maps_put(api_call *call)
 {
     level_result level;
@@ -103,11 +93,10 @@ bool maps_put(api_call *call)
     if (!stored) {
         return false;
     }
-    put_receipt(call, stored, &level);
-    bool replaced = false;
-    bool put = call_check_reply(call) && registry_put(&call->worker->service->maps, &stored->entry,
-                                                      &replaced, call->in.failure);
-    call->status = replaced ? 200 : 201;
+    put_object(&call->out, NULL);
+    put_summary(&call->out, stored);
+    put_warnings(&call->out, &level);
+    bool put = change_put(call, &call->worker->service->maps, &stored->entry);
     entry_release(&stored->entry);
     return put;
 }
@@ -134,5 +123,5 @@ bool maps_import(api_call *call)
 
 bool maps_delete(api_call *call)
 {
-    return call_delete_from(call, &call->worker->service->maps);
+    return change_delete(call, &call->worker->service->maps);
 }

@@ -19,47 +19,58 @@ struct storage {
     bool has_unread_worlds; /* which may need any base, so none is removed */
 };
 
-static bool save_map(void *owner, registry_entry *entry, problem *failure)
+static change_outcome save_map(void *owner, registry_entry *entry, problem *failure)
 {
     storage *self = owner;
+    if (self->is_loading) {
+        return CHANGE_STORED;
+    }
     buffer text = {0};
-    bool saved = self->is_loading ||
-                 (map_record_write(&text, ((stored_map *)entry)->map, failure) &&
-                  disk_write(self->disk, SHELF_MAPS, entry->name, text.data, text.length, failure));
+    change_outcome outcome = CHANGE_REFUSED;
+    if (map_record_write(&text, ((stored_map *)entry)->map, failure)) {
+        outcome = disk_write(self->disk, SHELF_MAPS, entry->name, text.data, text.length, failure);
+    }
     buffer_free(&text);
-    return saved;
+    return outcome;
 }
 
-static bool save_world(void *owner, registry_entry *entry, problem *failure)
+static change_outcome save_world(void *owner, registry_entry *entry, problem *failure)
 {
     storage *self = owner;
     stored_world *world = (stored_world *)entry;
     if (self->is_loading) {
-        return true;
+        return CHANGE_STORED;
     }
     buffer text = {0};
-    bool saved = (!world->map || bases_keep(&self->bases, world->map, failure)) &&
-                 world_record_write(&text, world, &world->saved_tick, failure) &&
-                 disk_write(self->disk, SHELF_WORLDS, entry->name, text.data, text.length, failure);
+    change_outcome outcome = CHANGE_REFUSED;
+    if ((!world->map || bases_keep(&self->bases, world->map, failure)) &&
+        world_record_write(&text, world, &world->saved_tick, failure)) {
+        outcome =
+            disk_write(self->disk, SHELF_WORLDS, entry->name, text.data, text.length, failure);
+    }
     buffer_free(&text);
-    return saved;
+    return outcome;
 }
 
-static bool forget_map(void *owner, const char *name, problem *failure)
+static change_outcome forget_map(void *owner, registry_entry *entry, problem *failure)
 {
-    return disk_remove(((storage *)owner)->disk, SHELF_MAPS, name, failure);
+    return disk_remove(((storage *)owner)->disk, SHELF_MAPS, entry->name, failure);
 }
 
-static bool forget_world(void *owner, const char *name, problem *failure)
+/* An expired world is already served as absent, so its file must not be put back. */
+static change_outcome forget_world(void *owner, registry_entry *entry, problem *failure)
 {
-    return disk_remove(((storage *)owner)->disk, SHELF_WORLDS, name, failure);
+    storage *self = owner;
+    return stored_world_has_expired((stored_world *)entry)
+               ? disk_discard(self->disk, SHELF_WORLDS, entry->name, failure)
+               : disk_remove(self->disk, SHELF_WORLDS, entry->name, failure);
 }
 
 /* Gives up the caller's reference. */
 static bool publish(registry *place, registry_entry *entry, problem *failure)
 {
     bool replaced = false;
-    bool published = registry_put(place, entry, &replaced, failure);
+    bool published = registry_put(place, entry, &replaced, failure) != CHANGE_REFUSED;
     entry_release(entry);
     return published;
 }
@@ -112,15 +123,27 @@ static bool load_everything(storage *self, problem *failure)
     return listed;
 }
 
-static bool checkpoint(storage *self, problem *failure)
+/* While the worlds' folder is unsynced, a power failure may bring back a world that needs any base.
+ */
+static void collect_bases(storage *self)
 {
     registry *worlds = &self->service->worlds;
-    if (!self->has_unread_worlds) {
-        pthread_mutex_lock(&worlds->changing);
+    problem ignored; /* the checkpoint tries again, and reports it */
+    pthread_mutex_lock(&worlds->changing);
+    if (!self->has_unread_worlds && disk_settle(self->disk, SHELF_WORLDS, &ignored)) {
         bases_collect(&self->bases, worlds);
-        pthread_mutex_unlock(&worlds->changing);
     }
-    return checkpoint_worlds(self->disk, worlds, failure);
+    pthread_mutex_unlock(&worlds->changing);
+}
+
+static bool checkpoint(storage *self, problem *failure)
+{
+    collect_bases(self);
+    bool saved = checkpoint_worlds(self->disk, &self->service->worlds, failure);
+    for (disk_shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        saved = disk_settle(self->disk, shelf, failure) && saved;
+    }
+    return saved;
 }
 
 static void checkpoint_in_background(void *self)
@@ -159,9 +182,9 @@ bool api_service_save_worlds(api_service *service, problem *failure)
         return true;
     }
     periodic_stop(&service->storage->checkpoints);
-    reap_all(&service->worlds);
+    bool reaped = reap_all(&service->worlds, failure);
     allow_spare_memory(service, true);
-    return checkpoint(service->storage, failure);
+    return checkpoint(service->storage, failure) && reaped;
 }
 
 void storage_close(storage *self)

@@ -1,5 +1,6 @@
 #include "api/worlds.h"
 
+#include "api/change.h"
 #include "api/world_document.h"
 
 /* Entities and walls that a thread which must be quick will print. */
@@ -90,7 +91,6 @@ static stored_world *read_world(api_call *call)
                : NULL;
 }
 
-/* The reply is written first: once the world is in its place, nothing may fail. */
 bool worlds_put(api_call *call)
 {
     registry *worlds = &call->worker->service->worlds;
@@ -101,14 +101,8 @@ bool worlds_put(api_call *call)
     sl_world_summary summary = summarize(world);
     put_object(&call->out, NULL);
     put_clock(&call->out, world, &summary);
-    put_flag(&call->out, "stored", registry_is_durable(worlds));
-    put_object_end(&call->out);
-
-    reap_named(worlds, call->name);
-    bool replaced = false;
     bool put =
-        call_check_reply(call) && registry_put(worlds, &world->entry, &replaced, call->in.failure);
-    call->status = replaced ? 200 : 201;
+        reap_named(worlds, call->name, call->in.failure) && change_put(call, worlds, &world->entry);
     entry_release(&world->entry);
     return put;
 }
@@ -116,9 +110,6 @@ bool worlds_put(api_call *call)
 bool worlds_delete(api_call *call)
 {
     registry *worlds = &call->worker->service->worlds;
-    if (!call_take_time(call)) {
-        return false;
-    }
-    reap_named(worlds, call->name);
-    return call_delete_from(call, worlds);
+    return call_take_time(call) && reap_named(worlds, call->name, call->in.failure) &&
+           change_delete(call, worlds);
 }

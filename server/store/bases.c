@@ -58,6 +58,19 @@ static bool write_and_digest(stored_map *map, buffer *text, problem *failure)
     return true;
 }
 
+/* A world's file is useless without its base, so a base that the disk has not confirmed fails. */
+static bool write_base(base_set *self, const char *digest, const buffer *text, problem *failure)
+{
+    change_outcome outcome =
+        disk_write(self->disk, SHELF_BASES, digest, text->data, text->length, failure);
+    if (outcome == CHANGE_UNSTORED) {
+        problem_set(
+            failure, ERROR_STORAGE,
+            "cannot sync the world's map in the daemon's --data folder; the old version is kept");
+    }
+    return outcome == CHANGE_STORED && add(self, digest, failure);
+}
+
 bool bases_keep(base_set *self, stored_map *map, problem *failure)
 {
     if (find(self, map->digest, NULL)) {
@@ -65,9 +78,7 @@ bool bases_keep(base_set *self, stored_map *map, problem *failure)
     }
     buffer text = {0};
     bool kept = write_and_digest(map, &text, failure) &&
-                (find(self, map->digest, NULL) || (disk_write(self->disk, SHELF_BASES, map->digest,
-                                                              text.data, text.length, failure) &&
-                                                   add(self, map->digest, failure)));
+                (find(self, map->digest, NULL) || write_base(self, map->digest, &text, failure));
     buffer_free(&text);
     return kept;
 }
@@ -173,7 +184,7 @@ static void remove_if_unknown(void *subject, const char *digest)
     base_set *self = subject;
     problem ignored; /* it has been logged, and the next collection tries again */
     if (!find(self, digest, NULL)) {
-        disk_remove(self->disk, SHELF_BASES, digest, &ignored);
+        disk_discard(self->disk, SHELF_BASES, digest, &ignored);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/memory.h"
 #include "store/files.h"
 #include "store/record.h"
 #include "store/registry.h"
@@ -21,6 +23,7 @@
 #define STORED ".stored"
 #define PARTIAL ".partial"
 #define DRAFT ".draft"
+#define UNDO ".undo"
 
 static const char *const shelf_names[SHELF_COUNT] = {"maps", "worlds", "bases"};
 
@@ -38,8 +41,10 @@ struct data_disk {
     const char *path;
     int folder; /* holds the lock */
     int shelves[SHELF_COUNT];
+    atomic_bool is_unsynced[SHELF_COUNT]; /* the folder's last sync failed */
     pthread_mutex_t damaged_lock;
     damaged_file *damaged;
+    bool missed_damaged; /* there was no memory to list one, so a write could destroy it */
 };
 
 /* "Arena" becomes "+arena", since some file systems would take it for "arena". */
@@ -100,6 +105,22 @@ static void remove_draft(void *shelf_folder, const char *name)
     unlinkat(*(int *)shelf_folder, file_for(name, DRAFT).text, 0);
 }
 
+static void remove_undo_file(void *shelf_folder, const char *name)
+{
+    unlinkat(*(int *)shelf_folder, file_for(name, UNDO).text, 0);
+}
+
+/* A new or removed name is durable only once its folder is. */
+static int sync_shelf(data_disk *disk, disk_shelf shelf)
+{
+    atomic_store(&disk->is_unsynced[shelf], false);
+    int error = fsync(disk->shelves[shelf]) == 0 ? 0 : errno;
+    if (error) {
+        atomic_store(&disk->is_unsynced[shelf], true);
+    }
+    return error;
+}
+
 static int open_shelf(data_disk *disk, disk_shelf shelf)
 {
     int *folder = &disk->shelves[shelf];
@@ -107,7 +128,12 @@ static int open_shelf(data_disk *disk, disk_shelf shelf)
     if (!error && faccessat(*folder, ".", W_OK, AT_EACCESS) != 0) {
         error = errno;
     }
+    if (!error) {
+        /* The last daemon may have ended before its sync. Checkpoints retry a failure. */
+        sync_shelf(disk, shelf);
+    }
     error = error ? error : list_files(disk, shelf, DRAFT, remove_draft, folder);
+    error = error ? error : list_files(disk, shelf, UNDO, remove_undo_file, folder);
     return error ? error : list_files(disk, shelf, PARTIAL, remove_partial_file, folder);
 }
 
@@ -173,47 +199,148 @@ static void log_file(const data_disk *disk, disk_shelf shelf, const file_name *f
     LOG_EVENT(LOG_ERROR, event, LOG_TEXT("file", path), LOG_TEXT("message", message));
 }
 
-/* The inode's number makes the new name one that no other file has. */
-static int move_aside(int folder, const char *name, const file_name *file)
+/* The link to the file's place in the list of damaged ones, or to the list's end. Hold the lock. */
+static damaged_file **find_damaged(data_disk *disk, disk_shelf shelf, const file_name *file)
 {
-    struct stat status;
-    if (fstatat(folder, file->text, &status, AT_SYMLINK_NOFOLLOW) != 0) {
-        return errno == ENOENT ? 0 : errno;
-    }
-    char extension[sizeof ".damaged-" + 20];
-    snprintf(extension, sizeof extension, ".damaged-%llu", (unsigned long long)status.st_ino);
-    return renameat(folder, file->text, folder, file_for(name, extension).text) == 0 ? 0 : errno;
-}
-
-static int rescue_if_damaged(data_disk *disk, disk_shelf shelf, const char *name,
-                             const file_name *file)
-{
-    pthread_mutex_lock(&disk->damaged_lock);
     damaged_file **link = &disk->damaged;
     while (*link && ((*link)->shelf != shelf || strcmp((*link)->name.text, file->text) != 0)) {
         link = &(*link)->next;
     }
+    return link;
+}
+
+static bool is_damaged(data_disk *disk, disk_shelf shelf, const file_name *file)
+{
+    pthread_mutex_lock(&disk->damaged_lock);
+    bool found = *find_damaged(disk, shelf, file) != NULL;
+    pthread_mutex_unlock(&disk->damaged_lock);
+    return found;
+}
+
+static void forget_damaged(data_disk *disk, disk_shelf shelf, const file_name *file)
+{
+    pthread_mutex_lock(&disk->damaged_lock);
+    damaged_file **link = find_damaged(disk, shelf, file);
     damaged_file *found = *link;
-    int error = found ? move_aside(disk->shelves[shelf], name, file) : 0;
-    if (found && !error) {
+    if (found) {
         *link = found->next;
         free(found);
     }
     pthread_mutex_unlock(&disk->damaged_lock);
-    return error;
 }
 
-static bool check(const data_disk *disk, disk_shelf shelf, const char *name, int error,
-                  problem *failure)
+/* What a change must do to be undone. */
+typedef enum undo_step {
+    UNDO_BY_REMOVING,  /* the name had no file */
+    UNDO_BY_RESTORING, /* the old file has the backup's name */
+    UNDO_IMPOSSIBLE,
+} undo_step;
+
+/* One write or removal of a stored file. */
+typedef struct file_change {
+    data_disk *disk;
+    disk_shelf shelf;
+    int folder;
+    const char *name;
+    file_name stored, backup;
+    bool was_damaged; /* so the backup is kept for good */
+    undo_step undo;
+} file_change;
+
+static file_change change_of(data_disk *disk, disk_shelf shelf, const char *name)
 {
-    if (!error) {
-        return true;
+    file_name stored = file_for(name, STORED);
+    return (file_change){.disk = disk,
+                         .shelf = shelf,
+                         .folder = disk->shelves[shelf],
+                         .name = name,
+                         .stored = stored,
+                         .backup = file_for(name, UNDO),
+                         .was_damaged = is_damaged(disk, shelf, &stored),
+                         .undo = UNDO_IMPOSSIBLE};
+}
+
+/* The inode's number makes the name one that no other file has. */
+static int name_damaged_backup(file_change *change)
+{
+    struct stat status;
+    if (fstatat(change->folder, change->stored.text, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+        return errno;
     }
-    file_name file = file_for(name, STORED);
-    log_file(disk, shelf, &file, "storage_failed", strerror(error));
-    return problem_set(failure, ERROR_STORAGE,
-                       "cannot write to the daemon's --data folder: %s; the old version is kept",
-                       strerror(error));
+    char extension[sizeof ".damaged-" + 20];
+    snprintf(extension, sizeof extension, ".damaged-%llu", (unsigned long long)status.st_ino);
+    change->backup = file_for(change->name, extension);
+    return 0;
+}
+
+/*
+ * Renames the stored file, if there is one, to the backup. A backup left by an earlier failure may
+ * be a link to the same file, and renaming onto such a link does nothing, so that goes first.
+ */
+static int move_aside(file_change *change)
+{
+    int error = change->was_damaged ? name_damaged_backup(change)
+                                    : file_remove(change->folder, change->backup.text);
+    error = error ? error : file_rename(change->folder, change->stored.text, change->backup.text);
+    change->undo = error ? UNDO_BY_REMOVING : UNDO_BY_RESTORING;
+    return error == ENOENT ? 0 : error;
+}
+
+/*
+ * A sound file keeps its name until the new one replaces it, so its backup is a hard link. Some
+ * file systems have none, and a write must still work there.
+ */
+static void link_backup(file_change *change)
+{
+    unlinkat(change->folder, change->backup.text, 0);
+    if (linkat(change->folder, change->stored.text, change->folder, change->backup.text, 0) == 0) {
+        change->undo = UNDO_BY_RESTORING;
+    } else if (errno == ENOENT) {
+        change->undo = UNDO_BY_REMOVING;
+    }
+}
+
+static void drop_backup(const file_change *change)
+{
+    if (!change->was_damaged) {
+        unlinkat(change->folder, change->backup.text, 0);
+    }
+}
+
+/* Returns whether the old version is back. */
+static bool undo(const file_change *change)
+{
+    if (change->undo == UNDO_BY_RESTORING) {
+        return file_rename(change->folder, change->backup.text, change->stored.text) == 0;
+    }
+    return change->undo == UNDO_BY_REMOVING &&
+           file_remove(change->folder, change->stored.text) == 0;
+}
+
+static change_outcome refuse(const file_change *change, int error, problem *failure)
+{
+    log_file(change->disk, change->shelf, &change->stored, "storage_failed", strerror(error));
+    problem_set(failure, ERROR_STORAGE,
+                "cannot write to the daemon's --data folder: %s; the old version is kept",
+                strerror(error));
+    return CHANGE_REFUSED;
+}
+
+/* Makes durable a change that the folder already shows, or else undoes it. */
+static change_outcome commit(const file_change *change, problem *failure)
+{
+    int error = sync_shelf(change->disk, change->shelf);
+    if (error && undo(change)) {
+        sync_shelf(change->disk, change->shelf); /* disk_settle retries a failure */
+        return refuse(change, error, failure);
+    }
+    drop_backup(change);
+    forget_damaged(change->disk, change->shelf, &change->stored);
+    if (error) {
+        log_file(change->disk, change->shelf, &change->stored, "change_not_synced",
+                 strerror(error));
+    }
+    return error ? CHANGE_UNSTORED : CHANGE_STORED;
 }
 
 static int write_partial(int folder, file_name partial, const char *contents, size_t length,
@@ -229,43 +356,74 @@ static int write_partial(int folder, file_name partial, const char *contents, si
     return error;
 }
 
-static int put_in_place(data_disk *disk, disk_shelf shelf, file_name partial, const char *name)
+static int replace_sound_file(file_change *change, const file_name *partial)
 {
-    int folder = disk->shelves[shelf];
-    file_name stored = file_for(name, STORED);
-    int error = rescue_if_damaged(disk, shelf, name, &stored);
-    if (!error && renameat(folder, partial.text, folder, stored.text) != 0) {
-        error = errno;
-    }
+    link_backup(change);
+    int error = file_rename(change->folder, partial->text, change->stored.text);
     if (error) {
-        unlinkat(folder, partial.text, 0);
+        drop_backup(change);
     }
     return error;
 }
 
-/* A new or removed name is durable only once its folder is. */
-static int sync_shelf(const data_disk *disk, disk_shelf shelf)
+/* A file that did not load may load later, under a higher limit, so a failure moves it back. */
+static int replace_damaged_file(file_change *change, const file_name *partial)
 {
-    return fsync(disk->shelves[shelf]) == 0 ? 0 : errno;
-}
-
-bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                size_t length, problem *failure)
-{
-    file_name partial = file_for(name, PARTIAL);
-    int error = write_partial(disk->shelves[shelf], partial, contents, length, true);
-    error = error ? error : put_in_place(disk, shelf, partial, name);
-    return check(disk, shelf, name, error ? error : sync_shelf(disk, shelf), failure);
-}
-
-bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
-{
-    file_name stored = file_for(name, STORED);
-    int error = rescue_if_damaged(disk, shelf, name, &stored);
-    if (!error && unlinkat(disk->shelves[shelf], stored.text, 0) != 0 && errno != ENOENT) {
-        error = errno;
+    int error = move_aside(change);
+    if (error) {
+        return error;
     }
-    return check(disk, shelf, name, error ? error : sync_shelf(disk, shelf), failure);
+    error = file_rename(change->folder, partial->text, change->stored.text);
+    if (error && change->undo == UNDO_BY_RESTORING && !undo(change)) {
+        log_file(change->disk, change->shelf, &change->backup, "storage_failed",
+                 "this file did not load, and could not be given its old name again");
+    }
+    return error;
+}
+
+change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                          size_t length, problem *failure)
+{
+    file_change change = change_of(disk, shelf, name);
+    file_name partial = file_for(name, PARTIAL);
+    int error = write_partial(change.folder, partial, contents, length, true);
+    if (error) {
+        return refuse(&change, error, failure);
+    }
+    error = change.was_damaged ? replace_damaged_file(&change, &partial)
+                               : replace_sound_file(&change, &partial);
+    if (error) {
+        unlinkat(change.folder, partial.text, 0);
+        return refuse(&change, error, failure);
+    }
+    return commit(&change, failure);
+}
+
+/* A full disk may have no room for the backup's name, and removing is how room is made. */
+change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+{
+    file_change change = change_of(disk, shelf, name);
+    int error = move_aside(&change);
+    if (error == ENOSPC || error == EDQUOT) {
+        return disk_discard(disk, shelf, name, failure);
+    }
+    return error ? refuse(&change, error, failure) : commit(&change, failure);
+}
+
+change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+{
+    file_change change = change_of(disk, shelf, name);
+    int error =
+        change.was_damaged ? move_aside(&change) : file_remove(change.folder, change.stored.text);
+    change.undo = UNDO_IMPOSSIBLE;
+    return error ? refuse(&change, error, failure) : commit(&change, failure);
+}
+
+bool disk_settle(data_disk *disk, disk_shelf shelf, problem *failure)
+{
+    int error = atomic_load(&disk->is_unsynced[shelf]) ? sync_shelf(disk, shelf) : 0;
+    return !error || problem_set(failure, ERROR_STORAGE, "cannot sync %s/%s: %s", disk->path,
+                                 shelf_names[shelf], strerror(error));
 }
 
 /* Whoever saves many things reports their failures together, so these do not log. */
@@ -288,7 +446,9 @@ bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, proble
 
 bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
 {
-    return check_draft(put_in_place(disk, shelf, file_for(name, DRAFT), name), failure);
+    int error =
+        file_rename(disk->shelves[shelf], file_for(name, DRAFT).text, file_for(name, STORED).text);
+    return check_draft(error, failure);
 }
 
 void disk_drop_draft(data_disk *disk, disk_shelf shelf, const char *name)
@@ -309,6 +469,8 @@ static void remember_damaged(data_disk *disk, disk_shelf shelf, const file_name 
         *file = (damaged_file){.next = disk->damaged, .shelf = shelf, .name = *name};
         disk->damaged = file;
         pthread_mutex_unlock(&disk->damaged_lock);
+    } else {
+        disk->missed_damaged = true;
     }
 }
 
@@ -319,7 +481,7 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
     size_t length = 0;
     size_t start = 0;
     problem failure;
-    int error = file_read(disk->shelves[shelf], stored.text, &bytes, &length);
+    int error = file_read(disk->shelves[shelf], stored.text, memory_limit(), &bytes, &length);
     bool loaded = error ? problem_set(&failure, ERROR_STORAGE, "%s", strerror(error))
                         : name_check(name, strlen(name), &failure) &&
                               record_check(bytes, length, &start, &failure) &&
@@ -335,6 +497,9 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
 bool disk_list(data_disk *disk, disk_shelf shelf, disk_visitor *visit, void *user, problem *failure)
 {
     int error = list_files(disk, shelf, STORED, visit, user);
+    if (!error && disk->missed_damaged) {
+        error = ENOMEM;
+    }
     return !error || problem_set(failure, ERROR_STORAGE, "cannot list %s/%s: %s", disk->path,
                                  shelf_names[shelf], strerror(error));
 }

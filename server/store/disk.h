@@ -9,6 +9,7 @@
 #include <stddef.h>
 
 #include "base/problem.h"
+#include "store/outcome.h"
 
 typedef struct data_disk data_disk;
 
@@ -24,10 +25,23 @@ typedef enum disk_shelf {
 data_disk *disk_open(const char *folder, problem *failure);
 void disk_close(data_disk *disk);
 
-/* When these succeed the change is on the disk. `name` must be valid as a map's is. */
-bool disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                size_t length, problem *failure);
-bool disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+/*
+ * A change that the disk fails to confirm is undone, and refused. If it cannot be undone either, it
+ * stands as CHANGE_UNSTORED. So the outcome is always what the next start will find in the folder.
+ * `name` must be valid as a map's is.
+ */
+change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
+                          size_t length, problem *failure);
+change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+
+/* disk_remove for what is already out of use, so the removal is never undone. */
+change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+
+/*
+ * Syncs the shelf's folder if its last sync failed. Until this succeeds, a power failure may bring
+ * back files that were replaced or removed.
+ */
+bool disk_settle(data_disk *disk, disk_shelf shelf, problem *failure);
 
 /*
  * disk_write in steps, for one thread that saves many things: write, sync, then publish or drop.

@@ -80,14 +80,24 @@ int file_sync(int folder, const char *name)
     return error;
 }
 
-static int read_open_file(int file, char **bytes, size_t *length)
+int file_rename(int folder, const char *from, const char *to)
+{
+    return renameat(folder, from, folder, to) == 0 ? 0 : errno;
+}
+
+int file_remove(int folder, const char *name)
+{
+    return unlinkat(folder, name, 0) == 0 || errno == ENOENT ? 0 : errno;
+}
+
+static int read_open_file(int file, size_t max_length, char **bytes, size_t *length)
 {
     struct stat status;
     if (fstat(file, &status) != 0) {
         return errno;
     }
     size_t size = (size_t)status.st_size;
-    *bytes = malloc(size + 1);
+    *bytes = size <= max_length ? malloc(size + 1) : NULL;
     if (!*bytes) {
         return ENOMEM;
     }
@@ -99,7 +109,7 @@ static int read_open_file(int file, char **bytes, size_t *length)
     return got < 0 ? errno : 0;
 }
 
-int file_read(int folder, const char *name, char **bytes, size_t *length)
+int file_read(int folder, const char *name, size_t max_length, char **bytes, size_t *length)
 {
     *bytes = NULL;
     *length = 0;
@@ -107,7 +117,7 @@ int file_read(int folder, const char *name, char **bytes, size_t *length)
     if (file < 0) {
         return errno;
     }
-    int error = read_open_file(file, bytes, length);
+    int error = read_open_file(file, max_length, bytes, length);
     close(file);
     return error;
 }

@@ -18,7 +18,13 @@ int file_write(int folder, const char *name, const struct iovec *parts, size_t c
 /* Waits until the disk has a file. */
 int file_sync(int folder, const char *name);
 
-/* The caller frees `*bytes`, which a NUL follows, even after a failure. */
-int file_read(int folder, const char *name, char **bytes, size_t *length);
+int file_rename(int folder, const char *from, const char *to);
+
+/* It is no failure if there is no such file. */
+int file_remove(int folder, const char *name);
+
+/* The caller frees `*bytes`, which a NUL follows, even after a failure. A file longer than
+ * `max_length` gives ENOMEM. */
+int file_read(int folder, const char *name, size_t max_length, char **bytes, size_t *length);
 
 #endif

@@ -18,40 +18,48 @@ static void note_if_expired(registry_entry *entry, void *subject)
     }
 }
 
-/* One that cannot be removed now, for a fault of the disk, is tried again in the next round. */
-static size_t remove_all(registry *worlds, const harvest *found)
+/* It is no failure if another thread has removed or replaced the world meanwhile. */
+static bool reap(registry *worlds, const registry_entry *entry, problem *failure)
 {
-    size_t removed = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        problem ignored;
-        removed += registry_remove_entry(worlds, found->expired[i], &ignored);
-        entry_release(found->expired[i]);
+    problem cause;
+    if (registry_remove_entry(worlds, entry, &cause) != CHANGE_REFUSED ||
+        cause.code == ERROR_NOT_FOUND) {
+        return true;
     }
-    return removed;
+    return problem_set(failure, cause.code,
+                       "the world \"%s\" has expired, but its file is still there: %s", entry->name,
+                       cause.message);
 }
 
-void reap_all(registry *worlds)
+bool reap_all(registry *worlds, problem *failure)
 {
-    for (size_t removed = MOST_AT_ONCE; removed == MOST_AT_ONCE;) {
-        harvest found = {0};
+    bool reaped = true;
+    harvest found;
+    do {
+        found.count = 0;
         registry_visit(worlds, note_if_expired, &found);
-        removed = remove_all(worlds, &found);
-    }
+        for (size_t i = 0; i < found.count; i++) {
+            reaped = reap(worlds, found.expired[i], failure) && reaped;
+            entry_release(found.expired[i]);
+        }
+    } while (reaped && found.count == MOST_AT_ONCE);
+    return reaped;
 }
 
-void reap_named(registry *worlds, const char *name)
+bool reap_named(registry *worlds, const char *name, problem *failure)
 {
-    problem ignored;
-    registry_entry *entry = registry_find(worlds, name, &ignored);
-    if (entry && stored_world_has_expired((stored_world *)entry)) {
-        registry_remove_entry(worlds, entry, &ignored);
-    }
+    problem absent;
+    registry_entry *entry = registry_find(worlds, name, &absent);
+    bool reaped =
+        !entry || !stored_world_has_expired((stored_world *)entry) || reap(worlds, entry, failure);
     entry_release(entry);
+    return reaped;
 }
 
 static void reap_in_background(void *worlds)
 {
-    reap_all(worlds);
+    problem ignored; /* it has been logged, and the next round tries again */
+    reap_all(worlds, &ignored);
 }
 
 void reaper_init(periodic *reaper, registry *worlds)

@@ -8,10 +8,10 @@
 /* Prepares a thread that does so every second, once it is started. */
 void reaper_init(periodic *reaper, registry *worlds);
 
-/* Removes all that have expired now. It may wait for the disk. */
-void reap_all(registry *worlds);
+/* Removes all that have expired now. These may wait for the disk, and fail only if it does. */
+bool reap_all(registry *worlds, problem *failure);
 
-/* Removes this one now if it has expired, so that its name is free. It may wait for the disk. */
-void reap_named(registry *worlds, const char *name);
+/* Removes this one now if it has expired, so that its name is free. */
+bool reap_named(registry *worlds, const char *name, problem *failure);
 
 #endif

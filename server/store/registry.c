@@ -144,60 +144,62 @@ static void splice(registry *self, size_t place, size_t removed, registry_entry 
     pthread_rwlock_unlock(&self->lock);
 }
 
-static bool save(const registry *self, registry_entry *entry, problem *failure)
+static change_outcome save(const registry *self, registry_entry *entry, problem *failure)
 {
-    return !registry_is_durable(self) || self->keeper.save(self->keeper.owner, entry, failure);
+    return registry_is_durable(self) ? self->keeper.save(self->keeper.owner, entry, failure)
+                                     : CHANGE_UNSTORED;
 }
 
-static bool forget(const registry *self, const char *name, problem *failure)
+static change_outcome forget(const registry *self, registry_entry *entry, problem *failure)
 {
-    return !registry_is_durable(self) || self->keeper.forget(self->keeper.owner, name, failure);
+    return registry_is_durable(self) ? self->keeper.forget(self->keeper.owner, entry, failure)
+                                     : CHANGE_UNSTORED;
 }
 
-bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure)
+change_outcome registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, entry->name, &place);
     bool allowed = old ? may_change(self, old, failure) : make_room(self, failure);
-    allowed = allowed && save(self, entry, failure);
-    if (allowed) {
+    change_outcome outcome = allowed ? save(self, entry, failure) : CHANGE_REFUSED;
+    if (outcome != CHANGE_REFUSED) {
         splice(self, place, old ? 1 : 0, entry);
     }
     pthread_mutex_unlock(&self->changing);
-    if (allowed) {
+    if (outcome != CHANGE_REFUSED) {
         *replaced = old != NULL;
         entry_release(old);
     }
-    return allowed;
+    return outcome;
 }
 
 /* With `only`, nothing else that has the name is removed. */
-static bool remove_named(registry *self, const char *name, const registry_entry *only,
-                         problem *failure)
+static change_outcome remove_named(registry *self, const char *name, const registry_entry *only,
+                                   problem *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, name, &place);
     bool allowed = old && (!only || old == only) ? may_change(self, old, failure)
                                                  : registry_refuse_absent(self, name, failure);
-    allowed = allowed && forget(self, name, failure);
-    if (allowed) {
+    change_outcome outcome = allowed ? forget(self, old, failure) : CHANGE_REFUSED;
+    if (outcome != CHANGE_REFUSED) {
         splice(self, place, 1, NULL);
     }
     pthread_mutex_unlock(&self->changing);
-    if (allowed) {
+    if (outcome != CHANGE_REFUSED) {
         entry_release(old);
     }
-    return allowed;
+    return outcome;
 }
 
-bool registry_remove(registry *self, const char *name, problem *failure)
+change_outcome registry_remove(registry *self, const char *name, problem *failure)
 {
     return remove_named(self, name, NULL, failure);
 }
 
-bool registry_remove_entry(registry *self, const registry_entry *entry, problem *failure)
+change_outcome registry_remove_entry(registry *self, const registry_entry *entry, problem *failure)
 {
     return remove_named(self, entry->name, entry, failure);
 }

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "base/problem.h"
+#include "store/outcome.h"
 
 enum { NAME_SIZE = 64 + 1 };
 
@@ -30,10 +31,10 @@ void entry_init(registry_entry *entry, const char *name, void (*destroy)(registr
 void entry_retain(registry_entry *entry);
 void entry_release(registry_entry *entry); /* takes NULL */
 
-/* Puts each change on disk before anyone sees it. If that fails, the change is not made. */
+/* Puts each change on disk before anyone sees it. A change that it refuses is not made. */
 typedef struct registry_keeper {
-    bool (*save)(void *owner, registry_entry *entry, problem *failure);
-    bool (*forget)(void *owner, const char *name, problem *failure);
+    change_outcome (*save)(void *owner, registry_entry *entry, problem *failure);
+    change_outcome (*forget)(void *owner, registry_entry *entry, problem *failure);
     void *owner;
 } registry_keeper;
 
@@ -59,12 +60,13 @@ static inline bool registry_is_durable(const registry *self)
 registry_entry *registry_find(registry *self, const char *name, problem *failure);
 
 /* Adds the entry, or replaces the one with its name. The registry takes a reference of its own. */
-bool registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure);
+change_outcome registry_put(registry *self, registry_entry *entry, bool *replaced,
+                            problem *failure);
 
-bool registry_remove(registry *self, const char *name, problem *failure);
+change_outcome registry_remove(registry *self, const char *name, problem *failure);
 
 /* The same, unless another has taken its place. The caller holds a reference. */
-bool registry_remove_entry(registry *self, const registry_entry *entry, problem *failure);
+change_outcome registry_remove_entry(registry *self, const registry_entry *entry, problem *failure);
 
 /* Sets the problem that registry_find would. Returns false. */
 bool registry_refuse_absent(const registry *self, const char *name, problem *failure);

@@ -26,7 +26,7 @@ static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, pr
     }
     sl_map *map = NULL;
     if (sl_map_create(context, walls, count, &map) == SL_OK) {
-        memory_charge(sl_map_bytes(map));
+        memory_charge(sizeof(stored_map) + sl_map_bytes(map));
     } else {
         map = NULL;
         problem_from_core(failure, context);
@@ -38,7 +38,7 @@ static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, pr
 static void destroy(registry_entry *entry)
 {
     stored_map *stored = (stored_map *)entry;
-    memory_release(sl_map_bytes(stored->map));
+    memory_release(sizeof(stored_map) + sl_map_bytes(stored->map));
     sl_map_release(stored->map);
     free(stored);
 }

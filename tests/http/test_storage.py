@@ -15,7 +15,7 @@ from http.client import HTTPException
 import pytest
 
 from support import ROOT
-from wire import events, run, without_sanitizer
+from wire import events, run, wait_until, without_sanitizer
 
 EVERY_KIND = {"walls": [
     [[0.1, 1e-300], [1 / 3, -1e15]],
@@ -89,19 +89,75 @@ def test_format_1_stays_readable(start_daemon, tmp_path):
     assert client.get("/maps/Every-kind").body == client.get("/maps/fresh").body
 
 
-@without_sanitizer
-def test_the_disk_has_it_before_the_client_hears(start_daemon, tmp_path):
+@pytest.fixture
+def strace():
+    """The start of a command that runs a daemon under strace."""
     if not shutil.which("strace") or subprocess.call(["strace", "-o", os.devnull, "true"]):
         pytest.skip("needs strace, and leave to use it")
+    return ["strace", "-D", "-fy"]
+
+
+@without_sanitizer
+def test_the_disk_has_it_before_the_client_hears(start_daemon, tmp_path, strace):
     calls = "trace=fsync,sendmsg,sendto,/^renameat"
     daemon = start_daemon("--data", tmp_path / "data",
-                          prefix=["strace", "-D", "-fy", "-e", calls, "-o", tmp_path / "trace"])
+                          prefix=[*strace, "-e", calls, "-o", tmp_path / "trace"])
     client = daemon.client()
     client.put("/maps/a", numbered(1))
     client.delete("/maps/a")
     client.get("/healthz")
     assert re.search(r"fsync\S+/a\.partial>.*renameat.*fsync\S+/maps>.*HTTP/1.1 201"
                      r".*fsync\S+/maps>.*HTTP/1.1 200", (tmp_path / "trace").read_text(), re.S)
+
+
+def failing(strace, folder, *calls):
+    """Makes these system calls fail on the folder. tests/server/test_disk_faults.c tries all."""
+    faults = [f"--inject={call}:error=EIO" for call in calls]
+    return [*strace, "-o", os.devnull, "-P", folder, *faults]
+
+
+@without_sanitizer
+def test_a_change_whose_folder_cannot_be_synced_is_undone(start_daemon, tmp_path, strace):
+    daemon = start_daemon("--data", tmp_path)
+    for name in "ab":
+        daemon.client().put(f"/maps/{name}", numbered(1))
+    daemon.stop()
+    (tmp_path / "maps/d.stored").write_bytes(record(b"[]", form=2))
+    before = files_in(tmp_path)
+
+    daemon = start_daemon("--data", tmp_path, prefix=failing(strace, tmp_path / "maps", "fsync"))
+    client = daemon.client()
+    replies = [client.delete("/maps/a"), *(client.put(f"/maps/{n}", numbered(2)) for n in "bcd")]
+    assert [reply.error["code"] for reply in replies] == ["storage"] * 4
+    assert [version_of(client, name) for name in "abcd"] == [1, 1, None, None]
+    daemon.kill()
+    assert files_in(tmp_path) == before
+
+
+@without_sanitizer
+def test_a_change_that_cannot_be_undone_stands_and_says_so(start_daemon, tmp_path, strace):
+    daemon = start_daemon("--data", tmp_path)
+    daemon.client().put("/maps/a", numbered(1))
+    daemon.stop()
+
+    daemon = start_daemon("--data", tmp_path, "--checkpoint", 0.05,
+                          prefix=failing(strace, tmp_path / "maps", "fsync", "linkat"))
+    reply = daemon.client().put("/maps/a", numbered(2))
+    assert (reply.status, reply.json["stored"]) == (200, False)
+    assert version_of(daemon.client(), "a") == 2
+    assert events(daemon, "change_not_synced")
+    wait_until(lambda: events(daemon, "checkpoint_failed"))
+    daemon.kill()
+    assert version_of(start_daemon("--data", tmp_path).client(), "a") == 2
+
+
+def test_a_file_larger_than_the_memory_is_not_read(start_daemon, tmp_path):
+    (tmp_path / "maps").mkdir()
+    with (tmp_path / "maps/huge.stored").open("wb") as file:
+        file.truncate(1 << 30)
+    daemon = start_daemon("--data", tmp_path, "--max-memory", "64M")
+    [report] = events(daemon, "file_not_loaded")
+    assert "memory" in report["message"]
 
 
 @pytest.mark.parametrize("damage, message", [
@@ -135,7 +191,7 @@ def test_a_damaged_file_is_reported_and_kept(start_daemon, tmp_path, damage, mes
 
 def test_half_written_files_are_cleared_and_strangers_are_not(start_daemon, tmp_path):
     (tmp_path / "maps").mkdir()
-    for name in ["a.partial", "notes.txt", "+.stored", "Capital.stored"]:
+    for name in ["a.partial", "a.undo", "notes.txt", "+.stored", "Capital.stored"]:
         (tmp_path / "maps" / name).write_text("sightline 1")
     assert start_daemon("--data", tmp_path).client().get("/maps").json == {"maps": []}
     assert sorted(files_in(tmp_path / "maps")) == ["+.stored", "Capital.stored", "notes.txt"]

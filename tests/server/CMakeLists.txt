@@ -17,4 +17,7 @@ if(SIGHTLINE_TESTS)
   endforeach()
   target_link_options(test_request_memory PRIVATE
     "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
+  target_link_options(test_disk_faults PRIVATE
+    "LINKER:--wrap=openat,--wrap=write,--wrap=close,--wrap=fsync"
+    "LINKER:--wrap=fstatat,--wrap=linkat,--wrap=renameat,--wrap=unlinkat")
 endif()
