@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "levels/outlines.h"
+#include "levels/sort.h"
 #include "levels/walls.h"
 
 enum { FURTHEST_CELL = 1 << 30 };
@@ -79,12 +80,12 @@ static int compare_runs(const void *first, const void *second)
 }
 
 /* Sorts the runs, and joins those that overlap or meet. There must be one at least. */
-static void tidy_runs(lattice *cells)
+static void tidy_runs(level_reader *reader, lattice *cells)
 {
     cell_run *runs = cells->runs.items;
     for (size_t i = 1; i < cells->runs.count; i++) {
         if (compare_runs(&runs[i - 1], &runs[i]) > 0) {
-            qsort(runs, cells->runs.count, sizeof *runs, compare_runs);
+            reader_sort(reader, runs, cells->runs.count, sizeof *runs, compare_runs);
             break;
         }
     }
@@ -162,8 +163,8 @@ static bool add_lattices(level_reader *reader, bool merge)
         if (cells->runs.count == 0) {
             continue;
         }
-        tidy_runs(cells);
-        if (!check_extent(reader, cells) ||
+        tidy_runs(reader, cells);
+        if (reader->failed || !check_extent(reader, cells) ||
             !(merge ? outlines_add(reader, cells) : add_bricks(reader, cells))) {
             return false;
         }

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "levels/sort.h"
+
 enum { LONGEST_ID = 200, MOST_NAMES_REPORTED = 5 };
 
 bool walls_have_room(level_reader *reader, size_t edges)
@@ -66,7 +68,7 @@ bool walls_drop_shared_ids(level_reader *reader)
         }
     }
     if (ids.count > 1) {
-        qsort(ids.items, ids.count, sizeof *ids.items, compare_ids);
+        reader_sort(reader, ids.items, ids.count, sizeof *ids.items, compare_ids);
     }
     size_t reported = 0;
     for (size_t first = 0, end = 0; first < ids.count; first = end) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "levels/sort.h"
 #include "levels/tiled/object.h"
 #include "levels/tiled/properties.h"
 
@@ -158,7 +159,7 @@ static void read_tiles(tiled_map *map, const document *holder, node source, tile
         read_keyed_tiles(map, holder, source, set);
     }
     if (set->tiles.count > 1) {
-        qsort(set->tiles.items, set->tiles.count, sizeof(tiled_tile), compare_tiles);
+        reader_sort(reader, set->tiles.items, set->tiles.count, sizeof(tiled_tile), compare_tiles);
     }
 }
 

@@ -1,0 +1,16 @@
+#include "levels/sort.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void reader_sort(level_reader *reader, void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *))
+{
+    if (!memory_reserve(count * size)) {
+        reader_run_out_of_memory(reader);
+        return;
+    }
+    qsort(items, count, size, compare);
+    memory_release(count * size);
+}

@@ -1,0 +1,12 @@
+/* Sorting a level's lists. */
+#ifndef SERVER_LEVELS_SORT_H
+#define SERVER_LEVELS_SORT_H
+
+#include "levels/reader.h"
+
+/* qsort, with the copy that it may allocate counted in the memory budget. If the copy does not fit,
+ * the read fails and the items stay as they are. */
+void reader_sort(level_reader *reader, void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
+
+#endif
