@@ -56,6 +56,14 @@ static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
     return disc;
 }
 
+/* Entities are large, and the processor's own prefetching falls behind. */
+SL_PREFETCHER prefetch_ahead(const sl_entity *entities, size_t index, size_t count)
+{
+    if (index + ENTITIES_AHEAD < count) {
+        sl_prefetch_bytes(&entities[index + ENTITIES_AHEAD], sizeof *entities);
+    }
+}
+
 static bool index_discs(sl_context *context, sl_arena *arena, sl_entity_set *set, sl_disc *discs,
                         sl_speed_split speeds)
 {
@@ -76,6 +84,7 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
     }
     sl_speed_split speeds = sl_begin_speed_split(entities, count);
     for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(entities, i, count);
         discs[i] = disc_around(&entities[i], i);
         sl_split_by_speed(context, &speeds, &entities[i], &discs[i]);
     }
@@ -125,9 +134,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     bool are_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
-        if (i + ENTITIES_AHEAD < count) { /* the processor's own prefetching falls behind */
-            sl_prefetch_bytes(entity + ENTITIES_AHEAD, sizeof *entity);
-        }
+        prefetch_ahead(entities, i, count);
         if (!is_plainly_valid(entity) && !sl_check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }
