@@ -147,7 +147,16 @@ static leaf_cell leaf_at(const sl_edge_grid *index, sl_vec point)
 
 double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point)
 {
-    return index->grids ? sl_magnitude(leaf_at(index, point).grid->cell_size) : INFINITY;
+    if (!index->grids) {
+        return INFINITY;
+    }
+    const sl_grid *grid = leaf_at(index, point).grid;
+    double longer = sl_magnitude(grid->cell_size);
+    if (grid->columns == 1 || grid->rows == 1) {
+        return longer;
+    }
+    /* Cells that were lengthened along the edges say how dense those are by their shorter side. */
+    return sl_min(longer, 2 * sl_min(grid->cell_size.x, grid->cell_size.y));
 }
 
 typedef struct locate_state {

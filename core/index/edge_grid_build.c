@@ -59,21 +59,33 @@ static double listings_allowed(size_t edge_count, int depth)
     return sl_clamp(LISTINGS_IF_FEW, edges * CELLS_PER_EDGE, edges * CELLS_PER_EDGE_IF_FEW);
 }
 
+/*
+ * The cell for edges that are too long for a square one of side `usual`. Lengthening it the way
+ * that most of them run saves as many listings as enlarging it would, and puts fewer edges in it.
+ * `spans` is their total extent along each axis.
+ */
+static sl_vec cell_for_long_edges(sl_vec spans, double listings, double usual)
+{
+    sl_vec cell = sl_scale(spans, 2 / listings);         /* each axis gets half of the listings */
+    double least = usual * (usual / sl_magnitude(cell)); /* so that the cells get no more */
+    return (sl_vec){sl_max(cell.x, least), sl_max(cell.y, least)};
+}
+
 /* Sizes a grid for the edges within `limit`. Long edges get large cells, lest they fill memory. */
 static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bounds limit, int depth)
 {
     sl_bounds all = sl_no_bounds();
     sl_vec room = sl_sub(limit.max, limit.min);
-    double length = 0;
+    sl_vec spans = {0, 0};
     double area = 0;
     for (size_t i = 0; i < edges.count; i++) {
         const sl_edge *edge = &builder->edges.items[edges.items[i]];
         sl_bounds bounds = sl_edge_bounds(edge);
         all = sl_bounds_join(all, bounds);
-        double span = sl_min(bounds.max.x - bounds.min.x, room.x) +
-                      sl_min(bounds.max.y - bounds.min.y, room.y);
-        length += span;
-        area += sl_min(span * edge->radius, room.x * room.y);
+        sl_vec span = {sl_min(bounds.max.x - bounds.min.x, room.x),
+                       sl_min(bounds.max.y - bounds.min.y, room.y)};
+        spans = sl_add(spans, span);
+        area += sl_min((span.x + span.y) * edge->radius, room.x * room.y);
     }
     all = sl_bounds_grow(all, builder->margin);
     sl_grid grid = {.bounds = {
@@ -90,10 +102,16 @@ static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bound
     double cells = (double)edges.count / EDGES_PER_CELL;
     double listings = listings_allowed(edges.count, depth);
     double side = sl_max(sqrt(size.x * size.y / cells), sl_magnitude(size) / cells);
-    side = sl_max(side, sl_max(length / listings, sqrt(area / listings)));
-    side = edges.count > MOST_EDGES_UNDIVIDED ? sl_max(side, 16 * builder->margin) : INFINITY;
-    grid.columns = divisions(size.x, side);
-    grid.rows = divisions(size.y, side);
+    double long_side = (spans.x + spans.y) / listings;
+    sl_vec cell = {sl_max(side, long_side), sl_max(side, long_side)};
+    if (depth == 0 && long_side > side) {
+        cell = cell_for_long_edges(spans, listings, side);
+    }
+    double least = edges.count > MOST_EDGES_UNDIVIDED
+                       ? sl_max(sqrt(area / listings), 16 * builder->margin)
+                       : INFINITY;
+    grid.columns = divisions(size.x, sl_max(cell.x, least));
+    grid.rows = divisions(size.y, sl_max(cell.y, least));
     grid.cell_size = (sl_vec){size.x / grid.columns, size.y / grid.rows};
     grid.cells_per_unit =
         (sl_vec){size.x > 0 ? grid.columns / size.x : 0, size.y > 0 ? grid.rows / size.y : 0};
