@@ -162,6 +162,29 @@ def test_a_level_is_dropped_in_shown_as_text_and_never_stored(page, served):
     assert not re.search(r'route="(map|world|tick)"', client.get("/metrics").body.decode())
 
 
+def test_the_level_dropped_last_stays_though_an_earlier_one_is_slow(page):
+    page.open("nearest")
+    page.run("""const fetchNow = window.fetch;
+                window.fetch = async (url, options) => {
+                  if (options.body?.name === "slow.json") {
+                    await new Promise((done) => setTimeout(done, 1000));
+                  }
+                  return fetchNow(url, options);
+                };
+                const report = document.querySelector("#level-report");
+                window.reports = [];
+                new MutationObserver((changes) => reports.push(
+                  ...changes.map((change) => change.addedNodes[0].textContent),
+                )).observe(report, {childList: true});""")
+    for name in ["slow", "last"]:
+        wall = {"id": name, "type": "segment", "a": [0, 0], "b": [1, 1]}
+        page.drop(f"{name}.json", json.dumps({"walls": [wall]}))
+    finished = eventually(lambda: [text for text in page.run("return reports") if "1 wall" in text],
+                          lambda texts: len(texts) == 2)
+    assert finished[-1] == "last.json: 1 wall."
+    page.shows("Nearest is “last”")
+
+
 def test_a_bad_file_is_explained_and_the_scene_stays(page, tmp_path):
     (tmp_path / "notes.json").write_text('{"walls": [}')
     page.open("sight")

@@ -38,14 +38,17 @@ async function read(file, use) {
 
 /** @param {(level: Level) => void | Promise<void>} use */
 export function onLevel(use) {
+  // One read at a time, or a slow file would replace the level that was chosen after it.
+  let reading = Promise.resolve();
+  const readInTurn = (/** @type {File} */ file) => (reading = reading.then(() => read(file, use)));
   const open = (/** @type {File | undefined} */ file) => {
     if (file) {
       form.reset();
       form.onsubmit = (event) => {
         event.preventDefault();
-        read(file, use);
+        readInTurn(file);
       };
-      read(file, use);
+      readInTurn(file);
     }
   };
   byId("open").onclick = () => picker.click();
