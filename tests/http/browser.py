@@ -56,6 +56,7 @@ class Page:
             {"name": "prefers-reduced-motion", "value": "no-preference" if playing else "reduce"}])
         self.browser.get("about:blank")
         self.browser.get(f"{self.url}/#{scene}")
+        self._wait_for_scripts()
 
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -155,6 +156,13 @@ class Page:
     def errors(self):
         """Exceptions and refusals of the security policy; the page shows failed requests."""
         return [line for line in self.browser.get_log("browser") if line["source"] != "network"]
+
+    def _wait_for_scripts(self):
+        """A page that failed to fetch a script has all its elements, but ignores every event."""
+        try:
+            eventually(lambda: self.run("return document.querySelector('#title')?.textContent"))
+        except AssertionError:
+            pytest.fail(f"the page's scripts did not start: {self.browser.get_log('browser')}")
 
     def _mouse(self, kind, pixel, **details):
         self._tell("Input.dispatchMouseEvent", type=kind, x=pixel[0], y=pixel[1], **details)
