@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(sightline VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Collision and visibility service for game servers")
 

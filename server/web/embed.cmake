@@ -1,7 +1,7 @@
 # Writes the C file that defines the table in files.h. A file's path there is its path in the
 # nearer of SOURCE_DIR and BINARY_DIR.
 # Usage: cmake -DFILES=... -DSOURCE_DIR=... -DBINARY_DIR=... -DOUTPUT=... -P embed.cmake
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 
 set(type.css "text/css; charset=utf-8")
 set(type.html "text/html; charset=utf-8")

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES C)
 
 find_package(sightline 0.1 REQUIRED)
