@@ -29,6 +29,7 @@ services:
     image: haproxy:2.6-alpine
     environment:
       LISTEN: ":7340"
+      FOLLOW_DNS: "1" # a container may restart with another address
       DAEMON_1: daemon-1:7340
       DAEMON_2: daemon-2:7340
       DAEMON_3: daemon-3:7340

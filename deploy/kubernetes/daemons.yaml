@@ -11,10 +11,8 @@ spec:
     matchLabels: { app: sightline-daemon }
   template:
     metadata:
+      # Scrape annotations cannot carry the token that /metrics needs; see prometheus.yaml.
       labels: { app: sightline-daemon }
-      annotations:
-        prometheus.io/scrape: "true"
-        prometheus.io/port: "7340"
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false

@@ -24,7 +24,8 @@ spec:
             - name: NAMESPACE
               valueFrom:
                 fieldRef: { fieldPath: metadata.namespace }
-            # HAProxy's resolver does not use search domains.
+            # A new pod has a new address. FOLLOW_DNS uses no search domains, so names are in full.
+            - { name: FOLLOW_DNS, value: "1" }
             - { name: DOMAIN, value: "sightline-daemon.$(NAMESPACE).svc.cluster.local" }
             - { name: DAEMON_1, value: "sightline-daemon-0.$(DOMAIN):7340" }
             - { name: DAEMON_2, value: "sightline-daemon-1.$(DOMAIN):7340" }

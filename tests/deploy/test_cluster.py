@@ -2,71 +2,17 @@
 
 import http.client
 import json
-import os
-import socket
-import subprocess
 import threading
-import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from commands import find_program
-from support import ROOT, TIMEOUT, Client, Daemon
+from cluster import ARENA, BEHIND_THE_WALL, Cluster, wait_until
 
-ARENA = {"walls": [[[5, -1], [5, 1]]]}
-BEHIND_THE_WALL = {"observer": [0, 0], "target": [10, 0]}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + TIMEOUT
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-
-
-class Cluster:
-    """Each daemon keeps its worlds on disk, so one that comes back brings stale copies along."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.proxy = None
-        self.daemons = {}
-        (folder / "maps").mkdir()
-        (folder / "maps" / "arena.json").write_text(json.dumps(ARENA))
-
-    def start_daemon(self, number):
-        port = self.daemons[number].port if number in self.daemons else 0
-        self.daemons[number] = Daemon("--port", port, "--maps", self.folder / "maps",
-                                      "--data", self.folder / f"data-{number}",
-                                      "--checkpoint", 0.2, "--stop-delay", 3, "--threads", 1)
-
-    def start_proxy(self):
-        addresses = {f"DAEMON_{number}": f"127.0.0.1:{daemon.port}"
-                     for number, daemon in self.daemons.items()}
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.port = listener.getsockname()[1]
-            self.proxy = subprocess.Popen(
-                [find_program("haproxy"), "-db", "-n", "100", "-f", ROOT / "deploy/haproxy.cfg"],
-                env={**os.environ, **addresses, "LISTEN": f"fd@{listener.fileno()}"},
-                pass_fds=[listener.fileno()])
-
-    def client(self):
-        return Client("127.0.0.1", self.port)
-
-    def holders(self, world):
-        """The numbers of the running daemons that have a copy."""
-        return [number for number, daemon in self.daemons.items()
-                if not daemon.stopped and daemon.client().get(world).status == 200]
-
-    def stop(self):
-        if self.proxy:
-            self.proxy.kill()
-            self.proxy.wait()
-        for daemon in self.daemons.values():
-            daemon.kill()
-            daemon.check()
+# docs/deploying.md promises a second daemon to a request of this size, headers included.
+RETRIED_BYTES = 14 * 1024
 
 
 class Match:
@@ -163,6 +109,44 @@ def traffic(cluster):
     running.end()
 
 
+class FailingDaemon(BaseHTTPRequestHandler):
+    """Passes the health check, then answers every query with 503 or with nothing."""
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.failures += 1
+        if self.server.failure == "busy":
+            self.wfile.write(b"HTTP/1.0 503 Service Unavailable\r\nRetry-After: 1\r\n\r\n"
+                             b'{"error": {"code": "busy"}}')
+
+
+@pytest.fixture(params=["busy", "breaks off"])
+def failing(request, tmp_path):
+    """A cluster whose third daemon fails, and that daemon."""
+    cluster = Cluster(tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), FailingDaemon) as third:
+        third.failure, third.failures = request.param, 0
+        threading.Thread(target=third.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            cluster.start_daemon(1)
+            cluster.start_daemon(2)
+            cluster.start_proxy(DAEMON_3=f"127.0.0.1:{third.server_port}")
+            yield cluster, third
+        finally:
+            cluster.stop()
+            third.shutdown()
+
+
+def send_queries(cluster, size):
+    """The replies to enough queries, each padded to this size, for every daemon to get some."""
+    body = json.dumps(BEHIND_THE_WALL).ljust(size)
+    return [cluster.client().post("/maps/arena/visible", body) for _ in range(12)]
+
+
 def split_by_home(cluster, matches, number):
     """The matches on this daemon, and the others."""
     here = [match for match in matches if cluster.holders(match.path) == [number]]
@@ -215,3 +199,26 @@ def test_a_daemon_that_stops_cleanly_costs_its_worlds_one_rebuild(cluster, traff
     traffic.wait_until(all_met(moved, "not_found"))
     assert [match.failures for match in moved] == [["not_found"]] * len(moved)
     assert [match.failures for match in others] == [[]] * len(others)
+
+
+def test_a_small_query_that_a_daemon_fails_goes_to_another(failing):
+    cluster, third = failing
+    replies = send_queries(cluster, RETRIED_BYTES)
+    assert third.failures > 0
+    assert [reply.json.get("reason") for reply in replies] == ["wall"] * len(replies)
+
+
+def test_a_large_query_that_a_daemon_fails_is_answered_with_a_request_to_resend(failing):
+    cluster, third = failing
+    failed = [reply for reply in send_queries(cluster, 100_000) if reply.status != 200]
+    assert len(failed) == third.failures > 0
+    for reply in failed:
+        assert reply.status == {"busy": 503, "breaks off": 502}[third.failure]
+        assert reply.error["code"] == "busy" and reply.headers["Retry-After"]
+
+
+def test_a_query_of_any_size_passes_over_a_daemon_that_has_just_died(cluster):
+    send_queries(cluster, 0)
+    cluster.daemons[2].kill()
+    replies = send_queries(cluster, 1_000_000)
+    assert [reply.json.get("reason") for reply in replies] == ["wall"] * len(replies)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from commands import attempt, run
-from support import BINARY, ROOT
+from support import BINARY, ROOT, Daemon
 
 DEPLOY = ROOT / "deploy"
 PROXY_VARIABLES = set(re.findall(r'"\$(\w+)"', (DEPLOY / "haproxy.cfg").read_text()))
@@ -72,10 +72,35 @@ def test_kubernetes_proxy_names_every_daemon(resources):
     assert only(resources, "ConfigMap")["data"]["haproxy.cfg"] == (
         DEPLOY / "haproxy.cfg").read_text()
     assert PROXY_VARIABLES <= proxy.keys()
+    assert proxy["FOLLOW_DNS"] == "1"
     assert proxy["DOMAIN"].startswith(daemons["spec"]["serviceName"] + ".")
     assert {proxy[variable] for variable in PROXY_VARIABLES - {"LISTEN"}} == {
         f"{name}-{index}.$(DOMAIN):7340" for index in range(count)}
     assert_are_settings(environment_of(daemons))
+
+
+def test_kubernetes_asks_nothing_of_a_daemon_that_needs_the_token(resources, tmp_path):
+    """Neither a probe nor a scrape by annotation sends one."""
+    pod = only(resources, "StatefulSet")["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    paths = [container[probe]["httpGet"]["path"]
+             for probe in ("startupProbe", "livenessProbe", "readinessProbe")]
+    if "prometheus.io/scrape" in pod["metadata"].get("annotations", {}):
+        paths.append("/metrics")
+    (tmp_path / "token").write_text("a-token-for-the-probes")
+    daemon = Daemon("--token-file", tmp_path / "token")
+    try:
+        assert [path for path in paths if daemon.client().get(path).status != 200] == []
+    finally:
+        daemon.stop()
+
+
+def test_the_scrape_job_names_the_daemons_service(resources):
+    (job,) = yaml.safe_load((DEPLOY / "kubernetes/prometheus.yaml").read_text())["scrape_configs"]
+    (service,) = (each for each in resources if each.get("spec", {}).get("clusterIP") == "None")
+    (port,) = service["spec"]["ports"]
+    assert job["dns_sd_configs"] == [{"names": [
+        f"_{port['name']}._tcp.{service['metadata']['name']}.default.svc.cluster.local"]}]
 
 
 def test_compose_proxy_names_every_daemon(tmp_path):
@@ -84,6 +109,7 @@ def test_compose_proxy_names_every_daemon(tmp_path):
         "docker-compose", "--file", DEPLOY / "compose.yaml", "config",
         env={"MAPS": str(tmp_path), "TOKEN_FILE": str(tmp_path / "token")}))["services"]
     proxy = services.pop("proxy")["environment"]
+    assert proxy.pop("FOLLOW_DNS") == "1"
     assert proxy.keys() == PROXY_VARIABLES
     assert {proxy[variable] for variable in PROXY_VARIABLES - {"LISTEN"}} == {
         f"{name}:7340" for name in services}
@@ -94,6 +120,10 @@ def test_compose_proxy_names_every_daemon(tmp_path):
 def test_systemd_accepts_the_unit_and_finds_it_hardened(tmp_path):
     text = (DEPLOY / "sightline.service").read_text()
     assert_are_settings(re.findall(r"^Environment=(\w+)", text, re.MULTILINE))
+    (recipe,) = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.DOTALL)
+    assert_are_settings(re.findall(r"(SIGHTLINE_\w+)=", recipe))
+    text += recipe
+    assert "%d" not in text, "needs systemd 251, and Ubuntu 22.04 has 249"
     unit = tmp_path / "sightline.service"
     unit.write_text(text.replace("ExecStart=sightline", f'ExecStart="{BINARY}"'))
     verified = attempt("systemd-analyze", "verify", "--man=no", unit)
