@@ -54,9 +54,7 @@ class Page:
         self._tell("Emulation.setEmulatedMedia", features=[
             {"name": "prefers-color-scheme", "value": theme},
             {"name": "prefers-reduced-motion", "value": "no-preference" if playing else "reduce"}])
-        self.browser.get("about:blank")
-        self.browser.get(f"{self.url}/#{scene}")
-        self._wait_for_scripts()
+        eventually(lambda: self._load(f"{self.url}/#{scene}"))
 
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -157,12 +155,18 @@ class Page:
         """Exceptions and refusals of the security policy; the page shows failed requests."""
         return [line for line in self.browser.get_log("browser") if line["source"] != "network"]
 
-    def _wait_for_scripts(self):
-        """A page that failed to fetch a script has all its elements, but ignores every event."""
-        try:
-            eventually(lambda: self.run("return document.querySelector('#title')?.textContent"))
-        except AssertionError:
-            pytest.fail(f"the page's scripts did not start: {self.browser.get_log('browser')}")
+    def _load(self, url):
+        """Whether the scripts ran. Without them the page has all its elements, but ignores events.
+
+        Chromium aborts its requests, even on loopback, whenever one of the machine's addresses
+        changes, as when a container starts. Only that failure is worth another try."""
+        self.browser.get("about:blank")
+        self.browser.get(url)
+        if self.run("return document.querySelector('#title')?.textContent"):
+            return True
+        log = str(self.browser.get_log("browser"))
+        assert "ERR_NETWORK_CHANGED" in log, f"the page's scripts did not start: {log}"
+        return False
 
     def _mouse(self, kind, pixel, **details):
         self._tell("Input.dispatchMouseEvent", type=kind, x=pixel[0], y=pixel[1], **details)
