@@ -9,6 +9,7 @@
 
 #include "base/machine.h"
 #include "base/number.h"
+#include "flags.h"
 
 typedef enum setting_kind {
     SETTING_SWITCH,  /* bool */
@@ -97,19 +98,19 @@ typedef struct reader {
     char source[LABEL_SIZE]; /* the flag or variable being read, for messages */
 } reader;
 
-static const setting *find_setting(const char *name, size_t length)
+static const setting *find_setting(const char *flag)
 {
     for (size_t i = 0; i < SETTING_TOTAL; i++) {
-        if (strlen(settings[i].name) == length && memcmp(settings[i].name, name, length) == 0) {
+        if (flag_is(flag, settings[i].name)) {
             return &settings[i];
         }
     }
     return NULL;
 }
 
-static bool was_given(const reader *in, const char *name)
+static bool was_given(const reader *in, const char *flag)
 {
-    return in->given[find_setting(name, strlen(name)) - settings];
+    return in->given[find_setting(flag) - settings];
 }
 
 /* Whether `text` is one of `words`, in any case. They end with a NULL. */
@@ -144,7 +145,8 @@ static bool read_number(reader *in, const setting *row, const char *text, void *
     const char *unit = number_parse(text, text + strlen(text), &value);
     value *= unit ? unit_factor(row->kind, unit) : NAN;
     bool in_range = value >= row->least && value <= row->most;
-    if (!in_range || (row->kind == SETTING_COUNT && value != floor(value))) {
+    bool is_whole = in_range && value == floor(value) && !number_rounds_to_whole(text, unit, value);
+    if (!in_range || (row->kind == SETTING_COUNT && !is_whole)) {
         const char *what = row->kind == SETTING_COUNT   ? "a whole number"
                            : row->kind == SETTING_BYTES ? "a size in bytes (or with K, M or G)"
                                                         : "a number of seconds";
@@ -199,31 +201,18 @@ static bool read_value(reader *in, const setting *row, const char *text)
     }
 }
 
-static bool is_flag(const char *argument)
+static bool read_flags(reader *in, command_line line)
 {
-    return strncmp(argument, "--", 2) == 0;
-}
-
-static bool read_flags(reader *in, int count, char **arguments)
-{
-    for (int i = 0; i < count; i++) {
-        const char *flag = arguments[i];
-        size_t length = strcspn(flag, "=");
-        const setting *row = is_flag(flag) ? find_setting(flag + 2, length - 2) : NULL;
+    for (const char *flag; (flag = flags_next(&line));) {
+        const setting *row = find_setting(flag);
         if (!row) {
             return problem_set(in->failure, ERROR_INVALID,
                                "unknown argument \"%s\"; --help lists the flags", flag);
         }
-        const char *value = "";
-        if (flag[length] == '=') {
-            value = flag + length + 1;
-        } else if (row->kind == SETTING_SWITCH) {
-            value = "true";
-        } else if (i + 1 < count && !is_flag(arguments[i + 1])) {
-            value = arguments[++i];
-        }
+        bool stands_alone = row->kind == SETTING_SWITCH && !flag_attached_value(flag);
+        const char *value = stands_alone ? "true" : flags_take_value(&line, flag);
         snprintf(in->source, sizeof in->source, "--%s", row->name);
-        if (!*value) {
+        if (!value || !*value) {
             return problem_set(in->failure, ERROR_INVALID, "%s needs a value", in->source);
         }
         in->given[row - settings] = true;
@@ -266,17 +255,17 @@ static bool read_the_rest(reader *in)
 static void derive_defaults(const reader *in)
 {
     http_settings *http = &in->config->http;
-    if (http->unix_path && !was_given(in, "host") && !was_given(in, "port")) {
+    if (http->unix_path && !was_given(in, "--host") && !was_given(in, "--port")) {
         http->host = NULL;
     }
-    if (!was_given(in, "threads")) {
+    if (!was_given(in, "--threads")) {
         http->threads = machine_cores();
     }
-    if (!was_given(in, "heavy-threads")) {
+    if (!was_given(in, "--heavy-threads")) {
         /* More than there are cores, so that a few long requests share them and block nobody. */
         http->heavy_threads = 2 * http->threads + 2;
     }
-    if (!was_given(in, "max-memory")) {
+    if (!was_given(in, "--max-memory")) {
         in->config->limits.memory_bytes = (size_t)fmin(GIB, (double)machine_memory() / 2);
     }
 }
@@ -296,7 +285,7 @@ bool config_read(server_config *config, int count, char **arguments, problem *fa
 {
     *config = (server_config){0};
     reader in = {.config = config, .failure = failure};
-    if (!read_flags(&in, count, arguments) || !read_the_rest(&in)) {
+    if (!read_flags(&in, (command_line){arguments, count}) || !read_the_rest(&in)) {
         return false;
     }
     derive_defaults(&in);

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 
-/* `arguments` are the words after "import", and then NULL. Returns the process's exit status. */
+/* `arguments` are the words after "import". Returns the process's exit status. */
 int import_command(int count, char *const *arguments, const server_limits *limits);
 
 #endif

@@ -1,0 +1,25 @@
+/* Splits a command line into flags and their values, for the daemon and its subcommands. */
+#ifndef SERVER_FLAGS_H
+#define SERVER_FLAGS_H
+
+#include <stdbool.h>
+
+typedef struct command_line {
+    char *const *arguments; /* those not yet taken */
+    int count;
+} command_line;
+
+/* Takes the next argument. NULL when there are no more. */
+const char *flags_next(command_line *line);
+
+/* Whether the argument is "--NAME" or "--NAME=VALUE". */
+bool flag_is(const char *argument, const char *name);
+
+/* The VALUE of "--NAME=VALUE", or NULL. */
+const char *flag_attached_value(const char *flag);
+
+/* A flag's attached value, or else takes the next argument unless that is a flag. NULL if neither.
+ */
+const char *flags_take_value(command_line *line, const char *flag);
+
+#endif
