@@ -6,6 +6,8 @@
 
 #include "api/map_file.h"
 #include "base/memory.h"
+#include "flags.h"
+#include "level_disk.h"
 #include "json/scene_writer.h"
 
 enum { EXIT_USAGE = 2 };
@@ -36,36 +38,26 @@ typedef struct import_request {
     bool wants_help;
 } import_request;
 
-/* Takes "--flag VALUE" or "--flag=VALUE" from the front of the arguments, which end in NULL. */
-static bool take_flag(char *const **arguments, const char *flag, level_text *given)
+/* Returns whether the argument is this flag, with a value. */
+static bool take_flag(command_line *line, const char *argument, const char *name, level_text *given)
 {
-    const char *word = **arguments;
-    size_t length = strlen(flag);
-    if (strncmp(word, flag, length) != 0) {
-        return false;
+    const char *text = flag_is(argument, name) ? flags_take_value(line, argument) : NULL;
+    if (text) {
+        *given = (level_text){text, strlen(text)};
     }
-    if (word[length] == '=') {
-        given->text = word + length + 1;
-    } else if (word[length] == '\0' && (*arguments)[1]) {
-        given->text = *++*arguments;
-    } else {
-        return false;
-    }
-    given->length = strlen(given->text);
-    return true;
+    return text != NULL;
 }
 
-static bool parse_arguments(char *const *arguments, import_request *request, problem *failure)
+static bool parse_arguments(command_line line, import_request *request, problem *failure)
 {
-    for (; *arguments; arguments++) {
-        const char *word = *arguments;
+    for (const char *word; (word = flags_next(&line));) {
         if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             request->wants_help = true;
             return true;
         }
-        if (take_flag(&arguments, "--solid", &request->solid[request->solid_count])) {
+        if (take_flag(&line, word, "solid", &request->solid[request->solid_count])) {
             request->solid_count++;
-        } else if (take_flag(&arguments, "--level", &request->level)) {
+        } else if (take_flag(&line, word, "level", &request->level)) {
             continue;
         } else if (word[0] == '-' || request->path) {
             return problem_set(failure, ERROR_INVALID,
@@ -151,7 +143,7 @@ int import_command(int count, char *const *arguments, const server_limits *limit
     if (!in.context || !request.solid) {
         fputs("sightline: out of memory\n", stderr);
         status = EXIT_FAILURE;
-    } else if (!parse_arguments(arguments, &request, &failure)) {
+    } else if (!parse_arguments((command_line){arguments, count}, &request, &failure)) {
         fprintf(stderr, "sightline: %s; see sightline import --help\n", failure.message);
         status = EXIT_USAGE;
     } else if (request.wants_help) {

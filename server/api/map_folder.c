@@ -9,6 +9,7 @@
 #include "api/map_file.h"
 #include "api/service.h"
 #include "base/log.h"
+#include "level_disk.h"
 
 static int is_map_file(const struct dirent *file)
 {

@@ -78,7 +78,8 @@ static bool read_editor_file(level_reader *reader, const level_file *file,
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
                 const server_limits *limits, level_result *result, problem *failure)
 {
-    level_reader reader = {.context = context, .limits = limits, .failure = failure};
+    level_reader reader = {
+        .context = context, .limits = limits, .failure = failure, .load_file = file->load};
     return check_request(&reader, file->format, options) &&
            (file->format == LEVEL_MOVING_AI ? moving_ai_read(&reader, file)
                                             : read_editor_file(&reader, file, options)) &&

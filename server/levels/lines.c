@@ -1,5 +1,6 @@
 #include "levels/lines.h"
 
+#include <string.h>
 #include <strings.h>
 
 static bool is_blank(char byte)

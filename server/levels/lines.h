@@ -2,7 +2,7 @@
 #ifndef SERVER_LEVELS_LINES_H
 #define SERVER_LEVELS_LINES_H
 
-#include "levels/level.h"
+#include "levels/input.h"
 
 typedef struct line_reader {
     const char *at, *end;

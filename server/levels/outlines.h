@@ -2,7 +2,7 @@
 #ifndef SERVER_LEVELS_OUTLINES_H
 #define SERVER_LEVELS_OUTLINES_H
 
-#include "levels/cells.h"
+#include "levels/lattice.h"
 
 /*
  * Adds a polygon, with its holes, for each region of cells that share edges. The runs must be

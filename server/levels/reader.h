@@ -5,7 +5,11 @@
 #ifndef SERVER_LEVELS_READER_H
 #define SERVER_LEVELS_READER_H
 
-#include "levels/level.h"
+#include <sightline/scene.h>
+
+#include "base/limits.h"
+#include "base/problem.h"
+#include "levels/input.h"
 
 /* A growing array in the context's memory. A zeroed one is empty. */
 #define READER_LIST(type)                                                                          \
@@ -38,13 +42,14 @@ typedef struct level_reader {
     const server_limits *limits;
     problem *failure;
     bool failed;
+    level_file_loader *load_file; /* NULL for an upload */
     reader_place place;
     READER_LIST(const char *) warnings;
     READER_LIST(sl_wall) walls;
     size_t edge_count;
     double cell_size;           /* of the editor's grid, which says what counts as a hairline */
     READER_LIST(sl_vec) points; /* scratch, for one shape at a time */
-    READER_LIST(struct lattice) lattices;       /* see cells.h */
+    READER_LIST(struct lattice) lattices;       /* see lattice.h */
     READER_LIST(struct reference *) references; /* see reference.h */
 } level_reader;
 

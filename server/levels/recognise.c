@@ -1,5 +1,6 @@
 /* Tells formats apart by content, since an upload has no file name and ".json" says nothing. */
 #include "levels/encoding.h"
+#include "levels/level.h"
 #include "levels/lines.h"
 #include "json/token.h"
 

@@ -1,7 +1,6 @@
 #include "levels/reference.h"
 
 #include "levels/encoding.h"
-#include "levels/files.h"
 
 #define UPLOAD_ADVICE "run `sightline import FILE` where the files are, and upload what it prints"
 
@@ -23,13 +22,17 @@ static const char *resolve(level_reader *reader, const char *holder, const char 
 
 static bool load(level_reader *reader, reference *opened)
 {
-    level_text text = {"", 0};
-    opened->fault = files_load(reader, opened->file.path, &text);
-    if (!opened->fault) {
+    loaded_file loaded =
+        reader->load_file(reader->context, opened->file.path, reader->limits->body_bytes);
+    opened->fault = loaded.fault;
+    if (loaded.out_of_memory) {
+        return reader_check(reader, sl_context_error(reader->context)->status);
+    }
+    if (!loaded.fault) {
         reader_place outer = reader->place;
         reader->place = (reader_place){.file = opened->name};
-        if (encoding_to_utf8(reader, &text)) {
-            document_parse(reader, text, opened->file.path, &opened->file);
+        if (encoding_to_utf8(reader, &loaded.bytes)) {
+            document_parse(reader, loaded.bytes, opened->file.path, &opened->file);
         }
         reader->place = outer;
     }

@@ -1,7 +1,7 @@
 /* Universal VTT, as Dungeondraft and others export it: thin walls and portals, in grid squares. */
 #include <stdio.h>
 
-#include "levels/figure.h"
+#include "levels/editor_shape.h"
 #include "levels/formats.h"
 #include "levels/walls.h"
 

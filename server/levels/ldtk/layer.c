@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "levels/cells.h"
-#include "levels/figure.h"
+#include "levels/editor_shape.h"
 #include "levels/walls.h"
 
 typedef struct placed_layer {

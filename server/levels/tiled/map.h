@@ -2,7 +2,7 @@
 #ifndef SERVER_LEVELS_TILED_MAP_H
 #define SERVER_LEVELS_TILED_MAP_H
 
-#include "levels/figure.h"
+#include "levels/editor_shape.h"
 #include "levels/reference.h"
 #include "levels/rules.h"
 
@@ -12,10 +12,16 @@
 #define GID_FLIP_DIAGONAL 0x20000000U
 #define GID_NUMBER 0x0FFFFFFFU
 
+typedef struct tileset_entry {
+    uint32_t first_gid;
+    node source;
+    const struct tileset *read; /* NULL until it is needed */
+} tileset_entry;
+
 /* A file's tilesets, each read when one of its tiles is first needed. */
 typedef struct tiled_tilesets {
     const document *holder;
-    READER_LIST(struct tileset_entry) entries;
+    READER_LIST(tileset_entry) entries;
 } tiled_tilesets;
 
 typedef struct tiled_map {
@@ -39,8 +45,8 @@ typedef struct tiled_layer {
     verdict judged;
 } tiled_layer;
 
-bool tiled_add_cells(tiled_map *map, const tiled_layer *layer);
-bool tiled_add_objects(tiled_map *map, const tiled_layer *layer);
+/* Adds a <tileset> entry of the list's holder, without reading it yet. */
+bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets);
 
 /*
  * Fails the read for want of a file, unless the conventions only wanted to look in it and it is

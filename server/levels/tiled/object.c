@@ -1,7 +1,6 @@
 #include "levels/tiled/object.h"
 
 #include "levels/tiled/properties.h"
-#include "levels/tiled/tileset.h"
 
 static const struct shape_name {
     const char *name;

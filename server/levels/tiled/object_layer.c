@@ -1,4 +1,5 @@
-/* The walls of an object layer. */
+#include "levels/tiled/object_layer.h"
+
 #include "levels/tiled/object.h"
 #include "levels/tiled/tileset.h"
 #include "levels/walls.h"

@@ -1,4 +1,5 @@
-/* The walls of a tile layer. */
+#include "levels/tiled/tile_layer.h"
+
 #include <math.h>
 
 #include "levels/cells.h"

@@ -12,23 +12,11 @@ typedef struct tileset {
     READER_LIST(tiled_tile) tiles; /* by id */
 } tileset;
 
-typedef struct tileset_entry {
-    uint32_t first_gid;
-    node source;
-    const tileset *read;
-} tileset_entry;
-
 typedef struct shape_walk {
     tiled_map *map;
     const document *holder;
     READER_LIST(tile_shape) shapes;
 } shape_walk;
-
-bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets)
-{
-    tileset_entry entry = {node_whole(map->reader, source, "firstgid", 1), source, NULL};
-    return READER_PUSH(map->reader, &tilesets->entries, entry) && !map->reader->failed;
-}
 
 static sl_vec anchor_of(const char *alignment)
 {

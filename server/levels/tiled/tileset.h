@@ -27,9 +27,6 @@ typedef struct tiled_tile {
     const reference *missing_tileset;
 } tiled_tile;
 
-/* Adds a <tileset> entry of the list's holder, without reading it yet. */
-bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets);
-
 /* A tile that its tileset says nothing of, or whose tileset is missing, comes back plain. */
 bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, tiled_tile *tile);
 

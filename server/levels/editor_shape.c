@@ -1,4 +1,4 @@
-#include "levels/figure.h"
+#include "levels/editor_shape.h"
 
 #include <math.h>
 

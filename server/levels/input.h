@@ -1,0 +1,62 @@
+/* What the level readers are given: a grid, or a file and the options to read it with. */
+#ifndef SERVER_LEVELS_INPUT_H
+#define SERVER_LEVELS_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <sightline/context.h>
+#include <sightline/vector.h>
+
+typedef struct level_grid {
+    const uint8_t *solid; /* row by row from the least y; non-zero is solid */
+    size_t columns, rows;
+    sl_vec cell; /* width and height, both positive */
+    sl_vec origin;
+    bool merge; /* into seamless outlines; else each cell is a wall with the id "column,row" */
+} level_grid;
+
+typedef enum level_format {
+    LEVEL_NATIVE, /* {"walls"}, {"grid"} or nothing known: for the API's own decoder */
+    LEVEL_MOVING_AI,
+    LEVEL_TILED_XML,
+    LEVEL_TILED_JSON,
+    LEVEL_TILED_PART, /* a tileset or a template, which level_read refuses by name */
+    LEVEL_LDTK,
+    LEVEL_UNIVERSAL_VTT,
+} level_format;
+
+typedef struct level_text {
+    const char *text;
+    size_t length;
+} level_text;
+
+/* The outcome of loading a file. */
+typedef struct loaded_file {
+    level_text bytes;   /* in the context's memory, and followed by a NUL */
+    const char *fault;  /* a static text that says why the file was not loaded, or NULL */
+    bool out_of_memory; /* the fault is a refused allocation, and the context has the error */
+} loaded_file;
+
+/* Loads a file of at most `max_bytes`. The host supplies this, because the readers open no file. */
+typedef loaded_file level_file_loader(sl_context *context, const char *path, size_t max_bytes);
+
+typedef struct level_file {
+    level_format format;
+    const char *text; /* UTF-8 without a byte-order mark, followed by a NUL */
+    size_t length;
+
+    /* Both of these are NULL for an upload, which cannot refer to other files. */
+    const char *path;        /* references are relative to this file */
+    level_file_loader *load; /* loads a referenced file */
+} level_file;
+
+/* Zeroed, it asks for the common conventions and every level. */
+typedef struct level_options {
+    const level_text *solid; /* rules such as "layer:Walls" */
+    size_t solid_count;
+    level_text level; /* the one LDtk level to read */
+} level_options;
+
+#endif

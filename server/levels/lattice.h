@@ -1,0 +1,23 @@
+/* The solid cells of one grid, as runs along its rows. */
+#ifndef SERVER_LEVELS_LATTICE_H
+#define SERVER_LEVELS_LATTICE_H
+
+#include "levels/reader.h"
+
+typedef struct cell_run {
+    int32_t row, begin, end;
+} cell_run;
+
+/* Cells merge with those of the same size that line up with them. */
+typedef struct lattice {
+    sl_vec cell, origin;
+    READER_LIST(cell_run) runs;
+} lattice;
+
+static inline sl_vec lattice_point(const lattice *cells, int32_t column, int32_t row)
+{
+    return (sl_vec){cells->origin.x + column * cells->cell.x,
+                    cells->origin.y + row * cells->cell.y};
+}
+
+#endif

@@ -1,0 +1,9 @@
+/* The walls of an object layer. */
+#ifndef SERVER_LEVELS_TILED_OBJECT_LAYER_H
+#define SERVER_LEVELS_TILED_OBJECT_LAYER_H
+
+#include "levels/tiled/map.h"
+
+bool tiled_add_objects(tiled_map *map, const tiled_layer *layer);
+
+#endif

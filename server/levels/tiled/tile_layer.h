@@ -1,0 +1,9 @@
+/* The walls of a tile layer. */
+#ifndef SERVER_LEVELS_TILED_TILE_LAYER_H
+#define SERVER_LEVELS_TILED_TILE_LAYER_H
+
+#include "levels/tiled/map.h"
+
+bool tiled_add_cells(tiled_map *map, const tiled_layer *layer);
+
+#endif
