@@ -5,7 +5,7 @@
 #ifndef SERVER_LEVELS_RULES_H
 #define SERVER_LEVELS_RULES_H
 
-#include "levels/catalogue.h"
+#include "levels/name_list.h"
 #include "levels/reader.h"
 
 enum { MOST_RULES = 64 };

@@ -1,4 +1,4 @@
-#include "levels/catalogue.h"
+#include "levels/name_list.h"
 
 #include "levels/reader.h"
 
