@@ -1,3 +1,4 @@
+/* The table of the daemon's settings, and the code that reads, checks and documents them. */
 #include "config.h"
 
 #include <ctype.h>
@@ -113,7 +114,7 @@ static bool was_given(const reader *in, const char *flag)
     return in->given[find_setting(flag) - settings];
 }
 
-/* Whether `text` is one of `words`, in any case. They end with a NULL. */
+/* Whether `text` matches one of `words`, ignoring case. The list of words ends with a NULL. */
 static bool is_one_of(const char *text, const char *const *words)
 {
     while (*words && strcasecmp(text, *words) != 0) {
@@ -124,7 +125,7 @@ static bool is_one_of(const char *text, const char *const *words)
 
 #define IS_ONE_OF(text, ...) is_one_of(text, (const char *const[]){__VA_ARGS__, NULL})
 
-/* What the unit after a number multiplies it by, or NAN if this kind has no such unit. */
+/* Returns the multiplier for a number's unit, or NAN if this kind of setting has no such unit. */
 static double unit_factor(setting_kind kind, const char *unit)
 {
     if (kind == SETTING_BYTES && *unit) {
@@ -251,7 +252,7 @@ static bool read_the_rest(reader *in)
     return true;
 }
 
-/* The defaults that depend on the machine or on another setting. */
+/* Sets the defaults that depend on the machine or on another setting. */
 static void derive_defaults(const reader *in)
 {
     http_settings *http = &in->config->http;
@@ -262,7 +263,7 @@ static void derive_defaults(const reader *in)
         http->threads = machine_cores();
     }
     if (!was_given(in, "--heavy-threads")) {
-        /* More than there are cores, so that a few long requests share them and block nobody. */
+        /* With more threads than cores, a few long requests share the cores and block nobody. */
         http->heavy_threads = 2 * http->threads + 2;
     }
     if (!was_given(in, "--max-memory")) {

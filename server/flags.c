@@ -1,3 +1,4 @@
+/* Recognises "--NAME", "--NAME VALUE" and "--NAME=VALUE". */
 #include "flags.h"
 
 #include <string.h>

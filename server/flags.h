@@ -9,16 +9,18 @@ typedef struct command_line {
     int count;
 } command_line;
 
-/* Takes the next argument. NULL when there are no more. */
+/* Takes the next argument, or returns NULL if there are no more. */
 const char *flags_next(command_line *line);
 
 /* Whether the argument is "--NAME" or "--NAME=VALUE". */
 bool flag_is(const char *argument, const char *name);
 
-/* The VALUE of "--NAME=VALUE", or NULL. */
+/* Returns the VALUE of "--NAME=VALUE", or NULL. */
 const char *flag_attached_value(const char *flag);
 
-/* A flag's attached value, or else takes the next argument unless that is a flag. NULL if neither.
+/*
+ * Returns a flag's attached value, or else takes the next argument unless that is another flag.
+ * Returns NULL if the flag has no value.
  */
 const char *flags_take_value(command_line *line, const char *flag);
 

@@ -1,3 +1,4 @@
+/* The `sightline import` command, which reads a level from disk and prints its walls as a map. */
 #include "import.h"
 
 #include <errno.h>
@@ -32,13 +33,13 @@ static const char help[] =
 
 typedef struct import_request {
     const char *path;
-    level_text *solid; /* with room for every argument */
+    level_text *solid; /* has room for every argument */
     size_t solid_count;
     level_text level;
     bool wants_help;
 } import_request;
 
-/* Returns whether the argument is this flag, with a value. */
+/* Takes the flag's value and returns true if the argument is the named flag and has a value. */
 static bool take_flag(command_line *line, const char *argument, const char *name, level_text *given)
 {
     const char *text = flag_is(argument, name) ? flags_take_value(line, argument) : NULL;
@@ -95,7 +96,7 @@ static bool read_level(const import_request *request, decoder *in, level_result 
     return stored != NULL;
 }
 
-/* A wall to a line, so that the map can be read, edited and compared. */
+/* Prints one wall on each line, so that the map can be read, edited and compared. */
 static bool print_walls(const level_result *level, problem *failure)
 {
     buffer line = {0};

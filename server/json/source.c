@@ -1,3 +1,4 @@
+/* Finds the boundaries between a JSON list's items without parsing the items. */
 #include "json/source.h"
 
 #include "json/token.h"

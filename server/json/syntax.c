@@ -1,3 +1,4 @@
+/* Has jansson word a syntax error, then adds the line, the column and advice. */
 #include "json/syntax.h"
 
 #include <string.h>
@@ -5,10 +6,10 @@
 #include "json/token.h"
 #include "json/tree.h"
 
-/* A comma, a key, a colon and a value, with two more so that jansson does not meet the end. */
+/* Enough for a comma, a key, a colon and a value, and two more to keep jansson from the end. */
 enum { TOKENS_SHOWN = 6 };
 
-/* The shortest text that leaves jansson in each place. */
+/* For each place, the shortest text that brings jansson's parser to that place. */
 static const char *const lead_ins[] = {
     [SYNTAX_AT_START] = "",
     [SYNTAX_AFTER_ITEM] = "[\"\"",

@@ -1,6 +1,6 @@
 /*
- * Syntax errors, worded by jansson. A reader says where the text stopped making sense, and jansson
- * is shown the few tokens from there, so that no tree of a large text is built to explain it.
+ * Words JSON syntax errors with jansson. A reader says where the text went wrong, and jansson
+ * parses only the next few tokens, so explaining an error never builds the tree of a large text.
  */
 #ifndef SERVER_JSON_SYNTAX_H
 #define SERVER_JSON_SYNTAX_H
@@ -10,15 +10,15 @@
 
 /* What comes just before the tokens that are at fault. */
 typedef enum syntax_place {
-    SYNTAX_AT_START, /* nothing: they begin the text, a list or an object */
+    SYNTAX_AT_START, /* the tokens begin the text, a list or an object */
     SYNTAX_AFTER_ITEM,
     SYNTAX_AFTER_MEMBER,
     SYNTAX_AFTER_ROOT,
 } syntax_place;
 
-/* These set the problem and return false. */
+/* These functions set the problem and return false. */
 
-/* The fault must be in the mark, key or scalar that comes next from `at`. */
+/* The error must be in the punctuation, key or scalar that comes next after `at`. */
 bool syntax_refuse(sl_context *context, source_text source, const char *at, syntax_place place,
                    problem *failure);
 

@@ -1,6 +1,7 @@
+/* Calls jansson's parser, after charging the context for a long text. */
 #include "json/tree.h"
 
-/* A parser holds a few copies of a long token, and the context is charged for this many. */
+/* A parser copies a long token as it reads. The context is charged for this many copies. */
 enum { TOKEN_COPIES = 4 };
 
 json_t *tree_parse(sl_context *context, const char *text, size_t length, json_error_t *error)

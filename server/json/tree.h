@@ -1,6 +1,6 @@
 /*
- * The one call to jansson's parser. jansson allocates with malloc, which no memory limit counts, so
- * it is given only a short text or a few tokens at a time.
+ * The only call to jansson's parser. jansson allocates with malloc, which no memory limit counts,
+ * so callers pass either a short text or a few long tokens, which are charged before parsing.
  */
 #ifndef SERVER_JSON_TREE_H
 #define SERVER_JSON_TREE_H
@@ -13,13 +13,13 @@
 enum { TREE_SHORT_TEXT = 16 * 1024 };
 
 /*
- * Every number is read as a real, and of a repeated key the last is kept. The text must hold no NUL
- * byte, because jansson skips one that follows a number. The caller frees the tree with
- * json_decref. NULL sets the error.
+ * Parses a text, or returns NULL and sets the error. Every number is read as a real, and the last
+ * of a repeated key is kept. The text must hold no NUL byte, because jansson skips a NUL that
+ * follows a number. The caller frees the tree with json_decref.
  */
 json_t *tree_parse(sl_context *context, const char *text, size_t length, json_error_t *error);
 
-/* False if the parse failed for lack of memory. */
+/* Returns false if the parse failed for lack of memory. */
 bool tree_is_syntax_error(const json_error_t *error);
 
 /* Sets the problem for a parse that lacked memory, and returns false. */

@@ -1,3 +1,4 @@
+/* Collects solid cells into runs, checks their extent, and turns the runs into walls. */
 #include "levels/cells.h"
 
 #include <math.h>
@@ -8,12 +9,12 @@
 #include "levels/sort.h"
 #include "levels/walls.h"
 
-enum { FURTHEST_CELL = 1 << 30 };
+enum { MAX_CELL_INDEX = 1 << 30 };
 
 static bool refuse_distance(level_reader *reader)
 {
     return reader_fail(reader, ERROR_INVALID, "a cell lies more than %d cells from the origin",
-                       FURTHEST_CELL);
+                       MAX_CELL_INDEX);
 }
 
 static bool check_cell_size(level_reader *reader, sl_vec cell)
@@ -36,7 +37,7 @@ bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, cell_lay
     }
     sl_vec origin = {phase_of(corner.x, cell.x), phase_of(corner.y, cell.y)};
     sl_vec shift = {round((corner.x - origin.x) / cell.x), round((corner.y - origin.y) / cell.y)};
-    if (!(fabs(shift.x) < FURTHEST_CELL && fabs(shift.y) < FURTHEST_CELL)) {
+    if (!(fabs(shift.x) < MAX_CELL_INDEX && fabs(shift.y) < MAX_CELL_INDEX)) {
         return refuse_distance(reader);
     }
     *layer = (cell_layer){0, (int64_t)shift.x, (int64_t)shift.y};
@@ -54,7 +55,7 @@ bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, in
 {
     column += layer->first_column;
     row += layer->first_row;
-    if (llabs(column) >= FURTHEST_CELL || llabs(row) >= FURTHEST_CELL) {
+    if (llabs(column) >= MAX_CELL_INDEX || llabs(row) >= MAX_CELL_INDEX) {
         return refuse_distance(reader);
     }
     lattice *cells = &reader->lattices.items[layer->lattice];
@@ -79,8 +80,8 @@ static int compare_runs(const void *first, const void *second)
     return (a->begin > b->begin) - (a->begin < b->begin);
 }
 
-/* Sorts the runs, and joins those that overlap or meet. There must be one at least. */
-static void tidy_runs(level_reader *reader, lattice *cells)
+/* Sorts the runs, and joins those that overlap or meet. There must be at least one run. */
+static void normalise_runs(level_reader *reader, lattice *cells)
 {
     cell_run *runs = cells->runs.items;
     for (size_t i = 1; i < cells->runs.count; i++) {
@@ -100,7 +101,7 @@ static void tidy_runs(level_reader *reader, lattice *cells)
     cells->runs.count = (size_t)(last - runs) + 1;
 }
 
-/* Neighbouring grid lines, from `first` to `last`, must be different numbers within bounds. */
+/* Checks that the grid lines from `first` to `last` are in range and round to distinct numbers. */
 static bool check_axis(level_reader *reader, double origin, double cell, double first, double last)
 {
     double reach = fmax(fabs(origin + first * cell), fabs(origin + last * cell));
@@ -128,7 +129,7 @@ static bool check_extent(level_reader *reader, const lattice *cells)
                       runs[cells->runs.count - 1].row + 1);
 }
 
-static bool add_brick(level_reader *reader, const lattice *cells, int32_t column, int32_t row)
+static bool add_cell_wall(level_reader *reader, const lattice *cells, int32_t column, int32_t row)
 {
     char name[32];
     size_t length = (size_t)snprintf(name, sizeof name, "%d,%d", column, row);
@@ -138,17 +139,17 @@ static bool add_brick(level_reader *reader, const lattice *cells, int32_t column
                                             lattice_point(cells, column + 1, row + 1), &box))) {
         return false;
     }
-    sl_wall brick = sl_wall_of(box);
-    brick.id = sl_id_text(id, length);
-    return walls_add(reader, brick);
+    sl_wall wall = sl_wall_of(box);
+    wall.id = sl_id_text(id, length);
+    return walls_add(reader, wall);
 }
 
-static bool add_bricks(level_reader *reader, const lattice *cells)
+static bool add_cell_walls(level_reader *reader, const lattice *cells)
 {
     for (size_t i = 0; i < cells->runs.count; i++) {
         cell_run run = cells->runs.items[i];
         for (int32_t column = run.begin; column < run.end; column++) {
-            if (!add_brick(reader, cells, column, run.row)) {
+            if (!add_cell_wall(reader, cells, column, run.row)) {
                 return false;
             }
         }
@@ -163,9 +164,9 @@ static bool add_lattices(level_reader *reader, bool merge)
         if (cells->runs.count == 0) {
             continue;
         }
-        tidy_runs(reader, cells);
+        normalise_runs(reader, cells);
         if (reader->failed || !check_extent(reader, cells) ||
-            !(merge ? outlines_add(reader, cells) : add_bricks(reader, cells))) {
+            !(merge ? outlines_add(reader, cells) : add_cell_walls(reader, cells))) {
             return false;
         }
     }

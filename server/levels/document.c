@@ -1,3 +1,4 @@
+/* Chooses the parser for a file, and reads the lists that the JSON parser left unread. */
 #include "levels/document.h"
 
 #include "levels/json_file.h"
@@ -17,7 +18,7 @@ bool document_parse(level_reader *reader, level_text text, const char *path, doc
     return !reader->failed;
 }
 
-level_text document_bulk(level_reader *reader, node parent, const char *name)
+level_text document_unread_list(level_reader *reader, node parent, const char *name)
 {
     node list = node_child(parent, name);
     if (!node_is_list(list) || !list.json->text) {
@@ -30,7 +31,7 @@ level_text document_bulk(level_reader *reader, node parent, const char *name)
 bool document_visit(level_reader *reader, const document *source, node parent, const char *name,
                     const char *element_name, item_visitor *visit, void *state)
 {
-    level_text list = document_bulk(reader, parent, name);
+    level_text list = document_unread_list(reader, parent, name);
     if (list.length > 0) {
         return json_file_visit(reader, source->text, list, visit, state);
     }

@@ -1,7 +1,7 @@
 /*
- * A parsed JSON or XML file. Nearly all of a large JSON level is its picture and its lists of
- * cells, tiles and objects, whose tree would be many times the file's size. So those stay in the
- * text, to be read a piece at a time if they are needed.
+ * A parsed JSON or XML file. Most of a large JSON level is an embedded picture and lists of cells,
+ * tiles and objects, whose tree would be many times the size of the file. Those lists are left
+ * unread in the text, and are parsed an item at a time when they are needed.
  */
 #ifndef SERVER_LEVELS_DOCUMENT_H
 #define SERVER_LEVELS_DOCUMENT_H
@@ -14,20 +14,20 @@ typedef struct document {
     const char *path; /* NULL for an upload */
 } document;
 
-/* The text must be UTF-8, and is borrowed. */
+/* Parses UTF-8 text as XML or JSON. The document borrows the text. */
 bool document_parse(level_reader *reader, level_text text, const char *path, document *parsed);
 
-/* The text, brackets included, of a list that was left unread. Empty if the member is not one. */
-level_text document_bulk(level_reader *reader, node parent, const char *name);
+/* Returns the text of an unread list, with its brackets, or "" if the member is anything else. */
+level_text document_unread_list(level_reader *reader, node parent, const char *name);
 
-/* Visits a list of tiles or objects that was left unread, or in XML the children `element_name`. */
+/* Visits each item of the unread JSON list `name`, or each XML child called `element_name`. */
 bool document_visit(level_reader *reader, const document *source, node parent, const char *name,
                     const char *element_name, item_visitor *visit, void *state);
 
-/* Reads a whole number from 0 to UINT32_MAX in any spelling. Returns its end, or NULL. */
+/* Reads a whole number from 0 to UINT32_MAX in any spelling. Returns the number's end, or NULL. */
 const char *document_read_whole(const char *at, const char *end, uint32_t *number);
 
-/* Reads exactly `count` whole numbers, parted by commas, and maybe in brackets. */
+/* Reads exactly `count` whole numbers that are separated by commas and may be in brackets. */
 bool document_read_numbers(level_reader *reader, level_text text, uint32_t *numbers, size_t count);
 
 /* Fails the read unless a grid has as many cells as its size calls for. */

@@ -1,26 +1,28 @@
+/* Turns an editor's rectangles, ellipses, capsules, polygons and polylines into walls. */
 #include "levels/editor_shape.h"
 
 #include <math.h>
 
 #include "levels/walls.h"
 
-/* How far inside a curve its polygon may lie, in the file's units. */
+/* The furthest that a curve's polygon may lie inside the curve, in the file's units. */
 #define CURVE_TOLERANCE 0.05
+/* The relative difference between two radii that is put down to the rounding of a rotation. */
 #define ROUNDNESS_TOLERANCE 1e-12
 
-enum { FEWEST_STEPS = 4, MOST_STEPS = 64 }; /* in a quarter of a curve */
+enum { MIN_STEPS = 4, MAX_STEPS = 64 }; /* the number of edges in a quarter of a curve */
 
 /* An ellipse or a capsule: four quarter ellipses, each moved `straight` away from the centre. */
 typedef struct oval {
     sl_vec center, straight, radii;
 } oval;
 
-bool figure_is_marker(const figure *drawn)
+bool editor_shape_is_marker(const editor_shape *drawn)
 {
-    if (drawn->kind == FIGURE_POLYGON || drawn->kind == FIGURE_POLYLINE) {
+    if (drawn->kind == EDITOR_POLYGON || drawn->kind == EDITOR_POLYLINE) {
         return drawn->point_count < 2;
     }
-    return drawn->kind == FIGURE_MARKER || (drawn->size.x == 0 && drawn->size.y == 0);
+    return drawn->kind == EDITOR_MARKER || (drawn->size.x == 0 && drawn->size.y == 0);
 }
 
 static bool check_reach(level_reader *reader, sl_vec point)
@@ -30,7 +32,7 @@ static bool check_reach(level_reader *reader, sl_vec point)
                        point.x, point.y, SL_MAX_MAGNITUDE);
 }
 
-/* Fills the reader's scratch points, leaving room for one more. */
+/* Transforms the points into the reader's scratch list, leaving room for one more point. */
 static bool place_points(level_reader *reader, const sl_vec *points, size_t count,
                          transform placement)
 {
@@ -93,8 +95,8 @@ static bool add_capsule(level_reader *reader, oval curve, double radius, transfo
 static bool add_flattened(level_reader *reader, oval curve, double radius, transform placement)
 {
     double needed = ceil(M_PI * sqrt(radius / (32 * CURVE_TOLERANCE)));
-    int steps = (int)fmin(fmax(needed, FEWEST_STEPS), MOST_STEPS);
-    sl_vec points[4 * (MOST_STEPS + 1)];
+    int steps = (int)fmin(fmax(needed, MIN_STEPS), MAX_STEPS);
+    sl_vec points[4 * (MAX_STEPS + 1)];
     size_t count = 0;
     for (int quarter = 0; quarter < 4; quarter++) {
         sl_vec middle = sl_direction(90 * quarter + 45);
@@ -109,11 +111,11 @@ static bool add_flattened(level_reader *reader, oval curve, double radius, trans
     return add_polygon(reader, points, count, placement);
 }
 
-static bool add_oval(level_reader *reader, const figure *drawn, transform placement)
+static bool add_oval(level_reader *reader, const editor_shape *drawn, transform placement)
 {
     sl_vec half = {fabs(drawn->size.x) / 2, fabs(drawn->size.y) / 2};
     oval curve = {.center = {drawn->size.x / 2, drawn->size.y / 2}, .radii = half};
-    if (drawn->kind == FIGURE_CAPSULE) {
+    if (drawn->kind == EDITOR_CAPSULE) {
         double radius = fmin(half.x, half.y);
         curve.radii = (sl_vec){radius, radius};
         curve.straight = (sl_vec){half.x - radius, half.y - radius};
@@ -126,25 +128,25 @@ static bool add_oval(level_reader *reader, const figure *drawn, transform placem
         fabs(across.x * down.x + across.y * down.y) > slack * radius) {
         return add_flattened(reader, curve, radius, placement);
     }
-    /* Taken this way round, a turn's rounding does not reach the radius. */
+    /* An unscaled shape keeps the file's radius, which is free of the rotation's rounding error. */
     double scale = length_of(placement.x);
     bool unscaled = fabs(scale - 1) < ROUNDNESS_TOLERANCE;
     return add_capsule(reader, curve, unscaled ? curve.radii.x : radius, placement);
 }
 
-bool figure_add(level_reader *reader, const figure *drawn, transform placement)
+bool editor_shape_add(level_reader *reader, const editor_shape *drawn, transform placement)
 {
-    if (figure_is_marker(drawn)) {
+    if (editor_shape_is_marker(drawn)) {
         return true;
     }
     sl_vec size = drawn->size;
     switch (drawn->kind) {
-    case FIGURE_RECTANGLE:
+    case EDITOR_RECTANGLE:
         return add_polygon(reader, (sl_vec[]){{0, 0}, {size.x, 0}, size, {0, size.y}}, 4,
                            placement);
-    case FIGURE_POLYGON:
+    case EDITOR_POLYGON:
         return add_polygon(reader, drawn->points, drawn->point_count, placement);
-    case FIGURE_POLYLINE:
+    case EDITOR_POLYLINE:
         return place_points(reader, drawn->points, drawn->point_count, placement) &&
                add_placed_line(reader);
     default:

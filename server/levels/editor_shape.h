@@ -5,29 +5,29 @@
 #include "levels/reader.h"
 #include "levels/transform.h"
 
-typedef enum figure_kind {
-    FIGURE_RECTANGLE, /* this and the next two fill the box from (0, 0) to their size */
-    FIGURE_ELLIPSE,
-    FIGURE_CAPSULE,
-    FIGURE_POLYGON,
-    FIGURE_POLYLINE,
-    FIGURE_MARKER, /* never a wall */
-} figure_kind;
+typedef enum editor_shape_kind {
+    EDITOR_RECTANGLE, /* rectangles, ellipses and capsules fill the box from (0, 0) to `size` */
+    EDITOR_ELLIPSE,
+    EDITOR_CAPSULE,
+    EDITOR_POLYGON,
+    EDITOR_POLYLINE,
+    EDITOR_MARKER, /* a point or a text, which never becomes a wall */
+} editor_shape_kind;
 
-typedef struct figure {
-    figure_kind kind;
+typedef struct editor_shape {
+    editor_shape_kind kind;
     sl_vec size;
     const sl_vec *points;
     size_t point_count;
-} figure;
+} editor_shape;
 
-/* A point, a text, or a shape with no size. */
-bool figure_is_marker(const figure *drawn);
+/* Whether the shape is a point or a text, or has no size. */
+bool editor_shape_is_marker(const editor_shape *drawn);
 
 /*
- * Adds the figure's wall, unless it is a marker. A curve that is no circle or capsule becomes a
- * polygon, and a polygon that crosses itself becomes its outline, with a warning.
+ * Adds a wall for the shape, unless the shape is a marker. A curve that is neither a circle nor a
+ * capsule becomes a polygon. A polygon that crosses itself becomes a polyline, with a warning.
  */
-bool figure_add(level_reader *reader, const figure *drawn, transform placement);
+bool editor_shape_add(level_reader *reader, const editor_shape *drawn, transform placement);
 
 #endif

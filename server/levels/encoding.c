@@ -1,3 +1,4 @@
+/* Converts UTF-16 with iconv, and refuses archives and Git LFS pointers by name. */
 #include "levels/encoding.h"
 
 #include <iconv.h>

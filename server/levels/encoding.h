@@ -1,11 +1,10 @@
-/* Files as Windows tools save them. */
+/* Turns the bytes of a level file into UTF-8 text. */
 #ifndef SERVER_LEVELS_ENCODING_H
 #define SERVER_LEVELS_ENCODING_H
 
 #include "levels/reader.h"
 
-/* Drops a byte-order mark and converts UTF-16 to UTF-8. The text is followed by a NUL, as before.
- */
+/* Converts UTF-16 to UTF-8 and drops a byte-order mark. The result is still followed by a NUL. */
 bool encoding_to_utf8(level_reader *reader, level_text *text);
 
 #endif

@@ -1,4 +1,7 @@
-/* A reader for each format. Each adds walls and cells to the reader, or fails it. */
+/*
+ * The entry point for each level format. Each adds walls and cells to the reader, or fails the
+ * read.
+ */
 #ifndef SERVER_LEVELS_FORMATS_H
 #define SERVER_LEVELS_FORMATS_H
 

@@ -1,24 +1,27 @@
+/* Searches round the ends and corners of drawn walls for other walls that they just miss. */
 #include "levels/gaps.h"
 
 #include <math.h>
 
 #include <sightline/proximity.h>
 
-/* A hairline is a share of a cell, but in pixels never so wide that it would show. */
-#define WIDEST_HAIRLINE 1.5
+/*
+ * A hairline is a fraction of a cell, but at most this many pixels, since a wider gap is visible.
+ */
+#define MAX_HAIRLINE_WIDTH 1.5
 
 enum {
     HAIRLINES_PER_CELL = 16,
-    MOST_GAPS = 10,
-    MOST_NEIGHBORS = 8,
-    MOST_WORK = 50 * 1000 * 1000,
+    MAX_GAPS = 10,
+    MAX_NEIGHBORS = 8,
+    MAX_WORK = 50 * 1000 * 1000,
 };
 
 typedef struct inspection {
     level_reader *reader;
-    const sl_scene *scene; /* of all the walls, closed, and with their indices as ids */
+    const sl_scene *scene; /* holds every wall, closed, with the wall's index as its id */
     double hairline;
-    sl_vec found[MOST_GAPS];
+    sl_vec found[MAX_GAPS];
     size_t found_count;
     bool cut_short;
 } inspection;
@@ -37,7 +40,7 @@ static double distance(sl_vec a, sl_vec b)
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-/* A gap is met from both of its sides, and reported once. */
+/* The search meets a gap from both sides, but warns only once. */
 static void report(inspection *check, sl_vec point, sl_vec beyond)
 {
     for (size_t i = 0; i < check->found_count; i++) {
@@ -45,7 +48,7 @@ static void report(inspection *check, sl_vec point, sl_vec beyond)
             return;
         }
     }
-    if (check->found_count == MOST_GAPS) {
+    if (check->found_count == MAX_GAPS) {
         check->cut_short = true;
         return;
     }
@@ -64,13 +67,14 @@ static bool are_apart(inspection *check, const sl_shape *a, const sl_shape *b)
 }
 
 /*
- * Looks round `point`, which is on `piece` of a wall. An end that overshoots is near its neighbour
- * too, so only a piece that meets none of them leaves a gap. Returns whether it stands alone.
+ * Looks for a gap near `point`, which lies on `piece` of a wall. An end that overshoots another
+ * wall is also near that wall, so there is a gap only if the piece touches no nearby wall. Returns
+ * true if no other wall is near the point.
  */
 static bool probe(inspection *check, size_t wall, sl_vec point, const sl_shape *piece)
 {
     sl_nearest_query query = {
-        .point = point, .count = MOST_NEIGHBORS, .range = check->hairline, .of_walls = true};
+        .point = point, .count = MAX_NEIGHBORS, .range = check->hairline, .of_walls = true};
     sl_neighbor_list near;
     if (check->cut_short ||
         !succeeded(check, sl_nearest(check->reader->context, check->scene, &query, &near))) {
@@ -118,7 +122,9 @@ static void inspect_wall(inspection *check, size_t wall)
     } else if (shape->kind == SL_POLYLINE) {
         inspect_line(check, wall, shape->outline->points, shape->outline->point_count);
     } else if (shape->kind == SL_POLYGON) {
-        /* One is enough: a curve that lies near another wall has many corners near it. */
+        /*
+         * One gap is enough, because a curve beside another wall has many corners near that wall.
+         */
         size_t found = check->found_count;
         for (size_t i = 0; i < shape->outline->point_count && check->found_count == found; i++) {
             probe(check, wall, shape->outline->points[i], shape);
@@ -138,7 +144,7 @@ static sl_status index_walls(const level_reader *reader, sl_map **map)
     return sl_map_create(reader->context, walls, reader->walls.count, map);
 }
 
-/* The search is a courtesy, so it gets a share of the work, and running out is only a warning. */
+/* The search is optional, so it gets part of the work budget, and running out only warns. */
 void gaps_report(level_reader *reader, size_t count)
 {
     if (count == 0) {
@@ -146,11 +152,12 @@ void gaps_report(level_reader *reader, size_t count)
     }
     sl_context *context = reader->context;
     uint64_t work = sl_context_work_left(context);
-    uint64_t share = work / 2 < MOST_WORK ? work / 2 : MOST_WORK;
+    uint64_t share = work / 2 < MAX_WORK ? work / 2 : MAX_WORK;
     sl_context_set_work(context, share);
 
     inspection check = {.reader = reader,
-                        .hairline = fmin(reader->cell_size / HAIRLINES_PER_CELL, WIDEST_HAIRLINE)};
+                        .hairline =
+                            fmin(reader->cell_size / HAIRLINES_PER_CELL, MAX_HAIRLINE_WIDTH)};
     sl_map *map = NULL;
     if (succeeded(&check, index_walls(reader, &map))) {
         succeeded(&check, sl_scene_create(context, &(sl_scene_parts){.map = map}, &check.scene));

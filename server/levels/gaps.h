@@ -1,4 +1,4 @@
-/* Hairline gaps: walls that look joined in the editor, but let sight and shots through. */
+/* Finds hairline gaps, where walls look joined in the editor but let sight and shots through. */
 #ifndef SERVER_LEVELS_GAPS_H
 #define SERVER_LEVELS_GAPS_H
 

@@ -1,4 +1,4 @@
-/* What the level readers are given: a grid, or a file and the options to read it with. */
+/* The input of the level readers: a grid, or a file and its options. */
 #ifndef SERVER_LEVELS_INPUT_H
 #define SERVER_LEVELS_INPUT_H
 
@@ -10,15 +10,15 @@
 #include <sightline/vector.h>
 
 typedef struct level_grid {
-    const uint8_t *solid; /* row by row from the least y; non-zero is solid */
+    const uint8_t *solid; /* row by row from the lowest y; non-zero is solid */
     size_t columns, rows;
     sl_vec cell; /* width and height, both positive */
     sl_vec origin;
-    bool merge; /* into seamless outlines; else each cell is a wall with the id "column,row" */
+    bool merge; /* if false, each cell is a wall with the id "column,row" */
 } level_grid;
 
 typedef enum level_format {
-    LEVEL_NATIVE, /* {"walls"}, {"grid"} or nothing known: for the API's own decoder */
+    LEVEL_NATIVE, /* {"walls"}, {"grid"} or unrecognised: left to the API's decoder */
     LEVEL_MOVING_AI,
     LEVEL_TILED_XML,
     LEVEL_TILED_JSON,
@@ -52,7 +52,7 @@ typedef struct level_file {
     level_file_loader *load; /* loads a referenced file */
 } level_file;
 
-/* Zeroed, it asks for the common conventions and every level. */
+/* Zeroed options ask for the usual conventions and for every level. */
 typedef struct level_options {
     const level_text *solid; /* rules such as "layer:Walls" */
     size_t solid_count;

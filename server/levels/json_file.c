@@ -1,4 +1,7 @@
-/* Each parse_ function returns the end of what it has parsed, or NULL if it has failed. */
+/*
+ * Splits a JSON file into pieces for jansson. Each parse_ function that returns a pointer gives the
+ * end of what it parsed, or NULL on failure.
+ */
 #include "levels/json_file.h"
 
 #include "base/memory.h"
@@ -6,18 +9,18 @@
 #include "json/token.h"
 #include "json/tree.h"
 
-/* Items of unread lists are not held to the request's limit, only to what the stack can take. */
+/* The request's nesting limit does not apply inside unread lists; this one protects the stack. */
 enum { MAX_ITEM_NESTING = 1024, FIRST_CAPACITY = 8 };
 
 typedef struct parser {
     sl_context *context;
     source_text source;
     size_t nesting, depth;
-    bool skips_bulk;
-    problem failure; /* its code is ERROR_NONE until a failure has been explained */
+    bool defers_lists;
+    problem failure; /* has the code ERROR_NONE until a failure is explained */
 } parser;
 
-static bool is_bulk_list(const char *key, size_t length)
+static bool is_deferred_key(const char *key, size_t length)
 {
     static const char *const keys[] = {"data",           "objects",   "intGridCsv",
                                        "autoLayerTiles", "gridTiles", "entityInstances"};
@@ -29,7 +32,7 @@ static bool is_bulk_list(const char *key, size_t length)
     return false;
 }
 
-/* jansson would hide that such a number is not the whole number that it reads as. */
+/* Whether a number is whole only after rounding, which jansson's tree would not show. */
 static bool is_rounded_number(const char *at, const char *end)
 {
     double number = 0;
@@ -40,8 +43,9 @@ static bool is_rounded_number(const char *at, const char *end)
 }
 
 /*
- * The end of the list or object at `at`, if jansson can parse it as one piece. NULL if it is long
- * or deep, or holds a list to leave unread or a number whose spelling must be kept.
+ * Returns the end of the list or object at `at` if jansson can parse it as one piece. Returns NULL
+ * if the value is too long or too deep, or holds a list to leave unread or a number whose spelling
+ * must be kept.
  */
 static const char *find_piece_end(const parser *in, const char *at)
 {
@@ -52,8 +56,8 @@ static const char *find_piece_end(const parser *in, const char *at)
         if (*at == '"' && past - at >= 2) {
             last_string = (level_text){at + 1, (size_t)(past - at) - 2};
         } else if (*at == '[' || *at == '{') {
-            bool is_bulk = *at == '[' && is_bulk_list(last_string.text, last_string.length);
-            if (++depth > in->nesting || (is_bulk && in->skips_bulk)) {
+            bool is_deferred = *at == '[' && is_deferred_key(last_string.text, last_string.length);
+            if (++depth > in->nesting || (is_deferred && in->defers_lists)) {
                 return NULL;
             }
         } else if (*at == ']' || *at == '}') {
@@ -138,7 +142,7 @@ static const char *parse_value(parser *in, const char *at, level_value *parsed)
     return end;
 }
 
-/* No reader needs a picture or its path, so one that is long or malformed counts as absent. */
+/* No reader needs a picture, so an "image" string that is long or malformed counts as absent. */
 static const char *parse_image(parser *in, const char *at, level_value *member)
 {
     const char *end = token_end(at, in->source.end);
@@ -159,13 +163,13 @@ static const char *parse_member(parser *in, const char *at, level_value *member)
     }
     member->key = key.text;
     at = token_start(token_start(at, end) + 1, end);
-    if (in->skips_bulk && *at == '[' && is_bulk_list(key.text, key.count)) {
+    if (in->defers_lists && *at == '[' && is_deferred_key(key.text, key.count)) {
         member->kind = VALUE_LIST;
         member->text = at;
         member->unread_length = (size_t)(token_value_end(at, end) - at);
         return at + member->unread_length;
     }
-    if (in->skips_bulk && *at == '"' && strcmp(key.text, "image") == 0) {
+    if (in->defers_lists && *at == '"' && strcmp(key.text, "image") == 0) {
         return parse_image(in, at, member);
     }
     return parse_value(in, at, member);
@@ -228,12 +232,12 @@ const level_value *json_file_parse(level_reader *reader, level_text file)
                        .source = {file.text, file.text + file.length},
                        .nesting = reader->limits->nesting};
     parser quick = thorough;
-    quick.skips_bulk = true;
+    quick.defers_lists = true;
     level_value *root = reader_allocate(reader, 1, sizeof *root);
     if (!root || parse_root(&quick, root)) {
         return root;
     }
-    /* The first fault may lie in a list that was skipped, and have caused the one that was met. */
+    /* The error that was met may be the result of an earlier one inside a skipped list. */
     bool found_first = quick.failure.code == ERROR_SYNTAX && !parse_root(&thorough, root) &&
                        thorough.failure.code == ERROR_SYNTAX;
     reader_fail_with(reader, found_first ? &thorough.failure : &quick.failure);

@@ -1,14 +1,14 @@
 /*
- * Parses a JSON level file with jansson, a piece at a time, because its tree of a large file would
- * pass any memory limit. Lists of cells, tiles and objects are left unread until they are needed,
- * and an embedded picture is skipped.
+ * Parses a JSON level file with jansson, one short piece at a time, because jansson's tree of a
+ * large file would exceed the memory limit. Lists of cells, tiles and objects are left unread until
+ * they are needed, and an embedded picture is skipped.
  */
 #ifndef SERVER_LEVELS_JSON_FILE_H
 #define SERVER_LEVELS_JSON_FILE_H
 
 #include "levels/node.h"
 
-/* The text is borrowed. NULL fails the read. */
+/* Parses a file, whose text is borrowed. Returns NULL if the read has failed. */
 const level_value *json_file_parse(level_reader *reader, level_text file);
 
 /* Parses and visits each item of a list that was left unread in the file. */

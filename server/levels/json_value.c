@@ -1,9 +1,10 @@
+/* Copies jansson's trees into a context, and looks up the members of objects. */
 #include "levels/json_value.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* An object with more members is sorted by key, so that no search is long. */
+/* An object with more members than this is sorted by key, to keep searches short. */
 enum { MAX_UNSORTED_MEMBERS = 64 };
 
 const level_value *level_value_member(const level_value *object, const char *key)

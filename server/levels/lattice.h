@@ -4,11 +4,12 @@
 
 #include "levels/reader.h"
 
+/* The solid cells of a row from column `begin` up to, but not including, column `end`. */
 typedef struct cell_run {
     int32_t row, begin, end;
 } cell_run;
 
-/* Cells merge with those of the same size that line up with them. */
+/* Layers whose cells have the same size and line up share a lattice, so that their cells merge. */
 typedef struct lattice {
     sl_vec cell, origin;
     READER_LIST(cell_run) runs;

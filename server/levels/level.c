@@ -1,3 +1,4 @@
+/* Runs the steps of a read: parse the file, apply the rules, merge the cells and look for gaps. */
 #include "levels/level.h"
 
 #include "levels/cells.h"

@@ -1,6 +1,7 @@
 /*
- * Walls from grids and from level editors' files. Everything returned lives in the context, whose
- * work and memory limits apply. Any thread may call these, each with its own context.
+ * The public face of the level readers, which make walls from grids and from level editors' files.
+ * Results are stored in the context, whose work and memory limits apply. Any thread may call these
+ * functions with a context of its own.
  */
 #ifndef SERVER_LEVELS_LEVEL_H
 #define SERVER_LEVELS_LEVEL_H
@@ -12,7 +13,7 @@
 #include "levels/input.h"
 
 typedef struct level_result {
-    const sl_wall *walls; /* for sl_map_create; those without an id go by their index */
+    const sl_wall *walls; /* ready for sl_map_create; a wall's index stands in for a missing id */
     size_t wall_count;
     const char *const *warnings; /* short, printable UTF-8 */
     size_t warning_count;
@@ -22,8 +23,8 @@ bool level_from_grid(sl_context *context, const level_grid *grid, const server_l
                      level_result *result, problem *failure);
 
 /*
- * Tells an upload's format from its content, at no cost for a body that starts with "walls". The
- * bytes must be followed by a NUL, and are borrowed.
+ * Recognises a file's format from its content, reading no further than a top-level "walls" key. The
+ * bytes are borrowed, and must be followed by a NUL.
  */
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
                      problem *failure);

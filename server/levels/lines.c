@@ -1,3 +1,4 @@
+/* Splits text into lines, and takes keywords from the start of a line. */
 #include "levels/lines.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Plain text, a line at a time. */
+/* Reads text a line at a time. */
 #ifndef SERVER_LEVELS_LINES_H
 #define SERVER_LEVELS_LINES_H
 
@@ -6,13 +6,13 @@
 
 typedef struct line_reader {
     const char *at, *end;
-    size_t number; /* of the line last returned, from 1 */
+    size_t number; /* the number of the line last returned, counting from 1 */
 } line_reader;
 
-/* The next line that is not blank, trimmed. Lines may end in LF, CRLF or CR. False at the end. */
+/* Gives the next non-blank line, trimmed, or returns false. Lines may end in LF, CRLF or CR. */
 bool lines_next(line_reader *lines, level_text *line);
 
-/* If the line starts with this word in any case, removes it and the separator after it. */
+/* If the line starts with this word, in any case, removes the word and the separator after it. */
 bool lines_take_word(level_text *line, const char *word);
 
 #endif

@@ -1,4 +1,6 @@
-/* The grids of the Moving AI pathfinding benchmarks: a short header, then a character a cell. */
+/*
+ * Reads Moving AI benchmark grids, which have a short header and then one character for each cell.
+ */
 #include <math.h>
 
 #include "base/number.h"
@@ -59,7 +61,7 @@ bool moving_ai_read(level_reader *reader, const level_file *file)
 {
     line_reader lines = {.at = file->text, .end = file->text + file->length};
     level_grid grid = {.cell = {1, 1}, .merge = true};
-    /* Each cell takes a byte of the file, so this is enough whatever the header claims. */
+    /* Each cell takes a byte of the file, so this size is enough whatever the header claims. */
     uint8_t *solid = reader_allocate(reader, file->length, 1);
     if (!solid || !read_header(reader, &lines, &grid)) {
         return false;

@@ -1,8 +1,9 @@
+/* Formats the lists of names that messages show. */
 #include "levels/name_list.h"
 
 #include "levels/reader.h"
 
-void catalogue_add(catalogue *names, const char *name)
+void name_list_add(name_list *names, const char *name)
 {
     if (names->full || !*name) {
         return;
@@ -17,7 +18,7 @@ void catalogue_add(catalogue *names, const char *name)
     names->length = (size_t)(stpcpy(end, names->full ? "..." : quoted) - names->text);
 }
 
-const char *catalogue_text(const catalogue *names)
+const char *name_list_text(const name_list *names)
 {
     return names->length > 0 ? names->text : "none";
 }

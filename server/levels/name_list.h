@@ -1,23 +1,23 @@
-/* A few distinct names, kept to be listed in a message. */
-#ifndef SERVER_LEVELS_CATALOGUE_H
-#define SERVER_LEVELS_CATALOGUE_H
+/* A short list of distinct names, formatted for an error or a warning. */
+#ifndef SERVER_LEVELS_NAME_LIST_H
+#define SERVER_LEVELS_NAME_LIST_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { CATALOGUE_BYTES = 240 };
+enum { NAME_LIST_BYTES = 240 };
 
-/* A zeroed catalogue is empty. */
-typedef struct catalogue {
-    char text[CATALOGUE_BYTES]; /* the names, quoted, with commas between */
+/* A zeroed list is empty. */
+typedef struct name_list {
+    char text[NAME_LIST_BYTES]; /* the names, quoted, with commas between */
     size_t length;
     bool full;
-} catalogue;
+} name_list;
 
-/* Does nothing for an empty name or one that is there already. */
-void catalogue_add(catalogue *names, const char *name);
+/* Adds a name, unless the name is empty or is already listed. */
+void name_list_add(name_list *names, const char *name);
 
-/* "none" for an empty catalogue. It ends in "..." if names were left out. */
-const char *catalogue_text(const catalogue *names);
+/* Returns "none" for an empty list. The text ends in "..." if some names did not fit. */
+const char *name_list_text(const name_list *names);
 
 #endif

@@ -1,10 +1,11 @@
+/* Reads texts, numbers, points and children from either JSON or XML. */
 #include "levels/node.h"
 
 #include <math.h>
 
 #include "json/token.h"
 
-enum { LONGEST_NUMBER = 400 };
+enum { MAX_NUMBER_LENGTH = 400 };
 
 static const level_value *member(node parent, const char *name)
 {
@@ -55,7 +56,7 @@ const char *node_scalar(const level_value *value, char room[NUMBER_TEXT_SIZE])
     }
 }
 
-/* Moves past a number and the space round it. Gives NaN when there is none. */
+/* Reads a number and skips the space around it. Returns NaN if there is no number. */
 static double take_number(const char **at, const char *end)
 {
     double value = 0;
@@ -74,7 +75,7 @@ double node_number(level_reader *reader, node parent, const char *name, double f
     double value = json && json->kind == VALUE_NUMBER ? json->number : NAN;
     if (text) {
         const char *at = text;
-        value = take_number(&at, text + strnlen(text, LONGEST_NUMBER));
+        value = take_number(&at, text + strnlen(text, MAX_NUMBER_LENGTH));
         value = *at ? NAN : value;
     }
     if (fabs(value) <= SL_MAX_MAGNITUDE) {
@@ -137,15 +138,15 @@ static const sl_vec *points_from_text(level_reader *reader, const char *text, si
     }
     sl_vec *points = reader_allocate(reader, *count, sizeof *points);
     const char *at = token_start(text, end);
-    bool sound = points != NULL;
-    for (size_t i = 0; sound && i < *count; i++) {
+    bool valid = points != NULL;
+    for (size_t i = 0; valid && i < *count; i++) {
         points[i].x = take_number(&at, end);
-        sound = *at == ',';
-        at += sound;
+        valid = *at == ',';
+        at += valid;
         points[i].y = take_number(&at, end);
-        sound = sound && !isnan(points[i].x) && !isnan(points[i].y);
+        valid = valid && !isnan(points[i].x) && !isnan(points[i].y);
     }
-    if (!sound || at != end) {
+    if (!valid || at != end) {
         reader_fail(reader, ERROR_INVALID, "points must be written \"x,y x,y\", got \"%s\"",
                     excerpt_of(text).text);
         return NULL;
@@ -160,13 +161,13 @@ const sl_vec *node_points(level_reader *reader, node list, size_t *count)
     }
     *count = node_is_list(list) ? list.json->count : 0;
     sl_vec *points = reader_allocate(reader, *count, sizeof *points);
-    bool sound = points && node_is_list(list);
-    for (size_t i = 0; sound && i < *count; i++) {
+    bool valid = points && node_is_list(list);
+    for (size_t i = 0; valid && i < *count; i++) {
         node point = {.json = &list.json->items[i]};
         points[i] = node_vector(reader, point, "x", "y", (sl_vec){NAN, NAN});
-        sound = !isnan(points[i].x) && !isnan(points[i].y);
+        valid = !isnan(points[i].x) && !isnan(points[i].y);
     }
-    if (!sound) {
+    if (!valid) {
         reader_fail(reader, ERROR_INVALID, "points must be a list of {\"x\", \"y\"} objects");
         return NULL;
     }

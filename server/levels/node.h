@@ -1,7 +1,7 @@
 /*
- * One view of a JSON object and an XML element, so that a single reader serves both of Tiled's
- * formats. A field is a member or an attribute. A null member counts as absent, and so does
- * everything in an absent node.
+ * A common view of JSON objects and XML elements, so that one reader serves both of Tiled's
+ * formats. A field is a JSON member or an XML attribute. A null member counts as absent, and so
+ * does every field of an absent node.
  */
 #ifndef SERVER_LEVELS_NODE_H
 #define SERVER_LEVELS_NODE_H
@@ -32,18 +32,20 @@ static inline bool node_is_flag(node item, bool flag)
     return item.json && item.json->kind == VALUE_FLAG && item.json->flag == flag;
 }
 
-/* The member, or the first child element, of this name. */
+/* Returns the member, or the first child element, that has this name. */
 node node_child(node parent, const char *name);
 
-/* A field that holds a string, or `fallback`. */
+/* Returns the text of a string field, or else `fallback`. */
 const char *node_text(node parent, const char *name, const char *fallback);
 
 bool node_text_is(node parent, const char *name, const char *expected);
 
-/* A string, number or boolean as text, which may be written in `room`. Anything else gives "". */
+/* Returns a string, number or boolean as text, using `room` if needed. Other values give "". */
 const char *node_scalar(const level_value *value, char room[NUMBER_TEXT_SIZE]);
 
-/* A numeric field, or `fallback` when absent. One that is malformed or out of range fails the read.
+/*
+ * These return a numeric field, or `fallback` if the field is absent. A value that is malformed or
+ * out of range fails the read.
  */
 double node_number(level_reader *reader, node parent, const char *name, double fallback);
 uint32_t node_whole(level_reader *reader, node parent, const char *name, uint32_t fallback);
@@ -51,10 +53,10 @@ int64_t node_integer(level_reader *reader, node parent, const char *name, int64_
 sl_vec node_vector(level_reader *reader, node parent, const char *x, const char *y,
                    sl_vec fallback);
 
-/* Reads a list of {x, y}, or an element's points="x,y x,y". NULL fails the read. */
+/* Reads a JSON list of {x, y}, or an XML points="x,y x,y". Returns NULL if the read has failed. */
 const sl_vec *node_points(level_reader *reader, node list, size_t *count);
 
-/* The item, and every text in it, lasts only for the call. To stop the walk, fail the read. */
+/* The item and its texts last only for the call. A visitor stops the walk by failing the read. */
 typedef void item_visitor(void *state, node item);
 
 typedef struct node_cursor {

@@ -1,9 +1,9 @@
 /*
- * Run i has two upright sides, numbered 2i and 2i + 1. With the solid on its left, an outline goes
- * down first sides and up second ones. Between two rows the sides pair off in order of x, and each
- * pair is joined by a level edge, so one pass links every side to the next on its ring.
- *
- * The rings are valid by construction and touch only at corners, so they skip sl_polygon's sweep.
+ * Traces runs of cells into polygons with holes. Run i has two vertical sides, numbered 2i and 2i +
+ * 1. An outline keeps the solid on its left, so it goes down even sides and up odd sides. Between
+ * two rows the sides pair off in order of x, and a horizontal edge joins each pair, so one pass
+ * links every side to the next side of its ring. The rings are valid by construction and touch only
+ * at corners, so sl_polygon's validation is skipped.
  */
 #include "levels/outlines.h"
 
@@ -16,9 +16,9 @@
 typedef struct tracing {
     const lattice *cells;
     const cell_run *runs;
-    uint32_t *parent;      /* of each run, leading to the first run of its region */
-    uint32_t *next_member; /* of each run's region */
-    uint32_t *next_side;   /* on each side's ring; NONE once that is written */
+    uint32_t *parent;      /* for each run, a union-find link towards its region's first run */
+    uint32_t *next_member; /* for each run, the next run of the same region */
+    uint32_t *next_side;   /* for each side, the next on its ring; NONE once written */
     size_t corner_count;
     sl_vec *free_points;
     uint32_t *free_ring_ends;
@@ -66,8 +66,9 @@ static void unite_runs(tracing *trace, range lower, range upper)
 }
 
 /*
- * Where cells meet at a corner only, the order decides which way the rings turn. They keep two
- * regions apart, and within one region two empty spaces, so no ring ever touches itself.
+ * Where two cells meet only at a corner, the order of their sides decides which way the rings turn.
+ * The order keeps two regions apart, and within one region keeps two empty spaces apart, so that no
+ * ring touches itself.
  */
 static bool lower_comes_first(tracing *trace, range lower, range upper)
 {
@@ -137,7 +138,7 @@ static void find_regions(tracing *trace)
     }
 }
 
-/* Does nothing for a side whose ring is written already. */
+/* Writes the ring that a side belongs to, unless that ring is already written. */
 static void write_ring(tracing *trace, uint32_t side, sl_outline *outline)
 {
     if (trace->next_side[side] == NONE) {
@@ -168,7 +169,7 @@ static sl_bounds bounds_of(const sl_vec *points, size_t count)
     return bounds;
 }
 
-/* The outer ring comes first, because a region's first side is on it. */
+/* The outer ring is written first, because a region's first side lies on that ring. */
 static bool add_region(level_reader *reader, tracing *trace, uint32_t first_run)
 {
     sl_outline *outline = reader_allocate(reader, 1, sizeof *outline);

@@ -1,4 +1,4 @@
-/* The seamless outlines of solid cells. */
+/* Traces the outlines of solid cells, so that a wall of many cells has no seams. */
 #ifndef SERVER_LEVELS_OUTLINES_H
 #define SERVER_LEVELS_OUTLINES_H
 

@@ -1,10 +1,11 @@
+/* Records a read's failure and warnings, and counts its work and memory. */
 #include "levels/reader.h"
 
 #include <stdio.h>
 
 #include "base/utf8.h"
 
-enum { FIRST_CAPACITY = 16, MOST_WARNINGS = 50 };
+enum { FIRST_CAPACITY = 16, MAX_WARNINGS = 50 };
 
 static bool is_control(const char *character)
 {
@@ -89,11 +90,11 @@ bool reader_check(level_reader *reader, sl_status status)
 
 void reader_warn(level_reader *reader, const char *format, ...)
 {
-    if (reader->warnings.count > MOST_WARNINGS) {
+    if (reader->warnings.count > MAX_WARNINGS) {
         return;
     }
     char message[PROBLEM_MESSAGE_SIZE] = "there are more warnings than can be shown";
-    if (reader->warnings.count < MOST_WARNINGS) {
+    if (reader->warnings.count < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
         describe(&reader->place, message, format, arguments);

@@ -1,6 +1,7 @@
 /*
- * What every level reader works with. Failure is sticky: the first cause is kept, and loops stop
- * because reader_spend returns false, so a run of reads needs only one check at its end.
+ * The state that all level readers share, with helpers for errors, warnings, work and memory.
+ * Failure is sticky: the first cause is kept and reader_spend then returns false, so a series of
+ * reads needs only one check at the end.
  */
 #ifndef SERVER_LEVELS_READER_H
 #define SERVER_LEVELS_READER_H
@@ -11,14 +12,14 @@
 #include "base/problem.h"
 #include "levels/input.h"
 
-/* A growing array in the context's memory. A zeroed one is empty. */
+/* A growing array in the context's memory. A zeroed list is empty. */
 #define READER_LIST(type)                                                                          \
     struct {                                                                                       \
         type *items;                                                                               \
         size_t count, capacity;                                                                    \
     }
 
-/* Makes room for `needed` items in all. False fails the read. */
+/* Makes room for a total of `needed` items. Gives false if the read has failed. */
 #define READER_RESERVE(reader, list, needed)                                                       \
     ((needed) <= (list)->capacity ||                                                               \
      ((list)->items = reader_grow((reader), (list)->items, (list)->count, &(list)->capacity,       \
@@ -31,7 +32,7 @@
 
 /* Where in the file the reader is, for messages. Any part may be NULL. */
 typedef struct reader_place {
-    const char *file; /* a referenced one */
+    const char *file; /* the name of a referenced file */
     const char *level;
     const char *layer;
     const char *object;
@@ -47,22 +48,22 @@ typedef struct level_reader {
     READER_LIST(const char *) warnings;
     READER_LIST(sl_wall) walls;
     size_t edge_count;
-    double cell_size;           /* of the editor's grid, which says what counts as a hairline */
+    double cell_size;           /* the editor's grid size, which scales the search for gaps */
     READER_LIST(sl_vec) points; /* scratch, for one shape at a time */
     READER_LIST(struct lattice) lattices;       /* see lattice.h */
     READER_LIST(struct reference *) references; /* see reference.h */
 } level_reader;
 
-/* These record a failure, after the place, unless there is one already. They return false. */
+/* These record a failure at the current place, unless one is already recorded, and return false. */
 bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool reader_fail_with(level_reader *reader, const problem *cause);
 bool reader_run_out_of_memory(level_reader *reader);
 
-/* Passes on the status of a call to the core. */
+/* Records the failure of a call to the core. Returns whether the read can go on. */
 bool reader_check(level_reader *reader, sl_status status);
 
-/* Adds a warning, after the place. Repeats are dropped, and so are all past the first few dozen. */
+/* Adds a warning at the current place. Repeats are dropped, and the total is limited. */
 void reader_warn(level_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
@@ -73,7 +74,7 @@ bool reader_spend(level_reader *reader, uint64_t units);
 void *reader_allocate(level_reader *reader, size_t count, size_t size);
 char *reader_copy(level_reader *reader, const char *text, size_t length);
 
-/* For READER_RESERVE. On failure the items stay where they are. */
+/* Grows a list for READER_RESERVE. On failure the items stay where they are. */
 void *reader_grow(level_reader *reader, void *items, size_t count, size_t *capacity, size_t needed,
                   size_t size);
 
@@ -81,7 +82,7 @@ typedef struct excerpt {
     char text[164];
 } excerpt;
 
-/* A file's own text made fit for a message: short, and with no control characters. */
+/* Shortens text from a file and replaces its control characters, for use in a message. */
 excerpt excerpt_of(const char *text);
 
 #endif

@@ -1,10 +1,10 @@
-/* Tells formats apart by content, since an upload has no file name and ".json" says nothing. */
+/* Recognises formats by content, since an upload has no file name and many formats use ".json". */
 #include "levels/encoding.h"
 #include "levels/level.h"
 #include "levels/lines.h"
 #include "json/token.h"
 
-/* Top-level keys, the most telling first: a Tiled map has a "tilewidth", but so has a tileset. */
+/* Top-level keys that identify a format. Earlier entries win, since formats share some keys. */
 static const struct signature {
     const char *key;
     level_format format;
@@ -63,7 +63,7 @@ static level_format recognise_json(const char *at, const char *end)
     return best < SIGNATURE_COUNT ? signatures[best].format : LEVEL_NATIVE;
 }
 
-/* Goes by the first element, past the declaration and any comments. */
+/* Decides by the first element, after skipping the declaration and any comments. */
 static level_format recognise_xml(const char *at, const char *end)
 {
     while (at && (at[1] == '?' || at[1] == '!')) {

@@ -1,10 +1,11 @@
+/* Resolves the path of a referenced file, and loads the file through the host's loader. */
 #include "levels/reference.h"
 
 #include "levels/encoding.h"
 
 #define UPLOAD_ADVICE "run `sightline import FILE` where the files are, and upload what it prints"
 
-/* A name is relative to the folder of the file that holds it. */
+/* A name is relative to the folder of the file that mentions the name. */
 static const char *resolve(level_reader *reader, const char *holder, const char *name)
 {
     const char *slash = name[0] == '/' ? NULL : strrchr(holder, '/');

@@ -1,4 +1,4 @@
-/* Files that a level refers to: tilesets, templates and LDtk's separate levels. */
+/* Opens the files that a level refers to: tilesets, templates and LDtk's separate levels. */
 #ifndef SERVER_LEVELS_REFERENCE_H
 #define SERVER_LEVELS_REFERENCE_H
 
@@ -9,20 +9,21 @@ typedef struct reference {
     const char *name; /* as the level spells it */
     document file;
     const char *fault; /* why the file is missing, or NULL */
-    void *meaning;     /* what the caller has made of it; NULL at first */
+    void *cached;      /* the caller's result from reading the file; NULL at first */
 } reference;
 
 /*
- * Loads and parses the file, once however often it is named. A missing one is not a failure, but
- * has a `fault`; for an upload every one is missing. NULL fails the read.
+ * Loads and parses a file once, however often the file is named. A missing file does not fail the
+ * read, but has a `fault`; for an upload, every file is missing. Returns NULL if the read has
+ * failed.
  */
 reference *reference_open(level_reader *reader, const document *holder, const char *kind,
                           const char *name);
 
-/* Fails the read, naming the missing file and what to do about it. */
+/* Fails the read with a message that names the missing file and says what to do. */
 bool reference_refuse(level_reader *reader, const reference *missing);
 
-/* Warns that walls may be lacking for want of the file. */
+/* Warns that walls may be left out because the file is missing. */
 void reference_warn(level_reader *reader, const reference *missing);
 
 #endif

@@ -1,3 +1,4 @@
+/* Parses the solid rules, matches them against names and properties, and reports their use. */
 #include "levels/rules.h"
 
 #include <ctype.h>
@@ -53,10 +54,10 @@ static bool parse_rule(level_reader *reader, level_text text, solid_rules *rules
 bool rules_parse(level_reader *reader, const level_options *options, solid_rules *rules)
 {
     *rules = (solid_rules){.conventional = options->solid_count == 0};
-    if (options->solid_count > MOST_RULES) {
+    if (options->solid_count > MAX_RULES) {
         return reader_fail(reader, ERROR_TOO_LARGE,
                            "there are %zu solid rules, but the limit is %d", options->solid_count,
-                           MOST_RULES);
+                           MAX_RULES);
     }
     if (rules->conventional) {
         add_rule(rules, (rule){.kind = RULE_PROPERTY, .name = "collides"});
@@ -108,12 +109,14 @@ static bool is_like_collision(const char *name)
 
 void rules_judge_layer(solid_rules *rules, const char *name, verdict *judged)
 {
-    catalogue_add(&rules->layers, name);
+    name_list_add(&rules->layers, name);
     rule_set matched = rules_named(rules, RULE_LAYER, name);
     if (!matched && rules->conventional && is_like_collision(name)) {
-        /* It becomes a rule so that it can be reported. Past the limit, the last one stands in. */
-        matched = rules->count < MOST_RULES ? add_rule(rules, (rule){RULE_LAYER, name, NULL})
-                                            : bit(MOST_RULES - 1);
+        /*
+         * The layer becomes a rule, to be reported later. Past the limit, the last rule is reused.
+         */
+        matched = rules->count < MAX_RULES ? add_rule(rules, (rule){RULE_LAYER, name, NULL})
+                                           : bit(MAX_RULES - 1);
     }
     judged->granted |= matched;
 }
@@ -127,7 +130,7 @@ verdict verdict_over(verdict own, verdict inherited)
 void rules_judge_class(solid_rules *rules, const char *name, verdict *judged)
 {
     if (*name) {
-        catalogue_add(&rules->classes, name);
+        name_list_add(&rules->classes, name);
         rule_set matched = rules_named(rules, RULE_CLASS, name);
         *judged = verdict_over((verdict){matched, rules->of_kind[RULE_CLASS] & ~matched}, *judged);
     }
@@ -149,7 +152,7 @@ bool rules_is_true(const char *value)
 
 void rules_judge_property(solid_rules *rules, const char *name, const char *value, verdict *judged)
 {
-    catalogue_add(&rules->properties, name);
+    name_list_add(&rules->properties, name);
     rule_set named = rules_named(rules, RULE_PROPERTY, name);
     rule_set matched = 0;
     for (size_t i = 0; named && i < rules->count; i++) {
@@ -181,7 +184,7 @@ rule_set rules_for_cell(const solid_rules *rules, rule_set layer, uint32_t value
     return matched ? layer | matched : layer & ~by_name;
 }
 
-bool rules_want_things(const solid_rules *rules)
+bool rules_inspect_items(const solid_rules *rules)
 {
     return rules->of_kind[RULE_PROPERTY] || rules->of_kind[RULE_CLASS] ||
            rules->of_kind[RULE_SHAPES];
@@ -192,9 +195,9 @@ bool rules_refine(const solid_rules *rules)
     return rules->of_kind[RULE_SHAPES] || rules->of_kind[RULE_REFINE];
 }
 
-static catalogue spell(const solid_rules *rules, rule_set chosen)
+static name_list spell(const solid_rules *rules, rule_set chosen)
 {
-    catalogue spelled = {0};
+    name_list spelled = {0};
     for (size_t i = 0; i < rules->count; i++) {
         const rule *item = &rules->items[i];
         char text[2 * sizeof(excerpt)];
@@ -202,7 +205,7 @@ static catalogue spell(const solid_rules *rules, rule_set chosen)
             (void)snprintf(text, sizeof text, "%s%s%s%s%s", kind_names[item->kind],
                            *item->name ? ":" : "", item->name, item->value ? "=" : "",
                            item->value ? item->value : "");
-            catalogue_add(&spelled, text);
+            name_list_add(&spelled, text);
         }
     }
     return spelled;
@@ -210,14 +213,14 @@ static catalogue spell(const solid_rules *rules, rule_set chosen)
 
 static bool refuse_empty(level_reader *reader, const solid_rules *rules)
 {
-    catalogue given = spell(rules, ~(rule_set)0);
+    name_list given = spell(rules, ~(rule_set)0);
     return reader_fail(reader, ERROR_INVALID,
                        "nothing is solid by %s%s. Give a rule with --solid or ?solid=, such as "
                        "layer:NAME, class:NAME, property:NAME or shapes. Layers: %s. Classes: %s. "
                        "Properties: %s.%s%s",
                        rules->conventional ? "the usual conventions" : "the rule ",
-                       rules->conventional ? "" : given.text, catalogue_text(&rules->layers),
-                       catalogue_text(&rules->classes), catalogue_text(&rules->properties),
+                       rules->conventional ? "" : given.text, name_list_text(&rules->layers),
+                       name_list_text(&rules->classes), name_list_text(&rules->properties),
                        rules->values.length > 0 ? " For value:N, the values are " : "",
                        rules->values.text);
 }
@@ -227,15 +230,15 @@ bool rules_report(level_reader *reader, const solid_rules *rules)
     if (reader->walls.count == 0) {
         return refuse_empty(reader, rules);
     }
-    catalogue used = spell(rules, rules->used);
-    catalogue unused = spell(rules, ~(rules->used | rules->of_kind[RULE_REFINE]));
+    name_list used = spell(rules, rules->used);
+    name_list unused = spell(rules, ~(rules->used | rules->of_kind[RULE_REFINE]));
     if (rules->conventional && used.length > 0) {
         reader_warn(reader, "no solid rule was given, so these conventions applied: %s", used.text);
     } else if (!rules->conventional && unused.length > 0) {
         reader_warn(reader,
                     "nothing is solid by the rule %s. Layers: %s. Classes: %s. Properties: %s.",
-                    unused.text, catalogue_text(&rules->layers), catalogue_text(&rules->classes),
-                    catalogue_text(&rules->properties));
+                    unused.text, name_list_text(&rules->layers), name_list_text(&rules->classes),
+                    name_list_text(&rules->properties));
     }
     return !reader->failed;
 }

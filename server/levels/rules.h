@@ -1,6 +1,7 @@
 /*
- * What is solid. No editor's format says, so the user gives rules, or common conventions stand in.
- * A reader shows the rules each name that it meets, and learns which of them take the thing.
+ * The rules that decide what is solid. No editor's format records this, so the user gives rules, or
+ * else common conventions apply. A reader passes in the names of each layer, tile or object, and
+ * gets back the set of rules that match.
  */
 #ifndef SERVER_LEVELS_RULES_H
 #define SERVER_LEVELS_RULES_H
@@ -8,9 +9,9 @@
 #include "levels/name_list.h"
 #include "levels/reader.h"
 
-enum { MOST_RULES = 64 };
+enum { MAX_RULES = 64 };
 
-/* A bit for each rule. */
+/* A set of rules, with one bit for each. */
 typedef uint64_t rule_set;
 
 typedef enum rule_kind {
@@ -26,50 +27,49 @@ typedef enum rule_kind {
 typedef struct rule {
     rule_kind kind;
     const char *name;
-    const char *value; /* that a property must have, or NULL for any true one */
+    const char *value; /* the value that a property must have, or NULL for any true value */
 } rule;
 
 typedef struct solid_rules {
-    rule items[MOST_RULES];
+    rule items[MAX_RULES];
     size_t count;
     rule_set of_kind[RULE_KIND_COUNT];
-    bool conventional;                             /* the user gave none */
-    rule_set used;                                 /* readers add the rules that took something */
-    catalogue layers, classes, properties, values; /* what the file has, in case none did */
+    bool conventional;                             /* the user gave no rules */
+    rule_set used;                                 /* the rules that made something solid */
+    name_list layers, classes, properties, values; /* the names met, for messages */
 } solid_rules;
 
-/* What a thing's own names and properties say. A zeroed verdict says nothing. */
+/* The rules that an item's own names and properties match or contradict. Zero means neither. */
 typedef struct verdict {
     rule_set granted, denied;
 } verdict;
 
 bool rules_parse(level_reader *reader, const level_options *options, solid_rules *rules);
 
-/* Each adds to the verdict, overruling what it held. A layer's name is borrowed. */
+/* These add to a verdict, overriding what the verdict held. A layer's name is borrowed. */
 void rules_judge_layer(solid_rules *rules, const char *name, verdict *judged);
 void rules_judge_class(solid_rules *rules, const char *name, verdict *judged);
 void rules_judge_property(solid_rules *rules, const char *name, const char *value, verdict *judged);
 
-/* Anything but "", "false", "no" and zero is true: older files keep every value as a string. */
+/* Any text but "", "false", "no" and zero is true, since older files store values as strings. */
 bool rules_is_true(const char *value);
 
-/* `own`, and where that says nothing, `inherited`. */
+/* Combines two verdicts. For each rule, `own` overrides `inherited`. */
 verdict verdict_over(verdict own, verdict inherited);
 
-/* Whether any cell on a layer with these rules could be taken for its layer or its value. */
+/* Whether a cell could be solid by its layer or its value, given the rules that match the layer. */
 bool rules_want_cells(const solid_rules *rules, rule_set layer);
 
-/* The rules that take a cell for its layer and its value, which may have a name. */
+/* Returns the rules that match a cell by its layer or its value. The value's name may be NULL. */
 rule_set rules_for_cell(const solid_rules *rules, rule_set layer, uint32_t value, const char *name);
 
-/* Whether a rule looks at things themselves, and not only at their layers. */
-bool rules_want_things(const solid_rules *rules);
+/* Whether any rule inspects individual tiles and objects, and not only their layers. */
+bool rules_inspect_items(const solid_rules *rules);
 
-/* Whether a solid tile that has shapes of its own is those shapes, and not its whole cell. */
+/* Whether a solid tile with collision shapes becomes those shapes in place of its whole cell. */
 bool rules_refine(const solid_rules *rules);
 
-/* Warns of the conventions that applied, or of rules that took nothing. Fails if all took nothing.
- */
+/* Warns of the conventions that applied and of unused rules. Fails the read if nothing is solid. */
 bool rules_report(level_reader *reader, const solid_rules *rules);
 
 #endif

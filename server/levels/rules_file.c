@@ -10,7 +10,7 @@ static level_text without_quotes(level_text text)
     return quoted ? (level_text){text.text + 1, text.length - 2} : text;
 }
 
-/* Lines such as "solid = layer:Walls", which may also be written as the import command's flags. */
+/* Reads lines such as "solid = layer:Walls". The import command's flags are accepted too. */
 static bool parse_options(level_reader *reader, level_text text, level_options *options)
 {
     READER_LIST(level_text) rules = {0};

@@ -1,3 +1,4 @@
+/* Reserves memory round a call to qsort. */
 #include "levels/sort.h"
 
 #include <stdlib.h>

@@ -1,11 +1,13 @@
-/* Sorting a level's lists. */
+/* Sorts a level's lists within the memory limit. */
 #ifndef SERVER_LEVELS_SORT_H
 #define SERVER_LEVELS_SORT_H
 
 #include "levels/reader.h"
 
-/* qsort, with the copy that it may allocate counted in the memory budget. If the copy does not fit,
- * the read fails and the items stay as they are. */
+/*
+ * Calls qsort, counting the copy that qsort may allocate against the memory budget. If the copy
+ * does not fit, the read fails and the items stay as they are.
+ */
 void reader_sort(level_reader *reader, void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));
 

@@ -1,10 +1,10 @@
-/* Affine maps of the plane, which place an editor's shapes. */
+/* Affine transforms of the plane, used to place an editor's shapes. */
 #ifndef SERVER_LEVELS_TRANSFORM_H
 #define SERVER_LEVELS_TRANSFORM_H
 
 #include <sightline/vector.h>
 
-/* Where the two unit vectors and the origin go. */
+/* The images of the two unit vectors and of the origin. */
 typedef struct transform {
     sl_vec x, y, origin;
 } transform;
@@ -14,7 +14,7 @@ static inline transform transform_shift(sl_vec by)
     return (transform){{1, 0}, {0, 1}, by};
 }
 
-/* Turns about the origin, clockwise on a screen whose y points down, and then shifts. */
+/* Rotates about the origin, clockwise on a screen whose y points down, and then translates. */
 static inline transform transform_turn(double degrees, sl_vec shift)
 {
     sl_vec turn = sl_direction(degrees);

@@ -1,11 +1,13 @@
-/* Universal VTT, as Dungeondraft and others export it: thin walls and portals, in grid squares. */
+/*
+ * Reads Universal VTT files, as Dungeondraft exports them: thin walls and portals, in grid units.
+ */
 #include <stdio.h>
 
 #include "levels/editor_shape.h"
 #include "levels/formats.h"
 #include "levels/walls.h"
 
-/* The three lists count as layers, and all are solid unless the user names some. */
+/* The file's three lists count as layers. All are solid unless the user names some. */
 static node_cursor open_list(level_reader *reader, node root, const char *name, solid_rules *rules)
 {
     reader->place = (reader_place){.layer = name};
@@ -21,12 +23,12 @@ static node_cursor open_list(level_reader *reader, node root, const char *name, 
     return rules->conventional || judged.granted ? node_items(root, name, NULL) : (node_cursor){0};
 }
 
-/* A closed line is a room as often as a pillar, so it is never filled. */
+/* A closed line may be a room or a pillar, so closed lines are never filled. */
 static bool add_line(level_reader *reader, node points)
 {
-    figure line = {.kind = FIGURE_POLYLINE};
+    editor_shape line = {.kind = EDITOR_POLYLINE};
     line.points = node_points(reader, points, &line.point_count);
-    return line.points && figure_add(reader, &line, transform_shift((sl_vec){0, 0}));
+    return line.points && editor_shape_add(reader, &line, transform_shift((sl_vec){0, 0}));
 }
 
 static void add_lines(level_reader *reader, node_cursor lines)
@@ -38,7 +40,7 @@ static void add_lines(level_reader *reader, node_cursor lines)
 
 static void add_doors(level_reader *reader, node_cursor portals)
 {
-    catalogue open_doors = {0};
+    name_list open_doors = {0};
     size_t index = 0;
     for (node portal; !reader->failed && node_next(&portals, &portal); index++) {
         char id[32];
@@ -50,7 +52,7 @@ static void add_doors(level_reader *reader, node_cursor portals)
         if (add_line(reader, node_child(portal, "bounds")) && walls_name(reader, wall, id) &&
             wall < reader->walls.count && *closed && !rules_is_true(closed)) {
             reader->walls.items[wall].open = true;
-            catalogue_add(&open_doors, id);
+            name_list_add(&open_doors, id);
         }
         reader->place = (reader_place){0};
     }

@@ -1,3 +1,4 @@
+/* Adds walls within the limit on edges, and gives them unique ids. */
 #include "levels/walls.h"
 
 #include <stdio.h>
@@ -5,7 +6,7 @@
 
 #include "levels/sort.h"
 
-enum { LONGEST_ID = 200, MOST_NAMES_REPORTED = 5 };
+enum { MAX_ID_LENGTH = 200, MAX_NAMES_REPORTED = 5 };
 
 bool walls_have_room(level_reader *reader, size_t edges)
 {
@@ -35,12 +36,12 @@ bool walls_name(level_reader *reader, size_t first, const char *name)
     if (count == 0 || !*name) {
         return true;
     }
-    if (strnlen(name, LONGEST_ID + 1) > LONGEST_ID) {
-        reader_warn(reader, "a name of more than %d bytes is not kept as an id", LONGEST_ID);
+    if (strnlen(name, MAX_ID_LENGTH + 1) > MAX_ID_LENGTH) {
+        reader_warn(reader, "a name of more than %d bytes is not kept as an id", MAX_ID_LENGTH);
         return true;
     }
     for (size_t i = 0; i < count; i++) {
-        char id[LONGEST_ID + 32];
+        char id[MAX_ID_LENGTH + 32];
         int length = count == 1 ? snprintf(id, sizeof id, "%s", name)
                                 : snprintf(id, sizeof id, "%s/%zu", name, i);
         const char *kept = reader_copy(reader, id, (size_t)length);
@@ -52,7 +53,7 @@ bool walls_name(level_reader *reader, size_t first, const char *name)
     return true;
 }
 
-/* Every id here came from walls_name, so it ends in a NUL. */
+/* Every id here came from walls_name, so each ends in a NUL. */
 static int compare_ids(const void *a, const void *b)
 {
     return strcmp((*(sl_id *const *)a)->text, (*(sl_id *const *)b)->text);
@@ -82,7 +83,7 @@ bool walls_drop_shared_ids(level_reader *reader)
         for (size_t i = first; i < end; i++) {
             *ids.items[i] = (sl_id){0};
         }
-        if (reported++ < MOST_NAMES_REPORTED) {
+        if (reported++ < MAX_NAMES_REPORTED) {
             reader_warn(reader, "%zu walls are named \"%s\", so none has that as its id",
                         end - first, excerpt_of(id.text).text);
         }

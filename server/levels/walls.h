@@ -1,19 +1,19 @@
-/* The list of walls that a reader makes. */
+/* Builds the list of walls that a read produces. */
 #ifndef SERVER_LEVELS_WALLS_H
 #define SERVER_LEVELS_WALLS_H
 
 #include "levels/reader.h"
 
-/* Fails the read if this many more edges would pass the limit. */
+/* Fails the read if this many more edges would exceed the limit for a map. */
 bool walls_have_room(level_reader *reader, size_t edges);
 
-/* A wall that has collapsed to a point is a marker, and is left out. */
+/* Adds a wall, unless the wall has collapsed to a point. */
 bool walls_add(level_reader *reader, sl_wall wall);
 
 /* Gives the walls from `first` on this id, or "name/0", "name/1" and so on if there are several. */
 bool walls_name(level_reader *reader, size_t first, const char *name);
 
-/* Takes away every id that more than one wall has, with a warning. */
+/* Removes every id that more than one wall has, with a warning. */
 bool walls_drop_shared_ids(level_reader *reader);
 
 #endif

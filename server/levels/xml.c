@@ -1,3 +1,4 @@
+/* Builds the XML tree from expat's callbacks, and words expat's errors. */
 #include "levels/xml.h"
 
 #include <expat.h>
@@ -9,7 +10,7 @@
 #include "base/utf8.h"
 #include "json/token.h"
 
-enum { DEEPEST_NESTING = 128 };
+enum { MAX_NESTING = 128 };
 
 typedef struct open_element {
     xml_element *element, *last_child;
@@ -19,9 +20,9 @@ typedef struct tree_builder {
     level_reader *reader;
     XML_Parser parser;
     xml_element *root;
-    open_element open[DEEPEST_NESTING];
+    open_element open[MAX_NESTING];
     size_t depth;
-    buffer text; /* since the last start tag */
+    buffer text; /* the characters since the last start tag */
 } tree_builder;
 
 /* expat's own memory counts against the daemon's budget, so each block starts with its size. */
@@ -83,9 +84,9 @@ static xml_element *create_element(level_reader *reader, const char *name, const
 static void start_element(void *state, const char *name, const char **attributes)
 {
     tree_builder *builder = state;
-    if (builder->depth == DEEPEST_NESTING) {
+    if (builder->depth == MAX_NESTING) {
         reader_fail(builder->reader, ERROR_TOO_LARGE,
-                    "elements are nested deeper than the limit of %d", DEEPEST_NESTING);
+                    "elements are nested deeper than the limit of %d", MAX_NESTING);
     }
     xml_element *element =
         builder->reader->failed ? NULL : create_element(builder->reader, name, attributes);
@@ -173,7 +174,7 @@ const xml_element *xml_parse(level_reader *reader, level_text text)
     for (; text.length > 0 && token_is_space(*text.text); text.text++, text.length--) {
         lines_skipped += *text.text == '\n';
     }
-    /* The declared encoding is overruled, because saving in another seldom changes it. */
+    /* The declared encoding is ignored, because editors that re-encode a file seldom update it. */
     static const XML_Memory_Handling_Suite memory = {counted_malloc, counted_realloc, counted_free};
     tree_builder builder = {.reader = reader,
                             .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL)};

@@ -1,4 +1,4 @@
-/* XML as a small read-only tree, parsed by expat. */
+/* Parses XML with expat into a small read-only tree. */
 #ifndef SERVER_LEVELS_XML_H
 #define SERVER_LEVELS_XML_H
 
@@ -6,14 +6,14 @@
 
 typedef struct xml_element {
     const struct xml_element *first_child, *next;
-    const char *text; /* what an element without children holds; otherwise "" */
+    const char *text; /* the content of an element without children; otherwise "" */
     char name[];      /* followed by each attribute's name and value, and then by an empty name */
 } xml_element;
 
-/* The text must be UTF-8, and may not declare entities. NULL fails the read. */
+/* Parses UTF-8 text, which may not declare entities. Returns NULL if the read has failed. */
 const xml_element *xml_parse(level_reader *reader, level_text text);
 
-/* NULL when the element has no such attribute. */
+/* Returns an attribute's value, or NULL if the element has no such attribute. */
 const char *xml_attribute(const xml_element *element, const char *name);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads LDtk's IntGrid, tile and entity layers. */
 #include "levels/ldtk/layer.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ typedef struct placed_layer {
     sl_vec corner;
     double cell;
     rule_set taken;
-    cell_layer cells; /* once find_cells has run */
+    cell_layer cells; /* set by find_cells */
 } placed_layer;
 
 static bool is_coordinate(node item)
@@ -47,8 +48,8 @@ static const char *name_of_value(const placed_layer *placed, uint32_t value)
     return NULL;
 }
 
-/* Lists them as "1: dirt". Returns how many there are. */
-static size_t list_values(const placed_layer *placed, catalogue *names)
+/* Lists the layer's IntGrid values in the form "1: dirt", and returns how many there are. */
+static size_t list_values(const placed_layer *placed, name_list *names)
 {
     size_t count = 0;
     node_cursor values = node_items(placed->layer->definition, "intGridValues", NULL);
@@ -57,16 +58,16 @@ static size_t list_values(const placed_layer *placed, catalogue *names)
         char text[2 * sizeof(excerpt)];
         (void)snprintf(text, sizeof text, "%u%s%s", node_whole(placed->reader, item, "value", 0),
                        *name ? ": " : "", excerpt_of(name).text);
-        catalogue_add(names, text);
+        name_list_add(names, text);
     }
     return count;
 }
 
-/* Ladders and water often share a layer with the walls. */
+/* Warns when several values are all taken as solid, since some may be ladders or water. */
 static void warn_of_values(const placed_layer *placed)
 {
     level_reader *reader = placed->reader;
-    catalogue values = {0};
+    name_list values = {0};
     if (placed->rules->conventional && list_values(placed, &values) > 1) {
         reader_place place = reader->place;
         reader->place = (reader_place){.layer = place.layer};
@@ -82,17 +83,17 @@ static bool find_cells(placed_layer *placed)
     return cells_find_layer(placed->reader, cell, placed->corner, &placed->cells);
 }
 
-/* NULL fails the read. */
+/* Reads the cells of an IntGrid layer. Returns NULL if the read has failed. */
 static const uint32_t *read_values(const placed_layer *placed, uint64_t count)
 {
     level_reader *reader = placed->reader;
-    level_text text = document_bulk(reader, placed->layer->source, "intGridCsv");
+    level_text text = document_unread_list(reader, placed->layer->source, "intGridCsv");
     if (text.length == 0) {
         reader_fail(reader, ERROR_INVALID,
                     "there is no intGridCsv list; save the project with LDtk 0.8 or later");
         return NULL;
     }
-    /* Each value takes two bytes of the text, so this is enough whatever the size claims. */
+    /* Each value takes at least a byte of the text, so this is enough whatever size is claimed. */
     uint32_t *values =
         reader_allocate(reader, count < text.length ? count : text.length, sizeof *values);
     return values && document_read_numbers(reader, text, values, count) ? values : NULL;
@@ -147,7 +148,7 @@ static bool add_tiles(placed_layer *placed, const char *list_name)
     return !placed->taken || (find_cells(placed) && visit_list(placed, list_name, add_tile));
 }
 
-/* An entity has no name of its own, so a field called "name" or "id" stands in, or else its iid. */
+/* Applies the rules to an entity. Returns its field called "name" or "id", or else its iid. */
 static const char *judge_entity(solid_rules *rules, node entity, verdict *judged)
 {
     const char *name = node_text(entity, "iid", "");
@@ -176,14 +177,14 @@ static void add_entity(void *state, node entity)
         return;
     }
     reader->place.object = name;
-    figure box = {.size = node_vector(reader, entity, "width", "height", (sl_vec){0, 0})};
+    editor_shape box = {.size = node_vector(reader, entity, "width", "height", (sl_vec){0, 0})};
     sl_vec at = read_pair(reader, entity, "px");
     sl_vec pivot = read_pair(reader, entity, "__pivot");
     sl_vec corner = {placed->corner.x + at.x - pivot.x * box.size.x,
                      placed->corner.y + at.y - pivot.y * box.size.y};
     size_t first = reader->walls.count;
     placed->rules->used |= placed->taken | judged.granted;
-    if (figure_add(reader, &box, transform_shift(corner))) {
+    if (editor_shape_add(reader, &box, transform_shift(corner))) {
         walls_name(reader, first, name);
     }
     reader->place.object = NULL;
@@ -216,6 +217,8 @@ bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *
     if (node_text_is(source, "__type", "Tiles")) {
         return add_tiles(&placed, "gridTiles");
     }
-    /* Automatic tiles are art, whatever their layer is called, unless the user asks for them. */
+    /*
+     * Automatic tiles are decoration, whatever their layer is called, unless a rule asks for them.
+     */
     return rules->conventional || add_tiles(&placed, "autoLayerTiles");
 }

@@ -1,4 +1,4 @@
-/* The walls of one layer of an LDtk level. */
+/* Makes the walls of one layer of an LDtk level. */
 #ifndef SERVER_LEVELS_LDTK_LAYER_H
 #define SERVER_LEVELS_LDTK_LAYER_H
 
@@ -6,9 +6,9 @@
 #include "levels/rules.h"
 
 typedef struct ldtk_layer {
-    const document *file; /* that holds it */
+    const document *file; /* the file that holds the layer */
     node source;
-    node definition; /* which names its values; absent for a level read without its project */
+    node definition; /* names the layer's values; absent for a level read without its project */
     sl_vec level_position;
 } ldtk_layer;
 

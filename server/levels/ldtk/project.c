@@ -1,4 +1,4 @@
-/* LDtk projects: which levels to read, and where each one stands. */
+/* Reads an LDtk project: chooses the levels to read, and finds the position of each. */
 #include <stdio.h>
 
 #include "levels/formats.h"
@@ -10,7 +10,7 @@
 typedef struct ldtk_level {
     node source, world;
     const char *name;
-    bool placed; /* in a linear layout, levels have an order but no position */
+    bool placed; /* false in a linear layout, where levels have an order but no position */
     sl_vec position, size;
     double depth;
 } ldtk_level;
@@ -20,10 +20,12 @@ typedef struct ldtk_project {
     const document *file;
     const char *choice;
     READER_LIST(ldtk_level) chosen;
-    catalogue levels, worlds, depths; /* what there is to choose from */
+    name_list levels, worlds, depths; /* the available choices, for messages */
 } ldtk_project;
 
-/* `world` is absent for a level's own file, where -1, -1 is the only sign of a linear layout. */
+/*
+ * `world` is absent for a level in its own file, where the position -1, -1 marks a linear layout.
+ */
 static void consider_level(ldtk_project *project, node world, node source)
 {
     level_reader *reader = project->reader;
@@ -43,9 +45,9 @@ static void consider_level(ldtk_project *project, node world, node source)
     char depth[48];
     (void)snprintf(depth, sizeof depth, "depth:%.15g", level.depth);
     const char *world_name = node_text(world, "identifier", "");
-    catalogue_add(&project->levels, level.name);
-    catalogue_add(&project->worlds, world_name);
-    catalogue_add(&project->depths, depth);
+    name_list_add(&project->levels, level.name);
+    name_list_add(&project->worlds, world_name);
+    name_list_add(&project->depths, depth);
 
     const char *choice = project->choice;
     if (!*choice || strcmp(choice, level.name) == 0 || node_text_is(source, "iid", choice) ||
@@ -104,7 +106,7 @@ static bool check_depths(ldtk_project *project)
 static bool check_choice(ldtk_project *project)
 {
     level_reader *reader = project->reader;
-    const char *levels = catalogue_text(&project->levels);
+    const char *levels = name_list_text(&project->levels);
     if (project->chosen.count == 0) {
         return *project->choice
                    ? reader_fail(reader, ERROR_INVALID, "there is no level \"%s\". Levels: %s",
@@ -117,7 +119,7 @@ static bool check_choice(ldtk_project *project)
         return reader_fail(reader, ERROR_INVALID,
                            "the levels are in separate worlds; " CHOOSE
                            " a world (%s) or a level, by its iid or its name (%s)",
-                           catalogue_text(&project->worlds), levels);
+                           name_list_text(&project->worlds), levels);
     }
     if (first != last && !first->placed) {
         return reader_fail(reader, ERROR_INVALID,

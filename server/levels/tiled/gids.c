@@ -1,3 +1,4 @@
+/* Decodes Tiled's cells from CSV, XML elements, or base64 that may be compressed. */
 #include "levels/tiled/gids.h"
 
 #define ZLIB_CONST
@@ -9,7 +10,7 @@
 #include "json/token.h"
 
 enum {
-    MOST_CELLS = 1 << 26, /* in all layers together, which bounds what a small file can unpack to */
+    MAX_CELLS = 1 << 26, /* over all layers, to bound what a small file can unpack to */
     ZLIB_OR_GZIP = MAX_WBITS + 32,
     WORK_TO_START_UNPACKING = 1000,
 };
@@ -46,7 +47,7 @@ static bool decode_base64(tiled_map *map, level_text text)
     return true;
 }
 
-/* Each of these fills `size` bytes exactly, and never writes more. */
+/* Each of these three functions succeeds only if the data fills exactly `size` bytes. */
 static bool unpack_zlib(tiled_map *map, size_t size)
 {
     z_stream stream = {.next_in = map->packed.items,
@@ -73,7 +74,7 @@ static bool unpack_zstd(tiled_map *map, size_t size)
     return written == size;
 }
 
-static bool unpack_plain(tiled_map *map, size_t size)
+static bool copy_uncompressed(tiled_map *map, size_t size)
 {
     memcpy(map->gids.items, map->packed.items, size < map->packed.count ? size : map->packed.count);
     return map->packed.count == size;
@@ -81,7 +82,7 @@ static bool unpack_plain(tiled_map *map, size_t size)
 
 static bool decode_binary(tiled_map *map, level_text text, const char *compression, size_t count)
 {
-    bool (*unpack)(tiled_map *, size_t) = unpack_plain;
+    bool (*unpack)(tiled_map *, size_t) = copy_uncompressed;
     if (strcmp(compression, "zlib") == 0 || strcmp(compression, "gzip") == 0) {
         unpack = unpack_zlib;
     } else if (strcmp(compression, "zstd") == 0) {
@@ -121,16 +122,17 @@ static bool decode_elements(tiled_map *map, node block, size_t count)
 static level_text text_of(const tiled_map *map, node block)
 {
     const char *text = block.xml ? block.xml->text : node_text(block, "data", NULL);
-    return text ? (level_text){text, strlen(text)} : document_bulk(map->reader, block, "data");
+    return text ? (level_text){text, strlen(text)}
+                : document_unread_list(map->reader, block, "data");
 }
 
 const uint32_t *tiled_decode_gids(tiled_map *map, node settings, node block, uint64_t count)
 {
     level_reader *reader = map->reader;
-    if (count > MOST_CELLS - map->cells_decoded) {
+    if (count > MAX_CELLS - map->cells_decoded) {
         reader_fail(reader, ERROR_TOO_LARGE,
                     "the layers have more than the limit of %d cells; name fewer with layer:NAME",
-                    MOST_CELLS);
+                    MAX_CELLS);
         return NULL;
     }
     map->cells_decoded += count;

@@ -1,4 +1,4 @@
-/* A layer's or chunk's cells, in each of Tiled's encodings. */
+/* Decodes the cells of a Tiled layer or chunk. Each cell is a gid: Tiled's global tile id. */
 #ifndef SERVER_LEVELS_TILED_GIDS_H
 #define SERVER_LEVELS_TILED_GIDS_H
 
@@ -6,7 +6,7 @@
 
 /*
  * Decodes exactly `count` gids from `block`, in the encoding and compression that `settings` names.
- * They last until the next call. NULL fails the read.
+ * The gids last until the next call. Returns NULL if the read has failed.
  */
 const uint32_t *tiled_decode_gids(tiled_map *map, node settings, node block, uint64_t count);
 

@@ -1,4 +1,4 @@
-/* Orthogonal Tiled maps, as TMX or JSON: the walk over their layers. */
+/* Reads an orthogonal Tiled map, in TMX or JSON: the header, and then each layer and group. */
 #include <math.h>
 
 #include "levels/formats.h"
@@ -46,7 +46,7 @@ static void add_layer(tiled_map *map, const tiled_layer *layer, bool has_cells)
     map->rules->used |= used_before;
 }
 
-/* Hidden layers count too: a collision layer is often hidden. */
+/* Hidden layers are read too, because a collision layer is often hidden. */
 static void add_layers(tiled_map *map, const tiled_layer *group)
 {
     node_cursor children = node_items(group->source, "layers", NULL);
@@ -94,15 +94,15 @@ static bool read_header(tiled_map *map, node root)
 }
 
 /*
- * A missing file may or may not hold something solid. A map with a collision layer has said where
- * its walls are, so a warning will do; any other would be a guess.
+ * A missing file might hold something solid. If the map has a collision layer, the walls are known
+ * and a warning is enough. Otherwise the walls would be a guess, so the read fails.
  */
-static void settle_lacking(tiled_map *map)
+static void report_missing(tiled_map *map)
 {
     if (map->rules->used & map->rules->of_kind[RULE_LAYER]) {
-        reference_warn(map->reader, map->lacking);
+        reference_warn(map->reader, map->first_missing);
     } else {
-        reference_refuse(map->reader, map->lacking);
+        reference_refuse(map->reader, map->first_missing);
     }
 }
 
@@ -113,8 +113,8 @@ bool tiled_read(level_reader *reader, const document *file, solid_rules *rules)
         return false;
     }
     add_layers(&map, &(tiled_layer){.source = file->root});
-    if (map.lacking) {
-        settle_lacking(&map);
+    if (map.first_missing) {
+        report_missing(&map);
     }
-    return !reader->failed && (rules->used || tiled_survey_tilesets(&map));
+    return !reader->failed && (rules->used || tiled_read_all_tilesets(&map));
 }

@@ -1,3 +1,4 @@
+/* Keeps a Tiled map's list of tilesets and its record of missing files. */
 #include "levels/tiled/map.h"
 
 bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets)
@@ -6,11 +7,11 @@ bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets)
     return READER_PUSH(map->reader, &tilesets->entries, entry) && !map->reader->failed;
 }
 
-bool tiled_do_without(tiled_map *map, const reference *missing, bool essential)
+bool tiled_handle_missing(tiled_map *map, const reference *missing, bool essential)
 {
     if (essential || !map->rules->conventional) {
         return reference_refuse(map->reader, missing);
     }
-    map->lacking = map->lacking ? map->lacking : missing;
+    map->first_missing = map->first_missing ? map->first_missing : missing;
     return true;
 }

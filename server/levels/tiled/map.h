@@ -1,4 +1,4 @@
-/* What the parts of the Tiled reader share. */
+/* The state that the parts of the Tiled reader share. */
 #ifndef SERVER_LEVELS_TILED_MAP_H
 #define SERVER_LEVELS_TILED_MAP_H
 
@@ -6,7 +6,7 @@
 #include "levels/reference.h"
 #include "levels/rules.h"
 
-/* A gid is a tile's number in the map, under these flags. */
+/* A gid (global tile id) holds a tile's number in its low bits, and flip flags in its high bits. */
 #define GID_FLIP_X 0x80000000U
 #define GID_FLIP_Y 0x40000000U
 #define GID_FLIP_DIAGONAL 0x20000000U
@@ -15,7 +15,7 @@
 typedef struct tileset_entry {
     uint32_t first_gid;
     node source;
-    const struct tileset *read; /* NULL until it is needed */
+    const struct tileset *read; /* NULL until the tileset is needed */
 } tileset_entry;
 
 /* A file's tilesets, each read when one of its tiles is first needed. */
@@ -29,15 +29,15 @@ typedef struct tiled_map {
     solid_rules *rules;
     const document *file;
     sl_vec cell;
-    bool infinite; /* its layers are in chunks, and an empty one has none */
+    bool infinite; /* the layers are stored in chunks, and an empty layer has none */
     tiled_tilesets tilesets;
     uint64_t cells_decoded;
     READER_LIST(uint32_t) gids; /* scratch, for one layer or chunk at a time */
     READER_LIST(uint8_t) packed;
-    const reference *lacking; /* the first missing file that only the conventions asked for */
+    const reference *first_missing; /* the first missing file that only the conventions needed */
 } tiled_map;
 
-/* A layer, with what it inherits from its groups. */
+/* A layer, with the offset, parallax and verdict that it inherits from its groups. */
 typedef struct tiled_layer {
     node source;
     sl_vec offset;
@@ -45,13 +45,13 @@ typedef struct tiled_layer {
     verdict judged;
 } tiled_layer;
 
-/* Adds a <tileset> entry of the list's holder, without reading it yet. */
+/* Adds a tileset to the list without reading the tileset yet. */
 bool tiled_list_tileset(tiled_map *map, node source, tiled_tilesets *tilesets);
 
 /*
- * Fails the read for want of a file, unless the conventions only wanted to look in it and it is
- * not `essential`: then that is decided at the end. Returns whether the read goes on.
+ * Handles a missing file, and returns whether the read goes on. The read fails at once if the file
+ * is `essential` or the user gave rules. Otherwise the decision waits until every layer is read.
  */
-bool tiled_do_without(tiled_map *map, const reference *missing, bool essential);
+bool tiled_handle_missing(tiled_map *map, const reference *missing, bool essential);
 
 #endif

@@ -1,13 +1,14 @@
+/* Reads a Tiled object's fields over those of its template. */
 #include "levels/tiled/object.h"
 
 #include "levels/tiled/properties.h"
 
 static const struct shape_name {
     const char *name;
-    figure_kind kind;
+    editor_shape_kind kind;
 } shape_names[] = {
-    {"ellipse", FIGURE_ELLIPSE},   {"capsule", FIGURE_CAPSULE}, {"polygon", FIGURE_POLYGON},
-    {"polyline", FIGURE_POLYLINE}, {"point", FIGURE_MARKER},    {"text", FIGURE_MARKER},
+    {"ellipse", EDITOR_ELLIPSE},   {"capsule", EDITOR_CAPSULE}, {"polygon", EDITOR_POLYGON},
+    {"polyline", EDITOR_POLYLINE}, {"point", EDITOR_MARKER},    {"text", EDITOR_MARKER},
 };
 
 enum { SHAPE_COUNT = sizeof shape_names / sizeof *shape_names };
@@ -34,13 +35,13 @@ static const char *find_unknown_shape(node source)
 
 static void apply_shape(level_reader *reader, node source, tiled_object *object)
 {
-    figure *drawn = &object->drawn;
+    editor_shape *drawn = &object->drawn;
     drawn->size = node_vector(reader, source, "width", "height", drawn->size);
     for (size_t i = 0; i < SHAPE_COUNT; i++) {
         node shape = node_child(source, shape_names[i].name);
         if (node_exists(shape) && !node_is_flag(shape, false)) {
             drawn->kind = shape_names[i].kind;
-            if (drawn->kind == FIGURE_POLYGON || drawn->kind == FIGURE_POLYLINE) {
+            if (drawn->kind == EDITOR_POLYGON || drawn->kind == EDITOR_POLYLINE) {
                 drawn->points = node_points(reader, shape, &drawn->point_count);
             }
             return;
@@ -64,7 +65,7 @@ static bool apply_fields(tiled_map *map, node source, tiled_tilesets *tilesets,
         object->tilesets = tilesets;
     }
     apply_shape(reader, source, object);
-    tiled_judge_thing(map->rules, source, &object->judged);
+    tiled_judge_tile_or_object(map->rules, source, &object->judged);
     return reader_spend(reader, 1);
 }
 
@@ -100,11 +101,11 @@ static bool apply_template(tiled_map *map, const document *holder, const char *n
         object->missing_template = file;
         return true;
     }
-    if (!file->meaning) {
-        file->meaning = read_template(map, file);
+    if (!file->cached) {
+        file->cached = read_template(map, file);
     }
-    if (file->meaning) {
-        *object = ((const object_template *)file->meaning)->object;
+    if (file->cached) {
+        *object = ((const object_template *)file->cached)->object;
     }
     return !map->reader->failed;
 }

@@ -1,4 +1,6 @@
-/* An object on a layer or in a tile, with its template applied. */
+/*
+ * Reads a Tiled object, from a layer or from a tile's collision shapes, and applies its template.
+ */
 #ifndef SERVER_LEVELS_TILED_OBJECT_H
 #define SERVER_LEVELS_TILED_OBJECT_H
 
@@ -8,19 +10,19 @@ typedef struct tiled_object {
     const char *name;
     sl_vec position;
     double rotation;
-    figure drawn;
-    const char *unknown_shape; /* an element that a later Tiled may mean as one, or NULL */
-    uint32_t gid;              /* 0 unless it shows a tile */
-    tiled_tilesets *tilesets;  /* that number the gid: the map's, or the template's own */
+    editor_shape drawn;
+    const char *unknown_shape; /* the name of an element that may be a newer shape, or NULL */
+    uint32_t gid;              /* 0 unless the object shows a tile */
+    tiled_tilesets *tilesets; /* the tilesets that the gid refers to: the map's or the template's */
     verdict judged;
     const reference *missing_template;
 } tiled_object;
 
-/* The template is left unread unless `with_template`. */
+/* Reads an object. The object's template is applied only if `with_template` is true. */
 bool tiled_read_object(tiled_map *map, const document *holder, node source, bool with_template,
                        tiled_object *object);
 
-/* Warns if the object's shape is a guess. */
+/* Warns if the object has a shape that this reader does not know. */
 void tiled_check_shape(tiled_map *map, const tiled_object *object);
 
 #endif

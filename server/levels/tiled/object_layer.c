@@ -1,3 +1,4 @@
+/* Places each solid object of a Tiled layer, whether the object is a shape or shows a tile. */
 #include "levels/tiled/object_layer.h"
 
 #include "levels/tiled/object.h"
@@ -9,7 +10,7 @@ typedef struct object_walk {
     const tiled_layer *layer;
 } object_walk;
 
-/* The tile is flipped in the object's box, scaled to it and anchored, before the object turns. */
+/* The tile is flipped, scaled to the object's box and anchored before the object is rotated. */
 static bool add_tile_object(tiled_map *map, const tiled_object *object, tiled_tile tile,
                             transform placement)
 {
@@ -22,10 +23,11 @@ static bool add_tile_object(tiled_map *map, const tiled_object *object, tiled_ti
     fit = transform_then(fit, placement);
 
     if (tile.shape_count == 0 || !rules_refine(map->rules)) {
-        return figure_add(map->reader, &(figure){.kind = FIGURE_RECTANGLE, .size = tile.size}, fit);
+        return editor_shape_add(map->reader,
+                                &(editor_shape){.kind = EDITOR_RECTANGLE, .size = tile.size}, fit);
     }
     for (const tile_shape *shape = tile.shapes; shape < tile.shapes + tile.shape_count; shape++) {
-        if (!figure_add(map->reader, &shape->drawn, transform_then(shape->placement, fit))) {
+        if (!editor_shape_add(map->reader, &shape->drawn, transform_then(shape->placement, fit))) {
             return false;
         }
     }
@@ -43,7 +45,7 @@ static bool add_object(tiled_map *map, const tiled_layer *layer, const tiled_obj
     const reference *missing =
         object->missing_template ? object->missing_template : tile.missing_tileset;
     if (missing || !taken) {
-        return !missing || tiled_do_without(map, missing, taken != 0);
+        return !missing || tiled_handle_missing(map, missing, taken != 0);
     }
 
     level_reader *reader = map->reader;
@@ -52,7 +54,7 @@ static bool add_object(tiled_map *map, const tiled_layer *layer, const tiled_obj
                                          transform_shift(layer->offset));
     tiled_check_shape(map, object);
     bool added = object->gid ? add_tile_object(map, object, tile, placement)
-                             : figure_add(reader, &object->drawn, placement);
+                             : editor_shape_add(reader, &object->drawn, placement);
     map->rules->used |= reader->walls.count > first ? taken : 0;
     return added && walls_name(reader, first, object->name);
 }
@@ -67,8 +69,8 @@ static void visit_object(void *state, node source)
         node_text(source, "id", node_scalar(level_value_member(source.json, "id"), room));
     map->reader->place.object = *name ? name : id;
 
-    /* An object that no rule can take is still read, for the names that a failure lists. */
-    bool wanted = walk->layer->judged.granted || rules_want_things(map->rules);
+    /* Even an object that no rule can match is read, so that an error can list its class. */
+    bool wanted = walk->layer->judged.granted || rules_inspect_items(map->rules);
     tiled_object object;
     if (tiled_read_object(map, map->file, source, wanted, &object) && wanted) {
         add_object(map, walk->layer, &object);

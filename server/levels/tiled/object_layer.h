@@ -1,4 +1,4 @@
-/* The walls of an object layer. */
+/* Makes the walls of a Tiled object layer. */
 #ifndef SERVER_LEVELS_TILED_OBJECT_LAYER_H
 #define SERVER_LEVELS_TILED_OBJECT_LAYER_H
 

@@ -1,3 +1,4 @@
+/* Finds a Tiled item's class and properties, and passes them to the solid rules. */
 #include "levels/tiled/properties.h"
 
 void tiled_judge_members(solid_rules *rules, node properties, verdict *judged)
@@ -23,9 +24,9 @@ void tiled_judge_properties(solid_rules *rules, node owner, verdict *judged)
     }
 }
 
-void tiled_judge_thing(solid_rules *rules, node thing, verdict *judged)
+void tiled_judge_tile_or_object(solid_rules *rules, node owner, verdict *judged)
 {
-    /* Only Tiled 1.9 wrote "class". */
-    rules_judge_class(rules, node_text(thing, "class", node_text(thing, "type", "")), judged);
-    tiled_judge_properties(rules, thing, judged);
+    /* Tiled 1.9 calls this field "class"; other versions call it "type". */
+    rules_judge_class(rules, node_text(owner, "class", node_text(owner, "type", "")), judged);
+    tiled_judge_properties(rules, owner, judged);
 }

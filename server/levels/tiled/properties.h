@@ -1,4 +1,4 @@
-/* Classes and custom properties, in each of the forms that Tiled has used. */
+/* Applies the solid rules to classes and custom properties, in each form that Tiled has used. */
 #ifndef SERVER_LEVELS_TILED_PROPERTIES_H
 #define SERVER_LEVELS_TILED_PROPERTIES_H
 
@@ -7,10 +7,10 @@
 
 void tiled_judge_properties(solid_rules *rules, node owner, verdict *judged);
 
-/* Properties as the members of an object, which is how JSON had them before Tiled 1.2. */
+/* Judges properties stored as the members of an object, as in JSON from before Tiled 1.2. */
 void tiled_judge_members(solid_rules *rules, node properties, verdict *judged);
 
-/* The class and properties of a tile or an object. */
-void tiled_judge_thing(solid_rules *rules, node thing, verdict *judged);
+/* Judges the class and the properties of a tile or an object. */
+void tiled_judge_tile_or_object(solid_rules *rules, node owner, verdict *judged);
 
 #endif

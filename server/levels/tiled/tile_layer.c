@@ -1,3 +1,4 @@
+/* Turns each cell of a Tiled tile layer into a solid cell, or into its tile's collision shapes. */
 #include "levels/tiled/tile_layer.h"
 
 #include <math.h>
@@ -6,20 +7,20 @@
 #include "levels/tiled/gids.h"
 #include "levels/tiled/tileset.h"
 
-/* What becomes of the cells that hold one gid. */
+/* What to add for each cell that holds a given gid. */
 typedef struct stamp {
     uint32_t gid;
     bool solid;
-    const tile_shape *shapes; /* none for the whole cell */
+    const tile_shape *shapes; /* with no shapes, the whole cell is solid */
     size_t shape_count;
-    transform fit; /* from the tile's picture to the cell, whose least corner is the origin */
+    transform fit; /* from the tile's picture to a cell whose minimum corner is the origin */
 } stamp;
 
 typedef struct painter {
     tiled_map *map;
     const tiled_layer *layer;
     cell_layer cells;
-    stamp current; /* kept, because neighbours are mostly alike */
+    stamp current; /* cached, because neighbouring cells often hold the same gid */
 } painter;
 
 static bool choose_stamp(painter *paint, uint32_t gid)
@@ -28,13 +29,14 @@ static bool choose_stamp(painter *paint, uint32_t gid)
     verdict layer = paint->layer->judged;
     rule_set taken = rules_for_cell(map->rules, layer.granted, gid & GID_NUMBER, NULL);
     bool refine = rules_refine(map->rules);
-    bool needs_tile = taken ? refine : rules_want_things(map->rules);
+    bool needs_tile = taken ? refine : rules_inspect_items(map->rules);
     tiled_tile tile = {0};
-    if ((needs_tile || rules_want_things(map->rules)) &&
+    if ((needs_tile || rules_inspect_items(map->rules)) &&
         !tiled_find_tile(map, &map->tilesets, gid, &tile)) {
         return false;
     }
-    if (needs_tile && tile.missing_tileset && !tiled_do_without(map, tile.missing_tileset, false)) {
+    if (needs_tile && tile.missing_tileset &&
+        !tiled_handle_missing(map, tile.missing_tileset, false)) {
         return false;
     }
     taken |= tiled_rules_for_tile(map->rules, &tile, (verdict){0}, layer);
@@ -51,15 +53,17 @@ static bool is_whole(sl_vec v)
     return v.x == floor(v.x) && v.y == floor(v.y);
 }
 
-/* Whether the shape is an upright box on whole pixels, as wide or as high as a cell. */
-static bool is_slab(const figure *drawn, transform placed, sl_vec cell, sl_vec *corner,
+/*
+ * Whether the shape is a slab: an axis-aligned box on whole pixels, as wide or as high as a cell.
+ */
+static bool is_slab(const editor_shape *drawn, transform placed, sl_vec cell, sl_vec *corner,
                     sl_vec *size)
 {
     bool upright = (placed.x.y == 0 && placed.y.x == 0) || (placed.x.x == 0 && placed.y.y == 0);
     sl_vec span = transform_vector(placed, drawn->size);
     *corner = (sl_vec){placed.origin.x + fmin(span.x, 0), placed.origin.y + fmin(span.y, 0)};
     *size = (sl_vec){fabs(span.x), fabs(span.y)};
-    return drawn->kind == FIGURE_RECTANGLE && upright && is_whole(*corner) && is_whole(*size) &&
+    return drawn->kind == EDITOR_RECTANGLE && upright && is_whole(*corner) && is_whole(*size) &&
            size->x > 0 && size->y > 0 && (size->x == cell.x || size->y == cell.y);
 }
 
@@ -71,8 +75,8 @@ static bool add_shape(painter *paint, const tile_shape *shape, sl_vec cell_corne
     sl_vec corner;
     sl_vec size;
     if (!is_slab(&shape->drawn, placed, paint->map->cell, &corner, &size)) {
-        return figure_add(reader, &shape->drawn,
-                          transform_then(placed, transform_shift(cell_corner)));
+        return editor_shape_add(reader, &shape->drawn,
+                                transform_then(placed, transform_shift(cell_corner)));
     }
     cell_layer slabs;
     corner = (sl_vec){corner.x + cell_corner.x, corner.y + cell_corner.y};
@@ -126,7 +130,7 @@ static bool paint_block(painter *paint, node extent, node settings, node block,
 
 bool tiled_add_cells(tiled_map *map, const tiled_layer *layer)
 {
-    if (!rules_want_cells(map->rules, layer->judged.granted) && !rules_want_things(map->rules)) {
+    if (!rules_want_cells(map->rules, layer->judged.granted) && !rules_inspect_items(map->rules)) {
         return true;
     }
     painter paint = {.map = map, .layer = layer};

@@ -1,4 +1,4 @@
-/* The walls of a tile layer. */
+/* Makes the walls of a Tiled tile layer. */
 #ifndef SERVER_LEVELS_TILED_TILE_LAYER_H
 #define SERVER_LEVELS_TILED_TILE_LAYER_H
 

@@ -1,3 +1,4 @@
+/* Reads tilesets on demand, in each form that Tiled has used, and looks up their tiles. */
 #include "levels/tiled/tileset.h"
 
 #include <math.h>
@@ -8,8 +9,8 @@
 #include "levels/tiled/properties.h"
 
 typedef struct tileset {
-    tiled_tile plain;              /* stands for the tiles that are not listed */
-    READER_LIST(tiled_tile) tiles; /* by id */
+    tiled_tile unlisted;           /* the defaults, used for tiles that are not listed */
+    READER_LIST(tiled_tile) tiles; /* sorted by id */
 } tileset;
 
 typedef struct shape_walk {
@@ -52,7 +53,7 @@ static void visit_shape(void *state, node source)
     }
     if (object.missing_template) {
         reference_refuse(walk->map->reader, object.missing_template);
-    } else if (!object.gid && !figure_is_marker(&object.drawn)) {
+    } else if (!object.gid && !editor_shape_is_marker(&object.drawn)) {
         tiled_check_shape(walk->map, &object);
         tile_shape shape = {object.drawn, transform_turn(object.rotation, object.position)};
         (void)READER_PUSH(walk->map->reader, &walk->shapes, shape);
@@ -69,19 +70,19 @@ static bool read_shapes(tiled_map *map, const document *holder, node source, til
     return read;
 }
 
-/* Returns the tile as added to the set, or NULL. */
+/* Adds a tile to the set and returns the added tile, or NULL if the read has failed. */
 static tiled_tile *read_tile(tiled_map *map, const document *holder, node source, uint32_t id,
                              tileset *set)
 {
     level_reader *reader = map->reader;
-    tiled_tile tile = set->plain;
+    tiled_tile tile = set->unlisted;
     tile.id = id;
     if (source.xml) {
         tile.size = node_vector(reader, node_child(source, "image"), "width", "height", tile.size);
     }
     tile.size = node_vector(reader, source, "imagewidth", "imageheight", tile.size);
     tile.size = node_vector(reader, source, "width", "height", tile.size); /* a part of the image */
-    tiled_judge_thing(map->rules, source, &tile.judged);
+    tiled_judge_tile_or_object(map->rules, source, &tile.judged);
     if (!read_shapes(map, holder, source, &tile) || !READER_PUSH(reader, &set->tiles, tile)) {
         return NULL;
     }
@@ -133,12 +134,12 @@ static int compare_tiles(const void *first, const void *second)
 static void read_tiles(tiled_map *map, const document *holder, node source, tileset *set)
 {
     level_reader *reader = map->reader;
-    set->plain.size = node_vector(reader, source, "tilewidth", "tileheight", (sl_vec){NAN, NAN});
-    if (isnan(set->plain.size.x) || isnan(set->plain.size.y)) {
+    set->unlisted.size = node_vector(reader, source, "tilewidth", "tileheight", (sl_vec){NAN, NAN});
+    if (isnan(set->unlisted.size.x) || isnan(set->unlisted.size.y)) {
         reader_fail(reader, ERROR_INVALID, "a tileset must have a tilewidth and a tileheight");
         return;
     }
-    set->plain.style = read_style(reader, source);
+    set->unlisted.style = read_style(reader, source);
     node_cursor tiles = node_items(source, "tiles", "tile");
     for (node tile; !reader->failed && node_next(&tiles, &tile);) {
         read_tile(map, holder, tile, node_whole(reader, tile, "id", 0), set);
@@ -156,8 +157,8 @@ static const tileset *read_tileset(tiled_map *map, const document *holder, node 
     level_reader *reader = map->reader;
     const char *name = node_text(source, "source", NULL);
     reference *file = name ? reference_open(reader, holder, "tileset", name) : NULL;
-    if (file && file->meaning) {
-        return file->meaning;
+    if (file && file->cached) {
+        return file->cached;
     }
     tileset *set = reader->failed ? NULL : reader_allocate(reader, 1, sizeof *set);
     if (!set) {
@@ -169,10 +170,10 @@ static const tileset *read_tileset(tiled_map *map, const document *holder, node 
     if (!file) {
         read_tiles(map, holder, source, set);
     } else if (file->fault) {
-        set->plain.missing_tileset = file;
+        set->unlisted.missing_tileset = file;
     } else {
         read_tiles(map, &file->file, file->file.root, set);
-        file->meaning = set;
+        file->cached = set;
     }
     reader->place = outer;
     return reader->failed ? NULL : set;
@@ -204,12 +205,12 @@ bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, til
             set->tiles.count > 0
                 ? bsearch(tile, set->tiles.items, set->tiles.count, sizeof *tile, compare_tiles)
                 : NULL;
-        *tile = listed ? *listed : set->plain;
+        *tile = listed ? *listed : set->unlisted;
     }
     return reader_spend(map->reader, 1 + tilesets->entries.count / 8);
 }
 
-bool tiled_survey_tilesets(tiled_map *map)
+bool tiled_read_all_tilesets(tiled_map *map)
 {
     for (size_t i = 0; i < map->tilesets.entries.count && !map->reader->failed; i++) {
         open_entry(map, map->file, &map->tilesets.entries.items[i]);
@@ -221,7 +222,7 @@ rule_set tiled_rules_for_tile(const solid_rules *rules, const tiled_tile *tile, 
                               verdict layer)
 {
     verdict judged = verdict_over(own, tile->judged);
-    /* Shapes are only a hint, so by convention an outright solid=false outweighs them. */
+    /* Under the conventions, an explicit solid=false overrides a tile's collision shapes. */
     bool vetoed = rules->conventional && (judged.denied || layer.denied);
     return judged.granted | (tile->shape_count > 0 && !vetoed ? rules->of_kind[RULE_SHAPES] : 0);
 }
@@ -235,7 +236,7 @@ transform tiled_fit_tile(const tiled_tile *tile, uint32_t gid, sl_vec box)
     }
     sl_vec flip = {gid & GID_FLIP_X ? -1 : 1, gid & GID_FLIP_Y ? -1 : 1};
     transform fit = {.x = {scale.x * flip.x, 0}, .y = {0, scale.y * flip.y}};
-    if (gid & GID_FLIP_DIAGONAL) { /* it comes before the other two, and turns the box as well */
+    if (gid & GID_FLIP_DIAGONAL) { /* applied before the other flips; also swaps the box's sides */
         fit = (transform){.x = {0, scale.x * flip.y}, .y = {scale.y * flip.x, 0}};
         box = (sl_vec){box.y, box.x};
     }

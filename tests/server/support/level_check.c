@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "support/session.h"
 
-enum { MOST_RULES = 8 };
+enum { MAX_RULES = 8 };
 
 /* Merged cells skip sl_polygon, so it must find nothing to change in them. */
 static void check_polygon(sl_context *context, const sl_outline *outline)
@@ -72,9 +72,9 @@ void check_level(const uint8_t *data, size_t size, level_format format, const ch
     memcpy(text, data, size);
     check_reading(text, size, format, &(level_options){0});
 
-    level_text solid[MOST_RULES];
+    level_text solid[MAX_RULES];
     size_t count = 0;
-    for (; count < MOST_RULES && rules[count]; count++) {
+    for (; count < MAX_RULES && rules[count]; count++) {
         solid[count] = (level_text){rules[count], strlen(rules[count])};
     }
     if (count > 0) {
