@@ -117,6 +117,7 @@ def main(folder):
     write(folder / "request", requests())
     write(folder / "reader", (json.dumps(case, indent=1).encode() for case in cases()))
     write(folder / "tiled", levels("*.tmx", "*.tmj"))
+    write(folder / "level_json", levels("*.tmj", "*.ldtk", "*.dd2vtt"))
     write(folder / "ldtk", levels("*.ldtk"))
     write(folder / "universal_vtt", levels("*.dd2vtt"))
     write(folder / "moving_ai", levels("*.map") + ["type octile\n".encode("utf-16")])
