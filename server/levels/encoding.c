@@ -10,33 +10,19 @@ static bool starts_with(level_text text, const char *bytes, size_t length)
     return text.length >= length && memcmp(text.text, bytes, length) == 0;
 }
 
-/* Every format starts with a byte-order mark or with ASCII, and either one shows the byte order. */
-static bool starts_utf16(uint8_t high, uint8_t low)
-{
-    return (high == 0xFE && low == 0xFF) || (high == 0 && low >= '\t' && low < 0x7F);
-}
-
-/* iconv's name for the text's kind of UTF-16, or NULL if the text is not UTF-16. */
+/*
+ * Returns iconv's name for the text's byte order, or NULL if the text is not UTF-16. Every format
+ * starts with an ASCII character or a byte-order mark, and either one shows the order.
+ */
 static const char *utf16_name(level_text text)
 {
-    const uint8_t *bytes = (const uint8_t *)text.text;
-    if (text.length < 2) {
+    if (text.length < 2 || (text.text[0] == '\0' && text.text[1] == '\0')) {
         return NULL;
     }
-    if (starts_utf16(bytes[0], bytes[1])) {
+    if (text.text[0] == '\0' || starts_with(text, "\xFE\xFF", 2)) {
         return "UTF-16BE";
     }
-    return starts_utf16(bytes[1], bytes[0]) ? "UTF-16LE" : NULL;
-}
-
-/* The bytes before the first NUL character. No level has one, but UTF-32 is full of them. */
-static size_t length_before_nul(level_text text)
-{
-    size_t length = 0;
-    while (length + 2 <= text.length && (text.text[length] || text.text[length + 1])) {
-        length += 2;
-    }
-    return length;
+    return text.text[1] == '\0' || starts_with(text, "\xFF\xFE", 2) ? "UTF-16LE" : NULL;
 }
 
 static bool convert(level_reader *reader, const char *encoding, level_text *text)
@@ -53,13 +39,17 @@ static bool convert(level_reader *reader, const char *encoding, level_text *text
     }
     char *in = (char *)text->text;
     char *out = converted;
-    size_t left = length_before_nul(*text);
+    size_t left = text->length;
     iconv(converter, &in, &left, &out, &room);
     iconv_close(converter);
-    if (in != text->text + text->length) {
+    if (left > 0) {
         return reader_fail(reader, ERROR_SYNTAX,
                            "the file starts as UTF-16, but byte %td is not; save it as UTF-8",
                            in - text->text);
+    }
+    if (memchr(converted, '\0', (size_t)(out - converted))) {
+        return reader_fail(reader, ERROR_SYNTAX,
+                           "the file has NUL characters, as UTF-32 does; save it as UTF-8");
     }
     *out = '\0';
     *text = (level_text){converted, (size_t)(out - converted)};
