@@ -35,6 +35,11 @@ bool document_visit(level_reader *reader, const document *source, node parent, c
     if (list.length > 0) {
         return json_file_visit(reader, source->text, list, visit, state);
     }
+    /* Some JSON writers spell an empty list as {}. */
+    const level_value *other = parent.json ? node_child(parent, name).json : NULL;
+    if (other && other->kind != VALUE_LIST && !(other->kind == VALUE_OBJECT && other->count == 0)) {
+        return reader_fail(reader, ERROR_INVALID, "%s must be a list", name);
+    }
     node_cursor children = node_items(parent, name, element_name);
     for (node child; reader_spend(reader, 1) && node_next(&children, &child);) {
         visit(state, child);

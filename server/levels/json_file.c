@@ -56,7 +56,10 @@ static const char *find_piece_end(const parser *in, const char *at)
         if (*at == '"' && past - at >= 2) {
             last_string = (level_text){at + 1, (size_t)(past - at) - 2};
         } else if (*at == '[' || *at == '{') {
-            bool is_deferred = *at == '[' && is_deferred_key(last_string.text, last_string.length);
+            /* A key with an escape in it might spell a deferred key. */
+            bool is_deferred =
+                *at == '[' && (is_deferred_key(last_string.text, last_string.length) ||
+                               memchr(last_string.text, '\\', last_string.length));
             if (++depth > in->nesting || (is_deferred && in->defers_lists)) {
                 return NULL;
             }

@@ -94,6 +94,28 @@ def test_chunks_merge_across_their_borders_and_may_lie_far_apart(client):
         (-32, -16, 32, 0), (16e8, 16e8, 16e8 + 32, 16e8 + 16)]
 
 
+@pytest.mark.parametrize("value", [5, 0, -1, 1e9, True, {"0": 1}])
+def test_a_list_of_another_type_is_refused_and_not_skipped(client, value):
+    cells = json_cells(data=GIDS)
+    objects = {"name": "Collision", "type": "objectgroup", "objects": value}
+    chunk = {"x": 0, "y": 0, "width": 1, "height": 1, "data": value}
+    assert "data must be a list" in refusal(client, json_map(cells, json_cells(data=value)))
+    assert "data must be a list" in refusal(client, json_map(cells, json_cells(chunks=[chunk])))
+    assert "objects must be a list" in refusal(client, json_map(cells, objects))
+
+
+@pytest.mark.parametrize("empty", [[], {}, None])
+def test_an_object_layer_may_be_empty(client, empty):
+    cells = json_cells(data=GIDS)
+    objects = {"name": "Notes", "type": "objectgroup", "objects": empty}
+    assert load(client, json_map(cells, objects)) == load(client, json_map(cells))
+
+
+def test_a_key_may_be_spelled_with_escapes(client):
+    text = json.dumps(json_map(json_cells(data=GIDS)))
+    assert load(client, text.replace('"data"', r'"d\u0061ta"')) == load(client, text)
+
+
 def test_packed_chunks_with_scaled_shapes(client):
     walls = load(client, (LEVELS / "endless.tmx").read_bytes(), "shapes").walls
     assert [wall.get("radius") for wall in walls] == [4] * 6 + [None] * 4

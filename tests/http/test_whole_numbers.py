@@ -94,9 +94,9 @@ def test_an_ldtk_uid_is_exact(client):
 def test_a_number_in_place_of_a_list_is_not_a_place_in_the_file(client):
     start = '{"other": [1], "things": [{"width": 4, "height": 4}], '
     cells = tiled_json(CELL.replace("[1]", str(start.index("[1]"))))
-    assert "there are 0 cells" in refusal(client, start + cells[1:])
+    assert "data must be a list" in refusal(client, start + cells[1:])
     objects = tiled_json(f'"type": "objectgroup", "objects": {start.index("[{")}')
-    assert "nothing" in refusal(client, start + objects[1:])
+    assert "objects must be a list" in refusal(client, start + objects[1:])
 
 
 def test_a_property_named_image_keeps_its_value(client):

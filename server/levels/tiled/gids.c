@@ -139,6 +139,11 @@ const uint32_t *tiled_decode_gids(tiled_map *map, node settings, node block, uin
     if (!reader_spend(reader, count) || !READER_RESERVE(reader, &map->gids, count + 1)) {
         return NULL;
     }
+    node data = block.json ? node_child(block, "data") : (node){0};
+    if (count > 0 && data.json && !node_is_list(data) && data.json->kind != VALUE_TEXT) {
+        reader_fail(reader, ERROR_INVALID, "data must be a list of cells or a string");
+        return NULL;
+    }
     const char *encoding = node_text(settings, "encoding", block.xml ? "" : "csv");
     if (strcmp(encoding, "base64") == 0) {
         decode_binary(map, text_of(map, block), node_text(settings, "compression", ""), count);
