@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build", "dist"] },
+  { ignores: ["build", "dist", "src/schemas.ts"] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },

@@ -1,4 +1,4 @@
-"""Fixtures for the Python client's tests. What they start ends with the test."""
+"""Fixtures for the Python client's tests. Every daemon and relay ends with its test."""
 
 import tempfile
 from contextlib import ExitStack, closing

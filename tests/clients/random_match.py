@@ -1,4 +1,4 @@
-"""A seeded match that uses every kind of write. As a script it prints one, for the Node tests."""
+"""A seeded match that uses every kind of write. Run as a script, prints it for the Node tests."""
 
 import json
 import random
@@ -55,7 +55,7 @@ def _tick(rng, number, alive):
         alive.append(rng.choice([entity, 100 + number, f"é{number}"]))
         upsert.append({"id": alive[-1], "position": _spot(rng), **_traits(rng)})
 
-    # The same ids for a while, then others: the mirror treats the two differently.
+    # Place the same ids for a few ticks, and then others.
     placed = [entity for entity in alive if isinstance(entity, int) or number % 9 == 0]
     placed = placed[number // 4 % 3::2]
     place = {"ids": placed, "positions": [part for _ in placed for part in _spot(rng)]}

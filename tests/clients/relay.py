@@ -1,4 +1,4 @@
-"""A daemon that can be restarted, and a relay before it that can be told to misbehave."""
+"""A daemon that can be restarted, and a relay in front of it that can be told to misbehave."""
 
 import http.client
 import threading
@@ -26,12 +26,16 @@ class Service:
 
 
 class Relay(ThreadingHTTPServer):
-    """Passes requests to `service`, and keeps them in `seen`. Each of `faults` takes one."""
+    """Passes requests to `service`, and keeps them in `seen`.
+
+    Each of `faults` handles one request in the relay's place. `get_fault` handles every GET.
+    """
 
     def __init__(self, service):
         super().__init__(("127.0.0.1", 0), Exchange)
         self.service = service
         self.faults = []
+        self.get_fault = None
         self.seen = []
         self.connections = 0
         self.url = f"http://127.0.0.1:{self.server_port}"
@@ -54,10 +58,15 @@ class Exchange(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.seen.append((self.command, self.body, time.monotonic()))
         fault = self.server.faults.pop(0) if self.server.faults else None
+        if self.command == "GET":
+            fault = fault or self.server.get_fault
         if fault:
             fault(self)
-        else:
+            return
+        try:
             self.answer(*self.forward())
+        except ConnectionError:  # A test may kill the daemon while a snapshot is on its way.
+            hang_up(self)
 
     do_GET = do_PUT = do_DELETE = do_POST
 

@@ -1,4 +1,4 @@
-"""Each client built, installed outside the checkout and used there; and the code in the docs."""
+"""Builds each client, installs it outside the checkout and uses it there. Runs the docs' code."""
 
 import importlib.util
 import json
@@ -68,10 +68,12 @@ def test_the_node_package_runs_its_readme(node_project, service):
 
 
 def test_the_node_package_has_types(node_project):
-    shutil.copy(NODE / "tests" / "typed-game.ts", node_project)
+    programs = ["typed-game.ts", "released-types.ts"]
+    for program in programs:
+        shutil.copy(NODE / "tests" / program, node_project)
     tools = NODE / "node_modules"
     run(node_project, tools / ".bin" / "tsc", "--strict", "--noEmit", "--module", "node16",
-        "--lib", "es2022", "--typeRoots", tools / "@types", "--types", "node", "typed-game.ts")
+        "--lib", "es2022", "--typeRoots", tools / "@types", "--types", "node", *programs)
 
 
 def test_the_python_package_runs_its_readme(python_project, service):

@@ -1,4 +1,4 @@
-"""The Python client's queries, errors and connections, against the real daemon."""
+"""Tests the Python client's queries, errors and connections against the real daemon."""
 
 import math
 import pickle

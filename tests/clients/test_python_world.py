@@ -1,5 +1,6 @@
-"""The Python client's World: whatever befalls the daemon, the game sees the same match."""
+"""Tests that a Python game sees the same match, whatever happens to its daemon."""
 
+import json
 import math
 from array import array
 
@@ -8,14 +9,14 @@ from random_match import TICK_COUNT, random_match
 from relay import busy_for, cut_reply, lose_reply, stall
 from sightline import BusyError, InvalidError, NotFoundError
 
-SENSES = ("sight", "relevant", "sensors")
+SET_NAMES = ("sight", "relevant", "sensors")
 GUARD = {"id": "guard", "position": [0, 0], "watch": True, "range": 10}
 THIEF = {"id": "thief", "position": [8, 0]}
 FENCE = {"id": "fence", "type": "segment", "a": [5, -9], "b": [5, 9]}
 
 
 def flattened(reply):
-    """Either form of a reply, with its changes as sorted lines."""
+    """Returns a JSON or packed reply with its changes as sorted tuples, for comparing."""
     def flatten(changes):
         packed = isinstance(changes, dict)
         for row in changes["rows"] if packed else changes:
@@ -26,7 +27,7 @@ def flattened(reply):
             ids = map(int, changes[name])
             yield from ((entity, None, name, other) for entity, other in zip(ids, ids))
 
-    return {**reply, **{sense: sorted(flatten(reply[sense]), key=repr) for sense in SENSES}}
+    return {**reply, **{kind: sorted(flatten(reply[kind]), key=repr) for kind in SET_NAMES}}
 
 
 def comparable(state):
@@ -35,19 +36,21 @@ def comparable(state):
 
 @pytest.fixture
 def play_through(start_service):
-    """Plays a match, with the mishap before the first tick and every eleventh, beside the same
-    match on a quiet daemon and without the client. Returns the number of rebuilds."""
-    plain = start_service().daemon.client()
+    """Plays a match, calling the mishap before the first tick and every eleventh.
+
+    Compares each reply with that of an undisturbed daemon, and returns the number of rebuilds.
+    """
+    reference = start_service().daemon.client()
 
     def play(client, mishap, seed=2):
         match, rebuilds = random_match(seed), []
-        plain.put("/maps/arena", match["map"])
-        plain.put("/worlds/match", match["setup"])
+        reference.put("/maps/arena", match["map"])
+        reference.put("/worlds/match", match["setup"])
         client.put_map("arena", match["map"])
         world = client.create_world("match", match["setup"], on_rebuild=lambda: rebuilds.append(1))
 
         for index, tick in enumerate(match["ticks"]):
-            expected = plain.ask("/worlds/match/tick", tick)
+            expected = reference.ask("/worlds/match/tick", tick)
             if index % 11 == 0:
                 mishap(index // 11)
             positions = tick["place"]["positions"] = array("d", tick["place"]["positions"])
@@ -56,13 +59,14 @@ def play_through(start_service):
             else:
                 assert world.tick(tick) == expected
             positions[:] = array("d", [math.nan])
-            for sense in SENSES if tick["full"] else ():
-                sets = getattr(world, sense)
-                for row in expected[sense]:
+            for kind in SET_NAMES if tick["full"] else ():
+                sets = getattr(world, kind)
+                for row in expected[kind]:
                     has = sets.of_team(row["team"]) if "team" in row else sets.of_entity(
                         row["entity"])
                     assert has == set(row["seen"])
-        assert comparable(client.get_world("match")) == comparable(plain.get("/worlds/match").json)
+        final = reference.get("/worlds/match").json
+        assert comparable(client.get_world("match")) == comparable(final)
         return len(rebuilds)
 
     return play
@@ -70,6 +74,19 @@ def play_through(start_service):
 
 def test_a_match_is_the_same_when_its_daemon_is_killed(play_through, connect, service):
     assert play_through(connect(unix=service.unix), lambda _: service.kill_and_restart()) == 11
+
+
+@pytest.mark.parametrize("seed", [2, 5, 9, *(pytest.param(seed, marks=pytest.mark.slow)
+                                             for seed in range(10, 60))])
+def test_a_match_is_the_same_when_it_is_rebuilt_from_a_snapshot(play_through, connect, relay, seed):
+    def mishap(count):
+        if count == 2 + seed % 9:
+            relay.service.kill_and_restart()
+            relay.seen.clear()
+
+    assert play_through(connect(relay.url), mishap, seed) == 1
+    snapshot = next(body for method, body, _ in relay.seen if method == "PUT")
+    assert json.loads(snapshot)["tick"] > 0
 
 
 @pytest.mark.parametrize("restart", ["kill_and_restart", "stop_and_restart"])

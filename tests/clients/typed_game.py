@@ -1,4 +1,4 @@
-"""Checked against the installed package. Each `type: ignore` is a mistake that it must catch."""
+"""A game for mypy to check. Each `type: ignore` marks a mistake that the types must catch."""
 
 from array import array
 

@@ -10,7 +10,7 @@ export const SIGHT_RANGE = 30;
 export const RELOAD = 0.4;
 export const HEALTH = 3;
 
-/** The worst lag that we make up for, both in rewinding shots and in sending enemies early. */
+/** The worst lag that the server compensates for, both in rewinding shots and in sending enemies early. */
 export const MAX_LAG = 0.2;
 export const MARGIN = SPEED * MAX_LAG;
 

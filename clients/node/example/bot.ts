@@ -1,4 +1,4 @@
-/** A player like any other: it knows only what its snapshots say, and they come late. */
+/** A bot that joins as an ordinary player. It knows only the snapshots it is sent, after a lag. */
 import { type Socket, connect } from "node:net";
 
 import type { Point } from "sightline-client";

@@ -1,4 +1,7 @@
-/** Usage: npm run example -- [--url URL] [--port N] [--bots N] [--seconds N] */
+/**
+ * Runs the example shooter with some bots.
+ * Usage: npm run example -- [--url URL] [--port N] [--bots N] [--seconds N]
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 

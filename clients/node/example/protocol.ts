@@ -26,7 +26,7 @@ export interface Snapshot {
   score: Record<Team, number>;
 }
 
-const LONGEST_LINE = 65_536;
+const MAX_LINE_LENGTH = 65_536;
 
 const isNumber = (value: unknown): value is number => Number.isFinite(value);
 
@@ -64,7 +64,7 @@ export function onLine(socket: Socket, handle: (line: string) => void): void {
     const lines = (rest + text).split("\n");
     rest = lines.pop() ?? "";
     lines.forEach(handle);
-    if (rest.length > LONGEST_LINE) {
+    if (rest.length > MAX_LINE_LENGTH) {
       socket.destroy();
     }
   });

@@ -1,11 +1,24 @@
-/** Bodies to and from bytes: plain JSON, and the packed frame with its columns. */
+/**
+ * Encodes requests and decodes replies, as JSON or in the packed format. A packed body has the
+ * JSON's length, the JSON, padding to a multiple of 8, and then the binary data of its columns.
+ */
 import { InvalidError } from "./errors.js";
 
-export const PACKED = "application/vnd.sightline.packed";
+export const JSON_TYPE = "application/json";
+const PACKED_TYPE = "application/vnd.sightline.packed";
 
 export interface Body {
   type: string;
-  bytes: Uint8Array;
+  bytes: Buffer;
+}
+
+/** Every request must be safe to repeat. */
+export interface Request {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  /** The segments of the path, unescaped. */
+  route: readonly string[];
+  parameters?: readonly [string, string][];
+  body?: Body;
 }
 
 export type Fields = Record<string, unknown>;
@@ -13,13 +26,16 @@ export type Fields = Record<string, unknown>;
 const COLUMN_TYPES = { f64: Float64Array, f32: Float32Array, u32: Uint32Array, u8: Uint8Array };
 const COLUMN_NAMES = Object.keys(COLUMN_TYPES) as (keyof typeof COLUMN_TYPES)[];
 
+/** The size of the number at the start of a packed body. */
+const LENGTH_SIZE = 4;
+
 const aligned = (size: number): number => 8 * Math.ceil(size / 8);
 
 export const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<number> =>
   ArrayBuffer.isView(value);
 
-/** A copy that JSON can hold, with typed arrays as lists. */
-function representable(value: unknown, path: string): unknown {
+/** Returns a copy with lists in place of typed arrays, or throws at a NaN or an infinity. */
+function toJsonValue(value: unknown, path: string): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) {
     throw new InvalidError({
       code: "invalid",
@@ -28,29 +44,27 @@ function representable(value: unknown, path: string): unknown {
     });
   }
   if (Array.isArray(value) || isTypedArray(value)) {
-    return Array.from(value, (item, index) => representable(item, `${path}/${index}`));
+    return Array.from(value, (item, index) => toJsonValue(item, `${path}/${index}`));
   }
   if (typeof value !== "object" || value === null || "toJSON" in value) {
     return value;
   }
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, representable(item, `${path}/${key}`)]),
+    Object.entries(value).map(([key, item]) => [key, toJsonValue(item, `${path}/${key}`)]),
   );
 }
 
 /**
  * JSON.stringify writes NaN as null, which the daemon takes for an absent field, and a typed array
- * as an object. Both leave a trace in the text, so only such texts pay for a closer look.
+ * as an object. The slower, exact conversion runs only if the text shows signs of either.
  */
 export function stringify(document: unknown): string {
   const text = JSON.stringify(document);
-  return /null|\{"0":|\{\}|"Buffer"/.test(text)
-    ? JSON.stringify(representable(document, ""))
-    : text;
+  return /null|\{"0":|\{\}|"Buffer"/.test(text) ? JSON.stringify(toJsonValue(document, "")) : text;
 }
 
 export function jsonBody(document: unknown): Body {
-  return { type: "application/json", bytes: Buffer.from(stringify(document)) };
+  return { type: JSON_TYPE, bytes: Buffer.from(stringify(document)) };
 }
 
 /** Collects the columns of one packed request. */
@@ -58,7 +72,7 @@ export class Packer {
   private readonly columns: [offset: number, column: ArrayBufferView][] = [];
   private size = 0;
 
-  /** What stands for the value in the JSON: a reference if it is a typed array, or else itself. */
+  /** Adds a typed array and returns the reference to it. Any other value is returned as it is. */
   add(value: unknown): unknown {
     if (!isTypedArray(value)) {
       return value;
@@ -71,28 +85,47 @@ export class Packer {
     return { [type ?? "f64"]: [offset, column.length] };
   }
 
-  /** The fields with each typed array replaced by its reference. */
+  /** Returns the fields with each typed array replaced by its reference. */
   addAll(fields: object): Fields {
     return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, this.add(value)]));
   }
 
   body(document: unknown): Body {
-    const json = Buffer.from(stringify(document));
-    const start = aligned(4 + json.length);
-    const bytes = Buffer.alloc(start + this.size);
-    bytes.writeUInt32LE(json.length);
-    bytes.set(json, 4);
+    const { bytes, data } = allocatePacked(document, this.size);
     for (const [offset, column] of this.columns) {
-      bytes.set(
-        new Uint8Array(column.buffer, column.byteOffset, column.byteLength),
-        start + offset,
-      );
+      data.set(new Uint8Array(column.buffer, column.byteOffset, column.byteLength), offset);
     }
-    return { type: PACKED, bytes };
+    return { type: PACKED_TYPE, bytes };
   }
 }
 
-/** Replaces references with views of the data. They are only ever members of objects. */
+/** Returns a packed body with its JSON written, and the part of it where the columns go. */
+function allocatePacked(document: unknown, dataSize: number): { bytes: Buffer; data: Buffer } {
+  const json = Buffer.from(stringify(document));
+  const dataStart = aligned(LENGTH_SIZE + json.length);
+  const bytes = Buffer.alloc(dataStart + dataSize);
+  bytes.writeUInt32LE(json.length);
+  bytes.set(json, LENGTH_SIZE);
+  return { bytes, data: bytes.subarray(dataStart) };
+}
+
+/** Returns a body's document and its column data, which is empty unless the body is packed. */
+function split(type: string | undefined, bytes: Buffer): { document: Fields; data: Buffer } {
+  const start = type === PACKED_TYPE ? LENGTH_SIZE : 0;
+  const end = type === PACKED_TYPE ? start + bytes.readUInt32LE() : bytes.length;
+  const document = JSON.parse(bytes.toString("utf8", start, end)) as Fields;
+  return { document, data: bytes.subarray(aligned(end)) };
+}
+
+/** Returns a packed body with the same columns and an edited document. */
+export function repack(body: Body, edit: (document: Fields) => Fields): Body {
+  const { document, data } = split(body.type, body.bytes);
+  const packed = allocatePacked(edit(document), data.length);
+  packed.data.set(data);
+  return { type: PACKED_TYPE, bytes: packed.bytes };
+}
+
+/** Replaces each column's reference with a view of the data. No reply has one inside a list. */
 function attachColumns(fields: Fields, data: Buffer): void {
   for (const [key, value] of Object.entries(fields)) {
     if (typeof value !== "object" || value === null || Array.isArray(value)) {
@@ -112,13 +145,12 @@ function attachColumns(fields: Fields, data: Buffer): void {
   }
 }
 
-/** The buffer must start at a multiple of 8, as those from Buffer.concat do. */
+/** Decodes a reply. The buffer must be aligned to 8 bytes, as those from Buffer.concat are. */
 export function decode(type: string | undefined, bytes: Buffer): unknown {
-  if (type !== PACKED) {
+  if (type !== PACKED_TYPE) {
     return bytes.length > 0 ? JSON.parse(bytes.toString()) : undefined;
   }
-  const end = 4 + bytes.readUInt32LE();
-  const document = JSON.parse(bytes.toString("utf8", 4, end)) as Fields;
-  attachColumns(document, bytes.subarray(aligned(end)));
+  const { document, data } = split(type, bytes);
+  attachColumns(document, data);
   return document;
 }

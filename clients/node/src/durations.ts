@@ -12,6 +12,10 @@ export function duration(name: string, value: number): number {
   return number;
 }
 
+export function optionalDuration(name: string, value?: number | null): number | undefined {
+  return value === undefined || value === null ? undefined : duration(name, value);
+}
+
 /** Returns the timer's length for `timeoutMs`, or undefined if there is to be no time limit. */
 export function timeLimit(timeoutMs: number): number | undefined {
   const limit = duration("timeoutMs", timeoutMs);

@@ -1,4 +1,6 @@
-/** An error as the daemon writes it. */
+/** The error classes: one for each of the daemon's codes, and one for each way to get no reply. */
+
+/** An error as it appears in the daemon's JSON. */
 export interface Problem {
   code: string;
   message: string;
@@ -10,7 +12,7 @@ export interface Problem {
 
 /** The base of every error that this client throws. */
 export class SightlineError extends Error {
-  /** One of the daemon's codes, or `connection`, `timeout`, `protocol` or `closed`. */
+  /** One of the daemon's codes, or `connection`, `timeout`, `protocol`, `closed` or `lost`. */
   readonly code: string;
   /** A JSON Pointer to the fault in the request, or "". */
   readonly path: string;
@@ -33,9 +35,9 @@ export class TooLargeError extends SightlineError {}
 export class TooExpensiveError extends SightlineError {}
 export class StorageError extends SightlineError {}
 
-/** The daemon, or a proxy before it, was still busy when the time for retries ran out. */
+/** The daemon, or a proxy in front of it, was still busy when the time for retries ran out. */
 export class BusyError extends SightlineError {
-  /** The seconds that it asked us to wait. */
+  /** The seconds that the reply's Retry-After header asked the client to wait. */
   retryAfter = 0;
 }
 
@@ -43,7 +45,7 @@ export class BusyError extends SightlineError {
 export class ConnectionError extends SightlineError {}
 export class TimeoutError extends ConnectionError {}
 
-/** The other end is not a daemon that we can talk to: a bad certificate, or a strange reply. */
+/** The server's certificate was refused, or its reply was not one of Sightline's. */
 export class ProtocolError extends SightlineError {}
 
 const CLASSES = new Map<string, typeof SightlineError>([

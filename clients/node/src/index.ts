@@ -1,3 +1,4 @@
+/** The package's entry point, which lists everything that is public. */
 export { Client, type ClientOptions } from "./client.js";
 export {
   BusyError,
@@ -15,9 +16,9 @@ export {
   TooLargeError,
   UnauthorizedError,
 } from "./errors.js";
-export type * from "./queries.js";
+export type * from "./generics.js";
 export { Scene } from "./scene.js";
+export type * from "./schemas.js";
+export type { LevelOptions } from "./service.js";
 export type { Sets } from "./sets.js";
-export type * from "./ticks.js";
-export type * from "./values.js";
 export { World, type WorldOptions } from "./world.js";

@@ -1,60 +1,140 @@
 /**
- * All that is needed to make a world again: its state a little while ago, and the ticks since.
- * Playing those again brings back what no PUT can: the history, and who is lingering.
+ * Keeps what is needed to rebuild a world: snapshots of it, and the ticks since, as they were sent.
+ * The daemon is deterministic, so the client need not know what a tick does.
+ *
+ * A snapshot lacks the history and the sets, which only ticks can bring back. The latest ticks that
+ * those depend on are the replay window, and a rebuild starts from a snapshot before that window.
  */
-import type { Fields } from "./codec.js";
-import { Mirror, type Step } from "./mirror.js";
-import { type Writes, plainFields } from "./writes.js";
+import type { Body, Fields } from "./codec.js";
+import { getField } from "./fields.js";
 
-/** Bounds the memory and the time of a rebuild, even while the game's clock stands still. */
-const MOST_STEPS = 1024;
+/** Bounds the replay window even while the game's clock stands still. */
+export const MAX_WINDOW_TICKS = 1024;
 
-function lingerOf(sense: unknown): number {
-  return Number((sense && plainFields(sense).linger) ?? 0);
+/** These bound the backlog, which keeps growing only while snapshots keep failing. */
+const MAX_BACKLOG_TICKS = 4096;
+const MAX_BACKLOG_BYTES = 256 * 2 ** 20;
+
+/** A world's JSON document, as it stood after the tick with this number. */
+export interface Snapshot {
+  tick: number;
+  bytes: Buffer;
+}
+
+export interface RecordedTick {
+  number: number;
+  time: number;
+  body: Body;
+}
+
+/** What a rebuild sends, in this order. */
+export interface Replay {
+  snapshot: Snapshot;
+  /** The ticks between the snapshot and the replay window. */
+  backlog: readonly RecordedTick[];
+  window: readonly RecordedTick[];
+}
+
+function longestLinger(entities: unknown): number {
+  let longest = 0;
+  for (const entity of Array.isArray(entities) ? entities : []) {
+    for (const setting of ["watch", "cull"]) {
+      longest = Math.max(longest, Number(getField(getField(entity, setting), "linger") ?? 0));
+    }
+  }
+  return longest;
 }
 
 export class Journal {
-  private readonly mirror: Mirror;
-  private readonly steps: (Step & { time: number })[] = [];
+  /** The number and the time of the last tick. */
+  tick: number;
+  time: number;
+  /** The oldest snapshot comes first, and is the one that a rebuild starts from. */
+  private readonly snapshots: Snapshot[];
+  private readonly backlog: RecordedTick[] = [];
+  private backlogBytes = 0;
+  private readonly window: RecordedTick[] = [];
   /** How far back the daemon's answers depend on the past: the history, or the longest linger. */
-  private memory: number;
-  private time: number;
+  private lookback: number;
 
   constructor(
     setup: Fields,
     private readonly replaySeconds: number | undefined,
   ) {
-    this.mirror = new Mirror(setup);
-    this.memory = Number(setup.history ?? 0);
-    this.time = this.mirror.time ?? 0;
-    this.noteLingers((setup.entities as object[] | undefined)?.map(plainFields));
+    this.tick = Number(getField(setup, "tick") ?? 0);
+    this.time = Number(getField(setup, "time") ?? 0);
+    this.snapshots = [{ tick: this.tick, bytes: Buffer.from(JSON.stringify(setup)) }];
+    const history = Number(getField(setup, "history") ?? 0);
+    this.lookback = Math.max(history, longestLinger(getField(setup, "entities")));
   }
 
-  /** The number of the last tick. */
-  get tick(): number {
-    return this.mirror.tick + this.steps.length;
+  get windowSeconds(): number {
+    return this.replaySeconds ?? this.lookback;
   }
 
-  record(step: Step): void {
-    this.noteLingers(step.writes.upsert);
-    this.time = step.writes.time ?? this.time;
-    this.steps.push({ ...step, time: this.time });
+  get windowTicks(): number {
+    return this.window.length;
+  }
 
-    const horizon = this.time - (this.replaySeconds ?? this.memory);
-    while (this.steps.length > MOST_STEPS || this.steps[0]?.time <= horizon) {
-      this.mirror.apply(this.steps.shift() as Step);
+  /** The size of the newest snapshot, or undefined if the journal has none left. */
+  get snapshotBytes(): number | undefined {
+    return this.snapshots.at(-1)?.bytes.length;
+  }
+
+  /** Returns what the world's clock will read after this tick. */
+  timeAfter(tick: Fields): number {
+    return Number(getField(tick, "time") ?? this.time);
+  }
+
+  /** Records a tick that the daemon has applied. */
+  addTick(tick: Fields, body: Body): void {
+    this.tick++;
+    this.time = this.timeAfter(tick);
+    this.lookback = Math.max(this.lookback, longestLinger(getField(tick, "upsert")));
+    this.window.push({ number: this.tick, time: this.time, body });
+
+    // The window begins with the last tick at or before the horizon, which fills the empty sets.
+    const horizon = this.time - this.windowSeconds;
+    while (this.window.length > MAX_WINDOW_TICKS + 1 || this.window[1]?.time <= horizon) {
+      const oldest = this.window.shift() as RecordedTick;
+      this.backlog.push(oldest);
+      this.backlogBytes += oldest.body.bytes.length;
     }
+    this.trim();
   }
 
-  /** The body of a PUT, and the ticks to play after it; the last of them has the number `tick`. */
-  restoration(): { setup: Fields; ticks: Writes[] } {
-    const { setup, ticks } = this.mirror.restoration();
-    return { setup, ticks: [...ticks, ...this.steps.map((step) => step.writes)] };
+  /** The snapshot must be newer than the others, and older than the last tick. */
+  addSnapshot(snapshot: Snapshot): void {
+    this.snapshots.push(snapshot);
+    this.trim();
   }
 
-  private noteLingers(entities: Fields[] = []): void {
-    for (const { watch, cull } of entities) {
-      this.memory = Math.max(this.memory, lingerOf(watch), lingerOf(cull));
+  /** Returns undefined if the backlog outgrew its limit and no snapshot has succeeded since. */
+  replay(): Replay | undefined {
+    const [snapshot] = this.snapshots;
+    if (!snapshot) {
+      return undefined;
+    }
+    const window = this.window.filter(({ number }) => number > snapshot.tick);
+    return { snapshot, backlog: this.backlog, window };
+  }
+
+  private trim(): void {
+    const { snapshots, backlog, window } = this;
+    // Of the snapshots before the window, only the newest is needed, and only the ticks after it.
+    while (snapshots[1]?.tick < window[0].number) {
+      snapshots.shift();
+    }
+    while (
+      backlog[0]?.number <= snapshots[0]?.tick ||
+      backlog.length > MAX_BACKLOG_TICKS ||
+      this.backlogBytes > MAX_BACKLOG_BYTES
+    ) {
+      this.backlogBytes -= (backlog.shift() as RecordedTick).body.bytes.length;
+    }
+    // A snapshot is useless once the tick that follows it has been dropped.
+    while (snapshots[0]?.tick + 1 < (backlog[0] ?? window[0]).number) {
+      snapshots.shift();
     }
   }
 }

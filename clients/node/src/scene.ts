@@ -1,101 +1,132 @@
+/** The query methods that a client, a stored map and a world have in common. */
 import { type Body, Packer, jsonBody } from "./codec.js";
 import { withErrors } from "./errors.js";
-import type * as q from "./queries.js";
-import type { Channel, Column } from "./values.js";
+import type { Outcome, QueryName, RequestOf } from "./generics.js";
+import type * as q from "./schemas.js";
 
-/** Writes a query's body, with the fields that its scene adds to every request. */
+/** Whether methods return promises, as over HTTP, or return their values at once. */
+export type CallMode = "async" | "sync";
+
+export type Returned<Mode extends CallMode, Value> = Mode extends "sync" ? Value : Promise<Value>;
+
+/** Encodes a query's body. `extra` has the fields that a world adds to every request. */
 export type Encode = (extra?: object) => Body;
 
-/** The queries, against the walls and entities in each request, a map, or a world. */
-export abstract class Scene {
-  protected abstract ask(name: q.QueryName, encode: Encode): Promise<unknown>;
+/** The walls and entities that queries run against: the request's own, a map's or a world's. */
+export abstract class Scene<Mode extends CallMode = "async"> {
+  /** Sends the query to this scene's URL, and returns the reply. */
+  protected abstract ask(name: QueryName, encode: Encode): unknown;
 
-  /** Whether the observer sees one target, each of several, or which of the scene's entities. */
-  visible(request: q.TargetRequest): Promise<q.Sighting>;
-  visible(request: q.TargetsRequest): Promise<q.Sightings>;
-  visible(request: q.SeenRequest): Promise<q.Seen>;
-  visible(request: object): Promise<unknown> {
+  /**
+   * Makes a call and converts its reply. Every method returns through here, so a subclass whose
+   * mode is "sync" overrides only this, with `convert(call())`.
+   */
+  protected complete<Value>(
+    call: () => unknown,
+    convert: (reply: unknown) => Value,
+  ): Returned<Mode, Value> {
+    const result = async (): Promise<Value> => convert(await call());
+    return result() as Returned<Mode, Value>;
+  }
+
+  /** Tests whether the observer sees one target or several, or lists the entities that it sees. */
+  visible(request: q.TargetRequest): Returned<Mode, q.Sighting>;
+  visible(request: q.TargetsRequest): Returned<Mode, q.Sightings>;
+  visible(request: q.SeenRequest): Returned<Mode, q.Seen>;
+  visible(request: object): unknown {
     return this.query("visible", request);
   }
 
   /** Mirrors a velocity, or steps a ball that bounces. */
-  reflect(request: q.MirrorRequest): Promise<q.Mirrored>;
-  reflect(request: q.BallRequest): Promise<q.Ball>;
-  reflect(request: object): Promise<unknown> {
+  reflect(request: q.MirrorRequest): Returned<Mode, q.Mirrored>;
+  reflect(request: q.BallRequest): Returned<Mode, q.Ball>;
+  reflect(request: object): unknown {
     return this.query("reflect", request);
   }
 
-  /** The closest point of a shape, or the closest things in the scene. */
-  nearest(request: q.ClosestPointRequest): Promise<q.ClosestPoint>;
-  nearest(request: q.NeighboursRequest): Promise<q.Neighbours>;
-  nearest(request: object): Promise<unknown> {
+  /** Finds the closest point of a shape, or the closest things in the scene. */
+  nearest(request: q.ClosestPointRequest): Returned<Mode, q.ClosestPoint>;
+  nearest(request: q.NeighboursRequest): Returned<Mode, q.Neighbours>;
+  nearest(request: object): unknown {
     return this.query("nearest", request);
   }
 
-  /** How two shapes meet, what overlaps one, or all overlapping pairs. */
-  overlap(request: q.RelationRequest): Promise<q.Relation>;
-  overlap(request: q.AreaRequest): Promise<q.Occupants>;
-  overlap(request: q.PairsRequest): Promise<q.Pairs>;
-  overlap(request: object): Promise<unknown> {
+  /** Compares two shapes, finds what overlaps one shape, or finds all overlapping pairs. */
+  overlap(request: q.RelationRequest): Returned<Mode, q.Relation>;
+  overlap(request: q.AreaRequest): Returned<Mode, q.Occupants>;
+  overlap(request: q.PairsRequest): Returned<Mode, q.Pairs>;
+  overlap(request: object): unknown {
     return this.query("overlap", request);
   }
 
   /** Flies a missile for `dt` seconds. */
-  home(request: q.HomeRequest): Promise<q.Flight> {
+  home(request: q.HomeRequest): Returned<Mode, q.Flight> {
     return this.query("home", request);
   }
 
-  /** What a ray or a swept shape hits. */
-  cast(request: q.CastAllRequest): Promise<q.AllHits>;
-  cast(request: q.CastRequest): Promise<q.FirstHit>;
-  cast(request: object): Promise<unknown> {
+  /** Finds what a ray or a swept shape hits. */
+  cast(request: q.CastAllRequest): Returned<Mode, q.AllHits>;
+  cast(request: q.CastRequest): Returned<Mode, q.FirstHit>;
+  cast(request: object): unknown {
     return this.query("cast", request);
   }
 
   /** Moves a body, sliding along what it meets. */
-  move(request: q.MoveRequest): Promise<q.Movement> {
+  move(request: q.MoveRequest): Returned<Mode, q.Movement> {
     return this.query("move", request);
   }
 
-  /** The region that an observer sees. */
-  view(request: q.ViewRequest): Promise<q.View> {
+  /** Computes the region that an observer sees. */
+  view(request: q.ViewRequest): Returned<Mode, q.View> {
     return this.query("view", request);
   }
 
-  /** Many queries in one request. An item that fails has a SightlineError in its place. */
-  async batch<Name extends q.QueryName, Request extends q.RequestOf<Name>>(
+  /** Sends many queries in one request. An item that fails has a SightlineError in its place. */
+  batch<Name extends QueryName, Request extends RequestOf<Name>>(
     name: Name,
     requests: readonly Request[],
-  ): Promise<q.Outcome<Name, Request>[]> {
-    const results = await this.ask(name, (extra) =>
-      jsonBody(extra ? requests.map((request) => ({ ...request, ...extra })) : requests),
+  ): Returned<Mode, Outcome<Name, Request>[]> {
+    const encode: Encode = (extra) =>
+      jsonBody(extra ? requests.map((request) => ({ ...request, ...extra })) : requests);
+    return this.complete(
+      () => this.ask(name, encode),
+      (results) => withErrors(results as unknown[]) as Outcome<Name, Request>[],
     );
-    return withErrors(results as unknown[]) as q.Outcome<Name, Request>[];
   }
 
-  /** For each line of `[x0, y0, x1, y1, ...]`: 1 if no wall blocks sight along it, else 0. */
-  async visibleLines(lines: Column, scene: q.SceneFields = {}): Promise<Uint8Array> {
-    const reply = await this.packedQuery("visible", { ...scene, lines });
-    return (reply as { visible: Uint8Array }).visible;
+  /** Takes lines as `[x0, y0, x1, y1, ...]`. Returns 1 for each clear line, and otherwise 0. */
+  visibleLines(lines: q.Column, scene: q.SceneFields = {}): Returned<Mode, Uint8Array> {
+    return this.packedQuery("visible", { ...scene, lines }, "visible");
   }
 
-  /** For each ray of `[x0, y0, x1, y1, ...]`: how far along it the first wall is, or -1. */
-  async castRays(
-    rays: Column,
-    scene: q.SceneFields & { channel?: Channel } = {},
-  ): Promise<Float64Array> {
-    const reply = await this.packedQuery("cast", { ...scene, rays });
-    return (reply as { fractions: Float64Array }).fractions;
+  /** Takes rays as `[x0, y0, x1, y1, ...]`. Returns the fraction at which each hits, or -1. */
+  castRays(
+    rays: q.Column,
+    scene: q.SceneFields & { channel?: q.Channel } = {},
+  ): Returned<Mode, Float64Array> {
+    return this.packedQuery("cast", { ...scene, rays }, "fractions");
   }
 
-  private async query<Reply>(name: q.QueryName, request: object): Promise<Reply> {
-    return (await this.ask(name, (extra) => jsonBody({ ...request, ...extra }))) as Reply;
+  private query<Reply>(name: QueryName, request: object): Returned<Mode, Reply> {
+    return this.complete(
+      () => this.ask(name, (extra) => jsonBody({ ...request, ...extra })),
+      (reply) => reply as Reply,
+    );
   }
 
-  private packedQuery(name: q.QueryName, request: object): Promise<unknown> {
-    return this.ask(name, (extra) => {
+  /** Sends the request packed, and returns the column in one field of the reply. */
+  private packedQuery<Column>(
+    name: QueryName,
+    request: object,
+    field: string,
+  ): Returned<Mode, Column> {
+    const encode: Encode = (extra) => {
       const packer = new Packer();
       return packer.body({ ...packer.addAll(request), ...extra });
-    });
+    };
+    return this.complete(
+      () => this.ask(name, encode),
+      (reply) => (reply as Record<string, Column>)[field],
+    );
   }
 }

@@ -1,20 +1,19 @@
-/** The sets that a world's entered and left lists add up to. */
-import type { Owner, PackedRows, Row } from "./ticks.js";
-import type { Id } from "./values.js";
+/** Keeps each entity's and team's set up to date from the `entered` and `left` lists of ticks. */
+import type { Id, Owner, PackedRows, Row } from "./schemas.js";
 
 export type Changes = Row[] | PackedRows;
 
-/** What each entity and team has in its set now. Read a set again after each tick. */
+/** The current set of each entity and team. Ask for a set again after each tick. */
 export interface Sets {
   ofEntity(id: Id): ReadonlySet<Id>;
   ofTeam(id: Id): ReadonlySet<Id>;
 }
 
-const NOTHING: ReadonlySet<Id> = new Set();
+const EMPTY_SET: ReadonlySet<Id> = new Set();
 
 const keyOf = (owner: Owner): string => JSON.stringify([owner.entity, owner.team]);
 
-/** Finds or adds the owner's row. */
+/** Returns the row of an entity or team, and adds an empty one if it has none. */
 function rowOf(rows: Map<string, Row>, owner: Owner): Row {
   const row = rows.get(keyOf(owner)) ?? { ...owner, entered: [], left: [] };
   rows.set(keyOf(owner), row);
@@ -41,7 +40,7 @@ function rowsByOwner(changes: Changes): Map<string, Row> {
   return rows;
 }
 
-const saysSomething = (row: Row): boolean =>
+const isWorthReporting = (row: Row): boolean =>
   row.entered.length + row.left.length > 0 || "seen" in row;
 
 /** Moves every pair of numbers out of the rows and into columns. */
@@ -60,12 +59,12 @@ function packedRows(rows: Row[]): PackedRows {
   return {
     entered: Float64Array.from(pairs.entered),
     left: Float64Array.from(pairs.left),
-    rows: rows.filter(saysSomething),
+    rows: rows.filter(isWorthReporting),
   };
 }
 
-/** An id in both lists ends as it began, so each mention of an id flips it. */
-function flip(sets: Map<Id, Set<Id>>, owner: Id, id: Id): void {
+/** An id that both entered and left ends as it began, so every mention toggles its membership. */
+function toggle(sets: Map<Id, Set<Id>>, owner: Id, id: Id): void {
   const set = sets.get(owner);
   if (!set) {
     sets.set(owner, new Set([id]));
@@ -81,11 +80,11 @@ export class TrackedSets implements Sets {
   private teams = new Map<Id, Set<Id>>();
 
   ofEntity(id: Id): ReadonlySet<Id> {
-    return this.entities.get(id) ?? NOTHING;
+    return this.entities.get(id) ?? EMPTY_SET;
   }
 
   ofTeam(id: Id): ReadonlySet<Id> {
-    return this.teams.get(id) ?? NOTHING;
+    return this.teams.get(id) ?? EMPTY_SET;
   }
 
   apply(changes: Changes): void {
@@ -97,25 +96,25 @@ export class TrackedSets implements Sets {
     for (const row of changes) {
       const [sets, owner] =
         row.team === undefined ? [this.entities, row.entity] : [this.teams, row.team];
-      row.entered.forEach((id) => flip(sets, owner, id));
-      row.left.forEach((id) => flip(sets, owner, id));
+      row.entered.forEach((id) => toggle(sets, owner, id));
+      row.left.forEach((id) => toggle(sets, owner, id));
     }
   }
 
   /**
-   * Takes over the sets of a rebuilt world, which need not be the ones that the game was told of.
-   * `changes` is that world's next tick; the result is the same tick as seen from our sets.
+   * Switches to the sets of a rebuilt world, which may differ from the ones that the game knows.
+   * Takes the changes in that world's next tick, and returns the changes from the game's sets.
    */
-  adopt(rebuilt: TrackedSets, changes: Changes): Changes {
+  reconcile(rebuilt: TrackedSets, changes: Changes): Changes {
     rebuilt.apply(changes);
     const rows = rowsByOwner(changes);
     for (const owner of [...this.owners(), ...rebuilt.owners()]) {
       rowOf(rows, owner);
     }
     const corrected = Array.from(rows.values(), (row) =>
-      correct(row, this.of(row), rebuilt.of(row)),
+      rowBetween(row, this.of(row), rebuilt.of(row)),
     )
-      .filter(saysSomething)
+      .filter(isWorthReporting)
       .sort((a, b) => Number("team" in a) - Number("team" in b));
     this.entities = rebuilt.entities;
     this.teams = rebuilt.teams;
@@ -124,7 +123,7 @@ export class TrackedSets implements Sets {
 
   private applyPairs(pairs: Float64Array): void {
     for (let index = 0; index < pairs.length; index += 2) {
-      flip(this.entities, pairs[index], pairs[index + 1]);
+      toggle(this.entities, pairs[index], pairs[index + 1]);
     }
   }
 
@@ -140,15 +139,24 @@ export class TrackedSets implements Sets {
   }
 }
 
-/** The row that leads from one set to the other, keeping the daemon's order where it can. */
-function correct(row: Row, before: ReadonlySet<Id>, after: ReadonlySet<Id>): Row {
+/** The fields of a tick's reply that report changes to sets. */
+export const SET_NAMES = ["sight", "relevant", "sensors"] as const;
+
+export type WorldSets = Record<(typeof SET_NAMES)[number], TrackedSets>;
+
+export function emptyWorldSets(): WorldSets {
+  return { sight: new TrackedSets(), relevant: new TrackedSets(), sensors: new TrackedSets() };
+}
+
+/** Returns the row that turns `before` into `after`, in the daemon's order where possible. */
+function rowBetween(row: Row, before: ReadonlySet<Id>, after: ReadonlySet<Id>): Row {
   const left = new Set(row.left);
-  const passed = new Set(
+  const passedThrough = new Set(
     row.entered.filter((id) => left.has(id) && before.has(id) === after.has(id)),
   );
   const gained = (listed: Id[], from: ReadonlySet<Id>, to: ReadonlySet<Id>): Id[] =>
     [...new Set([...listed, ...to])].filter(
-      (id) => passed.has(id) || (to.has(id) && !from.has(id)),
+      (id) => passedThrough.has(id) || (to.has(id) && !from.has(id)),
     );
   return {
     ...row,

@@ -1,10 +1,10 @@
-/** One request and its reply, over connections that are kept alive. */
+/** Sends requests over keep-alive HTTP connections, and turns each failure into an error class. */
 import * as http from "node:http";
 import * as https from "node:https";
 import type { ConnectionOptions } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 
-import { type Body, decode } from "./codec.js";
+import { type Request, decode } from "./codec.js";
 import { timeLimit } from "./durations.js";
 import {
   BusyError,
@@ -18,12 +18,13 @@ import {
 } from "./errors.js";
 
 export interface TransportOptions {
-  /** `http://127.0.0.1:7340` by default. It may be `https:`, and may end in a proxy's prefix. */
+  /** The default is `http://127.0.0.1:7340`. It may be `https:`, and end in a proxy's prefix. */
   url?: string;
   /** The path of a Unix socket to connect to, in place of the URL's host. */
   unix?: string;
+  /** The text of the daemon's `--token-file`. */
   token?: string;
-  /** For `https:`, such as `{ca}` to trust your own certificate. */
+  /** Options for `https:`, such as `{ca}` to trust your own certificate. */
   tls?: ConnectionOptions;
   /** Which two components of a three-component vector to keep. */
   plane?: "xy" | "xz";
@@ -36,19 +37,17 @@ export interface TransportOptions {
   timeoutMs?: number;
 }
 
-export interface Request {
-  method: "GET" | "POST" | "PUT" | "DELETE";
-  /** The segments of the path, unescaped. */
-  route: readonly string[];
-  parameters?: readonly [string, string][];
-  body?: Body;
+interface Reply {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  bytes: Buffer;
 }
 
 const BUSY_STATUSES = [502, 503, 504];
 const CLOSED_BY_PEER = ["ECONNRESET", "EPIPE"];
 
-/** The other end closed an idle connection just as we took it up again. */
-const STALE = Symbol("stale connection");
+/** The other end closed an idle connection just as the client reused it. */
+class StaleConnectionError extends ConnectionError {}
 
 function secondsUntil(retryAfter = ""): number {
   const seconds = /^\d*$/.test(retryAfter)
@@ -57,26 +56,42 @@ function secondsUntil(retryAfter = ""): number {
   return seconds > 0 ? seconds : 0;
 }
 
-/** The reply's document, or the error that it stands for. */
-function interpret({ statusCode = 0, headers }: http.IncomingMessage, bytes: Buffer): unknown {
-  let document: { error?: Problem } | undefined;
+function unexpected({ status, bytes }: Reply): Problem {
+  const message = `unexpected reply ${status}: ${bytes.toString("utf8", 0, 200)}`;
+  return { code: "protocol", message };
+}
+
+/** Returns the daemon's own error, or undefined for something else, such as a proxy's page. */
+function problemIn({ headers, bytes }: Reply): Problem | undefined {
   try {
-    document = decode(headers["content-type"], bytes) as typeof document;
-    if (statusCode < 300) {
-      return document;
-    }
+    const { error } = decode(headers["content-type"], bytes) as { error: Problem };
+    return error.code ? error : undefined;
   } catch {
-    // A proxy's own pages are not JSON.
+    return undefined;
   }
-  const problem = document?.error?.code ? document.error : undefined;
-  const message =
-    problem?.message ?? `unexpected reply ${statusCode}: ${bytes.toString("utf8", 0, 200)}`;
-  if (BUSY_STATUSES.includes(statusCode)) {
-    const error = new BusyError({ code: "busy", message });
-    error.retryAfter = secondsUntil(headers["retry-after"]);
-    return error;
+}
+
+/** Throws the error that the reply stands for, unless it is a success. */
+function checkStatus(reply: Reply): void {
+  if (reply.status < 300) {
+    return;
   }
-  return problem ? errorFrom(problem) : new ProtocolError({ code: "protocol", message });
+  const problem = problemIn(reply);
+  if (BUSY_STATUSES.includes(reply.status)) {
+    const error = new BusyError({ code: "busy", message: (problem ?? unexpected(reply)).message });
+    error.retryAfter = secondsUntil(reply.headers["retry-after"]);
+    throw error;
+  }
+  throw problem ? errorFrom(problem) : new ProtocolError(unexpected(reply));
+}
+
+function documentOf(reply: Reply): unknown {
+  checkStatus(reply);
+  try {
+    return decode(reply.headers["content-type"], reply.bytes);
+  } catch {
+    throw new ProtocolError(unexpected(reply));
+  }
 }
 
 export class Transport {
@@ -119,23 +134,22 @@ export class Transport {
     }
   }
 
-  /** The request must be safe to repeat: it is sent again if its connection had gone stale. */
+  /** Returns the reply's document. */
   async send(request: Request): Promise<unknown> {
-    for (;;) {
-      if (this.closed) {
-        throw new SightlineError({ code: "closed", message: "the client is closed" });
-      }
-      const outcome = await this.exchange(request);
-      if (outcome instanceof SightlineError) {
-        throw outcome;
-      }
-      if (outcome !== STALE) {
-        return outcome;
-      }
-    }
+    return documentOf(await this.deliver(request));
   }
 
-  /** Succeeds if the thing is already gone, as it is when the first reply was lost. */
+  /**
+   * Returns the body of a GET without parsing it. A download in the background does not keep the
+   * process alive.
+   */
+  async download(route: readonly string[], background: boolean): Promise<Buffer> {
+    const reply = await this.deliver({ method: "GET", route }, background);
+    checkStatus(reply);
+    return reply.bytes;
+  }
+
+  /** Succeeds if the map or world is already gone, as it is after a lost reply to a DELETE. */
   async delete(route: readonly string[]): Promise<void> {
     try {
       await this.send({ method: "DELETE", route });
@@ -151,40 +165,55 @@ export class Transport {
     this.agent.destroy();
   }
 
-  /** Resolves to the reply, an error, or STALE. */
-  private exchange(request: Request): Promise<unknown> {
+  /** Sends the request again if the other end had closed its idle connection. */
+  private async deliver(request: Request, background = false): Promise<Reply> {
+    for (;;) {
+      try {
+        return await this.exchange(request, background);
+      } catch (error) {
+        if (!(error instanceof StaleConnectionError)) {
+          throw error;
+        }
+      }
+    }
+  }
+
+  private exchange(request: Request, background: boolean): Promise<Reply> {
     const { method, body } = request;
     const headers = { ...this.headers, ...(body && { "content-type": body.type }) };
-    return new Promise((resolve) => {
-      const outgoing = this.protocol.request({
-        ...this.target,
-        method,
-        headers,
-        path: this.pathOf(request),
-      });
-      const timeOut = (): void => {
-        const message = `no reply from ${this.address} within ${this.timeoutMs} ms`;
-        resolve(new TimeoutError({ code: "timeout", message }));
-        outgoing.destroy();
-      };
-      const timer = this.timeoutMs && setTimeout(timeOut, this.timeoutMs);
-      const finish = (outcome: unknown): void => {
-        clearTimeout(timer);
-        resolve(outcome);
-      };
+    let timer: NodeJS.Timeout | undefined;
+    return new Promise<Reply>((resolve, reject) => {
+      if (this.closed) {
+        throw new SightlineError({ code: "closed", message: "the client is closed" });
+      }
+      const path = this.pathOf(request);
+      const outgoing = this.protocol.request({ ...this.target, method, headers, path });
+      if (background) {
+        outgoing.on("socket", (socket) => socket.unref());
+      }
+      if (this.timeoutMs) {
+        // The socket keeps the process alive if the request needs it to, so the timer need not.
+        timer = setTimeout(() => {
+          const message = `no reply from ${this.address} within ${this.timeoutMs} ms`;
+          reject(new TimeoutError({ code: "timeout", message }));
+          outgoing.destroy();
+        }, this.timeoutMs).unref();
+      }
 
       outgoing.on("error", (cause: NodeJS.ErrnoException) => {
+        const error = this.networkError(cause);
         const stale = outgoing.reusedSocket && CLOSED_BY_PEER.includes(cause.code ?? "");
-        finish(stale ? STALE : this.failure(cause));
+        reject(stale ? new StaleConnectionError(error, { cause }) : error);
       });
-      outgoing.on("response", (reply) => {
+      outgoing.on("response", (incoming) => {
+        const { statusCode: status = 0, headers } = incoming;
         const chunks: Buffer[] = [];
-        reply.on("data", (chunk: Buffer) => chunks.push(chunk));
-        reply.on("error", (cause) => finish(this.failure(cause)));
-        reply.on("end", () => finish(interpret(reply, Buffer.concat(chunks))));
+        incoming.on("data", (chunk: Buffer) => chunks.push(chunk));
+        incoming.on("error", (cause) => reject(this.networkError(cause)));
+        incoming.on("end", () => resolve({ status, headers, bytes: Buffer.concat(chunks) }));
       });
       outgoing.end(body?.bytes);
-    });
+    }).finally(() => clearTimeout(timer));
   }
 
   private pathOf({ route, parameters = [] }: Request): string {
@@ -195,8 +224,8 @@ export class Transport {
     return pairs.length > 0 ? `${path}?${pairs.join("&")}` : path;
   }
 
-  /** The network's errors may pass with time; those of TLS and of the HTTP parser will not. */
-  private failure(cause: NodeJS.ErrnoException): SightlineError {
+  /** A system error is worth a retry. An error from TLS or from the HTTP parser is not. */
+  private networkError(cause: NodeJS.ErrnoException): SightlineError {
     const { code = "" } = cause;
     // A name with several addresses fails with one error for each.
     const causes: Error[] = cause instanceof AggregateError ? cause.errors : [cause];

@@ -1,101 +1,99 @@
+/** A live world: its ticks, its queries, its sets, and its recovery when the daemon loses it. */
 import { randomUUID } from "node:crypto";
 
-import { type Body, type Fields, Packer, jsonBody } from "./codec.js";
-import { duration } from "./durations.js";
+import { type Body, type Fields, Packer, type Request, jsonBody } from "./codec.js";
+import { duration, optionalDuration } from "./durations.js";
 import { ConflictError, NotFoundError, SightlineError, withErrors } from "./errors.js";
+import { copyDocument, copyTick, getField } from "./fields.js";
+import type { Queries, QueryName, Tick, TickReply } from "./generics.js";
 import { Journal } from "./journal.js";
-import type { QueryName } from "./queries.js";
+import { RemoteWorld } from "./remote-world.js";
 import { Retries } from "./retry.js";
 import { type Encode, Scene } from "./scene.js";
-import { type Changes, type Sets, TrackedSets } from "./sets.js";
-import type { PackedRows, Queries, Row, Tick, TickReply, WorldSetup } from "./ticks.js";
-import type { Request, Transport } from "./transport.js";
-import { copyOf, copyOfTick, plainFields, writesOf } from "./writes.js";
+import type { PackedRows, Row, WorldSetup } from "./schemas.js";
+import { type Changes, SET_NAMES, type Sets, type WorldSets, emptyWorldSets } from "./sets.js";
+import { Snapshotter } from "./snapshots.js";
+import type { Transport } from "./transport.js";
 
 export interface WorldOptions {
-  /** How long a call keeps trying to reach or rebuild the world. 30,000 by default. */
+  /** How long a call keeps trying to reach or rebuild the world. The default is 30,000. */
   retryMs?: number;
-  /** The seconds of ticks that a rebuild plays again: by default, `history` or the longest `linger`. */
+  /**
+   * How many seconds of history and lingering a rebuild restores. The default is `history` or the
+   * longest `linger`, whichever is greater.
+   */
   replaySeconds?: number;
   /** Called after each rebuild, for your log. */
   onRebuild?: () => void;
 }
 
-/** What a world needs of its client. */
-export interface Host {
+/** The parts of a client that its worlds use. */
+export interface ClientState {
   transport: Transport;
   uploads: ReadonlyMap<string, Request>;
   retryMs: number;
 }
 
-const SENSES = ["sight", "relevant", "sensors"] as const;
-
-type Senses = Record<(typeof SENSES)[number], TrackedSets>;
-
-const emptySenses = (): Senses => ({
-  sight: new TrackedSets(),
-  relevant: new TrackedSets(),
-  sensors: new TrackedSets(),
-});
-
-/** The daemon lacks the world or has a stale copy. An unknown id is not_found too, but has a path. */
+/**
+ * Whether the daemon lacks the world or has a stale copy. An unknown id is also not_found, but that
+ * error has a path.
+ */
 const meansLost = (error: unknown): boolean =>
   error instanceof ConflictError || (error instanceof NotFoundError && error.path === "");
 
-function packedTick(tick: Fields): Body {
+function packedTickBody(tick: Fields): Body {
   const packer = new Packer();
   return packer.body({ ...tick, place: tick.place && packer.addAll(tick.place) });
 }
 
 /**
- * A live world that outlasts its daemon. Calls run one at a time, in the order in which they were
- * made. A tick that throws has not happened.
+ * A live world that survives the loss of its daemon. Calls run one at a time, in the order in which
+ * they were made. A tick that throws has not happened.
  */
 export class World extends Scene {
-  private readonly senses = emptySenses();
-  readonly sight: Sets = this.senses.sight;
-  readonly relevant: Sets = this.senses.relevant;
-  readonly sensors: Sets = this.senses.sensors;
+  private readonly sets = emptyWorldSets();
+  readonly sight: Sets = this.sets.sight;
+  readonly relevant: Sets = this.sets.relevant;
+  readonly sensors: Sets = this.sets.sensors;
 
-  /** Names the daemon's copy; undefined once that copy is known to be lost. */
+  private readonly remote: RemoteWorld;
+  private readonly journal: Journal;
+  private readonly snapshotter: Snapshotter;
+  private readonly retryMs: number;
+  private readonly onRebuild: (() => void) | undefined;
+  /** Identifies the daemon's copy of the world. It is undefined once that copy is lost. */
   private epoch: string | undefined;
-  /** The daemon's sets, from a rebuild until the next tick tells the game of any difference. */
-  private rebuilt: Senses | undefined;
+  /** The daemon's sets after a rebuild, until the next tick tells the game how they differ. */
+  private rebuiltSets: WorldSets | undefined;
   private hasTicked = false;
   private deleted = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    private readonly host: Host,
+    { transport, uploads }: ClientState,
     readonly name: string,
-    private readonly journal: Journal,
-    private readonly upload: Request | undefined,
-    private readonly options: WorldOptions,
+    setup: Fields,
+    { retryMs, replaySeconds, onRebuild }: WorldOptions,
   ) {
     super();
+    this.retryMs = duration("retryMs", retryMs ?? 30_000);
+    this.onRebuild = onRebuild;
+    this.epoch = setup.epoch as string;
+    this.remote = new RemoteWorld(transport, uploads, name, getField(setup, "map"));
+    this.journal = new Journal(setup, optionalDuration("replaySeconds", replaySeconds));
+    this.snapshotter = new Snapshotter(transport, name, this.journal);
   }
 
-  /** Use `Client.createWorld`. */
+  /** Use `Client.createWorld` instead. */
   static async create(
-    host: Host,
+    client: ClientState,
     name: string,
-    given: WorldSetup,
-    { retryMs, replaySeconds, onRebuild }: WorldOptions,
+    setup: WorldSetup,
+    options: WorldOptions,
   ): Promise<World> {
-    const options = {
-      retryMs: duration("retryMs", retryMs ?? 30_000),
-      replaySeconds:
-        replaySeconds === undefined ? undefined : duration("replaySeconds", replaySeconds),
-      onRebuild,
-    };
-    const epoch = randomUUID();
-    const copy = copyOf({ ...given, epoch });
-    const setup = plainFields(copy);
-    const upload = host.uploads.get(setup.map as string);
-    await putWorld(host, new Retries(host.retryMs), name, copy, upload);
-
-    const world = new World(host, name, new Journal(setup, options.replaySeconds), upload, options);
-    world.epoch = epoch;
+    const document = copyDocument({ ...setup, epoch: randomUUID() });
+    const world = new World(client, name, document, options);
+    await world.remote.put(new Retries(client.retryMs), document);
     return world;
   }
 
@@ -106,96 +104,90 @@ export class World extends Scene {
 
   /** Applies the writes, answers the queries, and reports how each set changed. */
   tick<List extends Queries = []>(tick: Tick<List> = {}): Promise<TickReply<Row[], List>> {
-    return this.step(tick, jsonBody) as Promise<TickReply<Row[], List>>;
+    return this.sendTick(tick, jsonBody) as Promise<TickReply<Row[], List>>;
   }
 
-  /** The same for large worlds: typed arrays in `place` are sent as they are, and changes come as columns. */
+  /**
+   * Does the same as `tick`, but faster for a large world. Typed arrays in `place` are sent as
+   * binary, and changes come back as columns.
+   */
   tickPacked<List extends Queries = []>(
     tick: Tick<List> = {},
   ): Promise<TickReply<PackedRows, List>> {
-    return this.step(tick, packedTick) as Promise<TickReply<PackedRows, List>>;
+    return this.sendTick(tick, packedTickBody) as Promise<TickReply<PackedRows, List>>;
   }
 
   /** Removes the world from the daemon. Later calls fail. */
   delete(): Promise<void> {
-    return this.inTurn(() => {
+    return this.enqueue(() => {
       this.deleted = true;
-      return this.retries().run(() => this.host.transport.delete(["worlds", this.name]));
+      return this.remote.delete(new Retries(this.retryMs));
     });
   }
 
   protected ask(name: QueryName, encode: Encode): Promise<unknown> {
-    return this.inTurn(() =>
-      this.persist(async (retries) => {
-        const reply = await this.post(
-          retries,
-          name,
-          encode({ epoch: this.epoch, tick: this.lastTick }),
-        );
-        const [first] = Array.isArray(reply) ? withErrors(reply.slice(0, 1)) : [];
-        if (first instanceof ConflictError) {
-          throw first;
-        }
-        return reply;
-      }),
-    );
+    const attempt = async (retries: Retries, epoch: string): Promise<unknown> => {
+      const reply = await this.remote.post(retries, name, encode({ epoch, tick: this.lastTick }));
+      // A batch reports a stale copy in each item, and not in its status.
+      const [first] = Array.isArray(reply) ? withErrors(reply.slice(0, 1)) : [];
+      if (first instanceof ConflictError) {
+        throw first;
+      }
+      return reply;
+    };
+    return this.enqueue(() => this.withRecovery(attempt));
   }
 
-  private async step(given: Tick, encode: (tick: Fields) => Body): Promise<unknown> {
-    const tick = copyOfTick(given);
-    return this.inTurn(async () => {
-      const reply = await this.persist(async (retries) => {
-        const body = encode({ ...tick, epoch: this.epoch, tick: this.lastTick + 1 });
-        const reply = (await this.post(retries, "tick", body)) as TickReply<Changes>;
-        if (reply.reset && this.hasTicked) {
-          throw new ConflictError({
-            code: "conflict",
-            message: "a restart has cost the world its history",
-          });
-        }
-        return reply;
-      });
-      return this.accept(tick, reply);
+  private async sendTick(given: Tick, encode: (tick: Fields) => Body): Promise<unknown> {
+    const tick = copyTick(given);
+    const attempt = async (retries: Retries, epoch: string) => {
+      const body = encode({ ...tick, epoch, tick: this.lastTick + 1 });
+      const reply = (await this.remote.post(retries, "tick", body)) as TickReply<Changes>;
+      if (reply.reset && this.hasTicked) {
+        const message = "a restart has cost the world its history";
+        throw new ConflictError({ code: "conflict", message });
+      }
+      return { epoch, body, reply };
+    };
+    return this.enqueue(async () => {
+      await this.snapshotter.beforeTick(this.journal.timeAfter(tick));
+      const { epoch, body, reply } = await this.withRecovery(attempt);
+      this.hasTicked = true;
+      this.journal.addTick(tick, body);
+      this.snapshotter.afterTick(epoch, body.bytes.length);
+      this.updateSets(reply);
+      return { ...reply, results: withErrors(reply.results) };
     });
   }
 
-  private accept(tick: Fields, reply: TickReply<Changes>): unknown {
-    const { slid, results } = reply;
-    this.journal.record({
-      writes: writesOf(tick),
-      slid: slid.map(({ position }) => [...position]),
-    });
-    for (const sense of SENSES) {
-      if (this.rebuilt) {
-        reply[sense] = this.senses[sense].adopt(this.rebuilt[sense], reply[sense]);
+  /** After a rebuild this also rewrites the reply, to start from the sets that the game knows. */
+  private updateSets(reply: TickReply<Changes>): void {
+    for (const name of SET_NAMES) {
+      if (this.rebuiltSets) {
+        reply[name] = this.sets[name].reconcile(this.rebuiltSets[name], reply[name]);
       } else {
-        this.senses[sense].apply(reply[sense]);
+        this.sets[name].apply(reply[name]);
       }
     }
-    this.rebuilt = undefined;
-    this.hasTicked = true;
-    return { ...reply, results: withErrors(results) };
+    this.rebuiltSets = undefined;
   }
 
   /**
-   * Runs the attempt, rebuilding the world first whenever it turns out to be lost. A tick that got
-   * no reply may have been applied; then the next call's number does not fit, and the rebuild takes
-   * that tick back.
+   * Runs the attempt, and rebuilds the world first whenever it turns out to be lost. A tick that
+   * got no reply may have been applied. The next call's tick number then conflicts, and the rebuild
+   * undoes that tick.
    */
-  private async persist<Reply>(attempt: (retries: Retries) => Promise<Reply>): Promise<Reply> {
+  private async withRecovery<Result>(
+    attempt: (retries: Retries, epoch: string) => Promise<Result>,
+  ): Promise<Result> {
     if (this.deleted) {
-      throw new SightlineError({
-        code: "closed",
-        message: `the world ${this.name} has been deleted`,
-      });
+      const message = `the world ${this.name} has been deleted`;
+      throw new SightlineError({ code: "closed", message });
     }
-    const retries = this.retries();
+    const retries = new Retries(this.retryMs, () => this.snapshotter.postpone());
     for (;;) {
       try {
-        if (this.epoch === undefined) {
-          await this.rebuild(retries);
-        }
-        return await attempt(retries);
+        return await attempt(retries, this.epoch ?? (await this.rebuild(retries)));
       } catch (error) {
         if (!meansLost(error)) {
           throw error;
@@ -206,82 +198,27 @@ export class World extends Scene {
     }
   }
 
-  private async rebuild(retries: Retries): Promise<void> {
-    // A new epoch marks every older copy as stale, on whichever daemon it lies.
-    const epoch = randomUUID();
-    const { setup, ticks } = this.journal.restoration();
-    await putWorld(this.host, retries, this.name, { ...setup, epoch }, this.upload);
-
-    const senses = emptySenses();
-    for (const [index, writes] of ticks.entries()) {
-      const tick = this.lastTick - ticks.length + 1 + index;
-      const reply = (await this.post(
-        retries,
-        "tick",
-        packedTick({ ...writes, epoch, tick }),
-      )) as TickReply<Changes>;
-      if (reply.reset && index > 0) {
-        throw new ConflictError({
-          code: "conflict",
-          message: "the daemon restarted during a rebuild",
-        });
-      }
-      SENSES.forEach((sense) => senses[sense].apply(reply[sense]));
+  /** Returns the new epoch. */
+  private async rebuild(retries: Retries): Promise<string> {
+    this.snapshotter.cancel();
+    const replay = this.journal.replay();
+    if (!replay) {
+      const cause = this.snapshotter.failure;
+      const message =
+        `the daemon has lost the world ${this.name}, and there is no recent snapshot to rebuild ` +
+        `it from, because GET kept failing: ${cause?.message ?? "no reply"}`;
+      throw new SightlineError({ code: "lost", message }, { cause });
     }
+    const { epoch, sets } = await this.remote.rebuild(retries, replay);
     this.epoch = epoch;
-    this.rebuilt = senses;
-    this.options.onRebuild?.();
+    this.rebuiltSets = sets;
+    this.onRebuild?.();
+    return epoch;
   }
 
-  /** Every retry sends the same bytes, so the daemon never applies a tick twice. */
-  private post(retries: Retries, action: string, body: Body): Promise<unknown> {
-    return retries.run(() =>
-      this.host.transport.send({ method: "POST", route: ["worlds", this.name, action], body }),
-    );
-  }
-
-  private retries(): Retries {
-    return new Retries(this.options.retryMs ?? 30_000);
-  }
-
-  private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+  private enqueue<Result>(call: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(call);
     this.queue = result.catch(() => undefined);
     return result;
-  }
-}
-
-/** Stores the world on the map that `upload` made, storing that too if the daemon lacks it. */
-async function putWorld(
-  host: Host,
-  retries: Retries,
-  name: string,
-  setup: Fields,
-  upload?: Request,
-): Promise<void> {
-  const send = (request: Request): Promise<unknown> =>
-    retries.run(() => host.transport.send(request));
-  const put = (fields: Fields): Promise<unknown> =>
-    send({ method: "PUT", route: ["worlds", name], body: jsonBody(fields) });
-
-  if (upload && upload !== host.uploads.get(upload.route[1])) {
-    // The name has since gone to another map. A world keeps its map, so a passing name will do.
-    const route = ["maps", `rebuild-${setup.epoch}`];
-    await send({ ...upload, route });
-    try {
-      await put({ ...setup, map: route[1] });
-    } finally {
-      await retries.run(() => host.transport.delete(route));
-    }
-    return;
-  }
-  try {
-    await put(setup);
-  } catch (error) {
-    if (!(upload && error instanceof NotFoundError)) {
-      throw error;
-    }
-    await send(upload);
-    await put(setup);
   }
 }

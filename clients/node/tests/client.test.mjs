@@ -1,3 +1,4 @@
+// Tests the Node client's queries, errors and connections against the real daemon.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -208,7 +209,7 @@ test("one connection serves many requests, and is replaced if closed under one",
 test("the daemon may close an idle connection", async (t) => {
   const client = await start(t, { retryMs: 0 }, "--idle-timeout", "1");
   await client.visible(LOOK);
-  // While the event loop is held up, Node cannot notice that the connection has ended.
+  // While the event loop is blocked, Node cannot notice that the connection has ended.
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2200);
   assert.deepEqual(await client.visible(LOOK), SIGHTING);
 });

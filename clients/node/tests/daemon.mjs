@@ -1,4 +1,4 @@
-// The real daemon as a child process, and a relay that can be told to misbehave.
+// Test helpers: the real daemon as a child process, and a relay that can be told to misbehave.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -38,7 +38,7 @@ export function connect(test, options) {
   return client;
 }
 
-// It listens on a free port, and on a Unix socket that stays the same across restarts.
+// The daemon listens on a free port, and on a Unix socket that stays the same across restarts.
 export class Daemon {
   static async start(test, ...flags) {
     const daemon = new Daemon();
@@ -69,10 +69,12 @@ export class Daemon {
   }
 }
 
-// Passes requests to `daemon`, and keeps them in `seen`. Each of `faults` takes one request, and is
-// called with the response and a function that passes the request on.
+// Passes requests to `daemon`, and keeps them in `seen`. Each of `faults` handles one request in
+// the relay's place, and `getFault` handles every GET. A fault is called with the response and with
+// a function that passes the request on.
 export class Relay {
   faults = [];
+  getFault = undefined;
   seen = [];
   connections = 0;
 
@@ -110,7 +112,8 @@ export class Relay {
       response.end(content);
     };
     try {
-      await (this.faults.shift() ?? pass)(response, forward);
+      const fault = this.faults.shift() ?? (method === "GET" ? this.getFault : undefined);
+      await (fault ?? pass)(response, forward);
     } catch {
       response.writeHead(502).end("<h1>Bad Gateway</h1>");
     }

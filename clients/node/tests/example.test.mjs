@@ -1,3 +1,4 @@
+// Tests the example shooter: what it tells each player, how it judges shots, and its command line.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { connect as connectTo } from "node:net";
@@ -27,7 +28,7 @@ const corners = ([x, y], reach) =>
 const sees = (eye, target) =>
   distance(eye, target) <= SIGHT_RANGE && !EDGES.some((edge) => crosses(edge, eye, target));
 
-// If one wall crosses every line between the corners of two squares, it parts the squares wholly.
+// If one wall crosses every line between the corners of two squares, it separates the squares.
 const isHidden = (eye, target) =>
   distance(eye, target) > SIGHT_RANGE + 2 * MARGIN + RADIUS ||
   EDGES.some((edge) =>

@@ -1,4 +1,4 @@
-// Compiled against the installed package. Each @ts-expect-error is a mistake that it must catch.
+// A game for tsc to check. Each @ts-expect-error marks a mistake that the types must catch.
 import { Client, SightlineError } from "sightline-client";
 
 export async function play(client: Client): Promise<unknown[]> {

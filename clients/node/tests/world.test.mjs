@@ -1,3 +1,4 @@
+// Tests that a Node game sees the same match, whatever happens to its daemon.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import test from "node:test";
@@ -17,7 +18,7 @@ import {
   temporaryFolder,
 } from "./daemon.mjs";
 
-const SENSES = ["sight", "relevant", "sensors"];
+const SET_NAMES = ["sight", "relevant", "sensors"];
 const SCRIPT = fileURLToPath(new URL("../../../tests/clients/random_match.py", import.meta.url));
 const MATCH = JSON.parse(execFileSync("python3", [SCRIPT]));
 
@@ -25,7 +26,7 @@ const GUARD = { id: "guard", position: [0, 0], watch: true, range: 10 };
 const THIEF = { id: "thief", position: [8, 0] };
 const FENCE = { id: "fence", type: "segment", a: [5, -9], b: [5, 9] };
 
-// The replies and the final state when nothing goes wrong, got without the client.
+// Plays the match without the client or any fault, and returns the replies and the final state.
 async function uninterrupted(t) {
   const { url } = await Daemon.start(t);
   async function call(method, path, document) {
@@ -42,7 +43,7 @@ async function uninterrupted(t) {
   return { replies, state: await call("GET", "/worlds/match") };
 }
 
-// Either form of a reply, with its changes as sorted lines.
+// Returns a JSON or packed reply with its changes as sorted lines, for comparing.
 function flattened(reply) {
   const flatten = (changes) => {
     const lines = (changes.rows ?? changes).flatMap(({ entity, team, ...lists }) =>
@@ -55,7 +56,7 @@ function flattened(reply) {
     }
     return lines.map((line) => JSON.stringify(line)).sort();
   };
-  return { ...reply, ...Object.fromEntries(SENSES.map((sense) => [sense, flatten(reply[sense])])) };
+  return { ...reply, ...Object.fromEntries(SET_NAMES.map((name) => [name, flatten(reply[name])])) };
 }
 
 function withTypedColumns({ place, ...tick }) {
@@ -66,7 +67,8 @@ function withTypedColumns({ place, ...tick }) {
   return { ...tick, place: Object.fromEntries(Object.entries(place).map(typed)) };
 }
 
-// Plays the match, with the mishap before the first tick and every eleventh. Returns the rebuilds.
+// Plays the match, calling the mishap before the first tick and every eleventh. Compares each reply
+// with that of an undisturbed daemon, and returns the number of rebuilds.
 async function playThrough(t, client, mishap) {
   const { replies, state } = await uninterrupted(t);
   let rebuilds = 0;
@@ -85,9 +87,9 @@ async function playThrough(t, client, mishap) {
     if (index % 2 === 0) {
       assert.deepEqual(reply, replies[index], `the order in tick ${index + 1}`);
     }
-    for (const sense of given.full ? SENSES : []) {
-      for (const { entity, team, seen } of replies[index][sense]) {
-        const set = team === undefined ? world[sense].ofEntity(entity) : world[sense].ofTeam(team);
+    for (const name of given.full ? SET_NAMES : []) {
+      for (const { entity, team, seen } of replies[index][name]) {
+        const set = team === undefined ? world[name].ofEntity(entity) : world[name].ofTeam(team);
         assert.deepEqual(set, new Set(seen));
       }
     }
@@ -114,6 +116,20 @@ test("a match is the same when its daemon is killed", async (t) => {
   });
   assert.equal(rebuilds, 11);
 });
+
+for (const when of [2, 6, 10]) {
+  test(`a match is the same when it is rebuilt from a snapshot at tick ${11 * when}`, async (t) => {
+    const relay = await Relay.start(t, await Daemon.start(t));
+    const mishap = async (count) => {
+      if (count === when) {
+        await relay.daemon.restart();
+        relay.seen.length = 0;
+      }
+    };
+    assert.equal(await playThrough(t, connect(t, relay.url), mishap), 1);
+    assert.ok(JSON.parse(relay.seen.find(({ method }) => method === "PUT").body).tick > 0);
+  });
+}
 
 for (const signal of ["SIGKILL", "SIGTERM"]) {
   test(`a match is the same when ${signal} takes it back to a checkpoint`, async (t) => {

@@ -1,8 +1,9 @@
 """Client for Sightline, the collision and visibility service for game servers.
 
-The types of requests and replies are in the modules `values`, `queries` and `ticks`.
+The types of requests and replies are in the module `schemas`.
 """
 
+from . import queries, schemas, ticks, values  # noqa: F401
 from ._client import Client
 from ._scene import Scene
 from ._sets import Sets

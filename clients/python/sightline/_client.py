@@ -1,36 +1,21 @@
+"""The client of one daemon: the typed methods over HTTP, with retries, and worlds that recover."""
+
 import os
 import ssl
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, Optional, Union, cast
+from collections.abc import Callable
+from typing import Any, Literal, Optional, Union
 
-from ._codec import Body, json_body
+from ._codec import Request
 from ._durations import duration, time_limit
 from ._retry import Retries
-from ._scene import Encode, Scene
-from ._transport import Request, Transport
-from ._world import Host, World
-from .ticks import WorldSetup, WorldSummary
-from .values import MapDocument, MapSource, MapSummary, StoredMap
+from ._service import Service
+from ._transport import Transport
+from ._world import ClientState, World
+from .schemas import StoredMap, WorldSetup
 
 
-class _MapScene(Scene):
-    def __init__(self, name: str, send: Callable[[Request], Any]) -> None:
-        self._name = name
-        self._send = send
-
-    def _ask(self, name: str, encode: Encode) -> Any:
-        return self._send(Request("POST", ["maps", self._name, name], encode({})))
-
-
-def _map_body(source: MapSource) -> Body:
-    content = source.encode() if isinstance(source, str) else source
-    if isinstance(content, (bytes, bytearray, memoryview)):
-        return Body("application/octet-stream", bytes(content))
-    return json_body(content)
-
-
-class Client(Scene):
-    """A daemon. Its own queries run against the walls and entities in each request.
+class Client(Service):
+    """A client of one daemon. Its own queries run against the walls and entities in each request.
 
     Any number of threads may share a client. It may also be inherited by a fork or pickled, and
     each process then opens connections of its own.
@@ -61,39 +46,12 @@ class Client(Scene):
         path = None if unix is None else os.fspath(unix)
         self._transport = Transport(url, path, token, tls, time_limit(timeout), parameters)
         self._retry = duration("retry", retry)
-        # The request that stored each map, with which a world can store it again.
+        # The request that stored each map. A world sends it again if the daemon loses the map.
         self._uploads: dict[str, Request] = {}
 
-    def map(self, name: str) -> Scene:
-        """The queries against a stored map."""
-        return _MapScene(name, self._send)
-
-    def put_map(
-        self,
-        name: str,
-        source: MapSource,
-        *,
-        solid: Sequence[str] = (),
-        level: Optional[str] = None,
-    ) -> StoredMap:
-        """Stores a map. The client keeps a copy until delete_map, for worlds to rebuild from."""
-        parameters = [("solid", rule) for rule in ([solid] if isinstance(solid, str) else solid)]
-        if level is not None:
-            parameters.append(("level", level))
-        upload = Request("PUT", ["maps", name], _map_body(source), parameters)
-        stored: StoredMap = self._send(upload)
-        self._uploads[name] = upload
-        return stored
-
-    def get_map(self, name: str) -> MapDocument:
-        return cast(MapDocument, self._get("maps", name))
-
-    def list_maps(self) -> list[MapSummary]:
-        return list(self._get("maps")["maps"])
-
     def delete_map(self, name: str) -> None:
-        """A map that is not there is no error."""
-        self._delete("maps", name)
+        """Deletes a map, if there is one, and the copy that the client kept for rebuilds."""
+        super().delete_map(name)
         self._uploads.pop(name, None)
 
     def create_world(
@@ -105,26 +63,15 @@ class Client(Scene):
         replay: Optional[float] = None,
         on_rebuild: Optional[Callable[[], object]] = None,
     ) -> World:
-        """Makes a world, in place of any of that name. Only one World may drive a name at a time.
+        """Creates a world, replacing any of that name. Only one World may tick a name at a time.
 
         retry: the seconds that a call keeps trying to reach or rebuild the world.
-        replay: the seconds of ticks that a rebuild plays again; by default, `history` or the
-            longest `linger`.
+        replay: how many seconds of history and lingering a rebuild restores. The default is
+            `history` or the longest `linger`, whichever is greater.
         on_rebuild: called after each rebuild, for your log.
         """
-        host = Host(self._transport, self._uploads, self._retry)
-        return World(host, name, setup or {}, retry, replay, on_rebuild)
-
-    def get_world(self, name: str) -> WorldSetup:
-        """The world as the daemon has it now, in a form that create_world takes."""
-        return cast(WorldSetup, self._get("worlds", name))
-
-    def list_worlds(self) -> list[WorldSummary]:
-        return list(self._get("worlds")["worlds"])
-
-    def delete_world(self, name: str) -> None:
-        """A world that is not there is no error. To end one of your own, call its `delete`."""
-        self._delete("worlds", name)
+        state = ClientState(self._transport, self._uploads, self._retry)
+        return World(state, name, setup or {}, retry, replay, on_rebuild)
 
     def close(self) -> None:
         """Closes the connections. Later calls fail."""
@@ -136,14 +83,13 @@ class Client(Scene):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, name: str, encode: Encode) -> Any:
-        return self._send(Request("POST", [name], encode({})))
-
     def _send(self, request: Request) -> Any:
         return Retries(self._retry).run(self._transport.send, request)
 
-    def _get(self, *route: str) -> Any:
-        return self._send(Request("GET", route))
+    def _upload_map(self, upload: Request) -> StoredMap:
+        stored = super()._upload_map(upload)
+        self._uploads[upload.route[1]] = upload
+        return stored
 
     def _delete(self, *route: str) -> None:
         Retries(self._retry).run(self._transport.delete, route)

@@ -1,16 +1,21 @@
-"""Bodies to and from bytes: plain JSON, and the packed frame with its columns."""
+"""Encodes requests and decodes replies, as JSON or in the packed format.
+
+A packed body has the JSON's length, the JSON, padding to a multiple of 8, and then the binary
+data of its columns.
+"""
 
 import json
 import math
 import struct
 import sys
 from array import array
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Optional
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Optional, Union
 
 from .errors import InvalidError
 
-PACKED = "application/vnd.sightline.packed"
+JSON_TYPE = "application/json"
+_PACKED_TYPE = "application/vnd.sightline.packed"
 
 Fields = dict[str, Any]
 
@@ -23,8 +28,17 @@ class Body(NamedTuple):
     content: bytes
 
 
-def _plain(value: Any) -> Any:
-    """What JSON should hold for an array, a NumPy value, a set, a game's own vector and such."""
+class Request(NamedTuple):
+    """Every request must be safe to repeat."""
+
+    method: str
+    route: Sequence[str]  # The segments of the path, unescaped
+    body: Optional[Body] = None
+    parameters: Sequence[tuple[str, str]] = ()
+
+
+def _to_json_value(value: Any) -> Any:
+    """Converts what `json` cannot write: an array, a NumPy value, a set or a game's own vector."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
@@ -44,23 +58,23 @@ def _check_finite(value: Any, path: str) -> None:
 
 def dumps(document: object) -> str:
     try:
-        return json.dumps(document, separators=(",", ":"), allow_nan=False, default=_plain)
+        return json.dumps(document, separators=(",", ":"), allow_nan=False, default=_to_json_value)
     except ValueError:
-        _check_finite(json.loads(json.dumps(document, default=_plain)), "")
+        _check_finite(json.loads(json.dumps(document, default=_to_json_value)), "")
         raise
 
 
 def json_body(document: object) -> Body:
-    return Body("application/json", dumps(document).encode())
+    return Body(JSON_TYPE, dumps(document).encode())
 
 
 def _flat_list(column: Any) -> list[Any]:
-    values = list(_plain(column.ravel() if hasattr(column, "ravel") else column))
+    values = list(_to_json_value(column.ravel() if hasattr(column, "ravel") else column))
     return [value.item() if hasattr(value, "item") else value for value in values]
 
 
 def copy_column(column: Any) -> Any:
-    """A copy: a list if it was one or holds strings, or else an array that can be packed."""
+    """Returns a list if the column is a list or holds strings, and otherwise an array."""
     if isinstance(column, (list, tuple)):
         return list(column)
     try:
@@ -73,15 +87,15 @@ def copy_column(column: Any) -> Any:
 
 
 def _as_array(column: Any) -> Any:
-    """The column as an array, or as it is if it holds more than numbers."""
+    """Returns the column as an array, or unchanged if it holds anything but numbers."""
     try:
         return column if isinstance(column, array) else array("d", column)
     except (TypeError, OverflowError):
         return column
 
 
-def _swapped(column: "array[Any]") -> "array[Any]":
-    """Between the machine's byte order and the wire's."""
+def _little_endian(column: "array[Any]") -> "array[Any]":
+    """Converts between the machine's byte order and little-endian, in either direction."""
     if sys.byteorder == "big":
         column = column[:]
         column.byteswap()
@@ -99,24 +113,42 @@ class Packer:
         self._data = bytearray()
 
     def add(self, column: Any) -> Any:
-        """What stands in the JSON for a column from copy_column: a reference, or itself."""
+        """Adds a column of numbers and returns the reference to it. Any other is returned as is."""
         column = _as_array(column)
         if not isinstance(column, array):
             return column
         reference = {_COLUMN_NAMES[column.typecode]: [len(self._data), len(column)]}
-        self._data += _padded(_swapped(column).tobytes())
+        self._data += _padded(_little_endian(column).tobytes())
         return reference
 
     def body(self, document: object) -> Body:
-        text = dumps(document).encode()
-        return Body(PACKED, _padded(struct.pack("<I", len(text)) + text) + self._data)
+        return _packed_body(document, self._data)
+
+
+def _packed_body(document: object, data: Union[bytearray, memoryview]) -> Body:
+    text = dumps(document).encode()
+    return Body(_PACKED_TYPE, _padded(struct.pack("<I", len(text)) + text) + data)
+
+
+def _split(content_type: Optional[str], content: bytes) -> tuple[bytes, memoryview]:
+    """Returns a body's JSON and its column data, which is empty unless the body is packed."""
+    if content_type != _PACKED_TYPE:
+        return content, memoryview(b"")
+    end = 4 + int.from_bytes(content[:4], "little")
+    return content[4:end], memoryview(content)[end + -end % 8:]
+
+
+def repack(body: Body, edit: Callable[[Fields], Fields]) -> Body:
+    """Returns a packed body with the same columns and an edited document."""
+    text, data = _split(*body)
+    return _packed_body(edit(json.loads(text)), data)
 
 
 def decode(content_type: Optional[str], content: bytes) -> Any:
-    if content_type != PACKED:
+    """Returns a reply's document, in which each packed column is an array."""
+    if content_type != _PACKED_TYPE:
         return json.loads(content) if content else None
-    end = 4 + int.from_bytes(content[:4], "little")
-    data = memoryview(content)[end + -end % 8:]
+    text, data = _split(content_type, content)
 
     def attach_column(fields: Fields) -> Any:
         name = next(iter(fields), "")
@@ -125,6 +157,6 @@ def decode(content_type: Optional[str], content: bytes) -> Any:
         offset, count = fields[name]
         column: "array[Any]" = array(_TYPECODES[name])
         column.frombytes(data[offset:offset + count * column.itemsize])
-        return _swapped(column)
+        return _little_endian(column)
 
-    return json.loads(content[4:end], object_hook=attach_column)
+    return json.loads(text, object_hook=attach_column)

@@ -1,3 +1,5 @@
+"""Repeats a request with exponential backoff while the daemon is busy or out of reach."""
+
 import random
 import time
 from collections.abc import Callable
@@ -7,9 +9,9 @@ from ._durations import MAX_WAIT
 from .errors import BusyError, SightlineError, UnreachableError
 
 _FIRST_PAUSE = 0.01
-_LONGEST_PAUSE = 0.5
+_MAX_PAUSE = 0.5
 
-# Our own, so that a retry never disturbs a game's seeded sequence.
+# A separate generator, so that a retry never disturbs a game's seeded sequence.
 _jitter = random.SystemRandom()
 
 Argument = TypeVar("Argument")
@@ -17,10 +19,11 @@ Result = TypeVar("Result")
 
 
 class Retries:
-    """The patience of one call: its pauses grow, and end `limit` seconds after it first fails."""
+    """The retries of one call. The pauses grow, and end `limit` seconds after the first failure."""
 
-    def __init__(self, limit: float) -> None:
+    def __init__(self, limit: float, on_failure: Optional[Callable[[], None]] = None) -> None:
         self._limit = limit
+        self._on_failure = on_failure
         self._deadline: Optional[float] = None
         self._pause = _FIRST_PAUSE
 
@@ -34,12 +37,14 @@ class Retries:
 
     def pause(self, error: SightlineError) -> None:
         """Waits until it is time to try again, or raises the error if there is no time left."""
+        if self._on_failure:
+            self._on_failure()
         if self._deadline is None:
             self._deadline = time.monotonic() + self._limit
         asked = error.retry_after if isinstance(error, BusyError) else 0
-        # The random share keeps the matches of one daemon from all coming back at once.
+        # Jitter keeps the matches that share a daemon from all retrying at the same moment.
         wait = asked + self._pause * _jitter.uniform(0.5, 1)
         if time.monotonic() + wait > self._deadline:
             raise error
-        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        self._pause = min(2 * self._pause, _MAX_PAUSE)
         time.sleep(min(wait, MAX_WAIT))

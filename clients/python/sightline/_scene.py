@@ -1,25 +1,25 @@
-# A request with a `target` or `all` also fits the plainer form, which mypy calls an overlap.
+"""The query methods that a client, a stored map and a world have in common."""
+
+# A request with `target` or `all` also fits the form without it, which mypy calls an overlap.
 # mypy: disable-error-code="misc"
 import typing
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from array import array
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Optional, TypeVar, Union, overload
+from typing import Any, Optional, overload
 
-from . import queries as q
+from . import schemas as q
+from ._batch import BatchMethod
 from ._codec import Body, Fields, Packer, copy_column, json_body
-from .errors import SightlineError, with_errors
-from .values import Channel, Column
+from .errors import with_errors
+from .schemas import Channel, Column
 
-# Writes a query's body, with the fields that its scene adds to every request.
+# Encodes a query's body. The argument has the fields that a world adds to every request.
 Encode = Callable[[Fields], Body]
 
-Reply = TypeVar("Reply")
-Batch = list[Union[Reply, SightlineError]]
 
-
-class Scene(ABC):
-    """The queries, against the walls and entities in each request, a map, or a world."""
+class Scene(BatchMethod):
+    """The walls and entities that queries run against: the request's own, a map's or a world's."""
 
     @abstractmethod
     def _ask(self, name: str, encode: Encode) -> Any:
@@ -35,7 +35,7 @@ class Scene(ABC):
     def visible(self, request: q.SeenRequest) -> q.Seen: ...
 
     def visible(self, request: Any) -> Any:
-        """Whether the observer sees one target, each of several, or which entities."""
+        """Tests whether the observer sees one target or several, or lists the entities it sees."""
         return self._query("visible", request)
 
     @overload
@@ -55,7 +55,7 @@ class Scene(ABC):
     def nearest(self, request: q.NeighboursRequest) -> q.Neighbours: ...
 
     def nearest(self, request: Any) -> Any:
-        """The closest point of a shape, or the closest things in the scene."""
+        """Finds the closest point of a shape, or the closest things in the scene."""
         return self._query("nearest", request)
 
     @overload
@@ -68,7 +68,7 @@ class Scene(ABC):
     def overlap(self, request: q.PairsRequest) -> q.Pairs: ...
 
     def overlap(self, request: Any) -> Any:
-        """How two shapes meet, what overlaps one, or all overlapping pairs."""
+        """Compares two shapes, finds what overlaps one shape, or finds all overlapping pairs."""
         return self._query("overlap", request)
 
     def home(self, request: q.HomeRequest) -> q.Flight:
@@ -82,7 +82,7 @@ class Scene(ABC):
     def cast(self, request: q.CastRequest) -> q.FirstHit: ...
 
     def cast(self, request: Any) -> Any:
-        """What a ray or a swept shape hits."""
+        """Finds what a ray or a swept shape hits."""
         return self._query("cast", request)
 
     def move(self, request: q.MoveRequest) -> q.Movement:
@@ -90,89 +90,25 @@ class Scene(ABC):
         return typing.cast(q.Movement, self._query("move", request))
 
     def view(self, request: q.ViewRequest) -> q.View:
-        """The region that an observer sees."""
+        """Computes the region that an observer sees."""
         return typing.cast(q.View, self._query("view", request))
 
-    @overload
-    def batch(
-        self, name: Literal["visible"], items: Sequence[q.TargetRequest]
-    ) -> Batch[q.Sighting]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["visible"], items: Sequence[q.TargetsRequest]
-    ) -> Batch[q.Sightings]: ...
-
-    @overload
-    def batch(self, name: Literal["visible"], items: Sequence[q.SeenRequest]) -> Batch[q.Seen]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["reflect"], items: Sequence[q.MirrorRequest]
-    ) -> Batch[q.Mirrored]: ...
-
-    @overload
-    def batch(self, name: Literal["reflect"], items: Sequence[q.BallRequest]) -> Batch[q.Ball]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["nearest"], items: Sequence[q.ClosestPointRequest]
-    ) -> Batch[q.ClosestPoint]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["nearest"], items: Sequence[q.NeighboursRequest]
-    ) -> Batch[q.Neighbours]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["overlap"], items: Sequence[q.RelationRequest]
-    ) -> Batch[q.Relation]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["overlap"], items: Sequence[q.AreaRequest]
-    ) -> Batch[q.Occupants]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["overlap"], items: Sequence[q.PairsRequest]
-    ) -> Batch[q.Pairs]: ...
-
-    @overload
-    def batch(self, name: Literal["home"], items: Sequence[q.HomeRequest]) -> Batch[q.Flight]: ...
-
-    @overload
-    def batch(
-        self, name: Literal["cast"], items: Sequence[q.CastAllRequest]
-    ) -> Batch[q.AllHits]: ...
-
-    @overload
-    def batch(self, name: Literal["cast"], items: Sequence[q.CastRequest]) -> Batch[q.FirstHit]: ...
-
-    @overload
-    def batch(self, name: Literal["move"], items: Sequence[q.MoveRequest]) -> Batch[q.Movement]: ...
-
-    @overload
-    def batch(self, name: Literal["view"], items: Sequence[q.ViewRequest]) -> Batch[q.View]: ...
-
-    def batch(self, name: str, items: Sequence[Any]) -> list[Any]:
-        """Many queries in one request. An item that fails has a SightlineError in its place."""
-        return with_errors(
-            self._ask(name, lambda extra: json_body([{**item, **extra} for item in items]))
-        )
-
     def visible_lines(self, lines: Column, scene: Optional[q.SceneFields] = None) -> "array[int]":
-        """For each line of [x0, y0, x1, y1, ...]: 1 if no wall blocks sight along it, else 0."""
+        """Takes lines as [x0, y0, x1, y1, ...]. Returns 1 for each clear line, and otherwise 0."""
         reply = self._packed_query("visible", "lines", lines, scene or {})
         return typing.cast("array[int]", reply["visible"])
 
     def cast_rays(
         self, rays: Column, scene: Optional[q.SceneFields] = None, *, channel: Channel = "shots"
     ) -> "array[float]":
-        """For each ray of [x0, y0, x1, y1, ...]: how far along it the first wall is, or -1."""
+        """Takes rays as [x0, y0, x1, y1, ...]. Returns the fraction at which each hits, or -1."""
         reply = self._packed_query("cast", "rays", rays, dict(scene or {}, channel=channel))
         return typing.cast("array[float]", reply["fractions"])
+
+    def _batch(self, name: str, items: Sequence[Any]) -> list[Any]:
+        return with_errors(
+            self._ask(name, lambda extra: json_body([{**item, **extra} for item in items]))
+        )
 
     def _query(self, name: str, request: Any) -> Any:
         return self._ask(name, lambda extra: json_body({**request, **extra}))

@@ -1,4 +1,4 @@
-"""The sets that a world's entered and left lists add up to."""
+"""Keeps each entity's and team's set up to date from the `entered` and `left` lists of ticks."""
 
 from array import array
 from collections import defaultdict
@@ -6,16 +6,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from ._codec import Fields
-from .values import Id
+from .schemas import Id
 
-# "entity" or "team", and its id.
+# Whose set it is: the word "entity" or "team", and an id.
 Owner = tuple[str, Id]
+
+# The fields of a tick's reply that report changes to sets.
+SET_NAMES = ("sight", "relevant", "sensors")
 
 _LISTS = ("entered", "left")
 
 
 class Sets(Protocol):
-    """What each entity and team has in its set now."""
+    """The current set of each entity and team. Ask for a set again after each tick."""
 
     def of_entity(self, entity: Id) -> frozenset[Id]: ...
 
@@ -43,7 +46,7 @@ def _rows_by_owner(changes: Any) -> defaultdict[Owner, Fields]:
     return rows
 
 
-def _says_something(row: Fields) -> bool:
+def _is_worth_reporting(row: Fields) -> bool:
     return bool(row["entered"] or row["left"] or "seen" in row)
 
 
@@ -58,11 +61,11 @@ def _packed_rows(rows: list[Fields]) -> Fields:
                 if isinstance(other, int):
                     packed[name].extend((row["entity"], other))
             row[name] = [other for other in row[name] if not isinstance(other, int)]
-    return {**packed, "rows": list(filter(_says_something, rows))}
+    return {**packed, "rows": list(filter(_is_worth_reporting, rows))}
 
 
-def _corrected(row: Fields, before: frozenset[Id], after: frozenset[Id]) -> Fields:
-    """The row that leads from one set to the other, keeping the daemon's order where it can."""
+def _row_between(row: Fields, before: frozenset[Id], after: frozenset[Id]) -> Fields:
+    """Returns the row that turns `before` into `after`, in the daemon's order where possible."""
     passed = (set(row["entered"]) & set(row["left"])) - (before ^ after)
 
     def in_order(listed: list[Id], ids: set[Id]) -> list[Id]:
@@ -83,30 +86,38 @@ class TrackedSets:
         return self._of(("team", team))
 
     def apply(self, changes: Any) -> None:
-        """Takes rows, or their packed form."""
+        """Applies one tick's changes, given as rows or in the packed form."""
         for owner, row in _rows_by_owner(changes).items():
-            # An id in both lists ends as it began, so each mention of an id flips it.
+            # An id that both entered and left ends as it began, so every mention toggles it.
             members = self._sets.setdefault(owner, set())
             members.symmetric_difference_update(row["entered"])
             members.symmetric_difference_update(row["left"])
             if not members:
                 del self._sets[owner]
 
-    def adopt(self, rebuilt: "TrackedSets", changes: Any) -> Any:
-        """Takes over the sets of a rebuilt world, which need not be those the game was told of.
+    def reconcile(self, rebuilt: "TrackedSets", changes: Any) -> Any:
+        """Switches to the sets of a rebuilt world, which may differ from those the game knows.
 
-        `changes` is that world's next tick; the result is the same tick as seen from our sets.
+        Takes the changes in that world's next tick, and returns the changes from the game's sets.
         """
         rebuilt.apply(changes)
         rows = _rows_by_owner(changes)
         owners = dict.fromkeys([*rows, *self._sets, *rebuilt._sets])
         corrected = [
-            {owner[0]: owner[1], **_corrected(rows[owner], self._of(owner), rebuilt._of(owner))}
+            {owner[0]: owner[1], **_row_between(rows[owner], self._of(owner), rebuilt._of(owner))}
             for owner in sorted(owners, key=lambda owner: owner[0] == "team")
         ]
         self._sets = rebuilt._sets
-        corrected = list(filter(_says_something, corrected))
+        corrected = list(filter(_is_worth_reporting, corrected))
         return _packed_rows(corrected) if isinstance(changes, dict) else corrected
 
     def _of(self, owner: Owner) -> frozenset[Id]:
         return frozenset(self._sets.get(owner, ()))
+
+
+# A world's sets, under each of SET_NAMES.
+WorldSets = dict[str, TrackedSets]
+
+
+def empty_world_sets() -> WorldSets:
+    return {name: TrackedSets() for name in SET_NAMES}

@@ -1,4 +1,4 @@
-"""One request and its reply, over connections that are kept alive."""
+"""Sends requests over keep-alive HTTP connections, and turns each failure into an error class."""
 
 import contextlib
 import http.client
@@ -11,7 +11,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple, Optional
 from urllib.parse import quote, urlencode, urlsplit
 
-from ._codec import Body, decode
+from ._codec import Request, decode
 from .errors import (
     BusyError,
     NotFoundError,
@@ -26,13 +26,6 @@ _BUSY_STATUSES = (502, 503, 504)
 
 # Which SSLError a closed connection gives depends on the versions of Python and OpenSSL.
 _CLOSED_BY_PEER = (ConnectionError, ssl.SSLError)
-
-
-class Request(NamedTuple):
-    method: str
-    route: Sequence[str]  # The segments of the path, unescaped
-    body: Optional[Body] = None
-    parameters: Sequence[tuple[str, str]] = ()
 
 
 class Address(NamedTuple):
@@ -79,7 +72,7 @@ def _interpret(reply: http.client.HTTPResponse, content: bytes) -> Any:
         if reply.status < 300:
             return document
         error = error_from(document["error"])
-    except (ValueError, TypeError, KeyError):  # A proxy's own pages are not ours.
+    except (ValueError, TypeError, KeyError):  # Such as for a proxy's own error page
         text = content[:200].decode(errors="replace")
         error = ProtocolError("protocol", f"unexpected reply {reply.status}: {text}")
     if reply.status in _BUSY_STATUSES:
@@ -120,27 +113,18 @@ class Transport:
         self._closed = False
 
     def send(self, request: Request) -> Any:
-        """The request must be safe to repeat: it is sent again if its connection had gone stale."""
-        while not self._closed:
-            connection = self._take_connection()
-            reused = connection.sock is not None
-            try:
-                reply, content = self._exchange(connection, request)
-            except BaseException as cause:
-                connection.close()
-                if reused and isinstance(cause, _CLOSED_BY_PEER):
-                    continue
-                if isinstance(cause, (OSError, http.client.HTTPException)):
-                    raise self._failure(cause) from cause
-                raise
-            self._idle.append(connection)
-            if self._closed:
-                self.close()
-            return _interpret(reply, content)
-        raise SightlineError("closed", "the client is closed")
+        """Returns the reply's document."""
+        return _interpret(*self._deliver(request))
+
+    def download(self, route: Sequence[str]) -> bytes:
+        """Returns the body of a GET without parsing it."""
+        reply, content = self._deliver(Request("GET", route))
+        if reply.status >= 300:
+            _interpret(reply, content)
+        return content
 
     def delete(self, route: Sequence[str]) -> None:
-        """Succeeds if the thing is already gone, as it is when the first reply was lost."""
+        """Succeeds if the map or world is already gone, as it is after a lost reply to a DELETE."""
         with contextlib.suppress(NotFoundError):
             self.send(Request("DELETE", route))
 
@@ -157,6 +141,26 @@ class Transport:
                 "a client with a tls context cannot be pickled; make a client in each process"
             )
         return Transport, self._options, {"_closed": self._closed}
+
+    def _deliver(self, request: Request) -> tuple[http.client.HTTPResponse, bytes]:
+        """Sends the request again if the other end had closed its idle connection."""
+        while not self._closed:
+            connection = self._take_connection()
+            reused = connection.sock is not None
+            try:
+                reply, content = self._exchange(connection, request)
+            except BaseException as cause:
+                connection.close()
+                if reused and isinstance(cause, _CLOSED_BY_PEER):
+                    continue
+                if isinstance(cause, (OSError, http.client.HTTPException)):
+                    raise self._failure(cause) from cause
+                raise
+            self._idle.append(connection)
+            if self._closed:
+                self.close()
+            return reply, content
+        raise SightlineError("closed", "the client is closed")
 
     def _take_connection(self) -> _Connection:
         with contextlib.suppress(IndexError):
@@ -187,7 +191,7 @@ class Transport:
         return f"{path}?{urlencode(parameters, quote_via=quote)}" if parameters else path
 
     def _failure(self, cause: Exception) -> SightlineError:
-        """The network's errors may pass with time; those of the HTTP parser will not."""
+        """A network error is worth a retry. An error from the HTTP parser is not."""
         if isinstance(cause, socket.timeout) and self._timeout:
             return TimedOutError("timeout", f"no reply from {self._label} for {self._timeout} s")
         message = f"cannot talk to {self._label}: {cause}"

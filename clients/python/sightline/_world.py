@@ -1,50 +1,56 @@
+"""A live world: its ticks, its queries, its sets, and its recovery when the daemon loses it."""
+
 import copy
 import os
 import typing
 import uuid
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional, TypeVar
 
-from ._codec import Body, Fields, Packer, json_body
+from ._codec import Body, Fields, Packer, Request, json_body
 from ._durations import duration
+from ._fields import copy_document, copy_tick, get_field
 from ._fork import PerProcessLock, no_fork
 from ._journal import Journal
+from ._remote_world import RemoteWorld
 from ._retry import Retries
 from ._scene import Encode, Scene
-from ._sets import Sets, TrackedSets
-from ._transport import Request, Transport
-from ._writes import copy_of, copy_of_tick, plain_fields, writes_of
+from ._sets import SET_NAMES, Sets, WorldSets, empty_world_sets
+from ._snapshots import Snapshotter
+from ._transport import Transport
 from .errors import ConflictError, NotFoundError, SightlineError, with_errors
-from .ticks import PackedTickReply, Tick, TickReply, WorldSetup
+from .schemas import PackedTickReply, Tick, TickReply, WorldSetup
 
-_SENSES = ("sight", "relevant", "sensors")
+Result = TypeVar("Result")
+
+# One try at a call. Its arguments are the call's retries and the world's epoch.
+Attempt = Callable[[Retries, str], Result]
 
 
-class Host(NamedTuple):
-    """What a world needs of its client."""
+class ClientState(NamedTuple):
+    """The parts of a client that its worlds use."""
 
     transport: Transport
     uploads: Mapping[str, Request]
     retry: float
 
 
-def _empty_senses() -> dict[str, TrackedSets]:
-    return {sense: TrackedSets() for sense in _SENSES}
-
-
 def _means_lost(error: SightlineError) -> bool:
-    """The daemon lacks the world or has a stale copy. An unknown id has a path."""
+    """Whether the daemon lacks the world or has a stale copy.
+
+    An unknown id is also not_found, but that error has a path.
+    """
     return isinstance(error, ConflictError) or (isinstance(error, NotFoundError) and not error.path)
 
 
-def _packed_tick(tick: Fields) -> Body:
+def _packed_tick_body(tick: Fields) -> Body:
     packer = Packer()
     place = {name: packer.add(column) for name, column in (tick.get("place") or {}).items()}
     return packer.body({**tick, "place": place} if place else tick)
 
 
 class World(Scene):
-    """A live world that outlasts its daemon; Client.create_world makes one.
+    """A live world that survives the loss of its daemon. Client.create_world makes one.
 
     Calls from several threads take turns. A tick that raises has not happened.
 
@@ -54,7 +60,7 @@ class World(Scene):
 
     def __init__(
         self,
-        host: Host,
+        client: ClientState,
         name: str,
         setup: WorldSetup,
         retry: float,
@@ -62,30 +68,31 @@ class World(Scene):
         on_rebuild: Optional[Callable[[], object]],
     ) -> None:
         self.name = name
-        self._host = host
+        self._transport = client.transport
         self._retry = duration("retry", retry)
         replay = None if replay is None else duration("replay", replay)
         self._on_rebuild = on_rebuild
-        self._turn = PerProcessLock()
+        self._lock = PerProcessLock()
         # The process that ticks the world, and so may rebuild it. None in a pickled copy.
-        self._writer: Optional[int] = os.getpid()
+        self._writer_pid: Optional[int] = os.getpid()
         self._has_ticked = False
         self._deleted = False
 
-        self._senses = _empty_senses()
-        self.sight: Sets = self._senses["sight"]
-        self.relevant: Sets = self._senses["relevant"]
-        self.sensors: Sets = self._senses["sensors"]
-        # The daemon's sets, from a rebuild until the next tick tells the game of any difference.
-        self._rebuilt: Optional[dict[str, TrackedSets]] = None
+        self._sets = empty_world_sets()
+        self.sight: Sets = self._sets["sight"]
+        self.relevant: Sets = self._sets["relevant"]
+        self.sensors: Sets = self._sets["sensors"]
+        # The daemon's sets after a rebuild, until the next tick tells the game how they differ.
+        self._rebuilt_sets: Optional[WorldSets] = None
 
-        # Names the daemon's copy; None once that copy is known to be lost.
+        # Identifies the daemon's copy of the world. None once that copy is lost.
         self._epoch: Optional[str] = str(uuid.uuid4())
-        document = copy_of(dict(setup, epoch=self._epoch))
-        fields = plain_fields(document)
-        self._upload = host.uploads.get(fields.get("map", ""))
-        self._put(Retries(host.retry), document)
-        self._journal = Journal(fields, replay)
+        document = copy_document(dict(setup, epoch=self._epoch))
+        map_name = get_field(document, "map")
+        self._remote = RemoteWorld(client.transport, client.uploads, name, map_name)
+        self._remote.put(Retries(client.retry), document)
+        self._journal = Journal(document, replay)
+        self._snapshotter = Snapshotter(client.transport, name, self._journal)
 
     @property
     def last_tick(self) -> int:
@@ -94,99 +101,105 @@ class World(Scene):
 
     def tick(self, tick: Optional[Tick] = None) -> TickReply:
         """Applies the writes, answers the queries, and reports how each set changed."""
-        return typing.cast(TickReply, self._step(tick or {}, json_body))
+        return typing.cast(TickReply, self._send_tick(tick or {}, json_body))
 
     def tick_packed(self, tick: Optional[Tick] = None) -> PackedTickReply:
-        """The same for large worlds: `place` travels as binary, and changes come as columns."""
-        return typing.cast(PackedTickReply, self._step(tick or {}, _packed_tick))
+        """Does the same as `tick`, but faster for a large world.
+
+        The columns of `place` are sent as binary, and changes come back as columns.
+        """
+        return typing.cast(PackedTickReply, self._send_tick(tick or {}, _packed_tick_body))
 
     def delete(self) -> None:
         """Removes the world from the daemon. Later calls fail."""
-        with self._turn.current():
+        with self._lock.current():
             self._deleted = True
-            Retries(self._retry).run(self._host.transport.delete, ["worlds", self.name])
+            self._remote.delete(Retries(self._retry))
 
     def __getstate__(self) -> Fields:
         """A pickled world only answers queries, so it leaves behind what a rebuild needs."""
-        with self._turn.current():
+        with self._lock.current():
+            journal = Journal({"tick": self.last_tick}, None)
             return {
                 **vars(self),
-                "_writer": None,
-                "_host": self._host._replace(uploads={}),
-                "_upload": None,
-                "_journal": Journal({"tick": self.last_tick}, None),
+                "_writer_pid": None,
+                "_remote": RemoteWorld(self._transport, {}, self.name, None),
+                "_journal": journal,
+                "_snapshotter": Snapshotter(self._transport, self.name, journal),
                 "_on_rebuild": None,
-                **copy.deepcopy({name: getattr(self, name) for name in (*_SENSES, "_senses")}),
+                **copy.deepcopy({name: getattr(self, name) for name in (*SET_NAMES, "_sets")}),
             }
 
     def _ask(self, name: str, encode: Encode) -> Any:
-        def attempt(retries: Retries) -> Any:
-            body = encode({"epoch": self._epoch, "tick": self.last_tick})
-            reply = self._post(retries, name, body)
+        def attempt(retries: Retries, epoch: str) -> Any:
+            body = encode({"epoch": epoch, "tick": self.last_tick})
+            reply = self._remote.post(retries, name, body)
+            # A batch reports a stale copy in each item, and not in its status.
             for first in with_errors(reply[:1]) if isinstance(reply, list) else ():
                 if isinstance(first, ConflictError):
                     raise first
             return reply
 
-        with self._turn.current():
-            return self._persist(attempt)
+        with self._lock.current():
+            return self._with_recovery(attempt)
 
-    def _step(self, given: Mapping[str, Any], encode: Callable[[Fields], Body]) -> Any:
-        tick = copy_of_tick(given)
+    def _send_tick(self, given: Mapping[str, Any], encode: Callable[[Fields], Body]) -> Fields:
+        tick = copy_tick(given)
 
-        def attempt(retries: Retries) -> Any:
-            body = encode({**tick, "epoch": self._epoch, "tick": self.last_tick + 1})
-            reply = self._post(retries, "tick", body)
+        def attempt(retries: Retries, epoch: str) -> tuple[str, Body, Fields]:
+            body = encode({**tick, "epoch": epoch, "tick": self.last_tick + 1})
+            reply = self._remote.post(retries, "tick", body)
             if reply.get("reset") and self._has_ticked:
                 raise ConflictError("conflict", "a restart has cost the world its history")
-            return reply
+            return epoch, body, reply
 
-        with self._turn.current():
-            if self._writer is None:
+        with self._lock.current():
+            if self._writer_pid is None:
                 raise ConflictError("conflict", f"a pickled copy of {self.name} cannot tick")
-            self._writer = os.getpid()
-            reply = self._persist(attempt)
+            self._writer_pid = os.getpid()
+            self._snapshotter.before_tick(tick)
+            epoch, body, reply = self._with_recovery(attempt)
             with no_fork:
-                return self._accept(tick, reply)
+                self._has_ticked = True
+                self._journal.add_tick(tick, body)
+                self._update_sets(reply)
+                self._snapshotter.after_tick(epoch, len(body.content))
+            return {**reply, "results": with_errors(reply["results"])}
 
-    def _accept(self, tick: Fields, reply: Fields) -> Fields:
-        self._journal.record(writes_of(tick), [list(slid["position"]) for slid in reply["slid"]])
-        for sense, sets in self._senses.items():
-            if self._rebuilt:
-                reply[sense] = sets.adopt(self._rebuilt[sense], reply[sense])
+    def _update_sets(self, reply: Fields) -> None:
+        """After a rebuild this also rewrites the reply, to start from the sets the game knows."""
+        for name, sets in self._sets.items():
+            if self._rebuilt_sets:
+                reply[name] = sets.reconcile(self._rebuilt_sets[name], reply[name])
             else:
-                sets.apply(reply[sense])
-        self._rebuilt = None
-        self._has_ticked = True
-        return {**reply, "results": with_errors(reply["results"])}
+                sets.apply(reply[name])
+        self._rebuilt_sets = None
 
-    def _persist(self, attempt: Callable[[Retries], Any]) -> Any:
-        """Runs the attempt, rebuilding the world first whenever it turns out to be lost.
+    def _with_recovery(self, attempt: Attempt[Result]) -> Result:
+        """Runs the attempt, and rebuilds the world first whenever it turns out to be lost.
 
-        A tick that got no reply may have been applied. Then the next call's number does not fit,
-        and the rebuild takes that tick back.
+        A tick that got no reply may have been applied. The next call's tick number then
+        conflicts, and the rebuild undoes that tick.
         """
         if self._deleted:
             raise SightlineError("closed", f"the world {self.name} has been deleted")
-        retries = Retries(self._retry)
-        if self._writer != os.getpid():
-            return self._attempt_as_reader(attempt, retries)
+        retries = Retries(self._retry, on_failure=self._snapshotter.postpone)
+        if self._writer_pid != os.getpid():
+            return self._without_recovery(attempt, retries)
         while True:
             try:
-                if self._epoch is None:
-                    self._rebuild(retries)
-                return attempt(retries)
+                return attempt(retries, self._epoch or self._rebuild(retries))
             except SightlineError as error:
                 if not _means_lost(error):
                     raise
                 self._epoch = None
                 retries.pause(error)
 
-    def _attempt_as_reader(self, attempt: Callable[[Retries], Any], retries: Retries) -> Any:
-        """Never rebuilds the world: that would undo the ticks of the process that writes it."""
+    def _without_recovery(self, attempt: Attempt[Result], retries: Retries) -> Result:
+        """A copy in another process never rebuilds, since that would undo the writer's ticks."""
         try:
             if self._epoch is not None:
-                return attempt(retries)
+                return attempt(retries, self._epoch)
         except SightlineError as error:
             if not _means_lost(error):
                 raise
@@ -196,52 +209,21 @@ class World(Scene):
             "process got its copy; pass the world to the worker with each task",
         )
 
-    def _rebuild(self, retries: Retries) -> None:
-        # A new epoch marks every older copy as stale, on whichever daemon it lies.
-        epoch = str(uuid.uuid4())
-        setup, ticks = self._journal.restoration()
-        self._put(retries, {**setup, "epoch": epoch})
-
-        senses = _empty_senses()
-        first = self.last_tick - len(ticks) + 1
-        for number, writes in enumerate(ticks, first):
-            body = _packed_tick({**writes, "epoch": epoch, "tick": number})
-            reply = self._post(retries, "tick", body)
-            if reply.get("reset") and number > first:
-                raise ConflictError("conflict", "the daemon restarted during a rebuild")
-            for sense, sets in senses.items():
-                sets.apply(reply[sense])
+    def _rebuild(self, retries: Retries) -> str:
+        """Returns the new epoch."""
+        self._snapshotter.cancel()
+        replay = self._journal.replay()
+        if not replay:
+            cause = self._snapshotter.failure
+            raise SightlineError(
+                "lost",
+                f"the daemon has lost the world {self.name}, and there is no recent snapshot to "
+                f"rebuild it from, because GET kept failing: {cause or 'no reply'}",
+            ) from cause
+        epoch, sets = self._remote.rebuild(retries, replay)
         with no_fork:
             self._epoch = epoch
-            self._rebuilt = senses
+            self._rebuilt_sets = sets
         if self._on_rebuild:
             self._on_rebuild()
-
-    def _post(self, retries: Retries, action: str, body: Body) -> Any:
-        """Every retry sends the same bytes, so the daemon never applies a tick twice."""
-        request = Request("POST", ["worlds", self.name, action], body)
-        return retries.run(self._host.transport.send, request)
-
-    def _put(self, retries: Retries, setup: Fields) -> None:
-        """Stores the world on the map that it began with, and that too if the daemon lacks it."""
-        transport, upload = self._host.transport, self._upload
-
-        def put(fields: Fields) -> None:
-            retries.run(transport.send, Request("PUT", ["worlds", self.name], json_body(fields)))
-
-        if upload and upload != self._host.uploads.get(upload.route[1]):
-            # The name has since gone to another map. A world keeps its map, so any name will do.
-            route = ["maps", f"rebuild-{setup['epoch']}"]
-            retries.run(transport.send, upload._replace(route=route))
-            try:
-                put({**setup, "map": route[1]})
-            finally:
-                retries.run(transport.delete, route)
-            return
-        try:
-            put(setup)
-        except NotFoundError:
-            if not upload:
-                raise
-            retries.run(transport.send, upload)
-            put(setup)
+        return epoch

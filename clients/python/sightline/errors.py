@@ -1,11 +1,14 @@
-"""One class for each of the daemon's error codes, and for each way of getting no answer."""
+"""The error classes: one for each of the daemon's codes, and one for each way to get no reply."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 
 class SightlineError(Exception):
-    """The base of them all. `path` is a JSON Pointer to the fault in the request, or ""."""
+    """The base of every error that this client raises.
+
+    `path` is a JSON Pointer to the fault in the request, or "".
+    """
 
     def __init__(self, code: str, message: str, path: str = "") -> None:
         super().__init__(code, message, path)
@@ -42,11 +45,11 @@ class ConflictError(SightlineError):
 
 
 class TooLargeError(SightlineError):
-    """The request passes a limit on size or count."""
+    """The request exceeds a limit on size or count."""
 
 
 class TooExpensiveError(SightlineError):
-    """The answer would pass a limit on work or memory."""
+    """The answer would exceed a limit on work or memory."""
 
 
 class StorageError(SightlineError):
@@ -54,7 +57,7 @@ class StorageError(SightlineError):
 
 
 class BusyError(SightlineError):
-    """The daemon, or a proxy before it, was still busy when the time for retries ran out."""
+    """The daemon, or a proxy in front of it, was still busy when the time for retries ran out."""
 
     retry_after: float = 0
 
@@ -68,7 +71,7 @@ class TimedOutError(UnreachableError):
 
 
 class ProtocolError(SightlineError):
-    """The other end is not a daemon that we can talk to: a bad certificate, or a strange reply."""
+    """The server's certificate was refused, or its reply was not one of Sightline's."""
 
 
 _CLASSES: dict[str, type[SightlineError]] = {

@@ -1,0 +1,44 @@
+/** Copies the objects that a game sends, and reads their fields by name as the daemon does. */
+import { type Fields, isTypedArray, stringify } from "./codec.js";
+
+/** The daemon ignores letter case and underscores in the names of fields. */
+const normalizeName = (name: string): string => name.toLowerCase().replaceAll("_", "");
+
+/** Returns the field with this normalized name, or undefined if it is null or absent. */
+export function getField(object: unknown, name: string): unknown {
+  if (typeof object !== "object" || object === null) {
+    return undefined;
+  }
+  let found: unknown;
+  for (const [key, value] of Object.entries(object)) {
+    if (key.length >= name.length && normalizeName(key) === name) {
+      found = value ?? found;
+    }
+  }
+  return found;
+}
+
+/** Returns a shallow copy that lacks the fields with these normalized names. */
+export function without(fields: Fields, names: readonly string[]): Fields {
+  const kept = Object.entries(fields).filter(([name]) => !names.includes(normalizeName(name)));
+  return Object.fromEntries(kept);
+}
+
+/** Returns a deep copy, because the game may change its own objects while a call is waiting. */
+export const copyDocument = (document: object): Fields => JSON.parse(stringify(document)) as Fields;
+
+/** Returns a deep copy in which the columns of `place` are still typed arrays. */
+export function copyTick({ place, ...rest }: { place?: object }): Fields {
+  if (!place) {
+    return copyDocument(rest);
+  }
+  const columns = Object.entries(place);
+  const typed = columns.filter(([, column]) => isTypedArray(column));
+  const lists = columns.filter(([, column]) => !isTypedArray(column));
+  const copy = copyDocument({ ...rest, place: Object.fromEntries(lists) });
+  for (const [name, column] of typed) {
+    // Buffer overrides slice with a method that does not copy.
+    (copy.place as Fields)[name] = Uint8Array.prototype.slice.call(column);
+  }
+  return copy;
+}

@@ -1,0 +1,681 @@
+/**
+ * The types of requests and replies. Angles are degrees, and times are seconds.
+ * Generated from the OpenAPI document by clients/generator/generate_types.py. Do not edit.
+ */
+
+/** [x, y] or {x, y}. Three components need the client's `plane`. */
+export type Vector = readonly number[] | { x: number; y: number; z?: number };
+
+export type TypedShape = (
+  | { type: "point"; at: Vector }
+  | { type: "segment"; a: Vector; b: Vector }
+  | { type: "polyline"; points: readonly Vector[] }
+  | { type: "circle"; center: Vector; radius: number }
+  | { type: "capsule"; a: Vector; b: Vector; radius: number }
+  | { type: "box"; min: Vector; max: Vector }
+  | { type: "box"; center: Vector; size: Vector; angle?: number }
+  | { type: "polygon"; points: readonly Vector[]; holes?: readonly (readonly Vector[])[] }
+);
+
+/** Comes back as it was given; 1 and "1" differ. */
+export type Id = string | number;
+
+export type Channel = "sight" | "motion" | "shots";
+
+export interface WallProperties {
+  /** By default, its index among the walls. */
+  id?: Id;
+  blocks?: readonly Channel[];
+  /** An open door, which every query skips. */
+  open?: boolean;
+  /** Multiplies a ball's. */
+  restitution?: number;
+  /** For a segment or polyline: stops only what arrives from the side that (-dy, dx) points to. */
+  one_way?: boolean;
+}
+
+export type WallObject = TypedShape & WallProperties;
+
+export type Wall = WallObject | Vector | readonly Vector[];
+
+export type Shape = TypedShape | Vector | readonly Vector[];
+
+/** An angle, or a vector of any length but zero. */
+export type Direction = number | Vector;
+
+export interface Entity {
+  /** By default, its index among the entities. */
+  id?: Id;
+  position: Vector;
+  /** Makes it a disc. With no radius or shape it is a point. */
+  radius?: number;
+  /** Relative to the position. */
+  shape?: Shape;
+  /** Turns the shape. */
+  angle?: number;
+  /** Used by /reflect and /home. */
+  velocity?: Vector;
+  team?: Id;
+  layers?: readonly Id[];
+  facing?: Direction;
+  /** The whole width of its cone of view; or the quadrant that it faces. */
+  fov?: number | "quadrant";
+  /** How far it sees; unlimited by default. */
+  range?: number;
+  /** Within this distance it sees all round. */
+  near?: number;
+  /** Met only by a filter that names one of its layers. */
+  sensor?: boolean;
+}
+
+export interface SceneFields {
+  /** Added to the map's, for this query alone. Not in a world. */
+  walls?: readonly Wall[];
+  /** Not in a world. */
+  entities?: readonly (Entity | Vector)[];
+  /** Only in a world: the past time to rewind to. */
+  at?: number;
+}
+
+/**
+ * Chooses the entities that are searched. Without layers, /reflect and /move meet none, and the
+ * rest meet all but sensors.
+ */
+export interface Filter {
+  /** Keeps entities that have one of these. */
+  layers?: readonly Id[];
+  exclude?: readonly Id[];
+  exclude_teams?: readonly Id[];
+}
+
+/** A position, an entity, or the id of an entity in the scene. */
+export type Subject = Entity | Vector | Id;
+
+/** Asks whether the observer sees one target. */
+export interface TargetRequest extends SceneFields, Filter {
+  observer: Subject;
+  target: Subject;
+  /** Also say how much of a target shows. */
+  exposure?: boolean;
+}
+
+/** Asks whether the observer sees each of several targets. */
+export interface TargetsRequest extends SceneFields, Filter {
+  observer: Subject;
+  targets: readonly Subject[];
+  /** Also say how much of a target shows. */
+  exposure?: boolean;
+}
+
+/** Asks which of the scene's entities the observer sees. */
+export interface SeenRequest extends SceneFields, Filter {
+  observer: Subject;
+}
+
+/** Mirrors a velocity in a normal. */
+export interface MirrorRequest {
+  velocity: Vector;
+  normal: Vector;
+  /** The share of normal speed kept. */
+  restitution?: number;
+  /** The share of tangential speed lost. */
+  friction?: number;
+}
+
+/** Moves a bouncing ball for dt seconds. */
+export interface BallRequest extends SceneFields, Filter {
+  position: Subject;
+  velocity?: Vector;
+  dt: number;
+  radius?: number;
+  /** The gap to keep from what it meets. */
+  skin?: number;
+  max_bounces?: number;
+  /** The share of normal speed kept. */
+  restitution?: number;
+  /** The share of tangential speed lost. */
+  friction?: number;
+}
+
+/** Asks for the closest point of one shape. */
+export interface ClosestPointRequest extends SceneFields {
+  point: Subject;
+  shape: Shape | Entity | Id;
+}
+
+/** Asks for the closest entities or walls. */
+export interface NeighboursRequest extends SceneFields, Filter {
+  point: Subject;
+  /** The most to return. */
+  k?: number;
+  /** The greatest distance. */
+  range?: number;
+  of?: "entities" | "walls";
+  /** Keeps only what the point can see. */
+  visible?: boolean;
+}
+
+/** Compares two shapes. */
+export interface RelationRequest extends SceneFields {
+  a: Shape | Entity | Id;
+  b: Shape | Entity | Id;
+}
+
+/** Asks what overlaps one shape. */
+export interface AreaRequest extends SceneFields, Filter {
+  shape: Shape | Entity | Id;
+}
+
+/** Asks for every overlapping pair of entities. */
+export interface PairsRequest extends SceneFields, Filter {
+  pairs: true;
+}
+
+export interface Missile {
+  position: Vector;
+  /** Comes back as an angle. */
+  heading: Direction;
+  speed: number;
+  /** Degrees a second; unlimited by default. */
+  turn_rate?: number;
+  age?: number;
+  /** It flies straight until this age. */
+  lock_delay?: number;
+  hit_radius?: number;
+  /** The age at which it expires. */
+  lifetime?: number;
+  guidance?: "pursuit" | "lead" | "proportional";
+  /** The entity that it has locked. */
+  target?: Id;
+  /** An entity that it neither locks nor hits. */
+  owner?: Id;
+}
+
+/** Flies a missile for dt seconds. Send the reply's missile in the next request. */
+export interface HomeRequest extends SceneFields, Filter {
+  missile: Missile;
+  dt: number;
+  /** What to chase, in place of its lock. */
+  target?: Subject;
+  acquire?: "nearest" | "first";
+  /** Also return the path flown. */
+  path?: boolean;
+}
+
+/** Asks for every hit. It takes to, or direction and range. */
+export type CastAllRequest = SceneFields & Filter & {
+  from: Subject;
+  radius?: number;
+  shape?: Shape;
+  /** Which walls stop it. */
+  channel?: Channel;
+  all: true;
+} & (
+  | { to: Subject }
+  | { direction: Direction; range: number }
+);
+
+/** Asks for the first hit. It takes to, or direction and range. */
+export type CastRequest = SceneFields & Filter & {
+  from: Subject;
+  radius?: number;
+  shape?: Shape;
+  /** Which walls stop it. */
+  channel?: Channel;
+  all?: false;
+} & (
+  | { to: Subject }
+  | { direction: Direction; range: number }
+);
+
+/** Moves a body, sliding along walls that block motion. An entity's shape is the default. */
+export interface MoveRequest extends SceneFields, Filter {
+  position: Subject;
+  by: Vector;
+  radius?: number;
+  shape?: Shape;
+  /** The gap to keep from what it meets. */
+  skin?: number;
+}
+
+export interface ViewRequest extends SceneFields {
+  /** It must have a range. */
+  observer: Subject;
+  /** How closely arcs are drawn; by default a thousandth of the range. */
+  tolerance?: number;
+}
+
+export interface Watch extends Filter {
+  /** A target that is seen stays so out to here. */
+  lose_range?: number;
+  /** Seconds for which a lost target is kept. */
+  linger?: number;
+}
+
+export interface Cull extends Filter {
+  /** How far viewer and target might each move. */
+  margin: number;
+  /** By default, the entity's own. */
+  range?: number;
+  /** Seconds for which a lost target is kept. */
+  linger?: number;
+}
+
+export interface WorldEntity {
+  /** By default, its index among the entities. */
+  id?: Id;
+  position: Vector;
+  /** Makes it a disc. With no radius or shape it is a point. */
+  radius?: number;
+  /** Relative to the position. */
+  shape?: Shape;
+  /** Turns the shape. */
+  angle?: number;
+  /** Used by /reflect and /home. */
+  velocity?: Vector;
+  team?: Id;
+  layers?: readonly Id[];
+  facing?: Direction;
+  /** The whole width of its cone of view; or the quadrant that it faces. */
+  fov?: number | "quadrant";
+  /** How far it sees; unlimited by default. */
+  range?: number;
+  /** Within this distance it sees all round. */
+  near?: number;
+  /** Ticks report what it sees, in sight. */
+  watch?: boolean | Watch;
+  /** Ticks report what it could soon see, in relevant. */
+  cull?: false | Cull;
+  /** Ticks report what overlaps it, in sensors. */
+  sensor?: boolean | Filter;
+}
+
+export interface WorldSetup {
+  map?: string;
+  /** Walls of the map to leave out. */
+  remove_walls?: readonly Id[];
+  /** One with the id of a map's wall takes its place. */
+  walls?: readonly Wall[];
+  entities?: readonly (WorldEntity | Vector)[];
+  /** Seconds kept for rewinding. */
+  history?: number;
+  /** Idle seconds until it is dropped. */
+  ttl?: number;
+  tick?: number;
+  time?: number;
+}
+
+/** Fields that are left out keep their values. A new entity needs a position. */
+export interface EntityChange {
+  /** By default, its index among the entities. */
+  id: Id;
+  position?: Vector;
+  /** Makes it a disc. With no radius or shape it is a point. */
+  radius?: number;
+  /** Relative to the position. */
+  shape?: Shape;
+  /** Turns the shape. */
+  angle?: number;
+  /** Used by /reflect and /home. */
+  velocity?: Vector;
+  team?: Id;
+  layers?: readonly Id[];
+  facing?: Direction;
+  /** The whole width of its cone of view; or the quadrant that it faces. */
+  fov?: number | "quadrant";
+  /** How far it sees; unlimited by default. */
+  range?: number;
+  /** Within this distance it sees all round. */
+  near?: number;
+  /** Ticks report what it sees, in sight. */
+  watch?: boolean | Watch;
+  /** Ticks report what it could soon see, in relevant. */
+  cull?: false | Cull;
+  /** Ticks report what overlaps it, in sensors. */
+  sensor?: boolean | Filter;
+  /** Fields to put back to their defaults. */
+  unset?: readonly ("radius" | "shape" | "angle" | "velocity" | "team" | "layers" | "facing" | "fov" | "range" | "near" | "watch" | "cull" | "sensor")[];
+  /** It jumped, and passed nothing between. */
+  teleport?: boolean;
+}
+
+export interface Geometry {
+  /** Circles, capsules, boxes and polygons are solid. */
+  type?: "point" | "segment" | "polyline" | "circle" | "capsule" | "box" | "polygon";
+  /** Of a point. */
+  at?: Vector;
+  /** One end of a segment or capsule. */
+  a?: Vector;
+  /** The other end. */
+  b?: Vector;
+  /** Of a polyline, or a polygon wound either way. */
+  points?: readonly Vector[];
+  /** In a polygon. */
+  holes?: readonly (readonly Vector[])[];
+  /** Of a circle, or of a box that has a size. */
+  center?: Vector;
+  /** Of a circle or capsule. */
+  radius?: number;
+  /** A box's least corner. */
+  min?: Vector;
+  /** A box's greatest corner. */
+  max?: Vector;
+  /** A box's whole width and height. */
+  size?: Vector;
+  /** Turns a box about its center. */
+  angle?: number;
+}
+
+/** Fields that are left out keep their values. A new wall needs a shape. */
+export interface WallChange extends Geometry {
+  /** By default, its index among the walls. */
+  id: Id;
+  blocks?: readonly Channel[];
+  /** An open door, which every query skips. */
+  open?: boolean;
+  /** Multiplies a ball's. */
+  restitution?: number;
+  /** For a segment or polyline: stops only what arrives from the side that (-dy, dx) points to. */
+  one_way?: boolean;
+  /** Fields to put back to their defaults. */
+  unset?: readonly ("blocks" | "open" | "restitution" | "one_way" | "holes")[];
+}
+
+/** A flat list of numbers. A typed array is packed without conversion. */
+export type Column = readonly number[] | Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | Uint8Array;
+
+/**
+ * Moves many entities at once, by any of the three columns. Vectors lie flat: x0, y0, x1, y1 and so
+ * on.
+ */
+export interface Placement {
+  ids: readonly Id[] | Column;
+  positions?: Column;
+  facings?: Column;
+  velocities?: Column;
+}
+
+/** Moves an entity as /move would. */
+export interface Slide extends Filter {
+  id: Id;
+  by: Vector;
+  skin?: number;
+}
+
+/** The fields apply in the order in which they are listed here. */
+export interface TickFields {
+  /** The game's clock, which never goes back. History and linger need it. */
+  time?: number;
+  remove?: readonly Id[];
+  remove_walls?: readonly Id[];
+  upsert?: readonly EntityChange[];
+  upsert_walls?: readonly WallChange[];
+  place?: Placement;
+  slide?: readonly Slide[];
+  /** Return every row, with its whole set. */
+  full?: boolean;
+}
+
+export interface Grid {
+  /** A character for each cell. The first row has the least y. */
+  rows: readonly string[];
+  /** The characters that are solid. */
+  solid?: string;
+  cell?: number | Vector;
+  origin?: Vector;
+  /** Joins cells into seamless outlines. If false, each is a wall with the id "column,row". */
+  merge?: boolean;
+}
+
+export interface MapDocument {
+  walls?: readonly Wall[];
+  grid?: Grid;
+}
+
+/** Walls, a grid, or the content of a level file. */
+export type MapSource = MapDocument | string | Uint8Array;
+
+export interface Rewound {
+  /** If the query had one: the time used, within the history. */
+  at?: number;
+}
+
+export interface Sighting extends Rewound {
+  visible: boolean;
+  /** To the target's position. */
+  distance: number;
+  /** From the facing. */
+  angle: number;
+  /** The first that hides it. */
+  reason?: "range" | "fov" | "wall";
+  /** The nearest wall in the way. */
+  blocked_by?: Id;
+  /** How much of its angular width is seen. */
+  exposure?: number;
+}
+
+export interface Sightings extends Rewound {
+  results: Sighting[];
+}
+
+export interface Seen extends Rewound {
+  seen: Id[];
+}
+
+/** A vector as replies give it: [x, y]. */
+export type Point = [number, number];
+
+export interface Mirrored {
+  velocity: Point;
+}
+
+/** Names a wall or an entity. */
+export type Obstacle = (
+  | { wall: Id; entity?: undefined }
+  | { entity: Id; wall?: undefined }
+);
+
+export type Contact = Obstacle & {
+  normal: Point;
+};
+
+export type Bounce = Contact & {
+  /** From the start of the step. */
+  time: number;
+  /** The ball's centre. */
+  position: Point;
+  /** The place of contact. */
+  point: Point;
+};
+
+export interface Ball extends Rewound {
+  position: Point;
+  velocity: Point;
+  bounces: Bounce[];
+  /** The time not used when max_bounces ran out. */
+  remaining: number;
+}
+
+export interface ClosestPoint extends Rewound {
+  point: Point;
+  distance: number;
+  inside: boolean;
+  /** For a segment: 0 at a, and 1 at b. */
+  t?: number;
+}
+
+export interface Neighbour {
+  id: Id;
+  point: Point;
+  distance: number;
+}
+
+export interface Neighbours extends Rewound {
+  /** Closest first. */
+  nearest: Neighbour[];
+}
+
+export type Relation = Rewound & {
+  /** They meet, but do not overlap. */
+  touching: boolean;
+  distance: number;
+} & (
+  | { depth: number; normal: Point; overlap: true }
+  | { overlap: false; depth?: undefined; normal?: undefined }
+);
+
+export interface Occupants extends Rewound {
+  entities: Id[];
+  walls: Id[];
+}
+
+export interface Pairs extends Rewound {
+  /** Each pair once, in no set order. */
+  pairs: ([Id, Id])[];
+}
+
+/** The missile after the step, ready for the next request. */
+export interface FlownMissile {
+  position: Point;
+  heading: number;
+  speed: number;
+  /** Degrees a second; unlimited by default. */
+  turn_rate?: number;
+  age: number;
+  /** It flies straight until this age. */
+  lock_delay?: number;
+  hit_radius?: number;
+  /** The age at which it expires. */
+  lifetime?: number;
+  guidance?: "pursuit" | "lead" | "proportional";
+  /** The entity that it has locked. */
+  target?: Id;
+  /** An entity that it neither locks nor hits. */
+  owner?: Id;
+}
+
+/** The earliest straight shot at the missile's speed, from where it started. */
+export interface Intercept {
+  point: Point;
+  time: number;
+}
+
+export interface Flight extends Rewound {
+  missile: FlownMissile;
+  status: "flying" | "tracking" | "hit" | "wall" | "expired";
+  /** The entity hit or locked. */
+  target: Id | null;
+  /** How long it flew. */
+  time: number;
+  intercept: Intercept | null;
+  wall?: Id;
+  path?: Point[];
+}
+
+export type Hit = Contact & {
+  point: Point;
+  distance: number;
+  fraction: number;
+  /** It started inside this solid. */
+  inside: boolean;
+};
+
+export interface AllHits extends Rewound {
+  /** Nearest first. */
+  hits: Hit[];
+}
+
+export interface FirstHit extends Rewound {
+  hit: Hit | null;
+}
+
+export interface Movement extends Rewound {
+  position: Point;
+  contacts: Contact[];
+}
+
+export interface View extends Rewound {
+  polygon: Point[];
+  /** That of the true arcs, not of the polygon. */
+  area: number;
+}
+
+export interface MapWalls {
+  walls: WallObject[];
+}
+
+/** Null if there are no walls. */
+export interface Bounds {
+  min: Point;
+  max: Point;
+}
+
+export interface MapSummary {
+  name: string;
+  walls: number;
+  bounds: Bounds | null;
+}
+
+export interface StoredMap extends MapSummary {
+  warnings: string[];
+  /** Whether it is on disk. */
+  stored: boolean;
+}
+
+export interface WorldClock {
+  name: string;
+  tick: number;
+  time: number;
+}
+
+export interface WorldSummary extends WorldClock {
+  map?: string;
+  entities?: number;
+  walls?: number;
+}
+
+/** Names the entity or the team that a set belongs to. */
+export type Owner = (
+  | { entity: Id; team?: undefined }
+  | { team: Id; entity?: undefined }
+);
+
+/** How one set changed. What passed right through a sensor is in both lists. */
+export type Row = Owner & {
+  entered: Id[];
+  left: Id[];
+  /** The whole set, if the tick asked for full. */
+  seen?: Id[];
+};
+
+/** In a packed reply: (entity, other) pairs of numeric ids, and rows for the rest. */
+export interface PackedRows {
+  entered: Float64Array;
+  left: Float64Array;
+  rows: Row[];
+}
+
+export interface Slid extends Rewound {
+  position: Point;
+  contacts: Contact[];
+  id: Id;
+}
+
+export interface TickReplyFields {
+  tick: number;
+  /** Only on the world's first tick. */
+  reset?: true;
+  slid: Slid[];
+}
+
+/** Each query's forms as [request, reply], the most specific first. */
+export interface QueryForms {
+  visible: [[TargetRequest, Sighting], [TargetsRequest, Sightings], [SeenRequest, Seen]];
+  reflect: [[MirrorRequest, Mirrored], [BallRequest, Ball]];
+  nearest: [[ClosestPointRequest, ClosestPoint], [NeighboursRequest, Neighbours]];
+  overlap: [[RelationRequest, Relation], [AreaRequest, Occupants], [PairsRequest, Pairs]];
+  home: [[HomeRequest, Flight]];
+  cast: [[CastAllRequest, AllHits], [CastRequest, FirstHit]];
+  move: [[MoveRequest, Movement]];
+  view: [[ViewRequest, View]];
+}
