@@ -97,6 +97,16 @@ static size_t split_by_bit(uint32_t *items, size_t count, uint32_t bit)
 }
 
 /* Splits by the highest bit in which the items differ, so no input takes it more than 32 deep. */
+static int compare_keys(const void *a, const void *b)
+{
+    return SL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void sl_sort_keys(uint64_t *keys, size_t count)
+{
+    sl_sort(keys, count, sizeof *keys, compare_keys);
+}
+
 void sl_sort_indices(uint32_t *items, size_t count) /* NOLINT(misc-no-recursion) */
 {
     if (count <= LONGEST_INSERTION_SORT) {

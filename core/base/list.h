@@ -48,6 +48,7 @@ typedef struct sl_ordering {
 /* Takes up to SL_MOST_KEYS keys. Returns false, and no useful order, if two are equal. */
 bool sl_order_keys(sl_ordering *ordering, size_t count);
 
+void sl_sort_keys(uint64_t *keys, size_t count);
 void sl_sort_indices(uint32_t *items, size_t count);
 bool sl_sorted_indices_have(sl_indices sorted, uint32_t index);
 

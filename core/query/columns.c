@@ -42,10 +42,10 @@ static void weigh_crossing(const sl_edge *edge, uint32_t number, ray_group *grou
 }
 
 /* Takes one lane of every entry in turn, so that the edges are fetched side by side. */
-static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *group)
+static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, bool all_block,
+                            ray_group *group)
 {
     const sl_edge *edges[SL_MOST_CROSSINGS];
-    bool all_block = sl_all_edges_block(scene, sieve->index, group->channel);
     for (size_t count = sieve->crossing_count; count > 0;) {
         for (size_t i = 0; i < count; i++) {
             edges[i] =
@@ -68,11 +68,11 @@ static void weigh_crossings(const sl_scene *scene, sl_sieve *sieve, ray_group *g
     }
 }
 
-static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_edge_grid *index,
+static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_wall_group *walls,
                         ray_group *group)
 {
     sl_sieve sieve;
-    sieve.index = index;
+    sieve.index = &walls->set->grid;
     sieve.rays = group->numbers;
     sieve.ray_count = group->count;
     sieve.wants_first = group->wants_first;
@@ -80,8 +80,9 @@ static void sieve_walls(sl_context *context, const sl_scene *scene, const sl_edg
     for (uint32_t i = 0; i < group->count; i++) {
         group->unsure[i] |= sieve.unsure[i];
     }
-    if (group->wants_first || !sl_all_edges_block(scene, index, group->channel)) {
-        weigh_crossings(scene, &sieve, group);
+    bool all_block = sl_all_edges_block(walls, group->channel);
+    if (group->wants_first || !all_block) {
+        weigh_crossings(scene, &sieve, all_block, group);
         return;
     }
     for (uint32_t i = 0; i < sieve.crossing_count; i++) {
@@ -107,13 +108,12 @@ static void settle_group(sl_context *context, const sl_scene *scene, ray_group *
         group->fractions[i] = INFINITY;
         group->unsure[i] = false;
     }
-    const sl_edge_grid *indexes[] = {&scene->map->grid, &scene->added->grid};
-    for (size_t i = 0; i < 2; i++) {
-        if (indexes[i]->grids) {
-            sieve_walls(context, scene, indexes[i], group);
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        if (scene->groups[i].set->grid.grids) {
+            sieve_walls(context, scene, &scene->groups[i], group);
         }
     }
-    bool has_polygons = sl_scene_has_polygons(scene);
+    bool has_polygons = scene->has_polygons;
     for (uint32_t i = 0; i < group->count && !sl_failed(context); i++) {
         sl_ray ray = ray_at(group->numbers, i);
         if (group->unsure[i] || sl_same(ray.from, ray.to)) {

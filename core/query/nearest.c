@@ -245,8 +245,7 @@ static double useful_margin(const ring_search *search)
 static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
                                      const sl_nearest_query *query)
 {
-    size_t total =
-        query->of_walls ? scene->map->count + scene->added->count : scene->entities->count;
+    size_t total = query->of_walls ? scene->slot_count : scene->entities->count;
     ring_search search;
     search.context = context;
     search.scene = scene;

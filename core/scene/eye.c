@@ -23,9 +23,8 @@ sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *
                         : sl_unit(observer->facing);
     sl_vec cone_edge =
         all_round || observer->quadrant ? (sl_vec){0, 0} : cone_edge_for(context, half);
-    sl_site site = sl_scene_has_polygons(scene)
-                       ? sl_survey(context, scene, SL_SIGHT, observer->position)
-                       : (sl_site){0};
+    sl_site site = scene->has_polygons ? sl_survey(context, scene, SL_SIGHT, observer->position)
+                                       : (sl_site){0};
     return (sl_eye){
         .scene = scene,
         .position = observer->position,

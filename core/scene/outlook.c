@@ -72,16 +72,16 @@ void sl_keep_selected(sl_outlook *outlook, const sl_selector *selector)
 }
 
 /* Of the edges from `first` on, keeps those that block the eye. Returns whether any is round. */
-static bool keep_blocking(const sl_eye *eye, const sl_edge_grid *index, sl_near_edges *edges,
+static bool keep_blocking(const sl_eye *eye, const sl_wall_group *group, sl_near_edges *edges,
                           size_t first)
 {
-    if (sl_all_edges_block(eye->scene, index, SL_SIGHT)) {
+    if (sl_all_edges_block(group, SL_SIGHT)) {
         return false;
     }
     bool any_is_round = false;
     size_t kept = first;
     for (size_t i = first; i < edges->count; i++) {
-        const sl_edge *edge = sl_edge_at(index, edges->places[i]);
+        const sl_edge *edge = sl_edge_at(&group->set->grid, edges->places[i]);
         if (sl_edge_blocks(eye->scene, edge, SL_SIGHT) &&
             (!edge->one_way || sl_side(edge->a, edge->b, eye->position) > 0)) {
             any_is_round |= edge->radius > 0;
@@ -115,42 +115,49 @@ static bool make_room_for_edges(sl_context *context, size_t blocks, sl_near_edge
 }
 
 /* Appends the edges of the runs that block the eye. Returns whether any is round. */
-static bool add_runs(const sl_outlook *outlook, const sl_edge_grid *index, const sl_edge_runs *runs,
-                     sl_near_edges *edges)
+static bool add_runs(const sl_outlook *outlook, const sl_wall_group *group,
+                     const sl_edge_runs *runs, sl_near_edges *edges)
 {
     if (runs->blocks == 0) {
         return false;
     }
     size_t first = edges->count;
-    outlook->kernels->gather_edges(index, runs, &outlook->sector, edges);
-    return keep_blocking(outlook->eye, index, edges, first);
+    outlook->kernels->gather_edges(&group->set->grid, runs, &outlook->sector, edges);
+    return keep_blocking(outlook->eye, group, edges, first);
 }
 
 bool sl_gather_walls(sl_outlook *outlook, sl_bounds bounds)
 {
     sl_context *context = outlook->context;
-    const sl_edge_grid *map = &outlook->eye->scene->map->grid;
-    const sl_edge_grid *added = &outlook->eye->scene->added->grid;
+    const sl_scene *scene = outlook->eye->scene;
     size_t most = BLOCKS_WORTH_A_TARGET * outlook->targets.count + SPARE_BLOCKS;
-    sl_edge_run usual_room[USUAL_RUNS];
-    sl_edge_runs map_runs = {.list = {usual_room, 0, USUAL_RUNS}};
-    sl_edge_runs added_runs = {0};
+    sl_edge_run usual_room[SL_MAX_WALL_GROUPS][USUAL_RUNS];
+    sl_edge_runs runs[SL_MAX_WALL_GROUPS];
+    size_t blocks = 0;
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        const sl_edge_grid *index = &scene->groups[i].set->grid;
+        runs[i] = (sl_edge_runs){.list = {usual_room[i], 0, USUAL_RUNS}};
+        if (index->grids &&
+            !sl_edge_grid_runs(context, index, &outlook->sector, bounds, most, &runs[i])) {
+            return false;
+        }
+        blocks += runs[i].blocks;
+    }
     sl_near_edges edges;
-    if ((map->grids &&
-         !sl_edge_grid_runs(context, map, &outlook->sector, bounds, most, &map_runs)) ||
-        (added->grids &&
-         !sl_edge_grid_runs(context, added, &outlook->sector, bounds, most, &added_runs)) ||
-        !make_room_for_edges(context, map_runs.blocks + added_runs.blocks, &edges)) {
+    if (!make_room_for_edges(context, blocks, &edges)) {
         return false;
     }
-    bool has_round_edges = add_runs(outlook, map, &map_runs, &edges);
-    size_t map_edge_count = edges.count;
-    has_round_edges |= add_runs(outlook, added, &added_runs, &edges);
+    uint32_t group_ends[SL_MAX_WALL_GROUPS] = {0};
+    bool has_round_edges = false;
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        has_round_edges |= add_runs(outlook, &scene->groups[i], &runs[i], &edges);
+        group_ends[i] = (uint32_t)edges.count;
+    }
     if (edges.error > SL_LARGEST_SHADED * SL_EDGE_ERROR) {
         return false;
     }
     outlook->edges = edges;
-    outlook->map_edge_count = map_edge_count;
+    memcpy(outlook->group_ends, group_ends, sizeof group_ends);
     outlook->has_round_edges = has_round_edges;
     return true;
 }

@@ -15,8 +15,8 @@ typedef struct sl_outlook {
     sl_bounds bounds; /* of the sector */
     sl_near_discs targets;
     sl_near_edges edges;
-    size_t map_edge_count; /* the rest are the added walls' */
-    bool has_round_edges;  /* only their cores are among the edges */
+    uint32_t group_ends[SL_MAX_WALL_GROUPS]; /* where each wall group's edges end */
+    bool has_round_edges;                    /* only their cores are among the edges */
 } sl_outlook;
 
 /* Starts with every entity that may be in the eye's range and fov, and no walls. */
@@ -47,10 +47,11 @@ static inline const sl_disc *sl_outlook_target(const sl_outlook *outlook, size_t
 
 static inline const sl_edge *sl_outlook_edge(const sl_outlook *outlook, size_t edge)
 {
-    const sl_scene *scene = outlook->eye->scene;
-    const sl_edge_grid *index =
-        edge < outlook->map_edge_count ? &scene->map->grid : &scene->added->grid;
-    return sl_edge_at(index, outlook->edges.places[edge]);
+    size_t group = 0;
+    while (edge >= outlook->group_ends[group]) {
+        group++;
+    }
+    return sl_edge_at(&outlook->eye->scene->groups[group].set->grid, outlook->edges.places[edge]);
 }
 
 #endif

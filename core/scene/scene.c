@@ -3,28 +3,58 @@
 const sl_wall_set SL_NO_WALLS = {0};
 const sl_entity_set SL_NO_ENTITIES = {0};
 
-static const sl_scene EMPTY_SCENE = {
-    .map = &SL_NO_WALLS,
-    .added = &SL_NO_WALLS,
-    .entities = &SL_NO_ENTITIES,
-};
+static const sl_scene EMPTY_SCENE = {.entities = &SL_NO_ENTITIES};
 
-static bool add_walls(sl_context *context, sl_scene *scene, const sl_wall *walls, size_t count)
+sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count)
+{
+    sl_scene scene = {.groups = groups, .group_count = count, .entities = &SL_NO_ENTITIES};
+    for (uint32_t i = 0; i < count; i++) {
+        scene.slot_count += groups[i].set->count;
+        scene.has_hidden_walls |= groups[i].hidden != NULL;
+        scene.has_polygons |= groups[i].set->grid.holders != NULL;
+    }
+    return scene;
+}
+
+static const sl_wall_set *index_added_walls(sl_context *context, const sl_wall_set *map,
+                                            const sl_wall *walls, size_t count)
 {
     sl_wall_set *added = SL_RESULT(context, sl_wall_set, 1);
-    if (!added || !sl_wall_set_build(context, &context->results, added, walls, count,
-                                     scene->map->count, false)) {
-        return false;
+    if (!added ||
+        !sl_wall_set_build(context, &context->results, added, walls, count, map->count, false)) {
+        return NULL;
     }
     for (size_t i = 0; i < count; i++) {
-        if (sl_id_table_find(&scene->map->ids, added->walls[i].id) != SL_NOWHERE) {
+        if (sl_id_table_find(&map->ids, added->walls[i].id) != SL_NOWHERE) {
             sl_fail(context, SL_INVALID,
                     "the map already has a wall with the id %s; choose another",
                     sl_label(added->walls[i].id).text);
-            return sl_blame(context, "walls", i);
+            sl_blame(context, "walls", i);
+            return NULL;
         }
     }
-    scene->added = added;
+    return added;
+}
+
+static bool add_walls(sl_context *context, sl_scene *scene, const sl_scene_parts *parts)
+{
+    const sl_wall_set *map = parts->map ? &parts->map->set : &SL_NO_WALLS;
+    sl_wall_group *groups = SL_RESULT(context, sl_wall_group, 2);
+    if (!groups) {
+        return false;
+    }
+    uint32_t count = 0;
+    if (parts->map) {
+        groups[count++] = (sl_wall_group){.set = map};
+    }
+    if (parts->wall_count > 0) {
+        const sl_wall_set *added = index_added_walls(context, map, parts->walls, parts->wall_count);
+        if (!added) {
+            return false;
+        }
+        groups[count++] = (sl_wall_group){.set = added, .first_slot = map->count};
+    }
+    *scene = sl_scene_of_groups(groups, count);
     return true;
 }
 
@@ -43,12 +73,8 @@ sl_status sl_scene_create(sl_context *context, const sl_scene_parts *parts, cons
         return SL_OK;
     }
     sl_arena_mark mark = sl_begin(context);
-    sl_scene *made = sl_duplicate(context, &context->results, &EMPTY_SCENE, 1, sizeof *made);
-    if (made && parts->map) {
-        made->map = &parts->map->set;
-    }
-    if (made &&
-        (parts->wall_count == 0 || add_walls(context, made, parts->walls, parts->wall_count)) &&
+    sl_scene *made = SL_RESULT(context, sl_scene, 1);
+    if (made && add_walls(context, made, parts) &&
         (parts->entity_count == 0 ||
          add_entities(context, made, parts->entities, parts->entity_count))) {
         *scene = made;

@@ -1,9 +1,11 @@
 /*
- * The one scene type, whether inline, a map, a world or a rewound world: a shared map, a small
- * overlay of changes to it, and entities. It owns none of them.
+ * The one scene type, whether inline, a map, a world or a rewound world: groups of walls, and
+ * entities. A scene owns none of them.
  *
- * A wall's slot is its index in the map, or for an added wall the map's count plus its own index.
- * A changed map wall is hidden in the map and added again, with the rank of the one it replaces.
+ * Each group has an index of its own, so walls can be added without indexing the others again. The
+ * first group is the map. A wall's slot numbers it through all the groups. A wall is changed by
+ * hiding it and adding it to a later group with the same rank, which is its place in the order
+ * that results and ties follow.
  */
 #ifndef SL_SCENE_SCENE_H
 #define SL_SCENE_SCENE_H
@@ -11,11 +13,21 @@
 #include "scene/entity_set.h"
 #include "scene/wall_set.h"
 
+enum { SL_MAX_WALL_GROUPS = 12 };
+
+typedef struct sl_wall_group {
+    const sl_wall_set *set;
+    uint32_t first_slot;
+    const uint32_t *ranks;  /* rising, and below 2^31; NULL if each wall's rank is its slot */
+    const uint64_t *hidden; /* a bit for each wall, or NULL if none is hidden */
+} sl_wall_group;
+
 struct sl_scene {
-    const sl_wall_set *map;
-    const uint64_t *hidden; /* a bit for each of the map's walls, or NULL for none */
-    const sl_wall_set *added;
-    const uint32_t *ranks; /* each added wall's place in the order of all, or NULL for its slot */
+    const sl_wall_group *groups;
+    uint32_t group_count;
+    uint32_t slot_count;
+    bool has_hidden_walls;
+    bool has_polygons;
     const sl_entity_set *entities;
 };
 
@@ -23,23 +35,43 @@ struct sl_scene {
 extern const sl_wall_set SL_NO_WALLS;
 extern const sl_entity_set SL_NO_ENTITIES;
 
-static inline const sl_wall *sl_scene_wall(const sl_scene *scene, uint32_t slot)
+/* A scene of these groups, which it borrows, and no entities. */
+sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count);
+
+static inline const sl_wall_group *sl_group_of_slot(const sl_scene *scene, uint32_t slot)
 {
-    uint32_t in_map = scene->map->count;
-    return slot < in_map ? &scene->map->walls[slot] : &scene->added->walls[slot - in_map];
+    const sl_wall_group *group = scene->groups;
+    while (slot - group->first_slot >= group->set->count) {
+        group++;
+    }
+    return group;
 }
 
-/* Ranks are below 2^31. An owner that is not an added wall's slot is its own rank. */
+static inline const sl_wall *sl_scene_wall(const sl_scene *scene, uint32_t slot)
+{
+    const sl_wall_group *group = sl_group_of_slot(scene, slot);
+    return &group->set->walls[slot - group->first_slot];
+}
+
+/* An owner that is not a wall's slot is its own rank. */
 static inline uint32_t sl_wall_rank(const sl_scene *scene, uint32_t slot)
 {
-    uint32_t added = slot - scene->map->count;
-    return scene->ranks && added < scene->added->count ? scene->ranks[added] : slot;
+    if (slot >= scene->slot_count) {
+        return slot;
+    }
+    const sl_wall_group *group = sl_group_of_slot(scene, slot);
+    return group->ranks ? group->ranks[slot - group->first_slot] : slot;
+}
+
+static inline bool sl_group_hides(const sl_wall_group *group, uint32_t slot)
+{
+    uint32_t index = slot - group->first_slot;
+    return group->hidden && (group->hidden[index / 64] >> (index % 64) & 1);
 }
 
 static inline bool sl_wall_is_hidden(const sl_scene *scene, uint32_t slot)
 {
-    return scene->hidden && slot < scene->map->count &&
-           (scene->hidden[slot / 64] >> (slot % 64) & 1);
+    return scene->has_hidden_walls && sl_group_hides(sl_group_of_slot(scene, slot), slot);
 }
 
 /* `channel` is an sl_channel or SL_ANY_CLOSED_WALL, here and wherever walls are searched. */
@@ -48,21 +80,15 @@ static inline bool sl_edge_blocks(const sl_scene *scene, const sl_edge *edge, un
     return (edge->blocks & channel) && !sl_wall_is_hidden(scene, edge->owner);
 }
 
-/* Whether every edge of one of the scene's indexes is straight, and blocks from both sides. */
-static inline bool sl_all_edges_block(const sl_scene *scene, const sl_edge_grid *index,
-                                      unsigned channel)
+/* Whether every edge of the group is straight, and blocks from both sides. */
+static inline bool sl_all_edges_block(const sl_wall_group *group, unsigned channel)
 {
-    return (index->all_block & channel) && !scene->hidden;
-}
-
-static inline bool sl_scene_has_polygons(const sl_scene *scene)
-{
-    return scene->map->grid.holders || scene->added->grid.holders;
+    return (group->set->grid.all_block & channel) && !group->hidden;
 }
 
 static inline bool sl_scene_has_walls(const sl_scene *scene)
 {
-    return scene->map->count > 0 || scene->added->count > 0;
+    return scene->slot_count > 0;
 }
 
 #endif

@@ -348,12 +348,6 @@ static int compare_by_time(const void *a, const void *b)
     return order ? order : SL_COMPARE(first->rank, second->rank);
 }
 
-/* A key holds an impact's rank above its place in the list, so that sorting keys is stable. */
-static int compare_keys(const void *a, const void *b)
-{
-    return SL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                         const sl_leg *leg)
 {
@@ -365,10 +359,11 @@ sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, cons
     if (!keys || !sl_spend(context, 16 * all.count)) {
         return firsts;
     }
+    /* A key holds an impact's rank above its place in the list, which makes the sort stable. */
     for (size_t i = 0; i < all.count; i++) {
         keys[i] = (uint64_t)all.items[i].rank << 32 | i;
     }
-    sl_sort(keys, all.count, sizeof *keys, compare_keys);
+    sl_sort_keys(keys, all.count);
     for (size_t i = 0; i < all.count; i++) {
         const sl_impact *impact = &all.items[(uint32_t)keys[i]];
         sl_impact *last = firsts.count > 0 ? &firsts.items[firsts.count - 1] : NULL;

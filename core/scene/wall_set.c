@@ -38,6 +38,17 @@ static sl_edges make_edges(sl_context *context, sl_arena *arena, const sl_wall *
     return edges;
 }
 
+/* Makes the wall own all that it points to. */
+static bool keep_wall(sl_context *context, sl_arena *arena, sl_wall *wall)
+{
+    sl_bytes *attachment = &wall->attachment;
+    if (attachment->size > 0) {
+        attachment->data = sl_duplicate(context, arena, attachment->data, attachment->size, 1);
+    }
+    return !sl_failed(context) && sl_id_keep(context, arena, &wall->id) &&
+           sl_shape_keep(context, arena, &wall->shape);
+}
+
 bool sl_wall_set_build(sl_context *context, sl_arena *arena, sl_wall_set *set, const sl_wall *walls,
                        size_t count, uint32_t first_slot, bool keep)
 {
@@ -53,8 +64,7 @@ bool sl_wall_set_build(sl_context *context, sl_arena *arena, sl_wall_set *set, c
         if (wall->id.kind == SL_ID_NONE) {
             wall->id = sl_id_number(first_slot + i);
         }
-        if (keep && !(sl_id_keep(context, arena, &wall->id) &&
-                      sl_shape_keep(context, arena, &wall->shape))) {
+        if (keep && !keep_wall(context, arena, wall)) {
             return false;
         }
     }

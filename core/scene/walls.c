@@ -18,12 +18,46 @@ static void append_near(sl_context *context, const sl_scene *scene, const sl_wal
     }
 }
 
+/*
+ * Puts the edges of the walls outside the map in the order of their ranks, so that answers do not
+ * depend on how a world's walls happen to be grouped.
+ */
+static void order_by_rank(sl_context *context, const sl_scene *scene, sl_edges edges)
+{
+    if (scene->group_count <= 2) {
+        return;
+    }
+    size_t first = 0;
+    while (first < edges.count && edges.items[first].owner < scene->groups[1].first_slot) {
+        first++;
+    }
+    size_t count = edges.count - first;
+    if (count < 2) {
+        return;
+    }
+    uint64_t *keys = SL_SCRATCH(context, uint64_t, count);
+    const sl_edge *unordered =
+        sl_duplicate(context, &context->scratch, &edges.items[first], count, sizeof(sl_edge));
+    if (!keys || !unordered) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = (uint64_t)sl_wall_rank(scene, unordered[i].owner) << 32 | i;
+    }
+    sl_sort_keys(keys, count);
+    for (size_t i = 0; i < count; i++) {
+        edges.items[first + i] = unordered[(uint32_t)keys[i]];
+    }
+}
+
 sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
                        const sl_swath *swath)
 {
     sl_edges edges = {0};
-    append_near(context, scene, scene->map, channel, swath, &edges);
-    append_near(context, scene, scene->added, channel, swath, &edges);
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        append_near(context, scene, scene->groups[i].set, channel, swath, &edges);
+    }
+    order_by_rank(context, scene, edges);
     return edges;
 }
 
@@ -37,8 +71,9 @@ static bool wall_blocks(const sl_scene *scene, uint32_t slot, unsigned channel)
 sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
 {
     sl_site all = {0};
-    sl_edge_grid_locate(context, &scene->map->grid, point, &all.around, &all.through);
-    sl_edge_grid_locate(context, &scene->added->grid, point, &all.around, &all.through);
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        sl_edge_grid_locate(context, &scene->groups[i].set->grid, point, &all.around, &all.through);
+    }
     sl_site site = {.around.items = all.around.items, .through.items = all.through.items};
     for (size_t i = 0; i < all.around.count; i++) {
         if (wall_blocks(scene, all.around.items[i], channel)) {
@@ -50,6 +85,7 @@ sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, 
             site.through.items[site.through.count++] = all.through.items[i];
         }
     }
+    order_by_rank(context, scene, site.through);
     return site;
 }
 
@@ -157,7 +193,7 @@ sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsi
 bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,
                             sl_vec from, sl_vec to)
 {
-    if (!sl_scene_has_polygons(scene)) {
+    if (!scene->has_polygons) {
         return false;
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
@@ -177,17 +213,23 @@ bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned chann
 
 double sl_wall_spacing(const sl_scene *scene, sl_vec point)
 {
-    const sl_edge_grid *map = &scene->map->grid;
-    const sl_edge_grid *added = &scene->added->grid;
-    const sl_edge_grid *larger = map->edges.count > added->edges.count ? map : added;
-    return larger->edges.count > (size_t)4 * SL_LANES ? sl_edge_grid_spacing(larger, point)
-                                                      : INFINITY;
+    const sl_edge_grid *largest = &SL_NO_WALLS.grid;
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        const sl_edge_grid *index = &scene->groups[i].set->grid;
+        largest = index->edges.count >= largest->edges.count ? index : largest;
+    }
+    return largest->edges.count > (size_t)4 * SL_LANES ? sl_edge_grid_spacing(largest, point)
+                                                       : INFINITY;
 }
 
 sl_bounds sl_walls_bounds(const sl_scene *scene)
 {
-    const sl_grid *map = scene->map->grid.grids;
-    const sl_grid *added = scene->added->grid.grids;
-    return sl_bounds_join(map ? map->bounds : sl_no_bounds(),
-                          added ? added->bounds : sl_no_bounds());
+    sl_bounds bounds = sl_no_bounds();
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        const sl_grid *grid = scene->groups[i].set->grid.grids;
+        if (grid) {
+            bounds = sl_bounds_join(bounds, grid->bounds);
+        }
+    }
+    return bounds;
 }

@@ -1,4 +1,4 @@
-/* Searches of a scene's walls, over the map and the overlay together. Lists are scratch memory. */
+/* Searches of a scene's walls, over all of its groups. Lists are scratch memory. */
 #ifndef SL_SCENE_WALLS_H
 #define SL_SCENE_WALLS_H
 
@@ -24,10 +24,10 @@ uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec poin
 static inline void sl_walk_walls(sl_context *context, const sl_scene *scene, const sl_ray *ray,
                                  sl_edge_visitor *visit, void *state)
 {
-    double limit =
-        sl_edge_grid_walk(context, &scene->map->grid, ray->from, ray->to, 1, visit, state);
-    if (limit >= 0 && scene->added->count > 0) {
-        sl_edge_grid_walk(context, &scene->added->grid, ray->from, ray->to, limit, visit, state);
+    double limit = 1;
+    for (uint32_t i = 0; i < scene->group_count && limit >= 0; i++) {
+        limit = sl_edge_grid_walk(context, &scene->groups[i].set->grid, ray->from, ray->to, limit,
+                                  visit, state);
     }
 }
 

@@ -131,7 +131,7 @@ static void compare_sets(comparer *compare, const owned_sets *sets)
 static void compare_member(comparer *compare, uint32_t index, const sl_set *passers)
 {
     const sl_world *world = compare->draft->world;
-    const sl_set *sets = world->sets[compare->kind].of_members;
+    const sl_set *sets = world->storage->sets[compare->kind].of_members;
     owned_sets own = {.before = sl_earlier_set(compare->draft, compare->kind, index)};
     own.exists = sets && sets[index].items;
     if (own.exists) {
@@ -148,7 +148,7 @@ static void compare_member(comparer *compare, uint32_t index, const sl_set *pass
 SL_PREFETCHER prefetch_set(const sl_world *world, sl_sense_kind kind, uint32_t index)
 {
     enum { AHEAD = 4 };
-    const sl_set *sets = world->sets[kind].of_members;
+    const sl_set *sets = world->storage->sets[kind].of_members;
     if (sets && index + AHEAD < world->roster->count) {
         __builtin_prefetch(sets[index + AHEAD].items);
     }
@@ -158,7 +158,7 @@ static void compare_members(comparer *compare, const sl_set *passers)
 {
     const sl_draft *draft = compare->draft;
     const sl_roster *old = draft->before->roster;
-    const sl_set *before = draft->before->sets[compare->kind].of_members;
+    const sl_set *before = draft->before->storage->sets[compare->kind].of_members;
     uint32_t next = 0;
     for (uint32_t earlier = 0; earlier < old->count; earlier++) {
         prefetch_set(draft->before, compare->kind, earlier);
@@ -178,7 +178,7 @@ static void compare_members(comparer *compare, const sl_set *passers)
 
 static sl_set set_of_team(const sl_world *world, sl_sense_kind kind, sl_id id)
 {
-    const sl_set *sets = world->sets[kind].of_teams;
+    const sl_set *sets = world->storage->sets[kind].of_teams;
     uint32_t team = sl_id_table_find(&world->roster->team_ids, id);
     return sets && team != SL_NOWHERE ? sets[team] : (sl_set){0};
 }
@@ -217,7 +217,7 @@ bool sl_list_changes(const sl_draft *draft, sl_sense_kind kind, const sl_set *pa
 {
     sl_context *context = draft->context;
     size_t owner_count = draft->world->roster->sense_counts[kind];
-    if (owner_count == 0 && !draft->before->sets[kind].of_members) {
+    if (owner_count == 0 && !draft->before->storage->sets[kind].of_members) {
         return true;
     }
     comparer compare = {.draft = draft, .kind = kind};

@@ -17,7 +17,7 @@ bool sl_list_changes(const sl_draft *draft, sl_sense_kind kind, const sl_set *pa
 /* The set that the member's id had before the tick, in the indices of that world. */
 static inline sl_set sl_earlier_set(const sl_draft *draft, sl_sense_kind kind, uint32_t index)
 {
-    const sl_set *sets = draft->before->sets[kind].of_members;
+    const sl_set *sets = draft->before->storage->sets[kind].of_members;
     uint32_t earlier = sl_earlier_index(draft, index);
     return sets && earlier != SL_NOWHERE ? sets[earlier] : (sl_set){0};
 }

@@ -1,335 +1,343 @@
 #include "world/overlay.h"
 
-#include "world/same.h"
+enum {
+    /* A group that is not this many times larger than the new walls is merged with them. Up to 2^32
+     * edges then need fewer than SL_MAX_WALL_GROUPS groups. */
+    GROUP_RATIO = 8,
+    /* Indexing this many edges costs a tick less than one more group would cost its queries. */
+    SMALL_GROUP_EDGES = 32,
+    /* Removed walls leave gaps in the ranks. From here on the gaps are closed, to stay below 2^31.
+     */
+    RANK_LIMIT = 1 << 30,
+};
 
-typedef struct ranked_wall {
-    uint32_t rank;
-    bool is_dropped;
-    sl_wall wall;
-} ranked_wall;
+typedef struct walls_block {
+    sl_block block;
+    sl_wall_set set;
+} walls_block;
 
-/* An overlay being changed. `walls` starts with its added ones, in their order. */
-typedef struct editor {
-    sl_context *context;
-    const sl_overlay *old;
-    const sl_wall_set *base;
-    uint64_t *hidden;
-    SL_LIST(ranked_wall) walls;
-    bool has_changed;
-} editor;
+typedef struct hidden_block {
+    sl_block block;
+    uint64_t *bits;
+} hidden_block;
 
-static const sl_overlay NO_OVERLAY = {
-    .scene = {.map = &SL_NO_WALLS, .added = &SL_NO_WALLS, .entities = &SL_NO_ENTITIES}};
-
-static size_t words_for(uint32_t bits)
+static void release_group(const sl_group_storage *storage)
 {
-    return ((size_t)bits + 63) / 64;
+    sl_block_release(storage->walls_block);
+    sl_block_release(storage->hidden_block);
 }
 
-static void set_hidden(editor *edit, uint32_t slot, bool is_hidden)
-{
-    uint64_t bit = UINT64_C(1) << (slot % 64);
-    edit->hidden[slot / 64] = (edit->hidden[slot / 64] & ~bit) | (is_hidden ? bit : 0);
-}
-
-uint32_t sl_overlay_find(const sl_overlay *overlay, sl_id id)
-{
-    const sl_scene *scene = &overlay->scene;
-    uint32_t added = sl_id_table_find(&scene->added->ids, id);
-    if (added != SL_NOWHERE) {
-        return scene->map->count + added;
-    }
-    uint32_t slot = sl_id_table_find(&scene->map->ids, id);
-    return slot == SL_NOWHERE || sl_wall_is_hidden(scene, slot) ? SL_NOWHERE : slot;
-}
-
-static bool begin_edit(sl_context *context, const sl_overlay *old, editor *edit)
-{
-    const sl_scene *scene = &old->scene;
-    size_t words = words_for(scene->map->count);
-    *edit = (editor){.context = context, .old = old, .base = scene->map};
-    edit->hidden = scene->hidden ? sl_duplicate(context, &context->scratch, scene->hidden, words, 8)
-                                 : sl_allocate_zeroed(context, &context->scratch, words, 8);
-    for (uint32_t i = 0; i < scene->added->count && sl_spend(context, 2); i++) {
-        uint32_t rank = sl_wall_rank(scene, scene->map->count + i);
-        SL_PUSH(context, &edit->walls, (ranked_wall){rank, false, scene->added->walls[i]});
-    }
-    return sl_spend(context, words / 8) && edit->hidden;
-}
-
-/* As sl_overlay_find, but not a wall that this edit has removed. */
-static uint32_t find_remaining(const editor *edit, sl_id id)
-{
-    uint32_t slot = sl_overlay_find(edit->old, id);
-    if (slot < edit->base->count) {
-        return edit->hidden[slot / 64] >> (slot % 64) & 1 ? SL_NOWHERE : slot;
-    }
-    size_t own = slot - edit->base->count;
-    return own < edit->walls.count && !edit->walls.items[own].is_dropped ? slot : SL_NOWHERE;
-}
-
-static void remove_walls(editor *edit, sl_id_list ids)
-{
-    for (size_t i = 0; i < ids.count; i++) {
-        uint32_t slot = find_remaining(edit, ids.items[i]);
-        if (slot < edit->base->count) {
-            set_hidden(edit, slot, true);
-        } else if (slot != SL_NOWHERE) {
-            edit->walls.items[slot - edit->base->count].is_dropped = true;
-        }
-        edit->has_changed |= slot != SL_NOWHERE;
-    }
-}
-
-/* Puts the wall in place of the one in the slot, or with SL_NOWHERE after all others. */
-static void put_wall(editor *edit, uint32_t slot, const sl_wall *wall)
-{
-    uint32_t in_base = edit->base->count;
-    if (slot != SL_NOWHERE && sl_same_wall(wall, sl_scene_wall(&edit->old->scene, slot))) {
-        return;
-    }
-    edit->has_changed = true;
-    if (slot == SL_NOWHERE) {
-        uint32_t rank = in_base + (uint32_t)edit->walls.count;
-        SL_PUSH(edit->context, &edit->walls, (ranked_wall){rank, false, *wall});
-    } else if (slot < in_base) {
-        set_hidden(edit, slot, true);
-        SL_PUSH(edit->context, &edit->walls, (ranked_wall){slot, false, *wall});
-    } else {
-        ranked_wall *own = &edit->walls.items[slot - in_base];
-        own->wall = *wall;
-        /* A door that is shut again goes back to being the base's. */
-        if (own->rank < in_base && sl_same_wall(wall, &edit->base->walls[own->rank])) {
-            own->is_dropped = true;
-            set_hidden(edit, own->rank, false);
-        }
-    }
-}
-
-static void release_base(void *block)
+static void release_parts(void *block)
 {
     sl_overlay *overlay = block;
     sl_map_release(overlay->map);
-    sl_block_release(overlay->foundation);
+    for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
+        release_group(&overlay->storage[i]);
+    }
 }
 
-/* An overlay that changes nothing about the base: the map, the foundation or neither. */
-static sl_overlay *create_bare(sl_context *context, sl_meter *meter, sl_map *map,
-                               const sl_overlay *foundation)
+/* Takes over the reference to the block. */
+static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *block,
+                       const uint32_t *ranks)
 {
-    sl_overlay *overlay = sl_block_create(context, meter, sizeof *overlay, 0, release_base);
-    if (overlay) {
-        overlay->map = sl_map_retain(map);
-        overlay->foundation = sl_block_retain(foundation);
-        overlay->scene = NO_OVERLAY.scene;
-        if (map || foundation) {
-            overlay->scene.map = map ? &map->set : &foundation->added;
-        }
-        overlay->wall_count = overlay->scene.map->count;
+    uint32_t index = overlay->scene.group_count;
+    overlay->groups[index] =
+        (sl_wall_group){.set = set, .first_slot = overlay->scene.slot_count, .ranks = ranks};
+    overlay->storage[index] = (sl_group_storage){
+        .walls_block = block, .live_walls = set->count, .live_edges = set->grid.edges.count};
+    overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
+}
+
+static walls_block *index_walls(sl_context *context, sl_meter *meter, const sl_wall *walls,
+                                size_t count, uint32_t first_slot)
+{
+    walls_block *block = sl_block_create(context, meter, sizeof *block, 0, NULL);
+    if (block && !sl_wall_set_build(context, &block->block.arena, &block->set, walls, count,
+                                    first_slot, true)) {
+        sl_block_release(block);
+        return NULL;
     }
+    return block;
+}
+
+sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map,
+                               const sl_wall *walls, size_t count)
+{
+    sl_overlay *overlay = sl_block_create(context, meter, sizeof *overlay, 0, release_parts);
+    if (!overlay) {
+        return NULL;
+    }
+    overlay->map = sl_map_retain(map);
+    if (map || count == 0) {
+        push_group(overlay, map ? &map->set : &SL_NO_WALLS, NULL, NULL);
+    } else {
+        const walls_block *block = index_walls(context, meter, walls, count, 0);
+        if (!block) {
+            sl_block_release(overlay);
+            return NULL;
+        }
+        push_group(overlay, &block->set, block, NULL);
+    }
+    overlay->next_rank = overlay->scene.slot_count;
     return overlay;
+}
+
+sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay)
+{
+    sl_overlay *copy =
+        sl_block_create(context, sl_meter_of(overlay), sizeof *copy, 0, release_parts);
+    if (!copy) {
+        return NULL;
+    }
+    copy->map = sl_map_retain(overlay->map);
+    copy->next_rank = overlay->next_rank;
+    for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
+        copy->groups[i] = overlay->groups[i];
+        copy->storage[i] = overlay->storage[i];
+        sl_block_retain(copy->storage[i].walls_block);
+        sl_block_retain(copy->storage[i].hidden_block);
+    }
+    copy->scene = sl_scene_of_groups(copy->groups, overlay->scene.group_count);
+    return copy;
+}
+
+/* Gives the group a copy of its hidden bits that no other overlay shares. */
+static bool copy_hidden_bits(sl_context *context, sl_overlay *overlay, size_t index)
+{
+    sl_wall_group *group = &overlay->groups[index];
+    size_t words = ((size_t)group->set->count + 63) / 64;
+    hidden_block *block = sl_block_create(context, sl_meter_of(overlay), sizeof *block,
+                                          sl_room_for(words, sizeof(uint64_t)), NULL);
+    if (!block) {
+        return false;
+    }
+    sl_arena *arena = &block->block.arena;
+    block->bits = group->hidden
+                      ? sl_duplicate(context, arena, group->hidden, words, sizeof(uint64_t))
+                      : sl_allocate_zeroed(context, arena, words, sizeof(uint64_t));
+    sl_block_release(overlay->storage[index].hidden_block);
+    overlay->storage[index].hidden_block = block;
+    group->hidden = block->bits;
+    overlay->scene.has_hidden_walls = true;
+    return sl_spend(context, words / 8);
+}
+
+bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *original,
+                     uint32_t slot, bool is_hidden)
+{
+    const sl_wall_group *group = sl_group_of_slot(&copy->scene, slot);
+    size_t index = (size_t)(group - copy->groups);
+    sl_group_storage *storage = &copy->storage[index];
+    if (storage->hidden_block == original->storage[index].hidden_block &&
+        !copy_hidden_bits(context, copy, index)) {
+        return false;
+    }
+    uint32_t wall = slot - group->first_slot;
+    uint64_t *word = &((const hidden_block *)storage->hidden_block)->bits[wall / 64];
+    uint64_t bit = UINT64_C(1) << (wall % 64);
+    size_t edges = sl_shape_edge_count(&group->set->walls[wall].shape);
+    if (is_hidden) {
+        *word |= bit;
+        storage->live_walls--;
+        storage->live_edges -= edges;
+    } else {
+        *word &= ~bit;
+        storage->live_walls++;
+        storage->live_edges += edges;
+    }
+    return true;
+}
+
+/* Searches are quicker in a base that hides nothing, as when every door is shut again. */
+static void drop_unused_hidden_bits(sl_overlay *overlay)
+{
+    sl_group_storage *base = &overlay->storage[0];
+    if (base->live_walls == overlay->groups[0].set->count) {
+        sl_block_release(base->hidden_block);
+        base->hidden_block = NULL;
+        overlay->groups[0].hidden = NULL;
+    }
+}
+
+/* The lowest group above the base that is mostly hidden walls, or else the count of groups. */
+static uint32_t first_wasteful_group(const sl_overlay *overlay)
+{
+    uint32_t index = 1;
+    while (index < overlay->scene.group_count &&
+           2 * overlay->storage[index].live_edges >= overlay->groups[index].set->grid.edges.count) {
+        index++;
+    }
+    return index;
+}
+
+/* How many groups stay as they are. The rest are merged with the new walls. */
+static uint32_t count_kept_groups(const sl_overlay *overlay, sl_ranked_walls walls)
+{
+    uint32_t kept = overlay->next_rank < RANK_LIMIT ? first_wasteful_group(overlay) : 1;
+    size_t edges = 0;
+    for (size_t i = 0; i < walls.count; i++) {
+        edges += sl_shape_edge_count(&walls.items[i].wall->shape);
+    }
+    for (uint32_t i = kept; i < overlay->scene.group_count; i++) {
+        edges += overlay->storage[i].live_edges;
+    }
+    for (; kept > 1 && edges > 0; kept--) {
+        size_t below = overlay->groups[kept - 1].set->grid.edges.count;
+        if (below > SMALL_GROUP_EDGES && below > GROUP_RATIO * edges && kept < SL_MAX_WALL_GROUPS) {
+            break;
+        }
+        edges += overlay->storage[kept - 1].live_edges;
+    }
+    return kept;
 }
 
 static int compare_ranks(const void *a, const void *b)
 {
-    return SL_COMPARE(((const ranked_wall *)a)->rank, ((const ranked_wall *)b)->rank);
+    return SL_COMPARE(((const sl_ranked_wall *)a)->rank, ((const sl_ranked_wall *)b)->rank);
 }
 
-static bool keep_hidden(const editor *edit, sl_overlay *overlay)
+/* Appends the walls that are not hidden in the groups from `first` on, and sorts the whole list. */
+static void gather_by_rank(sl_context *context, const sl_overlay *overlay, uint32_t first,
+                           sl_ranked_walls *walls)
 {
-    size_t words = words_for(edit->base->count);
-    size_t count = 0;
-    for (size_t i = 0; i < words; i++) {
-        count += (size_t)__builtin_popcountll(edit->hidden[i]);
-    }
-    overlay->wall_count -= count;
-    if (count > 0) {
-        overlay->scene.hidden =
-            sl_duplicate(edit->context, &overlay->block.arena, edit->hidden, words, 8);
-    }
-    return !sl_failed(edit->context);
-}
-
-static bool keep_added(editor *edit, sl_overlay *overlay)
-{
-    sl_context *context = edit->context;
-    sl_arena *arena = &overlay->block.arena;
-    sl_wall *walls = SL_SCRATCH(context, sl_wall, edit->walls.count);
-    uint32_t *ranks = sl_allocate(context, arena, edit->walls.count, sizeof *ranks);
-    if (!walls || !ranks || !sl_spend(context, 32 * edit->walls.count)) {
-        return false;
-    }
-    sl_sort(edit->walls.items, edit->walls.count, sizeof(ranked_wall), compare_ranks);
-    uint32_t in_base = edit->base->count;
-    uint32_t count = 0;
-    for (size_t i = 0; i < edit->walls.count; i++) {
-        const ranked_wall *own = &edit->walls.items[i];
-        if (!own->is_dropped) {
-            ranks[count] = own->rank < in_base ? own->rank : in_base + count;
-            walls[count++] = own->wall;
-        }
-    }
-    overlay->scene.added = &overlay->added;
-    overlay->scene.ranks = ranks;
-    overlay->wall_count += count;
-    return count == 0 ||
-           sl_wall_set_build(context, arena, &overlay->added, walls, count, in_base, true);
-}
-
-static const sl_overlay *end_edit(editor *edit)
-{
-    if (sl_failed(edit->context)) {
-        return NULL;
-    }
-    if (!edit->has_changed) {
-        return sl_block_retain(edit->old);
-    }
-    sl_overlay *overlay =
-        create_bare(edit->context, sl_meter_of(edit->old), edit->old->map, edit->old->foundation);
-    if (overlay && !(keep_hidden(edit, overlay) && keep_added(edit, overlay))) {
-        sl_block_release(overlay);
-        return NULL;
-    }
-    return overlay;
-}
-
-/* The walls get an index that later overlays share, so that opening one door does not rebuild it.
- */
-static const sl_overlay *create_founded(sl_context *context, const sl_world_setup *setup)
-{
-    sl_overlay *foundation = create_bare(context, setup->meter, NULL, NULL);
-    const sl_overlay *overlay = NULL;
-    if (foundation && sl_wall_set_build(context, &foundation->block.arena, &foundation->added,
-                                        setup->walls, setup->wall_count, 0, true)) {
-        overlay = create_bare(context, setup->meter, NULL, foundation);
-    }
-    sl_block_release(foundation);
-    return overlay;
-}
-
-static void put_first_walls(editor *edit, const sl_wall *given, size_t count)
-{
-    sl_context *context = edit->context;
-    sl_wall *walls = sl_duplicate(context, &context->scratch, given, count, sizeof *walls);
-    for (size_t i = 0; walls && i < count; i++) {
-        if (walls[i].id.kind == SL_ID_NONE) {
-            walls[i].id = sl_id_number(edit->base->count + i);
-        }
-        if (!sl_check_wall(context, &walls[i])) {
-            sl_blame(context, "walls", i);
+    for (uint32_t index = first; index < overlay->scene.group_count; index++) {
+        const sl_wall_group *group = &overlay->groups[index];
+        if (!SL_RESERVE(context, walls, overlay->storage[index].live_walls)) {
             return;
         }
+        for (uint32_t i = 0; i < group->set->count; i++) {
+            if (!sl_group_hides(group, group->first_slot + i)) {
+                walls->items[walls->count++] =
+                    (sl_ranked_wall){group->ranks[i], &group->set->walls[i]};
+            }
+        }
     }
-    sl_id_table ids;
-    if (walls &&
-        sl_id_table_build(context, &context->scratch, &ids, walls, count, sizeof *walls, "walls")) {
-        for (size_t i = 0; i < count; i++) {
-            put_wall(edit, find_remaining(edit, walls[i].id), &walls[i]);
+    sl_sort(walls->items, walls->count, sizeof *walls->items, compare_ranks);
+}
+
+/* `walls` are all that lie above the base, in order. Those that replace a base wall keep its rank.
+ */
+static void close_rank_gaps(sl_overlay *overlay, sl_ranked_walls walls)
+{
+    uint32_t in_base = overlay->groups[0].set->count;
+    overlay->next_rank = in_base;
+    for (size_t i = 0; i < walls.count; i++) {
+        if (walls.items[i].rank >= in_base) {
+            walls.items[i].rank = overlay->next_rank++;
         }
     }
 }
 
-const sl_overlay *sl_overlay_create(sl_context *context, const sl_world_setup *setup)
+static bool push_ranked_group(sl_context *context, sl_overlay *overlay, sl_ranked_walls ranked)
 {
-    if (!setup->map && setup->wall_count > 0) {
-        return create_founded(context, setup);
-    }
-    const sl_overlay *bare = create_bare(context, setup->meter, setup->map, NULL);
-    const sl_overlay *overlay = NULL;
-    editor edit;
-    if (bare && begin_edit(context, bare, &edit)) {
-        remove_walls(&edit, setup->remove_walls);
-        put_first_walls(&edit, setup->walls, setup->wall_count);
-        overlay = end_edit(&edit);
-    }
-    sl_block_release(bare);
-    return overlay;
-}
-
-static sl_wall changed_wall(sl_wall wall, const sl_wall_change *change)
-{
-    const sl_wall *given = &change->wall;
-    unsigned fields = change->fields;
-    wall.id = given->id;
-    wall.shape = fields & SL_SET_WALL_SHAPE ? given->shape : wall.shape;
-    wall.blocks = fields & SL_SET_WALL_BLOCKS ? given->blocks : wall.blocks;
-    wall.open = fields & SL_SET_WALL_OPEN ? given->open : wall.open;
-    wall.restitution = fields & SL_SET_WALL_RESTITUTION ? given->restitution : wall.restitution;
-    wall.one_way = fields & SL_SET_WALL_ONE_WAY ? given->one_way : wall.one_way;
-    return wall;
-}
-
-static bool upsert_wall(editor *edit, const sl_wall_change *change)
-{
-    if (change->wall.id.kind == SL_ID_NONE) {
-        return sl_fail(edit->context, SL_INVALID, "a wall to upsert needs an id");
-    }
-    uint32_t slot = find_remaining(edit, change->wall.id);
-    if (slot == SL_NOWHERE && !(change->fields & SL_SET_WALL_SHAPE)) {
-        return sl_fail(edit->context, SL_INVALID,
-                       "the world has no wall with the id %s; to add one, give its shape",
-                       sl_label(change->wall.id).text);
-    }
-    sl_wall wall = changed_wall(slot == SL_NOWHERE ? sl_wall_of((sl_shape){0})
-                                                   : *sl_scene_wall(&edit->old->scene, slot),
-                                change);
-    if (!sl_check_wall(edit->context, &wall)) {
+    sl_wall *walls = SL_SCRATCH(context, sl_wall, ranked.count);
+    if (!walls || !sl_spend(context, 32 * ranked.count)) {
         return false;
     }
-    put_wall(edit, slot, &wall);
-    return !sl_failed(edit->context);
+    for (size_t i = 0; i < ranked.count; i++) {
+        walls[i] = *ranked.items[i].wall;
+    }
+    walls_block *block =
+        index_walls(context, sl_meter_of(overlay), walls, ranked.count, overlay->scene.slot_count);
+    uint32_t *ranks =
+        block ? sl_allocate(context, &block->block.arena, ranked.count, sizeof *ranks) : NULL;
+    if (!ranks) {
+        sl_block_release(block);
+        return false;
+    }
+    for (size_t i = 0; i < ranked.count; i++) {
+        ranks[i] = ranked.items[i].rank;
+    }
+    push_group(overlay, &block->set, block, ranks);
+    return true;
 }
 
-const sl_overlay *sl_overlay_change(sl_context *context, const sl_overlay *overlay,
-                                    const sl_tick *tick)
+bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls)
 {
-    if (tick->remove_walls.count == 0 && tick->upsert_wall_count == 0) {
-        return sl_block_retain(overlay);
+    uint32_t kept = count_kept_groups(copy, walls);
+    gather_by_rank(context, copy, kept, &walls);
+    if (kept == 1) {
+        close_rank_gaps(copy, walls);
     }
-    sl_id_table ids;
-    editor edit;
-    if (!sl_id_table_build(context, &context->scratch, &ids, tick->upsert_walls,
-                           tick->upsert_wall_count, sizeof(sl_wall_change), "upsert_walls") ||
-        !begin_edit(context, overlay, &edit)) {
-        return NULL;
+    /* The gathered walls stay valid, because the original overlay still holds their groups. */
+    for (uint32_t i = kept; i < copy->scene.group_count; i++) {
+        release_group(&copy->storage[i]);
     }
-    remove_walls(&edit, tick->remove_walls);
-    for (size_t i = 0; i < tick->upsert_wall_count; i++) {
-        if (!upsert_wall(&edit, &tick->upsert_walls[i])) {
-            sl_blame(context, "upsert_walls", i);
-            return NULL;
+    drop_unused_hidden_bits(copy);
+    copy->scene = sl_scene_of_groups(copy->groups, kept);
+    return !sl_failed(context) && (walls.count == 0 || push_ranked_group(context, copy, walls));
+}
+
+uint32_t sl_overlay_find(const sl_overlay *overlay, sl_id id)
+{
+    for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
+        const sl_wall_group *group = &overlay->groups[i];
+        uint32_t index = sl_id_table_find(&group->set->ids, id);
+        if (index != SL_NOWHERE && !sl_group_hides(group, group->first_slot + index)) {
+            return group->first_slot + index;
         }
     }
-    return end_edit(&edit);
+    return SL_NOWHERE;
+}
+
+size_t sl_overlay_wall_count(const sl_overlay *overlay)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
+        count += overlay->storage[i].live_walls;
+    }
+    return count;
+}
+
+size_t sl_overlay_own_edge_count(const sl_overlay *overlay)
+{
+    size_t count = 0;
+    for (uint32_t i = overlay->map ? 1 : 0; i < overlay->scene.group_count; i++) {
+        count += overlay->storage[i].live_edges;
+    }
+    return count;
+}
+
+size_t sl_overlay_bytes(const sl_overlay *overlay, const sl_overlay *other)
+{
+    size_t bytes = overlay == other ? 0 : sl_block_bytes(overlay);
+    for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
+        const sl_group_storage *own = &overlay->storage[i];
+        sl_group_storage shared =
+            other && i < other->scene.group_count ? other->storage[i] : (sl_group_storage){0};
+        bytes += own->walls_block == shared.walls_block ? 0 : sl_block_bytes(own->walls_block);
+        bytes += own->hidden_block == shared.hidden_block ? 0 : sl_block_bytes(own->hidden_block);
+    }
+    return bytes;
 }
 
 void sl_overlay_list(sl_context *context, const sl_overlay *overlay, bool on_map,
                      sl_wall_list *walls, sl_id_list *removed)
 {
-    const sl_scene *scene = &overlay->scene;
-    uint32_t in_base = scene->map->count;
-    uint32_t end = in_base + scene->added->count;
+    const sl_wall_group *base = &overlay->groups[0];
+    size_t shown_in_base = overlay->storage[0].live_walls;
     bool lists_base = !on_map || !overlay->map;
-    size_t hidden_count = end - overlay->wall_count;
+    sl_ranked_walls own = {0};
+    gather_by_rank(context, overlay, 1, &own);
     const sl_wall **items =
-        SL_RESULT(context, const sl_wall *, lists_base ? overlay->wall_count : end - in_base);
-    sl_id *ids = SL_RESULT(context, sl_id, hidden_count);
+        SL_RESULT(context, const sl_wall *, own.count + (lists_base ? shown_in_base : 0));
+    sl_id *ids = SL_RESULT(context, sl_id, base->set->count - shown_in_base);
     *walls = (sl_wall_list){items, 0};
     *removed = (sl_id_list){ids, 0};
-    if (!items || !ids || !sl_spend(context, end)) {
+    if (!items || !ids || !sl_spend(context, overlay->scene.slot_count)) {
         return;
     }
-    uint32_t added = in_base;
-    for (uint32_t slot = 0; slot < in_base; slot++) {
-        if (added < end && sl_wall_rank(scene, added) == slot) {
-            items[walls->count++] = sl_scene_wall(scene, added++);
-        } else if (lists_base && !sl_wall_is_hidden(scene, slot)) {
-            items[walls->count++] = sl_scene_wall(scene, slot);
-        } else if (!lists_base && sl_wall_is_hidden(scene, slot)) {
-            ids[removed->count++] = sl_scene_wall(scene, slot)->id;
+    size_t next = 0;
+    for (uint32_t slot = 0; slot < base->set->count; slot++) {
+        if (next < own.count && own.items[next].rank == slot) {
+            items[walls->count++] = own.items[next++].wall;
+        } else if (lists_base && !sl_group_hides(base, slot)) {
+            items[walls->count++] = &base->set->walls[slot];
+        } else if (!lists_base && sl_group_hides(base, slot)) {
+            ids[removed->count++] = base->set->walls[slot].id;
         }
     }
-    while (added < end) {
-        items[walls->count++] = sl_scene_wall(scene, added++);
+    while (next < own.count) {
+        items[walls->count++] = own.items[next++].wall;
     }
 }

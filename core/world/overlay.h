@@ -1,5 +1,12 @@
-/* A world's walls: a shared base, and the world's own changes to it. Ticks that change no wall
- * share one overlay. */
+/*
+ * A world's walls: a base, which is its map or else the walls that it was made with, and the
+ * world's changes on top of that.
+ *
+ * The changes are kept as a log-structured merge tree keeps its keys. The walls that a tick writes
+ * form a new group, which absorbs the groups below it until the next is several times larger. So
+ * there are few groups, a wall is indexed again only a few times in its life, and successive
+ * overlays share all but their smallest groups.
+ */
 #ifndef SL_WORLD_OVERLAY_H
 #define SL_WORLD_OVERLAY_H
 
@@ -8,23 +15,53 @@
 #include "scene/scene.h"
 #include "world/block.h"
 
-typedef struct sl_overlay sl_overlay;
-struct sl_overlay {
-    sl_block block;
-    sl_map *map;                  /* holds the base; or NULL */
-    const sl_overlay *foundation; /* without a map, its added walls are the base; or NULL */
-    sl_wall_set added;            /* in the order of their ranks */
-    sl_scene scene;               /* without entities */
-    size_t wall_count;
-};
+/* What holds one group's memory, and how much of the group is not hidden. */
+typedef struct sl_group_storage {
+    const void *walls_block;  /* NULL for a map or an empty base */
+    const void *hidden_block; /* NULL if no wall is hidden */
+    size_t live_walls, live_edges;
+} sl_group_storage;
 
-/* Each of these returns a new reference, or NULL, which fails the call. */
-const sl_overlay *sl_overlay_create(sl_context *context, const sl_world_setup *setup);
-const sl_overlay *sl_overlay_change(sl_context *context, const sl_overlay *overlay,
-                                    const sl_tick *tick);
+typedef struct sl_overlay {
+    sl_block block;
+    sl_map *map;                              /* or NULL */
+    sl_wall_group groups[SL_MAX_WALL_GROUPS]; /* the first is the base */
+    sl_group_storage storage[SL_MAX_WALL_GROUPS];
+    sl_scene scene;     /* of the groups in use, without entities */
+    uint32_t next_rank; /* for the next new wall */
+} sl_overlay;
+
+typedef struct sl_ranked_wall {
+    uint32_t rank;
+    const sl_wall *wall;
+} sl_ranked_wall;
+
+typedef SL_LIST(sl_ranked_wall) sl_ranked_walls;
+
+/* An overlay with only a base: the map, or else the walls. NULL fails the call. */
+sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map,
+                               const sl_wall *walls, size_t count);
+
+/* A copy that shares every group, for the two functions below to change. NULL fails the call. */
+sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay);
+
+/* Hides a wall of the copy, or shows a hidden one. `original` is the overlay that was copied. */
+bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *original,
+                     uint32_t slot, bool is_hidden);
+
+/* Adds the walls, which may be none, and merges groups as needed. This finishes the copy. */
+bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls);
 
 /* The wall's slot, or SL_NOWHERE. */
 uint32_t sl_overlay_find(const sl_overlay *overlay, sl_id id);
+
+size_t sl_overlay_wall_count(const sl_overlay *overlay);
+
+/* The edges of the walls that are not the map's. */
+size_t sl_overlay_own_edge_count(const sl_overlay *overlay);
+
+/* The memory that the overlay holds and `other` does not. `other` may be NULL. */
+size_t sl_overlay_bytes(const sl_overlay *overlay, const sl_overlay *other);
 
 /* See sl_world_walls. */
 void sl_overlay_list(sl_context *context, const sl_overlay *overlay, bool on_map,

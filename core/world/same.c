@@ -39,11 +39,18 @@ static bool same_shape(const sl_shape *first, const sl_shape *second)
            same_outline(first->outline, second->outline);
 }
 
+static bool same_bytes(sl_bytes first, sl_bytes second)
+{
+    return first.size == second.size &&
+           (first.size == 0 || memcmp(first.data, second.data, first.size) == 0);
+}
+
 bool sl_same_wall(const sl_wall *first, const sl_wall *second)
 {
     return same_id(first->id, second->id) && first->open == second->open &&
            first->blocks == second->blocks && first->one_way == second->one_way &&
-           first->restitution == second->restitution && same_shape(&first->shape, &second->shape);
+           first->restitution == second->restitution && same_shape(&first->shape, &second->shape) &&
+           same_bytes(first->attachment, second->attachment);
 }
 
 static bool same_filter(const sl_filter *first, const sl_filter *second)

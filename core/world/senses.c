@@ -238,7 +238,7 @@ static bool prepare(sensing *job)
 {
     sl_context *context = job->draft->context;
     sl_world *world = job->draft->world;
-    sl_arena *arena = &world->block.arena;
+    sl_arena *arena = &world->storage->block.arena;
     size_t count = world->roster->count;
     job->owners = list_owners(context, world, job->kind);
     size_t task_count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
@@ -279,7 +279,7 @@ static sl_set unite(sl_context *context, sl_world *world, const sl_sets *sets, u
             }
         }
     }
-    return has_set ? keep_indices(context, &world->block.arena, gathered) : (sl_set){0};
+    return has_set ? keep_indices(context, &world->storage->block.arena, gathered) : (sl_set){0};
 }
 
 static bool unite_teams(sl_context *context, sl_world *world, sl_sets *sets)
@@ -289,7 +289,8 @@ static bool unite_teams(sl_context *context, sl_world *world, sl_sets *sets)
         return true;
     }
     sl_indices gathered = {.items = SL_SCRATCH(context, uint32_t, roster->count)};
-    sets->of_teams = sl_allocate(context, &world->block.arena, roster->team_count, sizeof(sl_set));
+    sets->of_teams =
+        sl_allocate(context, &world->storage->block.arena, roster->team_count, sizeof(sl_set));
     for (uint32_t team = 0; gathered.items && sets->of_teams && team < roster->team_count; team++) {
         sets->of_teams[team] = unite(context, world, sets, team, gathered);
     }
@@ -303,7 +304,7 @@ bool sl_draft_sense(const sl_draft *draft, sl_sense_kind kind, const sl_set **pa
     }
     sensing job = {.draft = draft,
                    .kind = kind,
-                   .sets = &draft->world->sets[kind],
+                   .sets = &draft->world->storage->sets[kind],
                    .has_failed = ATOMIC_FLAG_INIT};
     if (!prepare(&job) || !run_tasks(&job)) {
         return false;

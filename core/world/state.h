@@ -21,25 +21,42 @@ typedef struct sl_sets {
 
 typedef struct sl_frame sl_frame;
 
+typedef struct sl_history_entry {
+    const sl_frame *frame;
+    size_t new_bytes; /* what the frame holds and the entry before it does not */
+} sl_history_entry;
+
 typedef struct sl_history {
     double seconds;
-    size_t most_bytes;
-    const sl_frame **frames; /* oldest first; the last is the present */
+    size_t max_bytes;
+    const sl_history_entry *entries; /* oldest first; the last is the present */
     size_t count;
-    size_t bytes;
+    size_t past_bytes; /* what dropping all but the last entry would free */
 } sl_history;
 
-struct sl_world {
+static inline const sl_frame *sl_latest_frame(const sl_history *history)
+{
+    return history->entries[history->count - 1].frame;
+}
+
+/* Holds the entities, their index and the sets, so that a world with less history can share them.
+ */
+typedef struct sl_world_storage {
     sl_block block;
+    sl_sets sets[SL_SENSE_KINDS];
+} sl_world_storage;
+
+struct sl_world {
+    sl_block block; /* holds only the history's entries */
     uint64_t tick;
     double time;
     bool has_ticked;
     const sl_overlay *overlay;
     const sl_roster *roster;
+    sl_world_storage *storage;
     sl_entity *entities; /* in the roster's order */
     sl_entity_set entity_set;
     sl_scene scene;
-    sl_sets sets[SL_SENSE_KINDS];
     sl_history history;
 };
 

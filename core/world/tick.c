@@ -2,6 +2,7 @@
 #include "world/changes.h"
 #include "world/history.h"
 #include "world/members.h"
+#include "world/wall_edits.h"
 
 static bool set_clock(const sl_draft *draft)
 {
@@ -30,7 +31,8 @@ static bool apply_writes(sl_draft *draft, sl_tick_report *report)
     if (!sl_draft_members(draft) || !set_clock(draft)) {
         return false;
     }
-    draft->world->overlay = sl_overlay_change(draft->context, draft->before->overlay, draft->tick);
+    draft->world->overlay =
+        sl_overlay_after_tick(draft->context, draft->before->overlay, draft->tick);
     if (!draft->world->overlay || !sl_draft_place(draft)) {
         return false;
     }

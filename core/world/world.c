@@ -1,19 +1,26 @@
 #include "geometry/check.h"
 #include "world/history.h"
 #include "world/same.h"
+#include "world/wall_edits.h"
 
 /* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
 enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof(sl_set) };
 
+static void release_sets(void *block)
+{
+    sl_world_storage *storage = block;
+    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
+        for (size_t i = 0; i < storage->sets[kind].arena_count; i++) {
+            sl_arena_clear(&storage->sets[kind].arenas[i], 0);
+        }
+    }
+}
+
 static void release_parts(void *block)
 {
     sl_world *world = block;
-    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        for (size_t i = 0; i < world->sets[kind].arena_count; i++) {
-            sl_arena_clear(&world->sets[kind].arenas[i], 0);
-        }
-    }
     sl_history_release(&world->history);
+    sl_block_release(world->storage);
     sl_block_release(world->roster);
     sl_block_release(world->overlay);
 }
@@ -27,11 +34,15 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
         return NULL;
     }
     size_t room = SPARE_ROOM + count * (sizeof(sl_entity) + SPARE_ROOM_PER_ENTITY);
-    sl_world *world = sl_block_create(context, meter, sizeof *world, room, release_parts);
+    sl_world *world = sl_block_create(context, meter, sizeof *world, 0, release_parts);
     if (!world) {
         return NULL;
     }
-    world->entities = sl_allocate(context, &world->block.arena, count, sizeof(sl_entity));
+    world->storage = sl_block_create(context, meter, sizeof *world->storage, room, release_sets);
+    if (world->storage) {
+        world->entities =
+            sl_allocate(context, &world->storage->block.arena, count, sizeof(sl_entity));
+    }
     if (!world->entities) {
         sl_block_release(world);
         return NULL;
@@ -44,8 +55,8 @@ bool sl_world_index(sl_context *context, sl_world *world)
     world->entity_set.ids = world->roster->ids;
     world->scene = world->overlay->scene;
     world->scene.entities = &world->entity_set;
-    return sl_entity_set_index(context, &world->block.arena, &world->entity_set, world->entities,
-                               world->roster->count);
+    return sl_entity_set_index(context, &world->storage->block.arena, &world->entity_set,
+                               world->entities, world->roster->count);
 }
 
 static bool add_members(sl_context *context, sl_world *world, const sl_world_setup *setup)
@@ -73,7 +84,7 @@ static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *s
     }
     world->tick = setup->tick;
     world->time = setup->time;
-    world->overlay = sl_overlay_create(context, setup);
+    world->overlay = sl_overlay_for_setup(context, setup);
     return world->overlay && add_members(context, world, setup) && sl_world_index(context, world) &&
            sl_history_begin(context, world, setup);
 }
@@ -86,6 +97,32 @@ sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_w
         sl_block_release(*world);
         *world = NULL;
     }
+    return sl_end(context, mark);
+}
+
+sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size_t bytes,
+                                sl_world **trimmed)
+{
+    sl_arena_mark mark = sl_begin(context);
+    /* The copy is small, and has no meter, because it is most needed when the meter refuses. */
+    sl_world *copy = sl_block_create(context, NULL, sizeof *copy, 0, release_parts);
+    if (copy) {
+        copy->tick = world->tick;
+        copy->time = world->time;
+        copy->has_ticked = world->has_ticked;
+        copy->overlay = sl_block_retain(world->overlay);
+        copy->roster = sl_block_retain(world->roster);
+        copy->storage = sl_block_retain(world->storage);
+        copy->entities = world->entities;
+        copy->entity_set = world->entity_set;
+        copy->scene = world->scene;
+        copy->scene.entities = &copy->entity_set;
+    }
+    if (copy && !sl_history_trim(context, copy, &world->history, bytes)) {
+        sl_block_release(copy);
+        copy = NULL;
+    }
+    *trimmed = copy;
     return sl_end(context, mark);
 }
 
@@ -106,12 +143,12 @@ const sl_scene *sl_world_scene(const sl_world *world)
 
 static size_t bytes_of(const sl_world *world)
 {
-    size_t bytes = sl_block_bytes(world) + sl_block_bytes(world->overlay) +
-                   sl_block_bytes(world->overlay->foundation) + sl_block_bytes(world->roster) +
-                   world->roster->trait_bytes + world->history.bytes;
+    size_t bytes = sl_block_bytes(world) + sl_block_bytes(world->storage) +
+                   sl_overlay_bytes(world->overlay, NULL) + sl_block_bytes(world->roster) +
+                   world->roster->trait_bytes + sl_history_bytes(&world->history);
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        for (size_t i = 0; i < world->sets[kind].arena_count; i++) {
-            bytes += world->sets[kind].arenas[i].bytes;
+        for (size_t i = 0; i < world->storage->sets[kind].arena_count; i++) {
+            bytes += world->storage->sets[kind].arenas[i].bytes;
         }
     }
     return bytes;
@@ -119,16 +156,15 @@ static size_t bytes_of(const sl_world *world)
 
 sl_world_summary sl_world_summarize(const sl_world *world)
 {
-    const sl_scene *scene = &world->scene;
-    size_t own_base_edges = world->overlay->map ? 0 : scene->map->grid.edges.count;
     return (sl_world_summary){
         .tick = world->tick,
         .time = world->time,
         .history = world->history.seconds,
         .member_count = world->roster->count,
-        .wall_count = world->overlay->wall_count,
-        .own_edge_count = own_base_edges + scene->added->grid.edges.count,
+        .wall_count = sl_overlay_wall_count(world->overlay),
+        .own_edge_count = sl_overlay_own_edge_count(world->overlay),
         .bytes = bytes_of(world),
+        .history_bytes = world->history.past_bytes,
     };
 }
 

@@ -19,6 +19,11 @@ typedef enum sl_channel {
     SL_ALL_CHANNELS = SL_SIGHT | SL_MOTION | SL_SHOTS,
 } sl_channel;
 
+typedef struct sl_bytes {
+    const void *data; /* a copy is aligned for any type */
+    size_t size;
+} sl_bytes;
+
 /* Start from sl_wall_of: a zeroed wall blocks nothing. */
 typedef struct sl_wall {
     sl_id id; /* when absent, its index, counted on from the map's walls */
@@ -27,6 +32,8 @@ typedef struct sl_wall {
     unsigned blocks;    /* sl_channel bits; with none, only overlap and nearest queries find it */
     bool open;          /* a door: blocks nothing while true */
     bool one_way;       /* a line that blocks only what comes from the side (-dy, dx) points to */
+    /* The caller's own note on the shape, which is copied, compared and replaced along with it. */
+    sl_bytes attachment;
 } sl_wall;
 
 /* Start from sl_entity_at: a zeroed entity has no facing, which is SL_INVALID. */

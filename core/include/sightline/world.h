@@ -68,6 +68,31 @@ const sl_scene *sl_world_scene(const sl_world *world);
 sl_status sl_world_rewind(sl_context *context, const sl_world *world, double *time,
                           const sl_scene **scene);
 
+/* All that lies within `radius` of a segment. The radius may be INFINITY. */
+typedef struct sl_area {
+    sl_vec from, to;
+    double radius;
+} sl_area;
+
+/*
+ * The same, but the scene may lack the entities that do not reach into the area; with NULL, all of
+ * them. For a query that stays within a small area, this is much cheaper than the whole scene.
+ */
+sl_status sl_world_rewind_area(sl_context *context, const sl_world *world, double *time,
+                               const sl_area *area, const sl_scene **scene);
+
+/* One entity as sl_world_rewind would have it, or NULL if it was not in the world then. */
+sl_status sl_world_rewind_entity(sl_context *context, const sl_world *world, double time, sl_id id,
+                                 const sl_entity **entity);
+
+/*
+ * Makes the same world with only as much of its newest history as fits in `bytes`. Releasing the
+ * original then frees the rest. This asks nothing of the meter, and later ticks keep history as
+ * before. The caller holds one reference.
+ */
+sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size_t bytes,
+                                sl_world **trimmed);
+
 typedef struct sl_world_summary {
     uint64_t tick;
     double time, history;
@@ -75,6 +100,7 @@ typedef struct sl_world_summary {
     size_t wall_count;
     size_t own_edge_count; /* of the walls that are not its map's */
     size_t bytes;          /* history included, its map not */
+    size_t history_bytes;  /* the part of that which sl_world_trim_history can free */
 } sl_world_summary;
 
 sl_world_summary sl_world_summarize(const sl_world *world);

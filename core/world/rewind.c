@@ -1,0 +1,256 @@
+/*
+ * Scenes of the past, made from the two frames around a time. Making an entity again and indexing
+ * it costs far more than looking at its position, so only those in the area asked for are made.
+ */
+#include "geometry/check.h"
+#include "world/frame.h"
+
+/* Widens an area by this share of the coordinates, far above any query's rounding. */
+#define AREA_SLACK 0x1p-30
+
+/* Two successive frames, and how far between them the time lies. */
+typedef struct moment {
+    const sl_frame *earlier, *later;
+    double share;
+    size_t later_page; /* where the search for the next member resumes, as members come in order */
+    uint32_t later_item;
+} moment;
+
+/* An area as a rectangle, which is quicker to test than a capsule. */
+typedef struct area_box {
+    sl_vec center;
+    sl_vec along; /* a unit vector */
+    double half_length, half_width;
+} area_box;
+
+/* A member of the earlier frame. */
+typedef struct member_place {
+    const sl_page *page;
+    uint32_t item;
+} member_place;
+
+typedef SL_LIST(member_place) member_places;
+
+static bool clamp_time(sl_context *context, const sl_world *world, double *time)
+{
+    const sl_history *history = &world->history;
+    if (!sl_check_number(context, "at", *time)) {
+        return false;
+    }
+    double oldest = history->count > 0 ? history->entries[0].frame->time : world->time;
+    *time = sl_clamp(*time, sl_max(oldest, world->time - history->seconds), world->time);
+    return true;
+}
+
+/* The time is within the history, and before the present. */
+static moment moment_at(const sl_history *history, double time)
+{
+    size_t low = 0;
+    for (size_t high = history->count - 1; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (history->entries[middle].frame->time <= time) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    const sl_frame *earlier = history->entries[low].frame;
+    const sl_frame *later = history->entries[low + 1].frame;
+    return (moment){.earlier = earlier,
+                    .later = later,
+                    .share = (time - earlier->time) / (later->time - earlier->time)};
+}
+
+/* The later frame's page that has the member, at `later_item`; NULL if the member was removed. */
+static const sl_page *find_later(moment *when, uint64_t serial)
+{
+    for (; when->later_page < when->later->page_count; when->later_page++, when->later_item = 0) {
+        const sl_page *page = when->later->pages[when->later_page];
+        const sl_member_page *members = page->members;
+        if (members->items[members->count - 1].serial >= serial) {
+            while (members->items[when->later_item].serial < serial) {
+                when->later_item++;
+            }
+            return members->items[when->later_item].serial == serial ? page : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* The member as it was in the earlier frame, part of the way to where the later frame has it. */
+static sl_entity interpolate(moment *when, member_place place)
+{
+    const sl_page_member *member = &place.page->members->items[place.item];
+    sl_entity entity = member->traits->member.entity;
+    entity.position = place.page->positions[place.item];
+    entity.velocity = place.page->poses[place.item].velocity;
+    entity.angle = place.page->poses[place.item].angle;
+
+    const sl_page *later = find_later(when, member->serial);
+    if (!later || later->poses[when->later_item].has_jumped) {
+        return entity;
+    }
+    const sl_pose *pose = &later->poses[when->later_item];
+    entity.position = sl_lerp(entity.position, later->positions[when->later_item], when->share);
+    entity.velocity = sl_lerp(entity.velocity, pose->velocity, when->share);
+    if (pose->angle != entity.angle) {
+        entity.angle += remainder(pose->angle - entity.angle, 360) * when->share;
+    }
+    return entity;
+}
+
+static area_box box_around(const sl_area *area)
+{
+    double size = sl_max(sl_magnitude(area->from), sl_magnitude(area->to));
+    double radius = area->radius + size * AREA_SLACK;
+    bool is_disc = sl_same(area->from, area->to);
+    return (area_box){
+        .center = sl_lerp(area->from, area->to, 0.5),
+        .along = is_disc ? (sl_vec){1, 0} : sl_unit(sl_sub(area->to, area->from)),
+        .half_length = sl_distance(area->from, area->to) / 2 + radius,
+        .half_width = radius,
+    };
+}
+
+/* Appends the page's members who may reach the box after moving up to `step` along each axis. */
+static void search_page(sl_context *context, const sl_page *page, double step, area_box box,
+                        member_places *found)
+{
+    uint32_t count = page->members->count;
+    double reach = page->members->reach + step * (fabs(box.along.x) + fabs(box.along.y));
+    double half_width = (box.half_width + reach) * (1 + AREA_SLACK);
+    double half_length = (box.half_length + reach) * (1 + AREA_SLACK);
+    if (!sl_spend(context, 1 + count / 8) || !SL_RESERVE(context, found, count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sl_vec offset = sl_sub(page->positions[i], box.center);
+        if (fabs(sl_cross(box.along, offset)) <= half_width &&
+            fabs(sl_dot(box.along, offset)) <= half_length) {
+            found->items[found->count++] = (member_place){page, i};
+        }
+    }
+}
+
+static const sl_entity_set *entities_in(sl_context *context, moment when, const sl_area *area)
+{
+    area_box box = box_around(area);
+    member_places found = {0};
+    for (size_t i = 0; i < when.earlier->page_count; i++) {
+        search_page(context, when.earlier->pages[i], when.later->steps[i] * when.share, box,
+                    &found);
+    }
+    sl_entity_set *set = SL_RESULT(context, sl_entity_set, 1);
+    sl_entity *entities = SL_RESULT(context, sl_entity, found.count);
+    if (!sl_spend(context, 16 + 8 * found.count)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        entities[i] = interpolate(&when, found.items[i]);
+    }
+    *set = (sl_entity_set){0};
+    bool is_indexed = sl_id_table_build(context, &context->results, &set->ids, entities,
+                                        found.count, sizeof *entities, "entities") &&
+                      sl_entity_set_index(context, &context->results, set, entities, found.count);
+    return is_indexed ? set : NULL;
+}
+
+static const sl_scene *scene_at(sl_context *context, moment when, const sl_area *area)
+{
+    const sl_scene *walls = &when.earlier->overlay->scene;
+    if (!area) {
+        return walls;
+    }
+    sl_scene *scene = sl_duplicate(context, &context->results, walls, 1, sizeof *walls);
+    if (scene) {
+        scene->entities = entities_in(context, when, area);
+    }
+    return sl_failed(context) ? NULL : scene;
+}
+
+static bool check_area(sl_context *context, const sl_area *area)
+{
+    return sl_check_vector(context, "from", area->from) &&
+           sl_check_vector(context, "to", area->to) &&
+           sl_check_between(context, "radius", area->radius, 0, INFINITY);
+}
+
+sl_status sl_world_rewind_area(sl_context *context, const sl_world *world, double *time,
+                               const sl_area *area, const sl_scene **scene)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if ((!area || check_area(context, area)) && clamp_time(context, world, time)) {
+        *scene = *time == world->time ? &world->scene
+                                      : scene_at(context, moment_at(&world->history, *time), area);
+    }
+    return sl_end(context, mark);
+}
+
+sl_status sl_world_rewind(sl_context *context, const sl_world *world, double *time,
+                          const sl_scene **scene)
+{
+    return sl_world_rewind_area(context, world, time, &(sl_area){.radius = INFINITY}, scene);
+}
+
+static bool search_for_id(sl_context *context, const sl_page *page, sl_id id, member_place *place)
+{
+    const sl_member_page *members = page->members;
+    for (uint32_t i = 0; i < members->count && sl_spend(context, 1); i++) {
+        if (sl_id_equal(members->items[i].traits->member.entity.id, id)) {
+            *place = (member_place){page, i};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The page that has this serial number, if any page does. The frame has at least one. */
+static const sl_page *page_of_serial(const sl_frame *frame, uint64_t serial)
+{
+    size_t low = 0;
+    for (size_t high = frame->page_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (frame->pages[middle]->members->items[0].serial <= serial) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return frame->pages[low];
+}
+
+/* A member who is still in the world leads straight to the right page. Others need a search. */
+static bool find_member(sl_context *context, const sl_roster *roster, const sl_frame *frame,
+                        sl_id id, member_place *place)
+{
+    uint32_t index = sl_id_table_find(&roster->ids, id);
+    bool found =
+        index != SL_NOWHERE && frame->page_count > 0 &&
+        search_for_id(context, page_of_serial(frame, roster->entries[index].serial), id, place);
+    for (size_t i = 0; !found && i < frame->page_count; i++) {
+        found = search_for_id(context, frame->pages[i], id, place);
+    }
+    return found;
+}
+
+static const sl_entity *entity_at(sl_context *context, const sl_world *world, double time, sl_id id)
+{
+    moment when = moment_at(&world->history, time);
+    member_place place;
+    if (!find_member(context, world->roster, when.earlier, id, &place)) {
+        return NULL;
+    }
+    sl_entity entity = interpolate(&when, place);
+    return sl_duplicate(context, &context->results, &entity, 1, sizeof entity);
+}
+
+sl_status sl_world_rewind_entity(sl_context *context, const sl_world *world, double time, sl_id id,
+                                 const sl_entity **entity)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (clamp_time(context, world, &time)) {
+        *entity = time == world->time ? sl_scene_entity(&world->scene, id)
+                                      : entity_at(context, world, time, id);
+    }
+    return sl_end(context, mark);
+}
