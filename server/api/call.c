@@ -1,7 +1,11 @@
 #include "api/call.h"
 
+#include <stdlib.h>
+
 #include "api/parameters.h"
 #include "api/routes.h"
+#include "base/memory.h"
+#include "store/history_budget.h"
 #include "json/packed.h"
 
 /* What a thread that serves other connections will take on: about a millisecond or two. */
@@ -123,7 +127,7 @@ static void end_call(api_call *call)
     }
 }
 
-bool api_handle(api_worker *worker, const api_request *request, api_reply *reply)
+static bool attempt(api_worker *worker, const api_request *request, api_reply *reply)
 {
     const server_limits *limits = &worker->service->limits;
     size_t reply_limit = allowance(request, limits->reply_bytes, QUICK_REPLY_BYTES);
@@ -154,6 +158,28 @@ bool api_handle(api_worker *worker, const api_request *request, api_reply *reply
     }
     end_call(&call);
     return !put_off;
+}
+
+/*
+ * The history of a world cannot be reclaimed in the middle of its tick. So a request that ran out
+ * of memory, and therefore changed nothing, is repeated for as long as some history gives way.
+ */
+bool api_handle(api_worker *worker, const api_request *request, api_reply *reply)
+{
+    while (attempt(worker, request, reply)) {
+        if (reply->status != error_status(ERROR_BUSY) || memory_reclaimable() == 0) {
+            return true;
+        }
+        if (!request->must_be_quick && !history_give_way(&worker->service->worlds)) {
+            return true;
+        }
+        free(reply->body);
+        *reply = (api_reply){0};
+        if (request->must_be_quick) {
+            break;
+        }
+    }
+    return false;
 }
 
 void api_refuse(error_code code, const char *message, api_reply *reply)

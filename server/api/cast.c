@@ -59,7 +59,7 @@ static bool aim(query_call *call, cast_request *request)
         query->to = travel(query->from, request->direction, request->range);
         return true;
     }
-    const sl_entity *to = party_entity(&call->in, request->to, call->view.scene, &spelled_out);
+    const sl_entity *to = party_entity(call, request->to, &spelled_out);
     if (to) {
         query->to = to->position;
     }
@@ -123,10 +123,12 @@ static bool answer(query_call *call, const value *json)
                answer_rays(call, request.rays, request.query.channel);
     }
     bool directed = !request.to && (has_field(&record, DIRECTION) || has_field(&record, RANGE));
+    const sl_cast_query *query = &request.query;
     sl_hit_list hits;
     if (!check_form(in, &record, directed ? &direction_form : &to_form) ||
         !check_one_size(in, &record, RADIUS, SHAPE) || !aim(call, &request) ||
-        !query_check(call, sl_cast(in->context, call->view.scene, &request.query, &hits))) {
+        !query_needs_entities(call, area_swept_by(&query->shape, query->from, query->to)) ||
+        !query_check(call, sl_cast(in->context, call->view.scene, query, &hits))) {
         return false;
     }
     put_hits(call->out, hits, request.query.all);

@@ -143,13 +143,14 @@ static bool answer(query_call *call, const value *json)
     query->filter = request.scene.filter;
     sl_entity spelled_out;
     if (request.target) {
-        query->target = party_entity(&call->in, request.target, call->view.scene, &spelled_out);
+        query->target = party_entity(call, request.target, &spelled_out);
         if (!query->target) {
             return false;
         }
     }
     sl_flight flight;
-    if (!query_check(call, sl_home(call->in.context, call->view.scene, query, &flight))) {
+    if (!query_needs_all_entities(call) ||
+        !query_check(call, sl_home(call->in.context, call->view.scene, query, &flight))) {
         return false;
     }
     put_flight(call->out, &flight, query->want_path);

@@ -60,6 +60,7 @@ static bool answer(query_call *call, const value *json)
     sl_movement movement;
     if (!query_begin(call, json, &table, &request, &record) || !check_form(in, &record, &form) ||
         !check_one_size(in, &record, RADIUS, SHAPE) || !place_body(call, &record, &request) ||
+        (request.query.filter.has_layers && !query_needs_all_entities(call)) ||
         !query_check(call, sl_move(in->context, call->view.scene, &request.query, &movement))) {
         return false;
     }

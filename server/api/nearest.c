@@ -68,7 +68,9 @@ static bool answer_shape(query_call *call, nearest_request *request)
 static bool answer_search(query_call *call, const sl_nearest_query *query)
 {
     sl_neighbor_list nearest;
-    if (!query_check(call, sl_nearest(call->in.context, call->view.scene, query, &nearest))) {
+    sl_area area = {query->point, query->point, query->range};
+    if ((!query->of_walls && !query_needs_entities(call, area)) ||
+        !query_check(call, sl_nearest(call->in.context, call->view.scene, query, &nearest))) {
         return false;
     }
     put_list(call->out, "nearest");

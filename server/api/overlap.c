@@ -48,14 +48,15 @@ static bool answer_two(query_call *call, overlap_request *request)
 static bool answer_shape(query_call *call, overlap_request *request)
 {
     sl_context *context = call->in.context;
-    const sl_scene *scene = call->view.scene;
     sl_filter *filter = &request->scene.filter;
     sl_shape shape;
     sl_entity_list entities;
     sl_wall_list walls;
     if (!party_shape(call, request->shape, filter, &shape) ||
-        !query_check(call, sl_overlapping_entities(context, scene, &shape, filter, &entities)) ||
-        !query_check(call, sl_overlapping_walls(context, scene, &shape, &walls))) {
+        !query_needs_entities(call, area_swept_by(&shape, (sl_vec){0}, (sl_vec){0})) ||
+        !query_check(
+            call, sl_overlapping_entities(context, call->view.scene, &shape, filter, &entities)) ||
+        !query_check(call, sl_overlapping_walls(context, call->view.scene, &shape, &walls))) {
         return false;
     }
     put_entity_ids(call->out, "entities", entities);
@@ -70,7 +71,8 @@ static bool answer_shape(query_call *call, overlap_request *request)
 static bool answer_pairs(query_call *call, const sl_filter *filter)
 {
     sl_pair_list pairs;
-    if (!query_check(call,
+    if (!query_needs_all_entities(call) ||
+        !query_check(call,
                      sl_overlapping_pairs(call->in.context, call->view.scene, filter, &pairs))) {
         return false;
     }

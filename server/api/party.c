@@ -4,13 +4,21 @@
 
 #include "base/spelling.h"
 
-static const sl_entity *find_entity(decoder *in, const value *json, const sl_scene *scene)
+static const sl_entity *find_entity(query_call *call, const value *json, bool in_present)
 {
+    decoder *in = &call->in;
+    const scene_view *view = &call->view;
     sl_id id;
     if (!read_id(in, json, &id)) {
         return NULL;
     }
-    const sl_entity *entity = sl_scene_entity(scene, id);
+    const sl_entity *entity = NULL;
+    if (in_present || !view->rewound) {
+        entity = sl_scene_entity(view->present, id);
+    } else if (!query_check(call, sl_world_rewind_entity(in->context, view->rewound, view->at, id,
+                                                         &entity))) {
+        return NULL;
+    }
     if (!entity && id.kind == SL_ID_TEXT) {
         refuse_as(in, ERROR_NOT_FOUND, json, "the scene has no entity with the id \"%.*s\"",
                   spelling_quoted(id.length), id.text);
@@ -21,19 +29,24 @@ static const sl_entity *find_entity(decoder *in, const value *json, const sl_sce
     return entity;
 }
 
-const sl_entity *party_entity(decoder *in, const value *json, const sl_scene *scene,
-                              sl_entity *spelled_out)
+static const sl_entity *read_argument(query_call *call, const value *json, bool in_present,
+                                      sl_entity *spelled_out)
 {
     if (is_id(json)) {
-        return find_entity(in, json, scene);
+        return find_entity(call, json, in_present);
     }
-    return read_entity(in, json, spelled_out) ? spelled_out : NULL;
+    return read_entity(&call->in, json, spelled_out) ? spelled_out : NULL;
+}
+
+const sl_entity *party_entity(query_call *call, const value *json, sl_entity *spelled_out)
+{
+    return read_argument(call, json, false, spelled_out);
 }
 
 const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
                                sl_entity *spelled_out)
 {
-    const sl_entity *subject = party_entity(&call->in, json, call->view.present, spelled_out);
+    const sl_entity *subject = read_argument(call, json, true, spelled_out);
     if (subject) {
         filter->subject = subject->id;
     }
@@ -47,7 +60,7 @@ bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shap
         return read_shape(in, json, shape);
     }
     sl_entity spelled_out;
-    const sl_entity *entity = party_entity(in, json, call->view.scene, &spelled_out);
+    const sl_entity *entity = party_entity(call, json, &spelled_out);
     if (!entity) {
         return false;
     }
@@ -62,6 +75,16 @@ bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape)
     return check_core(
         in, in->root,
         sl_shape_place(in->context, &entity->shape, (sl_vec){0}, entity->angle, shape));
+}
+
+sl_area area_swept_by(const sl_shape *shape, sl_vec from, sl_vec to)
+{
+    sl_bounds bounds = sl_shape_bounds(shape);
+    sl_vec center = {(bounds.min.x + bounds.max.x) / 2, (bounds.min.y + bounds.max.y) / 2};
+    /* Half the width plus half the height is at least half the diagonal. */
+    double radius = (bounds.max.x - bounds.min.x + bounds.max.y - bounds.min.y) / 2;
+    return (sl_area){
+        {from.x + center.x, from.y + center.y}, {to.x + center.x, to.y + center.y}, radius};
 }
 
 void put_thing_met(buffer *out, const sl_contact *contact)

@@ -8,8 +8,7 @@
 #include "api/query.h"
 
 /* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the problem. */
-const sl_entity *party_entity(decoder *in, const value *json, const sl_scene *scene,
-                              sl_entity *spelled_out);
+const sl_entity *party_entity(query_call *call, const value *json, sl_entity *spelled_out);
 
 /* The same for the one that asks: named by id, it is in the present and the filter leaves it out.
  */
@@ -21,6 +20,9 @@ bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shap
 
 /* An entity's shape, turned by its angle but relative to its position. */
 bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape);
+
+/* Holds the shape all the way as it is moved from one offset to another. */
+sl_area area_swept_by(const sl_shape *shape, sl_vec from, sl_vec to);
 
 /* The member "wall" or "entity", with the id of what was met. */
 void put_thing_met(buffer *out, const sl_contact *contact);

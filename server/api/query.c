@@ -1,5 +1,7 @@
 #include "api/query.h"
 
+#include <math.h>
+
 #include "base/spelling.h"
 
 const query_type *const query_types[QUERY_TYPE_COUNT] = {
@@ -40,6 +42,19 @@ bool query_begin(query_call *call, const value *request, const field_table *tabl
         scene = base_record(&scene);
     }
     return call->source->open(call->source, &call->in, target, &scene, &call->view);
+}
+
+bool query_needs_entities(query_call *call, sl_area area)
+{
+    scene_view *view = &call->view;
+    return !view->rewound ||
+           query_check(call, sl_world_rewind_area(call->in.context, view->rewound, &view->at, &area,
+                                                  &view->scene));
+}
+
+bool query_needs_all_entities(query_call *call)
+{
+    return query_needs_entities(call, (sl_area){.radius = INFINITY});
 }
 
 bool query_answer(query_call *call, const query_type *type, const value *request)

@@ -5,6 +5,8 @@
 #ifndef SERVER_API_QUERY_H
 #define SERVER_API_QUERY_H
 
+#include <sightline/world.h>
+
 #include "api/service.h"
 #include "json/entities.h"
 #include "json/walls.h"
@@ -24,10 +26,10 @@ enum { SCENE_WALLS, SCENE_ENTITIES, SCENE_AT, SCENE_EPOCH, SCENE_TICK };
 
 /* What a query runs against. */
 typedef struct scene_view {
-    const sl_scene *scene;
+    const sl_scene *scene;   /* if rewound, it has no entities until query_needs_entities */
     const sl_scene *present; /* holds the subject, if that is named by id; `scene` unless rewound */
-    bool rewound;
-    double at; /* if rewound: the time used */
+    const sl_world *rewound; /* the world, if the query is about its past */
+    double at;               /* if rewound: the time used */
 } scene_view;
 
 /* Where scenes come from. A world's source has this as its first member. */
@@ -81,6 +83,11 @@ extern const field_table search_table; /* with one */
 /* Reads the request into `target`, which holds its defaults, and opens the scene. */
 bool query_begin(query_call *call, const value *request, const field_table *table, void *target,
                  field_record *record);
+
+/* Call one of these before searching the scene's entities. Rewinding only those in the area that
+ * the search can reach is much cheaper than rewinding them all. */
+bool query_needs_entities(query_call *call, sl_area area);
+bool query_needs_all_entities(query_call *call);
 
 /* Passes on a failure of the core, blaming the request as a whole. */
 static inline bool query_check(query_call *call, sl_status status)

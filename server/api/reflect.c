@@ -103,6 +103,7 @@ static bool answer(query_call *call, const value *json)
     }
     sl_reflection reflection;
     if (!place_ball(call, &record, &request) ||
+        (query->filter.has_layers && !query_needs_all_entities(call)) ||
         !query_check(call, sl_reflect(call->in.context, call->view.scene, query, &reflection))) {
         return false;
     }

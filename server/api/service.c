@@ -4,6 +4,7 @@
 
 #include "api/storage.h"
 #include "base/memory.h"
+#include "store/history_budget.h"
 
 api_service *api_service_create(const server_limits *limits)
 {
@@ -15,6 +16,7 @@ api_service *api_service_create(const server_limits *limits)
         registry_init(&service->maps, "map", limits->maps);
         registry_init(&service->worlds, "world", limits->worlds);
         reaper_init(&service->reaper, &service->worlds);
+        memory_set_reclaimer(history_give_way_at_once, &service->worlds);
     }
     return service;
 }
@@ -31,6 +33,7 @@ void api_service_destroy(api_service *service)
         api_worker_destroy(service->helpers[i]);
     }
     free((void *)service->helpers);
+    memory_set_reclaimer(NULL, NULL);
     registry_clear(&service->worlds);
     registry_clear(&service->maps);
     free(service);

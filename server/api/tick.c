@@ -9,6 +9,7 @@
 #include "api/tick_request.h"
 #include "api/world_query.h"
 #include "api/worlds.h"
+#include "store/history_budget.h"
 #include "json/wall_changes.h"
 
 typedef struct shared_job {
@@ -164,6 +165,7 @@ bool worlds_tick(api_call *call)
     }
     bool answered = tick_world(call, world);
     entry_release(&world->entry);
+    history_leave_headroom(&call->worker->service->worlds);
     sl_context_set_work(call->worker->lasting, UINT64_MAX);
     return answered;
 }

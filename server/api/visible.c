@@ -34,7 +34,7 @@ static bool answer_target(query_call *call, const sl_entity *observer, const val
     static const char *const reasons[] = {
         [SL_OUT_OF_RANGE] = "range", [SL_OUT_OF_FOV] = "fov", [SL_BEHIND_WALL] = "wall"};
     sl_entity spelled_out;
-    const sl_entity *target = party_entity(&call->in, json, call->view.scene, &spelled_out);
+    const sl_entity *target = party_entity(call, json, &spelled_out);
     sl_sighting sighting;
     if (!target || !query_check(call, sl_visible(call->in.context, call->view.scene, observer,
                                                  target, want_exposure, &sighting))) {
@@ -79,7 +79,9 @@ static bool answer_targets(query_call *call, const sl_entity *observer,
 static bool answer_seen(query_call *call, const sl_entity *observer, const sl_filter *filter)
 {
     sl_entity_list seen;
-    if (!query_check(call, sl_seen(call->in.context, call->view.scene, observer, filter, &seen))) {
+    sl_area area = {observer->position, observer->position, observer->range};
+    if (!query_needs_entities(call, area) ||
+        !query_check(call, sl_seen(call->in.context, call->view.scene, observer, filter, &seen))) {
         return false;
     }
     put_entity_ids(call->out, "seen", seen);

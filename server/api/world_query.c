@@ -53,10 +53,15 @@ static bool open_scene(const scene_source *source, decoder *in, const scene_requ
                       has_walls ? "walls" : "entities", has_walls ? "upsert_walls" : "upsert");
     }
     const sl_scene *present = sl_world_scene(self->state);
-    *view = (scene_view){present, present, has_field(record, SCENE_AT), request->at};
-    return !view->rewound ||
-           check_core(in, record->object,
-                      sl_world_rewind(in->context, self->state, &view->at, &view->scene));
+    *view = (scene_view){.scene = present, .present = present};
+    if (!has_field(record, SCENE_AT)) {
+        return true;
+    }
+    view->rewound = self->state;
+    view->at = request->at;
+    return check_core(
+        in, record->object,
+        sl_world_rewind_area(in->context, self->state, &view->at, NULL, &view->scene));
 }
 
 world_source world_source_of(const stored_world *world, const sl_world *state)

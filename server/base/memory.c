@@ -7,6 +7,9 @@
 static atomic_size_t limit = SIZE_MAX;
 static atomic_size_t in_use;
 static atomic_size_t in_contexts;
+static atomic_size_t reclaimable;
+static bool (*reclaimer)(void *subject);
+static void *reclaimer_subject;
 
 void memory_set_limit(size_t bytes)
 {
@@ -18,7 +21,23 @@ size_t memory_limit(void)
     return atomic_load(&limit);
 }
 
-bool memory_reserve(size_t bytes)
+void memory_set_reclaimer(bool (*reclaim)(void *subject), void *subject)
+{
+    reclaimer = reclaim;
+    reclaimer_subject = subject;
+}
+
+void memory_count_reclaimable(ptrdiff_t bytes)
+{
+    atomic_fetch_add(&reclaimable, (size_t)bytes);
+}
+
+size_t memory_reclaimable(void)
+{
+    return atomic_load(&reclaimable);
+}
+
+static bool reserve_if_free(size_t bytes)
 {
     size_t most = atomic_load(&limit);
     size_t used = atomic_load(&in_use);
@@ -27,6 +46,26 @@ bool memory_reserve(size_t bytes)
             return bytes == 0;
         }
     } while (!atomic_compare_exchange_weak(&in_use, &used, used + bytes));
+    return true;
+}
+
+/* Nothing is given up for a request that would not fit even then. */
+static bool reclaim_for(size_t bytes)
+{
+    size_t used = atomic_load(&in_use);
+    size_t spare = memory_reclaimable();
+    size_t needed = used > spare ? used - spare : 0;
+    return reclaimer && spare > 0 && bytes <= memory_limit() && needed <= memory_limit() - bytes &&
+           reclaimer(reclaimer_subject);
+}
+
+bool memory_reserve(size_t bytes)
+{
+    while (!reserve_if_free(bytes)) {
+        if (!reclaim_for(bytes)) {
+            return false;
+        }
+    }
     return true;
 }
 

@@ -15,7 +15,15 @@
 void memory_set_limit(size_t bytes);
 size_t memory_limit(void);
 
-/* Counts `bytes` if they fit; otherwise counts nothing and returns false. */
+/*
+ * Some memory can be given up on demand. `reclaim` frees some of that without waiting, and returns
+ * whether it did. It may be called under any lock. Set it before other threads start.
+ */
+void memory_set_reclaimer(bool (*reclaim)(void *subject), void *subject);
+void memory_count_reclaimable(ptrdiff_t bytes);
+size_t memory_reclaimable(void);
+
+/* Counts `bytes` if they fit, reclaiming memory if need be; otherwise returns false. */
 bool memory_reserve(size_t bytes);
 
 /* Counts `bytes` even past the limit: for memory that is already held and cannot be given up. */

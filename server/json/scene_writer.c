@@ -1,5 +1,7 @@
 #include "json/scene_writer.h"
 
+#include "json/given_shape.h"
+
 static void put_polygon_fields(buffer *out, const sl_outline *outline)
 {
     put_vectors(out, "points", outline->points, outline->ring_ends[0]);
@@ -72,7 +74,11 @@ void put_wall(buffer *out, const sl_wall *wall)
     if (wall->id.kind != SL_ID_NONE) {
         put_id(out, "id", wall->id);
     }
-    put_shape_fields(out, &wall->shape);
+    if (has_given_shape(wall)) {
+        put_given_shape(out, wall);
+    } else {
+        put_shape_fields(out, &wall->shape);
+    }
     if (wall->blocks != SL_ALL_CHANNELS) {
         put_channels(out, "blocks", wall->blocks);
     }

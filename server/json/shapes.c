@@ -13,15 +13,16 @@ static bool count_edges(decoder *in, const value *json, size_t edges)
                      in->limits->map_edges);
 }
 
+const char *const shape_type_names[SHAPE_TYPE_COUNT] = {
+    [TYPE_POINT] = "point",     [TYPE_SEGMENT] = "segment", [TYPE_POLYLINE] = "polyline",
+    [TYPE_CIRCLE] = "circle",   [TYPE_CAPSULE] = "capsule", [TYPE_BOX] = "box",
+    [TYPE_POLYGON] = "polygon",
+};
+
 static bool read_type(decoder *in, const value *json, void *out)
 {
-    static const char *const names[] = {
-        [TYPE_POINT] = "point",     [TYPE_SEGMENT] = "segment", [TYPE_POLYLINE] = "polyline",
-        [TYPE_CIRCLE] = "circle",   [TYPE_CAPSULE] = "capsule", [TYPE_BOX] = "box",
-        [TYPE_POLYGON] = "polygon",
-    };
     size_t index = 0;
-    bool known = read_keyword(in, json, names, COUNT_OF(names), &index);
+    bool known = read_keyword(in, json, shape_type_names, SHAPE_TYPE_COUNT, &index);
     *(shape_type *)out = (shape_type)index;
     return known;
 }
@@ -100,6 +101,12 @@ static const field_form *form_of(const field_record *record, shape_type type)
     return centered ? &centered_box : &forms[type];
 }
 
+field_set shape_type_fields(shape_type type)
+{
+    field_set fields = forms[type].required | forms[type].optional;
+    return type == TYPE_BOX ? fields | centered_box.required | centered_box.optional : fields;
+}
+
 static bool build_box(decoder *in, const field_record *record, const shape_parts *parts,
                       sl_shape *shape)
 {
@@ -134,11 +141,6 @@ static bool build_polygon(decoder *in, const field_record *record, const shape_p
            check_core(in, record->object, sl_polygon(in->context, rings, ring_count, shape));
 }
 
-static bool build_polyline(decoder *in, const value *json, sl_ring line, sl_shape *shape)
-{
-    return check_core(in, json, sl_polyline(in->context, line.points, line.count, shape));
-}
-
 bool build_shape(decoder *in, const field_record *record, const shape_parts *parts, sl_shape *shape)
 {
     if (!check_form(in, record, form_of(record, parts->type))) {
@@ -146,7 +148,9 @@ bool build_shape(decoder *in, const field_record *record, const shape_parts *par
     }
     switch (parts->type) {
     case TYPE_POLYLINE:
-        return build_polyline(in, record->object, parts->points, shape);
+        return check_core(
+            in, record->object,
+            sl_polyline(in->context, parts->points.points, parts->points.count, shape));
     case TYPE_BOX:
         return build_box(in, record, parts, shape);
     case TYPE_POLYGON:
@@ -172,32 +176,42 @@ bool is_bare_shape(const value *json)
     return json->kind == VALUE_LIST || (is_vector(json) && !value_member(json, "type"));
 }
 
-static bool read_bare_shape(decoder *in, const value *json, sl_shape *shape)
+static bool read_bare_parts(decoder *in, const value *json, shape_parts *parts,
+                            field_record *record)
 {
-    if (!is_vector(json)) {
-        sl_ring line = {0};
-        return read_ring(in, json, &line) && build_polyline(in, json, line, shape);
+    *record = (field_record){json, &shape_table, FIELD(SHAPE_TYPE)};
+    if (is_vector(json)) {
+        parts->type = TYPE_POINT;
+        record->given |= FIELD(SHAPE_AT);
+        return read_vector(in, json, &parts->at);
     }
-    sl_vec at = {0};
-    if (!read_vector(in, json, &at)) {
-        return false;
+    if (json->kind == VALUE_LIST && json->count == 2) {
+        parts->type = TYPE_SEGMENT;
+        record->given |= FIELD(SHAPE_A) | FIELD(SHAPE_B);
+        return read_vector(in, json->first, &parts->a) &&
+               read_vector(in, json->first->next, &parts->b);
     }
-    *shape = sl_point(at);
-    return count_edges(in, json, 1);
+    parts->type = TYPE_POLYLINE;
+    record->given |= FIELD(SHAPE_POINTS);
+    return read_ring(in, json, &parts->points);
 }
 
-bool read_shape(decoder *in, const value *json, void *out)
+bool read_shape_parts(decoder *in, const value *json, shape_parts *parts, field_record *record)
 {
     if (is_bare_shape(json)) {
-        return read_bare_shape(in, json, out);
+        return read_bare_parts(in, json, parts, record);
     }
     if (json->kind != VALUE_OBJECT) {
         return refuse_value(in, json, "a shape, a vector or a list of vectors");
     }
+    return read_fields(in, json, &shape_table, parts, record);
+}
+
+bool read_shape(decoder *in, const value *json, void *out)
+{
     shape_parts parts = {0};
     field_record record;
-    return read_fields(in, json, &shape_table, &parts, &record) &&
-           build_shape(in, &record, &parts, out);
+    return read_shape_parts(in, json, &parts, &record) && build_shape(in, &record, &parts, out);
 }
 
 bool read_radius_as_shape(decoder *in, const value *json, void *out)

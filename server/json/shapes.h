@@ -25,6 +25,10 @@ typedef enum shape_type {
     TYPE_POLYGON,
 } shape_type;
 
+enum { SHAPE_TYPE_COUNT = TYPE_POLYGON + 1 };
+
+extern const char *const shape_type_names[SHAPE_TYPE_COUNT];
+
 typedef struct ring_list {
     const sl_ring *items;
     size_t count;
@@ -54,6 +58,12 @@ enum {
 };
 
 extern const field_table shape_table;
+
+/* Every field that a shape of this type may have. */
+field_set shape_type_fields(shape_type type);
+
+/* The first half of read_shape. `parts` starts zeroed. */
+bool read_shape_parts(decoder *in, const value *json, shape_parts *parts, field_record *record);
 
 /* `record` is of shape_table, and `parts` started zeroed. */
 bool build_shape(decoder *in, const field_record *record, const shape_parts *parts,

@@ -1,5 +1,6 @@
 #include "json/wall_changes.h"
 
+#include "json/given_shape.h"
 #include "json/primitives.h"
 #include "json/walls.h"
 
@@ -38,6 +39,9 @@ static const field_table change_table = FIELD_TABLE(change_fields, &wall_table);
 
 static bool is_upright_box(const sl_shape *shape)
 {
+    if (!shape->outline) { /* a box that has collapsed */
+        return shape->a.x == shape->b.x || shape->a.y == shape->b.y;
+    }
     bool is_box = shape->kind == SL_POLYGON && shape->outline->point_count == 4;
     for (size_t i = 0; is_box && i < 4; i++) {
         sl_vec a = shape->outline->points[i];
@@ -111,6 +115,41 @@ static bool describe(decoder *in, const sl_shape *shape, field_set given, shape_
     return !shape->outline || describe_rings(in, shape->outline, parts);
 }
 
+/* Whether the fields of a change, and its type if it has one, belong to a shape of this type. */
+static bool is_change_to(shape_type type, const field_record *change, shape_type changed_type)
+{
+    return has_field(change, SHAPE_TYPE) ? changed_type == type
+                                         : !(change->given & ~shape_type_fields(type));
+}
+
+/* A collapsed box can be changed in the other terms too, as any upright box can. */
+static void convert_box(const sl_wall *wall, field_set given, shape_parts *parts, field_set *known)
+{
+    field_set corners = FIELD(SHAPE_MIN) | FIELD(SHAPE_MAX);
+    field_set centered = FIELD(SHAPE_CENTER) | FIELD(SHAPE_SIZE) | FIELD(SHAPE_ANGLE);
+    if (given & (*known & corners ? centered : corners)) {
+        *known = describe_box(&wall->shape, given, parts);
+    }
+}
+
+/* A collapsed wall is changed as the type that it was given, or else as the type that it became. */
+static bool describe_wall(decoder *in, const sl_wall *wall, const field_record *change,
+                          shape_type changed_type, shape_parts *parts, field_set *known)
+{
+    if (has_given_shape(wall)) {
+        if (!read_given_shape(in, wall, parts, known)) {
+            return false;
+        }
+        if (is_change_to(parts->type, change, changed_type)) {
+            if (parts->type == TYPE_BOX) {
+                convert_box(wall, change->given, parts, known);
+            }
+            return true;
+        }
+    }
+    return describe(in, &wall->shape, change->given, parts, known);
+}
+
 static bool is_removed(decoder *in, const sl_tick *tick, sl_id id)
 {
     bool removed = false;
@@ -121,11 +160,11 @@ static bool is_removed(decoder *in, const sl_tick *tick, sl_id id)
 }
 
 /* Reads the change again, over the old shape's parts, unless it makes a shape of another type. */
-static bool fill_in(decoder *in, const sl_shape *old, field_record *shape, change_parts *parts)
+static bool fill_in(decoder *in, const sl_wall *old, field_record *shape, change_parts *parts)
 {
     change_parts merged = {0};
     field_set known = 0;
-    if (!describe(in, old, shape->given, &merged.wall.shape, &known)) {
+    if (!describe_wall(in, old, shape, parts->wall.shape.type, &merged.wall.shape, &known)) {
         return false;
     }
     if (has_field(shape, SHAPE_TYPE) && parts->wall.shape.type != merged.wall.shape.type) {
@@ -165,8 +204,8 @@ static bool read_change(decoder *in, const value *json, const sl_world *world, c
     }
     change->fields |= SL_SET_WALL_SHAPE;
     const sl_wall *old = sl_world_wall(world, change->wall.id);
-    return (!old || is_removed(in, tick, old->id) || fill_in(in, &old->shape, &shape, &parts)) &&
-           build_shape(in, &shape, &parts.wall.shape, &change->wall.shape);
+    return (!old || is_removed(in, tick, old->id) || fill_in(in, old, &shape, &parts)) &&
+           build_wall_shape(in, &shape, &parts.wall.shape, &change->wall);
 }
 
 bool read_wall_changes(decoder *in, const value *list, const sl_world *world, sl_tick *tick)

@@ -1,5 +1,6 @@
 #include "json/walls.h"
 
+#include "json/given_shape.h"
 #include "json/primitives.h"
 
 bool read_channel(decoder *in, const value *json, void *out)
@@ -53,17 +54,18 @@ bool read_wall(decoder *in, const value *json, void *out)
 {
     sl_wall *wall = out;
     *wall = sl_wall_of((sl_shape){0});
-    if (json->kind != VALUE_OBJECT || is_bare_shape(json)) {
-        return read_shape(in, json, &wall->shape);
-    }
     wall_parts parts = {.wall = *wall};
     field_record record;
+    if (json->kind != VALUE_OBJECT || is_bare_shape(json)) {
+        return read_shape_parts(in, json, &parts.shape, &record) &&
+               build_wall_shape(in, &record, &parts.shape, wall);
+    }
     if (!read_fields(in, json, &wall_table, &parts, &record)) {
         return false;
     }
     *wall = parts.wall;
     field_record shape = base_record(&record);
-    return build_shape(in, &shape, &parts.shape, &wall->shape) && check_wall(in, json, wall);
+    return build_wall_shape(in, &shape, &parts.shape, wall) && check_wall(in, json, wall);
 }
 
 bool read_walls(decoder *in, const value *json, void *out)

@@ -214,6 +214,17 @@ void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *s
     pthread_rwlock_unlock(&self->lock);
 }
 
+void registry_try_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
+                        void *subject)
+{
+    if (pthread_rwlock_tryrdlock(&self->lock) == 0) {
+        for (size_t i = 0; i < self->count; i++) {
+            visit(self->entries[i], subject);
+        }
+        pthread_rwlock_unlock(&self->lock);
+    }
+}
+
 size_t registry_count(registry *self)
 {
     pthread_rwlock_rdlock(&self->lock);

@@ -75,6 +75,10 @@ bool registry_refuse_absent(const registry *self, const char *name, problem *fai
 void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
                     void *subject);
 
+/* The same, unless the entries are being changed, perhaps by this very thread. */
+void registry_try_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
+                        void *subject);
+
 size_t registry_count(registry *self);
 
 #endif

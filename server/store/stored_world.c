@@ -6,6 +6,14 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+static void count_history(stored_world *world, size_t bytes)
+{
+    size_t before = atomic_exchange(&world->history_bytes, bytes);
+    if (bytes != before) {
+        memory_count_reclaimable((ptrdiff_t)bytes - (ptrdiff_t)before);
+    }
+}
+
 static size_t own_bytes(sl_id epoch)
 {
     return sizeof(stored_world) + (epoch.kind == SL_ID_TEXT ? epoch.length : 0);
@@ -25,6 +33,7 @@ static void destroy(registry_entry *entry)
 {
     stored_world *world = (stored_world *)entry;
     replace_receipt(world, NULL, 0);
+    count_history(world, 0);
     sl_world_release(world->state);
     entry_release(world->map ? &world->map->entry : NULL);
     memory_release(own_bytes(world->epoch));
@@ -96,13 +105,38 @@ sl_world *stored_world_state(stored_world *world)
     return state;
 }
 
-void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
-                          size_t receipt_bytes)
+static void replace_state(stored_world *world, sl_world *state)
 {
     pthread_mutex_lock(&world->lock);
     sl_world *old = world->state;
     world->state = sl_world_retain(state);
     pthread_mutex_unlock(&world->lock);
     sl_world_release(old);
+    count_history(world, sl_world_summarize(state).history_bytes);
+}
+
+void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
+                          size_t receipt_bytes)
+{
+    replace_state(world, state);
     replace_receipt(world, receipt, receipt_bytes);
+}
+
+bool stored_world_trim_history(stored_world *world, size_t bytes, bool may_wait)
+{
+    if ((may_wait ? pthread_mutex_lock : pthread_mutex_trylock)(&world->ticking) != 0) {
+        return false;
+    }
+    /* This context stays outside the budget, which may be full. */
+    sl_context *context = sl_context_create();
+    sl_world *trimmed = NULL;
+    bool is_trimmed =
+        context && sl_world_trim_history(context, world->state, bytes, &trimmed) == SL_OK;
+    if (is_trimmed) {
+        replace_state(world, trimmed);
+    }
+    pthread_mutex_unlock(&world->ticking);
+    sl_world_release(trimmed);
+    sl_context_destroy(context);
+    return is_trimmed;
 }

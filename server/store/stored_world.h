@@ -22,7 +22,8 @@ typedef struct stored_world {
     pthread_mutex_t ticking; /* held through a whole tick; guards the next two */
     tick_receipt *receipt;   /* of the last tick, if that had a number; from malloc */
     size_t receipt_bytes;
-    atomic_bool is_heavy; /* its last tick was too much for a thread that must be quick */
+    atomic_size_t history_bytes; /* what trimming its history can free; changed under `ticking` */
+    atomic_bool is_heavy;        /* its last tick was too much for a thread that must be quick */
 
     pthread_mutex_t lock; /* held for an instant; guards the next two */
     sl_world *state;
@@ -51,5 +52,9 @@ bool stored_world_has_expired(stored_world *world);
  */
 void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
                           size_t receipt_bytes);
+
+/* Cuts the world's history down to `bytes`, and returns whether it did. A world in the
+ * middle of a tick is left alone, unless `may_wait` is set. */
+bool stored_world_trim_history(stored_world *world, size_t bytes, bool may_wait);
 
 #endif

@@ -1,5 +1,7 @@
 """Queries about a world's past."""
 
+import random
+
 import pytest
 
 WORLD, TICK = "/worlds/rewind", "/worlds/rewind/tick"
@@ -79,5 +81,46 @@ def test_history_is_cut_short_at_its_memory_limit(start_daemon):
     client = start_daemon("--max-history", "1M").client()
     client.put(WORLD, {"history": 1000, "entities": [[index, 0] for index in range(2000)]})
     for time in range(100):
-        client.ask(TICK, {"time": time})
+        client.ask(TICK, {"time": time,
+                          "place": {"ids": list(range(2000)), "positions": [time] * 4000}})
     assert 80 < places(client, 0)[0] < 95
+
+
+def every_kind_of_query(rng):
+    here, there = ([rng.randrange(40), rng.randrange(40)] for _ in range(2))
+    off_centre = {"type": "box", "min": [3, 1], "max": [5, 2]}
+    solid = {"layers": ["solid"]}
+    return [
+        {"cast": {"from": here, "to": there, "all": True}},
+        {"cast": {"from": here, "to": rng.randrange(300), "shape": off_centre, "all": True}},
+        {"visible": {"observer": {"position": here, "range": 4}}},
+        {"visible": {"observer": here, "target": rng.randrange(300)}},
+        {"overlap": {"shape": rng.randrange(300)}},
+        {"overlap": {"pairs": True}},
+        {"nearest": {"point": here, "k": 5}},
+        {"nearest": {"point": here, "k": 50, "range": 3}},
+        {"move": {"position": here, "by": [3, 1], "radius": 0.25, **solid}},
+        {"reflect": {"position": here, "velocity": [9, 2], "dt": 1, **solid}},
+        {"home": {"missile": {"position": here, "heading": 0, "speed": 5}, "dt": 1}},
+    ]
+
+
+def test_a_rewound_query_gets_the_answer_that_it_got_at_the_time(client):
+    rng = random.Random(1)
+    arm = {"type": "capsule", "a": [0, 0], "b": [2, 0], "radius": 0.25}
+    client.put(WORLD, {"history": 99, "entities": [
+        {"position": [0, 0], "layers": ["solid"],
+         **({"radius": 0.5} if index % 9 else {"shape": arm, "angle": index})}
+        for index in range(300)]})
+    asked = []
+    for time in range(1, 9):
+        place = {"ids": list(range(300)), "positions": [rng.randrange(40) for _ in range(600)]}
+        queries = every_kind_of_query(rng)
+        reply = client.ask(TICK, {"time": time, "place": place, "queries": queries})
+        assert not any("error" in result for result in reply["results"])
+        asked.append((time, queries, reply["results"]))
+    for time, queries, results in asked:
+        rewound = [{name: {**body, "at": time} for name, body in query.items()}
+                   for query in queries]
+        reply = client.ask(TICK, {"time": 9, "queries": rewound})
+        assert reply["results"] == [{**result, "at": time} for result in results]

@@ -1,0 +1,21 @@
+/*
+ * History is the one thing in the memory budget that can be given up, so it gives way to whatever
+ * else needs the room. The worlds with most history lose their oldest frames first. Any thread may
+ * call these.
+ */
+#ifndef SERVER_STORE_HISTORY_BUDGET_H
+#define SERVER_STORE_HISTORY_BUDGET_H
+
+#include "store/registry.h"
+
+/* Trims history if it has left too little of the budget free. It never waits for a tick. */
+void history_leave_headroom(registry *worlds);
+
+/* Frees some history of the worlds that are not in the middle of a tick, and returns whether there
+ * was any. This is the memory budget's reclaimer. */
+bool history_give_way_at_once(void *worlds);
+
+/* The same, but if need be it waits for ticks to end, so hold no lock. */
+bool history_give_way(registry *worlds);
+
+#endif

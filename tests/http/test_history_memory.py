@@ -1,0 +1,85 @@
+"""When memory runs short, history gives way, and ticks and other requests go on."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+CROWD = 2000
+
+
+def segment(number):
+    x, y = number % 100 * 3, number // 100 * 3
+    return {"id": number, "type": "segment", "a": [x, y], "b": [x + 2, y + 1]}
+
+
+def memory_in_use(client):
+    text = client.get("/metrics").body.decode()
+    return int(re.search(r"^sightline_memory_bytes (\d+)", text, re.M)[1])
+
+
+def seconds_held(client, world, now):
+    return now - client.ask(f"{world}/cast", {"from": [0, 0], "to": [1, 0], "at": -1})["at"]
+
+
+def make_crowd(client, world):
+    crowd = [[index, 0] for index in range(CROWD)]
+    assert client.put(world, {"history": 1e6, "entities": crowd}).status == 201
+
+
+def move_crowd(client, world, time):
+    """Moves someone on every page of the world's history, so that frames share no poses."""
+    ids = list(range(0, CROWD, 50))
+    client.ask(f"{world}/tick", {"time": time, "place": {
+        "ids": ids, "positions": [number for index in ids for number in (index, time)]}})
+
+
+def test_worlds_that_add_a_wall_each_tick_keep_all_their_history(start_daemon):
+    client = start_daemon("--max-memory", "64M").client()
+    client.put("/maps/level", {"walls": [{**segment(0), "id": "fixed"}]})
+    worlds = [f"/worlds/builders-{index}" for index in range(8)]
+    for world in worlds:
+        client.put(world, {"map": "level", "history": 1, "walls": list(map(segment, range(2000)))})
+    for tick in range(1, 91):
+        for world in worlds:
+            client.ask(f"{world}/tick", {"time": tick / 60, "upsert_walls": [segment(2000 + tick)]})
+    assert [seconds_held(client, world, 1.5) for world in worlds] == [1] * 8
+
+
+@pytest.mark.concurrent
+def test_no_tick_is_refused_while_histories_outgrow_the_budget(start_daemon):
+    daemon = start_daemon("--max-memory", "24M")
+    client = daemon.client()
+    client.put("/worlds/modest", {"history": 1e6, "entities": [[0, 0]]})
+
+    def play(index):
+        own, world = daemon.client(), f"/worlds/greedy-{index}"
+        make_crowd(own, world)
+        for time in range(1, 151):
+            move_crowd(own, world, time)
+        return seconds_held(own, world, 150)
+
+    with ThreadPoolExecutor(4) as threads:
+        held = threads.map(play, range(4))
+        for time in range(1, 151):
+            client.ask("/worlds/modest/tick", {"time": time})
+        assert all(0 < seconds < 150 for seconds in held)
+    assert seconds_held(client, "/worlds/modest", 150) == 150
+
+
+@pytest.mark.parametrize("request_kind", ["large body", "large map"])
+def test_an_idle_worlds_history_makes_room_for_a_large_request(start_daemon, request_kind):
+    client = start_daemon("--max-memory", "32M").client()
+    make_crowd(client, "/worlds/idle")
+    for time in range(1, 301):
+        move_crowd(client, "/worlds/idle", time)
+    held = seconds_held(client, "/worlds/idle", 300)
+    assert memory_in_use(client) > 21 << 20
+
+    if request_kind == "large body":
+        client.ask("/cast", json.dumps({"from": [0, 0], "to": [1, 0]}) + " " * (11 << 20))
+    else:
+        assert client.put("/maps/large", {"walls": list(map(segment, range(15000)))}).status == 201
+    assert seconds_held(client, "/worlds/idle", 300) < held
+    move_crowd(client, "/worlds/idle", 301)
