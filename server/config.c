@@ -52,7 +52,7 @@ static const setting settings[] = {
     {"unix", TEXT(http.unix_path, "PATH", NULL), "Unix socket; add --port to keep TCP too"},
     {"threads", COUNT(http.threads, NULL, 1, 1024), "connection threads (one for each core)"},
     {"heavy-threads", COUNT(http.heavy_threads, NULL, 1, 4096),
-     "threads for large requests (twice --threads, plus 2)"},
+     "threads for large requests (three times --threads, plus 3)"},
     {"token-file", TEXT(http.token_file, "FILE", NULL), "require the bearer token in this file"},
     {"no-auth", SWITCH(http.no_auth), "listen beyond loopback without a token"},
     {"allow-origin", LIST(http.allowed_origins, "ORIGIN"),
@@ -263,8 +263,8 @@ static void derive_defaults(const reader *in)
         http->threads = machine_cores();
     }
     if (!was_given(in, "--heavy-threads")) {
-        /* With more threads than cores, a few long requests share the cores and block nobody. */
-        http->heavy_threads = 2 * http->threads + 2;
+        /* Each of the scheduler's three lanes can fill the cores and still has a thread spare. */
+        http->heavy_threads = 3 * (http->threads + 1);
     }
     if (!was_given(in, "--max-memory")) {
         in->config->limits.memory_bytes = (size_t)fmin(GIB, (double)machine_memory() / 2);

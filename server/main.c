@@ -22,9 +22,6 @@ static int complain(const problem *failure, int status)
 static bool prepare_service(api_service *service, const server_config *config, problem *failure)
 {
     api_service_use_simd(service, !config->no_simd);
-    if (!api_service_start_helpers(service, config->http.threads - 1)) {
-        return problem_set(failure, ERROR_BUSY, "cannot start enough threads; lower --threads");
-    }
     return (!config->maps_folder || api_service_load_maps(service, config->maps_folder, failure)) &&
            (!config->data_folder || api_service_open_data(service, config->data_folder,
                                                           config->checkpoint_seconds, failure));

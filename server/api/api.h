@@ -7,9 +7,11 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/problem.h"
 
 /* Shared by all threads: the named maps and worlds. */
@@ -17,6 +19,9 @@ typedef struct api_service api_service;
 
 /* One thread's memory for answering requests. */
 typedef struct api_worker api_worker;
+
+/* The workers of a parallel_pool's threads, which share the work of large requests. */
+typedef struct api_helpers api_helpers;
 
 /* One `name=value` of the query string, unescaped. Either may hold any bytes. */
 typedef struct api_parameter {
@@ -32,7 +37,8 @@ typedef struct api_request {
     const char *content_type; /* or NULL */
     const char *body;         /* 8-byte aligned, and followed by a NUL */
     size_t body_length;
-    bool must_be_quick; /* the thread serves other connections too; see api_handle */
+    bool must_be_quick;      /* the thread serves other connections too; see api_handle */
+    uint64_t work_allowance; /* if not 0, a request that needs more is put off; see api_handle */
 } api_request;
 
 typedef struct api_reply {
@@ -61,8 +67,6 @@ bool api_service_open_data(api_service *service, const char *folder, double chec
 /* The last checkpoint, once no more requests will come. Without a data folder it does nothing. */
 bool api_service_save_worlds(api_service *service, problem *failure);
 
-/* Starts threads that share the work of large requests. Call it at most once, after use_simd. */
-bool api_service_start_helpers(api_service *service, size_t count);
 
 typedef struct api_totals {
     size_t maps, worlds;
@@ -73,10 +77,28 @@ api_totals api_service_totals(api_service *service);
 api_worker *api_worker_create(api_service *service);
 void api_worker_destroy(api_worker *worker);
 
+/* `threads` has `count` helpers, and must outlive the result. Returns NULL when out of memory. */
+api_helpers *api_helpers_create(api_service *service, parallel_pool *threads, size_t count);
+void api_helpers_destroy(api_helpers *helpers);
+
+/* Several workers may use the same helpers. NULL makes the worker do everything itself. */
+void api_worker_use_helpers(api_worker *worker, api_helpers *helpers);
+
+/* What is known of a tick before it runs, for deciding when and where it should. */
+typedef struct api_forecast {
+    uintptr_t world;        /* ticks with the same value wait for each other */
+    uint64_t previous_work; /* of that world's last tick */
+} api_forecast;
+
+/* The forecast is zeroed unless the request is a tick of a live world. Any thread may call these.
+ */
+api_forecast api_forecast_request(api_service *service, const api_request *request);
+bool api_is_tick(const char *method, const char *path);
+
 /*
- * Answers a request, with an error if need be. Returns false only when `must_be_quick` is set and
- * the request turns out to be heavy or would have to wait: then nothing has changed, and the caller
- * repeats it on a thread that may take its time.
+ * Answers a request, with an error if need be. Returns false, having changed nothing, if the
+ * request needs more than its `work_allowance`, or if `must_be_quick` is set and it is heavy or
+ * would have to wait. The caller then repeats it with more room. Neither field changes an answer.
  */
 bool api_handle(api_worker *worker, const api_request *request, api_reply *reply);
 

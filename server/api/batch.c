@@ -37,7 +37,6 @@ typedef struct batch {
 query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source)
 {
     query_call query = {.worker = worker,
-                        .may_spread = !call->request->must_be_quick,
                         .in = call->in,
                         .source = source,
                         .out = &call->out,
@@ -69,10 +68,10 @@ static void tally(batch *whole, slice *part)
 
 static void report_item(batch *whole, slice *part, size_t index)
 {
-    bool is_slow = part->failure.code == ERROR_TOO_EXPENSIVE || part->error_count == QUICK_ERRORS;
+    bool has_many_errors = whole->call->request->must_be_quick && part->error_count == QUICK_ERRORS;
     if (part->failure.code == ERROR_BUSY) {
         atomic_store(&whole->out_of_memory, true);
-    } else if (is_slow && whole->call->request->must_be_quick) {
+    } else if (has_many_errors || call_is_put_off_by(whole->call, &part->failure)) {
         atomic_store(&whole->over_limit, true);
     }
     problem_in_item(&part->failure, index);
@@ -134,9 +133,9 @@ static void answer_slice(void *subject, size_t index, size_t thread)
 /* The columns of a packed reply are numbered by their place in it, so they are written in order. */
 static size_t slices_wanted(const api_call *call)
 {
-    const api_service *service = call->worker->service;
-    bool spread = service->pool && !call->request->must_be_quick && !call->in.data;
-    return spread ? SLICES_PER_THREAD * (service->helper_count + 1) : 1;
+    const api_worker *worker = call->worker;
+    bool spread = worker->helpers && !call->in.data;
+    return spread ? SLICES_PER_THREAD * (worker->helpers->count + 1) : 1;
 }
 
 static void add_slice(batch *whole, list_place start)
@@ -221,7 +220,7 @@ static bool answer_list(api_call *call, const scene_source *source, list_place s
         return false;
     }
     put_list(&whole.slices[0].out, NULL);
-    parallel_for(call->worker->service->pool, whole.slice_count, answer_slice, &whole);
+    worker_spread(call->worker, whole.slice_count, answer_slice, &whole);
     join(&whole);
     return judge(&whole);
 }

@@ -65,8 +65,8 @@ const void *bulk_answer(query_call *call, const bulk_job *job)
         refuse_from_core(in, in->root);
         return NULL;
     }
-    parallel_for(call->may_spread ? call->worker->service->pool : NULL,
-                 (line_count + LINES_PER_SLICE - 1) / LINES_PER_SLICE, answer_slice, &run);
+    worker_spread(call->worker, (line_count + LINES_PER_SLICE - 1) / LINES_PER_SLICE, answer_slice,
+                  &run);
 
     bool failed = atomic_flag_test_and_set(&run.failed);
     sl_context_set_work(in->context, failed ? 0 : run.allowance);

@@ -22,6 +22,30 @@ bool call_take_time(api_call *call)
            problem_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this cannot be done quickly");
 }
 
+static uint64_t work_allowance(const api_call *call)
+{
+    const api_request *request = call->request;
+    uint64_t wanted = request->must_be_quick ? QUICK_WORK : request->work_allowance;
+    return wanted > 0 && wanted < call->in.limits->work ? wanted : call->in.limits->work;
+}
+
+static bool is_rationed(const api_call *call)
+{
+    return call->request->must_be_quick || work_allowance(call) < call->in.limits->work;
+}
+
+bool call_is_put_off_by(const api_call *call, const problem *failure)
+{
+    return failure->code == ERROR_TOO_EXPENSIVE && is_rationed(call);
+}
+
+bool call_check_work_to_spare(api_call *call)
+{
+    return !is_rationed(call) ||
+           sl_context_work_left(call->in.context) > work_allowance(call) / 2 + 1 ||
+           problem_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this needs a larger allowance");
+}
+
 static bool open_packed_body(api_call *call)
 {
     packed_parts parts;
@@ -62,9 +86,9 @@ const value *call_read_object(api_call *call)
     return call->in.root;
 }
 
-static size_t allowance(const api_request *request, size_t limit, size_t quick_limit)
+static size_t reply_allowance(const api_request *request, size_t limit)
 {
-    return request->must_be_quick && quick_limit < limit ? quick_limit : limit;
+    return request->must_be_quick && QUICK_REPLY_BYTES < limit ? QUICK_REPLY_BYTES : limit;
 }
 
 bool call_check_reply(api_call *call)
@@ -130,7 +154,7 @@ static void end_call(api_call *call)
 static bool attempt(api_worker *worker, const api_request *request, api_reply *reply)
 {
     const server_limits *limits = &worker->service->limits;
-    size_t reply_limit = allowance(request, limits->reply_bytes, QUICK_REPLY_BYTES);
+    size_t reply_limit = reply_allowance(request, limits->reply_bytes);
     problem failure;
     api_call call = {
         .worker = worker,
@@ -140,12 +164,12 @@ static bool attempt(api_worker *worker, const api_request *request, api_reply *r
         .out.limit = reply_limit,
         .out_data.limit = reply_limit,
     };
-    sl_context_set_work(worker->context, allowance(request, limits->work, QUICK_WORK));
+    sl_context_set_work(worker->context, work_allowance(&call));
     reader_hurry(worker->reader, request->must_be_quick);
     *reply = (api_reply){.route = "unknown"};
 
     bool answered = answer(&call, reply);
-    bool put_off = !answered && request->must_be_quick && failure.code == ERROR_TOO_EXPENSIVE;
+    bool put_off = !answered && call_is_put_off_by(&call, &failure);
     if (answered) {
         reply->status = call.status;
         reply->content_type = reply_type(&call);

@@ -29,13 +29,22 @@ typedef struct api_call {
 
 /*
  * Writes one JSON value to `out`, or sets the problem and returns false. A request that must be
- * quick has less work and a shorter reply to spend, and if it fails as too_expensive it is repeated
- * at leisure; so a handler that fails must have changed nothing.
+ * quick, or has a work allowance, has less to spend, and if it fails as too_expensive it is
+ * repeated with more; so a handler that fails must have changed nothing.
  */
 typedef bool route_handler(api_call *call);
 
 /* True if the call may take its time. Otherwise fail with this, and it will be repeated. */
 bool call_take_time(api_call *call);
+
+/* True if the failure may be due to this attempt's allowance, so the call will be repeated. */
+bool call_is_put_off_by(const api_call *call, const problem *failure);
+
+/*
+ * For work that takes half of what is left and settles for less when that runs out. Fail with this
+ * afterwards, and the call will be repeated if its allowance may have affected the result.
+ */
+bool call_check_work_to_spare(api_call *call);
 
 /* Sets `source`, taking a packed body apart. The reply is then packed too. */
 bool call_open_body(api_call *call);

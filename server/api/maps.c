@@ -80,7 +80,8 @@ static stored_map *build_map(api_call *call, level_result *level)
     if (!parameters_read_level(call, &options) ||
         !level_recognise(call->in.context, call->request->body, call->request->body_length, &file,
                          call->in.failure) ||
-        !map_file_read(call->worker->reader, &call->in, &file, &options, level)) {
+        !map_file_read(call->worker->reader, &call->in, &file, &options, level) ||
+        !call_check_work_to_spare(call)) {
         return NULL;
     }
     return map_file_build(&call->in, call->name, level);

@@ -45,7 +45,6 @@ struct scene_source {
 
 typedef struct query_call {
     api_worker *worker;
-    bool may_spread; /* over the service's helpers */
     decoder in;
     const scene_source *source;
     buffer *out;

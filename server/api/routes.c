@@ -8,6 +8,7 @@
 #include "api/query.h"
 #include "api/worlds.h"
 #include "base/spelling.h"
+#include "store/stored_world.h"
 
 enum { GET, POST, PUT, DELETE, METHOD_COUNT, MOST_SEGMENTS = 3 };
 
@@ -157,16 +158,24 @@ static void refuse_path(const split_path *path, api_call *call)
                 call->request->path, advice);
 }
 
+static const route *match_route(const split_path *path, api_call *call)
+{
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        if (route_fits(&routes[i], path, call)) {
+            return &routes[i];
+        }
+    }
+    return NULL;
+}
+
 route_handler *route_find(api_call *call, api_reply *reply)
 {
     split_path path;
     split(call->request->path, &path);
-    const route *found = routes;
-    while (!route_fits(found, &path, call)) {
-        if (++found == routes + COUNT_OF(routes)) {
-            refuse_path(&path, call);
-            return NULL;
-        }
+    const route *found = match_route(&path, call);
+    if (!found) {
+        refuse_path(&path, call);
+        return NULL;
     }
     reply->route = found->label ? found->label : call->query->name;
 
@@ -177,4 +186,36 @@ route_handler *route_find(api_call *call, api_reply *reply)
                     call->request->method);
     }
     return handler && take_name(found, &path, call) ? handler : NULL;
+}
+
+/* If the request is a tick, sets the call's name to that of its world. */
+static bool match_tick(const char *method, const char *path, api_call *call)
+{
+    split_path segments;
+    split(path, &segments);
+    const route *found = match_route(&segments, call);
+    return found && handler_for(found, method) == worlds_tick && take_name(found, &segments, call);
+}
+
+bool api_is_tick(const char *method, const char *path)
+{
+    problem ignored;
+    return match_tick(method, path, &(api_call){.in.failure = &ignored});
+}
+
+api_forecast api_forecast_request(api_service *service, const api_request *request)
+{
+    problem ignored;
+    api_call call = {.in.failure = &ignored};
+    if (!match_tick(request->method, request->path, &call)) {
+        return (api_forecast){0};
+    }
+    stored_world *world = stored_world_find(&service->worlds, call.name, &ignored);
+    if (!world) {
+        return (api_forecast){0};
+    }
+    api_forecast forecast = {.world = (uintptr_t)world,
+                             .previous_work = atomic_load(&world->last_work)};
+    entry_release(&world->entry);
+    return forecast;
 }

@@ -28,11 +28,6 @@ void api_service_destroy(api_service *service)
     }
     periodic_stop(&service->reaper);
     storage_close(service->storage);
-    parallel_destroy(service->pool);
-    for (size_t i = 0; i < service->helper_count; i++) {
-        api_worker_destroy(service->helpers[i]);
-    }
-    free((void *)service->helpers);
     memory_set_reclaimer(NULL, NULL);
     registry_clear(&service->worlds);
     registry_clear(&service->maps);
@@ -42,22 +37,6 @@ void api_service_destroy(api_service *service)
 void api_service_use_simd(api_service *service, bool enabled)
 {
     service->simd = enabled;
-}
-
-bool api_service_start_helpers(api_service *service, size_t count)
-{
-    if (count == 0) {
-        return true;
-    }
-    service->helpers = (api_worker **)calloc(count, sizeof(api_worker *));
-    for (; service->helpers && service->helper_count < count; service->helper_count++) {
-        service->helpers[service->helper_count] = api_worker_create(service);
-        if (!service->helpers[service->helper_count]) {
-            return false;
-        }
-    }
-    service->pool = service->helpers ? parallel_create(count) : NULL;
-    return service->pool != NULL;
 }
 
 api_totals api_service_totals(api_service *service)
@@ -95,10 +74,46 @@ void api_worker_destroy(api_worker *worker)
     }
 }
 
+api_helpers *api_helpers_create(api_service *service, parallel_pool *threads, size_t count)
+{
+    api_helpers *helpers = calloc(1, sizeof *helpers + count * sizeof(api_worker *));
+    if (!helpers) {
+        return NULL;
+    }
+    helpers->threads = threads;
+    for (; helpers->count < count; helpers->count++) {
+        helpers->workers[helpers->count] = api_worker_create(service);
+        if (!helpers->workers[helpers->count]) {
+            api_helpers_destroy(helpers);
+            return NULL;
+        }
+    }
+    return helpers;
+}
+
+void api_helpers_destroy(api_helpers *helpers)
+{
+    for (size_t i = 0; helpers && i < helpers->count; i++) {
+        api_worker_destroy(helpers->workers[i]);
+    }
+    free(helpers);
+}
+
+void api_worker_use_helpers(api_worker *worker, api_helpers *helpers)
+{
+    worker->helpers = helpers;
+}
+
+void worker_spread(api_worker *caller, size_t count, parallel_task *task, void *subject)
+{
+    parallel_for(caller->helpers ? caller->helpers->threads : NULL, count, task, subject);
+}
+
 void worker_rest(api_worker *worker)
 {
     api_worker *fresh = memory_contexts_hold_much() ? api_worker_create(worker->service) : NULL;
     if (fresh) {
+        fresh->helpers = worker->helpers;
         api_worker used = *worker;
         *worker = *fresh;
         *fresh = used;

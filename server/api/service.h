@@ -3,7 +3,6 @@
 #define SERVER_API_SERVICE_H
 
 #include "api/api.h"
-#include "base/parallel.h"
 #include "store/reaper.h"
 #include "store/registry.h"
 #include "json/reader.h"
@@ -14,13 +13,17 @@ struct api_service {
     registry maps, worlds;
     periodic reaper;
     struct storage *storage; /* NULL without --data */
-    parallel_pool *pool;     /* or NULL */
-    api_worker **helpers;    /* one for each of the pool's threads */
-    size_t helper_count;
+};
+
+struct api_helpers {
+    parallel_pool *threads;
+    size_t count;
+    api_worker *workers[]; /* one for each thread */
 };
 
 struct api_worker {
     api_service *service;
+    api_helpers *helpers; /* or NULL */
     reader *reader;
     sl_context *context; /* reset after each request, and after each item of a batch */
     sl_context *lasting; /* reset after each request */
@@ -29,10 +32,13 @@ struct api_worker {
 /* After heavy work, frees what an idle worker holds if that is better used by others. */
 void worker_rest(api_worker *worker);
 
-/* The worker for a task of parallel_for that `caller` began. */
+/* Runs a parallel_for on the caller's thread and those of its helpers. */
+void worker_spread(api_worker *caller, size_t count, parallel_task *task, void *subject);
+
+/* The worker for a task of worker_spread that `caller` began. */
 static inline api_worker *worker_of_thread(api_worker *caller, size_t thread)
 {
-    return thread == 0 ? caller : caller->service->helpers[thread - 1];
+    return thread == 0 ? caller : caller->helpers->workers[thread - 1];
 }
 
 #endif

@@ -27,7 +27,7 @@ static void run_shared_task(void *subject, size_t index, size_t thread)
 static void run_on_pool(void *caller, size_t count, sl_task *task, void *job)
 {
     shared_job shared = {caller, task, job};
-    parallel_for(shared.caller->service->pool, count, run_shared_task, &shared);
+    worker_spread(shared.caller, count, run_shared_task, &shared);
 }
 
 static bool refuse_number(decoder *in, const tick_request *request, const sl_world *state,
@@ -134,7 +134,7 @@ static bool read_request(api_call *call, tick_request *request)
 static bool tick_world(api_call *call, stored_world *world)
 {
     /* A world's ticks are much alike, so after a heavy one a quick attempt would only be wasted. */
-    bool is_heavy = atomic_load_explicit(&world->is_heavy, memory_order_relaxed);
+    bool is_heavy = atomic_load_explicit(&world->last_work, memory_order_relaxed) > QUICK_WORK;
     uint64_t allowance = sl_context_work_left(call->in.context);
     tick_request request;
     if ((is_heavy && !call_take_time(call)) || !call_open_body(call) ||
@@ -151,8 +151,10 @@ static bool tick_world(api_call *call, stored_world *world)
     bool answered = take_turn(call, &request, world, state);
     pthread_mutex_unlock(&world->ticking);
     sl_world_release(state);
-    is_heavy = allowance - sl_context_work_left(call->in.context) > QUICK_WORK;
-    atomic_store_explicit(&world->is_heavy, is_heavy, memory_order_relaxed);
+    if (answered || !call_is_put_off_by(call, call->in.failure)) {
+        uint64_t work = allowance - sl_context_work_left(call->in.context);
+        atomic_store_explicit(&world->last_work, work, memory_order_relaxed);
+    }
     return answered;
 }
 

@@ -71,8 +71,7 @@ static bool answer_or_report(api_call *call, query_call *query, const value *ite
         return true;
     }
     problem *failure = call->in.failure;
-    if (failure->code == ERROR_BUSY ||
-        (failure->code == ERROR_TOO_EXPENSIVE && call->request->must_be_quick)) {
+    if (failure->code == ERROR_BUSY || call_is_put_off_by(call, failure)) {
         return false;
     }
     problem_in_item(failure, index);

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/linked_list.h"
 #include "base/thread.h"
 
 typedef struct job {
@@ -10,7 +11,8 @@ typedef struct job {
     void *subject;
     size_t count;
     atomic_size_t next;
-    size_t helpers_at_work; /* guarded by the pool's lock */
+    size_t helpers_at_work; /* guarded by the pool's lock, as is the link */
+    list_link link;
 } job;
 
 typedef struct helper {
@@ -21,43 +23,60 @@ typedef struct helper {
 struct parallel_pool {
     pthread_mutex_t lock;
     pthread_cond_t job_posted, helper_left;
-    job *job; /* or NULL */
+    linked_list jobs; /* oldest first */
+    int niceness;
     bool stopping;
     size_t helper_count;
     helper helpers[];
 };
 
-static void work_on(job *shared, size_t thread)
+/* Returns false if every task has been taken. */
+static bool run_next_task(job *shared, size_t thread)
 {
-    for (size_t index; (index = atomic_fetch_add(&shared->next, 1)) < shared->count;) {
-        shared->task(shared->subject, index, thread);
+    size_t index = atomic_fetch_add(&shared->next, 1);
+    if (index >= shared->count) {
+        return false;
     }
+    shared->task(shared->subject, index, thread);
+    return true;
+}
+
+/* Helpers choose again after each task, so a long job cannot keep them from a short one. */
+static job *newest_job_with_tasks(parallel_pool *pool)
+{
+    for (const list_link *link = pool->jobs.last; link; link = link->previous) {
+        job *shared = link->item;
+        if (atomic_load(&shared->next) < shared->count) {
+            return shared;
+        }
+    }
+    return NULL;
 }
 
 static void *help(void *argument)
 {
     helper *self = argument;
     parallel_pool *pool = self->pool;
-    thread_step_back();
+    thread_lower_priority(pool->niceness);
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
-        job *shared = pool->job;
-        if (!shared || atomic_load(&shared->next) >= shared->count) {
+        job *shared = newest_job_with_tasks(pool);
+        if (!shared) {
             pthread_cond_wait(&pool->job_posted, &pool->lock);
             continue;
         }
         shared->helpers_at_work++;
         pthread_mutex_unlock(&pool->lock);
-        work_on(shared, (size_t)(self - pool->helpers) + 1);
+        run_next_task(shared, (size_t)(self - pool->helpers) + 1);
         pthread_mutex_lock(&pool->lock);
         shared->helpers_at_work--;
-        pthread_cond_signal(&pool->helper_left);
+        pthread_cond_broadcast(&pool->helper_left);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-parallel_pool *parallel_create(size_t helper_count)
+parallel_pool *parallel_create(size_t helper_count, int niceness)
 {
     parallel_pool *pool = malloc(sizeof *pool + helper_count * sizeof(helper));
     if (!pool) {
@@ -65,7 +84,8 @@ parallel_pool *parallel_create(size_t helper_count)
     }
     *pool = (parallel_pool){.lock = PTHREAD_MUTEX_INITIALIZER,
                             .job_posted = PTHREAD_COND_INITIALIZER,
-                            .helper_left = PTHREAD_COND_INITIALIZER};
+                            .helper_left = PTHREAD_COND_INITIALIZER,
+                            .niceness = niceness};
     for (; pool->helper_count < helper_count; pool->helper_count++) {
         helper *added = &pool->helpers[pool->helper_count];
         added->pool = pool;
@@ -92,36 +112,34 @@ void parallel_destroy(parallel_pool *pool)
     free(pool);
 }
 
-static bool post(parallel_pool *pool, job *shared)
+static void post(parallel_pool *pool, job *shared)
 {
     pthread_mutex_lock(&pool->lock);
-    bool idle = !pool->job;
-    if (idle) {
-        pool->job = shared;
-    }
+    linked_list_append(&pool->jobs, &shared->link, shared);
     pthread_mutex_unlock(&pool->lock);
-    if (idle) {
-        pthread_cond_broadcast(&pool->job_posted);
-    }
-    return idle;
+    pthread_cond_broadcast(&pool->job_posted);
 }
 
-static void withdraw(parallel_pool *pool)
+static void withdraw(parallel_pool *pool, job *shared)
 {
     pthread_mutex_lock(&pool->lock);
-    while (pool->job->helpers_at_work > 0) {
+    linked_list_remove(&pool->jobs, &shared->link);
+    while (shared->helpers_at_work > 0) {
         pthread_cond_wait(&pool->helper_left, &pool->lock);
     }
-    pool->job = NULL;
     pthread_mutex_unlock(&pool->lock);
 }
 
 void parallel_for(parallel_pool *pool, size_t count, parallel_task *task, void *subject)
 {
     job shared = {.task = task, .subject = subject, .count = count};
-    bool posted = pool && count > 1 && post(pool, &shared);
-    work_on(&shared, 0);
-    if (posted) {
-        withdraw(pool);
+    bool is_shared = pool && count > 1;
+    if (is_shared) {
+        post(pool, &shared);
+    }
+    while (run_next_task(&shared, 0)) {
+    }
+    if (is_shared) {
+        withdraw(pool, &shared);
     }
 }

@@ -6,8 +6,8 @@
 
 typedef struct parallel_pool parallel_pool;
 
-/* Returns NULL if the threads cannot be started. */
-parallel_pool *parallel_create(size_t helper_count);
+/* `niceness` is as in thread_lower_priority. Returns NULL if the threads cannot be started. */
+parallel_pool *parallel_create(size_t helper_count, int niceness);
 void parallel_destroy(parallel_pool *pool);
 
 /* `thread` is 0 for the caller of parallel_for, and from 1 to helper_count for a helper. */
@@ -15,7 +15,7 @@ typedef void parallel_task(void *subject, size_t index, size_t thread);
 
 /*
  * Runs the task once for each index below `count`, in any order, and returns when all are done. Any
- * thread may call it, a task included. If `pool` is NULL or busy, the caller does all the work.
+ * thread may call it, a task included. If `pool` is NULL, the caller does all the work.
  */
 void parallel_for(parallel_pool *pool, size_t count, parallel_task *task, void *subject);
 

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/thread.h"
 
+enum { CHORE_NICENESS = 5 };
+
 /* Returns whether to go on. */
 static bool rest(periodic *self)
 {
@@ -22,7 +24,7 @@ static bool rest(periodic *self)
 static void *run(void *argument)
 {
     periodic *self = argument;
-    thread_step_back();
+    thread_lower_priority(CHORE_NICENESS);
     while (rest(self)) {
         self->chore(self->subject);
     }

@@ -1,6 +1,9 @@
 #include "base/thread.h"
 
+#include <stdint.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Stated, since C libraries give from 128 KiB, too little for jansson's nesting, to 8 MiB. */
 enum { STACK_BYTES = 2 * 1024 * 1024 };
@@ -20,9 +23,27 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
     return started;
 }
 
-/* On Linux each thread has a niceness of its own. Five more is about a third of the weight: enough
- * to let ticks in, and too little to starve large requests beside other busy programs. */
-void thread_step_back(void)
+/* The argument of the sched_setattr system call, which few C libraries declare. */
+typedef struct scheduling_attributes {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t niceness;
+    uint32_t priority;
+    uint64_t slice_nanoseconds, deadline, period;
+} scheduling_attributes;
+
+/*
+ * On Linux each thread has a niceness of its own, which sets its share of a core. Since Linux 6.12
+ * a thread that wakes also preempts any that has a longer time slice, so the slice grows with the
+ * niceness. Older kernels ignore the slice.
+ */
+void thread_lower_priority(int niceness)
 {
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
+    enum { SLICE_NANOSECONDS_PER_STEP = 2 * 1000 * 1000 };
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
+    scheduling_attributes attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+        attributes.slice_nanoseconds = (uint64_t)niceness * SLICE_NANOSECONDS_PER_STEP;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
 }

@@ -8,7 +8,7 @@
 /* `name` shows in top and perf, and has at most 15 characters. The caller joins the thread. */
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 
-/* Makes the calling thread give way to those that serve connections, when cores are short. */
-void thread_step_back(void);
+/* When cores are short, makes the calling thread give way to those with less added niceness. */
+void thread_lower_priority(int niceness);
 
 #endif

@@ -71,7 +71,7 @@ bool access_is_preflight(const request_head *head)
     return head->origin && head->preflight_method && strcmp(head->method, "OPTIONS") == 0;
 }
 
-bool access_is_probe(const request_head *head)
+static bool is_probe(const request_head *head)
 {
     return strcmp(head->path, "/healthz") == 0 || strcmp(head->path, "/readyz") == 0;
 }
@@ -104,11 +104,7 @@ static bool check_token(const char *token, const char *authorization, problem *f
     }
     const char *guess = authorization + strlen("Bearer");
     guess += strspn(guess, " ");
-    size_t length = strlen(guess);
-    while (length > 0 && (guess[length - 1] == ' ' || guess[length - 1] == '\t')) {
-        length--;
-    }
-    return equal_in_constant_time(guess, length, token) ||
+    return equal_in_constant_time(guess, strlen(guess), token) ||
            problem_set(failure, ERROR_UNAUTHORIZED,
                        "the token is not the one in the daemon's --token-file");
 }
@@ -129,8 +125,7 @@ bool access_check(const access_policy *policy, const request_head *head, bool ov
                            "--allow-origin",
                            head->origin);
     }
-    if (!policy->token || access_is_probe(head) || access_is_preflight(head) ||
-        is_playground_file(head)) {
+    if (!policy->token || is_probe(head) || access_is_preflight(head) || is_playground_file(head)) {
         return true;
     }
     return check_token(policy->token, head->authorization, failure);

@@ -24,7 +24,4 @@ bool access_shares_with_origin(const access_policy *policy, const request_head *
 /* Whether it is a browser asking leave to send the real request. */
 bool access_is_preflight(const request_head *head);
 
-/* Whether it asks if the daemon is alive. */
-bool access_is_probe(const request_head *head);
-
 #endif

@@ -16,37 +16,17 @@ static const double REFUSED_SECONDS = 5;
 /* How long a stopping daemon waits for a request that may be on its way. */
 static const double LAST_CALL_SECONDS = 0.25;
 
+/* At the limit on connections, a client that has kept us waiting this long gives up its place. */
+static const double STALLED_SECONDS = 2;
+
 struct http_connection {
-    http_connection *previous;
-    http_connection *next;
+    list_link link;
     int socket;
     bool hung_up;   /* the client has finished sending */
     bool cut_off;   /* its time ran out */
     bool lingering; /* libmicrohttpd has let go of it; see linger */
     http_exchange exchange;
 };
-
-/* The list is written out because musl has no <sys/queue.h>. */
-static void add_to_list(connection_set *set, http_connection *connection)
-{
-    connection->next = set->first;
-    if (set->first) {
-        set->first->previous = connection;
-    }
-    set->first = connection;
-}
-
-static void remove_from_list(connection_set *set, http_connection *connection)
-{
-    if (connection->previous) {
-        connection->previous->next = connection->next;
-    } else {
-        set->first = connection->next;
-    }
-    if (connection->next) {
-        connection->next->previous = connection->previous;
-    }
-}
 
 static bool watch(connection_set *set, http_connection *connection, uint32_t events)
 {
@@ -60,6 +40,45 @@ static void try_to_admit(http_exchange *exchange)
     size_t count = atomic_load(&shared->connections);
     while (!exchange->admitted && count < shared->settings.connections) {
         exchange->admitted = atomic_compare_exchange_weak(&shared->connections, &count, count + 1);
+    }
+}
+
+static void cut_off(http_connection *connection)
+{
+    connection->cut_off = true;
+    shutdown(connection->socket, SHUT_RDWR); /* libmicrohttpd notices, and closes it */
+}
+
+static bool is_waiting_for_client(const http_exchange *exchange)
+{
+    return exchange->stage == EXCHANGE_HEAD || exchange->stage == EXCHANGE_BODY ||
+           exchange->stage == EXCHANGE_SENDING;
+}
+
+/* The admitted connection that has been stalled longest in a request or a reply, or NULL. */
+static http_connection *find_stalled(const connection_set *set)
+{
+    http_connection *found = NULL;
+    double earliest = clock_now() - STALLED_SECONDS;
+    for (http_connection *member = linked_list_first(&set->members); member;
+         member = linked_list_next(&member->link)) {
+        const http_exchange *exchange = &member->exchange;
+        if (exchange->admitted && is_waiting_for_client(exchange) && exchange->since < earliest) {
+            found = member;
+            earliest = exchange->since;
+        }
+    }
+    return found;
+}
+
+static void admit_in_place_of_stalled(connection_set *set, http_exchange *exchange)
+{
+    http_connection *stalled = find_stalled(set);
+    if (stalled) {
+        atomic_fetch_add(&set->home->shared->timeouts, !stalled->cut_off);
+        cut_off(stalled);
+        stalled->exchange.admitted = false;
+        exchange->admitted = true;
     }
 }
 
@@ -83,7 +102,7 @@ static http_connection *open_connection(connection_set *set, struct MHD_Connecti
         .home = set->home, .connection = handle, .over_tcp = is_tcp(socket), .since = clock_now()};
     try_to_admit(&connection->exchange);
     watch(set, connection, EPOLLRDHUP | EPOLLONESHOT);
-    add_to_list(set, connection);
+    linked_list_append(&set->members, &connection->link, connection);
     atomic_fetch_add(&set->count, 1);
     return connection;
 }
@@ -94,7 +113,7 @@ static void forget(connection_set *set, http_connection *connection)
         epoll_ctl(set->events, EPOLL_CTL_DEL, connection->socket, NULL);
         close(connection->socket);
     }
-    remove_from_list(set, connection);
+    linked_list_remove(&set->members, &connection->link);
     atomic_fetch_sub(&set->count, 1);
     free(connection);
 }
@@ -134,10 +153,8 @@ void connection_notify(void *set, struct MHD_Connection *handle, void **state,
     }
 }
 
-void *connection_begin_request(void *unused, const char *uri, struct MHD_Connection *handle)
+void *connection_begin_request(void *set, const char *uri, struct MHD_Connection *handle)
 {
-    (void)unused;
-    (void)uri;
     http_connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     if (!connection || connection->cut_off) {
@@ -146,7 +163,10 @@ void *connection_begin_request(void *unused, const char *uri, struct MHD_Connect
     if (!connection->exchange.admitted) {
         try_to_admit(&connection->exchange);
     }
-    exchange_begin(&connection->exchange);
+    if (!connection->exchange.admitted) {
+        admit_in_place_of_stalled(set, &connection->exchange);
+    }
+    exchange_begin(&connection->exchange, uri);
     return &connection->exchange;
 }
 
@@ -210,16 +230,29 @@ static void check_deadline(connection_set *set, http_connection *connection, dou
         forget(set, connection);
     } else {
         atomic_fetch_add(&shared->timeouts, exchange->stage != EXCHANGE_IDLE);
-        connection->cut_off = true;
-        shutdown(connection->socket, SHUT_RDWR); /* libmicrohttpd notices, and closes it */
+        cut_off(connection);
     }
 }
 
 void connections_sweep(connection_set *set, double now)
 {
     http_connection *next = NULL;
-    for (http_connection *member = set->first; member; member = next) {
-        next = member->next;
+    for (http_connection *member = linked_list_first(&set->members); member; member = next) {
+        next = linked_list_next(&member->link);
         check_deadline(set, member, now);
+    }
+}
+
+void connections_free_revoked(connection_set *set)
+{
+    if (!atomic_load_explicit(&set->home->has_revoked_loans, memory_order_relaxed)) {
+        return;
+    }
+    atomic_store(&set->home->has_revoked_loans, false);
+    for (http_connection *member = linked_list_first(&set->members); member;
+         member = linked_list_next(&member->link)) {
+        if (!exchange_free_revoked(&member->exchange)) {
+            cut_off(member);
+        }
     }
 }

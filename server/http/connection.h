@@ -5,6 +5,7 @@
 #include <microhttpd.h>
 #include <stdatomic.h>
 
+#include "base/linked_list.h"
 #include "http/exchange.h"
 
 typedef struct http_connection http_connection;
@@ -12,14 +13,14 @@ typedef struct http_connection http_connection;
 typedef struct connection_set {
     exchange_home *home;
     int events; /* the thread's epoll; a connection's events there carry its http_connection */
-    http_connection *first;
+    linked_list members;
     atomic_size_t count; /* other threads may read it */
 } connection_set;
 
 /* Callbacks for libmicrohttpd: a connection opens or closes, and a request begins or ends. */
 void connection_notify(void *set, struct MHD_Connection *handle, void **state,
                        enum MHD_ConnectionNotificationCode change);
-void *connection_begin_request(void *unused, const char *uri, struct MHD_Connection *handle);
+void *connection_begin_request(void *set, const char *uri, struct MHD_Connection *handle);
 void connection_end_request(void *unused, struct MHD_Connection *handle, void **state,
                             enum MHD_RequestTerminationCode reason);
 
@@ -28,5 +29,8 @@ void connection_handle_event(connection_set *set, http_connection *connection);
 
 /* Ends the connections whose time is up. Call it a few times a second. */
 void connections_sweep(connection_set *set, double now);
+
+/* Frees the bodies and replies whose loans have been revoked. Call it before each MHD_run. */
+void connections_free_revoked(connection_set *set);
 
 #endif

@@ -7,25 +7,38 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "base/machine.h"
-#include "base/memory.h"
 #include "http/response.h"
 #include "http/status.h"
 
 static void refuse(http_exchange *exchange, error_code code, const char *message)
 {
     body_free(&exchange->body);
+    free(exchange->reply.body);
     api_refuse(code, message, &exchange->reply);
     exchange->reply.route = "refused";
     exchange->reply.error_count = 1;
 }
 
-/* A reply stays in memory for as long as its client takes to read it. */
-static void count_reply(http_exchange *exchange)
+static bool is_tick(const http_exchange *exchange)
 {
-    exchange->counted_reply_bytes = body_counted_bytes(exchange->reply.body_length);
-    if (exchange->counted_reply_bytes > 0) {
-        memory_charge(exchange->counted_reply_bytes);
+    return api_is_tick(exchange->head.method, exchange->head.path);
+}
+
+static void refuse_for_full_queue(http_exchange *exchange)
+{
+    refuse(exchange, ERROR_BUSY,
+           "too many large requests are waiting; try again, or raise --max-queue");
+}
+
+/* The body has done its job, and the reply stays in memory until its client has read it. */
+static void hold_reply(http_exchange *exchange)
+{
+    problem failure;
+    body_free(&exchange->body);
+    size_t length = exchange->reply.body_length;
+    if (length > TRANSIT_FREE_BYTES &&
+        !loan_charge(&exchange->reply_loan, length, is_tick(exchange), &failure)) {
+        refuse(exchange, failure.code, failure.message);
     }
 }
 
@@ -43,17 +56,26 @@ static void log_request(const http_exchange *exchange, double seconds)
     }
 }
 
+static void record_reply(const http_exchange *exchange, double now)
+{
+    const exchange_home *home = exchange->home;
+    metrics_record(home->shared->metrics, home->index, &exchange->reply, now - exchange->since);
+    log_request(exchange, now - exchange->since);
+}
+
 static enum MHD_Result send_reply(http_exchange *exchange)
 {
     http_shared *shared = exchange->home->shared;
     double now = clock_now();
-    metrics_record(shared->metrics, exchange->home->index, &exchange->reply, now - exchange->since);
-    log_request(exchange, now - exchange->since);
+    record_reply(exchange, now);
 
     bool is_last = exchange->stage == EXCHANGE_HEAD || !exchange->admitted ||
                    atomic_load(&shared->state) >= SERVER_DRAINING;
     exchange->input_unread = is_last;
     exchange->stage = EXCHANGE_SENDING;
+    if (atomic_load(&exchange->reply_loan.is_revoked)) {
+        return MHD_NO;
+    }
     exchange->since = now;
     return response_queue(exchange->connection, &exchange->reply, &exchange->head, &shared->access,
                           is_last);
@@ -63,7 +85,7 @@ static bool check_head(http_exchange *exchange, problem *failure)
 {
     const http_shared *shared = exchange->home->shared;
     const request_head *head = &exchange->head;
-    if (!exchange->admitted && !access_is_probe(head)) {
+    if (!exchange->admitted && strcmp(head->path, "/healthz") != 0) {
         return problem_set(failure, ERROR_BUSY,
                            "the daemon has its limit of %zu connections; reuse one, or raise "
                            "--max-connections",
@@ -73,12 +95,30 @@ static bool check_head(http_exchange *exchange, problem *failure)
            body_check_length(head->body_length, shared->limits.body_bytes, failure);
 }
 
+/* Otherwise a request could be carried out, and then its reply be dropped for lack of room. */
+static enum MHD_Result refuse_large_head(http_exchange *exchange)
+{
+    refuse(exchange, ERROR_TOO_LARGE,
+           "the request's line and headers are over the limit of 30 KiB, in which cookies count "
+           "twice");
+    exchange->reply.status = MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE;
+    if (exchange->home->shared->secrets.key) {
+        return send_reply(exchange);
+    }
+    record_reply(exchange, clock_now());
+    response_send_directly(exchange->connection, &exchange->reply);
+    return MHD_NO;
+}
+
 /* A reply made now spares us the body but closes the connection, so others wait for the end. */
 static enum MHD_Result take_head(http_exchange *exchange)
 {
     problem failure;
     request_head *head = &exchange->head;
     bool framed = head_read(head, exchange->connection, &failure);
+    if (head->library_bytes > MAX_HEAD_BYTES) {
+        return refuse_large_head(exchange);
+    }
     if (!framed || !check_head(exchange, &failure)) {
         refuse(exchange, failure.code, failure.message);
         if (!framed || head->body_length > 0 || head->transfer_encoding) {
@@ -94,7 +134,9 @@ static void take_body(http_exchange *exchange, const char *data, size_t length)
     problem failure;
     size_t most = exchange->head.transfer_encoding ? exchange->home->shared->limits.body_bytes
                                                    : (size_t)exchange->head.body_length;
-    if (!exchange->reply.status && !body_append(&exchange->body, data, length, most, &failure)) {
+    bool has_priority = most > TRANSIT_FREE_BYTES && is_tick(exchange);
+    if (!exchange->reply.status &&
+        !body_append(&exchange->body, data, length, most, has_priority, &failure)) {
         refuse(exchange, failure.code, failure.message);
     }
 }
@@ -121,7 +163,42 @@ static bool build_request(http_exchange *exchange, problem *failure)
     return true;
 }
 
-/* Returns false if the request needs the pool. */
+/* A request that has run out of memory has changed nothing, so it can simply be repeated. */
+static bool call_api(http_exchange *exchange, api_worker *worker)
+{
+    transit_ledger *transit = &exchange->home->shared->transit;
+    double first_failure = INFINITY;
+    while (api_handle(worker, &exchange->request, &exchange->reply)) {
+        if (exchange->reply.status != MHD_HTTP_SERVICE_UNAVAILABLE) {
+            return true;
+        }
+        first_failure = fmin(first_failure, clock_now());
+        if (!transit_relieve(transit, is_tick(exchange), first_failure)) {
+            return true;
+        }
+        free(exchange->reply.body);
+    }
+    exchange->reply = (api_reply){0};
+    return false;
+}
+
+/* Returns false if the request was put off. */
+static bool answer(http_exchange *exchange, api_worker *worker)
+{
+    problem failure;
+    if (!loan_set_state(&exchange->body.loan, LOAN_IN_USE, &failure)) {
+        refuse(exchange, failure.code, failure.message);
+        return true;
+    }
+    if (!call_api(exchange, worker)) {
+        loan_set_state(&exchange->body.loan, LOAN_QUEUED, &failure);
+        return false;
+    }
+    hold_reply(exchange);
+    return true;
+}
+
+/* Returns false if the request needs a heavy thread. */
 static bool answer_quickly(http_exchange *exchange)
 {
     problem failure;
@@ -129,52 +206,53 @@ static bool answer_quickly(http_exchange *exchange)
         exchange->reply = (api_reply){.status = MHD_HTTP_NO_CONTENT, .route = "preflight"};
     } else if (!build_request(exchange, &failure)) {
         refuse(exchange, failure.code, failure.message);
-    } else if (!status_handle(exchange->home->shared, &exchange->request, &exchange->reply) &&
-               !api_handle(exchange->home->worker, &exchange->request, &exchange->reply)) {
-        exchange->reply = (api_reply){0};
-        return false;
+    } else if (status_handle(exchange->home->shared, &exchange->request, &exchange->reply)) {
+        hold_reply(exchange);
+    } else {
+        return answer(exchange, exchange->home->worker);
     }
-    count_reply(exchange);
     return true;
 }
 
-/*
- * malloc keeps what a thread frees for that thread alone, so the budget would be spent once for
- * each of them. A request that took no time cannot have used much.
- */
-static void return_freed_memory(const http_shared *shared, double seconds_worked)
-{
-    if (seconds_worked > 0.01) {
-        machine_return_memory(memory_in_use() + shared->limits.memory_bytes / 8);
-    }
-}
-
-static void answer_at_leisure(void *subject, api_worker *worker)
+static bool attempt_on_heavy_thread(void *subject, api_worker *worker, uint64_t work_allowance)
 {
     http_exchange *exchange = subject;
-    const http_shared *shared = exchange->home->shared;
-    double began = clock_now();
-    if (atomic_load(&shared->state) == SERVER_OVERDUE) {
+    if (atomic_load(&exchange->home->shared->state) == SERVER_OVERDUE) {
         refuse(exchange, ERROR_BUSY, "the daemon is stopping; try again");
-    } else {
-        exchange->request.must_be_quick = false;
-        api_handle(worker, &exchange->request, &exchange->reply);
-        count_reply(exchange);
-        body_free(&exchange->body);
+        return true;
     }
-    exchange->home->hand_back(exchange->home, exchange);
-    return_freed_memory(shared, clock_now() - began);
+    exchange->request.must_be_quick = false;
+    exchange->request.work_allowance = work_allowance;
+    return answer(exchange, worker);
 }
 
-static enum MHD_Result hand_to_pool(http_exchange *exchange)
+static void finish_on_heavy_thread(void *subject, bool is_answered)
 {
+    http_exchange *exchange = subject;
+    if (!is_answered) {
+        refuse_for_full_queue(exchange);
+    }
+    exchange->home->hand_back(exchange->home, exchange);
+}
+
+static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
+{
+    problem failure;
+    if (!loan_check(&exchange->body.loan, &failure)) {
+        refuse(exchange, failure.code, failure.message);
+        return send_reply(exchange);
+    }
+    http_shared *shared = exchange->home->shared;
     exchange->stage = EXCHANGE_WORKING;
-    exchange->job = (heavy_job){.run = answer_at_leisure,
-                                .subject = exchange,
-                                .is_bulk = exchange->body.length > BODY_BULK_BYTES};
-    if (!pool_submit(exchange->home->shared->pool, &exchange->job)) {
-        refuse(exchange, ERROR_BUSY,
-               "too many large requests are waiting; try again, or raise --max-queue");
+    exchange->heavy = (heavy_request){
+        .attempt = attempt_on_heavy_thread,
+        .finish = finish_on_heavy_thread,
+        .subject = exchange,
+        .forecast = api_forecast_request(shared->service, &exchange->request),
+        .body_length = exchange->body.length,
+    };
+    if (!scheduler_submit(shared->scheduler, &exchange->heavy)) {
+        refuse_for_full_queue(exchange);
         return send_reply(exchange);
     }
     MHD_suspend_connection(exchange->connection);
@@ -192,11 +270,15 @@ static enum MHD_Result take_end_of_request(http_exchange *exchange)
     return MHD_YES;
 }
 
-void exchange_begin(http_exchange *exchange)
+void exchange_begin(http_exchange *exchange, const char *target)
 {
+    exchange->head = (request_head){.has_raw_space = target && strchr(target, ' ')};
     exchange->stage = EXCHANGE_HEAD;
     exchange->since = clock_now();
     exchange->input_unread = true;
+    exchange_home *home = exchange->home;
+    exchange->body.loan = exchange->reply_loan = (transit_loan){
+        .ledger = &home->shared->transit, .revocation_notice = &home->has_revoked_loans};
 }
 
 enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection, const char *path,
@@ -208,7 +290,9 @@ enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection
     http_exchange *exchange = *state;
     switch (exchange ? exchange->stage : EXCHANGE_IDLE) {
     case EXCHANGE_HEAD:
-        exchange->head = (request_head){.method = method, .path = path, .version = version};
+        exchange->head.method = method;
+        exchange->head.path = path;
+        exchange->head.version = version;
         return take_head(exchange);
     case EXCHANGE_BODY:
         if (*length == 0) {
@@ -218,7 +302,7 @@ enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection
         *length = 0;
         return MHD_YES;
     case EXCHANGE_DEFERRED:
-        return hand_to_pool(exchange);
+        return hand_to_scheduler(exchange);
     case EXCHANGE_ANSWERED:
         return send_reply(exchange);
     default:
@@ -232,12 +316,24 @@ void exchange_resume(http_exchange *exchange)
     MHD_resume_connection(exchange->connection);
 }
 
+bool exchange_free_revoked(http_exchange *exchange)
+{
+    problem failure;
+    if (!loan_check(&exchange->body.loan, &failure)) {
+        if (exchange->stage == EXCHANGE_BODY) {
+            refuse(exchange, failure.code, failure.message);
+        } else if (exchange->stage == EXCHANGE_WORKING &&
+                   scheduler_withdraw(exchange->home->shared->scheduler, &exchange->heavy)) {
+            refuse(exchange, failure.code, failure.message);
+            exchange_resume(exchange);
+        }
+    }
+    return exchange->stage != EXCHANGE_SENDING || loan_check(&exchange->reply_loan, &failure);
+}
+
 void exchange_end(http_exchange *exchange)
 {
-    if (exchange->counted_reply_bytes > 0) {
-        memory_release(exchange->counted_reply_bytes);
-        exchange->counted_reply_bytes = 0;
-    }
+    loan_repay(&exchange->reply_loan);
     body_free(&exchange->body);
     free(exchange->parameters);
     free(exchange->reply.body);

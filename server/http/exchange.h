@@ -18,8 +18,8 @@ typedef enum exchange_stage {
     EXCHANGE_HEAD,     /* the headers are arriving */
     EXCHANGE_BODY,     /* the body is arriving; it is dropped once there is a reply */
     EXCHANGE_DEFERRED, /* too heavy for this thread */
-    EXCHANGE_WORKING,  /* with the pool, and the connection suspended */
-    EXCHANGE_ANSWERED, /* back from the pool */
+    EXCHANGE_WORKING,  /* with the scheduler, and the connection suspended */
+    EXCHANGE_ANSWERED, /* back from the scheduler */
     EXCHANGE_SENDING,
 } exchange_stage;
 
@@ -30,8 +30,10 @@ typedef struct exchange_home {
     http_shared *shared;
     api_worker *worker;
     size_t index;
-    /* Called on a thread of the pool. The home must then call exchange_resume on its own. */
+    /* Called on a heavy thread. The home must then call exchange_resume on its own. */
     void (*hand_back)(struct exchange_home *home, http_exchange *exchange);
+    /* Set by any thread. The home must then call exchange_free_revoked for its exchanges. */
+    atomic_bool has_revoked_loans;
 } exchange_home;
 
 /* The first four fields are the connection's to set, and the rest start zeroed. */
@@ -49,12 +51,12 @@ struct http_exchange {
     api_parameter *parameters;
     api_request request;
     api_reply reply; /* its status is 0 until there is one */
-    size_t counted_reply_bytes;
-    heavy_job job;
+    transit_loan reply_loan;
+    heavy_request heavy;
 };
 
-/* A request's first line has arrived. */
-void exchange_begin(http_exchange *exchange);
+/* A request's first line has arrived. `target` is its path and query string. */
+void exchange_begin(http_exchange *exchange, const char *target);
 
 /* libmicrohttpd's access handler. `*state` is the exchange. */
 enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection, const char *path,
@@ -62,6 +64,10 @@ enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection
                                  size_t *length, void **state);
 
 void exchange_resume(http_exchange *exchange);
+
+/* Refuses a request whose body's loan is revoked. Returns false if the connection must be closed,
+ * since it is the reply that has to go. */
+bool exchange_free_revoked(http_exchange *exchange);
 
 /* The reply has been sent, or the connection lost. Frees what the request held. */
 void exchange_end(http_exchange *exchange);

@@ -53,11 +53,16 @@ static bool is_one_plain_line(const char *name, size_t name_length, const char *
            (uintptr_t)name + name_length < (uintptr_t)value && strcspn(value, "\r") == value_length;
 }
 
+static size_t head_size(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)
+        ->header_size;
+}
+
 /* libmicrohttpd 0.9 takes a line that starts with a colon or a NUL for the end of the headers. */
 static bool ends_with_blank_line(const header_reader *in, struct MHD_Connection *connection)
 {
-    size_t size =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    size_t size = head_size(connection);
     size_t size_of_text = (size_t)(in->end_of_text - in->head->method);
     return size - size_of_text <= strlen("\r\n\r\n") || MHD_get_version()[0] != '0';
 }
@@ -65,6 +70,15 @@ static bool ends_with_blank_line(const header_reader *in, struct MHD_Connection 
 static bool refuse_line(problem *failure)
 {
     return problem_set(failure, ERROR_INVALID, "write each header on one line, as Name: value");
+}
+
+/* libmicrohttpd 0.9 leaves the spaces after a value. The text is in its writable read buffer. */
+static void trim_end(const char *value)
+{
+    char *end = strchr(value, '\0');
+    while (end > value && (end[-1] == ' ' || end[-1] == '\t')) {
+        *--end = '\0';
+    }
 }
 
 static bool take_header(header_reader *in, const char *name, size_t length, const char *value)
@@ -75,6 +89,11 @@ static bool take_header(header_reader *in, const char *name, size_t length, cons
     }
     const char **field = (const char **)((char *)in->head + known->offset);
     if (!*field) {
+        /* libmicrohttpd has already decided, from the text as it is, whether the body is chunked.
+         */
+        if (field != &in->head->transfer_encoding) {
+            trim_end(value);
+        }
         *field = value;
         return true;
     }
@@ -94,6 +113,16 @@ static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const
     return in->sound ? MHD_YES : MHD_NO;
 }
 
+/* libmicrohttpd's strict mode would check these, but 0.9 drops a bad URL without a reply. */
+static bool check_target(const request_head *head, problem *failure)
+{
+    if (head->has_raw_space) {
+        return problem_set(failure, ERROR_INVALID, "write each space in the URL as %%20");
+    }
+    return head->host || strcmp(head->version, MHD_HTTP_VERSION_1_0) == 0 ||
+           problem_set(failure, ERROR_INVALID, "send a Host header");
+}
+
 static bool check_framing(request_head *head, problem *failure)
 {
     if (head->content_length && head->transfer_encoding) {
@@ -103,7 +132,8 @@ static bool check_framing(request_head *head, problem *failure)
     if (head->transfer_encoding && (strcasecmp(head->transfer_encoding, "chunked") != 0 ||
                                     strcmp(head->version, MHD_HTTP_VERSION_1_0) == 0)) {
         return problem_set(failure, ERROR_INVALID,
-                           "the only Transfer-Encoding understood is HTTP/1.1's \"chunked\"");
+                           "the only Transfer-Encoding understood is HTTP/1.1's \"chunked\", with "
+                           "nothing after it");
     }
     if (head->content_encoding && strcasecmp(head->content_encoding, "identity") != 0) {
         return problem_set(failure, ERROR_INVALID,
@@ -114,13 +144,24 @@ static bool check_framing(request_head *head, problem *failure)
     return true;
 }
 
+/* libmicrohttpd keeps a record for each header, parameter and cookie, and a copy of the cookies. */
+static size_t count_library_bytes(struct MHD_Connection *connection)
+{
+    enum { RECORD_BYTES = 64 };
+    int records = MHD_get_connection_values_n(
+        connection, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    const char *cookies = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Cookie");
+    return head_size(connection) + RECORD_BYTES * (size_t)records + (cookies ? strlen(cookies) : 0);
+}
+
 bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure)
 {
     header_reader in = {
         .head = head, .failure = failure, .sound = true, .end_of_text = strchr(head->version, 0)};
+    head->library_bytes = count_library_bytes(connection);
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, visit_header, &in);
     return in.sound && (ends_with_blank_line(&in, connection) || refuse_line(failure)) &&
-           check_framing(head, failure);
+           check_target(head, failure) && check_framing(head, failure);
 }
 
 typedef struct parameter_reader {

@@ -17,8 +17,6 @@
 #include "http/connection.h"
 
 enum {
-    /* libmicrohttpd zeroes this for every request, and reads a body through half of it. */
-    CONNECTION_BYTES = 32 * 1024,
     SWEEP_MILLISECONDS = 100,
     EVENTS_AT_ONCE = 64,
 };
@@ -92,7 +90,7 @@ static int milliseconds_to_wait(http_loop *loop)
     if (MHD_get_timeout(loop->daemon, &wanted) == MHD_YES && wanted < SWEEP_MILLISECONDS) {
         return (int)wanted;
     }
-    return loop->connections.first ? SWEEP_MILLISECONDS : -1;
+    return loop->connections.members.length > 0 ? SWEEP_MILLISECONDS : -1;
 }
 
 static void wait_for_events(http_loop *loop)
@@ -121,8 +119,9 @@ static void wait_for_events(http_loop *loop)
 static void *serve(void *argument)
 {
     http_loop *loop = argument;
-    while (!loop->draining || loop->connections.first) {
+    while (!loop->draining || loop->connections.members.length > 0) {
         wait_for_events(loop);
+        connections_free_revoked(&loop->connections);
         MHD_run(loop->daemon);
         double now = clock_now();
         if (now >= loop->next_sweep) {
@@ -162,12 +161,11 @@ static struct MHD_Daemon *start_daemon(http_loop *loop)
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_EXTERNAL_LOGGER, (intptr_t)log_library, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)connection_notify, &loop->connections},
-        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_begin_request, NULL},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_begin_request, &loop->connections},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_end_request, NULL},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escaped, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* ours comes with a reply */
-        {MHD_OPTION_STRICT_FOR_CLIENT, 1, NULL},
         {MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, NULL},
         /* Without TLS, the list ends here. */
         {secrets->key ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, secrets->key},

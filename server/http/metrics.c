@@ -193,6 +193,8 @@ static void write_readings(const http_metrics *metrics, const metrics_readings *
                  "Large requests waiting for a thread.");
     write_single(out, "timeouts_total", "counter", readings->timeouts,
                  "Connections closed for sending a request or reading a reply too slowly.");
+    write_single(out, "evictions_total", "counter", readings->evictions,
+                 "Bodies and replies dropped because newer requests needed their memory.");
     write_single(out, "memory_bytes", "gauge", memory_in_use(),
                  "Memory of maps, worlds and requests, as counted against the limit.");
     write_single(out, "memory_limit_bytes", "gauge", readings->memory_limit,

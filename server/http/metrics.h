@@ -11,7 +11,7 @@ typedef struct http_metrics http_metrics;
 /* The values that are read at the moment of a scrape. */
 typedef struct metrics_readings {
     size_t maps, worlds;
-    size_t connections, queued, timeouts;
+    size_t connections, queued, timeouts, evictions;
     size_t memory_limit;
 } metrics_readings;
 

@@ -2,14 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "base/thread.h"
-
-enum { THREADS_KEPT_FROM_BULK = 2 };
-
-typedef struct job_queue {
-    heavy_job *first, *last;
-    size_t length;
-} job_queue;
 
 typedef struct pool_thread {
     heavy_pool *pool;
@@ -17,48 +11,52 @@ typedef struct pool_thread {
     api_worker *worker;
     pthread_cond_t wake;
     heavy_job *job; /* handed to it while it was idle */
-    bool had_bulk;
+    bool had_large_job;
     struct pool_thread *next_idle;
 } pool_thread;
 
 struct heavy_pool {
+    pool_settings settings;
+    parallel_pool *helper_threads;
+    api_helpers *helpers;
+
     pthread_mutex_t lock;
     pool_thread *idle; /* a stack, since the thread that worked last has the warmest memory */
-    job_queue bulk, others;
-    size_t most_queued; /* in each */
-    size_t bulk_running, most_bulk_running;
+    linked_list large, small;
+    size_t large_running, max_large_running;
     bool closing;
     size_t thread_count;
     pool_thread threads[];
 };
 
-static void enqueue(job_queue *queue, heavy_job *job)
+static linked_list *queue_for(heavy_pool *pool, bool is_large)
 {
-    job->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = job;
-    queue->last = job;
-    queue->length++;
+    return is_large ? &pool->large : &pool->small;
 }
 
-static heavy_job *dequeue(job_queue *queue)
+static void enqueue(heavy_pool *pool, heavy_job *job)
 {
-    heavy_job *job = queue->first;
-    if (job) {
-        queue->first = job->next;
-        queue->length--;
-    }
-    return job;
+    linked_list_append(queue_for(pool, job->is_large), &job->link, job);
+    job->is_queued = true;
 }
 
-/* The others go first, unless that would leave bulk jobs with no thread at all. */
+static void dequeue(heavy_pool *pool, heavy_job *job)
+{
+    linked_list_remove(queue_for(pool, job->is_large), &job->link);
+    job->is_queued = false;
+}
+
+/* Small jobs go first, unless that would leave the large ones with no thread at all. */
 static heavy_job *next_job(heavy_pool *pool)
 {
-    size_t bulk_allowed = pool->others.first ? 1 : pool->most_bulk_running;
-    if (pool->bulk.first && pool->bulk_running < bulk_allowed) {
-        pool->bulk_running++;
-        return dequeue(&pool->bulk);
+    size_t large_allowed = pool->small.length > 0 ? 1 : pool->max_large_running;
+    bool is_large = pool->large.length > 0 && pool->large_running < large_allowed;
+    heavy_job *job = linked_list_first(queue_for(pool, is_large));
+    if (job) {
+        dequeue(pool, job);
+        pool->large_running += is_large;
     }
-    return dequeue(&pool->others);
+    return job;
 }
 
 /* Returns NULL when the pool closes. */
@@ -66,7 +64,7 @@ static heavy_job *wait_for_job(pool_thread *self)
 {
     heavy_pool *pool = self->pool;
     pthread_mutex_lock(&pool->lock);
-    pool->bulk_running -= self->had_bulk;
+    pool->large_running -= self->had_large_job;
     self->job = next_job(pool);
     if (!self->job) {
         self->next_idle = pool->idle;
@@ -76,7 +74,7 @@ static heavy_job *wait_for_job(pool_thread *self)
         pthread_cond_wait(&self->wake, &pool->lock);
     }
     heavy_job *job = self->job;
-    self->had_bulk = job && job->is_bulk;
+    self->had_large_job = job && job->is_large;
     pthread_mutex_unlock(&pool->lock);
     return job;
 }
@@ -84,11 +82,22 @@ static heavy_job *wait_for_job(pool_thread *self)
 static void *work(void *argument)
 {
     pool_thread *self = argument;
-    thread_step_back();
+    thread_lower_priority(self->pool->settings.niceness);
     for (heavy_job *job = wait_for_job(self); job; job = wait_for_job(self)) {
         job->run(job->subject, self->worker);
     }
     return NULL;
+}
+
+static bool add_helpers(heavy_pool *pool, api_service *service)
+{
+    const pool_settings *settings = &pool->settings;
+    if (settings->helpers == 0) {
+        return true;
+    }
+    pool->helper_threads = parallel_create(settings->helpers, settings->niceness);
+    pool->helpers = api_helpers_create(service, pool->helper_threads, settings->helpers);
+    return pool->helper_threads && pool->helpers;
 }
 
 static bool add_thread(heavy_pool *pool, api_service *service)
@@ -99,7 +108,8 @@ static bool add_thread(heavy_pool *pool, api_service *service)
     if (!self->worker) {
         return false;
     }
-    if (!thread_start(&self->thread, "heavy", work, self)) {
+    api_worker_use_helpers(self->worker, pool->helpers);
+    if (!thread_start(&self->thread, pool->settings.name, work, self)) {
         api_worker_destroy(self->worker);
         return false;
     }
@@ -107,21 +117,22 @@ static bool add_thread(heavy_pool *pool, api_service *service)
     return true;
 }
 
-heavy_pool *pool_create(api_service *service, size_t threads, size_t queue_length)
+heavy_pool *pool_create(api_service *service, const pool_settings *settings)
 {
-    heavy_pool *pool = calloc(1, sizeof *pool + threads * sizeof *pool->threads);
+    heavy_pool *pool = calloc(1, sizeof *pool + settings->threads * sizeof *pool->threads);
     if (!pool) {
         return NULL;
     }
+    pool->settings = *settings;
     pthread_mutex_init(&pool->lock, NULL);
-    pool->most_bulk_running =
-        threads > THREADS_KEPT_FROM_BULK ? threads - THREADS_KEPT_FROM_BULK : 1;
-    pool->most_queued = queue_length;
-    while (pool->thread_count < threads) {
-        if (!add_thread(pool, service)) {
-            pool_destroy(pool);
-            return NULL;
-        }
+    pool->max_large_running = settings->threads > 1 ? settings->threads - 1 : 1;
+    bool started = add_helpers(pool, service);
+    while (started && pool->thread_count < settings->threads) {
+        started = add_thread(pool, service);
+    }
+    if (!started) {
+        pool_destroy(pool);
+        return NULL;
     }
     return pool;
 }
@@ -141,35 +152,57 @@ void pool_destroy(heavy_pool *pool)
         pthread_cond_destroy(&member->wake);
         api_worker_destroy(member->worker);
     }
+    parallel_destroy(pool->helper_threads);
+    api_helpers_destroy(pool->helpers);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-bool pool_submit(heavy_pool *pool, heavy_job *job)
+static pool_thread *free_thread(const heavy_pool *pool, bool is_large)
+{
+    return !is_large || pool->large_running < pool->max_large_running ? pool->idle : NULL;
+}
+
+void pool_submit(heavy_pool *pool, heavy_job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    job_queue *queue = job->is_bulk ? &pool->bulk : &pool->others;
-    bool may_run = !job->is_bulk || pool->bulk_running < pool->most_bulk_running;
-    pool_thread *idle = may_run ? pool->idle : NULL;
-    bool accepted = idle || queue->length < pool->most_queued;
+    pool_thread *idle = free_thread(pool, job->is_large);
     if (idle) {
         pool->idle = idle->next_idle;
-        pool->bulk_running += job->is_bulk;
+        pool->large_running += job->is_large;
         idle->job = job;
-    } else if (accepted) {
-        enqueue(queue, job);
+    } else {
+        enqueue(pool, job);
     }
     pthread_mutex_unlock(&pool->lock);
     if (idle) {
         pthread_cond_signal(&idle->wake);
     }
-    return accepted;
 }
 
-size_t pool_queue_length(heavy_pool *pool)
+bool pool_withdraw(heavy_pool *pool, heavy_job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    size_t length = pool->bulk.length + pool->others.length;
+    bool was_queued = job->is_queued;
+    if (was_queued) {
+        dequeue(pool, job);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return was_queued;
+}
+
+bool pool_has_free_thread(heavy_pool *pool, bool is_large)
+{
+    pthread_mutex_lock(&pool->lock);
+    bool has_one = free_thread(pool, is_large) != NULL;
+    pthread_mutex_unlock(&pool->lock);
+    return has_one;
+}
+
+size_t pool_queue_length(heavy_pool *pool, bool is_large)
+{
+    pthread_mutex_lock(&pool->lock);
+    size_t length = queue_for(pool, is_large)->length;
     pthread_mutex_unlock(&pool->lock);
     return length;
 }

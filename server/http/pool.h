@@ -1,4 +1,4 @@
-/* The threads that answer heavy requests, so that connection threads never wait. */
+/* Threads of one priority that answer heavy requests, and the queue for them. */
 #ifndef SERVER_HTTP_POOL_H
 #define SERVER_HTTP_POOL_H
 
@@ -6,25 +6,42 @@
 #include <stddef.h>
 
 #include "api/api.h"
+#include "base/linked_list.h"
 
 typedef struct heavy_pool heavy_pool;
 
-/* The submitter owns a job, and must keep it alive until `run` has been called. */
+/* The submitter owns a job, and must keep it alive until `run` is called or it is withdrawn. */
 typedef struct heavy_job {
     void (*run)(void *subject, api_worker *worker);
     void *subject;
-    bool is_bulk; /* such jobs never take the last threads, so the others need not wait for them */
-    struct heavy_job *next;
+    bool is_large; /* such jobs never take the last thread, so the others need not wait for them */
+
+    bool is_queued;
+    list_link link;
 } heavy_job;
 
+typedef struct pool_settings {
+    const char *name; /* of its threads */
+    size_t threads;
+    size_t helpers; /* further threads, which share the work of the jobs that are running */
+    int niceness;
+} pool_settings;
+
 /* Returns NULL when out of memory or threads. */
-heavy_pool *pool_create(api_service *service, size_t threads, size_t queue_length);
+heavy_pool *pool_create(api_service *service, const pool_settings *settings);
 
 /* Finishes all jobs first. NULL is allowed. */
 void pool_destroy(heavy_pool *pool);
 
-/* Returns false if the job must wait and its queue is full. Any thread may call these. */
-bool pool_submit(heavy_pool *pool, heavy_job *job);
-size_t pool_queue_length(heavy_pool *pool);
+/* Any thread may call the rest. */
+void pool_submit(heavy_pool *pool, heavy_job *job);
+
+/* Returns false if a thread has already taken the job. */
+bool pool_withdraw(heavy_pool *pool, heavy_job *job);
+
+/* Whether a job of this size would start at once. */
+bool pool_has_free_thread(heavy_pool *pool, bool is_large);
+
+size_t pool_queue_length(heavy_pool *pool, bool is_large);
 
 #endif

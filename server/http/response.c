@@ -1,5 +1,7 @@
 #include "http/response.h"
 
+#include <stdio.h>
+
 /* A NULL value leaves the header out. */
 static bool add(struct MHD_Response *response, const char *name, const char *value)
 {
@@ -62,4 +64,14 @@ enum MHD_Result response_queue(struct MHD_Connection *connection, const api_repl
         complete ? MHD_queue_response(connection, reply->status, response) : MHD_NO;
     MHD_destroy_response(response);
     return result;
+}
+
+void response_send_directly(struct MHD_Connection *connection, const api_reply *reply)
+{
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    dprintf(socket,
+            "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
+            "\r\n%s",
+            reply->status, MHD_get_reason_phrase_for(reply->status), reply->content_type,
+            reply->body_length, reply->body ? reply->body : "");
 }

@@ -16,4 +16,10 @@
 enum MHD_Result response_queue(struct MHD_Connection *connection, const api_reply *reply,
                                const request_head *head, const access_policy *policy, bool is_last);
 
+/*
+ * Writes a short last reply straight to a socket without TLS, for when libmicrohttpd has no room to
+ * build one. The access handler must then return MHD_NO.
+ */
+void response_send_directly(struct MHD_Connection *connection, const api_reply *reply);
+
 #endif

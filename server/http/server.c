@@ -119,6 +119,7 @@ http_server *http_server_open(const http_settings *settings, const server_limits
     http_shared *shared = &server->shared;
     shared->settings = *settings;
     shared->limits = *limits;
+    transit_init(&shared->transit);
     server->signals = server->listeners[TCP].socket = server->listeners[UNIX_SOCKET].socket = -1;
     bool opened = secrets_load(&shared->secrets, settings, failure) &&
                   (!settings->host || listen_on_tcp(server, failure)) &&
@@ -140,10 +141,10 @@ bool http_server_start(http_server *server, api_service *service, problem *failu
     const http_settings *settings = &shared->settings;
     shared->service = service;
     shared->metrics = metrics_create(settings->threads);
-    shared->pool = pool_create(service, settings->heavy_threads, settings->queue_length);
+    shared->scheduler = scheduler_create(service, settings);
     while (server->loop_count < settings->threads) {
         http_loop *loop =
-            shared->metrics && shared->pool ? loop_start(shared, server->loop_count) : NULL;
+            shared->metrics && shared->scheduler ? loop_start(shared, server->loop_count) : NULL;
         if (!loop) {
             return problem_set(failure, ERROR_BUSY,
                                "the system will not give %zu threads; lower --threads",
@@ -251,8 +252,8 @@ static void end_threads(http_server *server)
     while (server->loop_count > 0) {
         loop_stop(server->loops[--server->loop_count]);
     }
-    pool_destroy(server->shared.pool);
-    server->shared.pool = NULL;
+    scheduler_destroy(server->shared.scheduler);
+    server->shared.scheduler = NULL;
 }
 
 void http_server_run(http_server *server)

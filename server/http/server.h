@@ -1,6 +1,6 @@
 /*
  * The HTTP server. The thread that calls these accepts connections and deals them out to the
- * connection threads (loop.h), which answer small requests and pass the rest to a pool (pool.h).
+ * connection threads (loop.h), which answer small requests and pass the rest on (scheduler.h).
  */
 #ifndef SERVER_HTTP_SERVER_H
 #define SERVER_HTTP_SERVER_H

@@ -1,4 +1,4 @@
-/* What all the threads of one HTTP server share. Only the atomics change once it has started. */
+/* What all the threads of one HTTP server share. What changes is atomic or has a lock. */
 #ifndef SERVER_HTTP_SHARED_H
 #define SERVER_HTTP_SHARED_H
 
@@ -7,9 +7,10 @@
 #include "api/api.h"
 #include "http/access.h"
 #include "http/metrics.h"
-#include "http/pool.h"
+#include "http/scheduler.h"
 #include "http/secrets.h"
 #include "http/settings.h"
+#include "http/transit.h"
 
 /* A stop goes through these in order. */
 typedef enum server_state {
@@ -25,7 +26,8 @@ typedef struct http_shared {
     http_secrets secrets;
     access_policy access;
     api_service *service;
-    heavy_pool *pool;
+    request_scheduler *scheduler;
+    transit_ledger transit;
     http_metrics *metrics;
     _Atomic server_state state;
     atomic_size_t connections; /* those within the limit */

@@ -20,12 +20,25 @@ static void answer_health(http_shared *shared, api_reply *reply)
     succeed(reply, "application/json", strdup(text), strlen(text));
 }
 
+/* About what a tick of a few thousand entities needs, but a small budget is not always full. */
+static size_t memory_for_a_tick(const http_shared *shared)
+{
+    enum { TICK_BYTES = 8 * 1024 * 1024, SHARE_OF_BUDGET = 16 };
+    size_t share = shared->limits.memory_bytes / SHARE_OF_BUDGET;
+    return share < TICK_BYTES ? share : TICK_BYTES;
+}
+
 static void answer_readiness(http_shared *shared, api_reply *reply)
 {
-    if (atomic_load(&shared->state) == SERVER_READY) {
-        answer_health(shared, reply);
-    } else {
+    if (atomic_load(&shared->state) != SERVER_READY) {
         api_refuse(ERROR_BUSY, "the daemon is stopping", reply);
+    } else if (!transit_can_spare(&shared->transit, memory_for_a_tick(shared))) {
+        api_refuse(ERROR_BUSY,
+                   "the daemon has too little memory left for ticks; delete maps and worlds, or "
+                   "raise --max-memory",
+                   reply);
+    } else {
+        answer_health(shared, reply);
     }
 }
 
@@ -36,7 +49,8 @@ static void answer_metrics(http_shared *shared, api_reply *reply)
         .maps = totals.maps,
         .worlds = totals.worlds,
         .connections = atomic_load(&shared->connections),
-        .queued = pool_queue_length(shared->pool),
+        .queued = scheduler_waiting_count(shared->scheduler),
+        .evictions = atomic_load(&shared->transit.revocations),
         .timeouts = atomic_load(&shared->timeouts),
         .memory_limit = shared->limits.memory_bytes,
     };

@@ -23,7 +23,7 @@ typedef struct stored_world {
     tick_receipt *receipt;   /* of the last tick, if that had a number; from malloc */
     size_t receipt_bytes;
     atomic_size_t history_bytes; /* what trimming its history can free; changed under `ticking` */
-    atomic_bool is_heavy;        /* its last tick was too much for a thread that must be quick */
+    atomic_uint_least64_t last_work; /* of its last tick, as a forecast of the next */
 
     pthread_mutex_t lock; /* held for an instant; guards the next two */
     sl_world *state;

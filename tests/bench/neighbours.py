@@ -1,31 +1,33 @@
-"""How long small ticks take while other clients do their worst on the same daemon."""
+"""How long ticks take while other clients do their worst on the same daemon."""
 
 import contextlib
 import functools
 import random
 import resource
 import socket
+import statistics
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import servers
 from city import City
 from endpoints import visible_query
-from measure import Table, duration, figure
-from service import paced_p99, start_match
+from measure import Table, duration, figure, verdict
+from service import LATENCY_LIMIT, paced_p99, start_match
 
 MATCH_COUNT = 16
-ROWS = ("fairness",)
+RUNAWAY_FACTOR = 5
 
 
-def _repeat(daemon, stop, method, path, body):
+def _repeat(daemon, stop, method, path, body, statuses=(200, 201)):
     with contextlib.closing(servers.Server(daemon.url).connection) as connection:
         while not stop.is_set():
             connection.request(method, path, body)
             reply = connection.getresponse()
             content = reply.read()
-            assert reply.status // 100 == 2, content[:400]
+            assert reply.status in statuses, content[:400]
 
 
 def _hold(daemon, stop, count, first_bytes, each_time):
@@ -63,12 +65,12 @@ def _neighbours(city):
 
 
 @contextlib.contextmanager
-def _beside(daemon, clients):
+def _beside(daemon, clients, head_start=0.5):
     stop = threading.Event()
     with ThreadPoolExecutor(len(clients) + 1) as pool:
         running = [pool.submit(client, daemon, stop) for client in clients]
         try:
-            stop.wait(0.5)
+            stop.wait(head_start)
             yield
         finally:
             stop.set()
@@ -76,12 +78,9 @@ def _beside(daemon, clients):
         client.result()
 
 
-def run(_, options):
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    city = City.default()
+def fairness(city, options):
     table = Table(f"Ticks of {MATCH_COUNT} matches at 60 Hz, on {city.name}",
-                  "Beside", "p99", "Against nobody")
+                  "Beside", "p99", "Against nobody", "Target")
     with servers.daemon() as daemon:
         daemon.send("PUT", "/maps/city", city.document())
         matches = [start_match(daemon, city, index) for index in range(MATCH_COUNT)]
@@ -90,4 +89,71 @@ def run(_, options):
             with _beside(daemon, clients):
                 p99 = paced_p99(daemon, matches, 2 * options.seconds)
             alone = alone or p99
-            table.add(name, duration(p99), f"{figure(p99 / alone)}x")
+            table.add(name, duration(p99), f"{figure(p99 / alone)}x",
+                      verdict("under 2 ms", p99 < LATENCY_LIMIT) if clients else "")
+
+
+def _crowd(city, count, **senses):
+    rng = random.Random(count)
+    return {"map": "city", "entities": [
+        {"id": index, "position": city.open_point(rng), "radius": 0.4, "facing": rng.randrange(360),
+         "fov": 120, "range": 40, **senses} for index in range(count)]}
+
+
+def _runaways(daemon, city):
+    """Each kind's name, and its clients. Every request of theirs ends at the limit on work."""
+    world = servers.encode(_crowd(city, 4000, cull={"margin": 2, "range": 80}))
+    for index in range(6):
+        daemon.send("PUT", f"/worlds/runaway{index}", world)
+    batch = servers.encode([{"observer": city.open_point(random.Random(1))}] * 20_000)
+
+    def client(path, body):
+        return functools.partial(_repeat, method="POST", path=path, body=body, statuses=(422,))
+
+    ticks = [client(f"/worlds/runaway{index}/tick", b"{}") for index in range(6)]
+    return {
+        "Nobody": [],
+        "Runaway ticks of 6 worlds": ticks,
+        "Runaway ticks of one world, on 6 connections": ticks[:1] * 6,
+        "Runaway batches, on 6 connections": [client("/worlds/runaway0/visible", batch)] * 6,
+    }
+
+
+def _time_ticks(daemon, path, seconds):
+    """Ticks 30 times a second, and returns how long each took."""
+    times, end = [], time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end:
+        daemon.send("POST", path, b"{}")
+        times.append(time.perf_counter() - began)
+        time.sleep(max(0, 1 / 30 - times[-1]))
+    return times
+
+
+def runaways(city, options):
+    table = Table(f"A tick of 1,000 watchers with `--threads 2`, on {city.name}",
+                  "Beside", "Median", "Slowest", "Slowest against the usual", "Target")
+    path = "/worlds/watchers/tick"
+    with servers.daemon("--threads", 2) as daemon:
+        daemon.send("PUT", "/maps/city", city.document())
+        daemon.send("PUT", "/worlds/watchers", _crowd(city, 1000, watch=True))
+        daemon.send("POST", path, b"{}")
+        usual = None
+        for name, clients in _runaways(daemon, city).items():
+            with _beside(daemon, clients, head_start=0):
+                times = _time_ticks(daemon, path, options.seconds)
+            usual = usual or statistics.median(times)
+            ratio = max(times) / usual
+            table.add(name, duration(statistics.median(times)), duration(max(times)),
+                      f"{figure(ratio)}x",
+                      verdict(f"{RUNAWAY_FACTOR}x", ratio <= RUNAWAY_FACTOR) if clients else "")
+
+
+ROWS = {"fairness": fairness, "runaways": runaways}
+
+
+def run(names, options):
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    city = City.default()
+    for name in names:
+        ROWS[name](city, options)

@@ -1,6 +1,8 @@
 """Fixtures for the tests that talk to the real daemon."""
 
+import contextlib
 import os
+import resource
 
 import pytest
 
@@ -64,6 +66,15 @@ def start_daemon():
     finally:
         for running in started:
             running.kill()
+
+
+@pytest.fixture
+def connect():
+    """connect(daemon, count) gives sockets that close with the test."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with contextlib.ExitStack() as stack:
+        yield lambda daemon, count: [stack.enter_context(daemon.connect()) for _ in range(count)]
 
 
 @pytest.fixture(scope="session")

@@ -1,25 +1,13 @@
 """No client holds up another, and overload is answered. tests/bench/fairness has the timings."""
 
-import contextlib
-import resource
-import select
 import signal
 import time
 from pathlib import Path
 
 import pytest
 
-from wire import (QUERY, batch, connect_slow_reader, events, head, metrics, read_reply, read_to_end,
-                  request, wait_until, without_sanitizer)
-
-
-@pytest.fixture
-def connect():
-    """connect(daemon, count) gives sockets that close with the test."""
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with contextlib.ExitStack() as stack:
-        yield lambda daemon, count: [stack.enter_context(daemon.connect()) for _ in range(count)]
+from wire import (QUERY, batch, connect_slow_reader, events, head, is_readable, metrics,
+                  read_reply, read_to_end, request, wait_until, without_sanitizer)
 
 
 def ask_all(socks):
@@ -35,12 +23,6 @@ def send_together(client, socks, whole):
     wait_until(lambda: metrics(client)["memory_bytes"] > 0.99 * len(socks) * len(whole))
     for sock in socks:
         sock.sendall(whole[-1:])
-
-
-def is_readable(sock, seconds=0):
-    poller = select.poll()
-    poller.register(sock, select.POLLIN)
-    return bool(poller.poll(1000 * seconds))
 
 
 def is_paused(daemon):
@@ -88,7 +70,7 @@ def test_connections_are_dealt_evenly(start_daemon, connect):
     assert watched.count(2 + 4) == 4
 
 
-def test_past_the_connection_limit_comes_503_and_probes_still_pass(start_daemon, connect):
+def test_past_the_connection_limit_comes_503_and_the_daemon_is_alive_but_not_ready(start_daemon, connect):
     daemon = start_daemon("--max-connections", 2, "--threads", 1)
     held = connect(daemon, 2)
     ask_all(held)
@@ -97,6 +79,7 @@ def test_past_the_connection_limit_comes_503_and_probes_still_pass(start_daemon,
     assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
     assert "--max-connections" in refusal.error["message"]
     assert client.get("/healthz").status == 200
+    assert client.get("/readyz").status == 503
     held[0].close()
     wait_until(lambda: client.post("/visible", QUERY).status == 200)
 
@@ -186,19 +169,3 @@ def test_repeated_large_bodies_reuse_their_pages(start_daemon):
 
     warm = page_faults_after(5)
     assert page_faults_after(20) - warm < 3_000_000 / 4096
-
-
-def test_stalled_uploads_leave_memory_for_the_others(start_daemon):
-    daemon = start_daemon("--max-memory", "64M")
-    client = daemon.client()
-    padded = b'{"walls": []}'.ljust(2 << 20)
-    opening = f"PUT /maps/m HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(padded)}\r\n\r\n"
-    with contextlib.ExitStack() as stack:
-        for _ in range(40):
-            stack.enter_context(daemon.connect()).sendall(opening.encode() + padded[:-1])
-        wait_until(lambda: metrics(client)["memory_bytes"] > 32 << 20)
-        crowd = [{"id": number, "position": [number, 0]} for number in range(10000)]
-        assert client.put("/worlds/w", {"entities": crowd}).status == 201
-        assert "other large requests" in client.put("/maps/m", padded).error["message"]
-
-    wait_until(lambda: client.put("/maps/m", padded).status == 201)

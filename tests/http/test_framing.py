@@ -58,6 +58,40 @@ def test_space_around_a_header_value_is_fine(daemon, last):
     assert exchange(daemon, head(last, target="GET /healthz")).status == 200
 
 
+def test_space_after_a_value_does_not_change_its_meaning(daemon):
+    headers = ["Origin: http://localhost \t", "Content-Encoding: identity ",
+               f"Content-Length: {len(QUERY)}"]
+    assert exchange(daemon, head(*headers, host="localhost  ") + QUERY).json["visible"]
+
+
+def test_space_after_a_framing_header_never_loses_the_body(daemon):
+    """libmicrohttpd 1.0 takes these, and 0.9 does not."""
+    for data in (head(f"Content-Length: {len(QUERY)} ") + QUERY,
+                 head(CHUNKED + " ") + in_chunks(QUERY, 9)):
+        reply = exchange(daemon, data)
+        named = b"Content-Length" in reply.body or b"Transfer-Encoding" in reply.body
+        assert (reply.status == 400 and named) or reply.json["visible"]
+
+
+@pytest.mark.parametrize("target", ["/healthz?a=b c", "/maps/my map", "/healthz? "])
+def test_a_raw_space_in_the_url_is_refused(daemon, target):
+    assert exchange(daemon, head(target=f"GET {target}")).status == 400
+
+
+def test_http_1_1_needs_a_host(daemon):
+    assert exchange(daemon, b"GET /healthz HTTP/1.1\r\n\r\n").status == 400
+
+
+@pytest.mark.parametrize("header, piece", [
+    ("Cookie: a=", "b"), ("Cookie: ", "a=bcdefg; "), ("Note: ", "b"),
+])
+def test_a_head_of_any_size_gets_a_reply(daemon, header, piece):
+    heads = (head(header + piece * (size // len(piece)), target="GET /healthz")
+             for size in range(1000, 34_000, 40))
+    statuses = [exchange(daemon, data).status for data in heads]
+    assert statuses == sorted(statuses) and set(statuses) == {200, 431}
+
+
 def test_status_routes_take_only_get(client):
     reply = client.post("/healthz", b"{}")
     assert (reply.error["code"], reply.headers["Allow"]) == ("method", "GET, HEAD")

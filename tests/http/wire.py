@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import select
 import socket
 import subprocess
 import time
@@ -50,6 +51,12 @@ def read_to_end(sock):
     except ConnectionResetError:
         pass
     return bytes(received)
+
+
+def is_readable(sock, seconds=0):
+    poller = select.poll()
+    poller.register(sock, select.POLLIN)
+    return bool(poller.poll(1000 * seconds))
 
 
 def connect_unix(path):

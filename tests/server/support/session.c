@@ -36,17 +36,22 @@ session session_open(session_kind kind)
 {
     api_service *service = api_service_create(&test_limits);
     expect(service != NULL, "the service starts");
-    if (kind == SESSION_SPREAD) {
-        expect(api_service_start_helpers(service, HELPERS), "the helpers start");
-    }
-    session opened = {service, api_worker_create(service), kind};
+    session opened = {.service = service, .worker = api_worker_create(service), .kind = kind};
     expect(opened.worker != NULL, "the worker starts");
+    if (kind == SESSION_SPREAD) {
+        opened.threads = parallel_create(HELPERS, 0);
+        opened.helpers = api_helpers_create(service, opened.threads, HELPERS);
+        expect(opened.threads && opened.helpers, "the helpers start");
+        api_worker_use_helpers(opened.worker, opened.helpers);
+    }
     return opened;
 }
 
 void session_close(session *opened)
 {
     api_worker_destroy(opened->worker);
+    parallel_destroy(opened->threads);
+    api_helpers_destroy(opened->helpers);
     api_service_destroy(opened->service);
 }
 
@@ -80,7 +85,7 @@ api_reply session_send(const session *opened, const char *text, size_t length)
                            .parameters = parameters,
                            .body = body,
                            .body_length = body_length,
-                           .must_be_quick = !opened->service->pool};
+                           .must_be_quick = !opened->helpers};
     request.path = rest ? strsep(&rest, "?") : "";
     request.parameter_count = split_parameters(rest, parameters);
     if (strcmp(request.method, "PACKED") == 0) {

@@ -17,6 +17,8 @@ typedef struct session {
     api_service *service;
     api_worker *worker;
     session_kind kind;
+    parallel_pool *threads; /* these two are NULL unless it is SESSION_SPREAD */
+    api_helpers *helpers;
 } session;
 
 session session_open(session_kind kind);
