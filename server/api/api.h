@@ -67,7 +67,6 @@ bool api_service_open_data(api_service *service, const char *folder, double chec
 /* The last checkpoint, once no more requests will come. Without a data folder it does nothing. */
 bool api_service_save_worlds(api_service *service, problem *failure);
 
-
 typedef struct api_totals {
     size_t maps, worlds;
 } api_totals;

@@ -99,8 +99,7 @@ static bool check_head(http_exchange *exchange, problem *failure)
 static enum MHD_Result refuse_large_head(http_exchange *exchange)
 {
     refuse(exchange, ERROR_TOO_LARGE,
-           "the request's line and headers are over the limit of 30 KiB, in which cookies count "
-           "twice");
+           "the request's line and headers are over the limit of 30 KiB");
     exchange->reply.status = MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE;
     if (exchange->home->shared->secrets.key) {
         return send_reply(exchange);
@@ -273,6 +272,7 @@ static enum MHD_Result take_end_of_request(http_exchange *exchange)
 void exchange_begin(http_exchange *exchange, const char *target)
 {
     exchange->head = (request_head){.has_raw_space = target && strchr(target, ' ')};
+    head_skip_cookies(exchange->connection);
     exchange->stage = EXCHANGE_HEAD;
     exchange->since = clock_now();
     exchange->input_unread = true;

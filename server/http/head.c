@@ -53,6 +53,13 @@ static bool is_one_plain_line(const char *name, size_t name_length, const char *
            (uintptr_t)name + name_length < (uintptr_t)value && strcspn(value, "\r") == value_length;
 }
 
+static const char DECOY_COOKIE[] = "Cookie";
+
+void head_skip_cookies(struct MHD_Connection *connection)
+{
+    MHD_set_connection_value(connection, MHD_HEADER_KIND, DECOY_COOKIE, "");
+}
+
 static size_t head_size(struct MHD_Connection *connection)
 {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)
@@ -104,6 +111,9 @@ static bool take_header(header_reader *in, const char *name, size_t length, cons
 static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const char *name,
                                     size_t name_length, const char *value, size_t value_length)
 {
+    if (name == DECOY_COOKIE) {
+        return MHD_YES;
+    }
     (void)kind;
     header_reader *in = reader;
     in->end_of_text = value + value_length;
@@ -144,14 +154,13 @@ static bool check_framing(request_head *head, problem *failure)
     return true;
 }
 
-/* libmicrohttpd keeps a record for each header, parameter and cookie, and a copy of the cookies. */
+/* libmicrohttpd keeps a record for each header and each parameter. */
 static size_t count_library_bytes(struct MHD_Connection *connection)
 {
     enum { RECORD_BYTES = 64 };
-    int records = MHD_get_connection_values_n(
-        connection, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
-    const char *cookies = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Cookie");
-    return head_size(connection) + RECORD_BYTES * (size_t)records + (cookies ? strlen(cookies) : 0);
+    int records = MHD_get_connection_values_n(connection, MHD_HEADER_KIND | MHD_GET_ARGUMENT_KIND,
+                                              NULL, NULL);
+    return head_size(connection) + RECORD_BYTES * (size_t)records;
 }
 
 bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure)

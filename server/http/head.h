@@ -29,6 +29,12 @@ typedef struct request_head {
 } request_head;
 
 /*
+ * Call this before the headers arrive. libmicrohttpd copies and parses the first Cookie header, and
+ * fails the request if that leaves no room. The daemon uses no cookies, so an empty one goes first.
+ */
+void head_skip_cookies(struct MHD_Connection *connection);
+
+/*
  * Fills in the headers of a head that is zeroed but for what the request line gives. Fails if a
  * proxy in front of us could take the request to end elsewhere than we do.
  */

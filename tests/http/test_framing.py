@@ -189,3 +189,8 @@ def test_clients_that_leave_half_way_are_noticed_and_leave_nothing_behind(start_
             sock.sendall(whole[:length])
     wait_until(lambda: metrics(client)["connections"] == 1)
     wait_until(lambda: metrics(client)["memory_bytes"] == before["memory_bytes"])
+
+
+def test_cookies_count_like_any_other_header(daemon):
+    cookies = "Cookie: " + "a=bcdefg; " * 2800
+    assert exchange(daemon, head(cookies, target="GET /healthz")).status == 200
