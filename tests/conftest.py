@@ -6,10 +6,10 @@ import resource
 
 import pytest
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("harness")
 
 from openapi import Specification  # noqa: E402
-from support import OBSERVERS, SHARED, Daemon  # noqa: E402
+from harness import OBSERVERS, SHARED, Daemon  # noqa: E402
 
 
 def pytest_configure(config):

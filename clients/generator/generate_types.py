@@ -16,7 +16,7 @@ import adjustments
 from languages import Field, Form, Language, Python, Record, TypeScript, batch_module
 
 ROOT = Path(__file__).resolve().parents[2]
-OPENAPI = ROOT / "server/web/openapi"
+OPENAPI = ROOT / "server/daemon/web/openapi"
 
 Schema = dict[str, Any]
 

@@ -2,8 +2,8 @@
  * Vectors as wide as the including file may use, so that a kernel is written once. Operators work
  * on them lane by lane, and a comparison gives -1 or 0. No result may depend on their width.
  */
-#ifndef SL_INDEX_LANES_H
-#define SL_INDEX_LANES_H
+#ifndef SL_BASE_SIMD_H
+#define SL_BASE_SIMD_H
 
 #include <math.h>
 #include <stddef.h>
@@ -45,9 +45,9 @@ static inline size_t count_lanes(unsigned chosen);
 static inline void write_chosen(void *place, ints lanes, unsigned chosen);
 
 #if defined(__AVX2__)
-#include "index/lanes_avx2.h"
+#include "base/simd_avx2.h"
 #else
-#include "index/lanes_portable.h"
+#include "base/simd_portable.h"
 #endif
 
 static inline floats floats_at(const float *place)

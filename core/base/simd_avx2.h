@@ -1,6 +1,6 @@
 /* What lanes.h declares, in AVX2. */
-#ifndef SL_INDEX_LANES_AVX2_H
-#define SL_INDEX_LANES_AVX2_H
+#ifndef SL_BASE_SIMD_AVX2_H
+#define SL_BASE_SIMD_AVX2_H
 
 #include <immintrin.h>
 

@@ -1,7 +1,7 @@
 /* Two doubles, usually an x and a y, that take one instruction between them. Operators work on
  * each, and give the same bits as they would on plain doubles. */
-#ifndef SL_GEOMETRY_DUO_H
-#define SL_GEOMETRY_DUO_H
+#ifndef SL_BASE_SIMD_F64X2_H
+#define SL_BASE_SIMD_F64X2_H
 
 #include "geometry/vector.h"
 

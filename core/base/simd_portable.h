@@ -1,6 +1,6 @@
 /* What lanes.h declares, for any processor. */
-#ifndef SL_INDEX_LANES_PORTABLE_H
-#define SL_INDEX_LANES_PORTABLE_H
+#ifndef SL_BASE_SIMD_PORTABLE_H
+#define SL_BASE_SIMD_PORTABLE_H
 
 #include <string.h>
 

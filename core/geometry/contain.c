@@ -29,7 +29,7 @@ typedef struct spoke_search {
 
 static void offer_spoke(spoke_search *search, sl_vec end, bool leaves_apex)
 {
-    if (sl_same(end, search->apex)) {
+    if (sl_vec_equal(end, search->apex)) {
         return;
     }
     int side = sl_side(search->apex, search->towards, end);

@@ -109,7 +109,7 @@ sl_closest sl_closest_on_edge(const sl_edge *edge, sl_vec point)
 static int compare_ends(const sl_edge *ends, const sl_edge *core)
 {
     int order = sl_compare_distance(ends->a, core->a, core->b, ends->radius, core->radius);
-    if (order < 0 || sl_same(ends->a, ends->b)) {
+    if (order < 0 || sl_vec_equal(ends->a, ends->b)) {
         return order;
     }
     int other = sl_compare_distance(ends->b, core->a, core->b, ends->radius, core->radius);
@@ -125,9 +125,9 @@ sl_meeting sl_edges_meet(const sl_edge *first, const sl_edge *second)
         return SL_APART;
     }
     int order = 0;
-    if (sl_same(first->a, first->b)) {
+    if (sl_vec_equal(first->a, first->b)) {
         order = compare_ends(first, second);
-    } else if (sl_same(second->a, second->b)) {
+    } else if (sl_vec_equal(second->a, second->b)) {
         order = compare_ends(second, first);
     } else if (sl_segments_meet(first->a, first->b, second->a, second->b) != SL_APART) {
         order = -1;
@@ -152,7 +152,7 @@ static void keep_smaller(sl_gap *least, sl_gap gap, double sign)
 sl_gap sl_gap_between(const sl_edge *first, const sl_edge *second)
 {
     sl_gap least = gap_to_segment(second->a, second->b, first->a);
-    if (!sl_same(first->a, first->b)) {
+    if (!sl_vec_equal(first->a, first->b)) {
         keep_smaller(&least, gap_to_segment(second->a, second->b, first->b), 1);
         keep_smaller(&least, gap_to_segment(first->a, first->b, second->a), -1);
         keep_smaller(&least, gap_to_segment(first->a, first->b, second->b), -1);

@@ -1,4 +1,4 @@
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 
 #include "geometry/contain.h"
 
@@ -28,13 +28,13 @@ static bool enters_at(sl_context *context, sl_vec point, const sl_edge *edge, sl
     if (!polygon.items[0].boundary || !sl_spend(context, polygon.count)) {
         return false;
     }
-    if (!sl_same(point, edge->b)) {
+    if (!sl_vec_equal(point, edge->b)) {
         sl_heading heading = sl_heading_from(polygon, point, edge->b);
         if (heading == SL_HEADS_IN || (heading == SL_HEADS_WITH_EDGE && edge->boundary)) {
             return true;
         }
     }
-    return !sl_same(point, edge->a) && sl_heading_from(polygon, point, edge->a) == SL_HEADS_IN;
+    return !sl_vec_equal(point, edge->a) && sl_heading_from(polygon, point, edge->a) == SL_HEADS_IN;
 }
 
 typedef struct shape_pair {
@@ -109,7 +109,7 @@ static bool holds_a_chain(sl_context *context, sl_edges polygon, sl_edges chains
     sl_bounds bounds = sl_edges_bounds(polygon);
     for (size_t i = 0; i < chains.count && !sl_failed(context); i++) {
         sl_vec start = chains.items[i].a;
-        bool continues = i > 0 && sl_same(chains.items[i - 1].b, start);
+        bool continues = i > 0 && sl_vec_equal(chains.items[i - 1].b, start);
         if (!continues && sl_bounds_hold(bounds, start) &&
             sl_locate(context, polygon, start) == SL_OVERLAPPING) {
             return true;

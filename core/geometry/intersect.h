@@ -1,6 +1,6 @@
 /* Whether, and how far apart, two shapes are. Each list holds edges of one shape, in ring order. */
-#ifndef SL_GEOMETRY_MEET_H
-#define SL_GEOMETRY_MEET_H
+#ifndef SL_GEOMETRY_INTERSECT_H
+#define SL_GEOMETRY_INTERSECT_H
 
 #include "geometry/edge.h"
 

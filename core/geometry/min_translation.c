@@ -3,11 +3,11 @@
  * segments and circles: the fences. The free moves are bounded by fences, so the shortest is a
  * fence's nearest point or a crossing of two. These are tried in order of length.
  */
-#include "geometry/escape.h"
+#include "geometry/min_translation.h"
 
 #include "geometry/curve.h"
 
-enum { MOST_FENCES_CROSSED = 96 };
+enum { MAX_FENCES_CROSSED = 96 };
 
 typedef struct fence {
     sl_curve curve; /* a line is cut to origin + [0, 1] * along */
@@ -53,14 +53,14 @@ static void add_face_contact(escape_search *search, sl_vec vertex, sl_vec next, 
 static void add_face_contacts(escape_search *search, const sl_edge *ends, const sl_edge *face,
                               double sign)
 {
-    if (sl_same(face->a, face->b)) {
+    if (sl_vec_equal(face->a, face->b)) {
         return;
     }
     double radius = ends->radius + face->radius;
     sl_vec normal = sl_edge_outward(face);
     for (int side = 0; side < (face->boundary ? 1 : 2); side++) {
         add_face_contact(search, ends->a, ends->b, face, normal, radius, sign);
-        if (!sl_same(ends->a, ends->b)) {
+        if (!sl_vec_equal(ends->a, ends->b)) {
             add_face_contact(search, ends->b, ends->a, face, normal, radius, sign);
         }
         normal = sl_negate(normal);
@@ -70,8 +70,8 @@ static void add_face_contacts(escape_search *search, const sl_edge *ends, const 
 static void add_corner_contacts(escape_search *search, const sl_edge *body, const sl_edge *obstacle)
 {
     double radius = body->radius + obstacle->radius;
-    size_t body_ends = sl_same(body->a, body->b) || body->boundary ? 1 : 2;
-    size_t obstacle_ends = sl_same(obstacle->a, obstacle->b) ? 1 : 2;
+    size_t body_ends = sl_vec_equal(body->a, body->b) || body->boundary ? 1 : 2;
+    size_t obstacle_ends = sl_vec_equal(obstacle->a, obstacle->b) ? 1 : 2;
     for (size_t i = 0; i < body_ends && radius > 0; i++) {
         for (size_t j = 0; j < obstacle_ends; j++) {
             sl_vec center = sl_sub(j ? obstacle->b : obstacle->a, i ? body->b : body->a);
@@ -96,7 +96,7 @@ static bool try_fences(escape_search *search, sl_vec *move)
     sl_sort(list->items, list->count, sizeof *list->items, compare_fences);
     for (size_t i = 0; i < list->count && i < search->problem->most_tries; i++) {
         if (list->items[i].distance < search->problem->searched ||
-            (i > 0 && sl_same(list->items[i].nearest, list->items[i - 1].nearest))) {
+            (i > 0 && sl_vec_equal(list->items[i].nearest, list->items[i - 1].nearest))) {
             continue;
         }
         if (!sl_spend(search->context, 16)) {
@@ -152,7 +152,7 @@ bool sl_find_escape(sl_context *context, const sl_escape_problem *problem, sl_ve
     }
     fences nearer = search.fences;
     search.fences = (fences){0};
-    for (size_t i = 0; i < nearer.count && i < MOST_FENCES_CROSSED; i++) {
+    for (size_t i = 0; i < nearer.count && i < MAX_FENCES_CROSSED; i++) {
         for (size_t j = 0; j < i && sl_spend(context, 4); j++) {
             add_crossings(&search, &nearer.items[i], &nearer.items[j]);
         }
@@ -190,7 +190,8 @@ sl_edges sl_edges_inset(sl_context *context, sl_edges edges, sl_vec offset, doub
         moved[i].a = sl_add(edge->a, offset);
         moved[i].b = sl_add(edge->b, offset);
         moved[i].radius = sl_max(edge->radius - inset, 0);
-        if (edge->boundary && edge->radius < inset && sl_same(edge->b, edges.items[ring_start].a)) {
+        if (edge->boundary && edge->radius < inset &&
+            sl_vec_equal(edge->b, edges.items[ring_start].a)) {
             inset_ring(&edges.items[ring_start], i + 1 - ring_start, inset, &moved[ring_start]);
             ring_start = i + 1;
         }

@@ -1,6 +1,6 @@
 /* The shortest move that frees a shape from what it overlaps, concave or not. */
-#ifndef SL_GEOMETRY_ESCAPE_H
-#define SL_GEOMETRY_ESCAPE_H
+#ifndef SL_GEOMETRY_MIN_TRANSLATION_H
+#define SL_GEOMETRY_MIN_TRANSLATION_H
 
 #include "geometry/edge.h"
 

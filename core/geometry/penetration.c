@@ -1,11 +1,11 @@
 #include "geometry/penetration.h"
 
-#include "geometry/escape.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
+#include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
 
 /* With more pairs of edges than this, concave shapes are parted along a compass direction. */
-enum { MOST_PAIRS_SEARCHED = 1 << 16, MOST_MOVES_TRIED = 2048 };
+enum { MAX_PAIRS_SEARCHED = 1 << 16, MAX_MOVES_TRIED = 2048 };
 
 typedef struct overlapping_pair {
     sl_context *context;
@@ -68,7 +68,7 @@ static void try_faces(sl_edges faces, sl_edges other, double sign, sl_push *best
     }
     for (size_t i = 0; i < faces.count; i++) {
         const sl_edge *face = &faces.items[i];
-        if (sl_same(face->a, face->b)) {
+        if (sl_vec_equal(face->a, face->b)) {
             continue;
         }
         sl_vec normal = sl_edge_outward(face);
@@ -160,10 +160,10 @@ static bool make_sure(const overlapping_pair *pair, sl_push *push, double most)
 
 static bool search_concave(overlapping_pair *pair, double reach, sl_push *push)
 {
-    sl_escape_problem problem = {pair->first, pair->second,     reach, is_nearly_free,
-                                 pair,        MOST_MOVES_TRIED, 0};
+    sl_escape_problem problem = {pair->first, pair->second,    reach, is_nearly_free,
+                                 pair,        MAX_MOVES_TRIED, 0};
     sl_vec move;
-    if (pair->first.count * pair->second.count > MOST_PAIRS_SEARCHED ||
+    if (pair->first.count * pair->second.count > MAX_PAIRS_SEARCHED ||
         !sl_find_escape(pair->context, &problem, &move)) {
         return false;
     }

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "geometry/check.h"
-#include "geometry/polygon_sweep.h"
+#include "geometry/polygon_validate.h"
 #include "geometry/predicates.h"
 
 /* Leaves room in 32 bits for the vertices that the sweep adds. */
-#define MOST_POINTS (UINT32_MAX / 4)
+#define MAX_POINTS (UINT32_MAX / 4)
 
 static bool check_rings(sl_context *context, const sl_ring *rings, size_t ring_count, size_t *total)
 {
@@ -16,9 +16,9 @@ static bool check_rings(sl_context *context, const sl_ring *rings, size_t ring_c
         return sl_fail(context, SL_INVALID, "a polygon needs at least one point");
     }
     for (size_t r = 0; r < ring_count; r++) {
-        if (rings[r].count > MOST_POINTS - *total) {
+        if (rings[r].count > MAX_POINTS - *total) {
             return sl_fail(context, SL_TOO_EXPENSIVE, "a polygon may have at most %u points",
-                           MOST_POINTS);
+                           MAX_POINTS);
         }
         *total += rings[r].count;
         for (size_t i = 0; i < rings[r].count; i++) {
@@ -46,7 +46,7 @@ static size_t keep_corners(sl_ring ring, sl_ring_vertex *kept)
         while (end >= 2 && turn_at(kept, end - 2, end - 1, ring.points[i]) == 0) {
             end--;
         }
-        if (end == 0 || !sl_same(kept[end - 1].point, ring.points[i])) {
+        if (end == 0 || !sl_vec_equal(kept[end - 1].point, ring.points[i])) {
             kept[end++].point = ring.points[i];
         }
     }

@@ -2,12 +2,12 @@
  * Shamos and Hoey's sweep: the first edges to cross are neighbours on the front before they do. The
  * front also tells what lies between its edges, which places the holes and gives the windings.
  */
-#include "geometry/polygon_sweep.h"
+#include "geometry/polygon_validate.h"
 
 #include <stdio.h>
 
-#include "geometry/polygon_front.h"
 #include "geometry/predicates.h"
+#include "geometry/sweep_line.h"
 
 #define AT " at (%.15g, %.15g)"
 
@@ -164,7 +164,7 @@ static bool gather_arriving(sweep *state)
     sl_front_edge *edge = NULL;
     while ((edge = sl_front_take(&state->front))) {
         SL_PUSH(state->context, &state->arriving, (spoke){edge});
-        if (sl_same(edge->end, state->front.point)) {
+        if (sl_vec_equal(edge->end, state->front.point)) {
             continue;
         }
         if (passing) {
@@ -179,7 +179,7 @@ static bool gather_arriving(sweep *state)
 
 static void gather_if_leaving(sweep *state, sl_front_edge *edge)
 {
-    if (sl_same(edge->start, state->front.point)) {
+    if (sl_vec_equal(edge->start, state->front.point)) {
         SL_PUSH(state->context, &state->leaving, (spoke){edge});
     }
 }
@@ -226,7 +226,7 @@ static bool check_meeting(const sweep *state)
 
 static bool check_neighbours(const sweep *state, const sl_front_edge *a, const sl_front_edge *b)
 {
-    if (!a || !b || sl_same(a->end, b->end) ||
+    if (!a || !b || sl_vec_equal(a->end, b->end) ||
         !sl_bounds_meet(sl_bounds_of(a->start, a->end), sl_bounds_of(b->start, b->end)) ||
         sl_segments_meet(a->start, a->end, b->start, b->end) != SL_OVERLAPPING) {
         return true;
@@ -295,7 +295,7 @@ bool sl_sweep_rings(sl_context *context, sl_linked_rings *linked)
         return false;
     }
     for (size_t first = 0, last = 0; first < count; first = last) {
-        while (last < count && sl_same(events[last].point, events[first].point)) {
+        while (last < count && sl_vec_equal(events[last].point, events[first].point)) {
             last++;
         }
         if (!pass_point(&state, &events[first], last - first)) {

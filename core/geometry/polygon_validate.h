@@ -1,6 +1,6 @@
 /* The check that a polygon's rings bound a solid: exact, and O(n log n) whatever their shape. */
-#ifndef SL_GEOMETRY_POLYGON_SWEEP_H
-#define SL_GEOMETRY_POLYGON_SWEEP_H
+#ifndef SL_GEOMETRY_POLYGON_VALIDATE_H
+#define SL_GEOMETRY_POLYGON_VALIDATE_H
 
 #include "base/list.h"
 #include "geometry/vector.h"

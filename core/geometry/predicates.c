@@ -61,7 +61,7 @@ int sl_cross_sign_exactly(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
     if (first != second || first == 0) {
         return (first > second) - (first < second);
     }
-    if (sl_same(a, c) && sl_same(b, d)) {
+    if (sl_vec_equal(a, c) && sl_vec_equal(b, d)) {
         return 0;
     }
     if (cross_is_exact(a, b, c, d)) {
@@ -139,7 +139,7 @@ static int compare_distance_to_line(sl_vec point, sl_vec a, sl_vec b, double rad
 
 int sl_compare_distance(sl_vec point, sl_vec a, sl_vec b, double radius, double other_radius)
 {
-    if (sl_same(a, b) || sl_dot_sign(a, b, a, point) <= 0) {
+    if (sl_vec_equal(a, b) || sl_dot_sign(a, b, a, point) <= 0) {
         return compare_distance_to_point(point, a, radius, other_radius);
     }
     if (sl_dot_sign(a, b, b, point) >= 0) {

@@ -39,7 +39,7 @@ static sl_strike_kind strikes_round(const sl_ray *ray, const sl_edge *edge)
     }
     /* It touches at an end that does not count. Only a capsule's side can share more with it. */
     bool parallel =
-        !sl_same(edge->a, edge->b) && sl_cross_sign(ray->from, ray->to, edge->a, edge->b) == 0;
+        !sl_vec_equal(edge->a, edge->b) && sl_cross_sign(ray->from, ray->to, edge->a, edge->b) == 0;
     return parallel && strikes_lengthwise(ray, edge) != SL_MISS ? kind : SL_MISS;
 }
 
@@ -80,7 +80,7 @@ static double circle_entry(sl_vec from, sl_vec direction, sl_vec center, double 
 static double round_entry(const sl_ray *ray, const sl_edge *edge)
 {
     sl_vec direction = sl_unit(sl_sub(ray->to, ray->from));
-    if (!sl_same(edge->a, edge->b)) {
+    if (!sl_vec_equal(edge->a, edge->b)) {
         sl_vec along = sl_unit(sl_sub(edge->b, edge->a));
         double height = sl_cross(along, sl_sub(ray->from, edge->a));
         double closing = sl_cross(direction, along) * sl_sign(height);
@@ -177,7 +177,7 @@ sl_vec sl_strike_normal(const sl_ray *ray, const sl_strike *strike)
 double sl_strike_lean(const sl_ray *ray, const sl_strike *strike)
 {
     const sl_edge *edge = strike->edge;
-    if (sl_same(edge->a, edge->b)) {
+    if (sl_vec_equal(edge->a, edge->b)) {
         return -1;
     }
     double lean = sl_dot(sl_unit(sl_sub(edge->b, edge->a)), sl_unit(sl_sub(ray->from, ray->to)));

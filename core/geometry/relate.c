@@ -1,6 +1,6 @@
 /* The public questions about shapes alone. */
 #include "geometry/check.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 #include "geometry/penetration.h"
 
 sl_status sl_closest_point(sl_context *context, sl_vec point, const sl_shape *shape,

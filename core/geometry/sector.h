@@ -2,7 +2,7 @@
 #ifndef SL_GEOMETRY_SECTOR_H
 #define SL_GEOMETRY_SECTOR_H
 
-#include "geometry/duo.h"
+#include "base/simd_f64x2.h"
 
 typedef struct sl_sector {
     sl_vec center;

@@ -20,7 +20,7 @@ sl_shape sl_circle(sl_vec center, double radius)
 sl_shape sl_capsule(sl_vec a, sl_vec b, double radius)
 {
     sl_shape shape = {.a = a, .b = b, .radius = radius};
-    if (sl_same(a, b)) {
+    if (sl_vec_equal(a, b)) {
         shape.kind = radius > 0 ? SL_CIRCLE : SL_POINT;
     } else {
         shape.kind = radius > 0 ? SL_CAPSULE : SL_SEGMENT;
@@ -66,7 +66,7 @@ static void make_polyline(sl_context *context, const sl_vec *points, size_t coun
         if (!sl_check_vector(context, "a polyline's point", points[i])) {
             return;
         }
-        if (kept == 0 || !sl_same(distinct[kept - 1], points[i])) {
+        if (kept == 0 || !sl_vec_equal(distinct[kept - 1], points[i])) {
             distinct[kept++] = points[i];
         }
     }

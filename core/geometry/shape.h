@@ -5,7 +5,7 @@
 #include <sightline/shape.h>
 
 #include "base/context.h"
-#include "geometry/duo.h"
+#include "base/simd_f64x2.h"
 
 static inline bool sl_shape_is_solid(const sl_shape *shape)
 {

@@ -1,4 +1,4 @@
-#include "geometry/polygon_front.h"
+#include "geometry/sweep_line.h"
 
 #include "geometry/predicates.h"
 
@@ -6,7 +6,8 @@
 static int side_of(const sl_front *front, const sl_front_edge *edge)
 {
     sl_spend(front->context, 1);
-    return sl_same(edge->end, front->point) ? 0 : sl_side(edge->start, edge->end, front->point);
+    return sl_vec_equal(edge->end, front->point) ? 0
+                                                 : sl_side(edge->start, edge->end, front->point);
 }
 
 static sl_front_edge **child(sl_front_edge *edge, bool upward)

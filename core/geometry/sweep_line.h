@@ -2,8 +2,8 @@
  * The edges that a line sweeping along x crosses, in order of y. It is a splay tree (Sleator and
  * Tarjan), so no input makes it slow, and the sweep's run of nearby events makes it quick.
  */
-#ifndef SL_GEOMETRY_POLYGON_FRONT_H
-#define SL_GEOMETRY_POLYGON_FRONT_H
+#ifndef SL_GEOMETRY_SWEEP_LINE_H
+#define SL_GEOMETRY_SWEEP_LINE_H
 
 #include "base/context.h"
 #include "geometry/vector.h"

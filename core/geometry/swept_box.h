@@ -1,6 +1,6 @@
 /* The region that a box covers as it moves along a segment: what the indexes are searched with. */
-#ifndef SL_GEOMETRY_SWATH_H
-#define SL_GEOMETRY_SWATH_H
+#ifndef SL_GEOMETRY_SWEPT_BOX_H
+#define SL_GEOMETRY_SWEPT_BOX_H
 
 #include "geometry/vector.h"
 

@@ -1,4 +1,4 @@
-#include "geometry/sweep.h"
+#include "geometry/time_of_impact.h"
 
 #include "geometry/contain.h"
 #include "geometry/ray.h"
@@ -90,7 +90,7 @@ static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_touc
 {
     sl_ray ray = {mover->from, sl_advance(mover->from, mover->direction, mover->length), true};
     sl_edge core = {.a = obstacle->a, .b = obstacle->b};
-    sl_strike strike = {sl_same(ray.from, ray.to) ? SL_MISS : sl_ray_strikes(&ray, &core), 0,
+    sl_strike strike = {sl_vec_equal(ray.from, ray.to) ? SL_MISS : sl_ray_strikes(&ray, &core), 0,
                         &core};
     if (strike.kind == SL_MISS) {
         return false;
@@ -107,7 +107,7 @@ static void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool ra
 {
     sl_touch found[4];
     size_t count = reaches_corner(mover, obstacle->a, &found[0]);
-    if (!sl_same(obstacle->a, obstacle->b)) {
+    if (!sl_vec_equal(obstacle->a, obstacle->b)) {
         count += reaches_corner(mover, obstacle->b, &found[count]);
         count += reaches_face(mover, obstacle, &found[count]);
     }
@@ -128,7 +128,7 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
     approach mover = {part->a,       sweep->direction, part->b,
                       sweep->length, radius,           sl_min(tolerance, radius / 4)};
     sweep_vertex(&mover, obstacle, radius_is_lost, best);
-    if (sl_same(part->a, part->b)) {
+    if (sl_vec_equal(part->a, part->b)) {
         return;
     }
     if (!part->boundary) {
@@ -285,7 +285,7 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
     tolerance = sl_min(tolerance, sl_magnitude(sl_sub(bounds.max, bounds.min)) / 64);
     size_t start = 0;
     for (size_t i = 0; i < body.count; i++) {
-        if (sl_same(body.items[i].b, body.items[start].a)) {
+        if (sl_vec_equal(body.items[i].b, body.items[start].a)) {
             sweep_ring(sweep, sl_edges_slice(body, start, i + 1 - start), obstacle, tolerance,
                        best);
             start = i + 1;

@@ -2,8 +2,8 @@
  * A solid moving in a straight line against one edge. It is stopped only by what it would overlap
  * by more than rounding, so it slides along, and leaves, what it touches.
  */
-#ifndef SL_GEOMETRY_SWEEP_H
-#define SL_GEOMETRY_SWEEP_H
+#ifndef SL_GEOMETRY_TIME_OF_IMPACT_H
+#define SL_GEOMETRY_TIME_OF_IMPACT_H
 
 #include "geometry/edge.h"
 

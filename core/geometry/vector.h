@@ -35,7 +35,7 @@ static inline int sl_sign(double value)
     return (value > 0) - (value < 0);
 }
 
-static inline bool sl_same(sl_vec a, sl_vec b)
+static inline bool sl_vec_equal(sl_vec a, sl_vec b)
 {
     return a.x == b.x && a.y == b.y;
 }

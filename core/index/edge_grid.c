@@ -1,8 +1,8 @@
 #include "index/edge_grid.h"
 
+#include "base/simd_dispatch.h"
 #include "geometry/contain.h"
 #include "index/kernel.h"
-#include "index/simd.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 
 #include "base/prefetch.h"
 #include "geometry/edge.h"
-#include "geometry/swath.h"
+#include "geometry/swept_box.h"
 
 enum { SL_LANES = 8, SL_DEEPEST_GRID = 5, SL_MOST_DIVISIONS = 1 << 15 };
 

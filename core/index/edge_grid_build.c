@@ -7,7 +7,7 @@
 
 enum {
     EDGES_PER_CELL = 4, /* before those that several cells share are counted */
-    MOST_EDGES_UNDIVIDED = 24,
+    MAX_EDGES_UNDIVIDED = 24,
     /* The most cells that the average edge crosses; see listings_allowed. */
     CELLS_PER_EDGE_IF_FEW = 16,
     CELLS_PER_EDGE = 5,
@@ -107,7 +107,7 @@ static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bound
     if (depth == 0 && long_side > side) {
         cell = cell_for_long_edges(spans, listings, side);
     }
-    double least = edges.count > MOST_EDGES_UNDIVIDED
+    double least = edges.count > MAX_EDGES_UNDIVIDED
                        ? sl_max(sqrt(area / listings), 16 * builder->margin)
                        : INFINITY;
     grid.columns = divisions(size.x, sl_max(cell.x, least));
@@ -246,7 +246,7 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
                           pending job)
 {
     size_t listings = job.edges.count * (CELLS_PER_EDGE_BELOW + 1);
-    if (job.edges.count <= MOST_EDGES_UNDIVIDED || job.depth == SL_DEEPEST_GRID ||
+    if (job.edges.count <= MAX_EDGES_UNDIVIDED || job.depth == SL_DEEPEST_GRID ||
         listings > builder->listings_left) {
         return false;
     }

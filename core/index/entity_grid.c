@@ -1,7 +1,7 @@
 #include "index/entity_grid.h"
 
+#include "base/simd_dispatch.h"
 #include "index/disc_kernel.h"
-#include "index/simd.h"
 
 static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swath *swath,
                         sl_discs *found)
@@ -91,7 +91,7 @@ typedef struct stretch {
  * costs far more than one that starts too narrow. So the denser end bounds the length. */
 static stretch stretch_around(const sl_axis *axis, double value, uint32_t each_way)
 {
-    enum { MOST_UNEVEN = 3 };
+    enum { MAX_UNEVEN = 3 };
     uint32_t slot = sl_axis_slot(axis, value);
     uint32_t first = slot > each_way ? slot - each_way : 0;
     uint32_t end = slot + each_way < axis->slots ? slot + each_way + 1 : axis->slots;
@@ -100,7 +100,7 @@ static stretch stretch_around(const sl_axis *axis, double value, uint32_t each_w
     if (end - first > each_way) {
         double denser =
             sl_min(cuts[first + each_way] - cuts[first], cuts[end] - cuts[end - each_way]);
-        length = sl_min(length, MOST_UNEVEN * denser * (end - first) / each_way);
+        length = sl_min(length, MAX_UNEVEN * denser * (end - first) / each_way);
     }
     return (stretch){first, end, length};
 }

@@ -8,7 +8,7 @@
 #define SL_INDEX_ENTITY_GRID_H
 
 #include "base/list.h"
-#include "geometry/swath.h"
+#include "geometry/swept_box.h"
 #include "index/axis.h"
 
 typedef struct sl_disc {

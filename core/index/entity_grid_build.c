@@ -1,12 +1,12 @@
 #include "index/entity_grid.h"
 
-#include "geometry/duo.h"
+#include "base/simd_f64x2.h"
 #include "index/outliers.h"
 
 enum {
-    MOST_IN_ONE_CELL = 32,
-    MOST_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
-    CELL_TALLNESS = 4,    /* height over width */
+    MAX_IN_ONE_CELL = 32,
+    MAX_UNSAMPLED = 160, /* so few cost little even when they all fall in one cell */
+    CELL_TALLNESS = 4,   /* height over width */
 };
 
 /* Fitted axes, whose slots are less regular, have one cell for each disc. */
@@ -53,7 +53,7 @@ static bool draw_sample(sl_context *context, const crowd *all, bool is_x, size_t
 /* Cells keep their shape however long and thin the crowd is. */
 static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
 {
-    double cells = tier->count > MOST_IN_ONE_CELL ? tier->count * EVEN_CELLS_PER_DISC : 1;
+    double cells = tier->count > MAX_IN_ONE_CELL ? tier->count * EVEN_CELLS_PER_DISC : 1;
     double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + 0x1p-800);
     double rows = floor(sl_clamp(sqrt(cells * shape), 1, cells));
     tier->y = sl_axis_even(y, (uint32_t)rows);
@@ -64,7 +64,7 @@ static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_
 {
     sl_sample x = {.extent = {all->bounds.min.x, all->bounds.max.x}};
     sl_sample y = {.extent = {all->bounds.min.y, all->bounds.max.y}};
-    if (all->count > MOST_UNSAMPLED) {
+    if (all->count > MAX_UNSAMPLED) {
         size_t rows = (size_t)sqrt((double)all->count / CELL_TALLNESS);
         if (!draw_sample(context, all, true, rows * CELL_TALLNESS, &x) ||
             !draw_sample(context, all, false, rows, &y)) {
@@ -188,7 +188,7 @@ static double largest_ordinary_radius(const crowd *all)
 /* Moves to the front the discs that are not much larger than most, and returns them. */
 static crowd take_ordinary(const crowd *all)
 {
-    if (all->count <= MOST_IN_ONE_CELL || all->radii.high <= SL_OUTLIER_RATIO * all->radii.low) {
+    if (all->count <= MAX_IN_ONE_CELL || all->radii.high <= SL_OUTLIER_RATIO * all->radii.low) {
         return *all;
     }
     double largest = largest_ordinary_radius(all);

@@ -3,10 +3,10 @@
  * Traversal Algorithm"). Times are fractions of the segment. All of it is inline, so that each
  * kernel's file gets its own copy.
  */
-#ifndef SL_INDEX_TRAIL_H
-#define SL_INDEX_TRAIL_H
+#ifndef SL_INDEX_GRID_DDA_H
+#define SL_INDEX_GRID_DDA_H
 
-#include "geometry/duo.h"
+#include "base/simd_f64x2.h"
 #include "index/kernel.h"
 
 /* The way through one grid. Each duo is by axis. */

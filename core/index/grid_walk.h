@@ -2,7 +2,7 @@
 #ifndef SL_INDEX_GRID_WALK_H
 #define SL_INDEX_GRID_WALK_H
 
-#include "index/trail.h"
+#include "index/grid_dda.h"
 
 SL_ALWAYS_INLINE unsigned sl_lanes_in_use(uint32_t edges_left)
 {

@@ -1,7 +1,7 @@
-#include "scene/body.h"
+#include "motion/body.h"
 
-#include "geometry/escape.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
+#include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
 
 sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
@@ -153,7 +153,7 @@ static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacle
         return (sl_indices){0};
     }
     sl_indices slots =
-        sl_survey(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
+        sl_locate_point(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
     sl_sort_indices(slots.items, slots.count);
     return slots;
 }

@@ -1,6 +1,6 @@
 /* A moving shape, what it can run into, and what it overlaps. Lists are scratch memory. */
-#ifndef SL_SCENE_BODY_H
-#define SL_SCENE_BODY_H
+#ifndef SL_MOTION_BODY_H
+#define SL_MOTION_BODY_H
 
 #include <sightline/motion.h>
 

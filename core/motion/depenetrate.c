@@ -1,9 +1,9 @@
-#include "scene/push_out.h"
+#include "motion/depenetrate.h"
 
-#include "geometry/escape.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
+#include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
-#include "scene/travel.h"
+#include "motion/safe_position.h"
 
 /* A body that does not fit where it is goes at most this many times its own width to get free. */
 #define FURTHEST_SQUEEZE 4.0
@@ -46,7 +46,7 @@ static void find_burying_solids(trapped_body *trapped)
         }
         first += edges.count;
     }
-    sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, center);
+    sl_site site = sl_locate_point(context, obstacles->scene, obstacles->channel, center);
     for (size_t i = 0; i < site.around.count; i++) {
         bury(trapped, site.around.items[i]);
     }
@@ -62,7 +62,7 @@ static bool crosses_a_wall(const trapped_body *trapped, sl_vec move)
     sl_context *context = trapped->context;
     const sl_obstacles *obstacles = trapped->obstacles;
     sl_ray path = {trapped->course.center, sl_add(trapped->course.center, move), true};
-    if (sl_same(path.from, path.to)) {
+    if (sl_vec_equal(path.from, path.to)) {
         return false;
     }
     if (!trapped->is_in_wall) {

@@ -1,8 +1,8 @@
 /* Frees a body that starts overlapping. */
-#ifndef SL_SCENE_PUSH_OUT_H
-#define SL_SCENE_PUSH_OUT_H
+#ifndef SL_MOTION_DEPENETRATE_H
+#define SL_MOTION_DEPENETRATE_H
 
-#include "scene/body.h"
+#include "motion/body.h"
 
 typedef SL_LIST(sl_contact) sl_contacts;
 

@@ -1,4 +1,4 @@
-#include "query/guidance.h"
+#include "motion/guidance.h"
 
 #include "geometry/vector.h"
 

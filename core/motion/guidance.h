@@ -2,8 +2,8 @@
  * How a missile steers. Each decision depends only on where things are now, never on the step's
  * length or on the past, which is why one long step and many short ones agree.
  */
-#ifndef SL_QUERY_GUIDANCE_H
-#define SL_QUERY_GUIDANCE_H
+#ifndef SL_MOTION_GUIDANCE_H
+#define SL_MOTION_GUIDANCE_H
 
 #include <sightline/missile.h>
 

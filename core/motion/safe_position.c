@@ -1,4 +1,4 @@
-#include "scene/travel.h"
+#include "motion/safe_position.h"
 
 #include "geometry/tolerance.h"
 
@@ -18,7 +18,7 @@ typedef struct retreat {
 
 static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
 {
-    if (sl_same(way->from, point)) {
+    if (sl_vec_equal(way->from, point)) {
         return true;
     }
     const sl_obstacles *obstacles = way->obstacles;

@@ -2,10 +2,10 @@
  * Turns traces into positions that can be fed back. A correctly rounded point of contact lies
  * beyond the wall half the time, so each is checked exactly and moved by as little as mends it.
  */
-#ifndef SL_SCENE_TRAVEL_H
-#define SL_SCENE_TRAVEL_H
+#ifndef SL_MOTION_SAFE_POSITION_H
+#define SL_MOTION_SAFE_POSITION_H
 
-#include "scene/trace.h"
+#include "motion/trace.h"
 
 /*
  * A ray's point of impact, on the near side of the edge that it met and strictly so for a line.

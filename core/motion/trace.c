@@ -1,4 +1,4 @@
-#include "scene/trace.h"
+#include "motion/trace.h"
 
 #include "geometry/contain.h"
 #include "geometry/tolerance.h"
@@ -78,7 +78,7 @@ static void record_strike(tracer *trace, const sl_ray *ray, const sl_strike *str
 /* A ray that starts on a polygon's side hits it at once, unless it heads away. */
 static void leave_boundary(tracer *trace, const sl_ray *ray, sl_edges sides, uint32_t owner)
 {
-    if (!sl_same(ray->from, ray->to) &&
+    if (!sl_vec_equal(ray->from, ray->to) &&
         sl_heading_from(sides, ray->from, ray->to) == SL_HEADS_OUT) {
         return;
     }
@@ -100,7 +100,7 @@ static void leave_boundary(tracer *trace, const sl_ray *ray, sl_edges sides, uin
 
 static void strike_edges(tracer *trace, const sl_ray *ray, sl_edges edges, uint32_t owner)
 {
-    bool has_length = !sl_same(ray->from, ray->to);
+    bool has_length = !sl_vec_equal(ray->from, ray->to);
     sl_first_strike first = {0};
     for (size_t i = 0; i < edges.count && sl_spend(trace->context, 2); i++) {
         const sl_edge *edge = &edges.items[i];
@@ -123,7 +123,7 @@ static void strike_walls(tracer *trace)
     sl_context *context = trace->context;
     const sl_obstacles *obstacles = trace->obstacles;
     const sl_ray ray = {trace->leg->from, trace->leg->to, true};
-    if (trace->all || sl_same(ray.from, ray.to)) {
+    if (trace->all || sl_vec_equal(ray.from, ray.to)) {
         sl_swath swath = sl_swath_along(ray.from, ray.to, 0);
         sl_edges near = sl_walls_in_way(context, obstacles, &swath, NULL);
         for (size_t first = 0; first < near.count;) {
@@ -142,7 +142,7 @@ static void strike_walls(tracer *trace)
         }
     }
     if (trace->leg->may_start_inside) {
-        sl_site site = sl_survey(context, obstacles->scene, obstacles->channel, ray.from);
+        sl_site site = sl_locate_point(context, obstacles->scene, obstacles->channel, ray.from);
         for (size_t i = 0; i < site.around.count; i++) {
             record_inside(trace, site.around.items[i], ray.from);
         }

@@ -1,10 +1,10 @@
 /* What a ray or a moving body meets on a straight path. This one routine serves every query that
  * moves anything. */
-#ifndef SL_SCENE_TRACE_H
-#define SL_SCENE_TRACE_H
+#ifndef SL_MOTION_TRACE_H
+#define SL_MOTION_TRACE_H
 
-#include "geometry/sweep.h"
-#include "scene/body.h"
+#include "geometry/time_of_impact.h"
+#include "motion/body.h"
 
 typedef struct sl_leg {
     sl_vec from, to;

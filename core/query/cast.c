@@ -1,6 +1,6 @@
 #include "geometry/check.h"
+#include "motion/safe_position.h"
 #include "query/channel.h"
-#include "scene/travel.h"
 
 static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                        const sl_leg *leg, const sl_impact *impact)

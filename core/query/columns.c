@@ -3,8 +3,8 @@
 #include <sightline/sight.h>
 
 #include "geometry/check.h"
+#include "motion/trace.h"
 #include "query/channel.h"
-#include "scene/trace.h"
 
 #include <string.h>
 
@@ -116,7 +116,7 @@ static void settle_group(sl_context *context, const sl_scene *scene, ray_group *
     bool has_polygons = scene->has_polygons;
     for (uint32_t i = 0; i < group->count && !sl_failed(context); i++) {
         sl_ray ray = ray_at(group->numbers, i);
-        if (group->unsure[i] || sl_same(ray.from, ray.to)) {
+        if (group->unsure[i] || sl_vec_equal(ray.from, ray.to)) {
             group->fractions[i] = exact_fraction(context, scene, group, &ray);
         } else if (has_polygons && group->fractions[i] > 0 &&
                    sl_starts_into_polygon(context, scene, group->channel, ray.from, ray.to)) {

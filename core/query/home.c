@@ -1,11 +1,11 @@
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
+#include "motion/guidance.h"
+#include "motion/safe_position.h"
 #include "query/acquire.h"
-#include "query/guidance.h"
-#include "scene/travel.h"
 
 /* A chase that never ends is refused here, long before it has used a whole request's work. */
-enum { MOST_MANEUVERS = 1000000 };
+enum { MAX_MANEUVERS = 1000000 };
 
 typedef struct flight_state {
     sl_context *context;
@@ -73,7 +73,7 @@ static double fly_leg(flight_state *flight, sl_vec to, double duration, bool is_
     }
     bool ends_step = share == 1 && duration >= flight->end_time - flight->time;
     flight->time = ends_step ? flight->end_time : flight->time + duration * share;
-    if (flight->query->want_path && !sl_same(leg.from, flight->position)) {
+    if (flight->query->want_path && !sl_vec_equal(leg.from, flight->position)) {
         SL_PUSH(context, &flight->path, flight->position);
     }
     return share;
@@ -132,7 +132,7 @@ static void give_chase(flight_state *flight)
     for (size_t maneuvers = 0;
          flight->time < flight->end_time && !has_struck(flight) && sl_spend(flight->context, 64);
          maneuvers++) {
-        if (maneuvers == MOST_MANEUVERS) {
+        if (maneuvers == MAX_MANEUVERS) {
             sl_fail(flight->context, SL_TOO_EXPENSIVE,
                     "this flight needs over a million changes of course; use a shorter dt");
             return;

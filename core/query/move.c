@@ -1,9 +1,9 @@
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
-#include "scene/push_out.h"
-#include "scene/travel.h"
+#include "motion/depenetrate.h"
+#include "motion/safe_position.h"
 
-enum { MOST_SLIDES = 256 };
+enum { MAX_SLIDES = 256 };
 
 typedef struct slider {
     sl_context *context;
@@ -50,7 +50,7 @@ static bool deflect(slider *state, sl_vec normal)
 
 static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *body)
 {
-    for (size_t slides = 0; slides < MOST_SLIDES && sl_spend(state->context, 16); slides++) {
+    for (size_t slides = 0; slides < MAX_SLIDES && sl_spend(state->context, 16); slides++) {
         sl_leg leg = {.from = state->position, .to = sl_add(state->position, state->rest)};
         sl_impact impact;
         if (!sl_travel(state->context, obstacles, body, &leg, &state->position, &impact)) {

@@ -2,9 +2,9 @@
 #include <sightline/proximity.h>
 
 #include "geometry/check.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 #include "query/ranking.h"
-#include "scene/any_part.h"
+#include "sight/shape_visibility.h"
 
 #define RING_GROWTH 1.5
 
@@ -46,7 +46,7 @@ static inline double length_to_center(const sl_disc *disc, sl_vec point)
 static inline bool is_by_the_rim(const sl_disc *disc, sl_vec point, double length)
 {
     return fabs(length - disc->radius) < length * 0x1p-46 + 0x1p-390 &&
-           !sl_same(point, disc->center);
+           !sl_vec_equal(point, disc->center);
 }
 
 /* Away from the rim, the same bits as sl_closest_on_edge. */
@@ -149,7 +149,7 @@ static void offer_walls(ring_search *search)
     sl_context *context = search->context;
     const sl_scene *scene = search->scene;
     sl_vec point = search->query->point;
-    sl_indices around = sl_survey(context, scene, SL_ANY_CLOSED_WALL, point).around;
+    sl_indices around = sl_locate_point(context, scene, SL_ANY_CLOSED_WALL, point).around;
     sl_sort_indices(around.items, around.count);
     for (size_t i = 0; i < around.count; i++) {
         offer(search, around.items[i], sl_wall_rank(scene, around.items[i]),
@@ -222,7 +222,7 @@ static void plan_rings(ring_search *search, sl_bounds bounds)
     sl_vec point = search->query->point;
     sl_vec inside = {sl_clamp(point.x, bounds.min.x, bounds.max.x),
                      sl_clamp(point.y, bounds.min.y, bounds.max.y)};
-    search->base = sl_same(point, inside) ? 0 : sl_distance(point, inside);
+    search->base = sl_vec_equal(point, inside) ? 0 : sl_distance(point, inside);
     if (search->query->of_walls) {
         double spacing = sl_wall_spacing(search->scene, point) / 2;
         search->margin = spacing * sqrt((double)search->wanted * 0.6 + 1);

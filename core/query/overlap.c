@@ -1,7 +1,7 @@
 #include <sightline/proximity.h>
 
 #include "geometry/check.h"
-#include "scene/body.h"
+#include "motion/body.h"
 
 sl_status sl_overlapping_entities(sl_context *context, const sl_scene *scene, const sl_shape *shape,
                                   const sl_filter *filter, sl_entity_list *entities)

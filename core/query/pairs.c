@@ -1,6 +1,6 @@
 #include <sightline/proximity.h>
 
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 #include "scene/scene.h"
 
 static bool discs_overlap(const sl_disc *first, const sl_disc *second)

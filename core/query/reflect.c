@@ -1,9 +1,9 @@
 #include "geometry/check.h"
-#include "scene/push_out.h"
-#include "scene/travel.h"
+#include "motion/depenetrate.h"
+#include "motion/safe_position.h"
 
 /* A ball sliding along a wall can meet it again by rounding, without a bounce. */
-enum { MOST_GRAZES = 64 };
+enum { MAX_GRAZES = 64 };
 
 sl_vec sl_mirror(sl_vec velocity, sl_vec normal, double restitution, double friction)
 {
@@ -60,7 +60,7 @@ static double fly(ball *state, const sl_obstacles *obstacles, const sl_body *bod
 {
     const sl_reflect_query *query = state->query;
     size_t grazes = 0;
-    while (state->time < query->dt && grazes < MOST_GRAZES && sl_spend(state->context, 16)) {
+    while (state->time < query->dt && grazes < MAX_GRAZES && sl_spend(state->context, 16)) {
         double left = query->dt - state->time;
         if (state->bounces.count >= query->max_bounces && query->max_bounces > 0) {
             return left;

@@ -1,6 +1,6 @@
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
-#include "scene/eye.h"
+#include "sight/observer.h"
 
 typedef struct drawing {
     sl_context *context;

@@ -1,6 +1,6 @@
 #include "geometry/check.h"
-#include "scene/any_part.h"
-#include "scene/seen.h"
+#include "sight/shape_visibility.h"
+#include "sight/visible_set.h"
 
 static sl_judgement judge_entity(sl_context *context, const sl_eye *eye, const sl_entity *target,
                                  bool want_exposure)
@@ -8,7 +8,7 @@ static sl_judgement judge_entity(sl_context *context, const sl_eye *eye, const s
     bool is_disc = sl_shape_is_disc(&target->shape);
     bool has_size = !is_disc || target->shape.radius > 0;
     sl_verdict at_position = SL_OUT_OF_RANGE;
-    if (is_disc || sl_same(eye->position, target->position)) {
+    if (is_disc || sl_vec_equal(eye->position, target->position)) {
         at_position = sl_judge_point(context, eye, target->position);
     }
     sl_judgement judgement = {.verdict = at_position, .exposure = at_position == SL_SEEN};

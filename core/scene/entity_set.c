@@ -3,9 +3,9 @@
 #include <float.h>
 
 #include "base/prefetch.h"
+#include "base/simd_f64x2.h"
 #include "geometry/check.h"
-#include "geometry/duo.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 
 enum { ENTITIES_AHEAD = 12 };
 

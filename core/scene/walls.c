@@ -68,7 +68,7 @@ static bool wall_blocks(const sl_scene *scene, uint32_t slot, unsigned channel)
            !sl_wall_is_hidden(scene, slot);
 }
 
-sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
+sl_site sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
 {
     sl_site all = {0};
     for (uint32_t i = 0; i < scene->group_count; i++) {
@@ -197,7 +197,7 @@ bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned
         return false;
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_site site = sl_survey(context, scene, channel, from);
+    sl_site site = sl_locate_point(context, scene, channel, from);
     bool enters = sl_site_entered(scene, &site, from, to) != SL_NOWHERE;
     sl_arena_rewind(&context->scratch, mark);
     return enters;
@@ -206,7 +206,7 @@ bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned
 bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec from,
                       sl_vec to)
 {
-    return sl_same(from, to) ||
+    return sl_vec_equal(from, to) ||
            (!sl_any_strike(context, scene, channel, &(sl_ray){from, to, false}) &&
             !sl_starts_into_polygon(context, scene, channel, from, to));
 }

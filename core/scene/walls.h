@@ -15,7 +15,7 @@ typedef struct sl_site {
     sl_edges through;  /* the sides that it is on, wall by wall */
 } sl_site;
 
-sl_site sl_survey(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point);
+sl_site sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point);
 
 /* The earliest polygon that a step from the site's point leads into, or SL_NOWHERE. */
 uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec point, sl_vec towards);

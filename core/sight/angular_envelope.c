@@ -1,5 +1,5 @@
 /* The lower envelope of spans, by merging, in O(n log n): the second half of cover.h. */
-#include "geometry/cover.h"
+#include "sight/angular_envelope.h"
 
 /* In rounded arithmetic a target must be nearer by this share, so that it never shows through a
  * wall that it is pressed against. */

@@ -2,8 +2,8 @@
  * What is nearest to an eye in every direction. This one routine serves sight of shapes, exposure
  * and views. Walls that share a vertex get the very same bearing for it, so joints never leak.
  */
-#ifndef SL_GEOMETRY_COVER_H
-#define SL_GEOMETRY_COVER_H
+#ifndef SL_SIGHT_ANGULAR_ENVELOPE_H
+#define SL_SIGHT_ANGULAR_ENVELOPE_H
 
 #include "geometry/curve.h"
 #include "geometry/edge.h"

@@ -1,6 +1,6 @@
-#include "scene/outlook.h"
+#include "sight/candidates.h"
 
-#include "index/simd.h"
+#include "base/simd_dispatch.h"
 
 enum {
     BLOCKS_WORTH_A_TARGET = 16, /* with more, it is quicker to look at each target on its own */

@@ -1,9 +1,10 @@
-/* The targets and the walls in an eye's sector, copied out of the indexes for index/shade.h. */
-#ifndef SL_SCENE_OUTLOOK_H
-#define SL_SCENE_OUTLOOK_H
+/* The targets and the walls in an eye's sector, copied out of the indexes for
+ * sight/occlusion_kernels.h. */
+#ifndef SL_SIGHT_CANDIDATES_H
+#define SL_SIGHT_CANDIDATES_H
 
-#include "index/shade.h"
-#include "scene/eye.h"
+#include "sight/observer.h"
+#include "sight/occlusion_kernels.h"
 
 /* It lives in scratch memory. */
 typedef struct sl_outlook {

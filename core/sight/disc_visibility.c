@@ -1,4 +1,4 @@
-#include "geometry/disc_sight.h"
+#include "sight/disc_visibility.h"
 
 /* Far above the rounding here and the tolerances of cover.h, so that the two never disagree. */
 #define TIE 0x1p-30

@@ -3,8 +3,8 @@
  * to a tie. It strikes each shadow out of the disc's width; what it is unsure of goes to cover.h.
  * Coordinates are relative to the eye.
  */
-#ifndef SL_GEOMETRY_DISC_SIGHT_H
-#define SL_GEOMETRY_DISC_SIGHT_H
+#ifndef SL_SIGHT_DISC_VISIBILITY_H
+#define SL_SIGHT_DISC_VISIBILITY_H
 
 #include "geometry/vector.h"
 

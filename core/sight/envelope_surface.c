@@ -1,5 +1,5 @@
 /* The spans that edges make around an eye: the first half of cover.h. */
-#include "geometry/cover.h"
+#include "sight/angular_envelope.h"
 
 double sl_bearing(sl_vec direction)
 {
@@ -125,7 +125,7 @@ static void add_round(sl_context *context, sl_spans *spans, sl_vec eye, sl_surfa
         return;
     }
     add_bulge(context, spans, sl_sub(edge->a, eye), surface);
-    if (!sl_same(edge->a, edge->b)) {
+    if (!sl_vec_equal(edge->a, edge->b)) {
         add_bulge(context, spans, sl_sub(edge->b, eye), surface);
         add_face(context, spans, eye, surface, sl_side(edge->a, edge->b, eye));
     }
@@ -141,7 +141,7 @@ static void add_blind_wedge(sl_context *context, sl_spans *spans, sl_vec eye, sl
     sl_spend(context, edges.count);
     for (size_t i = 0; i < edges.count; i++) {
         const sl_edge *other = &edges.items[i];
-        if (other->owner == surface.edge->owner && !sl_same(other->a, eye) &&
+        if (other->owner == surface.edge->owner && !sl_vec_equal(other->a, eye) &&
             sl_on_segment(other->a, other->b, eye)) {
             double bearing = sl_bearing(sl_sub(other->a, eye));
             if (turn_between(start, bearing) < least) {
@@ -166,7 +166,7 @@ void sl_add_edge_spans(sl_context *context, sl_spans *spans, sl_vec eye, sl_edge
         int side = sl_side(edge->a, edge->b, eye);
         if ((side > 0 && !edge->boundary) || (side < 0 && !edge->one_way)) {
             add_face(context, spans, eye, surface, side);
-        } else if (side == 0 && edge->boundary && !sl_same(edge->b, eye) &&
+        } else if (side == 0 && edge->boundary && !sl_vec_equal(edge->b, eye) &&
                    sl_on_segment(edge->a, edge->b, eye)) {
             add_blind_wedge(context, spans, eye, edges, surface);
         }

@@ -1,4 +1,4 @@
-#include "scene/eye.h"
+#include "sight/observer.h"
 
 #include "geometry/tolerance.h"
 
@@ -23,8 +23,9 @@ sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *
                         : sl_unit(observer->facing);
     sl_vec cone_edge =
         all_round || observer->quadrant ? (sl_vec){0, 0} : cone_edge_for(context, half);
-    sl_site site = scene->has_polygons ? sl_survey(context, scene, SL_SIGHT, observer->position)
-                                       : (sl_site){0};
+    sl_site site = scene->has_polygons
+                       ? sl_locate_point(context, scene, SL_SIGHT, observer->position)
+                       : (sl_site){0};
     return (sl_eye){
         .scene = scene,
         .position = observer->position,
@@ -52,7 +53,7 @@ sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point)
     if (!sl_in_fov(eye, point)) {
         return SL_OUT_OF_FOV;
     }
-    if (!sl_scene_has_walls(eye->scene) || sl_same(eye->position, point)) {
+    if (!sl_scene_has_walls(eye->scene) || sl_vec_equal(eye->position, point)) {
         return SL_SEEN;
     }
     bool is_hidden =
@@ -64,7 +65,7 @@ sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point)
 const sl_wall *sl_wall_before(sl_context *context, const sl_eye *eye, sl_vec point)
 {
     const sl_scene *scene = eye->scene;
-    if (sl_same(eye->position, point)) {
+    if (sl_vec_equal(eye->position, point)) {
         return NULL;
     }
     sl_ray ray = {eye->position, point, false};

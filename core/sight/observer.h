@@ -1,12 +1,12 @@
 /* An observer made ready to judge many targets. It lives in scratch memory. */
-#ifndef SL_SCENE_EYE_H
-#define SL_SCENE_EYE_H
+#ifndef SL_SIGHT_OBSERVER_H
+#define SL_SIGHT_OBSERVER_H
 
 #include <sightline/sight.h>
 
-#include "geometry/cover.h"
 #include "geometry/sector.h"
 #include "scene/walls.h"
+#include "sight/angular_envelope.h"
 
 typedef struct sl_eye {
     const sl_scene *scene;

@@ -1,12 +1,12 @@
-#include "scene/shading.h"
+#include "sight/occlusion.h"
 
 /* The first search reaches this many cells from the eye, and each next one so many times as far. */
 #define FIRST_RADIUS 0.6
 #define GROWTH 8
 
 enum {
-    MOST_TARGETS_IN_ONE_SEARCH = 160,
-    MOST_CELLS_IN_ONE_SEARCH = 8, /* from the eye */
+    MAX_TARGETS_IN_ONE_SEARCH = 160,
+    MAX_CELLS_IN_ONE_SEARCH = 8, /* from the eye */
     BLOCKS_BETWEEN_DROPS = 24,
 };
 
@@ -128,7 +128,7 @@ bool sl_shade_targets(sl_shading *shading, sl_outlook *outlook)
         .shadows.for_discs = targets->largest > 0,
     };
     bool is_small =
-        targets->count <= MOST_TARGETS_IN_ONE_SEARCH && reach <= cell * MOST_CELLS_IN_ONE_SEARCH;
+        targets->count <= MAX_TARGETS_IN_ONE_SEARCH && reach <= cell * MAX_CELLS_IN_ONE_SEARCH;
     search_outwards(shading, bounds, is_small ? INFINITY : cell * FIRST_RADIUS);
     shading->found = SL_SCRATCH(outlook->context, uint32_t, outlook->edges.count + SL_SHADE_SPARE);
     return shading->lights && !sl_failed(outlook->context);

@@ -3,10 +3,10 @@
  * the light on the rest. Among dense walls it works outwards from the eye, so that far walls meet
  * only the few targets that are left.
  */
-#ifndef SL_SCENE_SHADING_H
-#define SL_SCENE_SHADING_H
+#ifndef SL_SIGHT_OCCLUSION_H
+#define SL_SIGHT_OCCLUSION_H
 
-#include "scene/outlook.h"
+#include "sight/candidates.h"
 
 typedef struct sl_shading {
     sl_outlook *outlook;

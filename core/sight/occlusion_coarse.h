@@ -5,10 +5,10 @@
  * A bearing goes once round in 65,536 steps, which are not all equal. A depth is the top half of
  * the float |x| + |y|. Along one ray, that orders points as distance does.
  */
-#ifndef SL_INDEX_SHADE_ARCS_H
-#define SL_INDEX_SHADE_ARCS_H
+#ifndef SL_SIGHT_OCCLUSION_COARSE_H
+#define SL_SIGHT_OCCLUSION_COARSE_H
 
-#include "index/shade_gather.h"
+#include "sight/occlusion_gather.h"
 
 enum {
     QUARTER_TURN = 1 << 14,

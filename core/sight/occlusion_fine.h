@@ -6,10 +6,10 @@
  * Each wall is divided by |a| + |b| + `usual`, which leaves one bound for all of them: the error,
  * times 2|p| / `usual` if that is more than 1. So only the deepest shade need be kept.
  */
-#ifndef SL_INDEX_SHADE_WEDGES_H
-#define SL_INDEX_SHADE_WEDGES_H
+#ifndef SL_SIGHT_OCCLUSION_FINE_H
+#define SL_SIGHT_OCCLUSION_FINE_H
 
-#include "index/shade_gather.h"
+#include "sight/occlusion_gather.h"
 
 static inline floats length_of(floats x, floats y)
 {

@@ -1,9 +1,9 @@
 /* The kernels that copy what is in an eye's sector out of the indexes. See shade.h. */
-#ifndef SL_INDEX_SHADE_GATHER_H
-#define SL_INDEX_SHADE_GATHER_H
+#ifndef SL_SIGHT_OCCLUSION_GATHER_H
+#define SL_SIGHT_OCCLUSION_GATHER_H
 
-#include "index/lanes.h"
-#include "index/shade.h"
+#include "base/simd.h"
+#include "sight/occlusion_kernels.h"
 
 #include <float.h>
 

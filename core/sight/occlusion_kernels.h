@@ -7,8 +7,8 @@
  *   shade_arcs.h    drops most hidden targets, by a coarse test in 16 bits.
  *   shade_wedges.h  decides nearly all the rest.
  */
-#ifndef SL_INDEX_SHADE_H
-#define SL_INDEX_SHADE_H
+#ifndef SL_SIGHT_OCCLUSION_KERNELS_H
+#define SL_SIGHT_OCCLUSION_KERNELS_H
 
 #include "index/edge_runs.h"
 #include "index/entity_grid.h"

@@ -1,6 +1,6 @@
-#include "index/shade_arcs.h"
-#include "index/shade_gather.h"
-#include "index/shade_wedges.h"
+#include "sight/occlusion_coarse.h"
+#include "sight/occlusion_fine.h"
+#include "sight/occlusion_gather.h"
 
 const sl_shade_kernels sl_shade_portable = {gather_discs, gather_edges, cast_arcs,  drop_hidden,
                                             cast_wedges,  light_discs,  find_before};

@@ -1,6 +1,6 @@
-#include "scene/any_part.h"
+#include "sight/shape_visibility.h"
 
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 #include "geometry/tolerance.h"
 
 static bool shows_target(const sl_span *span)
@@ -163,7 +163,7 @@ bool sl_sees_disc(sl_context *context, const sl_eye *eye, sl_vec center, double 
 
 bool sl_sees_entity(sl_context *context, const sl_eye *eye, const sl_entity *target)
 {
-    if (sl_shape_is_disc(&target->shape) || sl_same(eye->position, target->position)) {
+    if (sl_shape_is_disc(&target->shape) || sl_vec_equal(eye->position, target->position)) {
         return sl_sees_disc(context, eye, target->position, target->shape.radius);
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);

@@ -1,8 +1,8 @@
 /* Sight of a target with a size, which is seen if any point of it is. */
-#ifndef SL_SCENE_ANY_PART_H
-#define SL_SCENE_ANY_PART_H
+#ifndef SL_SIGHT_SHAPE_VISIBILITY_H
+#define SL_SIGHT_SHAPE_VISIBILITY_H
 
-#include "scene/eye.h"
+#include "sight/observer.h"
 
 typedef struct sl_judgement {
     sl_verdict verdict;

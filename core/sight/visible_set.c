@@ -1,8 +1,8 @@
-#include "scene/seen.h"
+#include "sight/visible_set.h"
 
-#include "geometry/disc_sight.h"
-#include "scene/any_part.h"
-#include "scene/shading.h"
+#include "sight/disc_visibility.h"
+#include "sight/occlusion.h"
+#include "sight/shape_visibility.h"
 
 enum { FEWEST_WORTH_SHADING = 5 }; /* the watcher is usually one */
 

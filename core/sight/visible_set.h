@@ -1,8 +1,8 @@
 /* Everything that one eye sees. */
-#ifndef SL_SCENE_SEEN_H
-#define SL_SCENE_SEEN_H
+#ifndef SL_SIGHT_VISIBLE_SET_H
+#define SL_SIGHT_VISIBLE_SET_H
 
-#include "scene/eye.h"
+#include "sight/observer.h"
 
 /* Appends the indices of the selected entities that the eye sees, in no promised order. */
 void sl_collect_seen(sl_context *context, const sl_eye *eye, const sl_selector *selector,

@@ -1,4 +1,4 @@
-#include "world/traits.h"
+#include "world/entity_config.h"
 
 #include "geometry/check.h"
 #include "scene/entity_set.h"

@@ -1,6 +1,6 @@
 /* What seldom changes about one member, with all the memory that it points to. */
-#ifndef SL_WORLD_TRAITS_H
-#define SL_WORLD_TRAITS_H
+#ifndef SL_WORLD_ENTITY_CONFIG_H
+#define SL_WORLD_ENTITY_CONFIG_H
 
 #include <sightline/world.h>
 

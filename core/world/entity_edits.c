@@ -1,4 +1,4 @@
-#include "world/members.h"
+#include "world/entity_edits.h"
 
 #include "geometry/check.h"
 #include "world/same.h"

@@ -1,6 +1,6 @@
 /* The writes of a tick to its members, in the order in which they apply. */
-#ifndef SL_WORLD_MEMBERS_H
-#define SL_WORLD_MEMBERS_H
+#ifndef SL_WORLD_ENTITY_EDITS_H
+#define SL_WORLD_ENTITY_EDITS_H
 
 #include "world/state.h"
 

@@ -103,7 +103,7 @@ static area_box box_around(const sl_area *area)
 {
     double size = sl_max(sl_magnitude(area->from), sl_magnitude(area->to));
     double radius = area->radius + size * AREA_SLACK;
-    bool is_disc = sl_same(area->from, area->to);
+    bool is_disc = sl_vec_equal(area->from, area->to);
     return (area_box){
         .center = sl_lerp(area->from, area->to, 0.5),
         .along = is_disc ? (sl_vec){1, 0} : sl_unit(sl_sub(area->to, area->from)),

@@ -3,7 +3,7 @@
 #define SL_WORLD_ROSTER_H
 
 #include "base/id_table.h"
-#include "world/traits.h"
+#include "world/entity_config.h"
 
 typedef struct sl_entry {
     sl_id id;

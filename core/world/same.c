@@ -27,15 +27,15 @@ static bool same_outline(const sl_outline *first, const sl_outline *second)
         same = first->ring_ends[i] == second->ring_ends[i];
     }
     for (uint32_t i = 0; same && i < first->point_count; i++) {
-        same = sl_same(first->points[i], second->points[i]);
+        same = sl_vec_equal(first->points[i], second->points[i]);
     }
     return same;
 }
 
 static bool same_shape(const sl_shape *first, const sl_shape *second)
 {
-    return first->kind == second->kind && sl_same(first->a, second->a) &&
-           sl_same(first->b, second->b) && first->radius == second->radius &&
+    return first->kind == second->kind && sl_vec_equal(first->a, second->a) &&
+           sl_vec_equal(first->b, second->b) && first->radius == second->radius &&
            same_outline(first->outline, second->outline);
 }
 

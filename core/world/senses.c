@@ -1,10 +1,10 @@
 /* Works out every owner's set, in tasks that any thread may take. */
 #include "base/prefetch.h"
-#include "scene/any_part.h"
-#include "scene/seen.h"
-#include "world/changes.h"
-#include "world/cull.h"
+#include "sight/shape_visibility.h"
+#include "sight/visible_set.h"
+#include "world/cull/cull.h"
 #include "world/sensor.h"
+#include "world/set_diff.h"
 
 enum { OWNERS_PER_TASK = 128 };
 

@@ -1,7 +1,7 @@
 #include "world/sensor.h"
 
-#include "geometry/meet.h"
-#include "scene/trace.h"
+#include "geometry/intersect.h"
+#include "motion/trace.h"
 
 /* Beside the entity index's own flags. */
 enum { HAS_MOVED = 0x100 };
@@ -29,7 +29,7 @@ static bool has_path(const sl_draft *draft, uint32_t index)
 {
     return draft->arrivals[index] == SL_MOVED ||
            (draft->slide_starts &&
-            !sl_same(draft->slide_starts[index], draft->world->entities[index].position));
+            !sl_vec_equal(draft->slide_starts[index], draft->world->entities[index].position));
 }
 
 /* The member must have a path. */
@@ -70,7 +70,7 @@ static bool sweeps_over(sl_context *context, const sl_scene *scene, mover one, m
 {
     const sl_shape *shape = &one.entity->shape;
     sl_leg leg = {.from = sl_add(one.start, move_of(other)), .to = one.entity->position};
-    if (sl_same(leg.from, leg.to)) {
+    if (sl_vec_equal(leg.from, leg.to)) {
         return false;
     }
     /* A disc sweeps a capsule, so the answer is exact, and a mere graze does not count. */

@@ -1,4 +1,4 @@
-#include "world/changes.h"
+#include "world/set_diff.h"
 
 #include "base/prefetch.h"
 

@@ -1,6 +1,6 @@
 /* The one mechanism behind sight, culling and sensors: sets, and how each tick changes them. */
-#ifndef SL_WORLD_CHANGES_H
-#define SL_WORLD_CHANGES_H
+#ifndef SL_WORLD_SET_DIFF_H
+#define SL_WORLD_SET_DIFF_H
 
 #include "world/state.h"
 

@@ -2,10 +2,10 @@
  * Each slide meets the entities where the slides before it left them. Indexing them anew for each
  * would be quadratic, so they are indexed once, with room for all the moves that are to come.
  */
-#include "world/members.h"
+#include "world/entity_edits.h"
 
 /* The room left for being pushed out of an overlap, in multiples of a body's reach. */
-enum { LEAST_GENEROUS = 2, MOST_GENEROUS = 16 };
+enum { LEAST_GENEROUS = 2, MAX_GENEROUS = 16 };
 
 typedef struct slide_run {
     const sl_draft *draft;
@@ -48,7 +48,7 @@ static bool index_for_slides_from(slide_run *run, size_t first)
             run->generosity * (sl_shape_reach(&entities[run->movers[i]].shape) + slide->skin);
         run->leeways[run->movers[i]] += sl_length(slide->by) + push_out;
     }
-    run->generosity = sl_min(2 * run->generosity, MOST_GENEROUS);
+    run->generosity = sl_min(2 * run->generosity, MAX_GENEROUS);
     for (uint32_t i = 0; i < run->set.count; i++) {
         const sl_entity *entity = &entities[i];
         double rounding = (sl_magnitude(entity->position) + run->leeways[i]) * 0x1p-40;

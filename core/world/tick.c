@@ -1,7 +1,7 @@
 #include "geometry/check.h"
-#include "world/changes.h"
+#include "world/entity_edits.h"
 #include "world/history.h"
-#include "world/members.h"
+#include "world/set_diff.h"
 #include "world/wall_edits.h"
 
 static bool set_clock(const sl_draft *draft)

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/machine.h"
 #include "base/number.h"
 #include "flags.h"
+#include "platform/machine.h"
 
 typedef enum setting_kind {
     SETTING_SWITCH,  /* bool */

@@ -1,14 +1,14 @@
 /* The daemon's settings: each from its flag, or else the environment, or else its default. */
-#ifndef SERVER_CONFIG_H
-#define SERVER_CONFIG_H
+#ifndef DAEMON_CONFIG_H
+#define DAEMON_CONFIG_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
 #include "base/limits.h"
-#include "base/log.h"
 #include "base/problem.h"
 #include "http/settings.h"
+#include "platform/log.h"
 
 /* Texts point into the arguments and the environment, and are NULL when not given. */
 typedef struct server_config {

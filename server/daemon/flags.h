@@ -1,6 +1,6 @@
 /* Splits a command line into flags and their values, for the daemon and its subcommands. */
-#ifndef SERVER_FLAGS_H
-#define SERVER_FLAGS_H
+#ifndef DAEMON_FLAGS_H
+#define DAEMON_FLAGS_H
 
 #include <stdbool.h>
 

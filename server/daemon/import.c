@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/map_file.h"
 #include "base/memory.h"
 #include "flags.h"
-#include "level_disk.h"
-#include "json/scene_writer.h"
+#include "routes/map_file.h"
+#include "schema/scene_writer.h"
+#include "storage/level_disk.h"
 
 enum { EXIT_USAGE = 2 };
 

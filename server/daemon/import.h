@@ -1,6 +1,6 @@
 /* The `sightline import` command. */
-#ifndef SERVER_IMPORT_H
-#define SERVER_IMPORT_H
+#ifndef DAEMON_IMPORT_H
+#define DAEMON_IMPORT_H
 
 #include "base/limits.h"
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/api.h"
-#include "base/log.h"
-#include "base/machine.h"
 #include "config.h"
 #include "http/probe.h"
 #include "http/server.h"
 #include "import.h"
+#include "platform/log.h"
+#include "platform/machine.h"
+#include "routes/api.h"
 
 enum { EXIT_USAGE = 2 };
 

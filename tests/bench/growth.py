@@ -15,8 +15,8 @@ from endpoints import visible_query
 from measure import Table, duration, figure, peak_mebibytes, verdict
 
 # The most that a row's time and its memory may grow, where there is a target.
-MOST_TIME_GROWTH = {"grow-tick": 12, "grow-polygon": 13}
-MOST_MEMORY_GROWTH = {"grow-polygon": 11}
+MAX_TIME_GROWTH = {"grow-tick": 12, "grow-polygon": 13}
+MAX_MEMORY_GROWTH = {"grow-polygon": 11}
 
 OUTLINE_POINTS = 20_000
 
@@ -148,8 +148,8 @@ def run(names, options):
             measure(scale, options.rounds) for scale in (1, 10))
         growth, memory_growth = more_seconds / seconds, more_memory / memory
         targets = [verdict(f"{what} at most {limits[name]}x", ratio <= limits[name])
-                   for what, limits, ratio in (("time", MOST_TIME_GROWTH, growth),
-                                               ("memory", MOST_MEMORY_GROWTH, memory_growth))
+                   for what, limits, ratio in (("time", MAX_TIME_GROWTH, growth),
+                                               ("memory", MAX_MEMORY_GROWTH, memory_growth))
                    if name in limits]
         table.add(title, duration(seconds), f"{duration(more_seconds)} ({figure(growth)}x)",
                   f"{figure(memory)} MiB",

@@ -16,7 +16,7 @@
 #include <sys/prctl.h>
 #include <time.h>
 
-enum { CONNECTION_COUNT = 16, MOST_REQUESTS = 1 << 20, LONGEST_REPLY = 1 << 16 };
+enum { CONNECTION_COUNT = 16, MAX_REQUESTS = 1 << 20, LONGEST_REPLY = 1 << 16 };
 
 typedef struct request {
     char *bytes;
@@ -30,7 +30,7 @@ typedef struct exchange {
     char reply[LONGEST_REPLY];
 } exchange;
 
-static request requests[MOST_REQUESTS];
+static request requests[MAX_REQUESTS];
 static struct pollfd sockets[CONNECTION_COUNT];
 static exchange exchanges[CONNECTION_COUNT];
 
@@ -52,7 +52,7 @@ static double now(void)
 static size_t read_requests(void)
 {
     size_t count = 0;
-    for (char line[32]; count < MOST_REQUESTS && fgets(line, sizeof line, stdin); count++) {
+    for (char line[32]; count < MAX_REQUESTS && fgets(line, sizeof line, stdin); count++) {
         request *next = &requests[count];
         next->length = strtoul(line, NULL, 10);
         next->bytes = malloc(next->length);

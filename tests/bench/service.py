@@ -21,7 +21,7 @@ from scenes import FOLDER
 
 TICK_RATE = 60
 LATENCY_LIMIT = 0.002
-MOST_MATCHES = 4096
+MAX_MATCHES = 4096
 CONSTANT_REPLY = b'{"visible":true}'
 
 
@@ -137,7 +137,7 @@ def paced_p99(daemon, matches, seconds):
 def matches(daemon, city, options):
     """Doubles the number of matches until it is too many, then bisects to within 5%."""
     started, held, held_p99, too_many = [], 0, math.nan, math.inf
-    while held < MOST_MATCHES and too_many - held > max(held / 20, 8):
+    while held < MAX_MATCHES and too_many - held > max(held / 20, 8):
         count = max(2 * held, 64) if math.isinf(too_many) else (held + too_many) // 2
         started += [start_match(daemon, city, index) for index in range(len(started), count)]
         tries = (paced_p99(daemon, started[:count], options.seconds) for _ in range(2))

@@ -6,9 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 from sightline import Client
 
-pytest.register_assert_rewrite("support")
-
-from relay import Relay, Service  # noqa: E402
+from relay import Relay, Service
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 import sightline
-from support import ROOT
+from harness import ROOT
 
 GENERATOR = ROOT / "clients" / "generator"
 

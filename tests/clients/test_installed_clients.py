@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from harness import ROOT
 
 NODE = ROOT / "clients" / "node"
 PYTHON = ROOT / "clients" / "python"

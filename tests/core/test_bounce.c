@@ -174,7 +174,7 @@ static void an_inner_corner_gives_one_bounce_for_each_edge(void **state)
         sl_reflection result = reflect(*state, inner_corner(*state), balls[i]);
         assert_int_equal(result.bounce_count, 2);
         assert_ptr_not_equal(result.bounces[0].contact.wall, result.bounces[1].contact.wall);
-        assert_true(sl_same(result.velocity, (sl_vec){1, 1}));
+        assert_true(sl_vec_equal(result.velocity, (sl_vec){1, 1}));
     }
 }
 

@@ -46,7 +46,7 @@ static sl_shape shape_of(const fixture *made, const sl_entity *entity)
 /* Uses no index and no kernel. */
 static bool blocks_line(const fixture *made, const sl_wall *wall, const sl_ray *ray)
 {
-    if (wall->open || !(wall->blocks & SL_SIGHT) || sl_same(ray->from, ray->to) ||
+    if (wall->open || !(wall->blocks & SL_SIGHT) || sl_vec_equal(ray->from, ray->to) ||
         !sl_bounds_meet(sl_shape_bounds(&wall->shape), sl_bounds_of(ray->from, ray->to))) {
         return false;
     }

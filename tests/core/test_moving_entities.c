@@ -1,6 +1,6 @@
 /* Searches among entities of very different speeds: they miss nothing, and stay cheap. */
+#include "motion/trace.h"
 #include "query/acquire.h"
-#include "scene/trace.h"
 #include "support/harness.h"
 #include "support/random.h"
 

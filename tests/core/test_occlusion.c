@@ -5,13 +5,13 @@
 #include "support/harness.h"
 #include "support/random.h"
 
-enum { MOST_WALLS = 400, MOST_TARGETS = 240 };
+enum { MAX_WALLS = 400, MAX_TARGETS = 240 };
 
 typedef struct stage {
     double unit; /* the size of a wall */
     sl_entity watcher;
-    sl_wall walls[MOST_WALLS];
-    sl_entity targets[MOST_TARGETS];
+    sl_wall walls[MAX_WALLS];
+    sl_entity targets[MAX_TARGETS];
     size_t wall_count, target_count;
 } stage;
 
@@ -105,8 +105,8 @@ static void set_stage(stage *set)
     set->watcher.fov = random_below(2) ? 360 : 15 * (double)random_below(24);
     bool is_huge = set->unit > SL_MAX_MAGNITUDE / 10; /* for a range or a radius */
     set->watcher.range = !is_huge && random_below(4) ? set->unit * random_between(1, 10) : INFINITY;
-    set->wall_count = 1 + random_below(is_crowded ? MOST_WALLS : 40);
-    set->target_count = is_crowded ? MOST_TARGETS : 24;
+    set->wall_count = 1 + random_below(is_crowded ? MAX_WALLS : 40);
+    set->target_count = is_crowded ? MAX_TARGETS : 24;
     for (size_t i = 0; i < set->wall_count; i++) {
         set->walls[i] = awkward_wall(set);
     }

@@ -5,7 +5,7 @@
 #include "support/harness.h"
 #include "support/random.h"
 
-enum { MOST_RINGS = 4, MOST_POINTS = 24, SAMPLES_PER_EDGE = 12 };
+enum { MAX_RINGS = 4, MAX_POINTS = 24, SAMPLES_PER_EDGE = 12 };
 
 #define RING(...)                                                                                  \
     ((sl_ring){(sl_vec[]){__VA_ARGS__}, sizeof((sl_vec[]){__VA_ARGS__}) / sizeof(sl_vec)})
@@ -13,8 +13,8 @@ enum { MOST_RINGS = 4, MOST_POINTS = 24, SAMPLES_PER_EDGE = 12 };
 #define SQUARE(low, high) RING({low, low}, {high, low}, {high, high}, {low, high})
 
 typedef struct drawing {
-    sl_vec points[MOST_RINGS][MOST_POINTS];
-    sl_ring rings[MOST_RINGS];
+    sl_vec points[MAX_RINGS][MAX_POINTS];
+    sl_ring rings[MAX_RINGS];
     size_t ring_count;
 } drawing;
 
@@ -169,7 +169,7 @@ static void assert_invariants(const sl_outline *outline)
         for (size_t i = 0; i < ring.count; i++) {
             sl_vec a = point_of(ring, i);
             sl_vec b = point_of(ring, i + 1);
-            assert_false(sl_same(a, b));
+            assert_false(sl_vec_equal(a, b));
             bounds = sl_bounds_with(bounds, a);
             for (size_t other = 0; other < outline->point_count; other++) {
                 assert_false(is_inside_edge(a, b, outline->points[other]));
@@ -178,8 +178,8 @@ static void assert_invariants(const sl_outline *outline)
         }
     }
     assert_int_equal(outline->convex, convex);
-    assert_true(sl_same(bounds.min, outline->bounds.min));
-    assert_true(sl_same(bounds.max, outline->bounds.max));
+    assert_true(sl_vec_equal(bounds.min, outline->bounds.min));
+    assert_true(sl_vec_equal(bounds.max, outline->bounds.max));
 }
 
 /* Half the figures are holes in a square, since a random outer ring seldom holds a hole. */
@@ -187,7 +187,7 @@ static void draw_figure(drawing *figure)
 {
     size_t size = 2 + random_below(3);
     bool framed = random_below(2);
-    figure->ring_count = framed ? 2 + random_below(MOST_RINGS - 1) : 1 + (random_below(4) == 0);
+    figure->ring_count = framed ? 2 + random_below(MAX_RINGS - 1) : 1 + (random_below(4) == 0);
     for (size_t r = 0; r < figure->ring_count; r++) {
         figure->rings[r] = (sl_ring){figure->points[r], 3 + random_below(r == 0 ? 7 : 2)};
         for (size_t i = 0; i < figure->rings[r].count; i++) {
@@ -270,7 +270,7 @@ static void rings_without_area_collapse(void **state)
 
     sl_shape line = polygon(*state, RINGS(RING({1, 1}, {3, 3}, {0, 0}, {2, 2})));
     assert_int_equal(line.kind, SL_SEGMENT);
-    assert_true(sl_same(line.a, (sl_vec){0, 0}) && sl_same(line.b, (sl_vec){3, 3}));
+    assert_true(sl_vec_equal(line.a, (sl_vec){0, 0}) && sl_vec_equal(line.b, (sl_vec){3, 3}));
 
     sl_shape corner = polygon(*state, RINGS(RING({0, 0}, {1, 0}, {1, 1}, {1, 0})));
     assert_int_equal(corner.kind, SL_POLYLINE);

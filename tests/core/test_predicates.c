@@ -83,7 +83,7 @@ static void right_angles_are_exact(void **state)
         assert_memory_equal(&direction, &axes[(quarters + 8) % 4], sizeof direction);
         assert_near(sl_angle(direction), angles[(quarters + 8) % 4], 0);
     }
-    assert_true(sl_same(sl_direction(9e14 + 90), axes[1]));
+    assert_true(sl_vec_equal(sl_direction(9e14 + 90), axes[1]));
     assert_near(sl_angle((sl_vec){-1, -1e-300}), 180, 0);
     assert_near(sl_angle((sl_vec){7, 7}), 45, 0);
     assert_near(sl_angle((sl_vec){0, 0}), 0, 0);

@@ -112,7 +112,7 @@ static size_t compare_overlaps(sl_context *context, const sl_scene *actual,
     assert_int_equal(found.count, wanted.count);
     for (size_t i = 0; i < found.count; i++) {
         assert_int_equal(found.items[i]->id.number, wanted.items[i]->id.number);
-        assert_true(sl_same(found.items[i]->position, wanted.items[i]->position));
+        assert_true(sl_vec_equal(found.items[i]->position, wanted.items[i]->position));
     }
     return found.count;
 }
@@ -125,7 +125,7 @@ static size_t compare_moment(sl_context *context, const field *ground, const sl_
         const sl_entity *found = NULL;
         assert_ok(sl_world_rewind_entity(context, world, time, sl_id_number(id), &found));
         assert_int_equal(found != NULL, wanted != NULL);
-        assert_true(!found || (wanted && sl_same(found->position, wanted->position)));
+        assert_true(!found || (wanted && sl_vec_equal(found->position, wanted->position)));
     }
     const sl_scene *whole = NULL;
     assert_ok(sl_world_rewind(context, world, &time, &whole));

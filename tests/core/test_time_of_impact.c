@@ -2,8 +2,8 @@
 #include "support/harness.h"
 #include "support/random.h"
 
-#include "geometry/escape.h"
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
+#include "geometry/min_translation.h"
 
 static sl_relation relate_at(sl_context *context, const sl_shape *body, sl_vec position,
                              const sl_shape *wall)
@@ -52,7 +52,7 @@ static bool touches_itself(const sl_outline *outline)
 {
     for (uint32_t i = 0; i < outline->point_count; i++) {
         for (uint32_t j = 0; j < i; j++) {
-            if (sl_same(outline->points[i], outline->points[j])) {
+            if (sl_vec_equal(outline->points[i], outline->points[j])) {
                 return true;
             }
         }

@@ -2,7 +2,7 @@
 #include "support/harness.h"
 #include "support/random.h"
 
-enum { MOST_MOVES = 4096 };
+enum { MAX_MOVES = 4096 };
 
 typedef struct encounter {
     const sl_wall *walls;
@@ -60,8 +60,8 @@ static size_t sample_moves(sl_context *context, const sl_scene *scene, const sl_
 static bool is_revealed(sl_context *context, const encounter *both, double margin,
                         size_t directions)
 {
-    static sl_vec eyes[MOST_MOVES];
-    static sl_vec spots[MOST_MOVES];
+    static sl_vec eyes[MAX_MOVES];
+    static sl_vec spots[MAX_MOVES];
     const sl_scene *scene =
         scene_of(context, (sl_scene_parts){.walls = both->walls, .wall_count = both->wall_count});
     size_t eye_count = sample_moves(context, scene, &both->viewer, margin, directions, eyes);

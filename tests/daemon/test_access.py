@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import Daemon
+from harness import Daemon
 from wire import QUERY, batch, exchange, head, read_reply, request, run
 
 TOKEN = "correct-horse"

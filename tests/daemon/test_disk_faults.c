@@ -18,7 +18,7 @@
 
 #include <cmocka.h>
 
-#include "api/service.h"
+#include "routes/service.h"
 #include "support/session.h"
 
 /* Calls are numbered from 1, so a zeroed plan fails none. */

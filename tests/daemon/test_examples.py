@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support import ROOT, TIMEOUT, assert_contains
+from harness import ROOT, TIMEOUT, assert_contains
 
 ADDRESS = re.compile(r"(localhost|127\.0\.0\.1):7340")
 EXAMPLE = re.compile(r"```sh\n((?:(?!```).)*)```\s*```json\n(.*?)```", re.S)

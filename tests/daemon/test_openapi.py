@@ -13,10 +13,10 @@ import jsonschema
 import pytest
 
 from openapi import PACKED, walk
-from support import ROOT, assert_contains
+from harness import ROOT, assert_contains
 
 NONSENSE = "zzzzzzzzzzzzzzzzzzzzzzzz"
-ROUTE_TABLES = ["server/api/routes.c", "server/http/status.c"]
+ROUTE_TABLES = ["server/engine/routes/routes.c", "server/daemon/http/status.c"]
 
 
 def names_offered(error):

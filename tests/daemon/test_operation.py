@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import ROOT, TIMEOUT
+from harness import ROOT, TIMEOUT
 from wire import (QUERY, batch, connect_slow_reader, events, exchange, head, metrics, read_reply,
                   read_to_end, request, wait_until)
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from support import ROOT
+from harness import ROOT
 
-WEB = ROOT / "server" / "web"
+WEB = ROOT / "server" / "daemon" / "web"
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript",
          ".svg": "image/svg+xml"}
 FILES = {"/": WEB / "index.html",

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from support import BINARY, ROOT, TIMEOUT
+from harness import BINARY, ROOT, TIMEOUT
 from wire import batch, connect_unix, events, metrics, read_reply, request, run
 
 

@@ -14,7 +14,7 @@ from http.client import HTTPException
 
 import pytest
 
-from support import ROOT
+from harness import ROOT
 from wire import events, run, wait_until, without_sanitizer
 
 EVERY_KIND = {"walls": [
@@ -81,7 +81,7 @@ def test_loading_is_not_bound_by_the_limits_of_one_request(start_daemon, tmp_pat
 
 
 def test_format_1_stays_readable(start_daemon, tmp_path):
-    shutil.copytree(ROOT / "tests/http/format-1", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/daemon/format-1", tmp_path, dirs_exist_ok=True)
     daemon = start_daemon("--data", tmp_path)
     client = daemon.client()
     assert not events(daemon, "file_not_loaded")
@@ -111,7 +111,7 @@ def test_the_disk_has_it_before_the_client_hears(start_daemon, tmp_path, strace)
 
 
 def failing(strace, folder, *calls):
-    """Makes these system calls fail on the folder. tests/server/test_disk_faults.c tries all."""
+    """Makes these system calls fail on the folder. tests/daemon/test_disk_faults.c tries all."""
     faults = [f"--inject={call}:error=EIO" for call in calls]
     return [*strace, "-o", os.devnull, "-P", folder, *faults]
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import ROOT, TIMEOUT
+from harness import ROOT, TIMEOUT
 from wire import events, metrics, wait_until
 
 NEVER = ["--checkpoint", 86400]
@@ -243,7 +243,7 @@ def test_a_checkpoint_never_undoes_a_put_or_a_delete(start_daemon, tmp_path):
 
 
 def test_format_1_stays_readable(start_daemon, tmp_path):
-    shutil.copytree(ROOT / "tests/http/format-1", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/daemon/format-1", tmp_path, dirs_exist_ok=True)
     client = start_daemon("--data", tmp_path).client()
     assert walls_around(client, "Match-1") == [None, "north", None, "crate"]
 

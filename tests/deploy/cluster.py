@@ -7,7 +7,7 @@ import subprocess
 import time
 
 from commands import find_program
-from support import ROOT, TIMEOUT, Client, Daemon
+from harness import ROOT, TIMEOUT, Client, Daemon
 
 PROXY_CONFIG = ROOT / "deploy/haproxy.cfg"
 ARENA = {"walls": [[[5, -1], [5, 1]]]}

@@ -8,7 +8,7 @@ import pytest
 
 from cluster import BEHIND_THE_WALL, PROXY_CONFIG, Cluster, wait_until
 from name_server import SEARCH_DOMAIN, serve_names
-from support import TIMEOUT, Daemon
+from harness import TIMEOUT, Daemon
 
 # How long HAProxy keeps an address that its resolver fails to confirm. Its default is 30 s.
 HOLD_SECONDS = 30 if os.environ.get("SIGHTLINE_SLOW") else 0.2

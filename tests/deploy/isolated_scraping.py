@@ -8,7 +8,7 @@ import yaml
 from cluster import wait_until
 from commands import find_program
 from name_server import serve_names
-from support import ROOT, Client, Daemon
+from harness import ROOT, Client, Daemon
 
 SERVICE = "sightline-daemon.default.svc.cluster.local."
 PROMETHEUS_PORT = 9090  # free, as this network is the test's own

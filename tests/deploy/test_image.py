@@ -12,7 +12,7 @@ import subprocess
 import pytest
 
 from commands import HIDDEN_BY_A_WALL, attempt, run
-from support import ROOT, TIMEOUT, Client
+from harness import ROOT, TIMEOUT, Client
 
 pytestmark = [
     pytest.mark.slow,

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from commands import attempt, run
-from support import BINARY, ROOT, Daemon
+from harness import BINARY, ROOT, Daemon
 
 DEPLOY = ROOT / "deploy"
 PROXY_VARIABLES = set(re.findall(r'"\$(\w+)"', (DEPLOY / "haproxy.cfg").read_text()))

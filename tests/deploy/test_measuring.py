@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from commands import attempt, find_program, run
-from support import BINARY, ROOT, Daemon
+from harness import BINARY, ROOT, Daemon
 
 LOAD = (ROOT / "tests/load/run", "--seconds", 1, "--connections", 1)
 ONE_ROW = ("--endpoint", "visible", "--batch", 1000, "--no-node")

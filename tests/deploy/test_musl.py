@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from commands import run
-from support import BINARY, ROOT
+from harness import BINARY, ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("musl-gcc") or not shutil.which("dpkg"),
                                 reason="needs Debian's musl-tools")

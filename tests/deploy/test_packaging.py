@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-import support
+import harness
 from commands import HIDDEN_BY_A_WALL, find_program, run
 
-BUILD = support.BINARY.parent
+BUILD = harness.BINARY.parent
 
 
 def install(folder):
@@ -44,7 +44,7 @@ def consumer(tmp_path):
 def test_the_daemon_serves(prefix, monkeypatch, tmp_path):
     monkeypatch.setattr(support, "BINARY", prefix / "bin" / "sightline")
     monkeypatch.chdir(tmp_path)
-    daemon = support.Daemon()
+    daemon = harness.Daemon()
     try:
         assert daemon.client().ask("/visible", HIDDEN_BY_A_WALL)["reason"] == "wall"
     finally:
@@ -62,7 +62,7 @@ def test_a_program_links_through_pkg_config(prefix, consumer, compiler):
     (description,) = prefix.rglob("sightline.pc")
     flags = run("pkg-config", "--cflags", "--libs", "sightline",
                 env={"PKG_CONFIG_PATH": str(description.parent)})
-    assert str(support.ROOT) not in flags
+    assert str(harness.ROOT) not in flags
     run(*compiler.split(), "-Wall", "-Werror", "main.c", *flags.split(), cwd=consumer)
     assert run(consumer / "a.out") == "0 1\n"
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import ROOT, assert_contains
+from harness import ROOT, assert_contains
 
 CASES = [
     json.loads(line)

@@ -5,7 +5,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import BINARY, TIMEOUT
+from harness import BINARY, TIMEOUT
 
 FENCE = [[5, -9], [5, 9]]
 LOOK = {"observer": [0, 0], "target": [9, 0]}

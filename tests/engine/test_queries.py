@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from support import assert_contains
+from harness import assert_contains
 
 
 def box(x0, y0, x1, y1, **more):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from level_support import LEVELS, boxes, load, refusal, tile_layer, tmx
+from level_harness import LEVELS, boxes, load, refusal, tile_layer, tmx
 
 SPELLINGS = [
     "9007199254740992", "9.007199254740992e15", "90071992547409920e-1", "9007199254740992.000",

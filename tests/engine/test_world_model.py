@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from support import assert_contains
+from harness import assert_contains
 
 WORLD, TICK = "/worlds/model", "/worlds/model/tick"
 SEEDS = 16 if os.environ.get("SIGHTLINE_SLOW") == "1" else 2

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "level_disk.h"
+#include "storage/level_disk.h"
 #include "support/session.h"
 
 static const char map[] = "<map tilewidth='1' tileheight='1'><layer name='Collisions' width='2' "

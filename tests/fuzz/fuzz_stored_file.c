@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/world_record.h"
 #include "base/memory.h"
-#include "store/map_record.h"
-#include "store/record.h"
+#include "storage/map_record.h"
+#include "storage/record.h"
+#include "storage/world_record.h"
 #include "support/session.h"
 
 static void check_record(const char *file, size_t length)

@@ -102,8 +102,8 @@ def levels(*patterns):
 
 def field_names():
     """Every lower-case word that the decoders have in quotes."""
-    for folder in "api", "json":
-        for file in (ROOT / "server" / folder).glob("*.c"):
+    for folder in "queries", "routes", "schema":
+        for file in (ROOT / "server" / "engine" / folder).glob("*.c"):
             yield from re.findall(r'"[a-z_0-9]{1,20}"', file.read_text())
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from level_support import LEVELS, run_import, upload
+from level_harness import LEVELS, run_import, upload
 
 # The file, its rules, the door's id, and a line of sight that crosses that door and nothing else.
 DOORS = [

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
-from level_support import (LEVELS, boxes, load, object_layer, properties, refusal, run_import,
+from level_harness import (LEVELS, boxes, load, object_layer, properties, refusal, run_import,
                            tile_layer, tmx, upload)
-from support import BINARY, TIMEOUT
+from harness import BINARY, TIMEOUT
 
 SAMPLES = ["keep.tmx", "keep.tmj", "endless.tmx", "caves.ldtk", "inn.dd2vtt", "yard.map"]
 KEEP = (LEVELS / "keep.tmx").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ import pytest
 from shapely.geometry import box
 from shapely.ops import unary_union
 
-from level_support import LEVELS, boxes, geometry, load, refusal
+from level_harness import LEVELS, boxes, geometry, load, refusal
 
 YARD = (LEVELS / "yard.map").read_text()
 

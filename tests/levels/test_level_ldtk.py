@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from level_support import LEVELS, boxes, geometry, load, refusal, run_import
+from level_harness import LEVELS, boxes, geometry, load, refusal, run_import
 
 FLOOR = (-24, 8, 16, 16)
 

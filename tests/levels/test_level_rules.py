@@ -2,7 +2,7 @@
 
 import pytest
 
-from level_support import boxes, load, object_layer, properties, refusal, tile_layer, tmx
+from level_harness import boxes, load, object_layer, properties, refusal, tile_layer, tmx
 
 SHAPED = '<objectgroup><object width="4" height="4"/></objectgroup>'
 TILESET = f"""<tileset firstgid="1" tilewidth="16" tileheight="16">

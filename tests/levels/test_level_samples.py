@@ -7,8 +7,8 @@ from shapely.geometry import Point
 from shapely.ops import unary_union
 from shapely.prepared import prep
 
-import plain_levels as plain
-from level_support import assert_covers_exactly, geometry, load, run_import
+import reference_levels as plain
+from level_harness import assert_covers_exactly, geometry, load, run_import
 
 CURVE_TOLERANCE = 0.06
 

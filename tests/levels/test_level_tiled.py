@@ -12,7 +12,7 @@ import zstandard
 from shapely import affinity
 from shapely.geometry import Point, Polygon, box
 
-from level_support import (LEVELS, assert_covers_exactly, boxes, geometry, load, object_layer,
+from level_harness import (LEVELS, assert_covers_exactly, boxes, geometry, load, object_layer,
                            refusal, tile_layer, tmx, upload)
 
 FLIP_X, FLIP_Y, DIAGONAL, HEXAGONAL = 1 << 31, 1 << 30, 1 << 29, 1 << 28

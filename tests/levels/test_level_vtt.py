@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from level_support import LEVELS, load, refusal
+from level_harness import LEVELS, load, refusal
 
 
 @pytest.fixture

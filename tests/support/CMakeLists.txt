@@ -1,12 +1,13 @@
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS *.c)
 add_library(server_test_support STATIC ${support_sources})
-target_include_directories(server_test_support PUBLIC .)
+target_include_directories(server_test_support PUBLIC ..)
 target_link_libraries(server_test_support PUBLIC sightline_server)
-# support/oracle.c can then stand in for the request reader.
+# oracle.c can then stand in for the request reader.
 target_link_options(server_test_support PUBLIC
   "LINKER:--wrap=reader_read,--wrap=reader_read_item,--undefined=oracle_read")
 
-if(SIGHTLINE_TESTS)
+# Makes a test program of each test_*.c in the calling folder.
+function(add_server_tests)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
   file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
   foreach(source IN LISTS test_sources)
@@ -15,9 +16,4 @@ if(SIGHTLINE_TESTS)
     target_link_libraries(${name} PRIVATE server_test_support PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
-  target_link_options(test_request_memory PRIVATE
-    "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc")
-  target_link_options(test_disk_faults PRIVATE
-    "LINKER:--wrap=openat,--wrap=write,--wrap=close,--wrap=fsync"
-    "LINKER:--wrap=fstatat,--wrap=linkat,--wrap=renameat,--wrap=unlinkat")
-endif()
+endfunction()

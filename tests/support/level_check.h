@@ -1,6 +1,6 @@
 /* What must hold for any bytes that are read as a level. A broken promise aborts. */
-#ifndef TESTS_SERVER_LEVEL_CHECK_H
-#define TESTS_SERVER_LEVEL_CHECK_H
+#ifndef TESTS_SUPPORT_LEVEL_CHECK_H
+#define TESTS_SUPPORT_LEVEL_CHECK_H
 
 #include "levels/level.h"
 

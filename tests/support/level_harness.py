@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from shapely.geometry import LineString, Point, Polygon
 from shapely.ops import unary_union
 
-from support import BINARY, ROOT, SANITIZER_REPORT, TIMEOUT
+from harness import BINARY, ROOT, SANITIZER_REPORT, TIMEOUT
 
 LEVELS = ROOT / "tests" / "cases" / "levels"
 

@@ -196,7 +196,7 @@ class Specification:
             self.validate(value, content["application/json"]["schema"], what, closed)
 
     def check(self, method, target, headers, body, reply):
-        """An observer for support.Client."""
+        """An observer for harness.Client."""
         url, what = urlsplit(target), f"{method} {target[:200]}"
         operation = self.find(method, url.path)
         if not operation:

@@ -1,6 +1,6 @@
 /* jansson as the oracle for the request reader: it parses each text whole, in one call. */
-#ifndef TESTS_SERVER_ORACLE_H
-#define TESTS_SERVER_ORACLE_H
+#ifndef TESTS_SUPPORT_ORACLE_H
+#define TESTS_SUPPORT_ORACLE_H
 
 #include "json/reader.h"
 

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/service.h"
+#include "routes/service.h"
 #include "support/oracle.h"
 #include "json/packed.h"
 
-enum { MEBIBYTE = 1024 * 1024, MOST_PARAMETERS = 8, HELPERS = 2 };
+enum { MEBIBYTE = 1024 * 1024, MAX_PARAMETERS = 8, HELPERS = 2 };
 
 const server_limits test_limits = {
     .body_bytes = MEBIBYTE,
@@ -58,7 +58,7 @@ void session_close(session *opened)
 static size_t split_parameters(char *query, api_parameter *parameters)
 {
     size_t count = 0;
-    for (; query && count < MOST_PARAMETERS; count++) {
+    for (; query && count < MAX_PARAMETERS; count++) {
         char *rest = strsep(&query, "&");
         const char *name = strsep(&rest, "=");
         parameters[count] =
@@ -80,7 +80,7 @@ api_reply session_send(const session *opened, const char *text, size_t length)
     *(char *)mempcpy(body, text + line_length, body_length) = '\0';
 
     char *rest = line;
-    api_parameter parameters[MOST_PARAMETERS];
+    api_parameter parameters[MAX_PARAMETERS];
     api_request request = {.method = strsep(&rest, " "),
                            .parameters = parameters,
                            .body = body,

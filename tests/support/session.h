@@ -1,8 +1,8 @@
 /* The service without HTTP, driven as the HTTP layer drives it. A broken promise aborts. */
-#ifndef TESTS_SERVER_SESSION_H
-#define TESTS_SERVER_SESSION_H
+#ifndef TESTS_SUPPORT_SESSION_H
+#define TESTS_SUPPORT_SESSION_H
 
-#include "api/api.h"
+#include "routes/api.h"
 
 /* Small enough that no request takes long. */
 extern const server_limits test_limits;

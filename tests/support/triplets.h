@@ -1,6 +1,6 @@
 /* One service of each kind, which must answer every request with the same bytes. */
-#ifndef TESTS_SERVER_TRIPLETS_H
-#define TESTS_SERVER_TRIPLETS_H
+#ifndef TESTS_SUPPORT_TRIPLETS_H
+#define TESTS_SUPPORT_TRIPLETS_H
 
 #include "support/session.h"
 

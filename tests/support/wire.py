@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from support import BINARY, TIMEOUT, Reply
+from harness import BINARY, TIMEOUT, Reply
 
 QUERY = b'{"observer": [0, 0], "target": [3, 4]}'
 

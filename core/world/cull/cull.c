@@ -3,10 +3,10 @@
  * is the usual proof. Otherwise the paths are halved again and again, until each bundle is barred,
  * or one is open, or the search has had its share of time.
  */
-#include "world/cull.h"
+#include "world/cull/cull.h"
 
-#include "geometry/meet.h"
-#include "world/barrier.h"
+#include "geometry/intersect.h"
+#include "world/cull/proof.h"
 
 /* The share is in tests of bars. No bundle is cut finer than the corridor's width over FINEST. */
 enum { SHARE_OF_A_PAIR = 32768, TESTS_PER_BUNDLE = 16, FINEST = 2048, DEEPEST = 64 };
@@ -111,7 +111,7 @@ static bool is_barred_throughout(const search *pair, sl_vec target)
 /* Whether all within `reach` of the point is inside one polygon that blocks sight. */
 static bool is_buried(sl_context *context, const sl_scene *scene, sl_vec point, double reach)
 {
-    sl_indices around = sl_survey(context, scene, SL_SIGHT, point).around;
+    sl_indices around = sl_locate_point(context, scene, SL_SIGHT, point).around;
     sl_swath swath = sl_swath_along(point, point, reach);
     sl_edges near =
         around.count > 0 ? sl_walls_near(context, scene, SL_SIGHT, &swath) : (sl_edges){0};
@@ -136,7 +136,7 @@ static bool is_cut_off(search *pair, const sl_entity *target)
     const sl_corridor *corridor = &pair->corridor;
     sl_ray ray = {corridor->viewer, corridor->anchor, false};
     const sl_edge *wall =
-        sl_same(ray.from, ray.to) ? NULL : sl_any_strike(context, pair->scene, SL_SIGHT, &ray);
+        sl_vec_equal(ray.from, ray.to) ? NULL : sl_any_strike(context, pair->scene, SL_SIGHT, &ray);
     if (!wall) { /* so it is seen now, unless both are inside one polygon */
         return corridor->length > width_of(corridor) &&
                (is_buried(context, pair->scene, corridor->viewer, corridor->margin) ||
@@ -144,7 +144,7 @@ static bool is_cut_off(search *pair, const sl_entity *target)
                           corridor->margin + corridor->reach));
     }
     pair->exempt.around_target =
-        sl_survey(context, pair->scene, SL_MOTION, corridor->anchor).around;
+        sl_locate_point(context, pair->scene, SL_MOTION, corridor->anchor).around;
     double fraction = sl_strike_fraction(&ray, wall, sl_ray_strikes(&ray, wall));
     return sl_bundle_between(context, corridor, anywhere, anywhere, &pair->whole) &&
            (is_barred_around(pair, sl_lerp(ray.from, ray.to, fraction)) ||
@@ -188,7 +188,7 @@ static sl_exemptions viewer_exemptions(sl_context *context, const sl_scene *scen
             !sl_shape_is_disc(&viewer->shape) &&
             sl_closest_on_edges(context, sl_entity_edges(context, viewer), viewer->position)
                     .distance > 0,
-        .around_viewer = sl_survey(context, scene, SL_MOTION, viewer->position).around,
+        .around_viewer = sl_locate_point(context, scene, SL_MOTION, viewer->position).around,
     };
 }
 

@@ -1,6 +1,6 @@
 /* Network culling: whom a viewer might see, if both it and they moved a little. */
-#ifndef SL_WORLD_CULL_H
-#define SL_WORLD_CULL_H
+#ifndef SL_WORLD_CULL_CULL_H
+#define SL_WORLD_CULL_CULL_H
 
 #include <sightline/world.h>
 

@@ -1,4 +1,4 @@
-#include "world/bars.h"
+#include "world/cull/occluders.h"
 
 #include "geometry/contain.h"
 
@@ -78,7 +78,7 @@ static void add_inner_bar(bar_maker *maker, sl_vec a, sl_vec b, unsigned stops)
 {
     sl_bar bar = bar_of(maker, (sl_edge){.a = a, .b = b});
     bar.stops = stops;
-    if (bar.legs && !sl_same(a, b)) {
+    if (bar.legs && !sl_vec_equal(a, b)) {
         SL_PUSH(maker->context, &maker->made.bars, bar);
     }
 }
@@ -103,7 +103,7 @@ static void add_round_wall(bar_maker *maker, const sl_bar *wall)
         SL_PUSH(maker->context, &maker->made.round_walls, *edge);
     }
     add_diameters(maker, edge->a, wall);
-    if (sl_same(edge->a, edge->b)) {
+    if (sl_vec_equal(edge->a, edge->b)) {
         return;
     }
     add_diameters(maker, edge->b, wall);
@@ -127,15 +127,15 @@ static void add_wall(bar_maker *maker, const sl_edge *wall)
     }
     if (bar.stops && wall->radius > 0) {
         add_round_wall(maker, &bar);
-    } else if (bar.stops && !sl_same(wall->a, wall->b)) {
+    } else if (bar.stops && !sl_vec_equal(wall->a, wall->b)) {
         SL_PUSH(maker->context, &maker->made.bars, bar);
     }
 }
 
 static bool find_joint(const sl_edge *one, const sl_edge *other, sl_joint *joint)
 {
-    if (sl_same(one->b, other->a) || sl_same(one->a, other->b)) {
-        joint->point = sl_same(one->b, other->a) ? one->b : one->a;
+    if (sl_vec_equal(one->b, other->a) || sl_vec_equal(one->a, other->b)) {
+        joint->point = sl_vec_equal(one->b, other->a) ? one->b : one->a;
         return true;
     }
     sl_meeting meeting = sl_segments_meet(one->a, one->b, other->a, other->b);

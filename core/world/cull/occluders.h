@@ -1,9 +1,9 @@
 /* The walls in a corridor as thin segments, and the points at which those are joined. */
-#ifndef SL_WORLD_BARS_H
-#define SL_WORLD_BARS_H
+#ifndef SL_WORLD_CULL_OCCLUDERS_H
+#define SL_WORLD_CULL_OCCLUDERS_H
 
 #include "scene/walls.h"
-#include "world/corridor.h"
+#include "world/cull/path_bounds.h"
 
 typedef struct sl_bar {
     sl_edge edge;   /* without a radius; a round wall gives several that lie within it */

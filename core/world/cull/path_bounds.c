@@ -1,6 +1,6 @@
-#include "world/corridor.h"
+#include "world/cull/path_bounds.h"
 
-#include "geometry/meet.h"
+#include "geometry/intersect.h"
 #include "scene/entity_set.h"
 
 /* What lies in both a box and a disc. */

@@ -3,8 +3,8 @@
  * viewer moves its eye, looks at a spot on the target, which lies in the target's body, which has
  * moved from where it stands. A bundle is a set of such paths, with a box around each station.
  */
-#ifndef SL_WORLD_CORRIDOR_H
-#define SL_WORLD_CORRIDOR_H
+#ifndef SL_WORLD_CULL_PATH_BOUNDS_H
+#define SL_WORLD_CULL_PATH_BOUNDS_H
 
 #include <sightline/scene.h>
 

@@ -1,4 +1,4 @@
-#include "world/barrier.h"
+#include "world/cull/proof.h"
 
 #include "geometry/contain.h"
 

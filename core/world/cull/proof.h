@@ -5,10 +5,10 @@
  * number of times, so does every path; and if each bar stops whichever legs may reach it, none gets
  * through.
  */
-#ifndef SL_WORLD_BARRIER_H
-#define SL_WORLD_BARRIER_H
+#ifndef SL_WORLD_CULL_PROOF_H
+#define SL_WORLD_CULL_PROOF_H
 
-#include "world/bars.h"
+#include "world/cull/occluders.h"
 
 typedef struct sl_passage {
     enum { SL_BARRED, SL_UNSURE, SL_OPEN } verdict; /* open: nothing stops the middle path */

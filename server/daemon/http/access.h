@@ -1,6 +1,6 @@
 /* The one gate that every request passes: its Host, its Origin and its token. */
-#ifndef SERVER_HTTP_ACCESS_H
-#define SERVER_HTTP_ACCESS_H
+#ifndef DAEMON_HTTP_ACCESS_H
+#define DAEMON_HTTP_ACCESS_H
 
 #include <stdbool.h>
 

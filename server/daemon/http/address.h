@@ -1,6 +1,6 @@
 /* Socket addresses, from the settings and back into text. */
-#ifndef SERVER_HTTP_ADDRESS_H
-#define SERVER_HTTP_ADDRESS_H
+#ifndef DAEMON_HTTP_ADDRESS_H
+#define DAEMON_HTTP_ADDRESS_H
 
 #include <netinet/in.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* A request's body as it arrives, counted against the memory budget. */
-#ifndef SERVER_HTTP_BODY_H
-#define SERVER_HTTP_BODY_H
+#ifndef DAEMON_HTTP_BODY_H
+#define DAEMON_HTTP_BODY_H
 
 #include <stdbool.h>
 #include <stddef.h>

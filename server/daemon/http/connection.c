@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
 /* How long a client that has been, or will be, turned away may hold a descriptor. */
 static const double REFUSED_SECONDS = 5;

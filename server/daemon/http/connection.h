@@ -1,12 +1,12 @@
 /* The connections of one thread: their count, their deadlines and their end. */
-#ifndef SERVER_HTTP_CONNECTION_H
-#define SERVER_HTTP_CONNECTION_H
+#ifndef DAEMON_HTTP_CONNECTION_H
+#define DAEMON_HTTP_CONNECTION_H
 
 #include <microhttpd.h>
 #include <stdatomic.h>
 
-#include "base/linked_list.h"
 #include "http/exchange.h"
+#include "platform/linked_list.h"
 
 typedef struct http_connection http_connection;
 

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "base/log.h"
 #include "http/response.h"
 #include "http/status.h"
+#include "platform/clock.h"
+#include "platform/log.h"
 
 static void refuse(http_exchange *exchange, error_code code, const char *message)
 {

@@ -2,16 +2,16 @@
  * One request and its reply, from the first line to the last byte. An exchange belongs to its
  * connection's thread, except while it is EXCHANGE_WORKING.
  */
-#ifndef SERVER_HTTP_EXCHANGE_H
-#define SERVER_HTTP_EXCHANGE_H
+#ifndef DAEMON_HTTP_EXCHANGE_H
+#define DAEMON_HTTP_EXCHANGE_H
 
 #include <microhttpd.h>
 #include <stdbool.h>
 
-#include "api/api.h"
 #include "http/body.h"
 #include "http/head.h"
 #include "http/shared.h"
+#include "routes/api.h"
 
 typedef enum exchange_stage {
     EXCHANGE_IDLE,

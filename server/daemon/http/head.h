@@ -1,14 +1,14 @@
 /* A request's line and headers: the few that matter to us, and whether its framing is beyond doubt.
  */
-#ifndef SERVER_HTTP_HEAD_H
-#define SERVER_HTTP_HEAD_H
+#ifndef DAEMON_HTTP_HEAD_H
+#define DAEMON_HTTP_HEAD_H
 
 #include <microhttpd.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "api/api.h"
 #include "base/problem.h"
+#include "routes/api.h"
 
 enum {
     /* libmicrohttpd keeps a request's head and its reply's in this much, which it zeroes for every

@@ -1,6 +1,6 @@
 /* A listening socket, TCP or Unix. */
-#ifndef SERVER_HTTP_LISTENER_H
-#define SERVER_HTTP_LISTENER_H
+#ifndef DAEMON_HTTP_LISTENER_H
+#define DAEMON_HTTP_LISTENER_H
 
 #include <stdbool.h>
 #include <sys/types.h>

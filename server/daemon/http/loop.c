@@ -10,11 +10,11 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/log.h"
-#include "base/thread.h"
 #include "http/address.h"
 #include "http/connection.h"
+#include "platform/clock.h"
+#include "platform/log.h"
+#include "platform/thread.h"
 
 enum {
     SWEEP_MILLISECONDS = 100,

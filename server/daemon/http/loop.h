@@ -2,8 +2,8 @@
  * A connection thread. Each has a libmicrohttpd daemon of its own, which no other thread touches,
  * and drives it from its own event loop.
  */
-#ifndef SERVER_HTTP_LOOP_H
-#define SERVER_HTTP_LOOP_H
+#ifndef DAEMON_HTTP_LOOP_H
+#define DAEMON_HTTP_LOOP_H
 
 #include <stddef.h>
 

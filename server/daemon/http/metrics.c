@@ -7,15 +7,15 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/machine.h"
 #include "base/memory.h"
+#include "platform/machine.h"
 
 static const double bucket_bounds[] = {25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2e-3, 4e-3,
                                        8e-3,  16e-3, 50e-3,  0.1,    0.25,   1,    5,    30};
 
 enum {
     BUCKET_COUNT = sizeof bucket_bounds / sizeof *bucket_bounds,
-    MOST_SERIES = 256, /* far more than there are pairs of a route and a status that it can give */
+    MAX_SERIES = 256, /* far more than there are pairs of a route and a status that it can give */
 };
 
 /* The requests to one route that ended with one status. Labels never come from a client. */
@@ -29,7 +29,7 @@ typedef struct series {
 
 typedef struct series_table {
     size_t count;
-    series rows[MOST_SERIES];
+    series rows[MAX_SERIES];
 } series_table;
 
 typedef struct shard {
@@ -71,7 +71,7 @@ static series *find_or_add(series_table *table, const char *route, unsigned stat
             return row;
         }
     }
-    if (table->count < MOST_SERIES) {
+    if (table->count < MAX_SERIES) {
         table->rows[table->count++] = (series){.route = route, .status = status};
     }
     return &table->rows[table->count - 1];

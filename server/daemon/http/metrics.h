@@ -1,10 +1,10 @@
 /* What the daemon has done, in Prometheus's text format. Any thread may record and write. */
-#ifndef SERVER_HTTP_METRICS_H
-#define SERVER_HTTP_METRICS_H
+#ifndef DAEMON_HTTP_METRICS_H
+#define DAEMON_HTTP_METRICS_H
 
 #include <stddef.h>
 
-#include "api/api.h"
+#include "routes/api.h"
 
 typedef struct http_metrics http_metrics;
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/parallel.h"
-#include "base/thread.h"
+#include "platform/parallel.h"
+#include "platform/thread.h"
 
 typedef struct pool_thread {
     heavy_pool *pool;

@@ -1,12 +1,12 @@
 /* Threads of one priority that answer heavy requests, and the queue for them. */
-#ifndef SERVER_HTTP_POOL_H
-#define SERVER_HTTP_POOL_H
+#ifndef DAEMON_HTTP_POOL_H
+#define DAEMON_HTTP_POOL_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "api/api.h"
-#include "base/linked_list.h"
+#include "platform/linked_list.h"
+#include "routes/api.h"
 
 typedef struct heavy_pool heavy_pool;
 

@@ -1,6 +1,6 @@
 /* `sightline health`: a client just large enough for a container's health check. */
-#ifndef SERVER_HTTP_PROBE_H
-#define SERVER_HTTP_PROBE_H
+#ifndef DAEMON_HTTP_PROBE_H
+#define DAEMON_HTTP_PROBE_H
 
 #include <stdbool.h>
 

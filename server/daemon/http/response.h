@@ -1,13 +1,13 @@
 /* A reply's headers, and its way into libmicrohttpd. */
-#ifndef SERVER_HTTP_RESPONSE_H
-#define SERVER_HTTP_RESPONSE_H
+#ifndef DAEMON_HTTP_RESPONSE_H
+#define DAEMON_HTTP_RESPONSE_H
 
 #include <microhttpd.h>
 #include <stdbool.h>
 
-#include "api/api.h"
 #include "http/access.h"
 #include "http/head.h"
+#include "routes/api.h"
 
 /*
  * The reply's body is not copied, so it must last until the request has ended. `is_last` closes

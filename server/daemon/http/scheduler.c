@@ -3,10 +3,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/machine.h"
 #include "base/memory.h"
 #include "http/transit.h"
+#include "platform/clock.h"
+#include "platform/machine.h"
 
 enum { TICK_LANE, TRIAL_LANE, LONG_LANE, LANE_COUNT };
 

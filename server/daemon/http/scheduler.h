@@ -10,17 +10,17 @@
  * A request that passes its allowance has changed nothing, and starts again in another lane. Ticks
  * of one world enter the lanes one at a time, so they hold no thread while they wait their turn.
  */
-#ifndef SERVER_HTTP_SCHEDULER_H
-#define SERVER_HTTP_SCHEDULER_H
+#ifndef DAEMON_HTTP_SCHEDULER_H
+#define DAEMON_HTTP_SCHEDULER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "api/api.h"
-#include "base/linked_list.h"
 #include "http/pool.h"
 #include "http/settings.h"
+#include "platform/linked_list.h"
+#include "routes/api.h"
 
 typedef struct request_scheduler request_scheduler;
 

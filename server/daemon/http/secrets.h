@@ -1,6 +1,6 @@
 /* The token and the TLS key pair, read from their files once at start-up. */
-#ifndef SERVER_HTTP_SECRETS_H
-#define SERVER_HTTP_SECRETS_H
+#ifndef DAEMON_HTTP_SECRETS_H
+#define DAEMON_HTTP_SECRETS_H
 
 #include <stdbool.h>
 

@@ -10,12 +10,12 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/log.h"
-#include "base/machine.h"
 #include "http/listener.h"
 #include "http/loop.h"
 #include "http/shared.h"
+#include "platform/clock.h"
+#include "platform/log.h"
+#include "platform/machine.h"
 
 enum { TCP, UNIX_SOCKET, LISTENER_COUNT };
 

@@ -2,14 +2,14 @@
  * The HTTP server. The thread that calls these accepts connections and deals them out to the
  * connection threads (loop.h), which answer small requests and pass the rest on (scheduler.h).
  */
-#ifndef SERVER_HTTP_SERVER_H
-#define SERVER_HTTP_SERVER_H
+#ifndef DAEMON_HTTP_SERVER_H
+#define DAEMON_HTTP_SERVER_H
 
 #include <stdbool.h>
 
-#include "api/api.h"
 #include "base/problem.h"
 #include "http/settings.h"
+#include "routes/api.h"
 
 typedef struct http_server http_server;
 

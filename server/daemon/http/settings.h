@@ -1,6 +1,6 @@
 /* How the daemon listens, whom it lets in and how long it waits. config.c explains each field. */
-#ifndef SERVER_HTTP_SETTINGS_H
-#define SERVER_HTTP_SETTINGS_H
+#ifndef DAEMON_HTTP_SETTINGS_H
+#define DAEMON_HTTP_SETTINGS_H
 
 #include <stdbool.h>
 #include <stddef.h>

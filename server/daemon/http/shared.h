@@ -1,16 +1,16 @@
 /* What all the threads of one HTTP server share. What changes is atomic or has a lock. */
-#ifndef SERVER_HTTP_SHARED_H
-#define SERVER_HTTP_SHARED_H
+#ifndef DAEMON_HTTP_SHARED_H
+#define DAEMON_HTTP_SHARED_H
 
 #include <stdatomic.h>
 
-#include "api/api.h"
 #include "http/access.h"
 #include "http/metrics.h"
 #include "http/scheduler.h"
 #include "http/secrets.h"
 #include "http/settings.h"
 #include "http/transit.h"
+#include "routes/api.h"
 
 /* A stop goes through these in order. */
 typedef enum server_state {

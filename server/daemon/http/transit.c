@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "platform/clock.h"
 
 /* A client is slow once it has taken this long, plus the time that its bytes need at this rate. */
 static const double SLOW_SECONDS = 2;

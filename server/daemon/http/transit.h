@@ -4,16 +4,16 @@
  * when others need the room. Ordinary loans may hold a quarter of the memory budget, and bulk loans
  * a half. Any thread may call these.
  */
-#ifndef SERVER_HTTP_TRANSIT_H
-#define SERVER_HTTP_TRANSIT_H
+#ifndef DAEMON_HTTP_TRANSIT_H
+#define DAEMON_HTTP_TRANSIT_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/linked_list.h"
 #include "base/problem.h"
+#include "platform/linked_list.h"
 
 enum {
     /* So much goes with each connection, uncounted, so that small requests share no lock. */

@@ -1,6 +1,6 @@
 /* Time for deadlines and measurements. It never steps, and it decides no result. */
-#ifndef SERVER_BASE_CLOCK_H
-#define SERVER_BASE_CLOCK_H
+#ifndef DAEMON_PLATFORM_CLOCK_H
+#define DAEMON_PLATFORM_CLOCK_H
 
 #include <time.h>
 

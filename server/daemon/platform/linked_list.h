@@ -1,6 +1,6 @@
 /* A doubly linked list whose items hold their own links, since musl has no <sys/queue.h>. */
-#ifndef SERVER_BASE_LINKED_LIST_H
-#define SERVER_BASE_LINKED_LIST_H
+#ifndef DAEMON_PLATFORM_LINKED_LIST_H
+#define DAEMON_PLATFORM_LINKED_LIST_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "base/log.h"
+#include "platform/log.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The log: one JSON object a line, on standard error. Any thread may write to it. */
-#ifndef SERVER_BASE_LOG_H
-#define SERVER_BASE_LOG_H
+#ifndef DAEMON_PLATFORM_LOG_H
+#define DAEMON_PLATFORM_LOG_H
 
 #include <stdbool.h>
 #include <stddef.h>

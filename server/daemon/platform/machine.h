@@ -1,6 +1,6 @@
 /* What the machine, or the container, really gives this process. Any thread may call these. */
-#ifndef SERVER_BASE_MACHINE_H
-#define SERVER_BASE_MACHINE_H
+#ifndef DAEMON_PLATFORM_MACHINE_H
+#define DAEMON_PLATFORM_MACHINE_H
 
 #include <stddef.h>
 

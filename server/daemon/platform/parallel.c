@@ -1,10 +1,10 @@
-#include "base/parallel.h"
+#include "platform/parallel.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/linked_list.h"
-#include "base/thread.h"
+#include "platform/linked_list.h"
+#include "platform/thread.h"
 
 typedef struct job {
     parallel_task *task;

@@ -1,6 +1,6 @@
 /* A parallel `for`: a few threads that join in when another thread has many tasks to do. */
-#ifndef SERVER_BASE_PARALLEL_H
-#define SERVER_BASE_PARALLEL_H
+#ifndef DAEMON_PLATFORM_PARALLEL_H
+#define DAEMON_PLATFORM_PARALLEL_H
 
 #include <stddef.h>
 

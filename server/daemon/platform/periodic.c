@@ -1,9 +1,9 @@
-#include "base/periodic.h"
+#include "platform/periodic.h"
 
 #include <math.h>
 
-#include "base/clock.h"
-#include "base/thread.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
 
 enum { CHORE_NICENESS = 5 };
 

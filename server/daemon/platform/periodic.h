@@ -1,6 +1,6 @@
 /* A background thread that does one chore again and again, with a rest before each time. */
-#ifndef SERVER_BASE_PERIODIC_H
-#define SERVER_BASE_PERIODIC_H
+#ifndef DAEMON_PLATFORM_PERIODIC_H
+#define DAEMON_PLATFORM_PERIODIC_H
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "base/thread.h"
+#include "platform/thread.h"
 
 #include <stdint.h>
 #include <sys/resource.h>

@@ -1,6 +1,6 @@
 /* Starting the daemon's threads, all alike. */
-#ifndef SERVER_BASE_THREAD_H
-#define SERVER_BASE_THREAD_H
+#ifndef DAEMON_PLATFORM_THREAD_H
+#define DAEMON_PLATFORM_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,8 +1,8 @@
-#include "api/checkpoint.h"
+#include "storage/checkpoint.h"
 
 #include <stdlib.h>
 
-#include "api/world_record.h"
+#include "storage/world_record.h"
 
 typedef struct draft {
     stored_world *world;

@@ -1,4 +1,4 @@
-#include "store/disk.h"
+#include "storage/disk.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -14,11 +14,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/log.h"
 #include "base/memory.h"
-#include "store/files.h"
-#include "store/record.h"
-#include "store/registry.h"
+#include "platform/log.h"
+#include "registry/registry.h"
+#include "storage/files.h"
+#include "storage/record.h"
 
 #define STORED ".stored"
 #define PARTIAL ".partial"

@@ -2,14 +2,14 @@
  * The --data folder: named files that are either whole or absent, whenever the daemon or the
  * machine stops. Any thread may call these, but only one at a time for each name.
  */
-#ifndef SERVER_STORE_DISK_H
-#define SERVER_STORE_DISK_H
+#ifndef DAEMON_STORAGE_DISK_H
+#define DAEMON_STORAGE_DISK_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 #include "base/problem.h"
-#include "store/outcome.h"
+#include "storage/outcome.h"
 
 typedef struct data_disk data_disk;
 

@@ -2,8 +2,8 @@
  * Whole files in an open folder. Those that can fail return 0 or an errno. Any thread may call
  * these.
  */
-#ifndef SERVER_STORE_FILES_H
-#define SERVER_STORE_FILES_H
+#ifndef DAEMON_STORAGE_FILES_H
+#define DAEMON_STORAGE_FILES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* Loads a level, its rules file and the files that it refers to from disk. */
-#include "level_disk.h"
+#include "storage/level_disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

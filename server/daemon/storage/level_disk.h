@@ -1,6 +1,6 @@
 /* Opens level files on disk. The level readers reach the disk only through the loader set here. */
-#ifndef SERVER_LEVEL_DISK_H
-#define SERVER_LEVEL_DISK_H
+#ifndef DAEMON_STORAGE_LEVEL_DISK_H
+#define DAEMON_STORAGE_LEVEL_DISK_H
 
 #include "levels/level.h"
 

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/map_file.h"
-#include "api/service.h"
-#include "base/log.h"
-#include "level_disk.h"
+#include "platform/log.h"
+#include "routes/map_file.h"
+#include "routes/service.h"
+#include "storage/level_disk.h"
 
 static int is_map_file(const struct dirent *file)
 {

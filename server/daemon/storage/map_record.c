@@ -1,9 +1,9 @@
-#include "store/map_record.h"
+#include "storage/map_record.h"
 
 #include "base/memory.h"
+#include "schema/scene_writer.h"
+#include "schema/walls.h"
 #include "json/reader.h"
-#include "json/scene_writer.h"
-#include "json/walls.h"
 
 bool map_record_write(buffer *out, const sl_map *map, problem *failure)
 {

@@ -2,12 +2,12 @@
  * The contents of a map's stored file: the list of its walls, as GET gives them. They are final, so
  * a change to a level reader never changes a stored map.
  */
-#ifndef SERVER_STORE_MAP_RECORD_H
-#define SERVER_STORE_MAP_RECORD_H
+#ifndef DAEMON_STORAGE_MAP_RECORD_H
+#define DAEMON_STORAGE_MAP_RECORD_H
 
 #include "base/buffer.h"
 #include "base/limits.h"
-#include "store/stored_map.h"
+#include "registry/stored_map.h"
 #include "json/source.h"
 
 bool map_record_write(buffer *out, const sl_map *map, problem *failure);

@@ -1,11 +1,11 @@
-#include "store/bases.h"
+#include "storage/map_snapshots.h"
 
 #include <gnutls/crypto.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "store/map_record.h"
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
+#include "storage/map_record.h"
 
 struct base {
     base *next;

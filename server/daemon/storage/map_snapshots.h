@@ -3,12 +3,12 @@
  * under that name may be another by the next start, or gone. So each such map is also kept under a
  * digest of its walls, once for all its worlds. Hold the worlds' `changing` lock to call these.
  */
-#ifndef SERVER_STORE_BASES_H
-#define SERVER_STORE_BASES_H
+#ifndef DAEMON_STORAGE_MAP_SNAPSHOTS_H
+#define DAEMON_STORAGE_MAP_SNAPSHOTS_H
 
 #include "base/limits.h"
-#include "store/disk.h"
-#include "store/stored_map.h"
+#include "registry/stored_map.h"
+#include "storage/disk.h"
 
 typedef struct base base;
 

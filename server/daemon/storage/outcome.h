@@ -1,6 +1,6 @@
 /* What became of a change that was to be put on the disk. */
-#ifndef SERVER_STORE_OUTCOME_H
-#define SERVER_STORE_OUTCOME_H
+#ifndef DAEMON_STORAGE_OUTCOME_H
+#define DAEMON_STORAGE_OUTCOME_H
 
 typedef enum change_outcome {
     CHANGE_REFUSED,  /* the old version stands, and the problem is set */

@@ -1,4 +1,4 @@
-#include "store/record.h"
+#include "storage/record.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
  *
  * Every release reads the formats of all earlier ones. Any thread may call these.
  */
-#ifndef SERVER_STORE_RECORD_H
-#define SERVER_STORE_RECORD_H
+#ifndef DAEMON_STORAGE_RECORD_H
+#define DAEMON_STORAGE_RECORD_H
 
 #include <stdbool.h>
 #include <stddef.h>

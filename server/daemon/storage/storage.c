@@ -1,14 +1,14 @@
-#include "api/storage.h"
+#include "storage/storage.h"
 
 #include <stdlib.h>
 
-#include "api/checkpoint.h"
-#include "api/service.h"
-#include "api/world_record.h"
-#include "base/log.h"
 #include "base/memory.h"
-#include "base/periodic.h"
-#include "store/map_record.h"
+#include "platform/log.h"
+#include "platform/periodic.h"
+#include "routes/service.h"
+#include "storage/checkpoint.h"
+#include "storage/map_record.h"
+#include "storage/world_record.h"
 
 struct storage {
     api_service *service;

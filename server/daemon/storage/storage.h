@@ -1,6 +1,6 @@
 /* --data: loads the maps and worlds at the start, and keeps their files up to date. */
-#ifndef SERVER_API_STORAGE_H
-#define SERVER_API_STORAGE_H
+#ifndef DAEMON_STORAGE_STORAGE_H
+#define DAEMON_STORAGE_STORAGE_H
 
 /* Made by api_service_open_data. */
 typedef struct storage storage;

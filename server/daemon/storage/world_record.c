@@ -1,7 +1,7 @@
-#include "api/world_record.h"
+#include "storage/world_record.h"
 
-#include "api/world_document.h"
 #include "base/memory.h"
+#include "routes/world_document.h"
 #include "json/writer.h"
 
 bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure)

@@ -2,13 +2,13 @@
  * The contents of a world's stored file: {"base": DIGEST, "world": DOCUMENT}. The document is the
  * one that GET gives while the world's map is unchanged; the digest names that map in bases.h.
  */
-#ifndef SERVER_API_WORLD_RECORD_H
-#define SERVER_API_WORLD_RECORD_H
+#ifndef DAEMON_STORAGE_WORLD_RECORD_H
+#define DAEMON_STORAGE_WORLD_RECORD_H
 
-#include "api/service.h"
 #include "base/buffer.h"
-#include "store/bases.h"
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
+#include "routes/service.h"
+#include "storage/map_snapshots.h"
 
 /* Writes the latest state, without holding up its ticks, and says which tick that was. */
 bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure);

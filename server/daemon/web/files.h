@@ -1,6 +1,6 @@
 /* The playground and the OpenAPI document, which the build turns into arrays (see embed.cmake). */
-#ifndef SERVER_WEB_FILES_H
-#define SERVER_WEB_FILES_H
+#ifndef DAEMON_WEB_FILES_H
+#define DAEMON_WEB_FILES_H
 
 #include <stddef.h>
 

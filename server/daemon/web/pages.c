@@ -1,4 +1,4 @@
-#include "api/pages.h"
+#include "web/pages.h"
 
 #include <stdio.h>
 

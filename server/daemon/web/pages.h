@@ -1,8 +1,8 @@
 /* The routes that return a file compiled into the daemon. */
-#ifndef SERVER_API_PAGES_H
-#define SERVER_API_PAGES_H
+#ifndef DAEMON_WEB_PAGES_H
+#define DAEMON_WEB_PAGES_H
 
-#include "api/call.h"
+#include "routes/call.h"
 
 route_handler pages_front;      /* GET / */
 route_handler pages_playground; /* GET /playground/{name} */

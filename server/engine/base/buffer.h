@@ -2,8 +2,8 @@
  * Bytes that grow at the end, counted against the memory budget. A failure to grow is remembered
  * in `state`, so a writer checks once, when it has finished.
  */
-#ifndef SERVER_BASE_BUFFER_H
-#define SERVER_BASE_BUFFER_H
+#ifndef ENGINE_BASE_BUFFER_H
+#define ENGINE_BASE_BUFFER_H
 
 #include <stdbool.h>
 #include <stddef.h>

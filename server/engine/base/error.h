@@ -1,6 +1,6 @@
 /* The kinds of failure that a client can be told of. */
-#ifndef SERVER_BASE_ERROR_H
-#define SERVER_BASE_ERROR_H
+#ifndef ENGINE_BASE_ERROR_H
+#define ENGINE_BASE_ERROR_H
 
 typedef enum error_code {
     ERROR_NONE,

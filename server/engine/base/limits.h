@@ -1,6 +1,6 @@
 /* What one request, and the daemon as a whole, may use. The defaults are in config.c. */
-#ifndef SERVER_BASE_LIMITS_H
-#define SERVER_BASE_LIMITS_H
+#ifndef ENGINE_BASE_LIMITS_H
+#define ENGINE_BASE_LIMITS_H
 
 #include <stddef.h>
 

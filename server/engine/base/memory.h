@@ -3,8 +3,8 @@
  * maps, worlds) is counted here before it is allocated, so that the daemon refuses work before the
  * system kills it. Any thread may call these.
  */
-#ifndef SERVER_BASE_MEMORY_H
-#define SERVER_BASE_MEMORY_H
+#ifndef ENGINE_BASE_MEMORY_H
+#define ENGINE_BASE_MEMORY_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -12,7 +12,7 @@
 
 __extension__ typedef unsigned __int128 uint128;
 
-enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, MOST_DIGITS = 24 };
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, MAX_DIGITS = 24 };
 
 static const uint64_t ZEROS = 0x3030303030303030; /* "00000000" */
 
@@ -149,17 +149,17 @@ static size_t write_small_integer(uint64_t number, char *text)
 /* Copies more than it needs to, because a copy of fixed length has no branch to mispredict. */
 static size_t write_decimal(decimal number, char *text)
 {
-    uint64_t padded[2 * MOST_DIGITS / 8] = {
+    uint64_t padded[2 * MAX_DIGITS / 8] = {
         ZEROS | (number.digits / tens[16]) << 56,
         ZEROS | eight_digits(number.digits / tens[8] % tens[8]),
         ZEROS | eight_digits(number.digits % tens[8]),
     };
-    const char *fraction = (const char *)padded + MOST_DIGITS - number.places;
+    const char *fraction = (const char *)padded + MAX_DIGITS - number.places;
     size_t count = digit_count(number.digits);
     size_t whole_count = count > number.places ? count - number.places : 1;
     memcpy(text, fraction - whole_count, 16);
     text[whole_count] = '.';
-    memcpy(text + whole_count + 1, fraction, MOST_DIGITS);
+    memcpy(text + whole_count + 1, fraction, MAX_DIGITS);
     if (number.places == 0) {
         return whole_count;
     }

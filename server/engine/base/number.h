@@ -1,6 +1,6 @@
 /* Doubles to and from text: exact, fast, and whatever the locale. Any thread may call these. */
-#ifndef SERVER_BASE_NUMBER_H
-#define SERVER_BASE_NUMBER_H
+#ifndef ENGINE_BASE_NUMBER_H
+#define ENGINE_BASE_NUMBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

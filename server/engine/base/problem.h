@@ -3,8 +3,8 @@
  * and the message; each caller on the way out puts its own step in front of the path, so the path
  * costs nothing until it is needed. All of these return false, for `return problem_…(…)`.
  */
-#ifndef SERVER_BASE_PROBLEM_H
-#define SERVER_BASE_PROBLEM_H
+#ifndef ENGINE_BASE_PROBLEM_H
+#define ENGINE_BASE_PROBLEM_H
 
 #include <stdarg.h>
 #include <stdbool.h>

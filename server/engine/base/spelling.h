@@ -2,8 +2,8 @@
  * Names as clients spell them: letter case and underscores do not count. A known `name` is in
  * snake_case; the `text` from the client may hold any bytes.
  */
-#ifndef SERVER_BASE_SPELLING_H
-#define SERVER_BASE_SPELLING_H
+#ifndef ENGINE_BASE_SPELLING_H
+#define ENGINE_BASE_SPELLING_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Single characters of UTF-8. */
-#ifndef SERVER_BASE_UTF8_H
-#define SERVER_BASE_UTF8_H
+#ifndef ENGINE_BASE_UTF8_H
+#define ENGINE_BASE_UTF8_H
 
 #include <stddef.h>
 #include <stdint.h>

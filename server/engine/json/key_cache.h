@@ -2,8 +2,8 @@
  * The keys that a reader has met. Programs send the same few keys again and again, and each cached
  * key remembers the field that it names, so the decoder seldom searches a table of fields.
  */
-#ifndef SERVER_JSON_KEY_CACHE_H
-#define SERVER_JSON_KEY_CACHE_H
+#ifndef ENGINE_JSON_KEY_CACHE_H
+#define ENGINE_JSON_KEY_CACHE_H
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * The frame of a packed body or reply: a little-endian uint32 length, that many bytes of JSON,
  * zeros up to a multiple of 8 from the start, then the columns' data.
  */
-#ifndef SERVER_JSON_PACKED_H
-#define SERVER_JSON_PACKED_H
+#ifndef ENGINE_JSON_PACKED_H
+#define ENGINE_JSON_PACKED_H
 
 #include "base/buffer.h"
 #include "base/problem.h"

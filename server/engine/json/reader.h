@@ -5,8 +5,8 @@
  * A reader belongs to one thread. The context given must hold no error. Values live in that
  * context, and only until the reader's next call.
  */
-#ifndef SERVER_JSON_READER_H
-#define SERVER_JSON_READER_H
+#ifndef ENGINE_JSON_READER_H
+#define ENGINE_JSON_READER_H
 
 #include "base/limits.h"
 #include "json/source.h"

@@ -2,8 +2,8 @@
  * JSON's strings, numbers and words. The text must be followed by a NUL, and a scalar that is not
  * valid JSON gives NULL in place of its end.
  */
-#ifndef SERVER_JSON_SCALAR_H
-#define SERVER_JSON_SCALAR_H
+#ifndef ENGINE_JSON_SCALAR_H
+#define ENGINE_JSON_SCALAR_H
 
 #include "base/number.h"
 #include "json/token.h"

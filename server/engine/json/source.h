@@ -1,6 +1,6 @@
 /* A JSON text that has not been parsed yet, and positions within a text that is a list. */
-#ifndef SERVER_JSON_SOURCE_H
-#define SERVER_JSON_SOURCE_H
+#ifndef ENGINE_JSON_SOURCE_H
+#define ENGINE_JSON_SOURCE_H
 
 #include <stdbool.h>
 #include <stddef.h>

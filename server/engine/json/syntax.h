@@ -2,8 +2,8 @@
  * Words JSON syntax errors with jansson. A reader says where the text went wrong, and jansson
  * parses only the next few tokens, so explaining an error never builds the tree of a large text.
  */
-#ifndef SERVER_JSON_SYNTAX_H
-#define SERVER_JSON_SYNTAX_H
+#ifndef ENGINE_JSON_SYNTAX_H
+#define ENGINE_JSON_SYNTAX_H
 
 #include "base/problem.h"
 #include "json/source.h"

@@ -1,6 +1,6 @@
 /* Where JSON's tokens end. These find extents and judge nothing: the text may be malformed. */
-#ifndef SERVER_JSON_TOKEN_H
-#define SERVER_JSON_TOKEN_H
+#ifndef ENGINE_JSON_TOKEN_H
+#define ENGINE_JSON_TOKEN_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* A JSON document as the decoders see it. It borrows the text that it was read from. */
-#ifndef SERVER_JSON_VALUE_H
-#define SERVER_JSON_VALUE_H
+#ifndef ENGINE_JSON_VALUE_H
+#define ENGINE_JSON_VALUE_H
 
 #include <stdbool.h>
 #include <stdint.h>

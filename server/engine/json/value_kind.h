@@ -1,6 +1,6 @@
 /* The kinds of JSON value, in requests and in level files. */
-#ifndef SERVER_JSON_VALUE_KIND_H
-#define SERVER_JSON_VALUE_KIND_H
+#ifndef ENGINE_JSON_VALUE_KIND_H
+#define ENGINE_JSON_VALUE_KIND_H
 
 typedef enum value_kind {
     VALUE_NULL,

@@ -3,8 +3,8 @@
  * NULL for an item of a list. Every value is written with a comma after it, and closing its list or
  * object takes the last comma back, so there is no state, and runs of items can be joined as bytes.
  */
-#ifndef SERVER_JSON_WRITER_H
-#define SERVER_JSON_WRITER_H
+#ifndef ENGINE_JSON_WRITER_H
+#define ENGINE_JSON_WRITER_H
 
 #include <sightline/id.h>
 #include <sightline/vector.h>

@@ -2,8 +2,8 @@
  * Gathers solid cells from any number of layers and turns them into walls. Cells are stored as runs
  * along rows, so the cost depends on how many are solid and not on how far apart they lie.
  */
-#ifndef SERVER_LEVELS_CELLS_H
-#define SERVER_LEVELS_CELLS_H
+#ifndef ENGINE_LEVELS_CELLS_H
+#define ENGINE_LEVELS_CELLS_H
 
 #include "levels/lattice.h"
 

@@ -3,8 +3,8 @@
  * tiles and objects, whose tree would be many times the size of the file. Those lists are left
  * unread in the text, and are parsed an item at a time when they are needed.
  */
-#ifndef SERVER_LEVELS_DOCUMENT_H
-#define SERVER_LEVELS_DOCUMENT_H
+#ifndef ENGINE_LEVELS_DOCUMENT_H
+#define ENGINE_LEVELS_DOCUMENT_H
 
 #include "levels/node.h"
 

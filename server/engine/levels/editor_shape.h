@@ -1,6 +1,6 @@
 /* Shapes as an editor stores them, and the walls that they become. */
-#ifndef SERVER_LEVELS_EDITOR_SHAPE_H
-#define SERVER_LEVELS_EDITOR_SHAPE_H
+#ifndef ENGINE_LEVELS_EDITOR_SHAPE_H
+#define ENGINE_LEVELS_EDITOR_SHAPE_H
 
 #include "levels/reader.h"
 #include "levels/transform.h"

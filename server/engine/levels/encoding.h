@@ -1,6 +1,6 @@
 /* Turns the bytes of a level file into UTF-8 text. */
-#ifndef SERVER_LEVELS_ENCODING_H
-#define SERVER_LEVELS_ENCODING_H
+#ifndef ENGINE_LEVELS_ENCODING_H
+#define ENGINE_LEVELS_ENCODING_H
 
 #include "levels/reader.h"
 

@@ -2,8 +2,8 @@
  * The entry point for each level format. Each adds walls and cells to the reader, or fails the
  * read.
  */
-#ifndef SERVER_LEVELS_FORMATS_H
-#define SERVER_LEVELS_FORMATS_H
+#ifndef ENGINE_LEVELS_FORMATS_H
+#define ENGINE_LEVELS_FORMATS_H
 
 #include "levels/document.h"
 #include "levels/rules.h"

@@ -1,6 +1,6 @@
 /* Finds hairline gaps, where walls look joined in the editor but let sight and shots through. */
-#ifndef SERVER_LEVELS_GAPS_H
-#define SERVER_LEVELS_GAPS_H
+#ifndef ENGINE_LEVELS_GAPS_H
+#define ENGINE_LEVELS_GAPS_H
 
 #include "levels/reader.h"
 

@@ -1,6 +1,6 @@
 /* The input of the level readers: a grid, or a file and its options. */
-#ifndef SERVER_LEVELS_INPUT_H
-#define SERVER_LEVELS_INPUT_H
+#ifndef ENGINE_LEVELS_INPUT_H
+#define ENGINE_LEVELS_INPUT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,8 +3,8 @@
  * large file would exceed the memory limit. Lists of cells, tiles and objects are left unread until
  * they are needed, and an embedded picture is skipped.
  */
-#ifndef SERVER_LEVELS_JSON_FILE_H
-#define SERVER_LEVELS_JSON_FILE_H
+#ifndef ENGINE_LEVELS_JSON_FILE_H
+#define ENGINE_LEVELS_JSON_FILE_H
 
 #include "levels/node.h"
 

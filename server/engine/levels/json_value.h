@@ -1,6 +1,6 @@
 /* The values of a JSON level file. They are stored in a context, which counts their memory. */
-#ifndef SERVER_LEVELS_JSON_VALUE_H
-#define SERVER_LEVELS_JSON_VALUE_H
+#ifndef ENGINE_LEVELS_JSON_VALUE_H
+#define ENGINE_LEVELS_JSON_VALUE_H
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 /* The solid cells of one grid, as runs along its rows. */
-#ifndef SERVER_LEVELS_LATTICE_H
-#define SERVER_LEVELS_LATTICE_H
+#ifndef ENGINE_LEVELS_LATTICE_H
+#define ENGINE_LEVELS_LATTICE_H
 
 #include "levels/reader.h"
 

@@ -3,8 +3,8 @@
  * Results are stored in the context, whose work and memory limits apply. Any thread may call these
  * functions with a context of its own.
  */
-#ifndef SERVER_LEVELS_LEVEL_H
-#define SERVER_LEVELS_LEVEL_H
+#ifndef ENGINE_LEVELS_LEVEL_H
+#define ENGINE_LEVELS_LEVEL_H
 
 #include <sightline/scene.h>
 

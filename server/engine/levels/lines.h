@@ -1,6 +1,6 @@
 /* Reads text a line at a time. */
-#ifndef SERVER_LEVELS_LINES_H
-#define SERVER_LEVELS_LINES_H
+#ifndef ENGINE_LEVELS_LINES_H
+#define ENGINE_LEVELS_LINES_H
 
 #include "levels/input.h"
 

@@ -1,6 +1,6 @@
 /* A short list of distinct names, formatted for an error or a warning. */
-#ifndef SERVER_LEVELS_NAME_LIST_H
-#define SERVER_LEVELS_NAME_LIST_H
+#ifndef ENGINE_LEVELS_NAME_LIST_H
+#define ENGINE_LEVELS_NAME_LIST_H
 
 #include <stdbool.h>
 #include <stddef.h>

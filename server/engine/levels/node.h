@@ -3,8 +3,8 @@
  * formats. A field is a JSON member or an XML attribute. A null member counts as absent, and so
  * does every field of an absent node.
  */
-#ifndef SERVER_LEVELS_NODE_H
-#define SERVER_LEVELS_NODE_H
+#ifndef ENGINE_LEVELS_NODE_H
+#define ENGINE_LEVELS_NODE_H
 
 #include "base/number.h"
 #include "levels/json_value.h"

@@ -1,6 +1,6 @@
 /* Traces the outlines of solid cells, so that a wall of many cells has no seams. */
-#ifndef SERVER_LEVELS_OUTLINES_H
-#define SERVER_LEVELS_OUTLINES_H
+#ifndef ENGINE_LEVELS_OUTLINES_H
+#define ENGINE_LEVELS_OUTLINES_H
 
 #include "levels/lattice.h"
 

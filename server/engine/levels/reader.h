@@ -3,8 +3,8 @@
  * Failure is sticky: the first cause is kept and reader_spend then returns false, so a series of
  * reads needs only one check at the end.
  */
-#ifndef SERVER_LEVELS_READER_H
-#define SERVER_LEVELS_READER_H
+#ifndef ENGINE_LEVELS_READER_H
+#define ENGINE_LEVELS_READER_H
 
 #include <sightline/scene.h>
 

@@ -1,6 +1,6 @@
 /* Opens the files that a level refers to: tilesets, templates and LDtk's separate levels. */
-#ifndef SERVER_LEVELS_REFERENCE_H
-#define SERVER_LEVELS_REFERENCE_H
+#ifndef ENGINE_LEVELS_REFERENCE_H
+#define ENGINE_LEVELS_REFERENCE_H
 
 #include "levels/document.h"
 

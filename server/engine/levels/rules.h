@@ -3,8 +3,8 @@
  * else common conventions apply. A reader passes in the names of each layer, tile or object, and
  * gets back the set of rules that match.
  */
-#ifndef SERVER_LEVELS_RULES_H
-#define SERVER_LEVELS_RULES_H
+#ifndef ENGINE_LEVELS_RULES_H
+#define ENGINE_LEVELS_RULES_H
 
 #include "levels/name_list.h"
 #include "levels/reader.h"

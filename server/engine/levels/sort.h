@@ -1,6 +1,6 @@
 /* Sorts a level's lists within the memory limit. */
-#ifndef SERVER_LEVELS_SORT_H
-#define SERVER_LEVELS_SORT_H
+#ifndef ENGINE_LEVELS_SORT_H
+#define ENGINE_LEVELS_SORT_H
 
 #include "levels/reader.h"
 

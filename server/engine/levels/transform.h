@@ -1,6 +1,6 @@
 /* Affine transforms of the plane, used to place an editor's shapes. */
-#ifndef SERVER_LEVELS_TRANSFORM_H
-#define SERVER_LEVELS_TRANSFORM_H
+#ifndef ENGINE_LEVELS_TRANSFORM_H
+#define ENGINE_LEVELS_TRANSFORM_H
 
 #include <sightline/vector.h>
 

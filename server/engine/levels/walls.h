@@ -1,6 +1,6 @@
 /* Builds the list of walls that a read produces. */
-#ifndef SERVER_LEVELS_WALLS_H
-#define SERVER_LEVELS_WALLS_H
+#ifndef ENGINE_LEVELS_WALLS_H
+#define ENGINE_LEVELS_WALLS_H
 
 #include "levels/reader.h"
 

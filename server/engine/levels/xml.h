@@ -1,6 +1,6 @@
 /* Parses XML with expat into a small read-only tree. */
-#ifndef SERVER_LEVELS_XML_H
-#define SERVER_LEVELS_XML_H
+#ifndef ENGINE_LEVELS_XML_H
+#define ENGINE_LEVELS_XML_H
 
 #include "levels/reader.h"
 

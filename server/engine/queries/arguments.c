@@ -1,4 +1,4 @@
-#include "api/party.h"
+#include "queries/arguments.h"
 
 #include <inttypes.h>
 

@@ -1,11 +1,11 @@
 /* The things that a query speaks of: each is spelled out, or is the id of an entity in the scene.
  */
-#ifndef SERVER_API_PARTY_H
-#define SERVER_API_PARTY_H
+#ifndef ENGINE_QUERIES_ARGUMENTS_H
+#define ENGINE_QUERIES_ARGUMENTS_H
 
 #include <sightline/motion.h>
 
-#include "api/query.h"
+#include "queries/query.h"
 
 /* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the problem. */
 const sl_entity *party_entity(query_call *call, const value *json, sl_entity *spelled_out);

@@ -1,4 +1,4 @@
-#include "api/bulk.h"
+#include "queries/bulk.h"
 
 enum { LINES_PER_SLICE = 2048 };
 

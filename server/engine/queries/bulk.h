@@ -1,9 +1,9 @@
 /* Queries on a column of lines, cut into slices that several threads can answer. */
-#ifndef SERVER_API_BULK_H
-#define SERVER_API_BULK_H
+#ifndef ENGINE_QUERIES_BULK_H
+#define ENGINE_QUERIES_BULK_H
 
-#include "api/query.h"
-#include "json/columns.h"
+#include "queries/query.h"
+#include "schema/columns.h"
 
 enum { NUMBERS_PER_LINE = 4 };
 

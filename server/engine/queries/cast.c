@@ -1,8 +1,8 @@
 /* POST /cast: what a ray, or a swept shape, hits. */
 #include <math.h>
 
-#include "api/bulk.h"
-#include "api/party.h"
+#include "queries/arguments.h"
+#include "queries/bulk.h"
 
 typedef struct cast_request {
     scene_request scene;

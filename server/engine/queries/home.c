@@ -3,7 +3,7 @@
 
 #include <sightline/missile.h>
 
-#include "api/party.h"
+#include "queries/arguments.h"
 
 static const char *const guidance_names[] = {
     [SL_PURSUIT] = "pursuit", [SL_LEAD] = "lead", [SL_PROPORTIONAL] = "proportional"};

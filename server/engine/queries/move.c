@@ -1,7 +1,7 @@
 /* POST /move: move a body, and slide it along what stops it. */
-#include "api/move.h"
+#include "queries/move.h"
 
-#include "api/party.h"
+#include "queries/arguments.h"
 
 typedef struct move_request {
     scene_request scene;

@@ -1,6 +1,6 @@
 /* /move's reply, which a tick's `slid` shares. */
-#ifndef SERVER_API_MOVE_H
-#define SERVER_API_MOVE_H
+#ifndef ENGINE_QUERIES_MOVE_H
+#define ENGINE_QUERIES_MOVE_H
 
 #include <sightline/motion.h>
 

@@ -1,7 +1,7 @@
 /* POST /nearest: the closest point of a shape, or the closest things in the scene. */
 #include <sightline/proximity.h>
 
-#include "api/party.h"
+#include "queries/arguments.h"
 
 typedef struct nearest_request {
     scene_request scene;

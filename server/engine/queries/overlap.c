@@ -1,7 +1,7 @@
 /* POST /overlap: how two shapes meet, what a shape overlaps, or all overlapping pairs. */
 #include <sightline/proximity.h>
 
-#include "api/party.h"
+#include "queries/arguments.h"
 
 typedef struct overlap_request {
     scene_request scene;

@@ -1,4 +1,4 @@
-#include "api/query.h"
+#include "queries/query.h"
 
 #include <math.h>
 

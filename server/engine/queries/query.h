@@ -2,14 +2,14 @@
  * The eight queries. Each is written once, against a scene_source, and serves every URL form,
  * batches and a tick's `queries`.
  */
-#ifndef SERVER_API_QUERY_H
-#define SERVER_API_QUERY_H
+#ifndef ENGINE_QUERIES_QUERY_H
+#define ENGINE_QUERIES_QUERY_H
 
 #include <sightline/world.h>
 
-#include "api/service.h"
-#include "json/entities.h"
-#include "json/walls.h"
+#include "routes/service.h"
+#include "schema/entities.h"
+#include "schema/walls.h"
 #include "json/writer.h"
 
 /* The fields that every query has. */

@@ -1,5 +1,5 @@
 /* POST /reflect: a mirrored velocity, or a ball swept among walls. */
-#include "api/party.h"
+#include "queries/arguments.h"
 
 typedef struct reflect_request {
     scene_request scene;

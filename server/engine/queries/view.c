@@ -3,7 +3,7 @@
 
 #include <sightline/sight.h>
 
-#include "api/party.h"
+#include "queries/arguments.h"
 
 typedef struct view_request {
     scene_request scene;

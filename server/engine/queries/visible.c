@@ -1,8 +1,8 @@
 /* POST /visible: who sees whom. */
 #include <sightline/sight.h>
 
-#include "api/bulk.h"
-#include "api/party.h"
+#include "queries/arguments.h"
+#include "queries/bulk.h"
 
 typedef struct visible_request {
     scene_request scene;

@@ -1,7 +1,7 @@
-#include "store/history_budget.h"
+#include "registry/history_budget.h"
 
 #include "base/memory.h"
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
 
 enum {
     /* History may hold this many times the memory that is free, so that requests rarely fail for

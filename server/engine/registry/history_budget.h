@@ -3,10 +3,10 @@
  * else needs the room. The worlds with most history lose their oldest frames first. Any thread may
  * call these.
  */
-#ifndef SERVER_STORE_HISTORY_BUDGET_H
-#define SERVER_STORE_HISTORY_BUDGET_H
+#ifndef ENGINE_REGISTRY_HISTORY_BUDGET_H
+#define ENGINE_REGISTRY_HISTORY_BUDGET_H
 
-#include "store/registry.h"
+#include "registry/registry.h"
 
 /* Trims history if it has left too little of the budget free. It never waits for a tick. */
 void history_leave_headroom(registry *worlds);

@@ -1,18 +1,18 @@
-#include "store/reaper.h"
+#include "registry/reaper.h"
 
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
 
-enum { SECONDS_BETWEEN_ROUNDS = 1, MOST_AT_ONCE = 256 };
+enum { SECONDS_BETWEEN_ROUNDS = 1, MAX_AT_ONCE = 256 };
 
 typedef struct harvest {
-    registry_entry *expired[MOST_AT_ONCE];
+    registry_entry *expired[MAX_AT_ONCE];
     size_t count;
 } harvest;
 
 static void note_if_expired(registry_entry *entry, void *subject)
 {
     harvest *found = subject;
-    if (found->count < MOST_AT_ONCE && stored_world_has_expired((stored_world *)entry)) {
+    if (found->count < MAX_AT_ONCE && stored_world_has_expired((stored_world *)entry)) {
         entry_retain(entry);
         found->expired[found->count++] = entry;
     }
@@ -42,7 +42,7 @@ bool reap_all(registry *worlds, problem *failure)
             reaped = reap(worlds, found.expired[i], failure) && reaped;
             entry_release(found.expired[i]);
         }
-    } while (reaped && found.count == MOST_AT_ONCE);
+    } while (reaped && found.count == MAX_AT_ONCE);
     return reaped;
 }
 

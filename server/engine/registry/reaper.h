@@ -1,9 +1,9 @@
 /* Removes the worlds that have been idle for longer than their ttl. */
-#ifndef SERVER_STORE_REAPER_H
-#define SERVER_STORE_REAPER_H
+#ifndef ENGINE_REGISTRY_REAPER_H
+#define ENGINE_REGISTRY_REAPER_H
 
-#include "base/periodic.h"
-#include "store/registry.h"
+#include "platform/periodic.h"
+#include "registry/registry.h"
 
 /* Prepares a thread that does so every second, once it is started. */
 void reaper_init(periodic *reaper, registry *worlds);

@@ -1,4 +1,4 @@
-#include "store/registry.h"
+#include "registry/registry.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,14 +3,14 @@
  * thread may call these. Finding never waits for the disk, and whoever has found a thing may use it
  * after it is replaced or removed.
  */
-#ifndef SERVER_STORE_REGISTRY_H
-#define SERVER_STORE_REGISTRY_H
+#ifndef ENGINE_REGISTRY_REGISTRY_H
+#define ENGINE_REGISTRY_REGISTRY_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/problem.h"
-#include "store/outcome.h"
+#include "storage/outcome.h"
 
 enum { NAME_SIZE = 64 + 1 };
 

@@ -1,4 +1,4 @@
-#include "store/stored_map.h"
+#include "registry/stored_map.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* A named map. It counts against the memory budget until the last reference to its entry goes. */
-#ifndef SERVER_STORE_STORED_MAP_H
-#define SERVER_STORE_STORED_MAP_H
+#ifndef ENGINE_REGISTRY_STORED_MAP_H
+#define ENGINE_REGISTRY_STORED_MAP_H
 
 #include <sightline/scene.h>
 
-#include "store/registry.h"
+#include "registry/registry.h"
 
 enum { MAP_DIGEST_SIZE = 64 + 1 };
 

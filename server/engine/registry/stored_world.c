@@ -1,10 +1,10 @@
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "platform/clock.h"
 
 static void count_history(stored_world *world, size_t bytes)
 {

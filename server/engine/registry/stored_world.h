@@ -2,12 +2,12 @@
  * A named world: its latest state, and what the core does not know of it. Readers take a reference
  * to the state, so they see whole ticks and never hold one up. Any thread may call these.
  */
-#ifndef SERVER_STORE_STORED_WORLD_H
-#define SERVER_STORE_STORED_WORLD_H
+#ifndef ENGINE_REGISTRY_STORED_WORLD_H
+#define ENGINE_REGISTRY_STORED_WORLD_H
 
 #include <sightline/world.h>
 
-#include "store/stored_map.h"
+#include "registry/stored_map.h"
 
 /* A tick's request and reply, kept so that a retry gets the same answer. */
 typedef struct tick_receipt tick_receipt;

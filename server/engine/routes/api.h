@@ -2,8 +2,8 @@
  * The service without its transport: a request in, a reply out. The HTTP layer has already checked
  * access and framing; everything about routes, JSON, maps and worlds lies behind this header.
  */
-#ifndef SERVER_API_API_H
-#define SERVER_API_API_H
+#ifndef ENGINE_ROUTES_API_H
+#define ENGINE_ROUTES_API_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,8 +11,8 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/parallel.h"
 #include "base/problem.h"
+#include "platform/parallel.h"
 
 /* Shared by all threads: the named maps and worlds. */
 typedef struct api_service api_service;

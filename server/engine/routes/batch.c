@@ -3,7 +3,7 @@
  * cut into slices for several threads. Every outcome depends only on each item and on sums over all
  * of them, never on their order in time, so the bytes are the same on any number of threads.
  */
-#include "api/batch.h"
+#include "routes/batch.h"
 
 #include "json/token.h"
 

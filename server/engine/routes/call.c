@@ -1,11 +1,11 @@
-#include "api/call.h"
+#include "routes/call.h"
 
 #include <stdlib.h>
 
-#include "api/parameters.h"
-#include "api/routes.h"
 #include "base/memory.h"
-#include "store/history_budget.h"
+#include "registry/history_budget.h"
+#include "routes/parameters.h"
+#include "routes/routes.h"
 #include "json/packed.h"
 
 /* What a thread that serves other connections will take on: about a millisecond or two. */

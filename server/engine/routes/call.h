@@ -1,9 +1,9 @@
 /* One request on its way through this layer: what a route's handler is given. */
-#ifndef SERVER_API_CALL_H
-#define SERVER_API_CALL_H
+#ifndef ENGINE_ROUTES_CALL_H
+#define ENGINE_ROUTES_CALL_H
 
-#include "api/service.h"
-#include "json/decoder.h"
+#include "routes/service.h"
+#include "schema/decoder.h"
 #include "json/writer.h"
 
 /* The work that a call which must be quick may spend. */

@@ -1,4 +1,4 @@
-#include "api/change.h"
+#include "routes/change.h"
 
 static bool reserve_reply_ending(api_call *call)
 {

@@ -1,12 +1,12 @@
-#include "api/map_file.h"
+#include "routes/map_file.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "api/grid.h"
-#include "json/primitives.h"
+#include "schema/grid.h"
+#include "schema/primitives.h"
+#include "schema/walls.h"
 #include "json/token.h"
-#include "json/walls.h"
 
 typedef struct native_map {
     wall_array walls;

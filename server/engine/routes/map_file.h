@@ -1,10 +1,10 @@
 /* From a map's file, uploaded or on disk and in any format, to its walls and to a stored map. */
-#ifndef SERVER_API_MAP_FILE_H
-#define SERVER_API_MAP_FILE_H
+#ifndef ENGINE_ROUTES_MAP_FILE_H
+#define ENGINE_ROUTES_MAP_FILE_H
 
 #include "levels/level.h"
-#include "store/stored_map.h"
-#include "json/decoder.h"
+#include "registry/stored_map.h"
+#include "schema/decoder.h"
 #include "json/reader.h"
 
 /* The walls live in the decoder's context. Its root becomes the file's, if that is native. */

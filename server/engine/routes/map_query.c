@@ -1,7 +1,7 @@
 /* Queries against the walls and entities that they carry, and against a stored map as well. */
-#include "api/batch.h"
-#include "api/maps.h"
-#include "store/stored_map.h"
+#include "registry/stored_map.h"
+#include "routes/batch.h"
+#include "routes/maps.h"
 
 typedef struct map_source {
     scene_source source;

@@ -1,10 +1,10 @@
-#include "api/maps.h"
+#include "routes/maps.h"
 
-#include "api/change.h"
-#include "api/map_file.h"
-#include "api/parameters.h"
-#include "store/stored_map.h"
-#include "json/scene_writer.h"
+#include "registry/stored_map.h"
+#include "routes/change.h"
+#include "routes/map_file.h"
+#include "routes/parameters.h"
+#include "schema/scene_writer.h"
 
 enum { QUICK_EDGES = 2000 };
 

@@ -1,8 +1,8 @@
 /* The routes that need no world. */
-#ifndef SERVER_API_MAPS_H
-#define SERVER_API_MAPS_H
+#ifndef ENGINE_ROUTES_MAPS_H
+#define ENGINE_ROUTES_MAPS_H
 
-#include "api/call.h"
+#include "routes/call.h"
 
 route_handler post_query;  /* POST /{query} */
 route_handler maps_query;  /* POST /maps/{name}/{query} */

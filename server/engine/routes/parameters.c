@@ -1,4 +1,4 @@
-#include "api/parameters.h"
+#include "routes/parameters.h"
 
 #include "base/spelling.h"
 

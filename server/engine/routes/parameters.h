@@ -1,9 +1,9 @@
 /* The options in a URL's query string. */
-#ifndef SERVER_API_PARAMETERS_H
-#define SERVER_API_PARAMETERS_H
+#ifndef ENGINE_ROUTES_PARAMETERS_H
+#define ENGINE_ROUTES_PARAMETERS_H
 
-#include "api/call.h"
 #include "levels/level.h"
+#include "routes/call.h"
 
 /* Gives `plane` and `unknown` to the call's decoder, and refuses names that mean nothing. */
 bool parameters_read(api_call *call);

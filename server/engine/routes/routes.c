@@ -1,23 +1,23 @@
-#include "api/routes.h"
+#include "routes/routes.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "api/maps.h"
-#include "api/pages.h"
-#include "api/query.h"
-#include "api/worlds.h"
 #include "base/spelling.h"
-#include "store/stored_world.h"
+#include "queries/query.h"
+#include "registry/stored_world.h"
+#include "routes/maps.h"
+#include "routes/worlds.h"
+#include "web/pages.h"
 
-enum { GET, POST, PUT, DELETE, METHOD_COUNT, MOST_SEGMENTS = 3 };
+enum { GET, POST, PUT, DELETE, METHOD_COUNT, MAX_SEGMENTS = 3 };
 
 /* In a route's path, these stand for any map's or world's name, and for any query's. */
 static const char NAME[] = "{name}";
 static const char QUERY[] = "{query}";
 
 typedef struct route {
-    const char *path[MOST_SEGMENTS];
+    const char *path[MAX_SEGMENTS];
     const char *label; /* for metrics; a query goes by its own name */
     const char *allow;
     route_handler *handlers[METHOD_COUNT];
@@ -51,8 +51,8 @@ typedef struct segment {
 } segment;
 
 typedef struct split_path {
-    segment segments[MOST_SEGMENTS];
-    size_t count; /* more than MOST_SEGMENTS if there are too many */
+    segment segments[MAX_SEGMENTS];
+    size_t count; /* more than MAX_SEGMENTS if there are too many */
 } split_path;
 
 static const char *read_segment(const char *at, segment *read)
@@ -76,7 +76,7 @@ static const char *read_segment(const char *at, segment *read)
 static void split(const char *at, split_path *path)
 {
     for (path->count = 0; at[0] == '/' && at[1] != '\0'; path->count++) {
-        if (path->count == MOST_SEGMENTS) {
+        if (path->count == MAX_SEGMENTS) {
             path->count++;
             return;
         }
@@ -97,7 +97,7 @@ static bool segment_fits(const segment *given, const char *wanted, api_call *cal
 static bool route_fits(const route *candidate, const split_path *path, api_call *call)
 {
     size_t i = 0;
-    for (; i < MOST_SEGMENTS && candidate->path[i]; i++) {
+    for (; i < MAX_SEGMENTS && candidate->path[i]; i++) {
         if (i == path->count || !segment_fits(&path->segments[i], candidate->path[i], call)) {
             return false;
         }
@@ -142,15 +142,15 @@ static void refuse_path(const split_path *path, api_call *call)
     for (; count < QUERY_TYPE_COUNT; count++) {
         names[count] = query_types[count]->name;
     }
-    for (size_t i = 0; last < MOST_SEGMENTS && i < COUNT_OF(routes); i++) {
+    for (size_t i = 0; last < MAX_SEGMENTS && i < COUNT_OF(routes); i++) {
         const char *word = routes[i].path[last];
-        bool ends_route = last + 1 == MOST_SEGMENTS || !routes[i].path[last + 1];
+        bool ends_route = last + 1 == MAX_SEGMENTS || !routes[i].path[last + 1];
         if (word && word != NAME && word != QUERY && ends_route) {
             names[count++] = word;
         }
     }
     char advice[SPELLING_ADVICE_SIZE] = "routes look like /visible and /maps/{name}/visible";
-    if (last == 0 || last == MOST_SEGMENTS - 1) {
+    if (last == 0 || last == MAX_SEGMENTS - 1) {
         const segment *given = &path->segments[last];
         spelling_advise(given->text, given->length, names, count, advice);
     }

@@ -1,8 +1,8 @@
 /* The route table. */
-#ifndef SERVER_API_ROUTES_H
-#define SERVER_API_ROUTES_H
+#ifndef ENGINE_ROUTES_ROUTES_H
+#define ENGINE_ROUTES_ROUTES_H
 
-#include "api/call.h"
+#include "routes/call.h"
 
 /*
  * The handler for the request's method and path. Sets the call's `name` and `query`, and the

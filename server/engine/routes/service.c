@@ -1,10 +1,10 @@
-#include "api/service.h"
+#include "routes/service.h"
 
 #include <stdlib.h>
 
-#include "api/storage.h"
 #include "base/memory.h"
-#include "store/history_budget.h"
+#include "registry/history_budget.h"
+#include "storage/storage.h"
 
 api_service *api_service_create(const server_limits *limits)
 {

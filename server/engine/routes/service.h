@@ -1,10 +1,10 @@
 /* What lies behind api.h's opaque types, for the files of this folder. */
-#ifndef SERVER_API_SERVICE_H
-#define SERVER_API_SERVICE_H
+#ifndef ENGINE_ROUTES_SERVICE_H
+#define ENGINE_ROUTES_SERVICE_H
 
-#include "api/api.h"
-#include "store/reaper.h"
-#include "store/registry.h"
+#include "registry/reaper.h"
+#include "registry/registry.h"
+#include "routes/api.h"
 #include "json/reader.h"
 
 struct api_service {

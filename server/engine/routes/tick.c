@@ -4,13 +4,13 @@
  */
 #include <inttypes.h>
 
-#include "api/tick_queries.h"
-#include "api/tick_reply.h"
-#include "api/tick_request.h"
-#include "api/world_query.h"
-#include "api/worlds.h"
-#include "store/history_budget.h"
-#include "json/wall_changes.h"
+#include "registry/history_budget.h"
+#include "routes/tick_queries.h"
+#include "routes/world_query.h"
+#include "routes/worlds.h"
+#include "schema/tick_reply.h"
+#include "schema/tick_request.h"
+#include "schema/wall_changes.h"
 
 typedef struct shared_job {
     api_worker *caller;

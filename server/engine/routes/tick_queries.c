@@ -1,7 +1,7 @@
-#include "api/tick_queries.h"
+#include "routes/tick_queries.h"
 
-#include "api/batch.h"
 #include "base/spelling.h"
+#include "routes/batch.h"
 
 /* So that one runaway query fails alone. */
 enum { QUERY_SHARE_OF_WORK = 4 };

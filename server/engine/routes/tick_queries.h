@@ -1,9 +1,9 @@
 /* The queries that ride in a tick. */
-#ifndef SERVER_API_TICK_QUERIES_H
-#define SERVER_API_TICK_QUERIES_H
+#ifndef ENGINE_ROUTES_TICK_QUERIES_H
+#define ENGINE_ROUTES_TICK_QUERIES_H
 
-#include "api/call.h"
-#include "api/query.h"
+#include "queries/query.h"
+#include "routes/call.h"
 
 /*
  * Writes the member "results" for the list, which may be NULL. It uses and resets the worker's

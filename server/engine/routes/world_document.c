@@ -1,11 +1,11 @@
-#include "api/world_document.h"
+#include "routes/world_document.h"
 
 #include <math.h>
 
 #include "base/memory.h"
-#include "json/members.h"
-#include "json/scene_writer.h"
-#include "json/walls.h"
+#include "schema/scene_writer.h"
+#include "schema/walls.h"
+#include "schema/world_entities.h"
 
 typedef struct world_parts {
     sl_world_setup setup;

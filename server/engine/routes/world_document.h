@@ -1,11 +1,11 @@
 /* A world as the JSON document that PUT takes and GET returns. */
-#ifndef SERVER_API_WORLD_DOCUMENT_H
-#define SERVER_API_WORLD_DOCUMENT_H
+#ifndef ENGINE_ROUTES_WORLD_DOCUMENT_H
+#define ENGINE_ROUTES_WORLD_DOCUMENT_H
 
-#include "api/service.h"
 #include "base/buffer.h"
-#include "store/stored_world.h"
-#include "json/decoder.h"
+#include "registry/stored_world.h"
+#include "routes/service.h"
+#include "schema/decoder.h"
 
 /*
  * Makes a world, not yet in any registry, from the decoder's root. If the document names a map it

@@ -1,7 +1,7 @@
-#include "api/world_query.h"
+#include "routes/world_query.h"
 
-#include "api/batch.h"
-#include "api/worlds.h"
+#include "routes/batch.h"
+#include "routes/worlds.h"
 
 bool world_conflict(decoder *in, const sl_world *state)
 {

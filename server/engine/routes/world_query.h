@@ -1,9 +1,9 @@
 /* One state of a world as the source of queries' scenes. */
-#ifndef SERVER_API_WORLD_QUERY_H
-#define SERVER_API_WORLD_QUERY_H
+#ifndef ENGINE_ROUTES_WORLD_QUERY_H
+#define ENGINE_ROUTES_WORLD_QUERY_H
 
-#include "api/query.h"
-#include "store/stored_world.h"
+#include "queries/query.h"
+#include "registry/stored_world.h"
 
 typedef struct world_source {
     scene_source source;

@@ -1,7 +1,7 @@
-#include "api/worlds.h"
+#include "routes/worlds.h"
 
-#include "api/change.h"
-#include "api/world_document.h"
+#include "routes/change.h"
+#include "routes/world_document.h"
 
 /* Entities and walls that a thread which must be quick will print. */
 enum { QUICK_THINGS = 2000 };

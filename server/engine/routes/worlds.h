@@ -1,8 +1,8 @@
 /* The routes under /worlds. */
-#ifndef SERVER_API_WORLDS_H
-#define SERVER_API_WORLDS_H
+#ifndef ENGINE_ROUTES_WORLDS_H
+#define ENGINE_ROUTES_WORLDS_H
 
-#include "api/call.h"
+#include "routes/call.h"
 
 route_handler worlds_list, worlds_get, worlds_put, worlds_delete, worlds_query, worlds_tick;
 

@@ -1,9 +1,9 @@
-#include "json/columns.h"
+#include "schema/columns.h"
 
 #include <math.h>
 
+#include "schema/primitives.h"
 #include "json/packed.h"
-#include "json/primitives.h"
 #include "json/writer.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "packed columns are used as they stand");

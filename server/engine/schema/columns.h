@@ -2,11 +2,11 @@
  * Columns: long runs of numbers, written as a JSON list or, in a packed body, as a reference to raw
  * little-endian data such as {"f32": [byte offset, count]}.
  */
-#ifndef SERVER_JSON_COLUMNS_H
-#define SERVER_JSON_COLUMNS_H
+#ifndef ENGINE_SCHEMA_COLUMNS_H
+#define ENGINE_SCHEMA_COLUMNS_H
 
 #include "base/buffer.h"
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 typedef struct column {
     const double *numbers; /* in the context, or in the body itself */

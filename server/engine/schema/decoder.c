@@ -1,11 +1,11 @@
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 #include <string.h>
 
 #include "base/number.h"
 #include "base/spelling.h"
 
-enum { MOST_FIELDS = 64 };
+enum { MAX_FIELDS = 64 };
 
 static bool blame(decoder *in, const value *json)
 {
@@ -102,7 +102,7 @@ static bool is_among(const char *name, const char *const *names, size_t count)
 /* A table may override a field of its base, so a name can come twice. */
 static bool refuse_unknown(decoder *in, const value *member, const field_table *table)
 {
-    const char *names[MOST_FIELDS];
+    const char *names[MAX_FIELDS];
     size_t count = 0;
     for (; table; table = table->base) {
         for (size_t i = 0; i < table->count; i++) {

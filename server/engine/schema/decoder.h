@@ -3,8 +3,8 @@
  * function that reads it and its place in the struct; read_fields does the rest. Every function
  * here that returns false has set the problem, with the path from the decoder's root.
  */
-#ifndef SERVER_JSON_DECODER_H
-#define SERVER_JSON_DECODER_H
+#ifndef ENGINE_SCHEMA_DECODER_H
+#define ENGINE_SCHEMA_DECODER_H
 
 #include "base/limits.h"
 #include "json/value.h"

@@ -1,7 +1,7 @@
-#include "json/entities.h"
+#include "schema/entities.h"
 
 #include "base/spelling.h"
-#include "json/shapes.h"
+#include "schema/shapes.h"
 
 /* Sets two members, so it takes the whole entity. */
 static bool read_fov(decoder *in, const value *json, void *out)

@@ -1,10 +1,10 @@
 /* Reading entities and filters. */
-#ifndef SERVER_JSON_ENTITIES_H
-#define SERVER_JSON_ENTITIES_H
+#ifndef ENGINE_SCHEMA_ENTITIES_H
+#define ENGINE_SCHEMA_ENTITIES_H
 
 #include <sightline/scene.h>
 
-#include "json/primitives.h"
+#include "schema/primitives.h"
 
 typedef struct entity_array {
     const sl_entity *items;

@@ -1,4 +1,4 @@
-#include "json/given_shape.h"
+#include "schema/given_shape.h"
 
 #include "json/writer.h"
 

@@ -3,13 +3,13 @@
  * wall must be read back and changed as the type that it was given, so the fields of a collapsed
  * shape are kept in the wall's attachment.
  */
-#ifndef SERVER_JSON_GIVEN_SHAPE_H
-#define SERVER_JSON_GIVEN_SHAPE_H
+#ifndef ENGINE_SCHEMA_GIVEN_SHAPE_H
+#define ENGINE_SCHEMA_GIVEN_SHAPE_H
 
 #include <sightline/scene.h>
 
 #include "base/buffer.h"
-#include "json/shapes.h"
+#include "schema/shapes.h"
 
 /* As build_shape, but it also sets the wall's attachment. */
 bool build_wall_shape(decoder *in, const field_record *record, const shape_parts *parts,

@@ -1,11 +1,11 @@
-#include "api/grid.h"
+#include "schema/grid.h"
 
 #include <string.h>
 
 #include "base/utf8.h"
-#include "json/primitives.h"
+#include "schema/primitives.h"
 
-enum { MOST_SOLID_BYTES = 1024 };
+enum { MAX_SOLID_BYTES = 1024 };
 
 typedef struct grid_request {
     const value *rows, *solid;
@@ -27,7 +27,7 @@ static bool read_rows(decoder *in, const value *json, void *out)
 
 static bool read_solid(decoder *in, const value *json, void *out)
 {
-    if (json->kind != VALUE_TEXT || json->count == 0 || json->count > MOST_SOLID_BYTES) {
+    if (json->kind != VALUE_TEXT || json->count == 0 || json->count > MAX_SOLID_BYTES) {
         return refuse_value(in, json, "a short string of the characters that are solid");
     }
     return read_later(in, json, out);

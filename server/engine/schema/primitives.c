@@ -1,4 +1,4 @@
-#include "json/primitives.h"
+#include "schema/primitives.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 /* Field readers for numbers, vectors, ids and keywords. Each states the type that `out` points to.
  */
-#ifndef SERVER_JSON_PRIMITIVES_H
-#define SERVER_JSON_PRIMITIVES_H
+#ifndef ENGINE_SCHEMA_PRIMITIVES_H
+#define ENGINE_SCHEMA_PRIMITIVES_H
 
 #include <sightline/id.h>
 #include <sightline/vector.h>
 
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 /* The greatest integer id: up to here a double holds every integer. */
 #define GREATEST_ID 0x1p53

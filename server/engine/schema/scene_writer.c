@@ -1,6 +1,6 @@
-#include "json/scene_writer.h"
+#include "schema/scene_writer.h"
 
-#include "json/given_shape.h"
+#include "schema/given_shape.h"
 
 static void put_polygon_fields(buffer *out, const sl_outline *outline)
 {

@@ -1,6 +1,6 @@
 /* Shapes and walls as JSON that reads back to the same bits. */
-#ifndef SERVER_JSON_SCENE_WRITER_H
-#define SERVER_JSON_SCENE_WRITER_H
+#ifndef ENGINE_SCHEMA_SCENE_WRITER_H
+#define ENGINE_SCHEMA_SCENE_WRITER_H
 
 #include <sightline/scene.h>
 

@@ -1,6 +1,6 @@
-#include "json/shapes.h"
+#include "schema/shapes.h"
 
-#include "json/primitives.h"
+#include "schema/primitives.h"
 
 enum { BOX_EDGES = 4 };
 

@@ -1,10 +1,10 @@
 /* Reading shapes. Their edges count against the limit for one map or query. */
-#ifndef SERVER_JSON_SHAPES_H
-#define SERVER_JSON_SHAPES_H
+#ifndef ENGINE_SCHEMA_SHAPES_H
+#define ENGINE_SCHEMA_SHAPES_H
 
 #include <sightline/shape.h>
 
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 /* sl_shape, from an object with a type, a vector, or a list of vectors. */
 field_reader read_shape;

@@ -1,8 +1,8 @@
-#include "api/tick_reply.h"
+#include "schema/tick_reply.h"
 
-#include "api/move.h"
 #include "base/memory.h"
-#include "json/columns.h"
+#include "queries/move.h"
+#include "schema/columns.h"
 
 static const char *const set_names[] = {
     [SL_WATCH] = "sight", [SL_CULL] = "relevant", [SL_SENSOR] = "sensors"};

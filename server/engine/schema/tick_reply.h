@@ -1,9 +1,9 @@
 /* Writing a tick's reply, and keeping it for a retry. */
-#ifndef SERVER_API_TICK_REPLY_H
-#define SERVER_API_TICK_REPLY_H
+#ifndef ENGINE_SCHEMA_TICK_REPLY_H
+#define ENGINE_SCHEMA_TICK_REPLY_H
 
-#include "api/call.h"
-#include "store/stored_world.h"
+#include "registry/stored_world.h"
+#include "routes/call.h"
 
 /* The members of the reply from "reset" to "slid". False sets the problem. */
 bool put_tick_report(api_call *call, const sl_tick *tick, const sl_tick_report *report);

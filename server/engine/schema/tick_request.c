@@ -1,7 +1,7 @@
-#include "api/tick_request.h"
+#include "schema/tick_request.h"
 
-#include "json/columns.h"
-#include "json/members.h"
+#include "schema/columns.h"
+#include "schema/world_entities.h"
 
 static bool read_epoch(decoder *in, const value *json, void *out)
 {

@@ -1,10 +1,10 @@
 /* Reading a tick. */
-#ifndef SERVER_API_TICK_REQUEST_H
-#define SERVER_API_TICK_REQUEST_H
+#ifndef ENGINE_SCHEMA_TICK_REQUEST_H
+#define ENGINE_SCHEMA_TICK_REQUEST_H
 
 #include <sightline/world.h>
 
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 typedef struct tick_request {
     sl_tick tick;

@@ -1,8 +1,8 @@
-#include "json/wall_changes.h"
+#include "schema/wall_changes.h"
 
-#include "json/given_shape.h"
-#include "json/primitives.h"
-#include "json/walls.h"
+#include "schema/given_shape.h"
+#include "schema/primitives.h"
+#include "schema/walls.h"
 
 typedef struct change_parts {
     wall_parts wall;

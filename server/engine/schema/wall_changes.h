@@ -1,10 +1,10 @@
 /* Reading a tick's changes to walls. */
-#ifndef SERVER_JSON_WALL_CHANGES_H
-#define SERVER_JSON_WALL_CHANGES_H
+#ifndef ENGINE_SCHEMA_WALL_CHANGES_H
+#define ENGINE_SCHEMA_WALL_CHANGES_H
 
 #include <sightline/world.h>
 
-#include "json/decoder.h"
+#include "schema/decoder.h"
 
 /*
  * Sets the tick's `upsert_walls` from a list, once its `remove_walls` is set. Where a change gives

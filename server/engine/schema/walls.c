@@ -1,7 +1,7 @@
-#include "json/walls.h"
+#include "schema/walls.h"
 
-#include "json/given_shape.h"
-#include "json/primitives.h"
+#include "schema/given_shape.h"
+#include "schema/primitives.h"
 
 bool read_channel(decoder *in, const value *json, void *out)
 {

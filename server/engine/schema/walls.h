@@ -1,10 +1,10 @@
 /* Reading walls. */
-#ifndef SERVER_JSON_WALLS_H
-#define SERVER_JSON_WALLS_H
+#ifndef ENGINE_SCHEMA_WALLS_H
+#define ENGINE_SCHEMA_WALLS_H
 
 #include <sightline/scene.h>
 
-#include "json/shapes.h"
+#include "schema/shapes.h"
 
 typedef struct wall_array {
     const sl_wall *items;

@@ -1,4 +1,4 @@
-#include "json/members.h"
+#include "schema/world_entities.h"
 
 static bool read_sense_range(decoder *in, const value *json, void *out)
 {

@@ -1,10 +1,10 @@
 /* Reading and writing the entities of a world, which may have senses, and changes to them. */
-#ifndef SERVER_JSON_MEMBERS_H
-#define SERVER_JSON_MEMBERS_H
+#ifndef ENGINE_SCHEMA_WORLD_ENTITIES_H
+#define ENGINE_SCHEMA_WORLD_ENTITIES_H
 
 #include <sightline/world.h>
 
-#include "json/entities.h"
+#include "schema/entities.h"
 #include "json/writer.h"
 
 field_reader read_member;        /* sl_member, from an object or a vector */

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "json/members.h"
-#include "json/scene_writer.h"
+#include "schema/scene_writer.h"
+#include "schema/world_entities.h"
 
 static void put_number_unless(buffer *out, const char *name, double number, double usual)
 {

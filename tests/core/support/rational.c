@@ -6,7 +6,7 @@
 #include <gmp.h>
 #include <stdlib.h>
 
-enum { MOST_EDGES = 32, POOL_SIZE = 1 << 16 };
+enum { MAX_EDGES = 32, POOL_SIZE = 1 << 16 };
 
 /* Numbers come from a pool that each question starts afresh, so formulas can read as formulas. */
 typedef mpq_srcptr number;
@@ -91,8 +91,9 @@ static int compare_distance(point p, const sl_edge *edge, number reach)
 {
     size_t mark = pool_used;
     point move = minus(at(edge->b), at(edge->a));
-    number t =
-        sl_same(edge->a, edge->b) ? of(0) : DIV(dot(minus(p, at(edge->a)), move), dot(move, move));
+    number t = sl_vec_equal(edge->a, edge->b)
+                   ? of(0)
+                   : DIV(dot(minus(p, at(edge->a)), move), dot(move, move));
     if (sign(t) < 0 || compare(t, of(1)) > 0) {
         t = of(sign(t) > 0);
     }
@@ -109,14 +110,14 @@ int rational_compare_distance(sl_vec p, sl_vec a, sl_vec b, double radius, doubl
 }
 
 typedef struct figure {
-    sl_edge edges[MOST_EDGES];
+    sl_edge edges[MAX_EDGES];
     size_t count;
 } figure;
 
 static figure figure_of(const sl_shape *shape)
 {
     figure result = {.count = sl_shape_edge_count(shape)};
-    assert_true(result.count <= MOST_EDGES);
+    assert_true(result.count <= MAX_EDGES);
     sl_write_edges(shape, (sl_edge){0}, result.edges);
     return result;
 }
@@ -150,8 +151,8 @@ static int compare_numbers(const void *a, const void *b)
 
 /* Points inside the segment that stand for all of it: where it may change sides, and between. */
 typedef struct stations {
-    point points[6 * MOST_EDGES + 4];
-    bool is_between[6 * MOST_EDGES + 4];
+    point points[6 * MAX_EDGES + 4];
+    bool is_between[6 * MAX_EDGES + 4];
     size_t count;
 } stations;
 
@@ -159,7 +160,7 @@ static void find_stations(const figure *shape, sl_vec from, sl_vec to, stations 
 {
     point start = at(from);
     point move = minus(at(to), start);
-    number cuts[3 * MOST_EDGES + 2] = {of(0), of(1)};
+    number cuts[3 * MAX_EDGES + 2] = {of(0), of(1)};
     size_t count = 2;
     for (size_t i = 0; i < shape->count; i++) {
         point a = minus(at(shape->edges[i].a), start);
@@ -193,7 +194,7 @@ bool rational_blocks(const sl_shape *wall, sl_vec from, sl_vec to)
     pool_used = 0;
     figure shape = figure_of(wall);
     stations found = {.count = 0};
-    if (!sl_same(from, to)) {
+    if (!sl_vec_equal(from, to)) {
         find_stations(&shape, from, to, &found);
     }
     for (size_t i = 0; i < found.count; i++) {
@@ -215,7 +216,7 @@ static sl_meeting edge_meets(const sl_edge *edge, const figure *shape)
     pool_used = 0;
     sl_meeting meeting = closer(locate(shape, at(edge->a)), locate(shape, at(edge->b)));
     stations found = {.count = 0};
-    if (!sl_same(edge->a, edge->b)) {
+    if (!sl_vec_equal(edge->a, edge->b)) {
         find_stations(shape, edge->a, edge->b, &found);
     }
     for (size_t i = 0; i < found.count; i++) {

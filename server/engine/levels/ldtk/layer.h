@@ -1,6 +1,6 @@
 /* Makes the walls of one layer of an LDtk level. */
-#ifndef SERVER_LEVELS_LDTK_LAYER_H
-#define SERVER_LEVELS_LDTK_LAYER_H
+#ifndef ENGINE_LEVELS_LDTK_LAYER_H
+#define ENGINE_LEVELS_LDTK_LAYER_H
 
 #include "levels/document.h"
 #include "levels/rules.h"

@@ -1,6 +1,6 @@
 /* Decodes the cells of a Tiled layer or chunk. Each cell is a gid: Tiled's global tile id. */
-#ifndef SERVER_LEVELS_TILED_GIDS_H
-#define SERVER_LEVELS_TILED_GIDS_H
+#ifndef ENGINE_LEVELS_TILED_GIDS_H
+#define ENGINE_LEVELS_TILED_GIDS_H
 
 #include "levels/tiled/map.h"
 

@@ -1,6 +1,6 @@
 /* The state that the parts of the Tiled reader share. */
-#ifndef SERVER_LEVELS_TILED_MAP_H
-#define SERVER_LEVELS_TILED_MAP_H
+#ifndef ENGINE_LEVELS_TILED_MAP_H
+#define ENGINE_LEVELS_TILED_MAP_H
 
 #include "levels/editor_shape.h"
 #include "levels/reference.h"

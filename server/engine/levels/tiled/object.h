@@ -1,8 +1,8 @@
 /*
  * Reads a Tiled object, from a layer or from a tile's collision shapes, and applies its template.
  */
-#ifndef SERVER_LEVELS_TILED_OBJECT_H
-#define SERVER_LEVELS_TILED_OBJECT_H
+#ifndef ENGINE_LEVELS_TILED_OBJECT_H
+#define ENGINE_LEVELS_TILED_OBJECT_H
 
 #include "levels/tiled/map.h"
 

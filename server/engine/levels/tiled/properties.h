@@ -1,6 +1,6 @@
 /* Applies the solid rules to classes and custom properties, in each form that Tiled has used. */
-#ifndef SERVER_LEVELS_TILED_PROPERTIES_H
-#define SERVER_LEVELS_TILED_PROPERTIES_H
+#ifndef ENGINE_LEVELS_TILED_PROPERTIES_H
+#define ENGINE_LEVELS_TILED_PROPERTIES_H
 
 #include "levels/node.h"
 #include "levels/rules.h"

@@ -1,6 +1,6 @@
 /* Makes the walls of a Tiled tile layer. */
-#ifndef SERVER_LEVELS_TILED_TILE_LAYER_H
-#define SERVER_LEVELS_TILED_TILE_LAYER_H
+#ifndef ENGINE_LEVELS_TILED_TILE_LAYER_H
+#define ENGINE_LEVELS_TILED_TILE_LAYER_H
 
 #include "levels/tiled/map.h"
 

@@ -1,6 +1,6 @@
 /* Reads Tiled tilesets, and works out where a tile's picture and shapes are drawn. */
-#ifndef SERVER_LEVELS_TILED_TILESET_H
-#define SERVER_LEVELS_TILED_TILESET_H
+#ifndef ENGINE_LEVELS_TILED_TILESET_H
+#define ENGINE_LEVELS_TILED_TILESET_H
 
 #include "levels/tiled/map.h"
 
