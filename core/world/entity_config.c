@@ -86,20 +86,21 @@ static bool keep_member(sl_context *context, sl_arena *arena, sl_member *member)
     return kept;
 }
 
-const sl_traits *sl_traits_create(sl_context *context, sl_meter *meter, const sl_member *member)
+const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter *meter,
+                                                const sl_member *member)
 {
     size_t room = room_for_member(member);
     if (!sl_check_entity(context, &member->entity) || !sl_spend(context, 32 + room / 16)) {
         return NULL;
     }
-    sl_traits *traits = sl_block_create(context, meter, sizeof *traits, room, NULL);
-    if (!traits) {
+    sl_entity_config *config = sl_shared_create(context, meter, sizeof *config, room, NULL);
+    if (!config) {
         return NULL;
     }
-    traits->member = *member;
-    if (!keep_member(context, &traits->block.arena, &traits->member)) {
-        sl_block_release(traits);
+    config->member = *member;
+    if (!keep_member(context, &config->shared.arena, &config->member)) {
+        sl_shared_release(config);
         return NULL;
     }
-    return traits;
+    return config;
 }

@@ -4,14 +4,15 @@
 
 #include <sightline/world.h>
 
-#include "world/block.h"
+#include "world/shared.h"
 
-typedef struct sl_traits {
-    sl_block block;
+typedef struct sl_entity_config {
+    sl_shared shared;
     sl_member member; /* its pose is out of date */
-} sl_traits;
+} sl_entity_config;
 
 /* Checks the member and copies it whole. NULL fails the call. */
-const sl_traits *sl_traits_create(sl_context *context, sl_meter *meter, const sl_member *member);
+const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter *meter,
+                                                const sl_member *member);
 
 #endif

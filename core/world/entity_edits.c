@@ -6,10 +6,10 @@
 enum { POSE_FIELDS = SL_SET_POSITION | SL_SET_VELOCITY | SL_SET_ANGLE | SL_SET_FACING };
 
 typedef struct member_editor {
-    sl_draft *draft;
-    const sl_roster *old;
-    sl_roster *roster; /* NULL for as long as the old one will do */
-    bool *is_removed;  /* by the old index; NULL if none is */
+    sl_update *update;
+    const sl_entity_table *old;
+    sl_entity_table *table; /* NULL for as long as the old one will do */
+    bool *is_removed;       /* by the old index; NULL if none is */
     size_t removed_count, added_count;
 } member_editor;
 
@@ -22,7 +22,7 @@ static uint32_t find_remaining(const member_editor *edit, sl_id id)
 
 static bool mark_removed(member_editor *edit, sl_id_list ids)
 {
-    sl_context *context = edit->draft->context;
+    sl_context *context = edit->update->context;
     if (ids.count == 0) {
         return true;
     }
@@ -40,7 +40,7 @@ static bool mark_removed(member_editor *edit, sl_id_list ids)
 
 static bool count_added(member_editor *edit, const sl_member_change *changes, size_t count)
 {
-    sl_context *context = edit->draft->context;
+    sl_context *context = edit->update->context;
     for (size_t i = 0; i < count; i++) {
         edit->added_count += find_remaining(edit, changes[i].member.entity.id) == SL_NOWHERE;
     }
@@ -55,43 +55,43 @@ static size_t final_count(const member_editor *edit)
     return edit->old->count - edit->removed_count + edit->added_count;
 }
 
-/* Gives the world a roster of its own, with those that stay. */
-static bool copy_roster(member_editor *edit)
+/* Gives the world a table of its own, with those that stay. */
+static bool copy_table(member_editor *edit)
 {
-    edit->roster = sl_roster_create(edit->draft->context, sl_meter_of(edit->old), final_count(edit),
-                                    edit->old->next_serial);
-    edit->draft->world->roster = edit->roster;
-    for (uint32_t i = 0; edit->roster && i < edit->old->count; i++) {
+    edit->table = sl_entity_table_create(edit->update->context, sl_meter_of(edit->old),
+                                         final_count(edit), edit->old->next_serial);
+    edit->update->world->table = edit->table;
+    for (uint32_t i = 0; edit->table && i < edit->old->count; i++) {
         if (!edit->is_removed || !edit->is_removed[i]) {
-            sl_roster_carry(edit->roster, &edit->old->entries[i]);
+            sl_entity_table_append(edit->table, &edit->old->rows[i]);
         }
     }
-    return edit->roster != NULL;
+    return edit->table != NULL;
 }
 
 static bool copy_entities(member_editor *edit)
 {
-    sl_draft *draft = edit->draft;
-    const sl_entity *old = draft->before->entities;
+    sl_update *update = edit->update;
+    const sl_entity *old = update->before->entities;
     if (edit->removed_count == 0 && edit->added_count == 0) {
-        memcpy(draft->world->entities, old, edit->old->count * sizeof *old);
+        memcpy(update->world->entities, old, edit->old->count * sizeof *old);
         return true;
     }
-    draft->earlier_indices = SL_SCRATCH(draft->context, uint32_t, final_count(edit));
-    draft->later_indices = SL_SCRATCH(draft->context, uint32_t, edit->old->count);
-    if (!draft->earlier_indices || !draft->later_indices) {
+    update->old_indices = SL_SCRATCH(update->context, uint32_t, final_count(edit));
+    update->new_indices = SL_SCRATCH(update->context, uint32_t, edit->old->count);
+    if (!update->old_indices || !update->new_indices) {
         return false;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < edit->old->count; i++) {
         bool stays = !edit->is_removed || !edit->is_removed[i];
-        draft->later_indices[i] = stays ? count : SL_NOWHERE;
+        update->new_indices[i] = stays ? count : SL_NOWHERE;
         if (stays) {
-            draft->earlier_indices[count] = i;
-            draft->world->entities[count++] = old[i];
+            update->old_indices[count] = i;
+            update->world->entities[count++] = old[i];
         }
     }
-    return copy_roster(edit);
+    return copy_table(edit);
 }
 
 static void set_pose(sl_entity *entity, const sl_entity *given, unsigned fields)
@@ -123,26 +123,26 @@ static void set_traits(sl_member *member, const sl_member_change *change)
 
 static bool store_member(member_editor *edit, uint32_t index, const sl_member *member)
 {
-    sl_draft *draft = edit->draft;
-    if ((!edit->roster && !copy_roster(edit)) ||
-        !sl_roster_set(draft->context, edit->roster, index, member)) {
+    sl_update *update = edit->update;
+    if ((!edit->table && !copy_table(edit)) ||
+        !sl_entity_table_set(update->context, edit->table, index, member)) {
         return false;
     }
-    const sl_traits *traits = edit->roster->entries[index].traits;
-    draft->world->entities[index] = traits->member.entity;
-    draft->new_trait_bytes += sl_block_bytes(traits);
+    const sl_entity_config *config = edit->table->rows[index].config;
+    update->world->entities[index] = config->member.entity;
+    update->new_config_bytes += sl_shared_bytes(config);
     return true;
 }
 
 static bool add_member(member_editor *edit, const sl_member_change *change)
 {
-    sl_draft *draft = edit->draft;
+    sl_update *update = edit->update;
     sl_id id = change->member.entity.id;
     if (id.kind == SL_ID_NONE) {
-        return sl_fail(draft->context, SL_INVALID, "an entity to upsert needs an id");
+        return sl_fail(update->context, SL_INVALID, "an entity to upsert needs an id");
     }
     if (!(change->fields & SL_SET_POSITION)) {
-        return sl_fail(draft->context, SL_INVALID,
+        return sl_fail(update->context, SL_INVALID,
                        "the world has no entity with the id %s; to add one, give its position",
                        sl_label(id).text);
     }
@@ -151,25 +151,25 @@ static bool add_member(member_editor *edit, const sl_member_change *change)
     set_pose(&member.entity, &change->member.entity, change->fields);
     set_traits(&member, change);
 
-    uint32_t index = edit->roster->count;
+    uint32_t index = edit->table->count;
     uint32_t namesake = sl_id_table_find(&edit->old->ids, id);
-    draft->arrivals[index] = SL_ADDED;
-    draft->earlier_indices[index] = namesake;
+    update->transitions[index] = SL_ADDED;
+    update->old_indices[index] = namesake;
     if (namesake != SL_NOWHERE) {
-        draft->later_indices[namesake] = index;
+        update->new_indices[namesake] = index;
     }
     return store_member(edit, index, &member);
 }
 
 static bool change_member(member_editor *edit, uint32_t old_index, const sl_member_change *change)
 {
-    sl_draft *draft = edit->draft;
-    uint32_t index = sl_later_index(draft, old_index);
-    sl_entity *entity = &draft->world->entities[index];
-    draft->arrivals[index] = change->teleport ? SL_TELEPORTED : SL_MOVED;
+    sl_update *update = edit->update;
+    uint32_t index = sl_new_index(update, old_index);
+    sl_entity *entity = &update->world->entities[index];
+    update->transitions[index] = change->teleport ? SL_TELEPORTED : SL_MOVED;
     set_pose(entity, &change->member.entity, change->fields);
     if (change->fields & ~(unsigned)POSE_FIELDS) {
-        const sl_member *old = &edit->old->entries[old_index].traits->member;
+        const sl_member *old = &edit->old->rows[old_index].config->member;
         sl_member member = *old;
         member.entity = *entity;
         set_traits(&member, change);
@@ -177,7 +177,7 @@ static bool change_member(member_editor *edit, uint32_t old_index, const sl_memb
             return store_member(edit, index, &member);
         }
     }
-    return sl_check_entity(draft->context, entity);
+    return sl_check_entity(update->context, entity);
 }
 
 static bool upsert(member_editor *edit, const sl_member_change *changes, size_t count)
@@ -186,42 +186,42 @@ static bool upsert(member_editor *edit, const sl_member_change *changes, size_t 
         uint32_t old_index = find_remaining(edit, changes[i].member.entity.id);
         if (old_index == SL_NOWHERE ? !add_member(edit, &changes[i])
                                     : !change_member(edit, old_index, &changes[i])) {
-            return sl_blame(edit->draft->context, "upsert", i);
+            return sl_blame(edit->update->context, "upsert", i);
         }
     }
     return true;
 }
 
-bool sl_draft_members(sl_draft *draft)
+bool sl_apply_entity_edits(sl_update *update)
 {
-    sl_context *context = draft->context;
-    const sl_tick *tick = draft->tick;
-    member_editor edit = {.draft = draft, .old = draft->before->roster};
+    sl_context *context = update->context;
+    const sl_tick *tick = update->tick;
+    member_editor edit = {.update = update, .old = update->before->table};
     if (!mark_removed(&edit, tick->remove) ||
         !count_added(&edit, tick->upsert, tick->upsert_count)) {
         return false;
     }
-    draft->world = sl_world_allocate(context, sl_meter_of(edit.old), final_count(&edit));
-    draft->arrivals = sl_allocate_zeroed(context, &context->scratch, final_count(&edit), 1);
-    if (!draft->world || !draft->arrivals || !copy_entities(&edit) ||
+    update->world = sl_world_allocate(context, sl_meter_of(edit.old), final_count(&edit));
+    update->transitions = sl_allocate_zeroed(context, &context->scratch, final_count(&edit), 1);
+    if (!update->world || !update->transitions || !copy_entities(&edit) ||
         !upsert(&edit, tick->upsert, tick->upsert_count)) {
         return false;
     }
-    if (edit.roster) {
-        return sl_roster_seal(context, edit.roster);
+    if (edit.table) {
+        return sl_entity_table_index(context, edit.table);
     }
-    draft->world->roster = sl_block_retain(edit.old);
+    update->world->table = sl_shared_retain(edit.old);
     return true;
 }
 
-uint32_t sl_draft_find(const sl_draft *draft, sl_id id, const char *list, size_t index)
+uint32_t sl_require_entity(const sl_update *update, sl_id id, const char *list, size_t index)
 {
-    uint32_t found = sl_id_table_find(&draft->world->roster->ids, id);
+    uint32_t found = sl_id_table_find(&update->world->table->ids, id);
     if (found == SL_NOWHERE) {
-        sl_fail(draft->context, SL_NOT_FOUND,
+        sl_fail(update->context, SL_NOT_FOUND,
                 "the world has no entity with the id %s; add it with upsert first",
                 sl_label(id).text);
-        sl_blame(draft->context, list, index);
+        sl_blame(update->context, list, index);
     }
     return found;
 }
@@ -244,15 +244,15 @@ static bool place_row(sl_context *context, const sl_placement *place, size_t row
            sl_check_vector(context, "velocity", entity->velocity);
 }
 
-bool sl_draft_place(const sl_draft *draft)
+bool sl_apply_placement(const sl_update *update)
 {
-    const sl_placement *place = &draft->tick->place;
+    const sl_placement *place = &update->tick->place;
     for (size_t row = 0; row < place->ids.count; row++) {
-        uint32_t index = sl_draft_find(draft, place->ids.items[row], "place", row);
+        uint32_t index = sl_require_entity(update, place->ids.items[row], "place", row);
         if (index == SL_NOWHERE ||
-            !place_row(draft->context, place, row, &draft->world->entities[index])) {
-            return sl_blame(draft->context, "place", row);
+            !place_row(update->context, place, row, &update->world->entities[index])) {
+            return sl_blame(update->context, "place", row);
         }
     }
-    return sl_spend(draft->context, 4 * place->ids.count);
+    return sl_spend(update->context, 4 * place->ids.count);
 }

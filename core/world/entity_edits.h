@@ -4,12 +4,12 @@
 
 #include "world/state.h"
 
-/* Makes the draft's world, with its roster and entities, from `remove` and `upsert`. */
-bool sl_draft_members(sl_draft *draft);
+/* Makes the update's world, with its table and entities, from `remove` and `upsert`. */
+bool sl_apply_entity_edits(sl_update *update);
 
-bool sl_draft_place(const sl_draft *draft);
+bool sl_apply_placement(const sl_update *update);
 
 /* Needs the world's overlay. The movements live in the context; NULL fails the call. */
-const sl_movement *sl_draft_slide(sl_draft *draft);
+const sl_movement *sl_apply_slides(sl_update *update);
 
 #endif

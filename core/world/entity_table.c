@@ -1,115 +1,117 @@
-#include "world/roster.h"
+#include "world/entity_table.h"
 
-static void release_traits(void *block)
+static void release_configs(void *block)
 {
-    const sl_roster *roster = block;
-    for (uint32_t i = 0; i < roster->count; i++) {
-        sl_block_release(roster->entries[i].traits);
+    const sl_entity_table *table = block;
+    for (uint32_t i = 0; i < table->count; i++) {
+        sl_shared_release(table->rows[i].config);
     }
 }
 
-sl_roster *sl_roster_create(sl_context *context, sl_meter *meter, size_t capacity,
-                            uint64_t next_serial)
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter *meter, size_t capacity,
+                                        uint64_t next_serial)
 {
     if (!sl_spend(context, 8 * capacity)) {
         return NULL;
     }
-    size_t room = sl_room_for(capacity, sizeof(sl_entry));
-    sl_roster *roster = sl_block_create(context, meter, sizeof *roster, room, release_traits);
-    if (!roster) {
+    size_t room = sl_room_for(capacity, sizeof(sl_entity_row));
+    sl_entity_table *table = sl_shared_create(context, meter, sizeof *table, room, release_configs);
+    if (!table) {
         return NULL;
     }
-    roster->next_serial = next_serial;
-    roster->entries = sl_allocate(context, &roster->block.arena, capacity, sizeof(sl_entry));
-    if (!roster->entries) {
-        sl_block_release(roster);
+    table->next_serial = next_serial;
+    table->rows = sl_allocate(context, &table->shared.arena, capacity, sizeof(sl_entity_row));
+    if (!table->rows) {
+        sl_shared_release(table);
         return NULL;
     }
-    return roster;
+    return table;
 }
 
-void sl_roster_carry(sl_roster *roster, const sl_entry *entry)
+void sl_entity_table_append(sl_entity_table *table, const sl_entity_row *row)
 {
-    sl_block_retain(entry->traits);
-    roster->entries[roster->count++] = *entry;
+    sl_shared_retain(row->config);
+    table->rows[table->count++] = *row;
 }
 
-bool sl_roster_set(sl_context *context, sl_roster *roster, uint32_t index, const sl_member *member)
+bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t index,
+                         const sl_member *member)
 {
-    const sl_traits *traits = sl_traits_create(context, sl_meter_of(roster), member);
-    if (!traits) {
+    const sl_entity_config *config = sl_entity_config_create(context, sl_meter_of(table), member);
+    if (!config) {
         return false;
     }
-    if (index == roster->count) {
-        roster->entries[roster->count++] = (sl_entry){.serial = roster->next_serial++};
+    if (index == table->count) {
+        table->rows[table->count++] = (sl_entity_row){.serial = table->next_serial++};
     }
-    sl_entry *entry = &roster->entries[index];
-    sl_block_release(entry->traits);
-    entry->traits = traits;
-    entry->id = traits->member.entity.id;
+    sl_entity_row *row = &table->rows[index];
+    sl_shared_release(row->config);
+    row->config = config;
+    row->id = config->member.entity.id;
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        entry->senses[kind] = traits->member.senses[kind];
+        row->senses[kind] = config->member.senses[kind];
     }
     return true;
 }
 
 /* `firsts` has each member's earliest teammate, and is used up. */
-static void link_teams(sl_roster *roster, const sl_id *team_of, uint32_t *firsts, sl_team *teams)
+static void link_teams(sl_entity_table *table, const sl_id *team_of, uint32_t *firsts,
+                       sl_team *teams)
 {
     uint32_t *lasts = firsts; /* a first member's place is free once it has been read */
-    for (uint32_t i = 0; i < roster->count; i++) {
-        sl_entry *entry = &roster->entries[i];
+    for (uint32_t i = 0; i < table->count; i++) {
+        sl_entity_row *row = &table->rows[i];
         uint32_t first = firsts[i];
-        entry->team = entry->next_teammate = SL_NOWHERE;
+        row->team = row->next_teammate = SL_NOWHERE;
         if (first == i) {
-            entry->team = roster->team_count++;
-            teams[entry->team] = (sl_team){team_of[i], i};
+            row->team = table->team_count++;
+            teams[row->team] = (sl_team){team_of[i], i};
         } else if (first != SL_NOWHERE) {
-            entry->team = roster->entries[first].team;
-            roster->entries[lasts[first]].next_teammate = i;
+            row->team = table->rows[first].team;
+            table->rows[lasts[first]].next_teammate = i;
             lasts[first] = i;
         }
     }
 }
 
-static bool form_teams(sl_context *context, sl_roster *roster, const sl_id *team_of)
+static bool form_teams(sl_context *context, sl_entity_table *table, const sl_id *team_of)
 {
-    uint32_t *firsts = sl_id_firsts(context, team_of, roster->count);
+    uint32_t *firsts = sl_id_firsts(context, team_of, table->count);
     if (!firsts) {
         return false;
     }
     size_t count = 0;
-    for (uint32_t i = 0; i < roster->count; i++) {
+    for (uint32_t i = 0; i < table->count; i++) {
         count += firsts[i] == i;
     }
-    sl_arena *arena = &roster->block.arena;
+    sl_arena *arena = &table->shared.arena;
     sl_team *teams = sl_allocate(context, arena, count, sizeof *teams);
     if (!teams) {
         return false;
     }
-    link_teams(roster, team_of, firsts, teams);
-    roster->teams = teams;
-    return sl_id_table_build(context, arena, &roster->team_ids, teams, count, sizeof *teams,
+    link_teams(table, team_of, firsts, teams);
+    table->teams = teams;
+    return sl_id_table_build(context, arena, &table->team_ids, teams, count, sizeof *teams,
                              "teams");
 }
 
-bool sl_roster_seal(sl_context *context, sl_roster *roster)
+bool sl_entity_table_index(sl_context *context, sl_entity_table *table)
 {
-    sl_id *team_of = SL_SCRATCH(context, sl_id, roster->count);
+    sl_id *team_of = SL_SCRATCH(context, sl_id, table->count);
     if (!team_of) {
         return false;
     }
-    for (uint32_t i = 0; i < roster->count; i++) {
-        const sl_traits *traits = roster->entries[i].traits;
-        team_of[i] = traits->member.entity.team;
-        roster->trait_bytes += sl_block_bytes(traits);
+    for (uint32_t i = 0; i < table->count; i++) {
+        const sl_entity_config *config = table->rows[i].config;
+        team_of[i] = config->member.entity.team;
+        table->config_bytes += sl_shared_bytes(config);
         for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-            const sl_sense *sense = traits->member.senses[kind];
-            roster->sense_counts[kind] += sense != NULL;
-            roster->has_linger |= sense && sense->linger > 0;
+            const sl_sense *sense = config->member.senses[kind];
+            table->sense_counts[kind] += sense != NULL;
+            table->has_linger |= sense && sense->linger > 0;
         }
     }
-    return form_teams(context, roster, team_of) &&
-           sl_id_table_build(context, &roster->block.arena, &roster->ids, roster->entries,
-                             roster->count, sizeof(sl_entry), "entities");
+    return form_teams(context, table, team_of) &&
+           sl_id_table_build(context, &table->shared.arena, &table->ids, table->rows, table->count,
+                             sizeof(sl_entity_row), "entities");
 }

@@ -1,51 +1,52 @@
-/* Who is in a world, and on which team. Ticks that only move things share one roster. */
-#ifndef SL_WORLD_ROSTER_H
-#define SL_WORLD_ROSTER_H
+/* Who is in a world, and on which team. Ticks that only move things share one table. */
+#ifndef SL_WORLD_ENTITY_TABLE_H
+#define SL_WORLD_ENTITY_TABLE_H
 
 #include "base/id_table.h"
 #include "world/entity_config.h"
 
-typedef struct sl_entry {
+typedef struct sl_entity_row {
     sl_id id;
-    const sl_traits *traits;
-    uint64_t serial;                        /* rises along the roster, and is never given again */
+    const sl_entity_config *config;
+    uint64_t serial;                        /* rises along the table, and is never given again */
     uint32_t team;                          /* or SL_NOWHERE */
     uint32_t next_teammate;                 /* or SL_NOWHERE */
-    const sl_sense *senses[SL_SENSE_KINDS]; /* the traits', where a tick finds them sooner */
-} sl_entry;
+    const sl_sense *senses[SL_SENSE_KINDS]; /* the config', where a tick finds them sooner */
+} sl_entity_row;
 
 typedef struct sl_team {
     sl_id id;
-    uint32_t first_member;
+    uint32_t first_entity;
 } sl_team;
 
-typedef struct sl_roster {
-    sl_block block;
-    sl_entry *entries;
+typedef struct sl_entity_table {
+    sl_shared shared;
+    sl_entity_row *rows;
     uint32_t count;
     uint64_t next_serial;
 
-    /* Filled in by sl_roster_seal. */
+    /* Filled in by sl_entity_table_index. */
     sl_id_table ids;
     const sl_team *teams; /* in the order of their first members */
     uint32_t team_count;
     sl_id_table team_ids;
     uint32_t sense_counts[SL_SENSE_KINDS];
     bool has_linger;
-    size_t trait_bytes;
-} sl_roster;
+    size_t config_bytes;
+} sl_entity_table;
 
-/* Empty, with room for `capacity` entries. NULL fails the call. */
-sl_roster *sl_roster_create(sl_context *context, sl_meter *meter, size_t capacity,
-                            uint64_t next_serial);
+/* Empty, with room for `capacity` rows. NULL fails the call. */
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter *meter, size_t capacity,
+                                        uint64_t next_serial);
 
-/* Appends an entry of an earlier roster. */
-void sl_roster_carry(sl_roster *roster, const sl_entry *entry);
+/* Appends an row of an earlier table. */
+void sl_entity_table_append(sl_entity_table *table, const sl_entity_row *row);
 
-/* Gives the entry new traits, or with an index of `count` appends a new member. */
-bool sl_roster_set(sl_context *context, sl_roster *roster, uint32_t index, const sl_member *member);
+/* Gives the row new config, or with an index of `count` appends a new member. */
+bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t index,
+                         const sl_member *member);
 
-/* Indexes the entries, after which the roster never changes. */
-bool sl_roster_seal(sl_context *context, sl_roster *roster);
+/* Indexes the rows, after which the table never changes. */
+bool sl_entity_table_index(sl_context *context, sl_entity_table *table);
 
 #endif

@@ -7,18 +7,18 @@
 
 #include "world/state.h"
 
-typedef struct sl_page_member {
+typedef struct sl_page_entry {
     uint64_t serial;
-    const sl_traits *traits;
-} sl_page_member;
+    const sl_entity_config *config;
+} sl_page_entry;
 
 /* Who is on a page. This changes less often than their poses, so it is shared apart from them. */
-typedef struct sl_member_page {
-    sl_block block;
-    sl_page_member *items;
+typedef struct sl_config_page {
+    sl_shared shared;
+    sl_page_entry *items;
     uint32_t count;
     double reach; /* of the largest shape, from its position */
-} sl_member_page;
+} sl_config_page;
 
 typedef struct sl_pose {
     sl_vec velocity;
@@ -27,14 +27,14 @@ typedef struct sl_pose {
 } sl_pose;
 
 typedef struct sl_page {
-    sl_block block;
-    const sl_member_page *members;
+    sl_shared shared;
+    const sl_config_page *members;
     sl_vec *positions; /* apart from the poses, because a search reads only these */
     sl_pose *poses;
 } sl_page;
 
 struct sl_frame {
-    sl_block block;
+    sl_shared shared;
     double time;
     const sl_overlay *overlay;
     const sl_page **pages;
@@ -43,11 +43,12 @@ struct sl_frame {
      * jumps aside. */
     double *steps;
     size_t own_bytes;   /* of the frame and its pages */
-    size_t total_bytes; /* with the walls and traits that it holds */
+    size_t total_bytes; /* with the walls and config that it holds */
     size_t new_bytes;   /* the part of the total that the frame before does not hold */
 };
 
-/* The frame of the draft's world. In a new world's draft, `before` is NULL. NULL fails the call. */
-const sl_frame *sl_frame_create(const sl_draft *draft);
+/* The frame of the update's world. In a new world's update, `before` is NULL. NULL fails the call.
+ */
+const sl_frame *sl_frame_create(const sl_update *update);
 
 #endif

@@ -8,7 +8,7 @@ enum { MAX_FRAMES = 16384 };
 void sl_history_release(sl_history *history)
 {
     for (size_t i = 0; i < history->count; i++) {
-        sl_block_release(history->entries[i].frame);
+        sl_shared_release(history->entries[i].frame);
     }
 }
 
@@ -36,15 +36,15 @@ static bool keep_newest(sl_context *context, sl_world *world, const sl_history_e
         first--;
         bytes += bytes_freed(&entries[first]);
     }
-    history->entries =
-        sl_duplicate(context, &world->block.arena, &entries[first], count - first, sizeof *entries);
+    history->entries = sl_duplicate(context, &world->shared.arena, &entries[first], count - first,
+                                    sizeof *entries);
     if (!history->entries || !sl_spend(context, 2 * (count - first))) {
         return false;
     }
     history->count = count - first;
     history->past_bytes = bytes;
     for (size_t i = 0; i < history->count; i++) {
-        sl_block_retain(history->entries[i].frame);
+        sl_shared_retain(history->entries[i].frame);
     }
     return true;
 }
@@ -72,17 +72,17 @@ static bool append(sl_context *context, sl_world *world, const sl_history *past,
     return keep_newest(context, world, entries, count, max_bytes);
 }
 
-static bool record(const sl_draft *draft, const sl_history *past)
+static bool record(const sl_update *update, const sl_history *past)
 {
-    sl_history *history = &draft->world->history;
+    sl_history *history = &update->world->history;
     history->seconds = past->seconds;
     history->max_bytes = past->max_bytes;
     if (history->seconds == 0) {
         return true;
     }
-    const sl_frame *frame = sl_frame_create(draft);
-    bool recorded = frame && append(draft->context, draft->world, past, frame);
-    sl_block_release(frame);
+    const sl_frame *frame = sl_frame_create(update);
+    bool recorded = frame && append(update->context, update->world, past, frame);
+    sl_shared_release(frame);
     return recorded;
 }
 
@@ -90,12 +90,12 @@ bool sl_history_begin(sl_context *context, sl_world *world, const sl_world_setup
 {
     sl_history none = {.seconds = setup->history,
                        .max_bytes = setup->history_bytes > 0 ? setup->history_bytes : SIZE_MAX};
-    return record(&(sl_draft){.context = context, .world = world}, &none);
+    return record(&(sl_update){.context = context, .world = world}, &none);
 }
 
-bool sl_history_continue(const sl_draft *draft)
+bool sl_history_continue(const sl_update *update)
 {
-    return record(draft, &draft->before->history);
+    return record(update, &update->before->history);
 }
 
 bool sl_history_trim(sl_context *context, sl_world *copy, const sl_history *original, size_t bytes)

@@ -6,7 +6,7 @@
 
 /* These add the world's own frame, so they come last, when nothing more will change. */
 bool sl_history_begin(sl_context *context, sl_world *world, const sl_world_setup *setup);
-bool sl_history_continue(const sl_draft *draft);
+bool sl_history_continue(const sl_update *update);
 
 /* Gives a copy of a world the newest frames of the original's history that fit in `bytes`. */
 bool sl_history_trim(sl_context *context, sl_world *copy, const sl_history *original, size_t bytes);

@@ -11,20 +11,20 @@ enum {
     RANK_LIMIT = 1 << 30,
 };
 
-typedef struct walls_block {
-    sl_block block;
+typedef struct shared_walls {
+    sl_shared shared;
     sl_wall_set set;
-} walls_block;
+} shared_walls;
 
-typedef struct hidden_block {
-    sl_block block;
+typedef struct shared_bits {
+    sl_shared shared;
     uint64_t *bits;
-} hidden_block;
+} shared_bits;
 
 static void release_group(const sl_group_storage *storage)
 {
-    sl_block_release(storage->walls_block);
-    sl_block_release(storage->hidden_block);
+    sl_shared_release(storage->shared_walls);
+    sl_shared_release(storage->shared_bits);
 }
 
 static void release_parts(void *block)
@@ -44,17 +44,17 @@ static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *
     overlay->groups[index] =
         (sl_wall_group){.set = set, .first_slot = overlay->scene.slot_count, .ranks = ranks};
     overlay->storage[index] = (sl_group_storage){
-        .walls_block = block, .live_walls = set->count, .live_edges = set->grid.edges.count};
+        .shared_walls = block, .live_walls = set->count, .live_edges = set->grid.edges.count};
     overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
 }
 
-static walls_block *index_walls(sl_context *context, sl_meter *meter, const sl_wall *walls,
-                                size_t count, uint32_t first_slot)
+static shared_walls *index_walls(sl_context *context, sl_meter *meter, const sl_wall *walls,
+                                 size_t count, uint32_t first_slot)
 {
-    walls_block *block = sl_block_create(context, meter, sizeof *block, 0, NULL);
-    if (block && !sl_wall_set_build(context, &block->block.arena, &block->set, walls, count,
+    shared_walls *block = sl_shared_create(context, meter, sizeof *block, 0, NULL);
+    if (block && !sl_wall_set_build(context, &block->shared.arena, &block->set, walls, count,
                                     first_slot, true)) {
-        sl_block_release(block);
+        sl_shared_release(block);
         return NULL;
     }
     return block;
@@ -63,7 +63,7 @@ static walls_block *index_walls(sl_context *context, sl_meter *meter, const sl_w
 sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map,
                                const sl_wall *walls, size_t count)
 {
-    sl_overlay *overlay = sl_block_create(context, meter, sizeof *overlay, 0, release_parts);
+    sl_overlay *overlay = sl_shared_create(context, meter, sizeof *overlay, 0, release_parts);
     if (!overlay) {
         return NULL;
     }
@@ -71,9 +71,9 @@ sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map
     if (map || count == 0) {
         push_group(overlay, map ? &map->set : &SL_NO_WALLS, NULL, NULL);
     } else {
-        const walls_block *block = index_walls(context, meter, walls, count, 0);
+        const shared_walls *block = index_walls(context, meter, walls, count, 0);
         if (!block) {
-            sl_block_release(overlay);
+            sl_shared_release(overlay);
             return NULL;
         }
         push_group(overlay, &block->set, block, NULL);
@@ -85,7 +85,7 @@ sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map
 sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay)
 {
     sl_overlay *copy =
-        sl_block_create(context, sl_meter_of(overlay), sizeof *copy, 0, release_parts);
+        sl_shared_create(context, sl_meter_of(overlay), sizeof *copy, 0, release_parts);
     if (!copy) {
         return NULL;
     }
@@ -94,8 +94,8 @@ sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay)
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         copy->groups[i] = overlay->groups[i];
         copy->storage[i] = overlay->storage[i];
-        sl_block_retain(copy->storage[i].walls_block);
-        sl_block_retain(copy->storage[i].hidden_block);
+        sl_shared_retain(copy->storage[i].shared_walls);
+        sl_shared_retain(copy->storage[i].shared_bits);
     }
     copy->scene = sl_scene_of_groups(copy->groups, overlay->scene.group_count);
     return copy;
@@ -106,17 +106,17 @@ static bool copy_hidden_bits(sl_context *context, sl_overlay *overlay, size_t in
 {
     sl_wall_group *group = &overlay->groups[index];
     size_t words = ((size_t)group->set->count + 63) / 64;
-    hidden_block *block = sl_block_create(context, sl_meter_of(overlay), sizeof *block,
+    shared_bits *block = sl_shared_create(context, sl_meter_of(overlay), sizeof *block,
                                           sl_room_for(words, sizeof(uint64_t)), NULL);
     if (!block) {
         return false;
     }
-    sl_arena *arena = &block->block.arena;
+    sl_arena *arena = &block->shared.arena;
     block->bits = group->hidden
                       ? sl_duplicate(context, arena, group->hidden, words, sizeof(uint64_t))
                       : sl_allocate_zeroed(context, arena, words, sizeof(uint64_t));
-    sl_block_release(overlay->storage[index].hidden_block);
-    overlay->storage[index].hidden_block = block;
+    sl_shared_release(overlay->storage[index].shared_bits);
+    overlay->storage[index].shared_bits = block;
     group->hidden = block->bits;
     overlay->scene.has_hidden_walls = true;
     return sl_spend(context, words / 8);
@@ -128,12 +128,12 @@ bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *or
     const sl_wall_group *group = sl_group_of_slot(&copy->scene, slot);
     size_t index = (size_t)(group - copy->groups);
     sl_group_storage *storage = &copy->storage[index];
-    if (storage->hidden_block == original->storage[index].hidden_block &&
+    if (storage->shared_bits == original->storage[index].shared_bits &&
         !copy_hidden_bits(context, copy, index)) {
         return false;
     }
     uint32_t wall = slot - group->first_slot;
-    uint64_t *word = &((const hidden_block *)storage->hidden_block)->bits[wall / 64];
+    uint64_t *word = &((const shared_bits *)storage->shared_bits)->bits[wall / 64];
     uint64_t bit = UINT64_C(1) << (wall % 64);
     size_t edges = sl_shape_edge_count(&group->set->walls[wall].shape);
     if (is_hidden) {
@@ -153,8 +153,8 @@ static void drop_unused_hidden_bits(sl_overlay *overlay)
 {
     sl_group_storage *base = &overlay->storage[0];
     if (base->live_walls == overlay->groups[0].set->count) {
-        sl_block_release(base->hidden_block);
-        base->hidden_block = NULL;
+        sl_shared_release(base->shared_bits);
+        base->shared_bits = NULL;
         overlay->groups[0].hidden = NULL;
     }
 }
@@ -237,12 +237,12 @@ static bool push_ranked_group(sl_context *context, sl_overlay *overlay, sl_ranke
     for (size_t i = 0; i < ranked.count; i++) {
         walls[i] = *ranked.items[i].wall;
     }
-    walls_block *block =
+    shared_walls *block =
         index_walls(context, sl_meter_of(overlay), walls, ranked.count, overlay->scene.slot_count);
     uint32_t *ranks =
-        block ? sl_allocate(context, &block->block.arena, ranked.count, sizeof *ranks) : NULL;
+        block ? sl_allocate(context, &block->shared.arena, ranked.count, sizeof *ranks) : NULL;
     if (!ranks) {
-        sl_block_release(block);
+        sl_shared_release(block);
         return false;
     }
     for (size_t i = 0; i < ranked.count; i++) {
@@ -300,13 +300,13 @@ size_t sl_overlay_own_edge_count(const sl_overlay *overlay)
 
 size_t sl_overlay_bytes(const sl_overlay *overlay, const sl_overlay *other)
 {
-    size_t bytes = overlay == other ? 0 : sl_block_bytes(overlay);
+    size_t bytes = overlay == other ? 0 : sl_shared_bytes(overlay);
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         const sl_group_storage *own = &overlay->storage[i];
         sl_group_storage shared =
             other && i < other->scene.group_count ? other->storage[i] : (sl_group_storage){0};
-        bytes += own->walls_block == shared.walls_block ? 0 : sl_block_bytes(own->walls_block);
-        bytes += own->hidden_block == shared.hidden_block ? 0 : sl_block_bytes(own->hidden_block);
+        bytes += own->shared_walls == shared.shared_walls ? 0 : sl_shared_bytes(own->shared_walls);
+        bytes += own->shared_bits == shared.shared_bits ? 0 : sl_shared_bytes(own->shared_bits);
     }
     return bytes;
 }

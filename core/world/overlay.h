@@ -13,17 +13,17 @@
 #include <sightline/world.h>
 
 #include "scene/scene.h"
-#include "world/block.h"
+#include "world/shared.h"
 
 /* What holds one group's memory, and how much of the group is not hidden. */
 typedef struct sl_group_storage {
-    const void *walls_block;  /* NULL for a map or an empty base */
-    const void *hidden_block; /* NULL if no wall is hidden */
+    const void *shared_walls; /* NULL for a map or an empty base */
+    const void *shared_bits;  /* NULL if no wall is hidden */
     size_t live_walls, live_edges;
 } sl_group_storage;
 
 typedef struct sl_overlay {
-    sl_block block;
+    sl_shared shared;
     sl_map *map;                              /* or NULL */
     sl_wall_group groups[SL_MAX_WALL_GROUPS]; /* the first is the base */
     sl_group_storage storage[SL_MAX_WALL_GROUPS];

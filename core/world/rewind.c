@@ -66,7 +66,7 @@ static const sl_page *find_later(moment *when, uint64_t serial)
 {
     for (; when->later_page < when->later->page_count; when->later_page++, when->later_item = 0) {
         const sl_page *page = when->later->pages[when->later_page];
-        const sl_member_page *members = page->members;
+        const sl_config_page *members = page->members;
         if (members->items[members->count - 1].serial >= serial) {
             while (members->items[when->later_item].serial < serial) {
                 when->later_item++;
@@ -80,8 +80,8 @@ static const sl_page *find_later(moment *when, uint64_t serial)
 /* The member as it was in the earlier frame, part of the way to where the later frame has it. */
 static sl_entity interpolate(moment *when, member_place place)
 {
-    const sl_page_member *member = &place.page->members->items[place.item];
-    sl_entity entity = member->traits->member.entity;
+    const sl_page_entry *member = &place.page->members->items[place.item];
+    sl_entity entity = member->config->member.entity;
     entity.position = place.page->positions[place.item];
     entity.velocity = place.page->poses[place.item].velocity;
     entity.angle = place.page->poses[place.item].angle;
@@ -194,9 +194,9 @@ sl_status sl_world_rewind(sl_context *context, const sl_world *world, double *ti
 
 static bool search_for_id(sl_context *context, const sl_page *page, sl_id id, member_place *place)
 {
-    const sl_member_page *members = page->members;
+    const sl_config_page *members = page->members;
     for (uint32_t i = 0; i < members->count && sl_spend(context, 1); i++) {
-        if (sl_id_equal(members->items[i].traits->member.entity.id, id)) {
+        if (sl_id_equal(members->items[i].config->member.entity.id, id)) {
             *place = (member_place){page, i};
             return true;
         }
@@ -220,13 +220,13 @@ static const sl_page *page_of_serial(const sl_frame *frame, uint64_t serial)
 }
 
 /* A member who is still in the world leads straight to the right page. Others need a search. */
-static bool find_member(sl_context *context, const sl_roster *roster, const sl_frame *frame,
+static bool find_member(sl_context *context, const sl_entity_table *table, const sl_frame *frame,
                         sl_id id, member_place *place)
 {
-    uint32_t index = sl_id_table_find(&roster->ids, id);
+    uint32_t index = sl_id_table_find(&table->ids, id);
     bool found =
         index != SL_NOWHERE && frame->page_count > 0 &&
-        search_for_id(context, page_of_serial(frame, roster->entries[index].serial), id, place);
+        search_for_id(context, page_of_serial(frame, table->rows[index].serial), id, place);
     for (size_t i = 0; !found && i < frame->page_count; i++) {
         found = search_for_id(context, frame->pages[i], id, place);
     }
@@ -237,7 +237,7 @@ static const sl_entity *entity_at(sl_context *context, const sl_world *world, do
 {
     moment when = moment_at(&world->history, time);
     member_place place;
-    if (!find_member(context, world->roster, when.earlier, id, &place)) {
+    if (!find_member(context, world->table, when.earlier, id, &place)) {
         return NULL;
     }
     sl_entity entity = interpolate(&when, place);

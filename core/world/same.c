@@ -45,7 +45,7 @@ static bool same_bytes(sl_bytes first, sl_bytes second)
            (first.size == 0 || memcmp(first.data, second.data, first.size) == 0);
 }
 
-bool sl_same_wall(const sl_wall *first, const sl_wall *second)
+bool sl_wall_equal(const sl_wall *first, const sl_wall *second)
 {
     return same_id(first->id, second->id) && first->open == second->open &&
            first->blocks == second->blocks && first->one_way == second->one_way &&

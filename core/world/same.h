@@ -5,7 +5,7 @@
 
 #include <sightline/world.h>
 
-bool sl_same_wall(const sl_wall *first, const sl_wall *second);
+bool sl_wall_equal(const sl_wall *first, const sl_wall *second);
 
 /* Compares all but the id and the pose: position, velocity, angle and facing. */
 bool sl_same_traits(const sl_member *first, const sl_member *second);

@@ -16,12 +16,12 @@ typedef struct owner {
 typedef SL_LIST(owner) owner_list;
 
 typedef struct sensing {
-    const sl_draft *draft;
+    const sl_update *update;
     sl_sense_kind kind;
     sl_sets *sets;
     owner_list owners;
     sl_entity_grid paths; /* for sensors */
-    sl_set *passers;      /* likewise */
+    sl_set *crossings;    /* likewise */
     uint64_t allowance;
     atomic_uint_least64_t spent;
     size_t memory_limit; /* for the arenas of all the tasks together */
@@ -33,7 +33,7 @@ typedef struct sensing {
 /* One owner's set in the making. */
 typedef struct finding {
     sl_context *context;
-    const sl_draft *draft;
+    const sl_update *update;
     const sl_entity *owner;
     const sl_sense *sense;
     sl_selector selector;
@@ -52,19 +52,19 @@ typedef SL_LIST(straggler) stragglers;
 static stragglers find_stragglers(finding *find, sl_set before)
 {
     sl_context *context = find->context;
-    const sl_draft *draft = find->draft;
+    const sl_update *update = find->update;
     stragglers missing = {0};
     sl_set sensed = {.items = find->found.items, .count = (uint32_t)find->found.count};
     if (!sl_spend(context, before.count) ||
-        !sl_visit_set(context, sensed, draft->world->roster->count)) {
+        !sl_visit_set(context, sensed, update->world->table->count)) {
         return missing;
     }
     for (uint32_t i = 0; i < before.count; i++) {
-        uint32_t index = sl_later_index(draft, before.items[i]);
-        if (index != SL_NOWHERE && draft->arrivals[index] != SL_ADDED &&
+        uint32_t index = sl_new_index(update, before.items[i]);
+        if (index != SL_NOWHERE && update->transitions[index] != SL_ADDED &&
             !sl_was_visited(context, index) && sl_selects_index(context, &find->selector, index)) {
             double lost_time = before.lost_times ? before.lost_times[i] : INFINITY;
-            SL_PUSH(context, &missing, (straggler){index, sl_min(lost_time, draft->world->time)});
+            SL_PUSH(context, &missing, (straggler){index, sl_min(lost_time, update->world->time)});
         }
     }
     return missing;
@@ -73,7 +73,7 @@ static stragglers find_stragglers(finding *find, sl_set before)
 /* Moves those that are still seen at the longer range from `missing` to the set. */
 static void hold_in_sight(finding *find, stragglers *missing)
 {
-    const sl_world *world = find->draft->world;
+    const sl_world *world = find->update->world;
     sl_entity observer = *find->owner;
     observer.range = find->sense->range;
     sl_eye eye = sl_open_eye(find->context, &world->scene, &observer);
@@ -93,15 +93,15 @@ static void hold_stragglers(finding *find, sl_sense_kind kind, uint32_t index)
 {
     const sl_sense *sense = find->sense;
     bool sees_further = kind == SL_WATCH && sense->has_range && sense->range > find->owner->range;
-    if ((!sees_further && sense->linger == 0) || find->draft->arrivals[index] == SL_ADDED) {
+    if ((!sees_further && sense->linger == 0) || find->update->transitions[index] == SL_ADDED) {
         return;
     }
-    stragglers missing = find_stragglers(find, sl_earlier_set(find->draft, kind, index));
+    stragglers missing = find_stragglers(find, sl_old_set(find->update, kind, index));
     if (sees_further && missing.count > 0) {
         hold_in_sight(find, &missing);
     }
     for (size_t i = 0; i < missing.count; i++) {
-        if (find->draft->world->time - missing.items[i].lost_time < sense->linger) {
+        if (find->update->world->time - missing.items[i].lost_time < sense->linger) {
             SL_PUSH(find->context, &find->found, missing.items[i].index);
             SL_PUSH(find->context, &find->lost_times, missing.items[i].lost_time);
         }
@@ -133,11 +133,11 @@ static sl_set keep_finding(const finding *find, sl_arena *arena)
 static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *arena)
 {
     uint32_t index = one.index;
-    const sl_draft *draft = job->draft;
-    const sl_scene *scene = &draft->world->scene;
+    const sl_update *update = job->update;
+    const sl_scene *scene = &update->world->scene;
     finding find = {.context = context,
-                    .draft = draft,
-                    .owner = &draft->world->entities[index],
+                    .update = update,
+                    .owner = &update->world->entities[index],
                     .sense = one.sense};
     find.selector = sl_select(context, scene->entities, &find.sense->filter);
     if (job->kind == SL_WATCH) {
@@ -147,25 +147,25 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
         find.found = sl_find_relevant(context, scene, find.owner, find.sense, &find.selector);
     } else {
         find.found = sl_find_overlapping(context, scene, find.owner, &find.selector);
-        sl_indices passers =
-            sl_find_passers(context, draft, &job->paths, index, &find.selector, find.found);
-        job->passers[index] = keep_indices(context, arena, passers);
+        sl_indices crossings =
+            sl_find_crossings(context, update, &job->paths, index, &find.selector, find.found);
+        job->crossings[index] = keep_indices(context, arena, crossings);
     }
     if (job->kind != SL_SENSOR) {
         hold_stragglers(&find, job->kind, index);
     }
-    job->sets->of_members[index] = keep_finding(&find, arena);
+    job->sets->of_entities[index] = keep_finding(&find, arena);
 }
 
 /* Owners come in no order in memory, so each is asked for while the one before it is worked out. */
 SL_PREFETCHER prefetch_owner(const sensing *job, owner one)
 {
-    const sl_entity *entity = &job->draft->world->entities[one.index];
+    const sl_entity *entity = &job->update->world->entities[one.index];
     sl_prefetch_bytes(entity, sizeof *entity);
     __builtin_prefetch(&entity->sensor);
     sl_prefetch_bytes(one.sense, sizeof *one.sense);
     __builtin_prefetch(&one.sense->linger);
-    __builtin_prefetch(&job->sets->of_members[one.index], 1);
+    __builtin_prefetch(&job->sets->of_entities[one.index], 1);
 }
 
 /* Whether the work runs out depends only on the sum over all tasks, not on their order in time. */
@@ -196,8 +196,8 @@ static void run_task(void *subject, size_t task, sl_context *context)
 
 static bool run_tasks(sensing *job)
 {
-    sl_context *context = job->draft->context;
-    const sl_crew *crew = &job->draft->tick->crew;
+    sl_context *context = job->update->context;
+    const sl_crew *crew = &job->update->tick->crew;
     job->allowance = sl_context_work_left(context);
     job->memory_limit = context->memory_limit;
     if (crew->run && job->sets->arena_count > 1) {
@@ -226,7 +226,7 @@ static owner_list list_owners(sl_context *context, const sl_world *world, sl_sen
     if (SL_RESERVE(context, &owners, all.count)) {
         for (size_t i = 0; i < all.count; i++) {
             uint32_t index = all.items[i]->number;
-            const sl_sense *sense = world->roster->entries[index].senses[kind];
+            const sl_sense *sense = world->table->rows[index].senses[kind];
             owners.items[owners.count] = (owner){sense, index};
             owners.count += sense != NULL;
         }
@@ -236,13 +236,13 @@ static owner_list list_owners(sl_context *context, const sl_world *world, sl_sen
 
 static bool prepare(sensing *job)
 {
-    sl_context *context = job->draft->context;
-    sl_world *world = job->draft->world;
-    sl_arena *arena = &world->storage->block.arena;
-    size_t count = world->roster->count;
+    sl_context *context = job->update->context;
+    sl_world *world = job->update->world;
+    sl_arena *arena = &world->storage->shared.arena;
+    size_t count = world->table->count;
     job->owners = list_owners(context, world, job->kind);
     size_t task_count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
-    job->sets->of_members = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
+    job->sets->of_entities = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
     job->sets->arenas = sl_allocate(context, arena, task_count, sizeof(sl_arena));
     if (sl_failed(context) || !job->sets->arenas) {
         return false;
@@ -253,62 +253,62 @@ static bool prepare(sensing *job)
     if (job->kind != SL_SENSOR) {
         return true;
     }
-    job->passers = sl_allocate_zeroed(context, &context->scratch, count, sizeof(sl_set));
-    return job->passers && sl_index_paths(job->draft, &job->paths);
+    job->crossings = sl_allocate_zeroed(context, &context->scratch, count, sizeof(sl_set));
+    return job->crossings && sl_index_paths(job->update, &job->paths);
 }
 
 /* The union of its members' sets, less its members. `gathered` has room for everyone. */
 static sl_set unite(sl_context *context, sl_world *world, const sl_sets *sets, uint32_t team,
                     sl_indices gathered)
 {
-    const sl_entry *entries = world->roster->entries;
+    const sl_entity_row *rows = world->table->rows;
     bool has_set = false;
-    if (!sl_begin_visit(context, world->roster->count)) {
+    if (!sl_begin_visit(context, world->table->count)) {
         return (sl_set){0};
     }
-    for (uint32_t member = world->roster->teams[team].first_member; member != SL_NOWHERE;
-         member = entries[member].next_teammate) {
-        sl_set set = sets->of_members[member];
+    for (uint32_t member = world->table->teams[team].first_entity; member != SL_NOWHERE;
+         member = rows[member].next_teammate) {
+        sl_set set = sets->of_entities[member];
         if (!sl_spend(context, 1 + set.count) || !set.items) {
             continue;
         }
         has_set = true;
         for (uint32_t i = 0; i < set.count; i++) {
-            if (sl_first_visit(context, set.items[i]) && entries[set.items[i]].team != team) {
+            if (sl_first_visit(context, set.items[i]) && rows[set.items[i]].team != team) {
                 gathered.items[gathered.count++] = set.items[i];
             }
         }
     }
-    return has_set ? keep_indices(context, &world->storage->block.arena, gathered) : (sl_set){0};
+    return has_set ? keep_indices(context, &world->storage->shared.arena, gathered) : (sl_set){0};
 }
 
 static bool unite_teams(sl_context *context, sl_world *world, sl_sets *sets)
 {
-    const sl_roster *roster = world->roster;
-    if (roster->team_count == 0) {
+    const sl_entity_table *table = world->table;
+    if (table->team_count == 0) {
         return true;
     }
-    sl_indices gathered = {.items = SL_SCRATCH(context, uint32_t, roster->count)};
+    sl_indices gathered = {.items = SL_SCRATCH(context, uint32_t, table->count)};
     sets->of_teams =
-        sl_allocate(context, &world->storage->block.arena, roster->team_count, sizeof(sl_set));
-    for (uint32_t team = 0; gathered.items && sets->of_teams && team < roster->team_count; team++) {
+        sl_allocate(context, &world->storage->shared.arena, table->team_count, sizeof(sl_set));
+    for (uint32_t team = 0; gathered.items && sets->of_teams && team < table->team_count; team++) {
         sets->of_teams[team] = unite(context, world, sets, team, gathered);
     }
     return !sl_failed(context);
 }
 
-bool sl_draft_sense(const sl_draft *draft, sl_sense_kind kind, const sl_set **passers)
+bool sl_update_sets(const sl_update *update, sl_sense_kind kind, const sl_set **crossings)
 {
-    if (draft->world->roster->sense_counts[kind] == 0) {
+    if (update->world->table->sense_counts[kind] == 0) {
         return true;
     }
-    sensing job = {.draft = draft,
+    sensing job = {.update = update,
                    .kind = kind,
-                   .sets = &draft->world->storage->sets[kind],
+                   .sets = &update->world->storage->sets[kind],
                    .has_failed = ATOMIC_FLAG_INIT};
     if (!prepare(&job) || !run_tasks(&job)) {
         return false;
     }
-    *passers = job.passers;
-    return kind == SL_SENSOR || unite_teams(draft->context, draft->world, job.sets);
+    *crossings = job.crossings;
+    return kind == SL_SENSOR || unite_teams(update->context, update->world, job.sets);
 }

@@ -25,20 +25,20 @@ typedef struct mover {
 } mover;
 
 /* One that is new or has jumped has a path only if it then slides. */
-static bool has_path(const sl_draft *draft, uint32_t index)
+static bool has_path(const sl_update *update, uint32_t index)
 {
-    return draft->arrivals[index] == SL_MOVED ||
-           (draft->slide_starts &&
-            !sl_vec_equal(draft->slide_starts[index], draft->world->entities[index].position));
+    return update->transitions[index] == SL_MOVED ||
+           (update->slide_starts &&
+            !sl_vec_equal(update->slide_starts[index], update->world->entities[index].position));
 }
 
 /* The member must have a path. */
-static mover mover_at(const sl_draft *draft, uint32_t index)
+static mover mover_at(const sl_update *update, uint32_t index)
 {
-    sl_vec start = draft->arrivals[index] == SL_MOVED
-                       ? draft->before->entities[sl_earlier_index(draft, index)].position
-                       : draft->slide_starts[index];
-    return (mover){&draft->world->entities[index], start};
+    sl_vec start = update->transitions[index] == SL_MOVED
+                       ? update->before->entities[sl_old_index(update, index)].position
+                       : update->slide_starts[index];
+    return (mover){&update->world->entities[index], start};
 }
 
 static sl_vec move_of(mover one)
@@ -46,14 +46,14 @@ static sl_vec move_of(mover one)
     return sl_sub(one.entity->position, one.start);
 }
 
-bool sl_index_paths(const sl_draft *draft, sl_entity_grid *paths)
+bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
 {
-    sl_context *context = draft->context;
-    sl_disc *discs = SL_SCRATCH(context, sl_disc, draft->world->roster->count);
+    sl_context *context = update->context;
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, update->world->table->count);
     size_t count = 0;
-    for (uint32_t i = 0; discs && i < draft->world->roster->count; i++) {
-        if (has_path(draft, i)) {
-            mover one = mover_at(draft, i);
+    for (uint32_t i = 0; discs && i < update->world->table->count; i++) {
+        if (has_path(update, i)) {
+            mover one = mover_at(update, i);
             double radius = sl_shape_reach(&one.entity->shape) + sl_length(move_of(one)) / 2;
             double rounding = (radius + sl_magnitude(one.start)) * 0x1p-44;
             uint32_t flags = (one.entity->sensor ? SL_IS_SENSOR : 0) |
@@ -114,16 +114,17 @@ static bool paths_meet(sl_context *context, const sl_scene *scene, mover sensor,
     return meet;
 }
 
-sl_indices sl_find_passers(sl_context *context, const sl_draft *draft, const sl_entity_grid *paths,
-                           uint32_t sensor, const sl_selector *selector, sl_indices overlapping)
+sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
+                             const sl_entity_grid *paths, uint32_t sensor,
+                             const sl_selector *selector, sl_indices overlapping)
 {
-    sl_indices passers = {0};
-    bool was_off = draft->arrivals[sensor] == SL_MOVED &&
-                   !draft->before->entities[sl_earlier_index(draft, sensor)].sensor;
-    if (was_off || !has_path(draft, sensor)) {
-        return passers;
+    sl_indices crossings = {0};
+    bool was_off = update->transitions[sensor] == SL_MOVED &&
+                   !update->before->entities[sl_old_index(update, sensor)].sensor;
+    if (was_off || !has_path(update, sensor)) {
+        return crossings;
     }
-    mover own = mover_at(draft, sensor);
+    mover own = mover_at(update, sensor);
     sl_vec move = move_of(own);
     double reach = sl_shape_reach(&own.entity->shape);
     sl_swath swath =
@@ -136,9 +137,10 @@ sl_indices sl_find_passers(sl_context *context, const sl_draft *draft, const sl_
         const sl_disc *path = near.items[i];
         if ((path->flags & HAS_MOVED || !sl_is_zero(move)) && sl_selects(context, selector, path) &&
             !sl_sorted_indices_have(overlapping, path->number) &&
-            paths_meet(context, &draft->world->scene, own, mover_at(draft, path->number), reach)) {
-            SL_PUSH(context, &passers, path->number);
+            paths_meet(context, &update->world->scene, own, mover_at(update, path->number),
+                       reach)) {
+            SL_PUSH(context, &crossings, path->number);
         }
     }
-    return passers;
+    return crossings;
 }

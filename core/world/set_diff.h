@@ -5,20 +5,20 @@
 #include "world/state.h"
 
 /*
- * Works out the indexed world's sets of one kind. For sensors, `passers` gets for each member what
- * its path met in this tick, in scratch memory.
+ * Works out the indexed world's sets of one kind. For sensors, `crossings` gets for each member
+ * what its path met in this tick, in scratch memory.
  */
-bool sl_draft_sense(const sl_draft *draft, sl_sense_kind kind, const sl_set **passers);
+bool sl_update_sets(const sl_update *update, sl_sense_kind kind, const sl_set **crossings);
 
-/* Compares them with the sets before. `passers` may be NULL. */
-bool sl_list_changes(const sl_draft *draft, sl_sense_kind kind, const sl_set *passers,
-                     sl_set_changes *changes);
+/* Compares them with the sets before. `crossings` may be NULL. */
+bool sl_diff_sets(const sl_update *update, sl_sense_kind kind, const sl_set *crossings,
+                  sl_set_changes *changes);
 
 /* The set that the member's id had before the tick, in the indices of that world. */
-static inline sl_set sl_earlier_set(const sl_draft *draft, sl_sense_kind kind, uint32_t index)
+static inline sl_set sl_old_set(const sl_update *update, sl_sense_kind kind, uint32_t index)
 {
-    const sl_set *sets = draft->before->storage->sets[kind].of_members;
-    uint32_t earlier = sl_earlier_index(draft, index);
+    const sl_set *sets = update->before->storage->sets[kind].of_entities;
+    uint32_t earlier = sl_old_index(update, index);
     return sets && earlier != SL_NOWHERE ? sets[earlier] : (sl_set){0};
 }
 

@@ -1,4 +1,4 @@
-#include "world/block.h"
+#include "world/shared.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,14 +8,14 @@ static bool count(sl_meter *meter, ptrdiff_t bytes)
     return !meter || meter(bytes);
 }
 
-void *sl_block_create(sl_context *context, sl_meter *meter, size_t size, size_t room,
-                      sl_block_finish *finish)
+void *sl_shared_create(sl_context *context, sl_meter *meter, size_t size, size_t room,
+                       sl_destructor *finish)
 {
     size_t head = sl_room_for(1, size);
     if (room > context->memory_limit) {
         room = 0; /* so the arena refuses, if that much is really needed */
     }
-    sl_block *block = NULL;
+    sl_shared *block = NULL;
     if (count(meter, (ptrdiff_t)(head + room))) {
         block = malloc(head + room);
         if (!block) {
@@ -36,18 +36,18 @@ void *sl_block_create(sl_context *context, sl_meter *meter, size_t size, size_t 
     return block;
 }
 
-void *sl_block_retain(const void *block)
+void *sl_shared_retain(const void *block)
 {
-    sl_block *head = (sl_block *)block;
+    sl_shared *head = (sl_shared *)block;
     if (head) {
         atomic_fetch_add_explicit(&head->references, 1, memory_order_relaxed);
     }
     return head;
 }
 
-void sl_block_release(const void *block)
+void sl_shared_release(const void *block)
 {
-    sl_block *head = (sl_block *)block;
+    sl_shared *head = (sl_shared *)block;
     if (!head || atomic_fetch_sub_explicit(&head->references, 1, memory_order_acq_rel) > 1) {
         return;
     }
@@ -59,8 +59,8 @@ void sl_block_release(const void *block)
     free(head);
 }
 
-size_t sl_block_bytes(const void *block)
+size_t sl_shared_bytes(const void *block)
 {
-    const sl_block *head = block;
+    const sl_shared *head = block;
     return head ? head->size + head->arena.bytes : 0;
 }

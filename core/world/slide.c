@@ -8,7 +8,7 @@
 enum { LEAST_GENEROUS = 2, MAX_GENEROUS = 16 };
 
 typedef struct slide_run {
-    const sl_draft *draft;
+    const sl_update *update;
     uint32_t *movers; /* for each slide, its member */
     double *leeways;  /* for each member, how far it may stray before the index is wrong */
     sl_entity_set set;
@@ -20,10 +20,10 @@ typedef struct slide_run {
 
 static bool find_movers(slide_run *run)
 {
-    const sl_tick *tick = run->draft->tick;
-    run->movers = SL_SCRATCH(run->draft->context, uint32_t, tick->slide_count);
+    const sl_tick *tick = run->update->tick;
+    run->movers = SL_SCRATCH(run->update->context, uint32_t, tick->slide_count);
     for (size_t i = 0; run->movers && i < tick->slide_count; i++) {
-        run->movers[i] = sl_draft_find(run->draft, tick->slide[i].id, "slide", i);
+        run->movers[i] = sl_require_entity(run->update, tick->slide[i].id, "slide", i);
         if (run->movers[i] == SL_NOWHERE) {
             return false;
         }
@@ -33,8 +33,8 @@ static bool find_movers(slide_run *run)
 
 static bool index_for_slides_from(slide_run *run, size_t first)
 {
-    sl_context *context = run->draft->context;
-    const sl_tick *tick = run->draft->tick;
+    sl_context *context = run->update->context;
+    const sl_tick *tick = run->update->tick;
     const sl_entity *entities = run->set.entities;
     sl_arena_rewind(&context->scratch, run->mark);
     run->leeways = sl_allocate_zeroed(context, &context->scratch, run->set.count, sizeof(double));
@@ -62,13 +62,13 @@ static bool index_for_slides_from(slide_run *run, size_t first)
 
 static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
 {
-    sl_context *context = run->draft->context;
-    const sl_slide *slide = &run->draft->tick->slide[number];
+    sl_context *context = run->update->context;
+    const sl_slide *slide = &run->update->tick->slide[number];
     if (slide->filter.has_layers && !run->is_indexed && !index_for_slides_from(run, number)) {
         return false;
     }
     uint32_t mover = run->movers[number];
-    sl_entity *entity = &run->draft->world->entities[mover];
+    sl_entity *entity = &run->update->world->entities[mover];
     sl_move_query query = {entity->position, slide->by,
                            sl_placed(context, &entity->shape, (sl_vec){0, 0}, entity->angle),
                            slide->skin, slide->filter};
@@ -85,39 +85,39 @@ static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
     return true;
 }
 
-static bool note_starts(sl_draft *draft)
+static bool note_starts(sl_update *update)
 {
-    const sl_world *world = draft->world;
-    if (draft->tick->slide_count == 0) {
+    const sl_world *world = update->world;
+    if (update->tick->slide_count == 0) {
         return true;
     }
-    draft->slide_starts = SL_SCRATCH(draft->context, sl_vec, world->roster->count);
-    for (uint32_t i = 0; draft->slide_starts && i < world->roster->count; i++) {
-        draft->slide_starts[i] = world->entities[i].position;
+    update->slide_starts = SL_SCRATCH(update->context, sl_vec, world->table->count);
+    for (uint32_t i = 0; update->slide_starts && i < world->table->count; i++) {
+        update->slide_starts[i] = world->entities[i].position;
     }
-    return draft->slide_starts != NULL;
+    return update->slide_starts != NULL;
 }
 
-const sl_movement *sl_draft_slide(sl_draft *draft)
+const sl_movement *sl_apply_slides(sl_update *update)
 {
-    const sl_world *world = draft->world;
+    const sl_world *world = update->world;
     slide_run run = {
-        .draft = draft,
+        .update = update,
         .set = {.entities = world->entities,
-                .count = world->roster->count,
-                .ids = world->roster->ids},
+                .count = world->table->count,
+                .ids = world->table->ids},
         .scene = world->overlay->scene,
         .generosity = LEAST_GENEROUS,
     };
     run.scene.entities = &run.set;
-    sl_movement *movements = SL_RESULT(draft->context, sl_movement, draft->tick->slide_count);
-    if (!movements || !find_movers(&run) || !note_starts(draft)) {
+    sl_movement *movements = SL_RESULT(update->context, sl_movement, update->tick->slide_count);
+    if (!movements || !find_movers(&run) || !note_starts(update)) {
         return NULL;
     }
-    run.mark = sl_arena_save(&draft->context->scratch);
-    for (size_t i = 0; i < draft->tick->slide_count; i++) {
+    run.mark = sl_arena_save(&update->context->scratch);
+    for (size_t i = 0; i < update->tick->slide_count; i++) {
         if (!slide_one(&run, i, &movements[i])) {
-            sl_blame(draft->context, "slide", i);
+            sl_blame(update->context, "slide", i);
             return NULL;
         }
     }

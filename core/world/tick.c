@@ -4,48 +4,48 @@
 #include "world/set_diff.h"
 #include "world/wall_edits.h"
 
-static bool set_clock(const sl_draft *draft)
+static bool set_clock(const sl_update *update)
 {
-    const sl_tick *tick = draft->tick;
-    const sl_world *before = draft->before;
-    sl_world *world = draft->world;
+    const sl_tick *tick = update->tick;
+    const sl_world *before = update->before;
+    sl_world *world = update->world;
     world->tick = before->tick + 1;
     world->time = tick->has_time ? tick->time : before->time;
     world->has_ticked = true;
-    if (!tick->has_time && (before->history.seconds > 0 || world->roster->has_linger)) {
-        sl_fail(draft->context, SL_INVALID,
+    if (!tick->has_time && (before->history.seconds > 0 || world->table->has_linger)) {
+        sl_fail(update->context, SL_INVALID,
                 "time is missing: a world with history or a linger needs it in every tick");
     } else if (world->time < before->time) {
-        sl_fail(draft->context, SL_INVALID,
+        sl_fail(update->context, SL_INVALID,
                 "time must never decrease, but went from %.15g to %.15g; to start the clock again, "
                 "make the world anew",
                 before->time, world->time);
-    } else if (sl_check_number(draft->context, "time", world->time)) {
+    } else if (sl_check_number(update->context, "time", world->time)) {
         return true;
     }
-    return sl_blame(draft->context, "time", 0);
+    return sl_blame(update->context, "time", 0);
 }
 
-static bool apply_writes(sl_draft *draft, sl_tick_report *report)
+static bool apply_writes(sl_update *update, sl_tick_report *report)
 {
-    if (!sl_draft_members(draft) || !set_clock(draft)) {
+    if (!sl_apply_entity_edits(update) || !set_clock(update)) {
         return false;
     }
-    draft->world->overlay =
-        sl_overlay_after_tick(draft->context, draft->before->overlay, draft->tick);
-    if (!draft->world->overlay || !sl_draft_place(draft)) {
+    update->world->overlay =
+        sl_overlay_after_tick(update->context, update->before->overlay, update->tick);
+    if (!update->world->overlay || !sl_apply_placement(update)) {
         return false;
     }
-    report->slid = sl_draft_slide(draft);
-    return report->slid && sl_world_index(draft->context, draft->world);
+    report->slid = sl_apply_slides(update);
+    return report->slid && sl_world_index(update->context, update->world);
 }
 
-static bool update_sets(const sl_draft *draft, sl_tick_report *report)
+static bool update_sets(const sl_update *update, sl_tick_report *report)
 {
     for (sl_sense_kind kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        const sl_set *passers = NULL;
-        if (!sl_draft_sense(draft, kind, &passers) ||
-            !sl_list_changes(draft, kind, passers, &report->changes[kind])) {
+        const sl_set *crossings = NULL;
+        if (!sl_update_sets(update, kind, &crossings) ||
+            !sl_diff_sets(update, kind, crossings, &report->changes[kind])) {
             return false;
         }
     }
@@ -56,13 +56,13 @@ sl_status sl_world_tick(sl_context *context, const sl_world *world, const sl_tic
                         sl_world **next, sl_tick_report *report)
 {
     sl_arena_mark mark = sl_begin(context);
-    sl_draft draft = {.context = context, .tick = tick, .before = world};
+    sl_update update = {.context = context, .tick = tick, .before = world};
     *report = (sl_tick_report){.reset = !world->has_ticked};
-    if (!apply_writes(&draft, report) || !update_sets(&draft, report) ||
-        !sl_history_continue(&draft) || sl_failed(context)) {
-        sl_block_release(draft.world);
-        draft.world = NULL;
+    if (!apply_writes(&update, report) || !update_sets(&update, report) ||
+        !sl_history_continue(&update) || sl_failed(context)) {
+        sl_shared_release(update.world);
+        update.world = NULL;
     }
-    *next = draft.world;
+    *next = update.world;
     return sl_end(context, mark);
 }

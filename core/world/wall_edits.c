@@ -23,8 +23,8 @@ static const sl_overlay *end_edit(wall_editor *edit)
         sl_overlay_add(context, edit->copy, edit->added)) {
         return edit->copy;
     }
-    sl_block_release(edit->copy);
-    return sl_failed(context) ? NULL : sl_block_retain(edit->old);
+    sl_shared_release(edit->copy);
+    return sl_failed(context) ? NULL : sl_shared_retain(edit->old);
 }
 
 static bool set_hidden(wall_editor *edit, uint32_t slot, bool is_hidden)
@@ -58,7 +58,7 @@ static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
         return add_wall(edit, edit->copy->next_rank++, wall);
     }
     const sl_scene *scene = &edit->old->scene;
-    if (sl_same_wall(wall, sl_scene_wall(scene, slot))) {
+    if (sl_wall_equal(wall, sl_scene_wall(scene, slot))) {
         return true;
     }
     if (!set_hidden(edit, slot, true)) {
@@ -67,7 +67,7 @@ static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
     /* A door that is shut again goes back to being the base's. */
     const sl_wall_set *base = scene->groups[0].set;
     uint32_t rank = sl_wall_rank(scene, slot);
-    bool is_restored = rank < base->count && sl_same_wall(wall, &base->walls[rank]);
+    bool is_restored = rank < base->count && sl_wall_equal(wall, &base->walls[rank]);
     return is_restored ? set_hidden(edit, rank, false) : add_wall(edit, rank, wall);
 }
 
@@ -110,7 +110,7 @@ const sl_overlay *sl_overlay_for_setup(sl_context *context, const sl_world_setup
         }
         overlay = end_edit(&edit);
     }
-    sl_block_release(base);
+    sl_shared_release(base);
     return overlay;
 }
 
@@ -161,7 +161,7 @@ const sl_overlay *sl_overlay_after_tick(sl_context *context, const sl_overlay *o
                                         const sl_tick *tick)
 {
     if (tick->remove_walls.count == 0 && tick->upsert_wall_count == 0) {
-        return sl_block_retain(overlay);
+        return sl_shared_retain(overlay);
     }
     sl_id_table ids;
     wall_editor edit;

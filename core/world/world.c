@@ -20,9 +20,9 @@ static void release_parts(void *block)
 {
     sl_world *world = block;
     sl_history_release(&world->history);
-    sl_block_release(world->storage);
-    sl_block_release(world->roster);
-    sl_block_release(world->overlay);
+    sl_shared_release(world->storage);
+    sl_shared_release(world->table);
+    sl_shared_release(world->overlay);
 }
 
 sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
@@ -34,17 +34,17 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
         return NULL;
     }
     size_t room = SPARE_ROOM + count * (sizeof(sl_entity) + SPARE_ROOM_PER_ENTITY);
-    sl_world *world = sl_block_create(context, meter, sizeof *world, 0, release_parts);
+    sl_world *world = sl_shared_create(context, meter, sizeof *world, 0, release_parts);
     if (!world) {
         return NULL;
     }
-    world->storage = sl_block_create(context, meter, sizeof *world->storage, room, release_sets);
+    world->storage = sl_shared_create(context, meter, sizeof *world->storage, room, release_sets);
     if (world->storage) {
         world->entities =
-            sl_allocate(context, &world->storage->block.arena, count, sizeof(sl_entity));
+            sl_allocate(context, &world->storage->shared.arena, count, sizeof(sl_entity));
     }
     if (!world->entities) {
-        sl_block_release(world);
+        sl_shared_release(world);
         return NULL;
     }
     return world;
@@ -52,28 +52,28 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
 
 bool sl_world_index(sl_context *context, sl_world *world)
 {
-    world->entity_set.ids = world->roster->ids;
+    world->entity_set.ids = world->table->ids;
     world->scene = world->overlay->scene;
     world->scene.entities = &world->entity_set;
-    return sl_entity_set_index(context, &world->storage->block.arena, &world->entity_set,
-                               world->entities, world->roster->count);
+    return sl_entity_set_index(context, &world->storage->shared.arena, &world->entity_set,
+                               world->entities, world->table->count);
 }
 
 static bool add_members(sl_context *context, sl_world *world, const sl_world_setup *setup)
 {
-    sl_roster *roster = sl_roster_create(context, setup->meter, setup->member_count, 0);
-    world->roster = roster;
-    for (uint32_t i = 0; roster && i < setup->member_count; i++) {
+    sl_entity_table *table = sl_entity_table_create(context, setup->meter, setup->member_count, 0);
+    world->table = table;
+    for (uint32_t i = 0; table && i < setup->member_count; i++) {
         sl_member member = setup->members[i];
         if (member.entity.id.kind == SL_ID_NONE) {
             member.entity.id = sl_id_number(i);
         }
-        if (!sl_roster_set(context, roster, i, &member)) {
+        if (!sl_entity_table_set(context, table, i, &member)) {
             return sl_blame(context, "entities", i);
         }
-        world->entities[i] = roster->entries[i].traits->member.entity;
+        world->entities[i] = table->rows[i].config->member.entity;
     }
-    return roster && sl_roster_seal(context, roster);
+    return table && sl_entity_table_index(context, table);
 }
 
 static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *setup)
@@ -94,7 +94,7 @@ sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_w
     sl_arena_mark mark = sl_begin(context);
     *world = sl_world_allocate(context, setup->meter, setup->member_count);
     if (*world && !set_up(context, *world, setup)) {
-        sl_block_release(*world);
+        sl_shared_release(*world);
         *world = NULL;
     }
     return sl_end(context, mark);
@@ -105,21 +105,21 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
 {
     sl_arena_mark mark = sl_begin(context);
     /* The copy is small, and has no meter, because it is most needed when the meter refuses. */
-    sl_world *copy = sl_block_create(context, NULL, sizeof *copy, 0, release_parts);
+    sl_world *copy = sl_shared_create(context, NULL, sizeof *copy, 0, release_parts);
     if (copy) {
         copy->tick = world->tick;
         copy->time = world->time;
         copy->has_ticked = world->has_ticked;
-        copy->overlay = sl_block_retain(world->overlay);
-        copy->roster = sl_block_retain(world->roster);
-        copy->storage = sl_block_retain(world->storage);
+        copy->overlay = sl_shared_retain(world->overlay);
+        copy->table = sl_shared_retain(world->table);
+        copy->storage = sl_shared_retain(world->storage);
         copy->entities = world->entities;
         copy->entity_set = world->entity_set;
         copy->scene = world->scene;
         copy->scene.entities = &copy->entity_set;
     }
     if (copy && !sl_history_trim(context, copy, &world->history, bytes)) {
-        sl_block_release(copy);
+        sl_shared_release(copy);
         copy = NULL;
     }
     *trimmed = copy;
@@ -128,12 +128,12 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
 
 sl_world *sl_world_retain(sl_world *world)
 {
-    return sl_block_retain(world);
+    return sl_shared_retain(world);
 }
 
 void sl_world_release(sl_world *world)
 {
-    sl_block_release(world);
+    sl_shared_release(world);
 }
 
 const sl_scene *sl_world_scene(const sl_world *world)
@@ -143,9 +143,9 @@ const sl_scene *sl_world_scene(const sl_world *world)
 
 static size_t bytes_of(const sl_world *world)
 {
-    size_t bytes = sl_block_bytes(world) + sl_block_bytes(world->storage) +
-                   sl_overlay_bytes(world->overlay, NULL) + sl_block_bytes(world->roster) +
-                   world->roster->trait_bytes + sl_history_bytes(&world->history);
+    size_t bytes = sl_shared_bytes(world) + sl_shared_bytes(world->storage) +
+                   sl_overlay_bytes(world->overlay, NULL) + sl_shared_bytes(world->table) +
+                   world->table->config_bytes + sl_history_bytes(&world->history);
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         for (size_t i = 0; i < world->storage->sets[kind].arena_count; i++) {
             bytes += world->storage->sets[kind].arenas[i].bytes;
@@ -160,7 +160,7 @@ sl_world_summary sl_world_summarize(const sl_world *world)
         .tick = world->tick,
         .time = world->time,
         .history = world->history.seconds,
-        .member_count = world->roster->count,
+        .member_count = world->table->count,
         .wall_count = sl_overlay_wall_count(world->overlay),
         .own_edge_count = sl_overlay_own_edge_count(world->overlay),
         .bytes = bytes_of(world),
@@ -170,7 +170,7 @@ sl_world_summary sl_world_summarize(const sl_world *world)
 
 sl_member sl_world_member(const sl_world *world, size_t index)
 {
-    sl_member member = world->roster->entries[index].traits->member;
+    sl_member member = world->table->rows[index].config->member;
     member.entity = world->entities[index];
     return member;
 }
@@ -186,7 +186,7 @@ bool sl_world_fits_map(const sl_world *world, const sl_map *map)
     const sl_map *own = world->overlay->map;
     bool fits = own && own->set.count == map->set.count;
     for (uint32_t i = 0; fits && own != map && i < map->set.count; i++) {
-        fits = sl_same_wall(&own->set.walls[i], &map->set.walls[i]);
+        fits = sl_wall_equal(&own->set.walls[i], &map->set.walls[i]);
     }
     return fits;
 }
