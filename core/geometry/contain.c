@@ -1,6 +1,6 @@
 #include "geometry/contain.h"
 
-sl_meeting sl_locate(sl_context *context, sl_edges polygon, sl_vec point)
+sl_intersection sl_point_in_polygon(sl_context *context, sl_edges polygon, sl_vec point)
 {
     bool inside = false;
     sl_spend(context, polygon.count);

@@ -5,7 +5,7 @@
 #include "geometry/edge.h"
 
 /* Given all the polygon's edges: SL_OVERLAPPING inside it, SL_TOUCHING on its boundary. */
-sl_meeting sl_locate(sl_context *context, sl_edges polygon, sl_vec point);
+sl_intersection sl_point_in_polygon(sl_context *context, sl_edges polygon, sl_vec point);
 
 /* Where a step leads from a point on the boundary. */
 typedef enum sl_heading {

@@ -116,12 +116,12 @@ static int compare_ends(const sl_edge *ends, const sl_edge *core)
     return other < order ? other : order;
 }
 
-sl_meeting sl_edges_meet(const sl_edge *first, const sl_edge *second)
+sl_intersection sl_intersect_edges(const sl_edge *first, const sl_edge *second)
 {
     if (first->radius == 0 && second->radius == 0) {
-        return sl_segments_meet(first->a, first->b, second->a, second->b);
+        return sl_intersect_segments(first->a, first->b, second->a, second->b);
     }
-    if (!sl_bounds_meet(sl_edge_bounds(first), sl_edge_bounds(second))) {
+    if (!sl_bounds_intersect(sl_edge_bounds(first), sl_edge_bounds(second))) {
         return SL_APART;
     }
     int order = 0;
@@ -129,7 +129,7 @@ sl_meeting sl_edges_meet(const sl_edge *first, const sl_edge *second)
         order = compare_ends(first, second);
     } else if (sl_vec_equal(second->a, second->b)) {
         order = compare_ends(second, first);
-    } else if (sl_segments_meet(first->a, first->b, second->a, second->b) != SL_APART) {
+    } else if (sl_intersect_segments(first->a, first->b, second->a, second->b) != SL_APART) {
         order = -1;
     } else {
         int one = compare_ends(first, second);

@@ -74,7 +74,7 @@ sl_vec sl_closest_on_segment(sl_vec a, sl_vec b, sl_vec point, double *t);
 sl_closest sl_closest_on_edge(const sl_edge *edge, sl_vec point);
 
 /* Exact. With a radius, SL_OVERLAPPING means that the cores are closer than the radii together. */
-sl_meeting sl_edges_meet(const sl_edge *first, const sl_edge *second);
+sl_intersection sl_intersect_edges(const sl_edge *first, const sl_edge *second);
 
 typedef struct sl_gap {
     double distance; /* between the cores, without the radii */

@@ -60,13 +60,13 @@ static bool contact_is_overlap(sl_context *context, const shape_pair *shapes, co
     return false;
 }
 
-static sl_meeting runs_meet(sl_context *context, const shape_pair *shapes, sl_edges first,
-                            sl_edges second)
+static sl_intersection intersect_runs(sl_context *context, const shape_pair *shapes, sl_edges first,
+                                      sl_edges second)
 {
-    sl_meeting meeting = SL_APART;
+    sl_intersection intersection = SL_APART;
     for (size_t i = 0; i < first.count && sl_spend(context, second.count); i++) {
         for (size_t j = 0; j < second.count; j++) {
-            sl_meeting pair = sl_edges_meet(&first.items[i], &second.items[j]);
+            sl_intersection pair = sl_intersect_edges(&first.items[i], &second.items[j]);
             if (pair == SL_APART) {
                 continue;
             }
@@ -74,33 +74,33 @@ static sl_meeting runs_meet(sl_context *context, const shape_pair *shapes, sl_ed
                 contact_is_overlap(context, shapes, &first.items[i], &second.items[j])) {
                 return SL_OVERLAPPING;
             }
-            meeting = SL_TOUCHING;
+            intersection = SL_TOUCHING;
         }
     }
-    return meeting;
+    return intersection;
 }
 
 enum { FEW_PAIRS = 256 };
 
-static sl_meeting boundaries_meet(sl_context *context, sl_edges first, sl_edges second)
+static sl_intersection intersect_boundaries(sl_context *context, sl_edges first, sl_edges second)
 {
     const shape_pair shapes = {first, second};
     if (first.count * second.count <= FEW_PAIRS) {
-        return runs_meet(context, &shapes, first, second);
+        return intersect_runs(context, &shapes, first, second);
     }
     runs ours = split_into_runs(context, first);
     runs theirs = split_into_runs(context, second);
-    sl_meeting meeting = SL_APART;
+    sl_intersection intersection = SL_APART;
     for (size_t i = 0; i < ours.count && sl_spend(context, theirs.count); i++) {
-        for (size_t j = 0; j < theirs.count && meeting != SL_OVERLAPPING; j++) {
-            if (sl_bounds_meet(ours.items[i].bounds, theirs.items[j].bounds)) {
-                sl_meeting pair =
-                    runs_meet(context, &shapes, ours.items[i].edges, theirs.items[j].edges);
-                meeting = pair > meeting ? pair : meeting;
+        for (size_t j = 0; j < theirs.count && intersection != SL_OVERLAPPING; j++) {
+            if (sl_bounds_intersect(ours.items[i].bounds, theirs.items[j].bounds)) {
+                sl_intersection pair =
+                    intersect_runs(context, &shapes, ours.items[i].edges, theirs.items[j].edges);
+                intersection = pair > intersection ? pair : intersection;
             }
         }
     }
-    return meeting;
+    return intersection;
 }
 
 /* A chain of edges that nowhere enters a polygon from its boundary is inside it if its start is. */
@@ -110,37 +110,37 @@ static bool holds_a_chain(sl_context *context, sl_edges polygon, sl_edges chains
     for (size_t i = 0; i < chains.count && !sl_failed(context); i++) {
         sl_vec start = chains.items[i].a;
         bool continues = i > 0 && sl_vec_equal(chains.items[i - 1].b, start);
-        if (!continues && sl_bounds_hold(bounds, start) &&
-            sl_locate(context, polygon, start) == SL_OVERLAPPING) {
+        if (!continues && sl_bounds_contain(bounds, start) &&
+            sl_point_in_polygon(context, polygon, start) == SL_OVERLAPPING) {
             return true;
         }
     }
     return false;
 }
 
-sl_meeting sl_meets_part(sl_context *context, sl_edges whole, sl_edges part)
+sl_intersection sl_intersect_partial(sl_context *context, sl_edges whole, sl_edges part)
 {
     if (whole.count == 0 || part.count == 0) {
         return SL_APART;
     }
-    sl_meeting meeting = boundaries_meet(context, whole, part);
-    if (meeting != SL_OVERLAPPING && whole.items[0].boundary &&
+    sl_intersection intersection = intersect_boundaries(context, whole, part);
+    if (intersection != SL_OVERLAPPING && whole.items[0].boundary &&
         holds_a_chain(context, whole, part)) {
         return SL_OVERLAPPING;
     }
-    return meeting;
+    return intersection;
 }
 
-sl_meeting sl_shapes_meet(sl_context *context, sl_edges first, sl_edges second)
+sl_intersection sl_intersect_shapes(sl_context *context, sl_edges first, sl_edges second)
 {
     if (first.count == 0 || second.count == 0) {
         return SL_APART;
     }
     if (second.items[0].boundary &&
-        sl_locate(context, second, first.items[0].a) == SL_OVERLAPPING) {
+        sl_point_in_polygon(context, second, first.items[0].a) == SL_OVERLAPPING) {
         return SL_OVERLAPPING;
     }
-    return sl_meets_part(context, first, second);
+    return sl_intersect_partial(context, first, second);
 }
 
 static double distance_between_bounds(sl_bounds a, sl_bounds b)
@@ -205,7 +205,7 @@ sl_closest sl_closest_on_outline(sl_context *context, sl_edges edges, sl_vec poi
 sl_closest sl_closest_on_edges(sl_context *context, sl_edges edges, sl_vec point)
 {
     if (edges.count == 0 ||
-        (edges.items[0].boundary && sl_locate(context, edges, point) != SL_APART)) {
+        (edges.items[0].boundary && sl_point_in_polygon(context, edges, point) != SL_APART)) {
         return (sl_closest){.point = point, .inside = true};
     }
     return sl_closest_on_outline(context, edges, point);

@@ -5,13 +5,13 @@
 #include "geometry/edge.h"
 
 /* Exact. */
-sl_meeting sl_shapes_meet(sl_context *context, sl_edges first, sl_edges second);
+sl_intersection sl_intersect_shapes(sl_context *context, sl_edges first, sl_edges second);
 
 /*
  * The same when `part` is only those edges of a shape that come near `whole`. It cannot tell that
  * `whole` lies clear inside that shape: the caller asks that about any one of `whole`'s vertices.
  */
-sl_meeting sl_meets_part(sl_context *context, sl_edges whole, sl_edges part);
+sl_intersection sl_intersect_partial(sl_context *context, sl_edges whole, sl_edges part);
 
 /* The least gap between the cores of two shapes, when no two of those cross. */
 sl_gap sl_least_gap(sl_context *context, sl_edges first, sl_edges second);

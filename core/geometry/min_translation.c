@@ -1,35 +1,35 @@
 /*
  * The moves that bring a vertex of one shape into contact with an edge or vertex of the other form
- * segments and circles: the fences. The free moves are bounded by fences, so the shortest is a
- * fence's nearest point or a crossing of two. These are tried in order of length.
+ * segments and circles: the candidates. The free moves are bounded by candidates, so the shortest
+ * is a candidate's nearest point or a crossing of two. These are tried in order of length.
  */
 #include "geometry/min_translation.h"
 
 #include "geometry/curve.h"
 
-enum { MAX_FENCES_CROSSED = 96 };
+enum { MAX_CURVES_CROSSED = 96 };
 
-typedef struct fence {
+typedef struct candidate {
     sl_curve curve; /* a line is cut to origin + [0, 1] * along */
     sl_vec nearest;
     double distance;
     size_t serial;
-} fence;
+} candidate;
 
-typedef SL_LIST(fence) fences;
+typedef SL_LIST(candidate) candidates;
 
-typedef struct escape_search {
+typedef struct search_state {
     sl_context *context;
-    const sl_escape_problem *problem;
-    fences fences;
-} escape_search;
+    const sl_translation_search *problem;
+    candidates candidates;
+} search_state;
 
-static void add_fence(escape_search *search, sl_curve curve, sl_vec nearest)
+static void add_candidate(search_state *search, sl_curve curve, sl_vec nearest)
 {
     double distance = sl_length(nearest);
     if (distance <= search->problem->reach) {
-        fence added = {curve, nearest, distance, search->fences.count};
-        SL_PUSH(search->context, &search->fences, added);
+        candidate added = {curve, nearest, distance, search->candidates.count};
+        SL_PUSH(search->context, &search->candidates, added);
     }
 }
 
@@ -37,7 +37,7 @@ static void add_fence(escape_search *search, sl_curve curve, sl_vec nearest)
  * Contacts of a vertex, whose edge goes on to `next`, with one side of a face. `sign` is 1 when the
  * vertex moves and -1 when the face does.
  */
-static void add_face_contact(escape_search *search, sl_vec vertex, sl_vec next, const sl_edge *face,
+static void add_face_contact(search_state *search, sl_vec vertex, sl_vec next, const sl_edge *face,
                              sl_vec normal, double radius, double sign)
 {
     sl_vec onward = sl_sub(next, vertex);
@@ -47,10 +47,10 @@ static void add_face_contact(escape_search *search, sl_vec vertex, sl_vec next, 
     sl_vec start = sl_scale(sl_advance(sl_sub(face->a, vertex), normal, radius), sign);
     sl_vec along = sl_scale(sl_sub(face->b, face->a), sign);
     sl_vec nearest = sl_closest_on_segment(start, sl_add(start, along), (sl_vec){0, 0}, NULL);
-    add_fence(search, (sl_curve){.origin = start, .along = along}, nearest);
+    add_candidate(search, (sl_curve){.origin = start, .along = along}, nearest);
 }
 
-static void add_face_contacts(escape_search *search, const sl_edge *ends, const sl_edge *face,
+static void add_face_contacts(search_state *search, const sl_edge *ends, const sl_edge *face,
                               double sign)
 {
     if (sl_vec_equal(face->a, face->b)) {
@@ -67,7 +67,7 @@ static void add_face_contacts(escape_search *search, const sl_edge *ends, const 
     }
 }
 
-static void add_corner_contacts(escape_search *search, const sl_edge *body, const sl_edge *obstacle)
+static void add_corner_contacts(search_state *search, const sl_edge *body, const sl_edge *obstacle)
 {
     double radius = body->radius + obstacle->radius;
     size_t body_ends = sl_vec_equal(body->a, body->b) || body->boundary ? 1 : 2;
@@ -75,26 +75,26 @@ static void add_corner_contacts(escape_search *search, const sl_edge *body, cons
     for (size_t i = 0; i < body_ends && radius > 0; i++) {
         for (size_t j = 0; j < obstacle_ends; j++) {
             sl_vec center = sl_sub(j ? obstacle->b : obstacle->a, i ? body->b : body->a);
-            add_fence(search, (sl_curve){.origin = center, .radius = radius},
-                      sl_advance(center, sl_unit(sl_negate(center)), radius));
+            add_candidate(search, (sl_curve){.origin = center, .radius = radius},
+                          sl_advance(center, sl_unit(sl_negate(center)), radius));
         }
     }
 }
 
-static int compare_fences(const void *a, const void *b)
+static int compare_candidates(const void *a, const void *b)
 {
-    const fence *first = a;
-    const fence *second = b;
+    const candidate *first = a;
+    const candidate *second = b;
     int order = SL_COMPARE(first->distance, second->distance);
     return order ? order : SL_COMPARE(first->serial, second->serial);
 }
 
 /* Shortens the search to the first nearest point that is free, if any is. */
-static bool try_fences(escape_search *search, sl_vec *move)
+static bool try_candidates(search_state *search, sl_vec *move)
 {
-    fences *list = &search->fences;
-    sl_sort(list->items, list->count, sizeof *list->items, compare_fences);
-    for (size_t i = 0; i < list->count && i < search->problem->most_tries; i++) {
+    candidates *list = &search->candidates;
+    sl_sort(list->items, list->count, sizeof *list->items, compare_candidates);
+    for (size_t i = 0; i < list->count && i < search->problem->max_tries; i++) {
         if (list->items[i].distance < search->problem->searched ||
             (i > 0 && sl_vec_equal(list->items[i].nearest, list->items[i - 1].nearest))) {
             continue;
@@ -111,7 +111,7 @@ static bool try_fences(escape_search *search, sl_vec *move)
     return false;
 }
 
-static bool is_on_fence(const fence *limit, sl_vec point)
+static bool is_on_curve(const candidate *limit, sl_vec point)
 {
     const sl_curve *curve = &limit->curve;
     double square = sl_dot(curve->along, curve->along);
@@ -119,45 +119,45 @@ static bool is_on_fence(const fence *limit, sl_vec point)
     return curve->radius > 0 || (place >= -0x1p-30 * square && place <= (1 + 0x1p-30) * square);
 }
 
-static void add_crossings(escape_search *search, const fence *first, const fence *second)
+static void add_crossings(search_state *search, const candidate *first, const candidate *second)
 {
     sl_vec points[2];
     size_t count = sl_curves_cross(&first->curve, &second->curve, points);
     for (size_t i = 0; i < count; i++) {
-        if (is_on_fence(first, points[i]) && is_on_fence(second, points[i])) {
-            add_fence(search, (sl_curve){.origin = points[i]}, points[i]);
+        if (is_on_curve(first, points[i]) && is_on_curve(second, points[i])) {
+            add_candidate(search, (sl_curve){.origin = points[i]}, points[i]);
         }
     }
 }
 
-bool sl_find_escape(sl_context *context, const sl_escape_problem *problem, sl_vec *move)
+bool sl_min_translation(sl_context *context, const sl_translation_search *problem, sl_vec *move)
 {
-    sl_escape_problem narrowed = *problem;
-    escape_search search = {.context = context, .problem = &narrowed};
+    sl_translation_search narrowed = *problem;
+    search_state search = {.context = context, .problem = &narrowed};
     for (size_t i = 0; i < problem->body.count; i++) {
         const sl_edge *body = &problem->body.items[i];
         sl_bounds near = sl_bounds_grow(sl_edge_bounds(body), problem->reach);
         for (size_t j = 0; j < problem->obstacles.count && sl_spend(context, 8); j++) {
             const sl_edge *obstacle = &problem->obstacles.items[j];
-            if (sl_bounds_meet(near, sl_edge_bounds(obstacle))) {
+            if (sl_bounds_intersect(near, sl_edge_bounds(obstacle))) {
                 add_face_contacts(&search, body, obstacle, 1);
                 add_face_contacts(&search, obstacle, body, -1);
                 add_corner_contacts(&search, body, obstacle);
             }
         }
     }
-    bool found = try_fences(&search, move);
+    bool found = try_candidates(&search, move);
     if (found) {
         narrowed.reach = sl_length(*move) * (1 - 0x1p-30);
     }
-    fences nearer = search.fences;
-    search.fences = (fences){0};
-    for (size_t i = 0; i < nearer.count && i < MAX_FENCES_CROSSED; i++) {
+    candidates nearer = search.candidates;
+    search.candidates = (candidates){0};
+    for (size_t i = 0; i < nearer.count && i < MAX_CURVES_CROSSED; i++) {
         for (size_t j = 0; j < i && sl_spend(context, 4); j++) {
             add_crossings(&search, &nearer.items[i], &nearer.items[j]);
         }
     }
-    return try_fences(&search, move) || found;
+    return try_candidates(&search, move) || found;
 }
 
 /* Where the corner between two edges goes when both move inwards by one. */

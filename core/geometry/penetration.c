@@ -24,10 +24,10 @@ static double extent(sl_edges edges, sl_vec origin, sl_vec direction)
     return most;
 }
 
-static void keep_shorter(sl_push *best, double depth, sl_vec normal)
+static void keep_shorter(sl_translation *best, double depth, sl_vec normal)
 {
     if (depth < best->depth) {
-        *best = (sl_push){depth, normal};
+        *best = (sl_translation){depth, normal};
     }
 }
 
@@ -41,7 +41,7 @@ static size_t furthest_vertex(sl_edges polygon, sl_vec direction)
 }
 
 /* Rotating calipers: as the faces turn, the vertex deepest behind them only moves forward. */
-static void try_polygon_faces(sl_edges faces, sl_edges other, double sign, sl_push *best)
+static void try_polygon_faces(sl_edges faces, sl_edges other, double sign, sl_translation *best)
 {
     size_t deepest = furthest_vertex(other, sl_negate(sl_edge_outward(&faces.items[0])));
     for (size_t i = 0; i < faces.count; i++) {
@@ -60,7 +60,7 @@ static void try_polygon_faces(sl_edges faces, sl_edges other, double sign, sl_pu
 }
 
 /* Separating axes: `sign` is 1 when the faces are the still shape's, -1 when the moving one's. */
-static void try_faces(sl_edges faces, sl_edges other, double sign, sl_push *best)
+static void try_faces(sl_edges faces, sl_edges other, double sign, sl_translation *best)
 {
     if (faces.items[0].boundary && other.items[0].boundary) {
         try_polygon_faces(faces, other, sign, best);
@@ -79,7 +79,7 @@ static void try_faces(sl_edges faces, sl_edges other, double sign, sl_push *best
     }
 }
 
-static bool cores_meet(const overlapping_pair *pair)
+static bool cores_intersect(const overlapping_pair *pair)
 {
     sl_context *context = pair->context;
     sl_edges cores[] = {pair->first, pair->second};
@@ -91,22 +91,22 @@ static bool cores_meet(const overlapping_pair *pair)
             cores[i].items = &bare[i];
         }
     }
-    return sl_shapes_meet(context, cores[0], cores[1]) != SL_APART;
+    return sl_intersect_shapes(context, cores[0], cores[1]) != SL_APART;
 }
 
-static sl_push convex_push(const overlapping_pair *pair, double radius)
+static sl_translation convex_push(const overlapping_pair *pair, double radius)
 {
-    if (radius > 0 && !cores_meet(pair)) {
+    if (radius > 0 && !cores_intersect(pair)) {
         sl_gap gap = sl_least_gap(pair->context, pair->first, pair->second);
-        return (sl_push){radius - gap.distance, gap.normal};
+        return (sl_translation){radius - gap.distance, gap.normal};
     }
-    sl_push best = {.depth = INFINITY};
+    sl_translation best = {.depth = INFINITY};
     try_faces(pair->second, pair->first, 1, &best);
     try_faces(pair->first, pair->second, -1, &best);
     if (best.depth == INFINITY) { /* concentric circles, for which any way will do */
-        best = (sl_push){0, {1, 0}};
+        best = (sl_translation){0, {1, 0}};
     }
-    return (sl_push){best.depth + radius, best.normal};
+    return (sl_translation){best.depth + radius, best.normal};
 }
 
 static bool is_nearly_free(void *state, sl_vec move)
@@ -120,14 +120,14 @@ static bool is_nearly_free(void *state, sl_vec move)
     }
     sl_edges moved = sl_edges_inset(context, pair->first, move, pair->tolerance);
     sl_edges still = sl_edges_inset(context, pair->second, (sl_vec){0, 0}, pair->tolerance);
-    bool is_free = sl_shapes_meet(context, moved, still) != SL_OVERLAPPING;
+    bool is_free = sl_intersect_shapes(context, moved, still) != SL_OVERLAPPING;
     sl_arena_rewind(&context->scratch, mark);
     return is_free;
 }
 
-static sl_push compass_push(const overlapping_pair *pair, double radius)
+static sl_translation compass_push(const overlapping_pair *pair, double radius)
 {
-    sl_push best = {.depth = INFINITY};
+    sl_translation best = {.depth = INFINITY};
     sl_vec origin = pair->first.items[0].a;
     for (int degrees = 0; degrees < 360; degrees += 15) {
         sl_vec normal = sl_direction(degrees);
@@ -139,7 +139,7 @@ static sl_push compass_push(const overlapping_pair *pair, double radius)
 }
 
 /* Lengthens the push by as little as frees the shapes exactly, up to `most`. */
-static bool make_sure(const overlapping_pair *pair, sl_push *push, double most)
+static bool make_sure(const overlapping_pair *pair, sl_translation *push, double most)
 {
     sl_context *context = pair->context;
     double extra = 0;
@@ -147,7 +147,7 @@ static bool make_sure(const overlapping_pair *pair, sl_push *push, double most)
         sl_arena_mark mark = sl_arena_save(&context->scratch);
         double depth = sl_max(push->depth, 0) + extra;
         sl_edges moved = sl_edges_inset(context, pair->first, sl_scale(push->normal, depth), 0);
-        bool is_free = sl_shapes_meet(context, moved, pair->second) != SL_OVERLAPPING;
+        bool is_free = sl_intersect_shapes(context, moved, pair->second) != SL_OVERLAPPING;
         sl_arena_rewind(&context->scratch, mark);
         if (is_free) {
             push->depth = depth;
@@ -158,23 +158,23 @@ static bool make_sure(const overlapping_pair *pair, sl_push *push, double most)
     return false;
 }
 
-static bool search_concave(overlapping_pair *pair, double reach, sl_push *push)
+static bool search_concave(overlapping_pair *pair, double reach, sl_translation *push)
 {
-    sl_escape_problem problem = {pair->first, pair->second,    reach, is_nearly_free,
-                                 pair,        MAX_MOVES_TRIED, 0};
+    sl_translation_search problem = {pair->first, pair->second,    reach, is_nearly_free,
+                                     pair,        MAX_MOVES_TRIED, 0};
     sl_vec move;
     if (pair->first.count * pair->second.count > MAX_PAIRS_SEARCHED ||
-        !sl_find_escape(pair->context, &problem, &move)) {
+        !sl_min_translation(pair->context, &problem, &move)) {
         return false;
     }
-    *push = (sl_push){sl_length(move), sl_unit(move)};
+    *push = (sl_translation){sl_length(move), sl_unit(move)};
     if (make_sure(pair, push, 64 * pair->tolerance)) {
         return true;
     }
     /* In a corner, going further the same way can run into the other side: try just beside it. */
     for (int degrees = 0; degrees < 360; degrees += 15) {
         sl_vec beside = sl_advance(move, sl_direction(degrees), 8 * pair->tolerance);
-        *push = (sl_push){sl_length(beside), sl_unit(beside)};
+        *push = (sl_translation){sl_length(beside), sl_unit(beside)};
         if (make_sure(pair, push, 0)) {
             return true;
         }
@@ -182,13 +182,14 @@ static bool search_concave(overlapping_pair *pair, double reach, sl_push *push)
     return false;
 }
 
-sl_push sl_penetration(sl_context *context, sl_edges first, sl_edges second, bool both_convex)
+sl_translation sl_penetration(sl_context *context, sl_edges first, sl_edges second,
+                              bool both_convex)
 {
     sl_bounds bounds = sl_bounds_join(sl_edges_bounds(first), sl_edges_bounds(second));
     overlapping_pair pair = {context, first, second, sl_tolerance(sl_bounds_magnitude(bounds))};
     double radius = first.items[0].radius + second.items[0].radius;
-    sl_push push = both_convex ? convex_push(&pair, radius) : compass_push(&pair, radius);
-    sl_push shorter;
+    sl_translation push = both_convex ? convex_push(&pair, radius) : compass_push(&pair, radius);
+    sl_translation shorter;
     if (!both_convex && search_concave(&pair, push.depth, &shorter)) {
         return shorter;
     }

@@ -4,12 +4,13 @@
 
 #include "geometry/edge.h"
 
-typedef struct sl_push {
+typedef struct sl_translation {
     double depth;
     sl_vec normal;
-} sl_push;
+} sl_translation;
 
 /* Once `depth * normal` is added to the first shape's points in doubles, they no longer overlap. */
-sl_push sl_penetration(sl_context *context, sl_edges first, sl_edges second, bool both_convex);
+sl_translation sl_penetration(sl_context *context, sl_edges first, sl_edges second,
+                              bool both_convex);
 
 #endif

@@ -196,7 +196,7 @@ static void make_polygon(sl_context *context, const sl_ring *rings, size_t ring_
     }
     sl_linked_ring *outer = &linked.rings.items[0];
     bool convex = linked.rings.count == 1 && wind_by_turns(outer, linked.vertices.items);
-    if (outer->winding != 0 || sl_sweep_rings(context, &linked)) {
+    if (outer->winding != 0 || sl_validate_rings(context, &linked)) {
         write_polygon(context, &linked, convex, shape);
     }
 }

@@ -1,6 +1,6 @@
 /*
- * Shamos and Hoey's sweep: the first edges to cross are neighbours on the front before they do. The
- * front also tells what lies between its edges, which places the holes and gives the windings.
+ * Shamos and Hoey's sweep: the first edges to cross are neighbours on the line before they do. The
+ * line also tells what lies between its edges, which places the holes and gives the windings.
  */
 #include "geometry/polygon_validate.h"
 
@@ -22,7 +22,7 @@ typedef struct event {
 
 /* An edge where it meets the current point. */
 typedef struct spoke {
-    sl_front_edge *edge;
+    sl_active_edge *edge;
 } spoke;
 
 typedef SL_LIST(spoke) fan;
@@ -34,20 +34,20 @@ typedef struct misplacement {
     uint32_t ring, region;
 } misplacement;
 
-typedef struct sweep {
+typedef struct validator {
     sl_context *context;
     sl_linked_rings *linked;
-    sl_front_edge *edges;
-    sl_front front;
+    sl_active_edge *edges;
+    sl_sweep_line line;
     fan arriving, leaving; /* each from the lowest up */
     misplacement misplaced;
-} sweep;
+} validator;
 
 typedef struct ring_name {
     char text[32];
 } ring_name;
 
-static ring_name name_of(const sweep *state, uint32_t ring)
+static ring_name name_of(const validator *state, uint32_t ring)
 {
     ring_name name = {"the outline"};
     if (ring != SOLID) {
@@ -57,7 +57,7 @@ static ring_name name_of(const sweep *state, uint32_t ring)
     return name;
 }
 
-static bool refuse_edges(const sweep *state, const sl_front_edge *a, const sl_front_edge *b,
+static bool refuse_edges(const validator *state, const sl_active_edge *a, const sl_active_edge *b,
                          const char *verb, sl_vec point)
 {
     uint32_t earlier = a->ring < b->ring ? a->ring : b->ring;
@@ -69,7 +69,7 @@ static bool refuse_edges(const sweep *state, const sl_front_edge *a, const sl_fr
                    name_of(state, later).text, verb, other.text, point.x, point.y);
 }
 
-static bool refuse_misplacement(const sweep *state)
+static bool refuse_misplacement(const validator *state)
 {
     const misplacement *bad = &state->misplaced;
     ring_name name = name_of(state, bad->ring);
@@ -98,25 +98,25 @@ static int compare_events(const void *first, const void *second)
 }
 
 /* Positive when `a` leaves their common start above `b`. */
-static int compare_slopes(const sl_front_edge *a, const sl_front_edge *b)
+static int compare_slopes(const sl_active_edge *a, const sl_active_edge *b)
 {
     return sl_side(b->start, b->end, a->end);
 }
 
 static int compare_spokes(const void *first, const void *second)
 {
-    const sl_front_edge *a = ((const spoke *)first)->edge;
-    const sl_front_edge *b = ((const spoke *)second)->edge;
+    const sl_active_edge *a = ((const spoke *)first)->edge;
+    const sl_active_edge *b = ((const spoke *)second)->edge;
     int order = compare_slopes(a, b);
     return order ? order : SL_COMPARE(a, b);
 }
 
 /* Fills in the edges, and returns the vertices in the sweep's order. */
-static event *list_events(sweep *state)
+static event *list_events(validator *state)
 {
     const sl_linked_rings *linked = state->linked;
     const sl_ring_vertex *vertices = linked->vertices.items;
-    state->edges = SL_SCRATCH(state->context, sl_front_edge, linked->vertices.count);
+    state->edges = SL_SCRATCH(state->context, sl_active_edge, linked->vertices.count);
     event *events = SL_SCRATCH(state->context, event, linked->vertices.count);
     if (!state->edges || !events) {
         return NULL;
@@ -128,11 +128,11 @@ static event *list_events(sweep *state)
             sl_vec from = vertices[v].point;
             sl_vec to = vertices[next].point;
             bool forward = compare_points(from, to) < 0;
-            state->edges[v] = (sl_front_edge){.start = forward ? from : to,
-                                              .end = forward ? to : from,
-                                              .ring = r,
-                                              .vertex = v,
-                                              .forward = forward};
+            state->edges[v] = (sl_active_edge){.start = forward ? from : to,
+                                               .end = forward ? to : from,
+                                               .ring = r,
+                                               .vertex = v,
+                                               .forward = forward};
             events[next] = (event){to, v, next};
         }
     }
@@ -141,7 +141,7 @@ static event *list_events(sweep *state)
 }
 
 /* Links the current point into the edge's ring. The edge becomes its own part beyond the point. */
-static void split_edge(sweep *state, sl_front_edge *edge)
+static void split_edge(validator *state, sl_active_edge *edge)
 {
     sl_linked_rings *linked = state->linked;
     if (!SL_RESERVE(state->context, &linked->vertices, 1)) {
@@ -149,26 +149,26 @@ static void split_edge(sweep *state, sl_front_edge *edge)
     }
     sl_ring_vertex *vertices = linked->vertices.items;
     uint32_t added = (uint32_t)linked->vertices.count++;
-    vertices[added] = (sl_ring_vertex){state->front.point, vertices[edge->vertex].next};
+    vertices[added] = (sl_ring_vertex){state->line.point, vertices[edge->vertex].next};
     vertices[edge->vertex].next = added;
-    edge->start = state->front.point;
+    edge->start = state->line.point;
     if (edge->forward) {
         edge->vertex = added;
     }
 }
 
-/* Takes the edges that reach the current point off the front. One may pass through it. */
-static bool gather_arriving(sweep *state)
+/* Takes the edges that reach the current point off the line. One may pass through it. */
+static bool gather_arriving(validator *state)
 {
-    sl_front_edge *passing = NULL;
-    sl_front_edge *edge = NULL;
-    while ((edge = sl_front_take(&state->front))) {
+    sl_active_edge *passing = NULL;
+    sl_active_edge *edge = NULL;
+    while ((edge = sl_sweep_line_take(&state->line))) {
         SL_PUSH(state->context, &state->arriving, (spoke){edge});
-        if (sl_vec_equal(edge->end, state->front.point)) {
+        if (sl_vec_equal(edge->end, state->line.point)) {
             continue;
         }
         if (passing) {
-            return refuse_edges(state, passing, edge, "crosses", state->front.point);
+            return refuse_edges(state, passing, edge, "crosses", state->line.point);
         }
         passing = edge;
         split_edge(state, edge);
@@ -177,58 +177,59 @@ static bool gather_arriving(sweep *state)
     return !sl_failed(state->context);
 }
 
-static void gather_if_leaving(sweep *state, sl_front_edge *edge)
+static void gather_if_leaving(validator *state, sl_active_edge *edge)
 {
-    if (sl_vec_equal(edge->start, state->front.point)) {
+    if (sl_vec_equal(edge->start, state->line.point)) {
         SL_PUSH(state->context, &state->leaving, (spoke){edge});
     }
 }
 
-static bool sort_leaving(sweep *state)
+static bool sort_leaving(validator *state)
 {
     spoke *spokes = state->leaving.items;
     sl_sort(spokes, state->leaving.count, sizeof *spokes, compare_spokes);
     for (size_t i = 1; i < state->leaving.count; i++) {
         if (compare_slopes(spokes[i - 1].edge, spokes[i].edge) == 0) {
             return refuse_edges(state, spokes[i - 1].edge, spokes[i].edge, "runs along",
-                                state->front.point);
+                                state->line.point);
         }
     }
     return true;
 }
 
 /* The edges in order round the current point, and whether the ring runs away from it on each. */
-static const sl_front_edge *edge_around(const sweep *state, size_t place, bool *outward)
+static const sl_active_edge *edge_around(const validator *state, size_t place, bool *outward)
 {
     size_t leaving = state->leaving.count;
     size_t total = leaving + state->arriving.count;
-    const sl_front_edge *edge = place < leaving ? state->leaving.items[place].edge
-                                                : state->arriving.items[total - 1 - place].edge;
+    const sl_active_edge *edge = place < leaving ? state->leaving.items[place].edge
+                                                 : state->arriving.items[total - 1 - place].edge;
     *outward = edge->forward == (place < leaving);
     return edge;
 }
 
 /* Round a point where a ring only touches itself, its edges run in and out by turns. */
-static bool check_meeting(const sweep *state)
+static bool check_self_contact(const validator *state)
 {
     size_t total = state->leaving.count + state->arriving.count;
     for (size_t place = 0; total > 2 && place < total; place++) {
         bool a_outward = false;
         bool b_outward = false;
-        const sl_front_edge *a = edge_around(state, place, &a_outward);
-        const sl_front_edge *b = edge_around(state, (place + 1) % total, &b_outward);
+        const sl_active_edge *a = edge_around(state, place, &a_outward);
+        const sl_active_edge *b = edge_around(state, (place + 1) % total, &b_outward);
         if (a->ring == b->ring && a_outward == b_outward) {
-            return refuse_edges(state, a, b, "crosses", state->front.point);
+            return refuse_edges(state, a, b, "crosses", state->line.point);
         }
     }
     return true;
 }
 
-static bool check_neighbours(const sweep *state, const sl_front_edge *a, const sl_front_edge *b)
+static bool check_neighbours(const validator *state, const sl_active_edge *a,
+                             const sl_active_edge *b)
 {
     if (!a || !b || sl_vec_equal(a->end, b->end) ||
-        !sl_bounds_meet(sl_bounds_of(a->start, a->end), sl_bounds_of(b->start, b->end)) ||
-        sl_segments_meet(a->start, a->end, b->start, b->end) != SL_OVERLAPPING) {
+        !sl_bounds_intersect(sl_bounds_of(a->start, a->end), sl_bounds_of(b->start, b->end)) ||
+        sl_intersect_segments(a->start, a->end, b->start, b->end) != SL_OVERLAPPING) {
         return true;
     }
     double before = fabs(sl_accurate_cross(b->start, b->end, b->start, a->start));
@@ -241,7 +242,7 @@ static bool check_neighbours(const sweep *state, const sl_front_edge *a, const s
  * Works out the region above an edge from the one below it. A misfit is only noted, because the
  * usual cause is a crossing further on, and that is the better thing to report.
  */
-static void cross_edge(sweep *state, sl_front_edge *edge, uint32_t region_below)
+static void cross_edge(validator *state, sl_active_edge *edge, uint32_t region_below)
 {
     uint32_t around = edge->ring == SOLID ? OUTSIDE : SOLID;
     edge->region_above = region_below == around ? edge->ring : around;
@@ -253,42 +254,42 @@ static void cross_edge(sweep *state, sl_front_edge *edge, uint32_t region_below)
     }
     bool fits = (region_below == around || region_below == edge->ring) && ring->winding == winding;
     if (!fits && !state->misplaced.found) {
-        state->misplaced = (misplacement){true, state->front.point, edge->ring, region_below};
+        state->misplaced = (misplacement){true, state->line.point, edge->ring, region_below};
     }
 }
 
-static bool add_leaving(sweep *state)
+static bool add_leaving(validator *state)
 {
-    sl_front *front = &state->front;
+    sl_sweep_line *line = &state->line;
     if (state->leaving.count > 0 &&
-        !check_neighbours(state, front->lower, state->leaving.items[0].edge)) {
+        !check_neighbours(state, line->lower, state->leaving.items[0].edge)) {
         return false;
     }
     for (size_t i = 0; i < state->leaving.count; i++) {
-        sl_front_edge *edge = state->leaving.items[i].edge;
-        cross_edge(state, edge, front->lower ? front->lower->region_above : OUTSIDE);
-        sl_front_add(front, edge);
+        sl_active_edge *edge = state->leaving.items[i].edge;
+        cross_edge(state, edge, line->lower ? line->lower->region_above : OUTSIDE);
+        sl_sweep_line_add(line, edge);
     }
-    return check_neighbours(state, front->lower, front->upper);
+    return check_neighbours(state, line->lower, line->upper);
 }
 
 /* Handles the `count` vertices at one point. */
-static bool pass_point(sweep *state, const event *events, size_t count)
+static bool pass_point(validator *state, const event *events, size_t count)
 {
     state->arriving.count = 0;
     state->leaving.count = 0;
-    sl_front_advance(&state->front, events[0].point);
+    sl_sweep_line_advance(&state->line, events[0].point);
     for (size_t i = 0; i < count; i++) {
         gather_if_leaving(state, &state->edges[events[i].edge_in]);
         gather_if_leaving(state, &state->edges[events[i].edge_out]);
     }
-    return gather_arriving(state) && sort_leaving(state) && check_meeting(state) &&
+    return gather_arriving(state) && sort_leaving(state) && check_self_contact(state) &&
            add_leaving(state);
 }
 
-bool sl_sweep_rings(sl_context *context, sl_linked_rings *linked)
+bool sl_validate_rings(sl_context *context, sl_linked_rings *linked)
 {
-    sweep state = {.context = context, .linked = linked, .front = {.context = context}};
+    validator state = {.context = context, .linked = linked, .line = {.context = context}};
     size_t count = linked->vertices.count;
     const event *events = list_events(&state);
     if (!events) {

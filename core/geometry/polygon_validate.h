@@ -26,6 +26,6 @@ typedef struct sl_linked_rings {
  * Finds each ring's winding, and links in a vertex wherever one lies inside an edge. Fails the call
  * with SL_INVALID where edges cross or coincide, or a hole leaves the solid.
  */
-bool sl_sweep_rings(sl_context *context, sl_linked_rings *linked);
+bool sl_validate_rings(sl_context *context, sl_linked_rings *linked);
 
 #endif

@@ -82,9 +82,9 @@ double sl_rounded_exact_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
     return sl_exact_round(&cross);
 }
 
-sl_meeting sl_segments_meet(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
+sl_intersection sl_intersect_segments(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
 {
-    if (!sl_bounds_meet(sl_bounds_of(a, b), sl_bounds_of(c, d))) {
+    if (!sl_bounds_intersect(sl_bounds_of(a, b), sl_bounds_of(c, d))) {
         return SL_APART;
     }
     int cd_sides = sl_side(a, b, c) * sl_side(a, b, d);

@@ -41,17 +41,17 @@ static inline int sl_side(sl_vec a, sl_vec b, sl_vec point)
 /* Whether the point is on the closed segment. */
 static inline bool sl_on_segment(sl_vec a, sl_vec b, sl_vec point)
 {
-    return sl_bounds_hold(sl_bounds_of(a, b), point) && sl_side(a, b, point) == 0;
+    return sl_bounds_contain(sl_bounds_of(a, b), point) && sl_side(a, b, point) == 0;
 }
 
-typedef enum sl_meeting {
+typedef enum sl_intersection {
     SL_APART,
     SL_TOUCHING,
     SL_OVERLAPPING,
-} sl_meeting;
+} sl_intersection;
 
 /* How two closed segments meet: SL_OVERLAPPING when they cross at a point inside both. */
-sl_meeting sl_segments_meet(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
+sl_intersection sl_intersect_segments(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 
 /* The sign of (the point's distance to the segment) - (radius + other_radius). */
 int sl_compare_distance(sl_vec point, sl_vec a, sl_vec b, double radius, double other_radius);

@@ -7,7 +7,7 @@ static int place(const sl_ray *ray, sl_vec mark, sl_vec point)
 }
 
 /* For an edge parallel to the ray, and on it or touching it. */
-static sl_strike_kind strikes_lengthwise(const sl_ray *ray, const sl_edge *edge)
+static sl_ray_hit_kind test_lengthwise(const sl_ray *ray, const sl_edge *edge)
 {
     bool a_first = place(ray, edge->a, edge->b) >= 0;
     sl_vec near = a_first ? edge->a : edge->b;
@@ -17,20 +17,21 @@ static sl_strike_kind strikes_lengthwise(const sl_ray *ray, const sl_edge *edge)
         return SL_MISS;
     }
     if (place(ray, ray->from, near) <= 0) {
-        return SL_STRIKE_START;
+        return SL_RAY_HIT_START;
     }
-    return a_first ? SL_STRIKE_A : SL_STRIKE_B;
+    return a_first ? SL_RAY_HIT_A : SL_RAY_HIT_B;
 }
 
-static sl_strike_kind strikes_round(const sl_ray *ray, const sl_edge *edge)
+static sl_ray_hit_kind test_round(const sl_ray *ray, const sl_edge *edge)
 {
-    sl_meeting meeting = sl_edges_meet(&(sl_edge){.a = ray->from, .b = ray->to}, edge);
-    if (meeting == SL_APART) {
+    sl_intersection intersection =
+        sl_intersect_edges(&(sl_edge){.a = ray->from, .b = ray->to}, edge);
+    if (intersection == SL_APART) {
         return SL_MISS;
     }
     bool starts_on = sl_compare_distance(ray->from, edge->a, edge->b, edge->radius, 0) <= 0;
-    sl_strike_kind kind = starts_on ? SL_STRIKE_START : SL_STRIKE_ROUND;
-    if (meeting == SL_OVERLAPPING) {
+    sl_ray_hit_kind kind = starts_on ? SL_RAY_HIT_START : SL_RAY_HIT_ROUND;
+    if (intersection == SL_OVERLAPPING) {
         return kind;
     }
     bool ends_on = sl_compare_distance(ray->to, edge->a, edge->b, edge->radius, 0) == 0;
@@ -40,18 +41,18 @@ static sl_strike_kind strikes_round(const sl_ray *ray, const sl_edge *edge)
     /* It touches at an end that does not count. Only a capsule's side can share more with it. */
     bool parallel =
         !sl_vec_equal(edge->a, edge->b) && sl_cross_sign(ray->from, ray->to, edge->a, edge->b) == 0;
-    return parallel && strikes_lengthwise(ray, edge) != SL_MISS ? kind : SL_MISS;
+    return parallel && test_lengthwise(ray, edge) != SL_MISS ? kind : SL_MISS;
 }
 
-sl_strike_kind sl_ray_strikes(const sl_ray *ray, const sl_edge *edge)
+sl_ray_hit_kind sl_ray_test_edge(const sl_ray *ray, const sl_edge *edge)
 {
     if (edge->radius > 0) {
-        return strikes_round(ray, edge);
+        return test_round(ray, edge);
     }
     int a_side = sl_side(ray->from, ray->to, edge->a);
     int b_side = sl_side(ray->from, ray->to, edge->b);
     if (a_side == b_side) {
-        return a_side == 0 ? strikes_lengthwise(ray, edge) : SL_MISS;
+        return a_side == 0 ? test_lengthwise(ray, edge) : SL_MISS;
     }
     int from_side = sl_side(edge->a, edge->b, ray->from);
     int to_side = sl_side(edge->a, edge->b, ray->to);
@@ -60,9 +61,9 @@ sl_strike_kind sl_ray_strikes(const sl_ray *ray, const sl_edge *edge)
         return SL_MISS;
     }
     if (a_side == 0 || b_side == 0) {
-        return a_side == 0 ? SL_STRIKE_A : SL_STRIKE_B;
+        return a_side == 0 ? SL_RAY_HIT_A : SL_RAY_HIT_B;
     }
-    return SL_STRIKE_FACE;
+    return SL_RAY_HIT_FACE;
 }
 
 /* The distance at which a ray enters a circle, or passes closest; and by how much it misses. */
@@ -101,55 +102,55 @@ static double round_entry(const sl_ray *ray, const sl_edge *edge)
     return a_miss < b_miss ? a_entry : b_entry;
 }
 
-double sl_strike_fraction(const sl_ray *ray, const sl_edge *edge, sl_strike_kind kind)
+double sl_ray_hit_fraction(const sl_ray *ray, const sl_edge *edge, sl_ray_hit_kind kind)
 {
     double fraction = 0;
-    if (kind == SL_STRIKE_FACE) {
+    if (kind == SL_RAY_HIT_FACE) {
         fraction = sl_crossing_fraction(ray, edge);
-    } else if (kind == SL_STRIKE_A || kind == SL_STRIKE_B) {
-        sl_vec offset = sl_sub(kind == SL_STRIKE_A ? edge->a : edge->b, ray->from);
+    } else if (kind == SL_RAY_HIT_A || kind == SL_RAY_HIT_B) {
+        sl_vec offset = sl_sub(kind == SL_RAY_HIT_A ? edge->a : edge->b, ray->from);
         fraction = sl_magnitude(offset) / sl_magnitude(sl_sub(ray->to, ray->from));
-    } else if (kind == SL_STRIKE_ROUND) {
+    } else if (kind == SL_RAY_HIT_ROUND) {
         fraction = round_entry(ray, edge) / sl_distance(ray->from, ray->to);
     }
     return sl_clamp(fraction, 0, 1);
 }
 
-/* Two points of a line that crosses the ray exactly at the strike. */
-static sl_edge line_across(const sl_ray *ray, const sl_strike *strike)
+/* Two points of a line that crosses the ray exactly at the hit. */
+static sl_edge line_across(const sl_ray *ray, const sl_ray_hit *hit)
 {
-    if (strike->kind == SL_STRIKE_FACE) {
-        return *strike->edge;
+    if (hit->kind == SL_RAY_HIT_FACE) {
+        return *hit->edge;
     }
-    sl_edge line = {.a = sl_strike_point(ray, strike)};
+    sl_edge line = {.a = sl_ray_hit_point(ray, hit)};
     line.b = ray->from.x == ray->to.x ? (sl_vec){line.a.x == 0 ? 1 : 0, line.a.y}
                                       : (sl_vec){line.a.x, line.a.y == 0 ? 1 : 0};
     return line;
 }
 
-int sl_compare_strikes(const sl_ray *ray, const sl_strike *first, const sl_strike *second)
+int sl_compare_ray_hits(const sl_ray *ray, const sl_ray_hit *first, const sl_ray_hit *second)
 {
     double error = (first->fraction + second->fraction) * 0x1p-40;
-    if (fabs(first->fraction - second->fraction) > error || first->kind == SL_STRIKE_ROUND ||
-        second->kind == SL_STRIKE_ROUND) {
+    if (fabs(first->fraction - second->fraction) > error || first->kind == SL_RAY_HIT_ROUND ||
+        second->kind == SL_RAY_HIT_ROUND) {
         return SL_COMPARE(first->fraction, second->fraction);
     }
-    if (first->kind != SL_STRIKE_FACE && second->kind != SL_STRIKE_FACE) {
-        return place(ray, sl_strike_point(ray, second), sl_strike_point(ray, first));
+    if (first->kind != SL_RAY_HIT_FACE && second->kind != SL_RAY_HIT_FACE) {
+        return place(ray, sl_ray_hit_point(ray, second), sl_ray_hit_point(ray, first));
     }
     sl_edge one = line_across(ray, first);
     sl_edge other = line_across(ray, second);
     return sl_compare_crossings(ray->from, ray->to, one.a, one.b, other.a, other.b);
 }
 
-sl_vec sl_strike_point(const sl_ray *ray, const sl_strike *strike)
+sl_vec sl_ray_hit_point(const sl_ray *ray, const sl_ray_hit *hit)
 {
-    const sl_edge *edge = strike->edge;
-    if (strike->kind == SL_STRIKE_A || strike->kind == SL_STRIKE_B) {
-        return strike->kind == SL_STRIKE_A ? edge->a : edge->b;
+    const sl_edge *edge = hit->edge;
+    if (hit->kind == SL_RAY_HIT_A || hit->kind == SL_RAY_HIT_B) {
+        return hit->kind == SL_RAY_HIT_A ? edge->a : edge->b;
     }
-    sl_vec point = sl_lerp(ray->from, ray->to, strike->fraction);
-    if (strike->kind == SL_STRIKE_FACE) { /* which makes it exact on an upright or level wall */
+    sl_vec point = sl_lerp(ray->from, ray->to, hit->fraction);
+    if (hit->kind == SL_RAY_HIT_FACE) { /* which makes it exact on an upright or level wall */
         sl_bounds bounds = sl_bounds_of(edge->a, edge->b);
         point.x = sl_clamp(point.x, bounds.min.x, bounds.max.x);
         point.y = sl_clamp(point.y, bounds.min.y, bounds.max.y);
@@ -157,32 +158,32 @@ sl_vec sl_strike_point(const sl_ray *ray, const sl_strike *strike)
     return point;
 }
 
-sl_vec sl_strike_normal(const sl_ray *ray, const sl_strike *strike)
+sl_vec sl_ray_hit_normal(const sl_ray *ray, const sl_ray_hit *hit)
 {
-    const sl_edge *edge = strike->edge;
+    const sl_edge *edge = hit->edge;
     sl_vec back = sl_unit(sl_sub(ray->from, ray->to));
     if (edge->radius > 0) {
         sl_gap gap = sl_gap_between(
-            &(sl_edge){.a = sl_strike_point(ray, strike), .b = sl_strike_point(ray, strike)}, edge);
+            &(sl_edge){.a = sl_ray_hit_point(ray, hit), .b = sl_ray_hit_point(ray, hit)}, edge);
         return gap.distance > 0 ? gap.normal : back;
     }
     int side = sl_cross_sign(edge->a, edge->b, ray->from, ray->to);
     if (side == 0) {
-        bool along_face = edge->boundary && strike->kind == SL_STRIKE_START;
+        bool along_face = edge->boundary && hit->kind == SL_RAY_HIT_START;
         return along_face ? sl_edge_outward(edge) : back;
     }
     return sl_scale(sl_edge_outward(edge), side);
 }
 
-double sl_strike_lean(const sl_ray *ray, const sl_strike *strike)
+double sl_ray_hit_lean(const sl_ray *ray, const sl_ray_hit *hit)
 {
-    const sl_edge *edge = strike->edge;
+    const sl_edge *edge = hit->edge;
     if (sl_vec_equal(edge->a, edge->b)) {
         return -1;
     }
     double lean = sl_dot(sl_unit(sl_sub(edge->b, edge->a)), sl_unit(sl_sub(ray->from, ray->to)));
-    if (strike->kind == SL_STRIKE_A || strike->kind == SL_STRIKE_B) {
-        return strike->kind == SL_STRIKE_A ? lean : -lean;
+    if (hit->kind == SL_RAY_HIT_A || hit->kind == SL_RAY_HIT_B) {
+        return hit->kind == SL_RAY_HIT_A ? lean : -lean;
     }
     return fabs(lean);
 }

@@ -17,13 +17,13 @@ static sl_relation relate(sl_context *context, const sl_shape *a, const sl_shape
 {
     sl_edges first = sl_shape_edges(context, a);
     sl_edges second = sl_shape_edges(context, b);
-    sl_meeting meeting = sl_shapes_meet(context, first, second);
-    if (meeting == SL_OVERLAPPING) {
+    sl_intersection intersection = sl_intersect_shapes(context, first, second);
+    if (intersection == SL_OVERLAPPING) {
         bool both_convex = sl_shape_is_convex(a) && sl_shape_is_convex(b);
-        sl_push push = sl_penetration(context, first, second, both_convex);
+        sl_translation push = sl_penetration(context, first, second, both_convex);
         return (sl_relation){.overlap = true, .depth = push.depth, .normal = push.normal};
     }
-    if (meeting == SL_TOUCHING) {
+    if (intersection == SL_TOUCHING) {
         return (sl_relation){.touching = true};
     }
     double between_cores = sl_least_gap(context, first, second).distance;

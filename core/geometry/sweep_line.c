@@ -2,31 +2,30 @@
 
 #include "geometry/predicates.h"
 
-/* 1 if the front's point is above the edge, -1 if below it, 0 if on it. */
-static int side_of(const sl_front *front, const sl_front_edge *edge)
+/* 1 if the line's point is above the edge, -1 if below it, 0 if on it. */
+static int side_of(const sl_sweep_line *line, const sl_active_edge *edge)
 {
-    sl_spend(front->context, 1);
-    return sl_vec_equal(edge->end, front->point) ? 0
-                                                 : sl_side(edge->start, edge->end, front->point);
+    sl_spend(line->context, 1);
+    return sl_vec_equal(edge->end, line->point) ? 0 : sl_side(edge->start, edge->end, line->point);
 }
 
-static sl_front_edge **child(sl_front_edge *edge, bool upward)
+static sl_active_edge **child(sl_active_edge *edge, bool upward)
 {
     return upward ? &edge->above : &edge->below;
 }
 
 /* Returns the new root: the last edge below the point, or the first that is not. */
-static sl_front_edge *splay(const sl_front *front, sl_front_edge *root)
+static sl_active_edge *splay(const sl_sweep_line *line, sl_active_edge *root)
 {
     if (!root) {
         return NULL;
     }
-    sl_front_edge *passed[2] = {NULL, NULL}; /* the trees left behind when going down, and up */
-    sl_front_edge **hooks[2] = {&passed[0], &passed[1]};
+    sl_active_edge *passed[2] = {NULL, NULL}; /* the trees left behind when going down, and up */
+    sl_active_edge **hooks[2] = {&passed[0], &passed[1]};
     while (root->below || root->above) {
-        bool upward = side_of(front, root) > 0;
-        sl_front_edge *next = *child(root, upward);
-        if (next && (side_of(front, next) > 0) == upward) {
+        bool upward = side_of(line, root) > 0;
+        sl_active_edge *next = *child(root, upward);
+        if (next && (side_of(line, next) > 0) == upward) {
             *child(root, upward) = *child(next, !upward);
             *child(next, !upward) = root;
             root = next;
@@ -46,38 +45,38 @@ static sl_front_edge *splay(const sl_front *front, sl_front_edge *root)
     return root;
 }
 
-void sl_front_advance(sl_front *front, sl_vec point)
+void sl_sweep_line_advance(sl_sweep_line *line, sl_vec point)
 {
-    front->point = point;
-    sl_front_edge *root = front->upper;
-    if (front->lower) {
-        front->lower->above = front->upper;
-        root = front->lower;
+    line->point = point;
+    sl_active_edge *root = line->upper;
+    if (line->lower) {
+        line->lower->above = line->upper;
+        root = line->lower;
     }
-    root = splay(front, root);
+    root = splay(line, root);
     if (!root) {
         return;
     }
-    bool root_is_lower = side_of(front, root) > 0;
-    sl_front_edge *rest = splay(front, *child(root, root_is_lower));
+    bool root_is_lower = side_of(line, root) > 0;
+    sl_active_edge *rest = splay(line, *child(root, root_is_lower));
     *child(root, root_is_lower) = NULL;
-    front->lower = root_is_lower ? root : rest;
-    front->upper = root_is_lower ? rest : root;
+    line->lower = root_is_lower ? root : rest;
+    line->upper = root_is_lower ? rest : root;
 }
 
-sl_front_edge *sl_front_take(sl_front *front)
+sl_active_edge *sl_sweep_line_take(sl_sweep_line *line)
 {
-    sl_front_edge *edge = front->upper;
-    if (!edge || side_of(front, edge) != 0) {
+    sl_active_edge *edge = line->upper;
+    if (!edge || side_of(line, edge) != 0) {
         return NULL;
     }
-    front->upper = splay(front, edge->above);
+    line->upper = splay(line, edge->above);
     return edge;
 }
 
-void sl_front_add(sl_front *front, sl_front_edge *edge)
+void sl_sweep_line_add(sl_sweep_line *line, sl_active_edge *edge)
 {
-    edge->below = front->lower;
+    edge->below = line->lower;
     edge->above = NULL;
-    front->lower = edge;
+    line->lower = edge;
 }

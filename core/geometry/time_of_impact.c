@@ -5,22 +5,23 @@
 #include "geometry/tolerance.h"
 
 /* A face outranks a corner, so the seam between two flat walls does not deflect a ball. */
-#define FACE_MERIT 3.0
-#define CORNER_MERIT 2.0
+#define FACE_PRIORITY 3.0
+#define CORNER_PRIORITY 2.0
 
-int sl_compare_touches(const sl_touch *first, const sl_touch *second)
+int sl_compare_toi(const sl_toi *first, const sl_toi *second)
 {
     if (fabs(first->distance - second->distance) > sl_max(first->tolerance, second->tolerance)) {
         return SL_COMPARE(first->distance, second->distance);
     }
-    return fabs(first->merit - second->merit) > 0x1p-30 ? SL_COMPARE(second->merit, first->merit)
-                                                        : 0;
+    return fabs(first->priority - second->priority) > 0x1p-30
+               ? SL_COMPARE(second->priority, first->priority)
+               : 0;
 }
 
-static void offer(sl_touch *best, sl_touch touch)
+static void offer(sl_toi *best, sl_toi toi)
 {
-    if (best->distance == INFINITY || sl_compare_touches(&touch, best) < 0) {
-        *best = touch;
+    if (best->distance == INFINITY || sl_compare_toi(&toi, best) < 0) {
+        *best = toi;
     }
 }
 
@@ -33,7 +34,7 @@ typedef struct approach {
     double tolerance;
 } approach;
 
-static bool reaches_corner(const approach *mover, sl_vec corner, sl_touch *touch)
+static bool reaches_corner(const approach *mover, sl_vec corner, sl_toi *toi)
 {
     sl_vec offset = sl_sub(corner, mover->from);
     double ahead = sl_dot(mover->direction, offset);
@@ -45,11 +46,11 @@ static bool reaches_corner(const approach *mover, sl_vec corner, sl_touch *touch
     double short_of = sl_min(sqrt((mover->radius - beside) * (mover->radius + beside)), ahead);
     sl_vec normal = sl_unit(sl_rotate((sl_vec){-short_of, -beside}, mover->direction));
     /* At a shallow angle, the face that goes on from a seam is reached a few tolerances later. */
-    *touch = (sl_touch){ahead - short_of, 8 * mover->tolerance, CORNER_MERIT, corner, normal};
+    *toi = (sl_toi){ahead - short_of, 8 * mover->tolerance, CORNER_PRIORITY, corner, normal};
     return true;
 }
 
-static bool reaches_face(const approach *mover, const sl_edge *face, sl_touch *touch)
+static bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi)
 {
     sl_vec along = sl_unit(sl_sub(face->b, face->a));
     double height = sl_cross(along, sl_sub(mover->from, face->a));
@@ -80,32 +81,31 @@ static bool reaches_face(const approach *mover, const sl_edge *face, sl_touch *t
         return false;
     }
     sl_vec center = sl_advance(mover->from, mover->direction, enter);
-    *touch = (sl_touch){enter, mover->tolerance, FACE_MERIT,
-                        sl_closest_on_segment(face->a, face->b, center, NULL), normal};
+    *toi = (sl_toi){enter, mover->tolerance, FACE_PRIORITY,
+                    sl_closest_on_segment(face->a, face->b, center, NULL), normal};
     return true;
 }
 
 /* A radius lost in the rounding could let the point through, but its exact ray cannot pass. */
-static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_touch *touch)
+static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_toi *toi)
 {
     sl_ray ray = {mover->from, sl_advance(mover->from, mover->direction, mover->length), true};
     sl_edge core = {.a = obstacle->a, .b = obstacle->b};
-    sl_strike strike = {sl_vec_equal(ray.from, ray.to) ? SL_MISS : sl_ray_strikes(&ray, &core), 0,
-                        &core};
-    if (strike.kind == SL_MISS) {
+    sl_ray_hit hit = {sl_vec_equal(ray.from, ray.to) ? SL_MISS : sl_ray_test_edge(&ray, &core), 0,
+                      &core};
+    if (hit.kind == SL_MISS) {
         return false;
     }
-    strike.fraction = sl_strike_fraction(&ray, &core, strike.kind);
-    *touch =
-        (sl_touch){sl_max(strike.fraction * mover->length - mover->radius, 0), mover->tolerance, 0,
-                   sl_strike_point(&ray, &strike), sl_strike_normal(&ray, &strike)};
+    hit.fraction = sl_ray_hit_fraction(&ray, &core, hit.kind);
+    *toi = (sl_toi){sl_max(hit.fraction * mover->length - mover->radius, 0), mover->tolerance, 0,
+                    sl_ray_hit_point(&ray, &hit), sl_ray_hit_normal(&ray, &hit)};
     return true;
 }
 
 static void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool radius_is_lost,
-                         sl_touch *best)
+                         sl_toi *best)
 {
-    sl_touch found[4];
+    sl_toi found[4];
     size_t count = reaches_corner(mover, obstacle->a, &found[0]);
     if (!sl_vec_equal(obstacle->a, obstacle->b)) {
         count += reaches_corner(mover, obstacle->b, &found[count]);
@@ -121,7 +121,7 @@ static void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool ra
 }
 
 static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edge *obstacle,
-                        double tolerance, sl_touch *best)
+                        double tolerance, sl_toi *best)
 {
     double radius = part->radius + obstacle->radius;
     bool radius_is_lost = radius < 16 * tolerance;
@@ -140,14 +140,14 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
     mover.direction = sl_negate(sweep->direction);
     const sl_vec ends[] = {obstacle->a, obstacle->b};
     for (size_t i = 0; i < 2; i++) {
-        sl_touch touch;
+        sl_toi toi;
         mover.from = ends[i];
         mover.tail = ends[1 - i];
-        if (reaches_face(&mover, part, &touch)) {
-            touch.normal = sl_negate(touch.normal);
-            touch.point = sl_advance(ends[i], touch.normal, obstacle->radius);
-            touch.merit = (FACE_MERIT + CORNER_MERIT) / 2;
-            offer(best, touch);
+        if (reaches_face(&mover, part, &toi)) {
+            toi.normal = sl_negate(toi.normal);
+            toi.point = sl_advance(ends[i], toi.normal, obstacle->radius);
+            toi.priority = (FACE_PRIORITY + CORNER_PRIORITY) / 2;
+            offer(best, toi);
         }
     }
 }
@@ -219,7 +219,7 @@ static bool body_is_before(const sl_sweep *sweep, double distance, sl_vec point,
 }
 
 static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_edge *part,
-                       const sl_edge *obstacle, double tolerance, sl_touch *best)
+                       const sl_edge *obstacle, double tolerance, sl_toi *best)
 {
     sl_vec a = in_lane(lane, obstacle->a);
     sl_vec b = in_lane(lane, obstacle->b);
@@ -237,24 +237,24 @@ static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_e
     bool flush = far.gap - near.gap <= slack && fabs(far.place - near.place) * length > 4 * slack;
     double place = flush ? (near.place + far.place) / 2 : near.place;
     bool at_end = sl_min(place, 1 - place) * length <= 4 * slack;
-    double lean = -sl_unit(sl_sub(b, a)).x; /* as for sl_strike_lean */
-    sl_touch touch = {
+    double lean = -sl_unit(sl_sub(b, a)).x; /* as for sl_ray_hit_lean */
+    sl_toi toi = {
         .distance = sl_max(near.gap, 0),
         .tolerance = sl_min(slack, 8 * tolerance),
-        .merit = at_end ? (place < 0.5 ? lean : -lean) : fabs(lean),
+        .priority = at_end ? (place < 0.5 ? lean : -lean) : fabs(lean),
         .point = sl_lerp(obstacle->a, obstacle->b, place),
         .normal = sl_scale(sl_edge_outward(obstacle), b.y > a.y ? -1 : 1),
     };
     /* Where corner meets corner either normal may serve, and the obstacle's carries over a seam. */
     if (fabs(b.y - a.y) <= tolerance ||
-        (at_end && !body_is_before(sweep, near.gap, touch.point, touch.normal, slack))) {
-        touch.normal = sl_negate(sl_edge_outward(part));
+        (at_end && !body_is_before(sweep, near.gap, toi.point, toi.normal, slack))) {
+        toi.normal = sl_negate(sl_edge_outward(part));
     }
-    offer(best, touch);
+    offer(best, toi);
 }
 
 static void sweep_ring(const sl_sweep *sweep, sl_edges ring, const sl_edge *obstacle,
-                       double tolerance, sl_touch *best)
+                       double tolerance, sl_toi *best)
 {
     for (size_t i = 0; i < ring.count; i++) {
         const sl_edge *part = &ring.items[i];
@@ -277,7 +277,7 @@ static void sweep_ring(const sl_sweep *sweep, sl_edges ring, const sl_edge *obst
 }
 
 static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double tolerance,
-                          sl_touch *best)
+                          sl_toi *best)
 {
     sl_edges body = sweep->body;
     /* Against a wall so long that rounding dwarfs the body, every side would count as a graze. */
@@ -293,16 +293,16 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
     }
 }
 
-bool sl_sweep_touches(const sl_sweep *sweep, const sl_edge *obstacle, sl_touch *touch)
+bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)
 {
     double tolerance = sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(obstacle)));
-    *touch = (sl_touch){.distance = INFINITY};
+    *toi = (sl_toi){.distance = INFINITY};
     if (sweep->body.items[0].radius + obstacle->radius == 0) {
-        sweep_polygon(sweep, obstacle, tolerance, touch);
+        sweep_polygon(sweep, obstacle, tolerance, toi);
     } else {
         for (size_t i = 0; i < sweep->body.count; i++) {
-            sweep_round(sweep, &sweep->body.items[i], obstacle, tolerance, touch);
+            sweep_round(sweep, &sweep->body.items[i], obstacle, tolerance, toi);
         }
     }
-    return touch->distance < INFINITY;
+    return toi->distance < INFINITY;
 }

@@ -14,17 +14,17 @@ typedef struct sl_sweep {
     double size; /* of the body's coordinates */
 } sl_sweep;
 
-typedef struct sl_touch {
+typedef struct sl_toi {
     double distance;
     double tolerance; /* touches closer together than this are simultaneous */
-    double merit;     /* of simultaneous touches, the one with most has the true normal */
+    double priority;  /* of simultaneous touches, the one with most has the true normal */
     sl_vec point;
     sl_vec normal;
-} sl_touch;
+} sl_toi;
 
-bool sl_sweep_touches(const sl_sweep *sweep, const sl_edge *obstacle, sl_touch *touch);
+bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi);
 
 /* Whether one touch is sooner or, when they are simultaneous, truer. Ties give 0. */
-int sl_compare_touches(const sl_touch *first, const sl_touch *second);
+int sl_compare_toi(const sl_toi *first, const sl_toi *second);
 
 #endif

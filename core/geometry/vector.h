@@ -161,14 +161,14 @@ static inline sl_bounds sl_bounds_around(sl_vec center, double reach)
     return sl_bounds_grow((sl_bounds){center, center}, reach);
 }
 
-static inline bool sl_bounds_meet(sl_bounds a, sl_bounds b)
+static inline bool sl_bounds_intersect(sl_bounds a, sl_bounds b)
 {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
-static inline bool sl_bounds_hold(sl_bounds bounds, sl_vec point)
+static inline bool sl_bounds_contain(sl_bounds bounds, sl_vec point)
 {
-    return sl_bounds_meet(bounds, (sl_bounds){point, point});
+    return sl_bounds_intersect(bounds, (sl_bounds){point, point});
 }
 
 static inline sl_vec sl_bounds_center(sl_bounds bounds)

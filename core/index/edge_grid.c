@@ -24,16 +24,16 @@ static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell ce
     found->count += cell.count;
 }
 
-/* Appends the edges of the cells that the swath meets, and to `waiting` their finer grids. */
+/* Appends the edges of the cells that the swept box meets, and to `waiting` their finer grids. */
 static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_grid *grid,
-                      const sl_swath *swath, sl_indices *found, sl_indices *waiting)
+                      const sl_swept_box *swept, sl_indices *found, sl_indices *waiting)
 {
-    if (!sl_bounds_meet(grid->bounds, sl_swath_bounds(swath))) {
+    if (!sl_bounds_intersect(grid->bounds, sl_swept_box_bounds(swept))) {
         return;
     }
-    sl_slots rows = sl_grid_rows_of(grid, swath);
+    sl_slots rows = sl_grid_rows_of(grid, swept);
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        sl_slots columns = sl_grid_columns_of(grid, swath, row);
+        sl_slots columns = sl_grid_columns_of(grid, swept, row);
         const sl_cell *cells = &index->cells[sl_grid_cell(grid, 0, row)];
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (cells[column].count == SL_SUBGRID) {
@@ -48,15 +48,15 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
 }
 
 /* Lists them with repeats. */
-static bool list_edges(sl_context *context, const sl_edge_grid *index, const sl_swath *swath,
+static bool list_edges(sl_context *context, const sl_edge_grid *index, const sl_swept_box *swept,
                        sl_indices *found)
 {
     sl_indices waiting = {0};
     if (SL_RESERVE(context, found, USUAL_LISTING)) {
-        list_grid(context, index, index->grids, swath, found, &waiting);
+        list_grid(context, index, index->grids, swept, found, &waiting);
     }
     while (waiting.count > 0 && !sl_failed(context)) {
-        list_grid(context, index, &index->grids[waiting.items[--waiting.count]], swath, found,
+        list_grid(context, index, &index->grids[waiting.items[--waiting.count]], swept, found,
                   &waiting);
     }
     return sl_spend(context, found->count / 2);
@@ -77,10 +77,10 @@ static void drop_repeats(sl_context *context, sl_indices *numbers)
 }
 
 sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
-                               const sl_swath *swath)
+                               const sl_swept_box *swept)
 {
     sl_indices found = {0};
-    if (!index->grids || !list_edges(context, index, swath, &found) ||
+    if (!index->grids || !list_edges(context, index, swept, &found) ||
         !sl_begin_visit(context, index->edges.count)) {
         return (sl_indices){0};
     }
@@ -89,7 +89,7 @@ sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
     for (size_t i = 0; i < found.count; i++) {
         const sl_edge *edge = &index->edges.items[found.items[i]];
         found.items[kept] = found.items[i];
-        kept += sl_swath_may_meet(swath, edge->a, edge->b, edge->radius);
+        kept += sl_swept_box_may_intersect(swept, edge->a, edge->b, edge->radius);
     }
     found.count = kept;
     return found;
@@ -204,7 +204,7 @@ static void remove_owner(sl_indices *list, size_t first, uint32_t owner)
 void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
                          sl_indices *around, sl_edges *through)
 {
-    if (!index->holders || !sl_bounds_hold(index->grids->bounds, point)) {
+    if (!index->holders || !sl_bounds_contain(index->grids->bounds, point)) {
         return;
     }
     leaf_cell leaf = leaf_at(index, point);

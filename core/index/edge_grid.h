@@ -73,9 +73,9 @@ static inline bool sl_can_search_from(const sl_edge_grid *index, sl_vec from)
 /* Borrows the edges, in which each polygon has an owner of its own. */
 bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
 
-/* Lists, in no order and once each, the numbers of the edges that may meet the swath. */
+/* Lists, in no order and once each, the numbers of the edges that may meet the swept box. */
 sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
-                               const sl_swath *swath);
+                               const sl_swept_box *swept);
 
 /* Is shown edges, some more than once, and returns the fraction of the ray that still matters:
  * negative to stop. */
@@ -165,16 +165,17 @@ typedef struct sl_slots {
     int32_t first, last;
 } sl_slots;
 
-static inline sl_slots sl_grid_rows_of(const sl_grid *grid, const sl_swath *swath)
+static inline sl_slots sl_grid_rows_of(const sl_grid *grid, const sl_swept_box *swept)
 {
-    sl_bounds bounds = sl_swath_bounds(swath);
+    sl_bounds bounds = sl_swept_box_bounds(swept);
     return (sl_slots){sl_grid_row(grid, bounds.min.y), sl_grid_row(grid, bounds.max.y)};
 }
 
-static inline sl_slots sl_grid_columns_of(const sl_grid *grid, const sl_swath *swath, int32_t row)
+static inline sl_slots sl_grid_columns_of(const sl_grid *grid, const sl_swept_box *swept,
+                                          int32_t row)
 {
-    sl_range x =
-        sl_swath_across(swath, sl_grid_point(grid, 0, row).y, sl_grid_point(grid, 0, row + 1).y);
+    sl_range x = sl_swept_box_across(swept, sl_grid_point(grid, 0, row).y,
+                                     sl_grid_point(grid, 0, row + 1).y);
     return (sl_slots){sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
 }
 

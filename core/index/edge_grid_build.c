@@ -136,10 +136,10 @@ static void spread_edge(const grid_builder *builder, const sl_grid *grid, uint32
                         cell_lists *lists)
 {
     const sl_edge *edge = &builder->edges.items[number];
-    sl_swath swath = sl_swath_along(edge->a, edge->b, edge->radius + builder->margin);
-    sl_slots rows = sl_grid_rows_of(grid, &swath);
+    sl_swept_box swept = sl_swept_box_along(edge->a, edge->b, edge->radius + builder->margin);
+    sl_slots rows = sl_grid_rows_of(grid, &swept);
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        sl_slots columns = sl_grid_columns_of(grid, &swath, row);
+        sl_slots columns = sl_grid_columns_of(grid, &swept, row);
         for (int32_t column = columns.first; column <= columns.last; column++) {
             uint32_t *start = &lists->starts[row * grid->columns + column];
             if (lists->edges) {

@@ -120,7 +120,7 @@ static inline sl_slots columns_across(const sl_grid *grid, sl_duo x, sl_slots wi
 static void list_runs(run_search *search, const sl_grid *grid)
 {
     const sl_bounds bounds = search->bounds;
-    if (!sl_bounds_meet(grid->bounds, bounds)) {
+    if (!sl_bounds_intersect(grid->bounds, bounds)) {
         return;
     }
     const sl_sector_slicer slicer = sl_slicer_of(search->sector);

@@ -3,18 +3,18 @@
 #include "base/simd_dispatch.h"
 #include "index/disc_kernel.h"
 
-static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swath *swath,
+static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swept_box *swept,
                         sl_discs *found)
 {
-    sl_swath wide = sl_swath_grow(*swath, tier->radius * SL_REACH_SLACK);
-    sl_bounds bounds = sl_swath_bounds(&wide);
-    if (!sl_bounds_meet(bounds, sl_tier_bounds(tier))) {
+    sl_swept_box wide = sl_swept_box_grow(*swept, tier->radius * SL_REACH_SLACK);
+    sl_bounds bounds = sl_swept_box_bounds(&wide);
+    if (!sl_bounds_intersect(bounds, sl_tier_bounds(tier))) {
         return;
     }
     uint32_t last_row = sl_axis_slot(&tier->y, bounds.max.y);
     for (uint32_t row = sl_axis_slot(&tier->y, bounds.min.y); row <= last_row; row++) {
         sl_range y = sl_axis_span(&tier->y, row, row);
-        sl_range x = sl_swath_across(&wide, y.low, y.high);
+        sl_range x = sl_swept_box_across(&wide, y.low, y.high);
         uint32_t first = sl_tier_row(tier, row)[sl_axis_slot(&tier->x, x.low)];
         uint32_t end = sl_tier_row(tier, row)[sl_axis_slot(&tier->x, x.high) + 1];
         if (!sl_spend(context, 1 + end - first) || !SL_RESERVE(context, found, end - first)) {
@@ -22,16 +22,17 @@ static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swath
         }
         for (const sl_disc *disc = &tier->discs[first]; disc < &tier->discs[end]; disc++) {
             found->items[found->count] = disc;
-            found->count += sl_swath_may_meet(swath, disc->center, disc->center, disc->radius);
+            found->count +=
+                sl_swept_box_may_intersect(swept, disc->center, disc->center, disc->radius);
         }
     }
 }
 
-void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, const sl_swath *swath,
-                           sl_discs *found)
+void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index,
+                           const sl_swept_box *swept, sl_discs *found)
 {
     for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
-        gather_tier(context, tier, swath, found);
+        gather_tier(context, tier, swept, found);
     }
 }
 

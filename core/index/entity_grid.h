@@ -72,7 +72,7 @@ typedef struct sl_patch {
 static inline sl_patch sl_tier_patch(const sl_tier *tier, sl_bounds bounds)
 {
     sl_bounds wide = sl_bounds_grow(bounds, tier->radius * SL_REACH_SLACK);
-    if (!sl_bounds_meet(wide, sl_tier_bounds(tier))) {
+    if (!sl_bounds_intersect(wide, sl_tier_bounds(tier))) {
         return (sl_patch){0};
     }
     sl_patch patch = {
@@ -103,9 +103,9 @@ bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *
 
 typedef SL_LIST(const sl_disc *) sl_discs;
 
-/* Appends, in no promised order, the discs that may meet the swath. */
-void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index, const sl_swath *swath,
-                           sl_discs *found);
+/* Appends, in no promised order, the discs that may meet the swept box. */
+void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index,
+                           const sl_swept_box *swept, sl_discs *found);
 
 /* The same for the discs that may come within `reach` of a point. */
 void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,

@@ -17,12 +17,12 @@ sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
 }
 
 sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
-                            const sl_swath *swath)
+                            const sl_swept_box *swept)
 {
     sl_indices owners = {0};
     sl_discs discs = {0};
     if (obstacles->entities) {
-        sl_entity_grid_gather(context, &obstacles->scene->entities->grid, swath, &discs);
+        sl_entity_grid_gather(context, &obstacles->scene->entities->grid, swept, &discs);
     }
     for (size_t i = 0; i < discs.count; i++) {
         if (sl_selects(context, obstacles->entities, discs.items[i])) {
@@ -73,13 +73,13 @@ static bool stands_in_way(const sl_edge *edge, const sl_course *course)
                               sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, course->motion) <= 0);
 }
 
-sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
-                         const sl_course *course)
+sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
+                         const sl_swept_box *swept, const sl_course *course)
 {
     if (!obstacles->channel) {
         return (sl_edges){0};
     }
-    sl_edges edges = sl_walls_near(context, obstacles->scene, obstacles->channel, swath);
+    sl_edges edges = sl_walls_near(context, obstacles->scene, obstacles->channel, swept);
     size_t kept = 0;
     for (size_t i = 0; i < edges.count; i++) {
         if (!course || stands_in_way(&edges.items[i], course)) {
@@ -90,11 +90,11 @@ sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles, con
     return edges;
 }
 
-sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
-                         const sl_course *course)
+sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles,
+                         const sl_swept_box *swept, const sl_course *course)
 {
-    sl_edges edges = sl_walls_in_way(context, obstacles, swath, course);
-    sl_indices owners = sl_entities_near(context, obstacles, swath);
+    sl_edges edges = sl_walls_in_way(context, obstacles, swept, course);
+    sl_indices owners = sl_entities_near(context, obstacles, swept);
     for (size_t i = 0; i < owners.count; i++) {
         sl_edges outline =
             sl_entity_edges(context, sl_contact_with(obstacles, owners.items[i]).entity);
@@ -116,23 +116,24 @@ double sl_tolerance_between(sl_edges shape, sl_edges near)
     return sl_min(sl_tolerance(size), extent_of(bounds) / 8);
 }
 
-static sl_meeting meeting_with(sl_context *context, sl_edges shape, sl_edges obstacle)
+static sl_intersection intersect_obstacle(sl_context *context, sl_edges shape, sl_edges obstacle)
 {
-    return obstacle.items[0].owner & SL_ENTITY_OWNER ? sl_shapes_meet(context, shape, obstacle)
-                                                     : sl_meets_part(context, shape, obstacle);
+    return obstacle.items[0].owner & SL_ENTITY_OWNER
+               ? sl_intersect_shapes(context, shape, obstacle)
+               : sl_intersect_partial(context, shape, obstacle);
 }
 
 static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obstacle,
                               sl_strictness strictness)
 {
-    sl_meeting meeting = meeting_with(context, shape, obstacle);
-    if (meeting == SL_OVERLAPPING && strictness == SL_BEYOND_ROUNDING) {
+    sl_intersection intersection = intersect_obstacle(context, shape, obstacle);
+    if (intersection == SL_OVERLAPPING && strictness == SL_BEYOND_ROUNDING) {
         double inset = sl_tolerance_between(shape, obstacle);
-        meeting =
-            meeting_with(context, sl_edges_inset(context, shape, (sl_vec){0, 0}, inset), obstacle);
+        intersection = intersect_obstacle(
+            context, sl_edges_inset(context, shape, (sl_vec){0, 0}, inset), obstacle);
     }
-    return meeting == SL_OVERLAPPING ||
-           (meeting == SL_TOUCHING && sl_edge_is_line(obstacle.items) &&
+    return intersection == SL_OVERLAPPING ||
+           (intersection == SL_TOUCHING && sl_edge_is_line(obstacle.items) &&
             strictness == SL_OR_TOUCHING_A_LINE);
 }
 
@@ -144,9 +145,9 @@ static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacle
         return (sl_indices){0};
     }
     if (strictness == SL_BEYOND_ROUNDING && shape.items[0].boundary) {
-        sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
+        sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(shape), (sl_vec){0, 0});
         double inset =
-            sl_tolerance_between(shape, sl_walls_in_way(context, obstacles, &swath, NULL));
+            sl_tolerance_between(shape, sl_walls_in_way(context, obstacles, &swept, NULL));
         shape = sl_edges_inset(context, shape, (sl_vec){0, 0}, inset);
     }
     if (shape.count == 0) {
@@ -169,8 +170,8 @@ static sl_indices find_overlapped(sl_context *context, const sl_obstacles *obsta
     if (owners.count >= enough) {
         return owners;
     }
-    sl_swath swath = sl_swath_of(sl_edges_bounds(shape), (sl_vec){0, 0});
-    sl_edges near = sl_edges_in_way(context, obstacles, &swath, course);
+    sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(shape), (sl_vec){0, 0});
+    sl_edges near = sl_edges_in_way(context, obstacles, &swept, course);
     size_t around = owners.count;
     for (size_t first = 0; first < near.count && owners.count < enough && !sl_failed(context);) {
         sl_edges obstacle = sl_edges_of_owner(near, first);

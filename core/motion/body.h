@@ -26,9 +26,9 @@ static inline uint32_t sl_owner_rank(const sl_obstacles *obstacles, uint32_t own
     return sl_wall_rank(obstacles->scene, owner);
 }
 
-/* The owners of the entities that may meet the swath where the scene has them. */
+/* The owners of the entities that may meet the swept box where the scene has them. */
 sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
-                            const sl_swath *swath);
+                            const sl_swept_box *swept);
 
 typedef struct sl_body {
     sl_shape shape; /* relative to its position */
@@ -50,12 +50,12 @@ typedef struct sl_course {
 sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion);
 
 /* As sl_walls_near. Without a course, one-way walls count like any other. */
-sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
-                         const sl_course *course);
+sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
+                         const sl_swept_box *swept, const sl_course *course);
 
 /* The same, followed by the whole outline of each entity that is near. */
-sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles, const sl_swath *swath,
-                         const sl_course *course);
+sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles,
+                         const sl_swept_box *swept, const sl_course *course);
 
 typedef enum sl_strictness {
     SL_BEYOND_ROUNDING, /* an overlap deeper than rounding */

@@ -36,8 +36,8 @@ static void find_burying_solids(trapped_body *trapped)
     sl_context *context = trapped->context;
     const sl_obstacles *obstacles = trapped->obstacles;
     sl_vec center = trapped->course.center;
-    sl_swath swath = sl_swath_along(center, center, 0);
-    sl_edges near = sl_edges_in_way(context, obstacles, &swath, NULL);
+    sl_swept_box swept = sl_swept_box_along(center, center, 0);
+    sl_edges near = sl_edges_in_way(context, obstacles, &swept, NULL);
     for (size_t first = 0; first < near.count;) {
         sl_edges edges = sl_edges_of_owner(near, first);
         bool is_whole = edges.items[0].radius > 0 || edges.items[0].owner & SL_ENTITY_OWNER;
@@ -66,15 +66,15 @@ static bool crosses_a_wall(const trapped_body *trapped, sl_vec move)
         return false;
     }
     if (!trapped->is_in_wall) {
-        return sl_any_strike(context, obstacles->scene, obstacles->channel, &path);
+        return sl_raycast_any(context, obstacles->scene, obstacles->channel, &path);
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_swath swath = sl_swath_along(path.from, path.to, 0);
-    sl_edges near = sl_walls_in_way(context, obstacles, &swath, NULL);
+    sl_swept_box swept = sl_swept_box_along(path.from, path.to, 0);
+    sl_edges near = sl_walls_in_way(context, obstacles, &swept, NULL);
     bool crosses = false;
     for (size_t i = 0; i < near.count && !crosses; i++) {
         crosses = !sl_sorted_indices_have(trapped->burying, near.items[i].owner) &&
-                  sl_ray_strikes(&path, &near.items[i]) != SL_MISS;
+                  sl_ray_test_edge(&path, &near.items[i]) != SL_MISS;
     }
     sl_arena_rewind(&context->scratch, mark);
     return crosses;
@@ -107,13 +107,13 @@ static bool search(trapped_body *trapped, double depth, sl_vec *move)
     sl_bounds bounds = sl_edges_bounds(edges);
     double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
     double furthest = FURTHEST_SQUEEZE * (width + depth);
-    sl_escape_problem problem = {edges,   .reach = width / 4, .is_free = is_free_after,
-                                 trapped, SIZE_MAX,           0};
+    sl_translation_search problem = {edges,   .reach = width / 4, .is_free = is_free_after,
+                                     trapped, SIZE_MAX,           0};
     while (problem.reach <= furthest && sl_spend(context, 16)) {
         sl_arena_mark mark = sl_arena_save(&context->scratch);
-        sl_swath swath = sl_swath_of(sl_bounds_grow(bounds, problem.reach), (sl_vec){0, 0});
-        problem.obstacles = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
-        bool found = problem.obstacles.count > 0 && sl_find_escape(context, &problem, move);
+        sl_swept_box swept = sl_swept_box_of(sl_bounds_grow(bounds, problem.reach), (sl_vec){0, 0});
+        problem.obstacles = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
+        bool found = problem.obstacles.count > 0 && sl_min_translation(context, &problem, move);
         sl_arena_rewind(&context->scratch, mark);
         if (found) {
             return true;
@@ -159,8 +159,8 @@ static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec m
     sl_edges body = sl_body_edges(context, &trapped->body, position);
     sl_bounds bounds = sl_edges_bounds(body);
     double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
-    sl_swath swath = sl_swath_of(sl_bounds_grow(bounds, width), (sl_vec){0, 0});
-    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swath, &trapped->course);
+    sl_swept_box swept = sl_swept_box_of(sl_bounds_grow(bounds, width), (sl_vec){0, 0});
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
     double tolerance = sl_tolerance_between(body, near);
     /* Stepping back a little makes the direction of each gap well defined. */
     body = sl_edges_inset(context, body, (sl_vec){0, 0}, 2 * tolerance);
@@ -194,8 +194,8 @@ static void step_back_off_lines(trapped_body *trapped)
 {
     sl_vec center = trapped->course.center;
     sl_vec motion = trapped->course.motion;
-    sl_swath swath = sl_swath_along(center, center, 0);
-    sl_edges near = sl_edges_in_way(trapped->context, trapped->obstacles, &swath, &trapped->course);
+    sl_swept_box swept = sl_swept_box_along(center, center, 0);
+    sl_edges near = sl_edges_in_way(trapped->context, trapped->obstacles, &swept, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = &near.items[i];
         if (sl_edge_is_line(edge) && sl_on_segment(edge->a, edge->b, center)) {
@@ -214,8 +214,8 @@ static sl_body ball_that_fits(const trapped_body *trapped)
     sl_context *context = trapped->context;
     sl_bounds bounds = sl_edges_bounds(sl_body_edges(context, &trapped->body, trapped->position));
     double radius = sl_magnitude(sl_sub(bounds.max, bounds.min)) / 2;
-    sl_swath swath = sl_swath_along(trapped->course.center, trapped->course.center, radius);
-    sl_edges near = sl_walls_in_way(context, trapped->obstacles, &swath, &trapped->course);
+    sl_swept_box swept = sl_swept_box_along(trapped->course.center, trapped->course.center, radius);
+    sl_edges near = sl_walls_in_way(context, trapped->obstacles, &swept, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {
         radius =
             sl_min(radius, sl_closest_on_edge(&near.items[i], trapped->course.center).distance);
@@ -224,14 +224,14 @@ static sl_body ball_that_fits(const trapped_body *trapped)
     return (sl_body){.shape = sl_circle(center, radius)};
 }
 
-sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
-                   sl_vec position, sl_vec motion, sl_contacts *contacts)
+sl_vec sl_depenetrate(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
+                      sl_vec position, sl_vec motion, sl_contacts *contacts)
 {
     trapped_body trapped = {context, obstacles, *body, position,
                             .course = sl_body_course(body, position, motion)};
     bool is_point = sl_body_is_point(body, position);
     if (!is_point && is_free_after(&trapped, (sl_vec){0, 0})) {
-        return sl_starting_point(context, obstacles, body, position, motion);
+        return sl_safe_start(context, obstacles, body, position, motion);
     }
     find_burying_solids(&trapped);
     if (!is_point) {
@@ -248,8 +248,8 @@ sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, sl_body *
         }
         return trapped.position;
     }
-    position = sl_settle(context, obstacles, &trapped.body, sl_add(trapped.position, move),
-                         &trapped.course, sl_unit(move));
+    position = sl_nudge_clear(context, obstacles, &trapped.body, sl_add(trapped.position, move),
+                              &trapped.course, sl_unit(move));
     list_supports(&trapped, position, move, contacts);
     return position;
 }

@@ -13,7 +13,7 @@ typedef SL_LIST(sl_contact) sl_contacts;
  * With no free place nearby it stays put. A sweep cannot stop the parts of it that are already
  * through a wall, so unless it is a circle, `body` then becomes the largest ball that fits there.
  */
-sl_vec sl_push_out(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
-                   sl_vec position, sl_vec motion, sl_contacts *contacts);
+sl_vec sl_depenetrate(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
+                      sl_vec position, sl_vec motion, sl_contacts *contacts);
 
 #endif

@@ -23,11 +23,11 @@ static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
     }
     const sl_obstacles *obstacles = way->obstacles;
     sl_ray ray = {way->from, point, !way->may_touch};
-    if (way->edge && sl_ray_strikes(&ray, way->edge) != SL_MISS) {
+    if (way->edge && sl_ray_test_edge(&ray, way->edge) != SL_MISS) {
         return false;
     }
     return !obstacles->channel ||
-           !(sl_any_strike(context, obstacles->scene, obstacles->channel, &ray) ||
+           !(sl_raycast_any(context, obstacles->scene, obstacles->channel, &ray) ||
              sl_starts_into_polygon(context, obstacles->scene, obstacles->channel, ray.from,
                                     point));
 }
@@ -54,8 +54,8 @@ static sl_vec back_off(sl_context *context, const retreat *way, const sl_contact
     return way->from;
 }
 
-sl_vec sl_near_side(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
-                    const sl_impact *impact)
+sl_vec sl_safe_ray_point(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
+                         const sl_impact *impact)
 {
     retreat way = {obstacles, from, &impact->edge, .may_touch = !impact->meets_line};
     sl_vec point = impact->contact.point;
@@ -81,15 +81,15 @@ static double largest_nudge(sl_context *context, const sl_obstacles *obstacles, 
 {
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_body_edges(context, body, position);
-    sl_swath swath = sl_swath_of(sl_edges_bounds(edges), (sl_vec){0, 0});
+    sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(edges), (sl_vec){0, 0});
     double nudge =
-        4 * sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swath, NULL));
+        4 * sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
     sl_arena_rewind(&context->scratch, mark);
     return nudge;
 }
 
-sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-                 sl_vec position, const sl_course *course, sl_vec hint)
+sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                      sl_vec position, const sl_course *course, sl_vec hint)
 {
     if (is_clear(context, obstacles, body, position, course)) {
         return position;
@@ -116,14 +116,14 @@ sl_vec sl_settle(sl_context *context, const sl_obstacles *obstacles, const sl_bo
     return position; /* an exact fit between two walls, or stuck */
 }
 
-sl_vec sl_starting_point(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-                         sl_vec position, sl_vec motion)
+sl_vec sl_safe_start(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                     sl_vec position, sl_vec motion)
 {
     if (sl_shape_is_solid(&body->shape) || body->skin > 0 || sl_body_is_point(body, position)) {
         return position;
     }
     sl_course course = sl_body_course(body, position, motion);
-    return sl_settle(context, obstacles, body, position, &course, sl_left(sl_unit(motion)));
+    return sl_nudge_clear(context, obstacles, body, position, &course, sl_left(sl_unit(motion)));
 }
 
 static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, const sl_leg *leg,
@@ -149,7 +149,7 @@ static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, con
     sl_course course = sl_body_course(body, leg->from, motion);
     sl_vec position = impact ? sl_lerp(leg->from, leg->to, impact->fraction) : leg->to;
     sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
-    position = sl_settle(context, &still, body, position, &course, hint);
+    position = sl_nudge_clear(context, &still, body, position, &course, hint);
     if (body->shape.outline) { /* whose centre may lie outside it */
         return position;
     }
@@ -159,8 +159,8 @@ static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, con
     return is_reachable(context, &way, center) ? position : leg->from;
 }
 
-bool sl_travel(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-               const sl_leg *leg, sl_vec *position, sl_impact *impact)
+bool sl_advance_body(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                     const sl_leg *leg, sl_vec *position, sl_impact *impact)
 {
     bool met = sl_trace(context, obstacles, body, leg, impact);
     if (!sl_body_is_point(body, leg->from)) {

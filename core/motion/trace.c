@@ -17,9 +17,9 @@ typedef struct tracer {
 /* Negative if the first is sooner. A wall wins a near tie, so that nothing is hit through it. */
 static int compare_impacts(const sl_impact *first, const sl_impact *second)
 {
-    int order = sl_compare_touches(&first->touch, &second->touch);
+    int order = sl_compare_toi(&first->toi, &second->toi);
     bool simultaneous = fabs(first->fraction - second->fraction) <=
-                        sl_max(first->touch.tolerance, second->touch.tolerance);
+                        sl_max(first->toi.tolerance, second->toi.tolerance);
     if (order == 0 || (simultaneous && !first->contact.wall != !second->contact.wall)) {
         return SL_COMPARE(first->rank, second->rank);
     }
@@ -27,22 +27,22 @@ static int compare_impacts(const sl_impact *first, const sl_impact *second)
 }
 
 /* The touch's distance and tolerance are fractions of the leg. */
-static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_touch touch, bool inside)
+static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_toi toi, bool inside)
 {
     sl_impact impact = {
         .contact = sl_contact_with(trace->obstacles, owner),
-        .fraction = touch.distance,
+        .fraction = toi.distance,
         .inside = inside,
         .rank = sl_owner_rank(trace->obstacles, owner),
         .meets_line = edge && sl_edge_is_line(edge),
         .edge = edge ? *edge : (sl_edge){.owner = owner},
-        .touch = touch,
+        .toi = toi,
     };
-    impact.contact.point = touch.point;
-    impact.contact.normal = touch.normal;
+    impact.contact.point = toi.point;
+    impact.contact.normal = toi.normal;
     if (impact.contact.entity) {
         double time = trace->leg->start_time + trace->leg->duration * impact.fraction;
-        impact.contact.point = sl_advance(touch.point, impact.contact.entity->velocity, time);
+        impact.contact.point = sl_advance(toi.point, impact.contact.entity->velocity, time);
     }
     if (trace->all) {
         SL_PUSH(trace->context, trace->all, impact);
@@ -55,24 +55,24 @@ static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_touch 
 static void record_inside(tracer *trace, uint32_t owner, sl_vec point)
 {
     sl_vec back = sl_unit(sl_sub(trace->leg->from, trace->leg->to));
-    record(trace, NULL, owner, (sl_touch){.merit = 0x1p10, .point = point, .normal = back}, true);
+    record(trace, NULL, owner, (sl_toi){.priority = 0x1p10, .point = point, .normal = back}, true);
 }
 
-static void record_strike(tracer *trace, const sl_ray *ray, const sl_strike *strike, uint32_t owner)
+static void record_ray_hit(tracer *trace, const sl_ray *ray, const sl_ray_hit *hit, uint32_t owner)
 {
-    const sl_edge *edge = strike->edge;
-    if (strike->kind == SL_STRIKE_START && edge->radius > 0 &&
+    const sl_edge *edge = hit->edge;
+    if (hit->kind == SL_RAY_HIT_START && edge->radius > 0 &&
         sl_compare_distance(ray->from, edge->a, edge->b, edge->radius, 0) < 0) {
         record_inside(trace, owner, ray->from);
         return;
     }
-    sl_touch touch = {
-        .distance = strike->fraction,
-        .tolerance = strike->fraction * 0x1p-44,
-        .point = sl_strike_point(ray, strike),
-        .normal = sl_strike_normal(ray, strike),
+    sl_toi toi = {
+        .distance = hit->fraction,
+        .tolerance = hit->fraction * 0x1p-44,
+        .point = sl_ray_hit_point(ray, hit),
+        .normal = sl_ray_hit_normal(ray, hit),
     };
-    record(trace, edge, owner, touch, false);
+    record(trace, edge, owner, toi, false);
 }
 
 /* A ray that starts on a polygon's side hits it at once, unless it heads away. */
@@ -93,49 +93,49 @@ static void leave_boundary(tracer *trace, const sl_ray *ray, sl_edges sides, uin
         }
     }
     if (facing) {
-        sl_touch touch = {.merit = 1, .point = ray->from, .normal = sl_edge_outward(facing)};
-        record(trace, facing, owner, touch, false);
+        sl_toi toi = {.priority = 1, .point = ray->from, .normal = sl_edge_outward(facing)};
+        record(trace, facing, owner, toi, false);
     }
 }
 
-static void strike_edges(tracer *trace, const sl_ray *ray, sl_edges edges, uint32_t owner)
+static void raycast_edges(tracer *trace, const sl_ray *ray, sl_edges edges, uint32_t owner)
 {
     bool has_length = !sl_vec_equal(ray->from, ray->to);
-    sl_first_strike first = {0};
+    sl_first_ray_hit first = {0};
     for (size_t i = 0; i < edges.count && sl_spend(trace->context, 2); i++) {
         const sl_edge *edge = &edges.items[i];
-        sl_strike strike = {has_length ? sl_ray_strikes(ray, edge) : SL_MISS, 0, edge};
+        sl_ray_hit hit = {has_length ? sl_ray_test_edge(ray, edge) : SL_MISS, 0, edge};
         if (!has_length && edge->radius > 0 && sl_closest_on_edge(edge, ray->from).inside) {
-            strike.kind = SL_STRIKE_START;
+            hit.kind = SL_RAY_HIT_START;
         }
-        if (strike.kind != SL_MISS) {
-            strike.fraction = sl_strike_fraction(ray, edge, strike.kind);
-            sl_offer_strike(&first, trace->obstacles->scene, ray, &strike);
+        if (hit.kind != SL_MISS) {
+            hit.fraction = sl_ray_hit_fraction(ray, edge, hit.kind);
+            sl_offer_ray_hit(&first, trace->obstacles->scene, ray, &hit);
         }
     }
     if (first.exposed.kind != SL_MISS) {
-        record_strike(trace, ray, &first.exposed, owner);
+        record_ray_hit(trace, ray, &first.exposed, owner);
     }
 }
 
-static void strike_walls(tracer *trace)
+static void raycast_walls(tracer *trace)
 {
     sl_context *context = trace->context;
     const sl_obstacles *obstacles = trace->obstacles;
     const sl_ray ray = {trace->leg->from, trace->leg->to, true};
     if (trace->all || sl_vec_equal(ray.from, ray.to)) {
-        sl_swath swath = sl_swath_along(ray.from, ray.to, 0);
-        sl_edges near = sl_walls_in_way(context, obstacles, &swath, NULL);
+        sl_swept_box swept = sl_swept_box_along(ray.from, ray.to, 0);
+        sl_edges near = sl_walls_in_way(context, obstacles, &swept, NULL);
         for (size_t first = 0; first < near.count;) {
             sl_edges wall = sl_edges_of_owner(near, first);
-            strike_edges(trace, &ray, wall, wall.items[0].owner);
+            raycast_edges(trace, &ray, wall, wall.items[0].owner);
             first += wall.count;
         }
     } else {
-        sl_first_strike first =
-            sl_strike_walls(context, obstacles->scene, obstacles->channel, &ray);
+        sl_first_ray_hit first =
+            sl_raycast_first(context, obstacles->scene, obstacles->channel, &ray);
         if (first.exposed.kind != SL_MISS) {
-            record_strike(trace, &ray, &first.exposed, first.exposed.edge->owner);
+            record_ray_hit(trace, &ray, &first.exposed, first.exposed.edge->owner);
             trace->first->meets_line = first.meets_line;
             trace->first->earliest_wall =
                 sl_scene_wall(obstacles->scene, first.earliest.edge->owner);
@@ -154,17 +154,17 @@ static void strike_walls(tracer *trace)
     }
 }
 
-static void strike_entity(tracer *trace, const sl_ray *ray, sl_edges outline, uint32_t owner)
+static void raycast_entity(tracer *trace, const sl_ray *ray, sl_edges outline, uint32_t owner)
 {
     if (trace->leg->may_start_inside && outline.count > 0 && outline.items[0].boundary) {
-        sl_meeting start = sl_locate(trace->context, outline, ray->from);
+        sl_intersection start = sl_point_in_polygon(trace->context, outline, ray->from);
         if (start == SL_OVERLAPPING) {
             record_inside(trace, owner, ray->from);
         } else if (start == SL_TOUCHING) {
             leave_boundary(trace, ray, outline, owner);
         }
     }
-    strike_edges(trace, ray, outline, owner);
+    raycast_edges(trace, ray, outline, owner);
 }
 
 static sl_sweep make_sweep(const tracer *trace, sl_vec from, sl_vec to)
@@ -176,12 +176,12 @@ static sl_sweep make_sweep(const tracer *trace, sl_vec from, sl_vec to)
 
 static void sweep_edge(tracer *trace, const sl_sweep *sweep, const sl_edge *edge, uint32_t owner)
 {
-    sl_touch touch;
+    sl_toi toi;
     if (sweep->length > 0 && sl_spend(trace->context, 4 * sweep->body.count) &&
-        sl_sweep_touches(sweep, edge, &touch)) {
-        touch.distance = sl_min(touch.distance / sweep->length, 1);
-        touch.tolerance /= sweep->length;
-        record(trace, edge, owner, touch, false);
+        sl_time_of_impact(sweep, edge, &toi)) {
+        toi.distance = sl_min(toi.distance / sweep->length, 1);
+        toi.tolerance /= sweep->length;
+        record(trace, edge, owner, toi, false);
     }
 }
 
@@ -198,9 +198,9 @@ static void sweep_walls(tracer *trace)
     double done = 0;
     while (done < sweep.length && !sl_failed(context)) {
         double end = trace->all ? sweep.length : sl_min(2 * done + stretch, sweep.length);
-        sl_swath swath = sl_swath_of(bounds, sl_scale(sweep.direction, end));
-        swath.from = sl_advance(swath.from, sweep.direction, done);
-        sl_edges near = sl_walls_in_way(context, trace->obstacles, &swath, &course);
+        sl_swept_box swept = sl_swept_box_of(bounds, sl_scale(sweep.direction, end));
+        swept.from = sl_advance(swept.from, sweep.direction, done);
+        sl_edges near = sl_walls_in_way(context, trace->obstacles, &swept, &course);
         for (size_t i = 0; i < near.count; i++) {
             sweep_edge(trace, &sweep, &near.items[i], near.items[i].owner);
         }
@@ -237,8 +237,8 @@ static bool may_come_within(const sl_leg *leg, double reach, const sl_entity *en
 {
     sl_ray ray = leg_relative_to(leg, entity);
     double rounding = sl_tolerance(sl_magnitude(ray.from) + reach);
-    sl_swath swath = sl_swath_along(ray.from, ray.to, reach + rounding);
-    return sl_swath_may_meet(&swath, disc->center, disc->center, disc->radius);
+    sl_swept_box swept = sl_swept_box_along(ray.from, ray.to, reach + rounding);
+    return sl_swept_box_may_intersect(&swept, disc->center, disc->center, disc->radius);
 }
 
 /* As sl_entities_near, for the entities that may come within reach while the body goes as far along
@@ -253,9 +253,9 @@ static sl_indices moving_entities_near(const tracer *trace, sl_vec end, double r
     sl_discs discs = {0};
     for (const sl_speed_class *speeds = &slowest; speeds; speeds = speeds->faster) {
         double drift = speeds->top_speed * (leg->start_time + leg->duration);
-        sl_swath swath = sl_swath_along(leg->from, end, reach + drift);
+        sl_swept_box swept = sl_swept_box_along(leg->from, end, reach + drift);
         discs.count = 0;
-        sl_entity_grid_gather(context, speeds->grid, &swath, &discs);
+        sl_entity_grid_gather(context, speeds->grid, &swept, &discs);
         for (size_t i = 0; i < discs.count; i++) {
             const sl_disc *disc = discs.items[i];
             const sl_entity *entity = &set->entities[disc->number];
@@ -282,8 +282,8 @@ static sl_indices entities_near_leg(const tracer *trace)
     if (trace->obstacles->entities && leg->start_time + leg->duration > 0) {
         return moving_entities_near(trace, end, reach);
     }
-    sl_swath swath = sl_swath_along(leg->from, end, reach);
-    return sl_entities_near(trace->context, trace->obstacles, &swath);
+    sl_swept_box swept = sl_swept_box_along(leg->from, end, reach);
+    return sl_entities_near(trace->context, trace->obstacles, &swept);
 }
 
 static void trace_entities(tracer *trace)
@@ -298,7 +298,7 @@ static void trace_entities(tracer *trace)
             for (size_t j = 0; j < outline.count; j++) {
                 outline.items[j].owner = owners.items[i];
             }
-            strike_entity(trace, &ray, outline, owners.items[i]);
+            raycast_entity(trace, &ray, outline, owners.items[i]);
             continue;
         }
         sl_sweep sweep = make_sweep(trace, ray.from, ray.to);
@@ -317,7 +317,7 @@ static void run(tracer *trace)
     }
     if (obstacles->channel && sl_scene_has_walls(obstacles->scene)) {
         if (trace->is_ray) {
-            strike_walls(trace);
+            raycast_walls(trace);
         } else {
             sweep_walls(trace);
         }

@@ -21,7 +21,7 @@ typedef struct sl_impact {
     const sl_wall *earliest_wall; /* of all that a ray meets at this very point; may be NULL */
     bool meets_line;              /* the ray meets something without thickness there */
     sl_edge edge;                 /* the one that was met */
-    sl_touch touch;               /* for choosing between simultaneous impacts */
+    sl_toi toi;                   /* for choosing between simultaneous impacts */
 } sl_impact;
 
 typedef SL_LIST(sl_impact) sl_impacts;

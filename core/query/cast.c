@@ -16,7 +16,7 @@ static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const
     }
     if (sl_body_is_point(body, leg->from)) {
         hit.distance = sl_distance(leg->from, impact->contact.point);
-        hit.contact.point = sl_near_side(context, obstacles, leg->from, impact);
+        hit.contact.point = sl_safe_ray_point(context, obstacles, leg->from, impact);
     }
     return hit;
 }
@@ -33,7 +33,7 @@ static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cas
         leg.to = sl_add(leg.to, body.shape.a);
         body = (sl_body){0};
     }
-    leg.from = sl_starting_point(context, &obstacles, &body, leg.from, sl_sub(leg.to, leg.from));
+    leg.from = sl_safe_start(context, &obstacles, &body, leg.from, sl_sub(leg.to, leg.from));
     sl_impact first;
     sl_impacts impacts = {.items = &first};
     if (query->all) {

@@ -59,7 +59,7 @@ static double fly_leg(flight_state *flight, sl_vec to, double duration, bool is_
     sl_leg leg = {flight->position, to, flight->time, duration, is_first};
     sl_impact impact;
     double share = 1;
-    if (sl_travel(context, &walls, &point, &leg, &flight->position, &impact)) {
+    if (sl_advance_body(context, &walls, &point, &leg, &flight->position, &impact)) {
         flight->struck = impact.contact;
         flight->struck.wall = impact.earliest_wall ? impact.earliest_wall : impact.contact.wall;
         share = impact.fraction;

@@ -53,7 +53,7 @@ static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *b
     for (size_t slides = 0; slides < MAX_SLIDES && sl_spend(state->context, 16); slides++) {
         sl_leg leg = {.from = state->position, .to = sl_add(state->position, state->rest)};
         sl_impact impact;
-        if (!sl_travel(state->context, obstacles, body, &leg, &state->position, &impact)) {
+        if (!sl_advance_body(state->context, obstacles, body, &leg, &state->position, &impact)) {
             return;
         }
         note_contact(state, &impact.contact);
@@ -86,8 +86,8 @@ static sl_movement move(sl_context *context, const sl_scene *scene, const sl_mov
     sl_body body = {query->shape, query->skin};
     sl_vec offset = take_point_offset(&body, query->position);
     slider state = {.context = context, .by = query->by, .rest = query->by};
-    state.position = sl_push_out(context, &obstacles, &body, sl_add(query->position, offset),
-                                 query->by, &state.contacts);
+    state.position = sl_depenetrate(context, &obstacles, &body, sl_add(query->position, offset),
+                                    query->by, &state.contacts);
     sl_vec shrunk_offset = take_point_offset(&body, state.position); /* if it was stuck */
     state.position = sl_add(state.position, shrunk_offset);
     offset = sl_add(offset, shrunk_offset);

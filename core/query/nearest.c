@@ -155,8 +155,9 @@ static void offer_walls(ring_search *search)
         offer(search, around.items[i], sl_wall_rank(scene, around.items[i]),
               (sl_closest){.point = point});
     }
-    sl_swath swath = sl_swath_along(point, point, sl_min(search->outer, 4 * SL_MAX_COORDINATE));
-    sl_edges near = sl_walls_near(context, scene, SL_ANY_CLOSED_WALL, &swath);
+    sl_swept_box swept =
+        sl_swept_box_along(point, point, sl_min(search->outer, 4 * SL_MAX_COORDINATE));
+    sl_edges near = sl_walls_near(context, scene, SL_ANY_CLOSED_WALL, &swept);
     for (size_t first = 0; first < near.count && sl_spend(context, 2);) {
         sl_edges wall = sl_edges_of_owner(near, first);
         uint32_t slot = wall.items[0].owner;

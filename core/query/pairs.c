@@ -20,9 +20,9 @@ static bool entities_overlap(sl_context *context, const sl_entity_set *set, cons
         return discs_overlap(first, second);
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_meeting meeting =
-        sl_shapes_meet(context, sl_entity_edges(context, &set->entities[first->number]),
-                       sl_entity_edges(context, &set->entities[second->number]));
+    sl_intersection meeting =
+        sl_intersect_shapes(context, sl_entity_edges(context, &set->entities[first->number]),
+                            sl_entity_edges(context, &set->entities[second->number]));
     sl_arena_rewind(&context->scratch, mark);
     return meeting == SL_OVERLAPPING;
 }

@@ -68,7 +68,7 @@ static double fly(ball *state, const sl_obstacles *obstacles, const sl_body *bod
         sl_leg leg = {state->position, sl_advance(state->position, state->velocity, left),
                       state->time, left, false};
         sl_impact impact;
-        if (!sl_travel(state->context, obstacles, body, &leg, &state->position, &impact)) {
+        if (!sl_advance_body(state->context, obstacles, body, &leg, &state->position, &impact)) {
             return 0;
         }
         state->time = sl_min(state->time + left * impact.fraction, query->dt);
@@ -94,7 +94,7 @@ static sl_reflection reflect(sl_context *context, const sl_scene *scene,
 
     sl_contacts supports = {0};
     state.position =
-        sl_push_out(context, &obstacles, &body, query->position, query->velocity, &supports);
+        sl_depenetrate(context, &obstacles, &body, query->position, query->velocity, &supports);
     for (size_t i = 0; i < supports.count && state.bounces.count < query->max_bounces; i++) {
         if (is_approaching(&state, &supports.items[i])) {
             bounce(&state, &supports.items[i]);

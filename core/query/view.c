@@ -124,8 +124,8 @@ static sl_region view(sl_context *context, const sl_scene *scene, const sl_entit
                       double tolerance)
 {
     sl_eye eye = sl_open_eye(context, scene, observer);
-    sl_swath swath = sl_swath_along(eye.position, eye.position, eye.range);
-    sl_spans walls = sl_wall_cover(context, &eye, sl_walls_near(context, scene, SL_SIGHT, &swath));
+    sl_swept_box swept = sl_swept_box_along(eye.position, eye.position, eye.range);
+    sl_spans walls = sl_wall_cover(context, &eye, sl_walls_near(context, scene, SL_SIGHT, &swept));
     sl_spans cover = sl_merge_covers(context, eye.position, walls, sl_eye_limits(context, &eye, 0));
     return draw(context, &eye, tidy(cover), tolerance > 0 ? tolerance : eye.range / 1000);
 }

@@ -3,9 +3,9 @@
 #include "geometry/contain.h"
 
 static void append_near(sl_context *context, const sl_scene *scene, const sl_wall_set *set,
-                        unsigned channel, const sl_swath *swath, sl_edges *edges)
+                        unsigned channel, const sl_swept_box *swept, sl_edges *edges)
 {
-    sl_indices numbers = sl_edge_grid_gather(context, &set->grid, swath);
+    sl_indices numbers = sl_edge_grid_gather(context, &set->grid, swept);
     if (!sl_spend(context, 2 * numbers.count) || !SL_RESERVE(context, edges, numbers.count)) {
         return;
     }
@@ -51,11 +51,11 @@ static void order_by_rank(sl_context *context, const sl_scene *scene, sl_edges e
 }
 
 sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
-                       const sl_swath *swath)
+                       const sl_swept_box *swept)
 {
     sl_edges edges = {0};
     for (uint32_t i = 0; i < scene->group_count; i++) {
-        append_near(context, scene, scene->groups[i].set, channel, swath, &edges);
+        append_near(context, scene, scene->groups[i].set, channel, swept, &edges);
     }
     order_by_rank(context, scene, edges);
     return edges;
@@ -116,55 +116,55 @@ typedef struct ray_search {
     const sl_ray *ray;
     unsigned channel;
     double limit;
-    sl_first_strike first;
+    sl_first_ray_hit first;
 } ray_search;
 
 static double stop_at_any(void *state, const sl_edge *edge)
 {
     ray_search *search = state;
     if (sl_edge_blocks(search->scene, edge, search->channel) &&
-        sl_ray_strikes(search->ray, edge) != SL_MISS) {
+        sl_ray_test_edge(search->ray, edge) != SL_MISS) {
         search->first.earliest.edge = edge;
         return -1;
     }
     return 1;
 }
 
-const sl_edge *sl_any_strike(sl_context *context, const sl_scene *scene, unsigned channel,
-                             const sl_ray *ray)
+const sl_edge *sl_raycast_any(sl_context *context, const sl_scene *scene, unsigned channel,
+                              const sl_ray *ray)
 {
     ray_search search = {.scene = scene, .ray = ray, .channel = channel};
     sl_walk_walls(context, scene, ray, stop_at_any, &search);
     return search.first.earliest.edge;
 }
 
-static void break_tie(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
-                      const sl_strike *strike)
+static void break_tie(sl_first_ray_hit *first, const sl_scene *scene, const sl_ray *ray,
+                      const sl_ray_hit *hit)
 {
-    uint32_t rank = sl_wall_rank(scene, strike->edge->owner);
+    uint32_t rank = sl_wall_rank(scene, hit->edge->owner);
     if (rank < sl_wall_rank(scene, first->earliest.edge->owner)) {
-        first->earliest = *strike;
+        first->earliest = *hit;
     }
-    double lean = sl_strike_lean(ray, strike) - sl_strike_lean(ray, &first->exposed);
+    double lean = sl_ray_hit_lean(ray, hit) - sl_ray_hit_lean(ray, &first->exposed);
     bool is_earlier =
         rank < sl_wall_rank(scene, first->exposed.edge->owner) ||
-        (strike->edge->owner == first->exposed.edge->owner && strike->edge < first->exposed.edge);
+        (hit->edge->owner == first->exposed.edge->owner && hit->edge < first->exposed.edge);
     if (fabs(lean) > 0x1p-40 ? lean > 0 : is_earlier) {
-        first->exposed = *strike;
+        first->exposed = *hit;
     }
 }
 
-double sl_offer_strike(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
-                       const sl_strike *strike)
+double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl_ray *ray,
+                        const sl_ray_hit *hit)
 {
     int order =
-        first->earliest.kind == SL_MISS ? -1 : sl_compare_strikes(ray, strike, &first->earliest);
+        first->earliest.kind == SL_MISS ? -1 : sl_compare_ray_hits(ray, hit, &first->earliest);
     if (order < 0) {
-        *first = (sl_first_strike){*strike, *strike, false};
+        *first = (sl_first_ray_hit){*hit, *hit, false};
     } else if (order == 0) {
-        break_tie(first, scene, ray, strike);
+        break_tie(first, scene, ray, hit);
     }
-    first->meets_line |= order <= 0 && sl_edge_is_line(strike->edge);
+    first->meets_line |= order <= 0 && sl_edge_is_line(hit->edge);
     return sl_min(first->earliest.fraction * (1 + 0x1p-38), 1);
 }
 
@@ -173,17 +173,17 @@ static double keep_first(void *state, const sl_edge *edge)
     ray_search *search = state;
     if (edge != search->first.earliest.edge &&
         sl_edge_blocks(search->scene, edge, search->channel)) {
-        sl_strike_kind kind = sl_ray_strikes(search->ray, edge);
+        sl_ray_hit_kind kind = sl_ray_test_edge(search->ray, edge);
         if (kind != SL_MISS) {
-            sl_strike strike = {kind, sl_strike_fraction(search->ray, edge, kind), edge};
-            search->limit = sl_offer_strike(&search->first, search->scene, search->ray, &strike);
+            sl_ray_hit hit = {kind, sl_ray_hit_fraction(search->ray, edge, kind), edge};
+            search->limit = sl_offer_ray_hit(&search->first, search->scene, search->ray, &hit);
         }
     }
     return search->limit;
 }
 
-sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsigned channel,
-                                const sl_ray *ray)
+sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, unsigned channel,
+                                  const sl_ray *ray)
 {
     ray_search search = {.scene = scene, .ray = ray, .channel = channel, .limit = 1};
     sl_walk_walls(context, scene, ray, keep_first, &search);
@@ -207,7 +207,7 @@ bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned chann
                       sl_vec to)
 {
     return sl_vec_equal(from, to) ||
-           (!sl_any_strike(context, scene, channel, &(sl_ray){from, to, false}) &&
+           (!sl_raycast_any(context, scene, channel, &(sl_ray){from, to, false}) &&
             !sl_starts_into_polygon(context, scene, channel, from, to));
 }
 

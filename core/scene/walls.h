@@ -5,9 +5,9 @@
 #include "geometry/ray.h"
 #include "scene/scene.h"
 
-/* Copies of the edges that may meet the swath: wall by wall, and each wall's in ring order. */
+/* Copies of the edges that may meet the swept box: wall by wall, and each wall's in ring order. */
 sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
-                       const sl_swath *swath);
+                       const sl_swept_box *swept);
 
 /* The polygons at a point. Round walls are not here: tests of their one edge find them. */
 typedef struct sl_site {
@@ -32,22 +32,22 @@ static inline void sl_walk_walls(sl_context *context, const sl_scene *scene, con
 }
 
 /* Some edge that the ray meets, or NULL. A ray wholly inside a polygon meets none. */
-const sl_edge *sl_any_strike(sl_context *context, const sl_scene *scene, unsigned channel,
-                             const sl_ray *ray);
+const sl_edge *sl_raycast_any(sl_context *context, const sl_scene *scene, unsigned channel,
+                              const sl_ray *ray);
 
-typedef struct sl_first_strike {
-    sl_strike earliest; /* of those at the first point, the earliest wall's */
-    sl_strike exposed;  /* and the one whose normal is true there */
-    bool meets_line;    /* whether any of them has no thickness */
-} sl_first_strike;
+typedef struct sl_first_ray_hit {
+    sl_ray_hit earliest; /* of those at the first point, the earliest wall's */
+    sl_ray_hit exposed;  /* and the one whose normal is true there */
+    bool meets_line;     /* whether any of them has no thickness */
+} sl_first_ray_hit;
 
-/* Takes a strike into account. Returns the fraction beyond which no other can matter. */
-double sl_offer_strike(sl_first_strike *first, const sl_scene *scene, const sl_ray *ray,
-                       const sl_strike *strike);
+/* Takes a hit into account. Returns the fraction beyond which no other can matter. */
+double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl_ray *ray,
+                        const sl_ray_hit *hit);
 
 /* The first edge that the ray meets: its kind is SL_MISS if there is none. */
-sl_first_strike sl_strike_walls(sl_context *context, const sl_scene *scene, unsigned channel,
-                                const sl_ray *ray);
+sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, unsigned channel,
+                                  const sl_ray *ray);
 
 /* Whether the segment begins inside a polygon, or on its side and not heading away. */
 bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,

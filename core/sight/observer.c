@@ -58,7 +58,7 @@ sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point)
     }
     bool is_hidden =
         sl_site_entered(eye->scene, &eye->site, eye->position, point) != SL_NOWHERE ||
-        sl_any_strike(context, eye->scene, SL_SIGHT, &(sl_ray){eye->position, point, false});
+        sl_raycast_any(context, eye->scene, SL_SIGHT, &(sl_ray){eye->position, point, false});
     return is_hidden ? SL_BEHIND_WALL : SL_SEEN;
 }
 
@@ -70,8 +70,8 @@ const sl_wall *sl_wall_before(sl_context *context, const sl_eye *eye, sl_vec poi
     }
     sl_ray ray = {eye->position, point, false};
     uint32_t slot = sl_site_entered(scene, &eye->site, eye->position, point);
-    sl_strike first = sl_strike_walls(context, scene, SL_SIGHT, &ray).earliest;
-    if (first.kind != SL_MISS && (slot == SL_NOWHERE || (first.kind == SL_STRIKE_START &&
+    sl_ray_hit first = sl_raycast_first(context, scene, SL_SIGHT, &ray).earliest;
+    if (first.kind != SL_MISS && (slot == SL_NOWHERE || (first.kind == SL_RAY_HIT_START &&
                                                          sl_wall_rank(scene, first.edge->owner) <
                                                              sl_wall_rank(scene, slot)))) {
         slot = first.edge->owner;

@@ -33,11 +33,11 @@ static sl_edges walls_before(sl_context *context, const sl_eye *eye, sl_edges ta
                              uint32_t own_slot)
 {
     sl_bounds bounds = sl_edges_bounds(target);
-    sl_swath swath = sl_swath_of(bounds, sl_sub(eye->position, sl_bounds_center(bounds)));
-    if (eye->range < sl_magnitude(swath.half)) {
-        swath = sl_swath_along(eye->position, eye->position, eye->range);
+    sl_swept_box swept = sl_swept_box_of(bounds, sl_sub(eye->position, sl_bounds_center(bounds)));
+    if (eye->range < sl_magnitude(swept.half)) {
+        swept = sl_swept_box_along(eye->position, eye->position, eye->range);
     }
-    sl_edges walls = sl_walls_near(context, eye->scene, SL_SIGHT, &swath);
+    sl_edges walls = sl_walls_near(context, eye->scene, SL_SIGHT, &swept);
     size_t kept = 0;
     for (size_t i = 0; i < walls.count; i++) {
         if (walls.items[i].owner != own_slot) {

@@ -76,8 +76,8 @@ static bool sweeps_over(sl_context *context, const sl_scene *scene, mover one, m
     /* A disc sweeps a capsule, so the answer is exact, and a mere graze does not count. */
     if (sl_shape_is_disc(shape) && (shape->radius > 0 || sl_shape_is_solid(&other.entity->shape))) {
         sl_edge path = {.a = leg.from, .b = leg.to, .radius = shape->radius};
-        return sl_shapes_meet(context, (sl_edges){.items = &path, .count = 1},
-                              sl_entity_edges(context, other.entity)) == SL_OVERLAPPING;
+        return sl_intersect_shapes(context, (sl_edges){.items = &path, .count = 1},
+                                   sl_entity_edges(context, other.entity)) == SL_OVERLAPPING;
     }
     sl_entity still = *other.entity;
     still.velocity = (sl_vec){0, 0};
@@ -127,11 +127,11 @@ sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
     mover own = mover_at(update, sensor);
     sl_vec move = move_of(own);
     double reach = sl_shape_reach(&own.entity->shape);
-    sl_swath swath =
-        sl_swath_of(sl_edges_bounds(sl_entity_edges(context, own.entity)), sl_negate(move));
+    sl_swept_box swept =
+        sl_swept_box_of(sl_edges_bounds(sl_entity_edges(context, own.entity)), sl_negate(move));
     sl_discs near = {0};
     if (!sl_failed(context)) {
-        sl_entity_grid_gather(context, paths, &swath, &near);
+        sl_entity_grid_gather(context, paths, &swept, &near);
     }
     for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
         const sl_disc *path = near.items[i];

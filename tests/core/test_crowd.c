@@ -220,9 +220,9 @@ static void check_searches(const crowd *made)
         sl_vec from = point_in(made);
         sl_vec to = point_in(made);
         double reach = made->entities->shape.radius * (double)random_below(8);
-        sl_swath swath = sl_swath_along(from, to, reach);
+        sl_swept_box swept = sl_swept_box_along(from, to, reach);
         sl_discs found = {0};
-        sl_entity_grid_gather(made->context, grid, &swath, &found);
+        sl_entity_grid_gather(made->context, grid, &swept, &found);
         check_found(made, found, from, to, reach);
         found.count = 0;
         sl_entity_grid_around(made->context, grid, from, reach, &found);

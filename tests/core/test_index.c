@@ -47,13 +47,13 @@ static sl_shape shape_of(const fixture *made, const sl_entity *entity)
 static bool blocks_line(const fixture *made, const sl_wall *wall, const sl_ray *ray)
 {
     if (wall->open || !(wall->blocks & SL_SIGHT) || sl_vec_equal(ray->from, ray->to) ||
-        !sl_bounds_meet(sl_shape_bounds(&wall->shape), sl_bounds_of(ray->from, ray->to))) {
+        !sl_bounds_intersect(sl_shape_bounds(&wall->shape), sl_bounds_of(ray->from, ray->to))) {
         return false;
     }
     sl_edge edges[32];
     sl_write_edges(&wall->shape, (sl_edge){.one_way = wall->one_way}, edges);
     for (size_t i = 0; i < sl_shape_edge_count(&wall->shape); i++) {
-        if (sl_ray_strikes(ray, &edges[i]) != SL_MISS) {
+        if (sl_ray_test_edge(ray, &edges[i]) != SL_MISS) {
             return true;
         }
     }
@@ -167,7 +167,7 @@ static void check_pairs(const fixture *made)
         for (size_t j = 0; j < i; j++) {
             bool overlap =
                 !land->entities[i].sensor && !land->entities[j].sensor &&
-                sl_bounds_meet(sl_shape_bounds(&shapes[i]), sl_shape_bounds(&shapes[j])) &&
+                sl_bounds_intersect(sl_shape_bounds(&shapes[i]), sl_shape_bounds(&shapes[j])) &&
                 relate(made, &shapes[j], &shapes[i]).overlap;
             assert_int_equal(listed[j][i], overlap);
             expected += overlap;

@@ -30,7 +30,7 @@ static bool penetrates(sl_context *context, const sl_shape *body, sl_vec positio
         return stays;
     }
     sl_edges thinner = sl_edges_inset(context, sl_shape_edges(context, body), position, rounding);
-    return sl_shapes_meet(context, thinner, sl_shape_edges(context, wall)) == SL_OVERLAPPING;
+    return sl_intersect_shapes(context, thinner, sl_shape_edges(context, wall)) == SL_OVERLAPPING;
 }
 
 static void require(bool holds, const char *what, const sl_cast_query *query, const sl_shape *wall)

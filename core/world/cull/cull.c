@@ -63,17 +63,17 @@ static bool halve(const sl_corridor *corridor, const sl_bundle *bundle, const sl
     return sizes[best] > width_of(corridor) / FINEST + 8 * corridor->slack;
 }
 
-static sl_bars bars_in(const search *pair, const sl_swath *swath)
+static sl_bars bars_in(const search *pair, const sl_swept_box *swept)
 {
-    sl_edges walls = sl_walls_near(pair->context, pair->scene, SL_SIGHT | SL_MOTION, swath);
+    sl_edges walls = sl_walls_near(pair->context, pair->scene, SL_SIGHT | SL_MOTION, swept);
     return sl_bars_in(pair->context, &pair->corridor, &pair->whole, walls, &pair->exempt);
 }
 
 /* Most targets are cut off by the walls right around the one that hides them now. */
 static bool is_barred_around(const search *pair, sl_vec point)
 {
-    sl_swath swath = sl_swath_along(point, point, width_of(&pair->corridor));
-    sl_bars bars = bars_in(pair, &swath);
+    sl_swept_box swept = sl_swept_box_along(point, point, width_of(&pair->corridor));
+    sl_bars bars = bars_in(pair, &swept);
     return sl_judge_bundle(pair->context, &pair->corridor, &bars, &pair->whole).verdict ==
            SL_BARRED;
 }
@@ -82,8 +82,9 @@ static bool is_barred_throughout(const search *pair, sl_vec target)
 {
     sl_context *context = pair->context;
     const sl_corridor *corridor = &pair->corridor;
-    sl_swath swath = sl_swath_along(corridor->viewer, target, corridor->margin + corridor->reach);
-    sl_bars bars = bars_in(pair, &swath);
+    sl_swept_box swept =
+        sl_swept_box_along(corridor->viewer, target, corridor->margin + corridor->reach);
+    sl_bars bars = bars_in(pair, &swept);
     size_t share = SHARE_OF_A_PAIR / (TESTS_PER_BUNDLE + bars.bars.count) + 1;
     box_pair pending[DEEPEST] = {
         {{pair->whole.stations[SL_AT_EYE], pair->whole.stations[SL_AT_SPOT]}}};
@@ -112,9 +113,9 @@ static bool is_barred_throughout(const search *pair, sl_vec target)
 static bool is_buried(sl_context *context, const sl_scene *scene, sl_vec point, double reach)
 {
     sl_indices around = sl_locate_point(context, scene, SL_SIGHT, point).around;
-    sl_swath swath = sl_swath_along(point, point, reach);
+    sl_swept_box swept = sl_swept_box_along(point, point, reach);
     sl_edges near =
-        around.count > 0 ? sl_walls_near(context, scene, SL_SIGHT, &swath) : (sl_edges){0};
+        around.count > 0 ? sl_walls_near(context, scene, SL_SIGHT, &swept) : (sl_edges){0};
     for (size_t i = 0; i < around.count && sl_spend(context, near.count); i++) {
         bool is_deep = true;
         for (size_t j = 0; is_deep && j < near.count; j++) {
@@ -135,8 +136,9 @@ static bool is_cut_off(search *pair, const sl_entity *target)
     sl_context *context = pair->context;
     const sl_corridor *corridor = &pair->corridor;
     sl_ray ray = {corridor->viewer, corridor->anchor, false};
-    const sl_edge *wall =
-        sl_vec_equal(ray.from, ray.to) ? NULL : sl_any_strike(context, pair->scene, SL_SIGHT, &ray);
+    const sl_edge *wall = sl_vec_equal(ray.from, ray.to)
+                              ? NULL
+                              : sl_raycast_any(context, pair->scene, SL_SIGHT, &ray);
     if (!wall) { /* so it is seen now, unless both are inside one polygon */
         return corridor->length > width_of(corridor) &&
                (is_buried(context, pair->scene, corridor->viewer, corridor->margin) ||
@@ -145,7 +147,7 @@ static bool is_cut_off(search *pair, const sl_entity *target)
     }
     pair->exempt.around_target =
         sl_locate_point(context, pair->scene, SL_MOTION, corridor->anchor).around;
-    double fraction = sl_strike_fraction(&ray, wall, sl_ray_strikes(&ray, wall));
+    double fraction = sl_ray_hit_fraction(&ray, wall, sl_ray_test_edge(&ray, wall));
     return sl_bundle_between(context, corridor, anywhere, anywhere, &pair->whole) &&
            (is_barred_around(pair, sl_lerp(ray.from, ray.to, fraction)) ||
             is_barred_throughout(pair, target->position));

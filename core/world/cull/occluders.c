@@ -32,7 +32,7 @@ static bool holds_viewer(const bar_maker *maker, const sl_edge *wall)
     sl_edge viewer = {.a = maker->corridor->viewer, .b = maker->corridor->viewer};
     return !maker->exempt->viewer_is_free && faces(wall, viewer.a) &&
            !has_index(maker->exempt->around_viewer, wall->owner) &&
-           sl_edges_meet(&viewer, wall) == SL_APART;
+           sl_intersect_edges(&viewer, wall) == SL_APART;
 }
 
 /* A corner that only touches a wall already shows on its other side; a round side does not. */
@@ -44,10 +44,10 @@ static bool holds_target(const bar_maker *maker, const sl_edge *wall)
     for (size_t i = 0; holds && i < target.count; i++) {
         const sl_edge *edge = &target.items[i];
         holds = faces(wall, edge->a) && faces(wall, edge->b) &&
-                sl_edges_meet(edge, wall) < (edge->radius > 0 ? SL_OVERLAPPING : SL_TOUCHING);
+                sl_intersect_edges(edge, wall) < (edge->radius > 0 ? SL_OVERLAPPING : SL_TOUCHING);
     }
-    return holds &&
-           !(target.items[0].boundary && sl_locate(maker->context, target, wall->a) != SL_APART);
+    return holds && !(target.items[0].boundary &&
+                      sl_point_in_polygon(maker->context, target, wall->a) != SL_APART);
 }
 
 static bool comes_within(const sl_bar *bar, sl_vec center, double distance)
@@ -138,7 +138,7 @@ static bool find_joint(const sl_edge *one, const sl_edge *other, sl_joint *joint
         joint->point = sl_vec_equal(one->b, other->a) ? one->b : one->a;
         return true;
     }
-    sl_meeting meeting = sl_segments_meet(one->a, one->b, other->a, other->b);
+    sl_intersection meeting = sl_intersect_segments(one->a, one->b, other->a, other->b);
     if (meeting == SL_OVERLAPPING) {
         double share = sl_accurate_cross(other->a, other->b, one->a, other->a) /
                        sl_accurate_cross(other->a, other->b, one->a, one->b);
@@ -161,7 +161,7 @@ static void find_joints(sl_context *context, sl_bars *made)
         sl_bounds bounds = sl_bounds_of(bars[i].edge.a, bars[i].edge.b);
         for (uint32_t j = 0; j < i; j++) {
             sl_joint joint = {.bars = {i, j}};
-            if (sl_bounds_meet(bounds, sl_bounds_of(bars[j].edge.a, bars[j].edge.b)) &&
+            if (sl_bounds_intersect(bounds, sl_bounds_of(bars[j].edge.a, bars[j].edge.b)) &&
                 sl_spend(context, 4) && find_joint(&bars[i].edge, &bars[j].edge, &joint)) {
                 SL_PUSH(context, &made->joints, joint);
             }

@@ -116,7 +116,7 @@ static void wrap(const station *from, const station *to, sl_hull *hull)
 bool sl_hull_may_meet(const sl_hull *hull, sl_vec a, sl_vec b, double slack)
 {
     sl_bounds bounds = sl_bounds_grow(hull->bounds, slack);
-    if (!sl_bounds_meet(bounds, sl_bounds_of(a, b))) {
+    if (!sl_bounds_intersect(bounds, sl_bounds_of(a, b))) {
         return false;
     }
     /* Clips the segment to each cut in turn; what is left must still meet the box. */
@@ -136,14 +136,14 @@ bool sl_hull_may_meet(const sl_hull *hull, sl_vec a, sl_vec b, double slack)
     }
     sl_vec normal = sl_left(sl_sub(b, a));
     return enter <= leave &&
-           sl_bounds_meet(bounds, sl_bounds_of(sl_lerp(a, b, enter), sl_lerp(a, b, leave))) &&
+           sl_bounds_intersect(bounds, sl_bounds_of(sl_lerp(a, b, enter), sl_lerp(a, b, leave))) &&
            sl_dot(normal, sl_sub(corner_of(bounds, normal), a)) >= 0 &&
            sl_dot(normal, sl_sub(corner_of(bounds, sl_negate(normal)), a)) <= 0;
 }
 
 bool sl_hull_may_hold(const sl_hull *hull, sl_vec point, double slack)
 {
-    bool holds = sl_bounds_hold(sl_bounds_grow(hull->bounds, slack), point);
+    bool holds = sl_bounds_contain(sl_bounds_grow(hull->bounds, slack), point);
     for (size_t i = 0; holds && i < hull->cut_count; i++) {
         holds = sl_dot(hull->normals[i], point) <= hull->limits[i] + slack;
     }

@@ -202,7 +202,7 @@ static bool shades(const sl_edge *wall, const sl_vec eyes[4], const sl_vec spots
     bool hides = true;
     for (size_t i = 0; hides && i < 16; i++) {
         sl_edge line = {.a = eyes[i % 4], .b = spots[(i + i / 4) % 4]};
-        hides = sl_edges_meet(&line, wall) == SL_OVERLAPPING;
+        hides = sl_intersect_edges(&line, wall) == SL_OVERLAPPING;
     }
     return hides;
 }
@@ -212,7 +212,7 @@ static bool is_shaded(sl_context *context, const sl_corridor *corridor, sl_edges
 {
     /* An eye within a wall still sees a target at its very position. */
     if (round_walls.count == 0 ||
-        sl_bounds_meet(bundle->stations[SL_AT_EYE], bundle->stations[SL_AT_SPOT])) {
+        sl_bounds_intersect(bundle->stations[SL_AT_EYE], bundle->stations[SL_AT_SPOT])) {
         return false;
     }
     sl_vec eyes[4];
@@ -263,7 +263,7 @@ sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor, con
     }
     sl_edge sight = {.a = bundle->path[SL_AT_EYE], .b = bundle->path[SL_AT_SPOT]};
     for (size_t i = 0; i < bars->round_walls.count && !is_stopped; i++) {
-        is_stopped = sl_edges_meet(&sight, &bars->round_walls.items[i]) == SL_OVERLAPPING;
+        is_stopped = sl_intersect_edges(&sight, &bars->round_walls.items[i]) == SL_OVERLAPPING;
     }
     if (is_stopped) {
         bool is_proved = is_barred_anywhere(&proof, crossed) ||

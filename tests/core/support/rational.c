@@ -123,7 +123,7 @@ static figure figure_of(const sl_shape *shape)
 }
 
 /* Against the figure's core, without any radius. */
-static sl_meeting locate(const figure *shape, point p)
+static sl_intersection locate(const figure *shape, point p)
 {
     size_t mark = pool_used;
     bool inside = false;
@@ -205,16 +205,16 @@ bool rational_blocks(const sl_shape *wall, sl_vec from, sl_vec to)
     return false;
 }
 
-static sl_meeting closer(sl_meeting a, sl_meeting b)
+static sl_intersection closer(sl_intersection a, sl_intersection b)
 {
     return a > b ? a : b;
 }
 
 /* How one edge's core, and any solid just to its left, meets the figure's core. */
-static sl_meeting edge_meets(const sl_edge *edge, const figure *shape)
+static sl_intersection edge_meets(const sl_edge *edge, const figure *shape)
 {
     pool_used = 0;
-    sl_meeting meeting = closer(locate(shape, at(edge->a)), locate(shape, at(edge->b)));
+    sl_intersection meeting = closer(locate(shape, at(edge->a)), locate(shape, at(edge->b)));
     stations found = {.count = 0};
     if (!sl_vec_equal(edge->a, edge->b)) {
         find_stations(shape, edge->a, edge->b, &found);
@@ -237,14 +237,14 @@ static bool separates(const sl_edge *line, const sl_edge *ends)
            0;
 }
 
-static sl_meeting figure_meets(const figure *first, const figure *second)
+static sl_intersection figure_meets(const figure *first, const figure *second)
 {
-    sl_meeting meeting = SL_APART;
+    sl_intersection meeting = SL_APART;
     bool is_round = first->edges[0].radius + second->edges[0].radius > 0;
     bool both_lines = !first->edges[0].boundary && !second->edges[0].boundary;
     for (size_t i = 0; i < first->count; i++) {
         const sl_edge *edge = &first->edges[i];
-        sl_meeting cores = edge_meets(edge, second);
+        sl_intersection cores = edge_meets(edge, second);
         meeting = closer(meeting, is_round && cores != SL_APART ? SL_OVERLAPPING : cores);
         for (size_t j = 0; j < second->count; j++) {
             const sl_edge *other = &second->edges[j];
@@ -254,7 +254,7 @@ static sl_meeting figure_meets(const figure *first, const figure *second)
             for (size_t end = 0; is_round && end < 2; end++) {
                 int order = rational_compare_distance(end ? edge->b : edge->a, other->a, other->b,
                                                       edge->radius, other->radius);
-                meeting = closer(meeting, (sl_meeting)(SL_TOUCHING - order));
+                meeting = closer(meeting, (sl_intersection)(SL_TOUCHING - order));
             }
         }
     }
@@ -265,6 +265,6 @@ sl_relation rational_relate(const sl_shape *a, const sl_shape *b)
 {
     figure first = figure_of(a);
     figure second = figure_of(b);
-    sl_meeting meeting = closer(figure_meets(&first, &second), figure_meets(&second, &first));
+    sl_intersection meeting = closer(figure_meets(&first, &second), figure_meets(&second, &first));
     return (sl_relation){.overlap = meeting == SL_OVERLAPPING, .touching = meeting == SL_TOUCHING};
 }
