@@ -23,7 +23,7 @@ struct sl_context {
     uint32_t stamp;
     struct {
         double degrees, x, y;
-    } last_cone; /* see sl_open_eye */
+    } last_cone; /* see sl_make_observer */
     sl_error error;
 };
 

@@ -17,9 +17,9 @@ static uint64_t mix(uint64_t value)
 }
 
 /* Seeded by the table's address, so that nobody can choose ids that all collide. */
-static uint32_t first_slot(const sl_id_table *table, sl_id id)
+static uint32_t first_bucket(const sl_id_table *table, sl_id id)
 {
-    uint64_t hash = (uintptr_t)table->slots;
+    uint64_t hash = (uintptr_t)table->buckets;
     if (id.kind == SL_ID_NUMBER) {
         return (uint32_t)mix(hash ^ id.number) & table->mask;
     }
@@ -36,11 +36,11 @@ static uint32_t first_slot(const sl_id_table *table, sl_id id)
 /* The slot that holds the id, or the empty one where it belongs. */
 static uint32_t *probe(const sl_id_table *table, sl_id id)
 {
-    uint32_t slot = first_slot(table, id);
-    while (table->slots[slot] && !sl_id_equal(id_at(table, table->slots[slot] - 1), id)) {
-        slot = (slot + 1) & table->mask;
+    uint32_t bucket = first_bucket(table, id);
+    while (table->buckets[bucket] && !sl_id_equal(id_at(table, table->buckets[bucket] - 1), id)) {
+        bucket = (bucket + 1) & table->mask;
     }
-    return &table->slots[slot];
+    return &table->buckets[bucket];
 }
 
 static bool ids_are_consecutive(const sl_id_table *table)
@@ -53,40 +53,40 @@ static bool ids_are_consecutive(const sl_id_table *table)
     return true;
 }
 
-static bool make_slots(sl_context *context, sl_arena *arena, sl_id_table *table)
+static bool make_buckets(sl_context *context, sl_arena *arena, sl_id_table *table)
 {
     uint32_t capacity = 4;
     while (capacity < 2 * table->count) {
         capacity *= 2;
     }
     table->mask = capacity - 1;
-    table->slots = sl_allocate_zeroed(context, arena, capacity, sizeof *table->slots);
-    return table->slots != NULL;
+    table->buckets = sl_allocate_zeroed(context, arena, capacity, sizeof *table->buckets);
+    return table->buckets != NULL;
 }
 
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
                        size_t count, size_t item_size, const char *list)
 {
-    if (count > SL_MOST_IDS) {
+    if (count > SL_MAX_IDS) {
         return sl_fail(context, SL_TOO_EXPENSIVE, "there are too many %s", list);
     }
     *table = sl_id_table_consecutive(items, count, item_size);
     if (ids_are_consecutive(table)) {
         return true;
     }
-    if (!make_slots(context, arena, table)) {
+    if (!make_buckets(context, arena, table)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t *slot = probe(table, id_at(table, i));
-        if (*slot) {
+        uint32_t *bucket = probe(table, id_at(table, i));
+        if (*bucket) {
             sl_fail(context, SL_INVALID,
                     "the id %s is used twice in %s; list it once (where an id may be left out, "
                     "it is the item's index)",
                     sl_label(id_at(table, i)).text, list);
             return sl_blame(context, list, i);
         }
-        *slot = i + 1;
+        *bucket = i + 1;
     }
     return true;
 }
@@ -96,7 +96,7 @@ uint32_t sl_id_table_find(const sl_id_table *table, sl_id id)
     if (table->count == 0 || id.kind == SL_ID_NONE) {
         return SL_NOWHERE;
     }
-    if (table->slots) {
+    if (table->buckets) {
         uint32_t found = *probe(table, id);
         return found ? found - 1 : SL_NOWHERE;
     }
@@ -111,15 +111,15 @@ uint32_t *sl_id_firsts(sl_context *context, const sl_id *ids, uint32_t count)
 {
     sl_id_table table = {.items = (const char *)ids, .item_size = sizeof *ids, .count = count};
     uint32_t *firsts = SL_SCRATCH(context, uint32_t, count);
-    if (!firsts || !make_slots(context, &context->scratch, &table)) {
+    if (!firsts || !make_buckets(context, &context->scratch, &table)) {
         return NULL;
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t *slot = ids[i].kind == SL_ID_NONE ? NULL : probe(&table, ids[i]);
-        if (slot && !*slot) {
-            *slot = i + 1;
+        uint32_t *bucket = ids[i].kind == SL_ID_NONE ? NULL : probe(&table, ids[i]);
+        if (bucket && !*bucket) {
+            *bucket = i + 1;
         }
-        firsts[i] = slot ? *slot - 1 : SL_NOWHERE;
+        firsts[i] = bucket ? *bucket - 1 : SL_NOWHERE;
     }
     return firsts;
 }

@@ -7,14 +7,14 @@
 #include "base/context.h"
 
 #define SL_NOWHERE UINT32_MAX
-#define SL_MOST_IDS (UINT32_MAX / 8)
+#define SL_MAX_IDS (UINT32_MAX / 8)
 
 typedef struct sl_id_table {
     const char *items; /* each begins with its sl_id */
     size_t item_size;
     uint32_t count;
     uint32_t mask;
-    uint32_t *slots; /* an item's index plus one; NULL when the ids are consecutive numbers */
+    uint32_t *buckets; /* an item's index plus one; NULL when the ids are consecutive numbers */
 } sl_id_table;
 
 /* Borrows the items. A repeated id fails the call, blaming `list`. */
@@ -36,8 +36,9 @@ static inline sl_id_table sl_id_table_consecutive(const void *items, size_t coun
 /* An item's id. Consecutive ones are worked out, because reading one would often miss the cache. */
 static inline sl_id sl_id_table_at(const sl_id_table *table, uint32_t index)
 {
-    const sl_id *id = (const void *)(table->items + (table->slots ? index * table->item_size : 0));
-    return table->slots ? *id : sl_id_number(id->number + index);
+    const sl_id *id =
+        (const void *)(table->items + (table->buckets ? index * table->item_size : 0));
+    return table->buckets ? *id : sl_id_number(id->number + index);
 }
 
 /* The item's index, or SL_NOWHERE. */

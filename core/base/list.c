@@ -43,7 +43,7 @@ static void place_block(const int32_t *keys, size_t count, const int32_t *block,
 
 bool sl_order_keys(sl_ordering *ordering, size_t count)
 {
-    uint32_t places[SL_MOST_KEYS];
+    uint32_t places[SL_MAX_KEYS];
     memset(&ordering->keys[count], 0, SL_KEY_BLOCK * sizeof *ordering->keys);
     for (size_t first = 0; first < count; first += SL_KEY_BLOCK) {
         place_block(ordering->keys, count, &ordering->keys[first], &places[first]);
@@ -113,7 +113,7 @@ void sl_sort_indices(uint32_t *items, size_t count) /* NOLINT(misc-no-recursion)
         sort_by_insertion(items, count);
         return;
     }
-    if (count <= SL_MOST_KEYS) {
+    if (count <= SL_MAX_KEYS) {
         sort_few(items, count);
         return;
     }

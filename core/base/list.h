@@ -37,15 +37,15 @@ void *sl_list_grow(sl_context *context, void *items, size_t count, size_t *capac
  * results would depend on the C library. */
 void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
-enum { SL_MOST_KEYS = 48, SL_KEY_BLOCK = 16 };
+enum { SL_MAX_KEYS = 48, SL_KEY_BLOCK = 16 };
 
 /* Orders a few keys by comparing all with all, which beats a sort because it takes no branches. */
 typedef struct sl_ordering {
-    int32_t keys[SL_MOST_KEYS + SL_KEY_BLOCK];
-    uint8_t order[SL_MOST_KEYS]; /* the keys' indices, lowest key first */
+    int32_t keys[SL_MAX_KEYS + SL_KEY_BLOCK];
+    uint8_t order[SL_MAX_KEYS]; /* the keys' indices, lowest key first */
 } sl_ordering;
 
-/* Takes up to SL_MOST_KEYS keys. Returns false, and no useful order, if two are equal. */
+/* Takes up to SL_MAX_KEYS keys. Returns false, and no useful order, if two are equal. */
 bool sl_order_keys(sl_ordering *ordering, size_t count);
 
 void sl_sort_keys(uint64_t *keys, size_t count);

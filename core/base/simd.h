@@ -27,22 +27,22 @@ typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
 typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
 
 /* The header for the processor defines these. Given two NaNs, `lesser` and `greater` give one. */
-static inline floats lesser(floats a, floats b);
-static inline floats greater(floats a, floats b);
-static inline floats square_root(floats a);
-static inline ints greater_ints(ints a, ints b);
-static inline shorts greater_shorts(shorts a, shorts b);
+static inline floats min_floats(floats a, floats b);
+static inline floats max_floats(floats a, floats b);
+static inline floats sqrt_floats(floats a);
+static inline ints max_ints(ints a, ints b);
+static inline shorts max_shorts(shorts a, shorts b);
 
 /* Stops at INT16_MIN. A lane means nothing if its `b` is negative. */
-static inline shorts subtract_clamped(shorts a, shorts b);
+static inline shorts subtract_saturated(shorts a, shorts b);
 
 /* A bit for each negative lane, the first lane lowest. */
 static inline unsigned sign_bits(ints lanes);
 
-static inline size_t count_lanes(unsigned chosen);
+static inline size_t count_lanes(unsigned mask);
 
 /* Writes the lanes whose bits are set, side by side. It may write a whole vector. */
-static inline void write_chosen(void *place, ints lanes, unsigned chosen);
+static inline void compress_store(void *place, ints lanes, unsigned mask);
 
 #if defined(__AVX2__)
 #include "base/simd_avx2.h"
@@ -50,17 +50,17 @@ static inline void write_chosen(void *place, ints lanes, unsigned chosen);
 #include "base/simd_portable.h"
 #endif
 
-static inline floats floats_at(const float *place)
+static inline floats load_floats(const float *place)
 {
     return *(const floats *)place;
 }
 
-static inline floats all_floats(float value)
+static inline floats splat(float value)
 {
     return value - (floats){0};
 }
 
-static inline ints counting_from(uint32_t first)
+static inline ints lane_indices(uint32_t first)
 {
     static const uint32_t STEPS[] = {0, 1, 2, 3, 4, 5, 6, 7};
     return (ints)(*(const uints *)STEPS + first);
@@ -69,10 +69,10 @@ static inline ints counting_from(uint32_t first)
 /* Which of the lanes from `first` lie before `end`. */
 static inline ints lanes_below(size_t first, size_t end)
 {
-    return counting_from((uint32_t)first) < (int32_t)end;
+    return lane_indices((uint32_t)first) < (int32_t)end;
 }
 
-static inline floats absolute(floats a)
+static inline floats abs_floats(floats a)
 {
     return (floats)((ints)a & INT32_MAX);
 }
@@ -88,7 +88,7 @@ static inline ints truncated(floats a)
     return __builtin_convertvector(a, ints);
 }
 
-static inline floats choose(ints mask, floats if_set, floats if_clear)
+static inline floats select_floats(ints mask, floats if_set, floats if_clear)
 {
     return (floats)((mask & (ints)if_set) | (~mask & (ints)if_clear));
 }

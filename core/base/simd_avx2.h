@@ -4,32 +4,32 @@
 
 #include <immintrin.h>
 
-static inline floats lesser(floats a, floats b)
+static inline floats min_floats(floats a, floats b)
 {
     return _mm256_min_ps(a, b);
 }
 
-static inline floats greater(floats a, floats b)
+static inline floats max_floats(floats a, floats b)
 {
     return _mm256_max_ps(a, b);
 }
 
-static inline floats square_root(floats a)
+static inline floats sqrt_floats(floats a)
 {
     return _mm256_sqrt_ps(a);
 }
 
-static inline ints greater_ints(ints a, ints b)
+static inline ints max_ints(ints a, ints b)
 {
     return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
 
-static inline shorts greater_shorts(shorts a, shorts b)
+static inline shorts max_shorts(shorts a, shorts b)
 {
     return (shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
 }
 
-static inline shorts subtract_clamped(shorts a, shorts b)
+static inline shorts subtract_saturated(shorts a, shorts b)
 {
     return (shorts)_mm256_subs_epi16((__m256i)a, (__m256i)b);
 }
@@ -39,9 +39,9 @@ static inline unsigned sign_bits(ints lanes)
     return (unsigned)_mm256_movemask_ps((__m256)lanes);
 }
 
-static inline size_t count_lanes(unsigned chosen)
+static inline size_t count_lanes(unsigned mask)
 {
-    return (size_t)__builtin_popcount(chosen);
+    return (size_t)__builtin_popcount(mask);
 }
 
 /*
@@ -57,9 +57,9 @@ static inline size_t count_lanes(unsigned chosen)
 #define SL_ORDERS_7(later) SL_ORDERS_6(later), SL_ORDERS_6((later) << 8 | 6)
 static const uint64_t LANE_ORDERS[256] = {SL_ORDERS_7(0ULL), SL_ORDERS_7(7ULL)};
 
-static inline void write_chosen(void *place, ints lanes, unsigned chosen)
+static inline void compress_store(void *place, ints lanes, unsigned mask)
 {
-    __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)LANE_ORDERS[chosen]));
+    __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)LANE_ORDERS[mask]));
     _mm256_storeu_si256(place, _mm256_permutevar8x32_epi32((__m256i)lanes, order));
 }
 

@@ -3,51 +3,51 @@
 #ifndef SL_BASE_SIMD_F64X2_H
 #define SL_BASE_SIMD_F64X2_H
 
-#include "geometry/vector.h"
+#include <sightline/vector.h>
 
 #include <stdint.h>
 
-typedef double sl_duo __attribute__((vector_size(2 * sizeof(double))));
-typedef int64_t sl_duo_bits __attribute__((vector_size(2 * sizeof(int64_t))));
-typedef int32_t sl_duo_ints __attribute__((vector_size(2 * sizeof(int32_t))));
+typedef double sl_f64x2 __attribute__((vector_size(2 * sizeof(double))));
+typedef int64_t sl_i64x2 __attribute__((vector_size(2 * sizeof(int64_t))));
+typedef int32_t sl_i32x2 __attribute__((vector_size(2 * sizeof(int32_t))));
 
-static inline sl_duo sl_duo_of(sl_vec vector)
+static inline sl_f64x2 sl_f64x2_of(sl_vec vector)
 {
-    return (sl_duo){vector.x, vector.y};
+    return (sl_f64x2){vector.x, vector.y};
 }
 
-static inline sl_vec sl_vec_of(sl_duo duo)
+static inline sl_vec sl_vec_of(sl_f64x2 pair)
 {
-    return (sl_vec){duo[0], duo[1]};
+    return (sl_vec){pair[0], pair[1]};
 }
 
-static inline sl_duo sl_duo_abs(sl_duo duo)
+static inline sl_f64x2 sl_f64x2_abs(sl_f64x2 pair)
 {
-    return (sl_duo)((sl_duo_bits)duo & INT64_MAX);
+    return (sl_f64x2)((sl_i64x2)pair & INT64_MAX);
 }
 
-static inline sl_duo sl_sizes_of(sl_vec vector)
+static inline sl_f64x2 sl_f64x2_abs_of(sl_vec vector)
 {
-    return sl_duo_abs(sl_duo_of(vector));
+    return sl_f64x2_abs(sl_f64x2_of(vector));
 }
 
 /* Left as loops, these two become one instruction each. */
-static inline sl_duo sl_duo_min(sl_duo a, sl_duo b)
+static inline sl_f64x2 sl_f64x2_min(sl_f64x2 a, sl_f64x2 b)
 {
-    sl_duo least = {0};
+    sl_f64x2 least = {0};
 #pragma GCC unroll 1
     for (int i = 0; i < 2; i++) {
-        least[i] = sl_min(a[i], b[i]);
+        least[i] = a[i] < b[i] ? a[i] : b[i];
     }
     return least;
 }
 
-static inline sl_duo sl_duo_max(sl_duo a, sl_duo b)
+static inline sl_f64x2 sl_f64x2_max(sl_f64x2 a, sl_f64x2 b)
 {
-    sl_duo most = {0};
+    sl_f64x2 most = {0};
 #pragma GCC unroll 1
     for (int i = 0; i < 2; i++) {
-        most[i] = sl_max(a[i], b[i]);
+        most[i] = a[i] > b[i] ? a[i] : b[i];
     }
     return most;
 }

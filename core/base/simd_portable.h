@@ -13,34 +13,34 @@
     }                                                                                              \
     return result
 
-static inline floats lesser(floats a, floats b)
+static inline floats min_floats(floats a, floats b)
 {
     SL_RETURN_EACH(floats, FLOAT_LANES, a[i] < b[i] ? a[i] : b[i]);
 }
 
-static inline floats greater(floats a, floats b)
+static inline floats max_floats(floats a, floats b)
 {
     SL_RETURN_EACH(floats, FLOAT_LANES, a[i] > b[i] ? a[i] : b[i]);
 }
 
-static inline floats square_root(floats a)
+static inline floats sqrt_floats(floats a)
 {
     SL_RETURN_EACH(floats, FLOAT_LANES, sqrtf(a[i]));
 }
 
-static inline ints greater_ints(ints a, ints b)
+static inline ints max_ints(ints a, ints b)
 {
     SL_RETURN_EACH(ints, FLOAT_LANES, a[i] > b[i] ? a[i] : b[i]);
 }
 
-static inline shorts greater_shorts(shorts a, shorts b)
+static inline shorts max_shorts(shorts a, shorts b)
 {
     SL_RETURN_EACH(shorts, SHORT_LANES, (int16_t)(a[i] > b[i] ? a[i] : b[i]));
 }
 
-static inline shorts subtract_clamped(shorts a, shorts b)
+static inline shorts subtract_saturated(shorts a, shorts b)
 {
-    return (shorts)((ushorts)greater_shorts(a, b | INT16_MIN) - (ushorts)b);
+    return (shorts)((ushorts)max_shorts(a, b | INT16_MIN) - (ushorts)b);
 }
 
 static inline unsigned sign_bits(ints lanes)
@@ -49,18 +49,18 @@ static inline unsigned sign_bits(ints lanes)
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 
-static inline size_t count_lanes(unsigned chosen)
+static inline size_t count_lanes(unsigned mask)
 {
     static const uint8_t COUNTS[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return COUNTS[chosen];
+    return COUNTS[mask];
 }
 
 /* A lane that is not chosen is written over by the next. */
-static inline void write_chosen(void *place, ints lanes, unsigned chosen)
+static inline void compress_store(void *place, ints lanes, unsigned mask)
 {
     for (unsigned lane = 0; lane < FLOAT_LANES; lane++) {
         int32_t value = lanes[lane];
-        size_t before = count_lanes(chosen & ((1U << lane) - 1));
+        size_t before = count_lanes(mask & ((1U << lane) - 1));
         memcpy((char *)place + before * sizeof value, &value, sizeof value);
     }
 }

@@ -3,6 +3,7 @@
 #define SL_GEOMETRY_SECTOR_H
 
 #include "base/simd_f64x2.h"
+#include "geometry/vector.h"
 
 typedef struct sl_sector {
     sl_vec center;
@@ -16,8 +17,8 @@ typedef struct sl_sector {
 typedef struct sl_sector_slicer {
     sl_vec center;
     double radius;
-    sl_duo slopes[2]; /* each side's reach for a unit of y */
-    sl_duo frees[2];  /* 0 in the direction that the side limits, otherwise infinite */
+    sl_f64x2 slopes[2]; /* each side's reach for a unit of y */
+    sl_f64x2 frees[2];  /* 0 in the direction that the side limits, otherwise infinite */
 } sl_sector_slicer;
 
 static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
@@ -26,11 +27,11 @@ static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
     for (int i = 0; i < 2; i++) {
         sl_vec normal = sector->normals[i];
         if (sector->is_reflex || fabs(normal.x) < 0x1p-100) {
-            slicer.frees[i] = (sl_duo){INFINITY, INFINITY};
+            slicer.frees[i] = (sl_f64x2){INFINITY, INFINITY};
         } else {
-            sl_duo_bits is_free = (sl_duo){-normal.x, normal.x} > 0;
-            slicer.slopes[i] = (sl_duo){normal.y, -normal.y} / normal.x;
-            slicer.frees[i] = (sl_duo)(is_free & (sl_duo_bits)(sl_duo){INFINITY, INFINITY});
+            sl_i64x2 is_free = (sl_f64x2){-normal.x, normal.x} > 0;
+            slicer.slopes[i] = (sl_f64x2){normal.y, -normal.y} / normal.x;
+            slicer.frees[i] = (sl_f64x2)(is_free & (sl_i64x2)(sl_f64x2){INFINITY, INFINITY});
         }
     }
     return slicer;
@@ -38,18 +39,18 @@ static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
 
 /* The least and the most x that the sector may cover between two values of y, give or take
  * rounding. */
-static inline sl_duo sl_slice(const sl_sector_slicer *slicer, sl_range y)
+static inline sl_f64x2 sl_slice(const sl_sector_slicer *slicer, sl_range y)
 {
     y = (sl_range){y.low - slicer->center.y, y.high - slicer->center.y};
     double gap = sl_max(y.low, -y.high);
     double nearest = (gap + fabs(gap)) / 2; /* 0 if the strip holds the centre */
     double half = sqrt(fabs((slicer->radius - nearest) * (slicer->radius + nearest)));
-    sl_duo reach = {half, half};
+    sl_f64x2 reach = {half, half};
     for (int i = 0; i < 2; i++) {
-        sl_duo by_side = sl_duo_max(slicer->slopes[i] * y.low, slicer->slopes[i] * y.high);
-        reach = sl_duo_min(reach, by_side + slicer->frees[i]);
+        sl_f64x2 by_side = sl_f64x2_max(slicer->slopes[i] * y.low, slicer->slopes[i] * y.high);
+        reach = sl_f64x2_min(reach, by_side + slicer->frees[i]);
     }
-    return slicer->center.x + reach * (sl_duo){-1, 1};
+    return slicer->center.x + reach * (sl_f64x2){-1, 1};
 }
 
 #endif

@@ -20,7 +20,7 @@ static inline bool sl_shape_is_convex(const sl_shape *shape)
 /* A circle or a point that is centred on the origin, so that its radius says all. */
 static inline bool sl_shape_is_disc(const sl_shape *shape)
 {
-    sl_duo ends = sl_sizes_of(shape->a) + sl_sizes_of(shape->b);
+    sl_f64x2 ends = sl_f64x2_abs_of(shape->a) + sl_f64x2_abs_of(shape->b);
     return !shape->outline && ends[0] + ends[1] <= 0;
 }
 

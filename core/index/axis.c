@@ -5,27 +5,27 @@
 bool sl_sample_is_even(sl_context *context, sl_sample sample)
 {
     /* Chance alone takes one slot in a million past this. */
-    enum { FULLEST = 4 * SL_SAMPLES_PER_SLOT };
-    sl_axis axis = sl_axis_even(sample.extent, (uint32_t)(sample.count / SL_SAMPLES_PER_SLOT));
-    if (axis.slots == 1) {
+    enum { FULLEST = 4 * SL_SAMPLES_PER_BIN };
+    sl_axis axis = sl_axis_even(sample.extent, (uint32_t)(sample.count / SL_SAMPLES_PER_BIN));
+    if (axis.bins == 1) {
         return true;
     }
-    uint8_t *counts = sl_allocate_zeroed(context, &context->scratch, axis.slots, sizeof *counts);
+    uint8_t *counts = sl_allocate_zeroed(context, &context->scratch, axis.bins, sizeof *counts);
     for (size_t i = 0; counts && i < sample.count; i++) {
-        if (++counts[sl_even_slot(&axis, sample.values[i])] > FULLEST) {
+        if (++counts[sl_even_bin(&axis, sample.values[i])] > FULLEST) {
             return false;
         }
     }
     return true;
 }
 
-sl_axis sl_axis_even(sl_range extent, uint32_t slots)
+sl_axis sl_axis_even(sl_range extent, uint32_t bins)
 {
     double length = extent.high - extent.low;
-    if (slots <= 1 || length < 0x1p-900) {
-        return (sl_axis){.extent = extent, .slots = 1};
+    if (bins <= 1 || length < 0x1p-900) {
+        return (sl_axis){.extent = extent, .bins = 1};
     }
-    return (sl_axis){.extent = extent, .scale = slots / length * (1 - 0x1p-50), .slots = slots};
+    return (sl_axis){.extent = extent, .scale = bins / length * (1 - 0x1p-50), .bins = bins};
 }
 
 static void merge(const double *from, size_t middle, size_t count, double *to)
@@ -60,21 +60,21 @@ static const double *sorted_values(double *values, double *spare, size_t count)
 
 bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis)
 {
-    size_t most_slots = sample.count / SL_SAMPLES_PER_SLOT;
+    size_t max_bins = sample.count / SL_SAMPLES_PER_BIN;
     double *spare = SL_SCRATCH(context, double, sample.count);
-    double *cuts = sl_allocate(context, arena, most_slots + 1, sizeof *cuts);
+    double *cuts = sl_allocate(context, arena, max_bins + 1, sizeof *cuts);
     if (!spare || !cuts) {
         return false;
     }
     const double *sorted = sorted_values(sample.values, spare, sample.count);
-    uint32_t slots = 1;
+    uint32_t bins = 1;
     cuts[0] = sample.extent.low;
-    for (size_t i = 1; i < most_slots; i++) {
-        cuts[slots] = sorted[i * SL_SAMPLES_PER_SLOT];
-        slots += cuts[slots] > cuts[slots - 1];
+    for (size_t i = 1; i < max_bins; i++) {
+        cuts[bins] = sorted[i * SL_SAMPLES_PER_BIN];
+        bins += cuts[bins] > cuts[bins - 1];
     }
-    cuts[slots] = sample.extent.high;
-    *axis = (sl_axis){.extent = sample.extent, .cuts = cuts, .slots = slots};
+    cuts[bins] = sample.extent.high;
+    *axis = (sl_axis){.extent = sample.extent, .cuts = cuts, .bins = bins};
     return true;
 }
 
@@ -84,7 +84,7 @@ sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last)
         return (sl_range){axis->cuts[first], axis->cuts[last + 1]};
     }
     sl_range extent = axis->extent;
-    double width = (extent.high - extent.low) / axis->slots;
+    double width = (extent.high - extent.low) / axis->bins;
     double rounding = (fabs(extent.low) + fabs(extent.high)) * 0x1p-48;
     return (sl_range){extent.low + first * width - rounding,
                       extent.low + (last + 1) * width + rounding};

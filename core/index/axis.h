@@ -12,7 +12,7 @@ typedef struct sl_axis {
     sl_range extent;    /* of the crowd; the outermost slots also hold what lies beyond it */
     double scale;       /* even slots to a unit, less a hair to keep the far end in the last */
     const double *cuts; /* where each slot begins, and the last ends; NULL when they are even */
-    uint32_t slots;
+    uint32_t bins;
 } sl_axis;
 
 /* Coordinates drawn from the crowd. */
@@ -22,35 +22,35 @@ typedef struct sl_sample {
     sl_range extent; /* of the whole crowd */
 } sl_sample;
 
-enum { SL_SAMPLES_PER_SLOT = 4 };
+enum { SL_SAMPLES_PER_BIN = 4 };
 
 /* Whether even slots would share the crowd out fairly. */
 bool sl_sample_is_even(sl_context *context, sl_sample sample);
 
-sl_axis sl_axis_even(sl_range extent, uint32_t slots);
+sl_axis sl_axis_even(sl_range extent, uint32_t bins);
 
 /* Gives each slot the same share of the sample, whose values it overwrites. */
 bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis);
 
 /* The slot of an even axis that holds a value within its extent. */
-static inline uint32_t sl_even_slot(const sl_axis *axis, double value)
+static inline uint32_t sl_even_bin(const sl_axis *axis, double value)
 {
     return (uint32_t)((value - axis->extent.low) * axis->scale);
 }
 
 /* Never falls as the value rises, and every search relies on that alone. */
-static inline uint32_t sl_axis_slot(const sl_axis *axis, double value)
+static inline uint32_t sl_axis_bin(const sl_axis *axis, double value)
 {
     if (!axis->cuts) {
-        return sl_even_slot(axis, sl_clamp(value, axis->extent.low, axis->extent.high));
+        return sl_even_bin(axis, sl_clamp(value, axis->extent.low, axis->extent.high));
     }
-    uint32_t slot = 0;
-    for (uint32_t left = axis->slots; left > 1;) {
+    uint32_t bin = 0;
+    for (uint32_t left = axis->bins; left > 1;) {
         uint32_t half = left / 2; /* no branch, which here would be unpredictable */
-        slot += axis->cuts[slot + half] <= value ? half : 0;
+        bin += axis->cuts[bin + half] <= value ? half : 0;
         left -= half;
     }
-    return slot;
+    return bin;
 }
 
 /* Holds the part of the crowd that is in the slots from `first` to `last`. */

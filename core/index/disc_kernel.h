@@ -8,7 +8,7 @@
 
 #include "index/entity_grid.h"
 
-/* A disc in a tier's frame, with its sl_rough_radius. */
+/* A disc in a tier's frame, with its sl_padded_radius. */
 typedef struct sl_disc_probe {
     float x, y, radius;
 } sl_disc_probe;

@@ -6,12 +6,12 @@
 
 #include "index/disc_scan.h"
 
-static inline unsigned lanes_in_reach(const sl_rough_discs *rough, size_t first,
+static inline unsigned lanes_in_reach(const sl_float_discs *approximate, size_t first,
                                       sl_disc_probe probe)
 {
-    __m256 x = _mm256_loadu_ps(&rough->x[first]) - probe.x;
-    __m256 y = _mm256_loadu_ps(&rough->y[first]) - probe.y;
-    __m256 reach = _mm256_loadu_ps(&rough->radius[first]) + probe.radius;
+    __m256 x = _mm256_loadu_ps(&approximate->x[first]) - probe.x;
+    __m256 y = _mm256_loadu_ps(&approximate->y[first]) - probe.y;
+    __m256 reach = _mm256_loadu_ps(&approximate->radius[first]) + probe.radius;
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x * x + y * y, reach * reach, _CMP_LE_OQ));
 }
 

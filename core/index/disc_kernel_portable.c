@@ -1,15 +1,15 @@
 #include "index/disc_scan.h"
 
-static inline unsigned lanes_in_reach(const sl_rough_discs *rough, size_t first,
+static inline unsigned lanes_in_reach(const sl_float_discs *approximate, size_t first,
                                       sl_disc_probe probe)
 {
     static const unsigned BITS[SL_DISC_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
     unsigned lanes = 0;
 #pragma GCC unroll 2 /* unrolled whole, it would not be vectorised */
     for (size_t lane = 0; lane < SL_DISC_LANES; lane++) {
-        float x = rough->x[first + lane] - probe.x;
-        float y = rough->y[first + lane] - probe.y;
-        float reach = rough->radius[first + lane] + probe.radius;
+        float x = approximate->x[first + lane] - probe.x;
+        float y = approximate->y[first + lane] - probe.y;
+        float reach = approximate->radius[first + lane] + probe.radius;
         lanes |= BITS[lane] & -(unsigned)(x * x + y * y <= reach * reach);
     }
     return lanes;

@@ -12,14 +12,14 @@ enum { USUAL_LISTING = 256 };
 static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell cell,
                       sl_indices *found)
 {
-    if (!SL_RESERVE(context, found, cell.count + SL_LANES)) {
+    if (!SL_RESERVE(context, found, cell.count + SL_BLOCK_EDGES)) {
         return;
     }
-    const uint32_t *numbers = &index->lane_edges[(size_t)cell.first * SL_LANES];
+    const uint32_t *numbers = &index->block_edges[(size_t)cell.first * SL_BLOCK_EDGES];
     uint32_t *end = &found->items[found->count];
-    memcpy(end, numbers, SL_LANES * sizeof *numbers);
-    for (uint32_t done = SL_LANES; done < cell.count; done += SL_LANES) {
-        memcpy(end + done, numbers + done, SL_LANES * sizeof *numbers);
+    memcpy(end, numbers, SL_BLOCK_EDGES * sizeof *numbers);
+    for (uint32_t done = SL_BLOCK_EDGES; done < cell.count; done += SL_BLOCK_EDGES) {
+        memcpy(end + done, numbers + done, SL_BLOCK_EDGES * sizeof *numbers);
     }
     found->count += cell.count;
 }
@@ -31,9 +31,9 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
     if (!sl_bounds_intersect(grid->bounds, sl_swept_box_bounds(swept))) {
         return;
     }
-    sl_slots rows = sl_grid_rows_of(grid, swept);
+    sl_cell_range rows = sl_grid_rows_of(grid, swept);
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        sl_slots columns = sl_grid_columns_of(grid, swept, row);
+        sl_cell_range columns = sl_grid_columns_of(grid, swept, row);
         const sl_cell *cells = &index->cells[sl_grid_cell(grid, 0, row)];
         for (int32_t column = columns.first; column <= columns.last; column++) {
             if (cells[column].count == SL_SUBGRID) {
@@ -120,11 +120,11 @@ double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec 
     return walk.limit;
 }
 
-void sl_edge_grid_sieve(sl_context *context, sl_sieve *sieve)
+void sl_edge_grid_trace_packet(sl_context *context, sl_ray_packet *packet)
 {
-    sieve->work = sieve->ray_count;
-    SL_KERNEL(context, sl_sieve)(sieve);
-    sl_spend(context, sieve->work);
+    packet->work = packet->ray_count;
+    SL_KERNEL(context, sl_sieve)(packet);
+    sl_spend(context, packet->work);
 }
 
 typedef struct leaf_cell {
@@ -204,7 +204,7 @@ static void remove_owner(sl_indices *list, size_t first, uint32_t owner)
 void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
                          sl_indices *around, sl_edges *through)
 {
-    if (!index->holders || !sl_bounds_contain(index->grids->bounds, point)) {
+    if (!index->enclosing || !sl_bounds_contain(index->grids->bounds, point)) {
         return;
     }
     leaf_cell leaf = leaf_at(index, point);
@@ -213,12 +213,13 @@ void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec 
     locate_state locating = {context, center, point, around, around->count, through};
     size_t first_through = through->count;
 
-    const uint32_t *holders = &index->holders[index->cell_holders[cell]];
-    for (uint32_t i = 1; i <= holders[0]; i++) {
-        SL_PUSH(context, around, holders[i]);
+    const uint32_t *enclosing = &index->enclosing[index->cell_enclosing[cell]];
+    for (uint32_t i = 1; i <= enclosing[0]; i++) {
+        SL_PUSH(context, around, enclosing[i]);
     }
     /* From the point, so that it is within the kernel's error bound even outside a finer grid. */
-    sl_walk walk = {index, point, sl_sub(center, point), 1, count_crossing, &locating, holders[0]};
+    sl_walk walk = {index,          point,     sl_sub(center, point), 1,
+                    count_crossing, &locating, enclosing[0]};
     scan_leaf(context, &walk, leaf.grid, index->cells[cell]);
     for (size_t i = first_through; i < through->count && sl_spend(context, around->count); i++) {
         remove_owner(around, locating.first_around, through->items[i].owner);

@@ -21,8 +21,8 @@ enum {
 /* A grid whose cells are yet to be filled. */
 typedef struct pending {
     sl_indices edges;
-    sl_vec known;     /* a point of the parent cell, */
-    uint32_t holders; /* and the polygons around it */
+    sl_vec known;       /* a point of the parent cell, */
+    uint32_t enclosing; /* and the polygons around it */
     int depth;
 } pending;
 
@@ -35,14 +35,14 @@ typedef struct grid_builder {
     SL_LIST(sl_grid) grids;
     SL_LIST(pending) pending; /* one for each grid */
     SL_LIST(sl_cell) cells;
-    sl_indices lane_edges;
-    sl_indices cell_holders;
-    sl_indices holders;
+    sl_indices block_edges;
+    sl_indices cell_enclosing;
+    sl_indices enclosing;
 } grid_builder;
 
 static int32_t divisions(double length, double cell_size)
 {
-    return (int32_t)sl_clamp(length / cell_size + 0.5, 1, SL_MOST_DIVISIONS);
+    return (int32_t)sl_clamp(length / cell_size + 0.5, 1, SL_MAX_DIVISIONS);
 }
 
 /*
@@ -137,9 +137,9 @@ static void spread_edge(const grid_builder *builder, const sl_grid *grid, uint32
 {
     const sl_edge *edge = &builder->edges.items[number];
     sl_swept_box swept = sl_swept_box_along(edge->a, edge->b, edge->radius + builder->margin);
-    sl_slots rows = sl_grid_rows_of(grid, &swept);
+    sl_cell_range rows = sl_grid_rows_of(grid, &swept);
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        sl_slots columns = sl_grid_columns_of(grid, &swept, row);
+        sl_cell_range columns = sl_grid_columns_of(grid, &swept, row);
         for (int32_t column = columns.first; column <= columns.last; column++) {
             uint32_t *start = &lists->starts[row * grid->columns + column];
             if (lists->edges) {
@@ -182,7 +182,7 @@ static bool sort_into_cells(grid_builder *builder, const sl_grid *grid, sl_indic
 
 void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t value)
 {
-    sl_spend(context, (list->count - first) / SL_LANES);
+    sl_spend(context, (list->count - first) / SL_BLOCK_EDGES);
     for (size_t i = first; i < list->count; i++) {
         if (list->items[i] == value) {
             list->items[i] = list->items[--list->count];
@@ -193,11 +193,11 @@ void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t val
 }
 
 /* Given the polygons around `from`, returns those around `to`. No other edges lie between. */
-static uint32_t carry_holders(grid_builder *builder, uint32_t holders, sl_vec from, sl_vec to,
-                              sl_indices edges)
+static uint32_t carry_enclosing(grid_builder *builder, uint32_t enclosing, sl_vec from, sl_vec to,
+                                sl_indices edges)
 {
     sl_context *context = builder->context;
-    sl_indices *all = &builder->holders;
+    sl_indices *all = &builder->enclosing;
     size_t start = all->count;
     for (size_t i = 0; i < edges.count; i++) {
         const sl_edge *edge = &builder->edges.items[edges.items[i]];
@@ -205,29 +205,29 @@ static uint32_t carry_holders(grid_builder *builder, uint32_t holders, sl_vec fr
             continue;
         }
         if (all->count == start) { /* cells share a list until it changes */
-            size_t length = all->items[holders] + 1;
+            size_t length = all->items[enclosing] + 1;
             if (!sl_spend(context, length) || !SL_RESERVE(context, all, length)) {
-                return holders;
+                return enclosing;
             }
-            memcpy(&all->items[start], &all->items[holders], length * sizeof *all->items);
+            memcpy(&all->items[start], &all->items[enclosing], length * sizeof *all->items);
             all->count += length;
         }
         sl_toggle(context, all, start + 1, edge->owner);
     }
     if (all->count == start) {
-        return holders;
+        return enclosing;
     }
     all->items[start] = (uint32_t)(all->count - start - 1);
     return (uint32_t)start;
 }
 
 /* Walks from each cell's centre to the next, counting the boundaries crossed on the way. */
-static void find_holders(grid_builder *builder, const sl_grid *grid, const pending *job,
-                         const cell_lists *lists)
+static void find_enclosing(grid_builder *builder, const sl_grid *grid, const pending *job,
+                           const cell_lists *lists)
 {
-    uint32_t *found = &builder->cell_holders.items[grid->first_cell];
-    found[0] =
-        carry_holders(builder, job->holders, job->known, sl_grid_point(grid, 0.5, 0.5), job->edges);
+    uint32_t *found = &builder->cell_enclosing.items[grid->first_cell];
+    found[0] = carry_enclosing(builder, job->enclosing, job->known, sl_grid_point(grid, 0.5, 0.5),
+                               job->edges);
     for (int32_t cell = 1; cell < grid->columns * grid->rows; cell++) {
         int32_t column = cell % grid->columns;
         int32_t row = cell / grid->columns;
@@ -237,8 +237,8 @@ static void find_holders(grid_builder *builder, const sl_grid *grid, const pendi
         sl_vec border = sl_grid_point(grid, column + 0.5 - back.x / 2, row + 0.5 - back.y / 2);
         sl_vec center = sl_grid_point(grid, column + 0.5, row + 0.5);
         uint32_t at_border =
-            carry_holders(builder, found[neighbor], start, border, list_of(lists, neighbor));
-        found[cell] = carry_holders(builder, at_border, border, center, list_of(lists, cell));
+            carry_enclosing(builder, found[neighbor], start, border, list_of(lists, neighbor));
+        found[cell] = carry_enclosing(builder, at_border, border, center, list_of(lists, cell));
     }
 }
 
@@ -246,7 +246,7 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
                           pending job)
 {
     size_t listings = job.edges.count * (CELLS_PER_EDGE_BELOW + 1);
-    if (job.edges.count <= MAX_EDGES_UNDIVIDED || job.depth == SL_DEEPEST_GRID ||
+    if (job.edges.count <= MAX_EDGES_UNDIVIDED || job.depth == SL_MAX_GRID_DEPTH ||
         listings > builder->listings_left) {
         return false;
     }
@@ -260,7 +260,7 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
     uint32_t cell = sl_grid_cell(grid, column, row);
     builder->cells.items[cell] = (sl_cell){(uint32_t)builder->grids.count, SL_SUBGRID};
     job.known = sl_grid_point(grid, column + 0.5, row + 0.5);
-    job.holders = builder->cell_holders.items[cell];
+    job.enclosing = builder->cell_enclosing.items[cell];
     SL_PUSH(builder->context, &builder->grids, finer);
     SL_PUSH(builder->context, &builder->pending, job);
     return true;
@@ -268,12 +268,12 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
 
 static void make_leaf(grid_builder *builder, uint32_t cell, sl_indices edges)
 {
-    sl_indices *lanes = &builder->lane_edges;
-    size_t padded = (edges.count + SL_LANES - 1) / SL_LANES * SL_LANES;
+    sl_indices *lanes = &builder->block_edges;
+    size_t padded = (edges.count + SL_BLOCK_EDGES - 1) / SL_BLOCK_EDGES * SL_BLOCK_EDGES;
     builder->cells.items[cell] = (sl_cell){0, 0};
     if (padded > 0 && SL_RESERVE(builder->context, lanes, padded)) {
         builder->cells.items[cell] =
-            (sl_cell){(uint32_t)(lanes->count / SL_LANES), (uint32_t)edges.count};
+            (sl_cell){(uint32_t)(lanes->count / SL_BLOCK_EDGES), (uint32_t)edges.count};
         for (size_t i = 0; i < padded; i++) {
             lanes->items[lanes->count++] = edges.items[i < edges.count ? i : 0];
         }
@@ -290,16 +290,17 @@ static void fill_grid(grid_builder *builder, size_t number)
     cell_lists lists = {0};
     /* A list that doubled its way to the leaves' size would leave as much again behind it. */
     if (!sort_into_cells(builder, &grid, job.edges, &lists) ||
-        !SL_RESERVE(context, &builder->lane_edges, lists.starts[cells] + cells * (SL_LANES - 1)) ||
+        !SL_RESERVE(context, &builder->block_edges,
+                    lists.starts[cells] + cells * (SL_BLOCK_EDGES - 1)) ||
         !SL_RESERVE(context, &builder->cells, cells) ||
-        !SL_RESERVE(context, &builder->cell_holders, cells)) {
+        !SL_RESERVE(context, &builder->cell_enclosing, cells)) {
         return;
     }
-    memset(&builder->cell_holders.items[grid.first_cell], 0, cells * sizeof(uint32_t));
+    memset(&builder->cell_enclosing.items[grid.first_cell], 0, cells * sizeof(uint32_t));
     builder->cells.count += cells;
-    builder->cell_holders.count += cells;
+    builder->cell_enclosing.count += cells;
     if (builder->has_polygons) {
-        find_holders(builder, &grid, &job, &lists);
+        find_enclosing(builder, &grid, &job, &lists);
     }
     for (int32_t row = 0; row < grid.rows; row++) {
         for (int32_t column = 0; column < grid.columns; column++) {
@@ -333,9 +334,9 @@ static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_ce
                          sl_edge_block *blocks)
 {
     size_t block = cell.first;
-    for (size_t done = 0; done < cell.count; done += SL_LANES, block++) {
-        const uint32_t *numbers = &builder->lane_edges.items[block * SL_LANES];
-        for (size_t lane = 0; lane < SL_LANES; lane++) {
+    for (size_t done = 0; done < cell.count; done += SL_BLOCK_EDGES, block++) {
+        const uint32_t *numbers = &builder->block_edges.items[block * SL_BLOCK_EDGES];
+        for (size_t lane = 0; lane < SL_BLOCK_EDGES; lane++) {
             if (done + lane < cell.count) {
                 write_lane(&blocks[block], lane, &builder->edges.items[numbers[lane]],
                            grid->center);
@@ -349,13 +350,14 @@ static void write_blocks(const grid_builder *builder, const sl_grid *grid, sl_ce
 static sl_edge_block *make_blocks(const grid_builder *builder, sl_arena *arena)
 {
     enum { CACHE_LINE = 64 };
-    size_t count = builder->lane_edges.count / SL_LANES + 1; /* one spare, for the alignment */
+    size_t count =
+        builder->block_edges.count / SL_BLOCK_EDGES + 1; /* one spare, for the alignment */
     char *memory = sl_allocate(builder->context, arena, count, sizeof(sl_edge_block));
     if (!memory) {
         return NULL;
     }
     sl_edge_block *blocks = (void *)(memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE));
-    for (size_t lane = 0; lane < SL_LANES; lane++) {
+    for (size_t lane = 0; lane < SL_BLOCK_EDGES; lane++) {
         write_unused_lane(&blocks[0], lane);
     }
     for (size_t i = 0; i < builder->grids.count; i++) {
@@ -385,10 +387,10 @@ static void plan_outermost(grid_builder *builder)
     builder->margin = sl_bounds_magnitude(bounds) * 0x1p-36 + 0x1p-400;
     bounds = sl_bounds_grow(bounds, builder->margin);
     job.known = bounds.min;
-    for (size_t lane = 0; lane < SL_LANES; lane++) { /* the block that empty cells share */
-        SL_PUSH(context, &builder->lane_edges, 0);
+    for (size_t lane = 0; lane < SL_BLOCK_EDGES; lane++) { /* the block that empty cells share */
+        SL_PUSH(context, &builder->block_edges, 0);
     }
-    SL_PUSH(context, &builder->holders, 0);
+    SL_PUSH(context, &builder->enclosing, 0);
     SL_PUSH(context, &builder->grids, plan_grid(builder, job.edges, bounds, 0));
     SL_PUSH(context, &builder->pending, job);
 }
@@ -418,19 +420,19 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
         return false;
     }
     index->margin = builder.margin;
-    index->all_block = UINT8_MAX;
+    index->common_channels = UINT8_MAX;
     for (size_t i = 0; i < edges.count; i++) {
-        index->all_block &=
+        index->common_channels &=
             edges.items[i].one_way || edges.items[i].radius > 0 ? 0U : edges.items[i].blocks;
     }
     index->grids = MOVE_TO(arena, context, builder.grids);
     index->cells = MOVE_TO(arena, context, builder.cells);
-    index->lane_edges = MOVE_TO(arena, context, builder.lane_edges);
+    index->block_edges = MOVE_TO(arena, context, builder.block_edges);
     index->blocks = make_blocks(&builder, arena);
     if (builder.has_polygons) {
-        index->cell_holders = MOVE_TO(arena, context, builder.cell_holders);
-        index->holders = MOVE_TO(arena, context, builder.holders);
+        index->cell_enclosing = MOVE_TO(arena, context, builder.cell_enclosing);
+        index->enclosing = MOVE_TO(arena, context, builder.enclosing);
     }
     return !sl_failed(context) && sl_prepare_runs(context, arena, index, builder.grids.count,
-                                                  builder.lane_edges.count / SL_LANES);
+                                                  builder.block_edges.count / SL_BLOCK_EDGES);
 }

@@ -10,7 +10,7 @@ typedef struct sl_edge_run {
     const sl_grid *grid;
     uint32_t first_block, end_block;
     int32_t first_column;
-    sl_slots below; /* the columns of the row below that are listed too */
+    sl_cell_range below; /* the columns of the row below that are listed too */
 } sl_edge_run;
 
 typedef struct sl_edge_runs {
@@ -18,7 +18,7 @@ typedef struct sl_edge_runs {
     size_t blocks;
 } sl_edge_runs;
 
-/* Fills in the `block_starts` and `block_notes` of an index that is otherwise built. */
+/* Fills in the `block_starts` and `block_infos` of an index that is otherwise built. */
 bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index, size_t grid_count,
                      size_t block_count);
 
@@ -30,11 +30,11 @@ bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_
 /* A bit for each edge of the block that the cell before it or below it has not shown already. Few
  * edges are left to come twice, and none is lost, since the first cell to hold one has no such
  * neighbour. */
-static inline unsigned sl_fresh_lanes(const sl_edge_run *run, sl_block_note note)
+static inline unsigned sl_fresh_lanes(const sl_edge_run *run, sl_block_info info)
 {
-    unsigned has_left = note.column > run->first_column;
-    unsigned has_below = (note.column >= run->below.first) & (note.column <= run->below.last);
-    return note.lanes & ~((note.also_left & -has_left) | (note.also_below & -has_below));
+    unsigned has_left = info.column > run->first_column;
+    unsigned has_below = (info.column >= run->below.first) & (info.column <= run->below.last);
+    return info.lanes & ~((info.also_left & -has_left) | (info.also_below & -has_below));
 }
 
 #endif

@@ -11,12 +11,12 @@ static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swept
     if (!sl_bounds_intersect(bounds, sl_tier_bounds(tier))) {
         return;
     }
-    uint32_t last_row = sl_axis_slot(&tier->y, bounds.max.y);
-    for (uint32_t row = sl_axis_slot(&tier->y, bounds.min.y); row <= last_row; row++) {
+    uint32_t last_row = sl_axis_bin(&tier->y, bounds.max.y);
+    for (uint32_t row = sl_axis_bin(&tier->y, bounds.min.y); row <= last_row; row++) {
         sl_range y = sl_axis_span(&tier->y, row, row);
         sl_range x = sl_swept_box_across(&wide, y.low, y.high);
-        uint32_t first = sl_tier_row(tier, row)[sl_axis_slot(&tier->x, x.low)];
-        uint32_t end = sl_tier_row(tier, row)[sl_axis_slot(&tier->x, x.high) + 1];
+        uint32_t first = sl_tier_row(tier, row)[sl_axis_bin(&tier->x, x.low)];
+        uint32_t end = sl_tier_row(tier, row)[sl_axis_bin(&tier->x, x.high) + 1];
         if (!sl_spend(context, 1 + end - first) || !SL_RESERVE(context, found, end - first)) {
             return;
         }
@@ -53,15 +53,15 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
         near.count = 0;
         SL_KERNEL(context, sl_scan_around)
         (context, small, disc->center, disc->radius, &near);
-        sl_match *matches = near.count > 0 ? SL_SCRATCH(context, sl_match, near.count) : NULL;
+        sl_pair_mask *matches =
+            near.count > 0 ? SL_SCRATCH(context, sl_pair_mask, near.count) : NULL;
         if (!matches) {
             continue;
         }
         for (size_t j = 0; j < near.count; j++) {
-            matches[j] = (sl_match){0, (uint32_t)(near.items[j] - small->discs), 1};
+            matches[j] = (sl_pair_mask){0, (uint32_t)(near.items[j] - small->discs), 1};
         }
-        SL_PUSH(context, &pairs->batches,
-                (sl_match_batch){disc, small->discs, matches, near.count});
+        SL_PUSH(context, &pairs->batches, (sl_pair_batch){disc, small->discs, matches, near.count});
         pairs->count += near.count;
     }
 }
@@ -83,19 +83,19 @@ typedef struct density {
 } density;
 
 /* Some neighbouring slots of a fitted axis. */
-typedef struct stretch {
+typedef struct bin_range {
     uint32_t first, end;
     double length;
-} stretch;
+} bin_range;
 
 /* A slot that spans a gap makes the crowd beside it seem thin, and a search that starts too wide
  * costs far more than one that starts too narrow. So the denser end bounds the length. */
-static stretch stretch_around(const sl_axis *axis, double value, uint32_t each_way)
+static bin_range bins_around(const sl_axis *axis, double value, uint32_t each_way)
 {
     enum { MAX_UNEVEN = 3 };
-    uint32_t slot = sl_axis_slot(axis, value);
-    uint32_t first = slot > each_way ? slot - each_way : 0;
-    uint32_t end = slot + each_way < axis->slots ? slot + each_way + 1 : axis->slots;
+    uint32_t bin = sl_axis_bin(axis, value);
+    uint32_t first = bin > each_way ? bin - each_way : 0;
+    uint32_t end = bin + each_way < axis->bins ? bin + each_way + 1 : axis->bins;
     const double *cuts = axis->cuts;
     double length = cuts[end] - cuts[first];
     if (end - first > each_way) {
@@ -103,13 +103,13 @@ static stretch stretch_around(const sl_axis *axis, double value, uint32_t each_w
             sl_min(cuts[first + each_way] - cuts[first], cuts[end] - cuts[end - each_way]);
         length = sl_min(length, MAX_UNEVEN * denser * (end - first) / each_way);
     }
-    return (stretch){first, end, length};
+    return (bin_range){first, end, length};
 }
 
 static density density_around(const sl_tier *tier, sl_vec point)
 {
-    stretch x = stretch_around(&tier->x, point.x, 4);
-    stretch y = stretch_around(&tier->y, point.y, 1);
+    bin_range x = bins_around(&tier->x, point.x, 4);
+    bin_range y = bins_around(&tier->y, point.y, 1);
     uint32_t count = 1;
     for (uint32_t row = y.first; row < y.end; row++) {
         count += sl_tier_row(tier, row)[x.end] - sl_tier_row(tier, row)[x.first];

@@ -22,21 +22,21 @@ typedef struct sl_disc {
 enum { SL_DISC_LANES = 8 };
 
 /* The discs again in floats, measured from `origin`, with SL_DISC_LANES of padding at the end. */
-typedef struct sl_rough_discs {
+typedef struct sl_float_discs {
     const float *x, *y, *radius;
     sl_vec origin;
-} sl_rough_discs;
+} sl_float_discs;
 
 /* Grows a radius by the disc's share of the rounding in a test, which takes fewer than 16 roundings
  * of a float. The last term keeps squares from underflowing; overflow only lets more through. */
-static inline float sl_rough_radius(float x, float y, float radius)
+static inline float sl_padded_radius(float x, float y, float radius)
 {
     return radius + (fabsf(x) + fabsf(y) + radius) * 0x1p-20F + 0x1p-60F;
 }
 
 typedef struct sl_tier {
     const sl_disc *discs; /* row by row, then column by column, then in the order given */
-    sl_rough_discs rough;
+    sl_float_discs approximate;
     const uint32_t *cell_starts;
     uint32_t first_place; /* of its discs among the whole index's */
     uint32_t count;
@@ -55,37 +55,37 @@ static inline sl_bounds sl_tier_bounds(const sl_tier *tier)
 /* Where each cell of the row starts among the discs, and the last ends. */
 static inline const uint32_t *sl_tier_row(const sl_tier *tier, uint32_t row)
 {
-    return &tier->cell_starts[(size_t)row * tier->x.slots];
+    return &tier->cell_starts[(size_t)row * tier->x.bins];
 }
 
 /* Widens a reach to cover the rounding in a distance that a caller works out. */
 #define SL_REACH_SLACK (1 + 0x1p-46)
 
 /* A block of cells. Its right-hand column is the first that it lacks. */
-typedef struct sl_patch {
+typedef struct sl_tier_rect {
     const sl_tier *tier;
     uint32_t left, right, bottom, top;
     size_t most; /* its discs, and one more for each row; 0 for no cells */
-} sl_patch;
+} sl_tier_rect;
 
 /* Holds every disc that may meet the bounds. */
-static inline sl_patch sl_tier_patch(const sl_tier *tier, sl_bounds bounds)
+static inline sl_tier_rect sl_tier_rect_over(const sl_tier *tier, sl_bounds bounds)
 {
     sl_bounds wide = sl_bounds_grow(bounds, tier->radius * SL_REACH_SLACK);
     if (!sl_bounds_intersect(wide, sl_tier_bounds(tier))) {
-        return (sl_patch){0};
+        return (sl_tier_rect){0};
     }
-    sl_patch patch = {
+    sl_tier_rect rect = {
         .tier = tier,
-        .left = sl_axis_slot(&tier->x, wide.min.x),
-        .right = sl_axis_slot(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1,
-        .bottom = sl_axis_slot(&tier->y, wide.min.y),
-        .top = sl_axis_slot(&tier->y, wide.max.y),
+        .left = sl_axis_bin(&tier->x, wide.min.x),
+        .right = sl_axis_bin(&tier->x, sl_max(wide.min.x, wide.max.x)) + 1,
+        .bottom = sl_axis_bin(&tier->y, wide.min.y),
+        .top = sl_axis_bin(&tier->y, wide.max.y),
     };
-    for (uint32_t row = patch.bottom; row <= patch.top; row++) {
-        patch.most += sl_tier_row(tier, row)[patch.right] - sl_tier_row(tier, row)[patch.left] + 1;
+    for (uint32_t row = rect.bottom; row <= rect.top; row++) {
+        rect.most += sl_tier_row(tier, row)[rect.right] - sl_tier_row(tier, row)[rect.left] + 1;
     }
-    return patch;
+    return rect;
 }
 
 typedef struct sl_entity_grid {
@@ -112,19 +112,19 @@ void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_
                            double reach, sl_discs *found);
 
 /* A disc, and a bit for each of the others from `window` on that may meet it. */
-typedef struct sl_match {
+typedef struct sl_pair_mask {
     uint32_t disc, window, lanes;
-} sl_match;
+} sl_pair_mask;
 
-typedef struct sl_match_batch {
+typedef struct sl_pair_batch {
     const sl_disc *discs, *others; /* what its matches index */
-    const sl_match *items;
+    const sl_pair_mask *items;
     size_t count;
-} sl_match_batch;
+} sl_pair_batch;
 
 /* Kept packed, because in a dense crowd fresh memory costs more than the tests do. */
 typedef struct sl_disc_pairs {
-    SL_LIST(sl_match_batch) batches;
+    SL_LIST(sl_pair_batch) batches;
     size_t count; /* of pairs */
 } sl_disc_pairs;
 

@@ -13,35 +13,35 @@ enum {
 #define EVEN_CELLS_PER_DISC 0.6
 
 /* Some discs, and what one pass learns of them. */
-typedef struct crowd {
+typedef struct disc_group {
     sl_disc *discs;
     size_t count;
     sl_bounds bounds; /* of the centres */
     sl_range radii;
-} crowd;
+} disc_group;
 
-static crowd measure(sl_disc *discs, size_t count)
+static disc_group measure(sl_disc *discs, size_t count)
 {
-    sl_duo low = sl_duo_of(sl_no_bounds().min);
-    sl_duo high = sl_duo_of(sl_no_bounds().max);
+    sl_f64x2 low = sl_f64x2_of(sl_no_bounds().min);
+    sl_f64x2 high = sl_f64x2_of(sl_no_bounds().max);
     sl_range radii = {INFINITY, 0};
     for (size_t i = 0; i < count; i++) {
-        low = sl_duo_min(low, sl_duo_of(discs[i].center));
-        high = sl_duo_max(high, sl_duo_of(discs[i].center));
+        low = sl_f64x2_min(low, sl_f64x2_of(discs[i].center));
+        high = sl_f64x2_max(high, sl_f64x2_of(discs[i].center));
         radii = (sl_range){sl_min(radii.low, discs[i].radius), sl_max(radii.high, discs[i].radius)};
     }
-    return (crowd){discs, count, {sl_vec_of(low), sl_vec_of(high)}, radii};
+    return (disc_group){discs, count, {sl_vec_of(low), sl_vec_of(high)}, radii};
 }
 
-static const sl_disc *pick(const crowd *all, size_t number)
+static const sl_disc *pick(const disc_group *all, size_t number)
 {
     return &all->discs[sl_sample_index(number, all->count)];
 }
 
-static bool draw_sample(sl_context *context, const crowd *all, bool is_x, size_t slots,
+static bool draw_sample(sl_context *context, const disc_group *all, bool is_x, size_t bins,
                         sl_sample *sample)
 {
-    sample->count = slots * SL_SAMPLES_PER_SLOT;
+    sample->count = bins * SL_SAMPLES_PER_BIN;
     sample->values = SL_SCRATCH(context, double, sample->count);
     for (size_t i = 0; sample->values && i < sample->count; i++) {
         sl_vec center = pick(all, i)->center;
@@ -60,7 +60,7 @@ static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
     tier->x = sl_axis_even(x, (uint32_t)(cells / rows));
 }
 
-static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_tier *tier)
+static bool cut_axes(sl_context *context, sl_arena *arena, const disc_group *all, sl_tier *tier)
 {
     sl_sample x = {.extent = {all->bounds.min.x, all->bounds.max.x}};
     sl_sample y = {.extent = {all->bounds.min.y, all->bounds.max.y}};
@@ -80,33 +80,34 @@ static bool cut_axes(sl_context *context, sl_arena *arena, const crowd *all, sl_
 }
 
 /* Notes each disc's cell, and counts the discs in each cell. */
-static void find_cells(const crowd *all, sl_axis x, sl_axis y, uint32_t *cell_of, uint32_t *counts)
+static void find_cells(const disc_group *all, sl_axis x, sl_axis y, uint32_t *cell_of,
+                       uint32_t *counts)
 {
     const sl_disc *discs = all->discs;
     const size_t count = all->count;
     if (x.cuts) {
         for (size_t i = 0; i < count; i++) {
             sl_vec center = discs[i].center;
-            cell_of[i] = sl_axis_slot(&y, center.y) * x.slots + sl_axis_slot(&x, center.x);
+            cell_of[i] = sl_axis_bin(&y, center.y) * x.bins + sl_axis_bin(&x, center.x);
             counts[cell_of[i]]++;
         }
         return;
     }
-    const sl_duo low = {x.extent.low, y.extent.low};
-    const sl_duo scale = {x.scale, y.scale};
+    const sl_f64x2 low = {x.extent.low, y.extent.low};
+    const sl_f64x2 scale = {x.scale, y.scale};
     for (size_t i = 0; i < count; i++) { /* sl_even_slot, on both axes */
-        sl_duo_ints slot =
-            __builtin_convertvector((sl_duo_of(discs[i].center) - low) * scale, sl_duo_ints);
-        cell_of[i] = (uint32_t)slot[1] * x.slots + (uint32_t)slot[0];
+        sl_i32x2 bin =
+            __builtin_convertvector((sl_f64x2_of(discs[i].center) - low) * scale, sl_i32x2);
+        cell_of[i] = (uint32_t)bin[1] * x.bins + (uint32_t)bin[0];
         counts[cell_of[i]]++;
     }
 }
 
 /* A counting sort. */
-static bool sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all, sl_disc *sorted,
-                         sl_tier *tier)
+static bool sort_by_cell(sl_context *context, sl_arena *arena, const disc_group *all,
+                         sl_disc *sorted, sl_tier *tier)
 {
-    size_t cells = (size_t)tier->x.slots * tier->y.slots;
+    size_t cells = (size_t)tier->x.bins * tier->y.bins;
     uint32_t *starts = sl_allocate_zeroed(context, arena, cells + 1, sizeof *starts);
     uint32_t *cell_of = SL_SCRATCH(context, uint32_t, all->count);
     if (!starts || !cell_of) {
@@ -130,10 +131,10 @@ static bool sort_by_cell(sl_context *context, sl_arena *arena, const crowd *all,
 /* A place amid the crowd wherever its strays are, so that floats measured from it are sharp. */
 static double middle_of(const sl_axis *axis)
 {
-    return axis->cuts ? axis->cuts[axis->slots / 2] : (axis->extent.low + axis->extent.high) / 2;
+    return axis->cuts ? axis->cuts[axis->bins / 2] : (axis->extent.low + axis->extent.high) / 2;
 }
 
-static bool add_rough_discs(sl_context *context, sl_arena *arena, sl_tier *tier)
+static bool add_float_discs(sl_context *context, sl_arena *arena, sl_tier *tier)
 {
     size_t count = tier->count;
     size_t padded = count + SL_DISC_LANES;
@@ -151,17 +152,17 @@ static bool add_rough_discs(sl_context *context, sl_arena *arena, sl_tier *tier)
         radius[i] = (float)discs[i].radius;
     }
     for (size_t i = 0; i < count; i++) { /* a loop of its own, so that it is vectorised */
-        radius[i] = sl_rough_radius(x[i], y[i], radius[i]);
+        radius[i] = sl_padded_radius(x[i], y[i], radius[i]);
     }
     for (size_t i = count; i < padded; i++) {
         x[i] = y[i] = radius[i] = 0;
     }
-    tier->rough = (sl_rough_discs){x, y, radius, origin};
+    tier->approximate = (sl_float_discs){x, y, radius, origin};
     return true;
 }
 
-static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all, sl_disc *sorted,
-                          size_t first_place)
+static sl_tier *make_tier(sl_context *context, sl_arena *arena, const disc_group *all,
+                          sl_disc *sorted, size_t first_place)
 {
     sl_tier *tier = sl_allocate(context, arena, 1, sizeof *tier);
     if (!tier) {
@@ -172,11 +173,11 @@ static sl_tier *make_tier(sl_context *context, sl_arena *arena, const crowd *all
                       .radius = all->radii.high};
     bool is_made = cut_axes(context, arena, all, tier) &&
                    sort_by_cell(context, arena, all, sorted + first_place, tier) &&
-                   add_rough_discs(context, arena, tier);
+                   add_float_discs(context, arena, tier);
     return is_made ? tier : NULL;
 }
 
-static double largest_ordinary_radius(const crowd *all)
+static double largest_ordinary_radius(const disc_group *all)
 {
     double radii[SL_OUTLIER_SAMPLES];
     for (size_t i = 0; i < SL_OUTLIER_SAMPLES; i++) {
@@ -186,7 +187,7 @@ static double largest_ordinary_radius(const crowd *all)
 }
 
 /* Moves to the front the discs that are not much larger than most, and returns them. */
-static crowd take_ordinary(const crowd *all)
+static disc_group take_ordinary(const disc_group *all)
 {
     if (all->count <= MAX_IN_ONE_CELL || all->radii.high <= SL_OUTLIER_RATIO * all->radii.low) {
         return *all;
@@ -209,12 +210,12 @@ static crowd take_ordinary(const crowd *all)
 bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *index,
                           sl_disc *discs, size_t count)
 {
-    crowd rest = measure(discs, count);
+    disc_group rest = measure(discs, count);
     sl_disc *sorted = sl_allocate(context, arena, count, sizeof *sorted);
     *index = (sl_entity_grid){.discs = sorted, .bounds = rest.bounds};
     const sl_tier **link = &index->tiers;
     while (rest.count > 0 && sl_spend(context, 2 * rest.count)) {
-        crowd ordinary = take_ordinary(&rest);
+        disc_group ordinary = take_ordinary(&rest);
         sl_tier *tier = make_tier(context, arena, &ordinary, sorted, count - rest.count);
         if (!tier) {
             return false;

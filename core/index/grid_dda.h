@@ -11,10 +11,10 @@
 
 /* The way through one grid. Each duo is by axis. */
 typedef struct sl_cursor {
-    sl_duo next; /* when it enters the next column or row */
-    sl_duo step; /* how long it takes to cross one */
-    sl_duo_ints stride;
-    sl_duo_ints steps_left;
+    sl_f64x2 next; /* when it enters the next column or row */
+    sl_f64x2 step; /* how long it takes to cross one */
+    sl_i32x2 stride;
+    sl_i32x2 steps_left;
     double leave;
     int32_t cell;
     sl_probe probe;
@@ -25,29 +25,30 @@ typedef struct sl_trail {
     sl_cell leaf;
     uint32_t depth;
     sl_vec from, move;
-    sl_cursor *outer; /* room for SL_DEEPEST_GRID */
+    sl_cursor *outer; /* room for SL_MAX_GRID_DEPTH */
 } sl_trail;
 
 /* Huge but finite along an axis that the segment does not move on, so that no time is NaN. */
-SL_ALWAYS_INLINE sl_duo sl_inverse(sl_duo move)
+SL_ALWAYS_INLINE sl_f64x2 sl_inverse(sl_f64x2 move)
 {
-    sl_duo_bits signs = (sl_duo_bits)move & INT64_MIN;
-    return 1 / (move + (sl_duo)((sl_duo_bits)(sl_duo){0x1p-800, 0x1p-800} | signs));
+    sl_i64x2 signs = (sl_i64x2)move & INT64_MIN;
+    return 1 / (move + (sl_f64x2)((sl_i64x2)(sl_f64x2){0x1p-800, 0x1p-800} | signs));
 }
 
 /* Starts in the cell that holds `entry`. `low` is the grid's corner, from the segment's start. */
-SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl_duo entry,
-                                      sl_duo low, sl_duo inverse)
+SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl_f64x2 entry,
+                                      sl_f64x2 low, sl_f64x2 inverse)
 {
-    sl_duo_ints last = (sl_duo_ints){grid->columns, grid->rows} - 1;
-    sl_duo cells = (entry - sl_duo_of(grid->bounds.min)) * sl_duo_of(grid->cells_per_unit);
-    cells = sl_duo_min(sl_duo_max(cells, (sl_duo){0, 0}), __builtin_convertvector(last, sl_duo));
-    sl_duo_ints slot = __builtin_convertvector(cells, sl_duo_ints);
-    sl_duo_ints back = __builtin_convertvector(inverse < 0, sl_duo_ints); /* -1 or 0 */
-    sl_duo cell_size = sl_duo_of(grid->cell_size);
-    cursor->next = (low + __builtin_convertvector(slot + 1 + back, sl_duo) * cell_size) * inverse;
-    cursor->step = cell_size * sl_duo_abs(inverse);
-    cursor->stride = ((sl_duo_ints){1, grid->columns} ^ back) - back;
+    sl_i32x2 last = (sl_i32x2){grid->columns, grid->rows} - 1;
+    sl_f64x2 cells = (entry - sl_f64x2_of(grid->bounds.min)) * sl_f64x2_of(grid->cells_per_unit);
+    cells = sl_f64x2_min(sl_f64x2_max(cells, (sl_f64x2){0, 0}),
+                         __builtin_convertvector(last, sl_f64x2));
+    sl_i32x2 slot = __builtin_convertvector(cells, sl_i32x2);
+    sl_i32x2 back = __builtin_convertvector(inverse < 0, sl_i32x2); /* -1 or 0 */
+    sl_f64x2 cell_size = sl_f64x2_of(grid->cell_size);
+    cursor->next = (low + __builtin_convertvector(slot + 1 + back, sl_f64x2) * cell_size) * inverse;
+    cursor->step = cell_size * sl_f64x2_abs(inverse);
+    cursor->stride = ((sl_i32x2){1, grid->columns} ^ back) - back;
     cursor->steps_left = (slot & back) | ((last - slot) & ~back);
     cursor->cell = (int32_t)sl_grid_cell(grid, slot[0], slot[1]);
 }
@@ -55,16 +56,16 @@ SL_ALWAYS_INLINE void sl_start_cursor(sl_cursor *cursor, const sl_grid *grid, sl
 /* Returns false if the segment misses the grid before `limit`. */
 SL_ALWAYS_INLINE bool sl_enter_grid(sl_trail *trail, const sl_grid *grid, double limit)
 {
-    sl_duo entry = sl_duo_of(trail->from);
-    sl_duo inverse = sl_inverse(sl_duo_of(trail->move));
-    sl_duo low = sl_duo_of(grid->bounds.min) - entry;
-    sl_duo high = sl_duo_of(grid->bounds.max) - entry;
-    sl_duo enters = sl_duo_min(low * inverse, high * inverse);
-    sl_duo leaves = sl_duo_max(low * inverse, high * inverse);
+    sl_f64x2 entry = sl_f64x2_of(trail->from);
+    sl_f64x2 inverse = sl_inverse(sl_f64x2_of(trail->move));
+    sl_f64x2 low = sl_f64x2_of(grid->bounds.min) - entry;
+    sl_f64x2 high = sl_f64x2_of(grid->bounds.max) - entry;
+    sl_f64x2 enters = sl_f64x2_min(low * inverse, high * inverse);
+    sl_f64x2 leaves = sl_f64x2_max(low * inverse, high * inverse);
     double leave = sl_min(sl_min(leaves[0], leaves[1]), limit);
     double time = sl_max(enters[0], enters[1]);
     if (time > 0) {
-        entry += sl_duo_of(trail->move) * sl_min(time, 1);
+        entry += sl_f64x2_of(trail->move) * sl_min(time, 1);
     }
     if (time > leave || leave < 0) {
         return false;

@@ -6,7 +6,7 @@
 
 SL_ALWAYS_INLINE unsigned sl_lanes_in_use(uint32_t edges_left)
 {
-    return (1U << (edges_left < SL_LANES ? edges_left : SL_LANES)) - 1;
+    return (1U << (edges_left < SL_BLOCK_EDGES ? edges_left : SL_BLOCK_EDGES)) - 1;
 }
 
 SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell, sl_kernel *kernel)
@@ -14,7 +14,7 @@ SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell,
     const sl_edge_grid *index = walk->index;
     size_t block = cell.first;
     walk->work++;
-    for (uint32_t done = 0; done < cell.count; done += SL_LANES, block++) {
+    for (uint32_t done = 0; done < cell.count; done += SL_BLOCK_EDGES, block++) {
         unsigned lanes = kernel(&index->blocks[block], probe).may_meet;
         walk->work++;
         for (lanes &= sl_lanes_in_use(cell.count - done); lanes; lanes &= lanes - 1) {
@@ -30,7 +30,7 @@ SL_ALWAYS_INLINE void sl_scan_cell(sl_walk *walk, sl_probe *probe, sl_cell cell,
 
 SL_ALWAYS_INLINE void sl_walk_grids(sl_walk *walk, sl_kernel *kernel)
 {
-    sl_cursor outer[SL_DEEPEST_GRID];
+    sl_cursor outer[SL_MAX_GRID_DEPTH];
     sl_trail trail;
     trail.from = walk->from;
     trail.move = walk->move;
@@ -57,63 +57,63 @@ SL_ALWAYS_INLINE void sl_add_trail_if(sl_trail_list *list, sl_trail *trail, bool
 /* Moves the trail on to the next block of its leaf, if it is `wanted` and there is one. */
 SL_ALWAYS_INLINE bool sl_next_block(sl_trail *trail, bool wanted)
 {
-    uint32_t moves = wanted & (trail->leaf.count > SL_LANES);
+    uint32_t moves = wanted & (trail->leaf.count > SL_BLOCK_EDGES);
     trail->leaf.first += moves;
-    trail->leaf.count -= moves * SL_LANES;
+    trail->leaf.count -= moves * SL_BLOCK_EDGES;
     return moves;
 }
 
 /* Notes what each ray surely crosses in the rest of its leaf, or that some of it is in doubt. */
-SL_ALWAYS_INLINE void sl_note_crossings(sl_sieve *sieve, const sl_trail *trails,
+SL_ALWAYS_INLINE void sl_note_crossings(sl_ray_packet *packet, const sl_trail *trails,
                                         sl_trail_list stopped, bool wants_first, sl_kernel *kernel)
 {
-    const sl_edge_grid index = *sieve->index;
+    const sl_edge_grid index = *packet->index;
     uint32_t count = 0;
     while (stopped.count > 0) {
         size_t in_turn = stopped.count;
-        sieve->work += in_turn;
+        packet->work += in_turn;
         stopped.count = 0;
         for (size_t i = 0; i < in_turn; i++) {
             sl_trail *trail = stopped.items[i];
             uint16_t ray = (uint16_t)(trail - trails);
             uint32_t block = trail->leaf.first;
             if (wants_first) { /* the caller will look the edges up */
-                __builtin_prefetch(&index.lane_edges[(size_t)block * SL_LANES]);
+                __builtin_prefetch(&index.block_edges[(size_t)block * SL_BLOCK_EDGES]);
             }
             sl_lanes lanes = kernel(&index.blocks[block], &trail->here.probe);
             if ((wants_first ? lanes.may_meet != lanes.crosses : !lanes.crosses) ||
-                count == SL_MOST_CROSSINGS) {
-                sieve->unsure[ray] = true;
+                count == SL_MAX_CROSSINGS) {
+                packet->unsure[ray] = true;
                 continue;
             }
-            sieve->crossings[count] = (sl_crossings){block, ray, (uint16_t)lanes.crosses};
+            packet->crossings[count] = (sl_crossings){block, ray, (uint16_t)lanes.crosses};
             count += lanes.crosses != 0;
             sl_add_trail_if(&stopped, trail, sl_next_block(trail, wants_first));
         }
     }
-    sieve->crossing_count = count;
+    packet->crossing_count = count;
 }
 
 /*
  * Takes all the rays a block at a time, in turn. A lone ray spends most of its time waiting on
  * memory and on wrongly guessed branches; this way there is always another ray to work on.
  */
-SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel *kernel)
+SL_ALWAYS_INLINE void sl_sieve_rays(sl_ray_packet *packet, bool wants_first, sl_kernel *kernel)
 {
-    const sl_edge_grid index = *sieve->index;
-    sl_trail trails[SL_SIEVE_RAYS];
-    sl_cursor outer[SL_SIEVE_RAYS][SL_DEEPEST_GRID];
-    sl_trail *places[3][SL_SIEVE_RAYS];
+    const sl_edge_grid index = *packet->index;
+    sl_trail trails[SL_PACKET_RAYS];
+    sl_cursor outer[SL_PACKET_RAYS][SL_MAX_GRID_DEPTH];
+    sl_trail *places[3][SL_PACKET_RAYS];
     sl_trail_list going = {places[0], 0};
     sl_trail_list stopped = {places[1], 0};
-    for (uint32_t ray = 0; ray < sieve->ray_count; ray++) {
-        const double *ends = &sieve->rays[(size_t)4 * ray];
+    for (uint32_t ray = 0; ray < packet->ray_count; ray++) {
+        const double *ends = &packet->rays[(size_t)4 * ray];
         sl_trail *trail = &trails[ray];
         trail->from = (sl_vec){ends[0], ends[1]};
         trail->move = (sl_vec){ends[2] - ends[0], ends[3] - ends[1]};
         trail->outer = outer[ray];
-        sieve->unsure[ray] = !sl_can_walk(&index, trail->from, trail->move);
-        if (!sieve->unsure[ray] && sl_first_leaf(trail, &index, 1)) {
+        packet->unsure[ray] = !sl_can_walk(&index, trail->from, trail->move);
+        if (!packet->unsure[ray] && sl_first_leaf(trail, &index, 1)) {
             sl_prefetch_block(&index, trail->leaf.first);
             going.items[going.count++] = trail;
         }
@@ -121,7 +121,7 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
     while (going.count > 0) {
         sl_trail_list leaving = {places[2], 0};
         size_t in_turn = going.count;
-        sieve->work += in_turn;
+        packet->work += in_turn;
         going.count = 0;
         for (size_t i = 0; i < in_turn; i++) {
             sl_trail *trail = going.items[i];
@@ -140,15 +140,15 @@ SL_ALWAYS_INLINE void sl_sieve_rays(sl_sieve *sieve, bool wants_first, sl_kernel
             sl_prefetch_block(&index, trail->leaf.first);
         }
     }
-    sl_note_crossings(sieve, trails, stopped, wants_first, kernel);
+    sl_note_crossings(packet, trails, stopped, wants_first, kernel);
 }
 
-SL_ALWAYS_INLINE void sl_sieve_grids(sl_sieve *sieve, sl_kernel *kernel)
+SL_ALWAYS_INLINE void sl_sieve_grids(sl_ray_packet *packet, sl_kernel *kernel)
 {
-    if (sieve->wants_first) {
-        sl_sieve_rays(sieve, true, kernel);
+    if (packet->wants_first) {
+        sl_sieve_rays(packet, true, kernel);
     } else {
-        sl_sieve_rays(sieve, false, kernel);
+        sl_sieve_rays(packet, false, kernel);
     }
 }
 

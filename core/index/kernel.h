@@ -67,9 +67,9 @@ typedef struct sl_walk {
 /* Each is grid_walk.h compiled around one kernel. */
 void sl_walk_portable(sl_walk *walk);
 void sl_scan_portable(sl_walk *walk, const sl_grid *grid, sl_cell cell);
-void sl_sieve_portable(sl_sieve *sieve);
+void sl_sieve_portable(sl_ray_packet *packet);
 void sl_walk_avx2(sl_walk *walk);
-void sl_sieve_avx2(sl_sieve *sieve);
+void sl_sieve_avx2(sl_ray_packet *packet);
 void sl_scan_avx2(sl_walk *walk, const sl_grid *grid, sl_cell cell);
 
 #endif

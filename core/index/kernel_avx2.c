@@ -40,9 +40,9 @@ SL_ALWAYS_INLINE sl_lanes kernel(const sl_edge_block *block, const sl_probe *pro
                       (unsigned)_mm256_movemask_ps(crosses)};
 }
 
-void sl_sieve_avx2(sl_sieve *sieve)
+void sl_sieve_avx2(sl_ray_packet *packet)
 {
-    sl_sieve_grids(sieve, kernel);
+    sl_sieve_grids(packet, kernel);
 }
 
 void sl_walk_avx2(sl_walk *walk)

@@ -13,7 +13,7 @@ SL_ALWAYS_INLINE bool straddle(float first, float second, float error)
 SL_ALWAYS_INLINE sl_lanes kernel(const sl_edge_block *block, const sl_probe *probe)
 {
     sl_lanes lanes = {0, 0};
-    for (unsigned i = 0; i < SL_LANES; i++) {
+    for (unsigned i = 0; i < SL_BLOCK_EDGES; i++) {
         float x = block->x[i] - probe->x;
         float y = block->y[i] - probe->y;
         float turn = probe->dx * block->dy[i] - probe->dy * block->dx[i];
@@ -33,9 +33,9 @@ SL_ALWAYS_INLINE sl_lanes kernel(const sl_edge_block *block, const sl_probe *pro
     return lanes;
 }
 
-void sl_sieve_portable(sl_sieve *sieve)
+void sl_sieve_portable(sl_ray_packet *packet)
 {
-    sl_sieve_grids(sieve, kernel);
+    sl_sieve_grids(packet, kernel);
 }
 
 void sl_walk_portable(sl_walk *walk)

@@ -46,7 +46,7 @@ static void find_burying_solids(trapped_body *trapped)
         }
         first += edges.count;
     }
-    sl_site site = sl_locate_point(context, obstacles->scene, obstacles->channel, center);
+    sl_point_location site = sl_locate_point(context, obstacles->scene, obstacles->channel, center);
     for (size_t i = 0; i < site.around.count; i++) {
         bury(trapped, site.around.items[i]);
     }

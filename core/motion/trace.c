@@ -142,7 +142,8 @@ static void raycast_walls(tracer *trace)
         }
     }
     if (trace->leg->may_start_inside) {
-        sl_site site = sl_locate_point(context, obstacles->scene, obstacles->channel, ray.from);
+        sl_point_location site =
+            sl_locate_point(context, obstacles->scene, obstacles->channel, ray.from);
         for (size_t i = 0; i < site.around.count; i++) {
             record_inside(trace, site.around.items[i], ray.from);
         }

@@ -15,10 +15,10 @@ typedef struct ring_search {
     const sl_scene *scene;
     const sl_nearest_query *query;
     sl_selector selector;
-    sl_eye eye;
+    sl_observer observer;
     double inner, outer; /* the ring: further than one, and up to the other */
     double base, margin; /* `outer` is their sum; the margin grows from ring to ring */
-    sl_candidates in_ring;
+    sl_ranked_items in_ring;
     sl_neighbor *found;
     size_t found_count, wanted;
 } ring_search;
@@ -31,7 +31,7 @@ static bool is_in_ring(const ring_search *search, double distance)
 static void offer(ring_search *search, uint32_t number, uint32_t rank, sl_closest closest)
 {
     if (is_in_ring(search, closest.distance)) {
-        sl_candidate offered = {closest.distance, rank, number, closest.point};
+        sl_ranked_item offered = {closest.distance, rank, number, closest.point};
         SL_PUSH(search->context, &search->in_ring, offered);
     }
 }
@@ -73,7 +73,7 @@ static sl_discs discs_in_ring(ring_search *search, sl_discs near)
 {
     const sl_entity_grid *grid = &search->scene->entities->grid;
     sl_entity_grid_around(search->context, grid, search->query->point, search->outer, &near);
-    if (search->inner < 0 && near.count > SL_MOST_KEYS + 3 * search->wanted) {
+    if (search->inner < 0 && near.count > SL_MAX_KEYS + 3 * search->wanted) {
         search->margin *= sqrt(ample_count(search) / (double)near.count);
         search->outer = sl_clamp(search->base + search->margin, 0, search->outer);
         near.count = 0;
@@ -112,8 +112,8 @@ static bool take_few_discs(ring_search *search, const sl_discs *near)
 {
     const sl_vec point = search->query->point;
     sl_ordering ordering;
-    double lengths[SL_MOST_KEYS];
-    if (near->count > SL_MOST_KEYS || search->query->only_visible) {
+    double lengths[SL_MAX_KEYS];
+    if (near->count > SL_MAX_KEYS || search->query->only_visible) {
         return false;
     }
     for (size_t i = 0; i < near->count; i++) {
@@ -173,11 +173,13 @@ static bool is_in_sight(const ring_search *search, uint32_t number)
 {
     sl_context *context = search->context;
     if (!search->query->of_walls) {
-        return sl_sees_entity(context, &search->eye, &search->scene->entities->entities[number]);
+        return sl_sees_entity(context, &search->observer,
+                              &search->scene->entities->entities[number]);
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_shape_edges(context, &sl_scene_wall(search->scene, number)->shape);
-    bool is_seen = sl_judge_shape(context, &search->eye, edges, number).verdict == SL_SEEN;
+    bool is_seen =
+        sl_shape_visibility(context, &search->observer, edges, number).verdict == SL_SEEN;
     sl_arena_rewind(&context->scratch, mark);
     return is_seen;
 }
@@ -189,7 +191,7 @@ static void take_closest(ring_search *search)
     sl_rank(&ranking, search->in_ring);
     size_t count = search->found_count;
     for (size_t left = search->in_ring.count; left > 0 && count < search->wanted; left--) {
-        const sl_candidate *next = sl_next_closest(&ranking);
+        const sl_ranked_item *next = sl_next_closest(&ranking);
         if (!query->only_visible ||
             (!sl_failed(search->context) && is_in_sight(search, next->number))) {
             sl_id id = query->of_walls ? sl_scene_wall(search->scene, next->number)->id
@@ -202,7 +204,7 @@ static void take_closest(ring_search *search)
 
 static void search_ring(ring_search *search)
 {
-    search->in_ring = (sl_candidates){0};
+    search->in_ring = (sl_ranked_items){0};
     if (search->query->of_walls) {
         offer_walls(search);
     } else {
@@ -256,8 +258,8 @@ static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
     search.found_count = 0;
     search.selector = sl_select(context, scene->entities, &query->filter);
     if (query->only_visible) {
-        sl_entity observer = sl_entity_at(query->point);
-        search.eye = sl_open_eye(context, scene, &observer);
+        sl_entity entity = sl_entity_at(query->point);
+        search.observer = sl_make_observer(context, scene, &entity);
     }
     sl_bounds bounds = query->of_walls ? sl_walls_bounds(scene) : scene->entities->grid.bounds;
     double furthest = 2 * sl_bounds_magnitude((sl_bounds){sl_sub(bounds.min, query->point),

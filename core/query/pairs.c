@@ -34,12 +34,12 @@ static sl_pair in_order(const sl_entity *entities, uint32_t one, uint32_t other)
 }
 
 /* Writes the pairs of the batch that are selected and overlap. Returns where they end. */
-static sl_pair *confirm(sl_context *context, sl_selector selector, sl_match_batch batch,
+static sl_pair *confirm(sl_context *context, sl_selector selector, sl_pair_batch batch,
                         sl_pair *next)
 {
     const sl_entity *entities = selector.set->entities;
     for (size_t i = 0; i < batch.count && !sl_failed(context); i++) {
-        sl_match match = batch.items[i];
+        sl_pair_mask match = batch.items[i];
         const sl_disc disc = batch.discs[match.disc];
         unsigned lanes = sl_selects(context, &selector, &disc) ? match.lanes : 0;
         for (; lanes; lanes &= lanes - 1) {

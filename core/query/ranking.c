@@ -1,6 +1,6 @@
 #include "query/ranking.h"
 
-static bool order_by_keys(sl_ordering *ordering, sl_candidates candidates)
+static bool order_by_keys(sl_ordering *ordering, sl_ranked_items candidates)
 {
     for (size_t i = 0; i < candidates.count; i++) {
         ordering->keys[i] = sl_distance_key(candidates.items[i].distance, candidates.items[i].rank);
@@ -8,15 +8,15 @@ static bool order_by_keys(sl_ordering *ordering, sl_candidates candidates)
     return sl_order_keys(ordering, candidates.count);
 }
 
-static bool is_before(const sl_candidate *a, const sl_candidate *b)
+static bool is_before(const sl_ranked_item *a, const sl_ranked_item *b)
 {
     return a->distance != b->distance ? a->distance < b->distance : a->rank < b->rank;
 }
 
 /* Puts the candidate in the heap, at `place` or below. */
-static void sink(sl_ranking *ranking, size_t place, sl_candidate candidate)
+static void sink(sl_ranking *ranking, size_t place, sl_ranked_item candidate)
 {
-    sl_candidate *heap = ranking->items;
+    sl_ranked_item *heap = ranking->items;
     for (size_t child = 2 * place + 1; child < ranking->heap_size; child = 2 * place + 1) {
         child += child + 1 < ranking->heap_size && is_before(&heap[child + 1], &heap[child]);
         if (!is_before(&heap[child], &candidate)) {
@@ -28,12 +28,12 @@ static void sink(sl_ranking *ranking, size_t place, sl_candidate candidate)
     heap[place] = candidate;
 }
 
-void sl_rank(sl_ranking *ranking, sl_candidates candidates)
+void sl_rank(sl_ranking *ranking, sl_ranked_items candidates)
 {
     ranking->items = candidates.items;
     ranking->heap_size = 0;
     ranking->taken = 0;
-    if (candidates.count <= SL_MOST_KEYS && order_by_keys(&ranking->ordering, candidates)) {
+    if (candidates.count <= SL_MAX_KEYS && order_by_keys(&ranking->ordering, candidates)) {
         return;
     }
     ranking->heap_size = candidates.count;
@@ -42,10 +42,10 @@ void sl_rank(sl_ranking *ranking, sl_candidates candidates)
     }
 }
 
-const sl_candidate *sl_pop_closest(sl_ranking *ranking)
+const sl_ranked_item *sl_pop_closest(sl_ranking *ranking)
 {
-    sl_candidate closest = ranking->items[0];
-    sl_candidate *freed = &ranking->items[--ranking->heap_size];
+    sl_ranked_item closest = ranking->items[0];
+    sl_ranked_item *freed = &ranking->items[--ranking->heap_size];
     sink(ranking, 0, *freed);
     *freed = closest;
     return freed;

@@ -8,14 +8,14 @@
 
 #include "base/list.h"
 
-typedef struct sl_candidate {
+typedef struct sl_ranked_item {
     double distance;
     uint32_t rank;   /* settles ties; below 2^31 */
     uint32_t number; /* the caller's */
     sl_vec point;
-} sl_candidate;
+} sl_ranked_item;
 
-typedef SL_LIST(sl_candidate) sl_candidates;
+typedef SL_LIST(sl_ranked_item) sl_ranked_items;
 
 /* Keys that differ are in the candidates' order. Ties at 0, which a negative distance counts as,
  * are common, so those go by rank. */
@@ -27,19 +27,19 @@ static inline int32_t sl_distance_key(double distance, uint32_t rank)
 }
 
 typedef struct sl_ranking {
-    sl_candidate *items;
+    sl_ranked_item *items;
     size_t heap_size; /* 0 when the list is short, and `ordering` has it all */
     size_t taken;
     sl_ordering ordering;
 } sl_ranking;
 
 /* Borrows the candidates, and may reorder them. */
-void sl_rank(sl_ranking *ranking, sl_candidates candidates);
+void sl_rank(sl_ranking *ranking, sl_ranked_items candidates);
 
-const sl_candidate *sl_pop_closest(sl_ranking *ranking);
+const sl_ranked_item *sl_pop_closest(sl_ranking *ranking);
 
 /* Call it no more often than there are candidates. */
-static inline const sl_candidate *sl_next_closest(sl_ranking *ranking)
+static inline const sl_ranked_item *sl_next_closest(sl_ranking *ranking)
 {
     return ranking->heap_size > 0 ? sl_pop_closest(ranking)
                                   : &ranking->items[ranking->ordering.order[ranking->taken++]];

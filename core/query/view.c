@@ -66,14 +66,14 @@ static void draw_span(drawing *drawn, const sl_span *span)
     sl_vec first = sl_sub(start, drawn->eye);
     sl_vec second = sl_sub(end, drawn->eye);
     add_point(drawn, start);
-    if (surface->kind == SL_HORIZON) {
+    if (surface->kind == SL_RANGE_ARC) {
         double degrees = sl_span_degrees(span);
         drawn->area += curve->radius * curve->radius * degrees * SL_RADIANS_PER_DEGREE / 2;
         draw_arc(drawn, curve, start, degrees);
     } else {
         drawn->area += sl_cross(first, second) / 2;
     }
-    if (surface->kind == SL_BULGE) {
+    if (surface->kind == SL_NEAR_ARC) {
         first = sl_sub(first, curve->origin);
         second = sl_sub(second, curve->origin);
         double twice_triangle = fabs(sl_cross(first, second));
@@ -86,29 +86,30 @@ static void draw_span(drawing *drawn, const sl_span *span)
 }
 
 /* Drops the spans that are only rounding, and joins a face that the cut at bearing 0 divides. */
-static sl_spans tidy(sl_spans cover)
+static sl_spans tidy(sl_spans envelope)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < cover.count; i++) {
-        if (cover.items[i].end - cover.items[i].start > SL_NARROWEST_GAP) {
-            cover.items[kept++] = cover.items[i];
+    for (size_t i = 0; i < envelope.count; i++) {
+        if (envelope.items[i].end - envelope.items[i].start > SL_NARROWEST_GAP) {
+            envelope.items[kept++] = envelope.items[i];
         }
     }
-    if (kept > 1 && cover.items[0].surface->kind == SL_FACE &&
-        cover.items[0].surface == cover.items[kept - 1].surface) {
-        cover.items[kept - 1].end = cover.items[0].end;
-        cover.items++;
+    if (kept > 1 && envelope.items[0].surface->kind == SL_FACE &&
+        envelope.items[0].surface == envelope.items[kept - 1].surface) {
+        envelope.items[kept - 1].end = envelope.items[0].end;
+        envelope.items++;
         kept--;
     }
-    cover.count = kept;
-    return cover;
+    envelope.count = kept;
+    return envelope;
 }
 
-static sl_region draw(sl_context *context, const sl_eye *eye, sl_spans cover, double tolerance)
+static sl_region draw(sl_context *context, const sl_observer *observer, sl_spans envelope,
+                      double tolerance)
 {
-    drawing drawn = {.context = context, .eye = eye->position, .tolerance = tolerance};
-    for (size_t i = 0; i < cover.count; i++) {
-        draw_span(&drawn, &cover.items[i]);
+    drawing drawn = {.context = context, .eye = observer->position, .tolerance = tolerance};
+    for (size_t i = 0; i < envelope.count; i++) {
+        draw_span(&drawn, &envelope.items[i]);
     }
     size_t count = drawn.points.count;
     if (count > 1 && coincide(&drawn, drawn.points.items[0], drawn.points.items[count - 1])) {
@@ -120,14 +121,17 @@ static sl_region draw(sl_context *context, const sl_eye *eye, sl_spans cover, do
     return (sl_region){SL_KEEP(context, &drawn.points), count, sl_max(drawn.area, 0)};
 }
 
-static sl_region view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
+static sl_region view(sl_context *context, const sl_scene *scene, const sl_entity *entity,
                       double tolerance)
 {
-    sl_eye eye = sl_open_eye(context, scene, observer);
-    sl_swept_box swept = sl_swept_box_along(eye.position, eye.position, eye.range);
-    sl_spans walls = sl_wall_cover(context, &eye, sl_walls_near(context, scene, SL_SIGHT, &swept));
-    sl_spans cover = sl_merge_covers(context, eye.position, walls, sl_eye_limits(context, &eye, 0));
-    return draw(context, &eye, tidy(cover), tolerance > 0 ? tolerance : eye.range / 1000);
+    sl_observer observer = sl_make_observer(context, scene, entity);
+    sl_swept_box swept = sl_swept_box_along(observer.position, observer.position, observer.range);
+    sl_spans walls =
+        sl_wall_envelope(context, &observer, sl_walls_near(context, scene, SL_SIGHT, &swept));
+    sl_spans envelope = sl_merge_envelopes(context, observer.position, walls,
+                                           sl_limits_envelope(context, &observer, 0));
+    return draw(context, &observer, tidy(envelope),
+                tolerance > 0 ? tolerance : observer.range / 1000);
 }
 
 sl_status sl_view(sl_context *context, const sl_scene *scene, const sl_entity *observer,

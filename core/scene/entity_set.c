@@ -31,12 +31,12 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
 
 /* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
  * pass nothing that sl_check_entity refuses. */
-static inline bool is_plainly_valid(const sl_entity *entity)
+static inline bool is_clearly_valid(const sl_entity *entity)
 {
-    sl_duo facing = sl_sizes_of(entity->facing);
-    sl_duo sum = (facing + sl_sizes_of(entity->position)) +
-                 (sl_sizes_of(entity->velocity) +
-                  (sl_sizes_of(entity->shape.a) + sl_sizes_of(entity->shape.b)));
+    sl_f64x2 facing = sl_f64x2_abs_of(entity->facing);
+    sl_f64x2 sum = (facing + sl_f64x2_abs_of(entity->position)) +
+                   (sl_f64x2_abs_of(entity->velocity) +
+                    (sl_f64x2_abs_of(entity->shape.a) + sl_f64x2_abs_of(entity->shape.b)));
     double total = sum[0] + sum[1] + (fabs(entity->angle) + entity->shape.radius + entity->near);
     double least =
         sl_min(sl_min(entity->shape.radius, entity->near), sl_min(entity->fov, entity->range));
@@ -122,7 +122,7 @@ static bool index_ids(sl_context *context, sl_arena *arena, sl_entity_set *set)
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
 {
-    if (count > SL_MOST_IDS) {
+    if (count > SL_MAX_IDS) {
         return sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
     }
     sl_disc *discs = SL_SCRATCH(context, sl_disc, count);
@@ -135,7 +135,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
     for (uint32_t i = 0; i < count; i++) {
         const sl_entity *entity = &entities[i];
         prefetch_ahead(entities, i, count);
-        if (!is_plainly_valid(entity) && !sl_check_entity(context, entity)) {
+        if (!is_clearly_valid(entity) && !sl_check_entity(context, entity)) {
             return sl_blame(context, "entities", i);
         }
         discs[i] = disc_around(entity, i);

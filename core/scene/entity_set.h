@@ -55,7 +55,7 @@ typedef struct sl_selector {
     const sl_filter *filter;
     uint32_t subject;
     sl_indices excluded; /* sorted */
-    bool is_plain;       /* it passes all but sensors and the subject */
+    bool is_default;     /* it passes all but sensors and the subject */
 } sl_selector;
 
 /* The sorted indices of those of the ids that the set has, in scratch memory. */
@@ -72,22 +72,22 @@ static inline sl_selector sl_select(sl_context *context, const sl_entity_set *se
     if (filter->exclude.count > 0) {
         selector.excluded = sl_find_entities(context, set, filter->exclude);
     }
-    selector.is_plain =
+    selector.is_default =
         !filter->has_layers && selector.excluded.count == 0 && filter->exclude_teams.count == 0;
     return selector;
 }
 
 bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);
 
-static inline bool sl_plainly_selects(const sl_selector *selector, const sl_disc *disc)
+static inline bool sl_default_selects(const sl_selector *selector, const sl_disc *disc)
 {
     return !(disc->flags & SL_IS_SENSOR) & (disc->number != selector->subject);
 }
 
 static inline bool sl_selects(sl_context *context, const sl_selector *selector, const sl_disc *disc)
 {
-    return selector->is_plain ? sl_plainly_selects(selector, disc)
-                              : sl_selects_index(context, selector, disc->number);
+    return selector->is_default ? sl_default_selects(selector, disc)
+                                : sl_selects_index(context, selector, disc->number);
 }
 
 /* Sorts the indices and returns their entities, in a list that outlives the call. */

@@ -10,8 +10,8 @@ sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count)
     sl_scene scene = {.groups = groups, .group_count = count, .entities = &SL_NO_ENTITIES};
     for (uint32_t i = 0; i < count; i++) {
         scene.slot_count += groups[i].set->count;
-        scene.has_hidden_walls |= groups[i].hidden != NULL;
-        scene.has_polygons |= groups[i].set->grid.holders != NULL;
+        scene.has_masked_walls |= groups[i].masked != NULL;
+        scene.has_polygons |= groups[i].set->grid.enclosing != NULL;
     }
     return scene;
 }

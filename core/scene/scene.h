@@ -19,14 +19,14 @@ typedef struct sl_wall_group {
     const sl_wall_set *set;
     uint32_t first_slot;
     const uint32_t *ranks;  /* rising, and below 2^31; NULL if each wall's rank is its slot */
-    const uint64_t *hidden; /* a bit for each wall, or NULL if none is hidden */
+    const uint64_t *masked; /* a bit for each wall, or NULL if none is hidden */
 } sl_wall_group;
 
 struct sl_scene {
     const sl_wall_group *groups;
     uint32_t group_count;
     uint32_t slot_count;
-    bool has_hidden_walls;
+    bool has_masked_walls;
     bool has_polygons;
     const sl_entity_set *entities;
 };
@@ -63,27 +63,27 @@ static inline uint32_t sl_wall_rank(const sl_scene *scene, uint32_t slot)
     return group->ranks ? group->ranks[slot - group->first_slot] : slot;
 }
 
-static inline bool sl_group_hides(const sl_wall_group *group, uint32_t slot)
+static inline bool sl_group_masks(const sl_wall_group *group, uint32_t slot)
 {
     uint32_t index = slot - group->first_slot;
-    return group->hidden && (group->hidden[index / 64] >> (index % 64) & 1);
+    return group->masked && (group->masked[index / 64] >> (index % 64) & 1);
 }
 
-static inline bool sl_wall_is_hidden(const sl_scene *scene, uint32_t slot)
+static inline bool sl_wall_is_masked(const sl_scene *scene, uint32_t slot)
 {
-    return scene->has_hidden_walls && sl_group_hides(sl_group_of_slot(scene, slot), slot);
+    return scene->has_masked_walls && sl_group_masks(sl_group_of_slot(scene, slot), slot);
 }
 
 /* `channel` is an sl_channel or SL_ANY_CLOSED_WALL, here and wherever walls are searched. */
 static inline bool sl_edge_blocks(const sl_scene *scene, const sl_edge *edge, unsigned channel)
 {
-    return (edge->blocks & channel) && !sl_wall_is_hidden(scene, edge->owner);
+    return (edge->blocks & channel) && !sl_wall_is_masked(scene, edge->owner);
 }
 
 /* Whether every edge of the group is straight, and blocks from both sides. */
 static inline bool sl_all_edges_block(const sl_wall_group *group, unsigned channel)
 {
-    return (group->set->grid.all_block & channel) && !group->hidden;
+    return (group->set->grid.common_channels & channel) && !group->masked;
 }
 
 static inline bool sl_scene_has_walls(const sl_scene *scene)

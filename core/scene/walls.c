@@ -65,28 +65,30 @@ static bool wall_blocks(const sl_scene *scene, uint32_t slot, unsigned channel)
 {
     const sl_wall *wall = sl_scene_wall(scene, slot);
     return !wall->open && ((wall->blocks | SL_ANY_CLOSED_WALL) & channel) &&
-           !sl_wall_is_hidden(scene, slot);
+           !sl_wall_is_masked(scene, slot);
 }
 
-sl_site sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
+sl_point_location sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel,
+                                  sl_vec point)
 {
-    sl_site all = {0};
+    sl_point_location all = {0};
     for (uint32_t i = 0; i < scene->group_count; i++) {
         sl_edge_grid_locate(context, &scene->groups[i].set->grid, point, &all.around, &all.through);
     }
-    sl_site site = {.around.items = all.around.items, .through.items = all.through.items};
+    sl_point_location location = {.around.items = all.around.items,
+                                  .through.items = all.through.items};
     for (size_t i = 0; i < all.around.count; i++) {
         if (wall_blocks(scene, all.around.items[i], channel)) {
-            site.around.items[site.around.count++] = all.around.items[i];
+            location.around.items[location.around.count++] = all.around.items[i];
         }
     }
     for (size_t i = 0; i < all.through.count; i++) {
         if (sl_edge_blocks(scene, &all.through.items[i], channel)) {
-            site.through.items[site.through.count++] = all.through.items[i];
+            location.through.items[location.through.count++] = all.through.items[i];
         }
     }
-    order_by_rank(context, scene, site.through);
-    return site;
+    order_by_rank(context, scene, location.through);
+    return location;
 }
 
 static uint32_t earlier_wall(const sl_scene *scene, uint32_t known, uint32_t slot)
@@ -95,14 +97,15 @@ static uint32_t earlier_wall(const sl_scene *scene, uint32_t known, uint32_t slo
                                                                                          : known;
 }
 
-uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec point, sl_vec towards)
+uint32_t sl_polygon_entered(const sl_scene *scene, const sl_point_location *location, sl_vec point,
+                            sl_vec towards)
 {
     uint32_t entered = SL_NOWHERE;
-    for (size_t i = 0; i < site->around.count; i++) {
-        entered = earlier_wall(scene, entered, site->around.items[i]);
+    for (size_t i = 0; i < location->around.count; i++) {
+        entered = earlier_wall(scene, entered, location->around.items[i]);
     }
-    for (size_t first = 0; first < site->through.count;) {
-        sl_edges sides = sl_edges_of_owner(site->through, first);
+    for (size_t first = 0; first < location->through.count;) {
+        sl_edges sides = sl_edges_of_owner(location->through, first);
         if (sl_heading_from(sides, point, towards) != SL_HEADS_OUT) {
             entered = earlier_wall(scene, entered, sides.items[0].owner);
         }
@@ -197,8 +200,8 @@ bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned
         return false;
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_site site = sl_locate_point(context, scene, channel, from);
-    bool enters = sl_site_entered(scene, &site, from, to) != SL_NOWHERE;
+    sl_point_location location = sl_locate_point(context, scene, channel, from);
+    bool enters = sl_polygon_entered(scene, &location, from, to) != SL_NOWHERE;
     sl_arena_rewind(&context->scratch, mark);
     return enters;
 }
@@ -218,8 +221,8 @@ double sl_wall_spacing(const sl_scene *scene, sl_vec point)
         const sl_edge_grid *index = &scene->groups[i].set->grid;
         largest = index->edges.count >= largest->edges.count ? index : largest;
     }
-    return largest->edges.count > (size_t)4 * SL_LANES ? sl_edge_grid_spacing(largest, point)
-                                                       : INFINITY;
+    return largest->edges.count > (size_t)4 * SL_BLOCK_EDGES ? sl_edge_grid_spacing(largest, point)
+                                                             : INFINITY;
 }
 
 sl_bounds sl_walls_bounds(const sl_scene *scene)

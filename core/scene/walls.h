@@ -10,15 +10,17 @@ sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned chan
                        const sl_swept_box *swept);
 
 /* The polygons at a point. Round walls are not here: tests of their one edge find them. */
-typedef struct sl_site {
+typedef struct sl_point_location {
     sl_indices around; /* the slots of those that it is strictly inside */
     sl_edges through;  /* the sides that it is on, wall by wall */
-} sl_site;
+} sl_point_location;
 
-sl_site sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point);
+sl_point_location sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel,
+                                  sl_vec point);
 
 /* The earliest polygon that a step from the site's point leads into, or SL_NOWHERE. */
-uint32_t sl_site_entered(const sl_scene *scene, const sl_site *site, sl_vec point, sl_vec towards);
+uint32_t sl_polygon_entered(const sl_scene *scene, const sl_point_location *location, sl_vec point,
+                            sl_vec towards);
 
 /* As sl_edge_grid_walk. The visitor must ask sl_edge_blocks itself. */
 static inline void sl_walk_walls(sl_context *context, const sl_scene *scene, const sl_ray *ray,

@@ -139,7 +139,7 @@ static span_run whole(sl_spans spans)
     return spans.count > 0 ? (span_run){spans.items, spans.items + spans.count} : (span_run){0};
 }
 
-sl_spans sl_merge_covers(sl_context *context, sl_vec eye, sl_spans first, sl_spans second)
+sl_spans sl_merge_envelopes(sl_context *context, sl_vec eye, sl_spans first, sl_spans second)
 {
     sl_spans merged = {0};
     merge_runs(&(merger){context, eye, &merged, 0}, whole(first), whole(second));
@@ -156,7 +156,7 @@ static span_run run_from(const sl_span *first, const sl_span *end)
     return (span_run){first, last};
 }
 
-sl_spans sl_cover(sl_context *context, sl_vec eye, sl_spans spans)
+sl_spans sl_lower_envelope(sl_context *context, sl_vec eye, sl_spans spans)
 {
     sl_spans merged = {0};
     while (spans.count > 0 && !sl_failed(context)) {

@@ -17,10 +17,10 @@ double sl_bearing(sl_vec direction);
 sl_vec sl_bearing_direction(double bearing);
 
 typedef enum sl_surface_kind {
-    SL_BLIND,   /* right at the eye */
-    SL_FACE,    /* a straight line */
-    SL_BULGE,   /* the near side of a circle */
-    SL_HORIZON, /* a circle around the eye */
+    SL_BLIND,     /* right at the eye */
+    SL_FACE,      /* a straight line */
+    SL_NEAR_ARC,  /* the near side of a circle */
+    SL_RANGE_ARC, /* a circle around the eye */
 } sl_surface_kind;
 
 typedef struct sl_surface {
@@ -51,10 +51,10 @@ void sl_add_edge_spans(sl_context *context, sl_spans *spans, sl_vec eye, sl_edge
                        bool is_target);
 
 /* The nearest of the spans in every direction. It overwrites the spans given. */
-sl_spans sl_cover(sl_context *context, sl_vec eye, sl_spans spans);
+sl_spans sl_lower_envelope(sl_context *context, sl_vec eye, sl_spans spans);
 
 /* The nearer of two covers in every direction. A target wins where it is flush with a wall. */
-sl_spans sl_merge_covers(sl_context *context, sl_vec eye, sl_spans first, sl_spans second);
+sl_spans sl_merge_envelopes(sl_context *context, sl_vec eye, sl_spans first, sl_spans second);
 
 double sl_span_degrees(const sl_span *span);
 

@@ -7,33 +7,33 @@
 #include "sight/occlusion_kernels.h"
 
 /* It lives in scratch memory. */
-typedef struct sl_outlook {
+typedef struct sl_candidates {
     sl_context *context;
-    const sl_eye *eye;
+    const sl_observer *observer;
     const sl_entity_grid *entities;
-    const sl_shade_kernels *kernels;
+    const sl_occlusion_kernels *kernels;
     sl_sector sector;
     sl_bounds bounds; /* of the sector */
-    sl_near_discs targets;
-    sl_near_edges edges;
+    sl_local_discs targets;
+    sl_local_edges edges;
     uint32_t group_ends[SL_MAX_WALL_GROUPS]; /* where each wall group's edges end */
     bool has_round_edges;                    /* only their cores are among the edges */
-} sl_outlook;
+} sl_candidates;
 
 /* Starts with every entity that may be in the eye's range and fov, and no walls. */
-void sl_open_outlook(sl_outlook *outlook, sl_context *context, const sl_eye *eye,
-                     const sl_entity_grid *entities);
+void sl_gather_candidates(sl_candidates *candidates, sl_context *context,
+                          const sl_observer *observer, const sl_entity_grid *entities);
 
-void sl_keep_selected(sl_outlook *outlook, const sl_selector *selector);
+void sl_keep_selected(sl_candidates *candidates, const sl_selector *selector);
 
 /* Replaces the edges with those in the bounds that block the eye. Returns false, and keeps the old
  * ones, if they would be too many for the targets left or too large for floats. */
-bool sl_gather_walls(sl_outlook *outlook, sl_bounds bounds);
+bool sl_gather_walls(sl_candidates *candidates, sl_bounds bounds);
 
 /* Scratch memory in which no whole vector straddles two cache lines. NULL fails the call. */
 void *sl_allocate_vectors(sl_context *context, size_t bytes);
 
-static inline void sl_move_target(sl_near_discs *targets, size_t from, size_t to)
+static inline void sl_move_target(sl_local_discs *targets, size_t from, size_t to)
 {
     targets->x[to] = targets->x[from];
     targets->y[to] = targets->y[from];
@@ -41,18 +41,19 @@ static inline void sl_move_target(sl_near_discs *targets, size_t from, size_t to
     targets->places[to] = targets->places[from];
 }
 
-static inline const sl_disc *sl_outlook_target(const sl_outlook *outlook, size_t target)
+static inline const sl_disc *sl_candidate_target(const sl_candidates *candidates, size_t target)
 {
-    return &outlook->entities->discs[outlook->targets.places[target]];
+    return &candidates->entities->discs[candidates->targets.places[target]];
 }
 
-static inline const sl_edge *sl_outlook_edge(const sl_outlook *outlook, size_t edge)
+static inline const sl_edge *sl_candidate_edge(const sl_candidates *candidates, size_t edge)
 {
     size_t group = 0;
-    while (edge >= outlook->group_ends[group]) {
+    while (edge >= candidates->group_ends[group]) {
         group++;
     }
-    return sl_edge_at(&outlook->eye->scene->groups[group].set->grid, outlook->edges.places[edge]);
+    return sl_edge_at(&candidates->observer->scene->groups[group].set->grid,
+                      candidates->edges.places[edge]);
 }
 
 #endif

@@ -3,8 +3,8 @@
 /* Far above the rounding here and the tolerances of cover.h, so that the two never disagree. */
 #define TIE 0x1p-30
 
-void sl_begin_disc_sight(sl_disc_sight *sight, sl_vec center, double radius, double range,
-                         double size)
+void sl_begin_disc_visibility(sl_disc_visibility *sight, sl_vec center, double radius, double range,
+                              double size)
 {
     double square = sl_dot(center, center);
     double distance = sqrt(square);
@@ -24,7 +24,7 @@ void sl_begin_disc_sight(sl_disc_sight *sight, sl_vec center, double radius, dou
     sight->gaps[0] = (sl_range){-half, half};
 }
 
-static void strike_out(sl_disc_sight *sight, double low, double high)
+static void remove_interval(sl_disc_visibility *sight, double low, double high)
 {
     for (size_t i = sight->gap_count; i > 0; i--) {
         sl_range *gap = &sight->gaps[i - 1];
@@ -36,7 +36,7 @@ static void strike_out(sl_disc_sight *sight, double low, double high)
             *gap = sight->gaps[--sight->gap_count];
         } else if (!keeps_below || !keeps_above) {
             *gap = keeps_below ? below : above;
-        } else if (sight->gap_count < SL_MOST_GAPS) {
+        } else if (sight->gap_count < SL_MAX_GAPS) {
             *gap = below;
             sight->gaps[sight->gap_count++] = above;
         } else {
@@ -45,24 +45,24 @@ static void strike_out(sl_disc_sight *sight, double low, double high)
     }
 }
 
-void sl_hide_wedge(sl_disc_sight *sight, sl_vec first, sl_vec second)
+void sl_hide_wedge(sl_disc_visibility *sight, sl_vec first, sl_vec second)
 {
     double first_ahead = sl_dot(sight->center, first);
     double second_ahead = sl_dot(sight->center, second);
     double low = first_ahead > 0 ? sl_cross(sight->center, first) / first_ahead : -INFINITY;
     double high = second_ahead > 0 ? sl_cross(sight->center, second) / second_ahead : INFINITY;
     if (low < high && (first_ahead > 0 || second_ahead > 0)) {
-        strike_out(sight, low, high);
+        remove_interval(sight, low, high);
     }
 }
 
 /* A piece of an edge outside the disc is in front of it if its line enters on the near side. */
-static bool is_on_near_side(const sl_disc_sight *sight, sl_vec point)
+static bool is_on_near_side(const sl_disc_visibility *sight, sl_vec point)
 {
     return sl_dot(sl_sub(point, sight->center), point) < 0;
 }
 
-void sl_hide_behind(sl_disc_sight *sight, sl_vec a, sl_vec b)
+void sl_hide_behind(sl_disc_visibility *sight, sl_vec a, sl_vec b)
 {
     bool is_anticlockwise = sl_cross(a, b) > 0;
     sl_vec first = is_anticlockwise ? a : b;
@@ -93,7 +93,7 @@ void sl_hide_behind(sl_disc_sight *sight, sl_vec a, sl_vec b)
     }
 }
 
-sl_answer sl_disc_shows(const sl_disc_sight *sight)
+sl_answer sl_disc_is_visible(const sl_disc_visibility *sight)
 {
     if (sight->unsure) {
         return SL_UNSURE;

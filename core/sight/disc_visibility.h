@@ -10,29 +10,29 @@
 
 #include <stddef.h>
 
-enum { SL_MOST_GAPS = 8 };
+enum { SL_MAX_GAPS = 8 };
 
-typedef struct sl_disc_sight {
+typedef struct sl_disc_visibility {
     sl_vec center;
     double radius;
     double margin; /* distances that differ by less are a tie */
     bool unsure;
     size_t gap_count;
-    sl_range gaps[SL_MOST_GAPS]; /* what still shows, as tangents of the angle from the centre */
-} sl_disc_sight;
+    sl_range gaps[SL_MAX_GAPS]; /* what still shows, as tangents of the angle from the centre */
+} sl_disc_visibility;
 
 /* Starts with the part that is within range. `size` is that of the original coordinates. */
-void sl_begin_disc_sight(sl_disc_sight *sight, sl_vec center, double radius, double range,
-                         double size);
+void sl_begin_disc_visibility(sl_disc_visibility *sight, sl_vec center, double radius, double range,
+                              double size);
 
 /* Hides the directions from `first` anticlockwise to `second`, under a half turn. */
-void sl_hide_wedge(sl_disc_sight *sight, sl_vec first, sl_vec second);
+void sl_hide_wedge(sl_disc_visibility *sight, sl_vec first, sl_vec second);
 
 /* Hides what lies behind a straight edge. */
-void sl_hide_behind(sl_disc_sight *sight, sl_vec a, sl_vec b);
+void sl_hide_behind(sl_disc_visibility *sight, sl_vec a, sl_vec b);
 
 typedef enum sl_answer { SL_NO, SL_YES, SL_UNSURE } sl_answer;
 
-sl_answer sl_disc_shows(const sl_disc_sight *sight);
+sl_answer sl_disc_is_visible(const sl_disc_visibility *sight);
 
 #endif

@@ -24,7 +24,7 @@ double sl_span_degrees(const sl_span *span)
 double sl_surface_depth(const sl_surface *surface, sl_vec direction)
 {
     const sl_curve *curve = &surface->curve;
-    if (surface->kind == SL_HORIZON) {
+    if (surface->kind == SL_RANGE_ARC) {
         return curve->radius / sl_length(direction);
     }
     if (surface->kind == SL_BLIND || surface->height == 0) {
@@ -32,7 +32,7 @@ double sl_surface_depth(const sl_surface *surface, sl_vec direction)
     }
     double divisor = sl_cross(direction, curve->along);
     double furthest = sqrt(surface->height);
-    if (surface->kind == SL_BULGE) {
+    if (surface->kind == SL_NEAR_ARC) {
         double reach = curve->radius * sl_length(direction);
         double beside = sl_cross(direction, curve->origin);
         divisor =
@@ -105,11 +105,11 @@ static void add_face(sl_context *context, sl_spans *spans, sl_vec eye, sl_surfac
     add_narrow_span(context, spans, first, second, &surface);
 }
 
-static void add_bulge(sl_context *context, sl_spans *spans, sl_vec center, sl_surface surface)
+static void add_near_arc(sl_context *context, sl_spans *spans, sl_vec center, sl_surface surface)
 {
     double radius = surface.edge->radius;
     double distance = sl_length(center);
-    surface.kind = SL_BULGE;
+    surface.kind = SL_NEAR_ARC;
     surface.curve = (sl_curve){.origin = center, .radius = radius};
     surface.height = sl_max((distance - radius) * (distance + radius), 0);
     double tangent = sqrt(surface.height);
@@ -124,9 +124,9 @@ static void add_round(sl_context *context, sl_spans *spans, sl_vec eye, sl_surfa
         sl_add_span(context, spans, 0, SL_FULL_TURN, &surface);
         return;
     }
-    add_bulge(context, spans, sl_sub(edge->a, eye), surface);
+    add_near_arc(context, spans, sl_sub(edge->a, eye), surface);
     if (!sl_vec_equal(edge->a, edge->b)) {
-        add_bulge(context, spans, sl_sub(edge->b, eye), surface);
+        add_near_arc(context, spans, sl_sub(edge->b, eye), surface);
         add_face(context, spans, eye, surface, sl_side(edge->a, edge->b, eye));
     }
 }

@@ -8,58 +8,58 @@
 #include "scene/walls.h"
 #include "sight/angular_envelope.h"
 
-typedef struct sl_eye {
+typedef struct sl_observer {
     const sl_scene *scene;
     sl_vec position;
     sl_vec facing;    /* unit, but with `quadrant` the signs of its axes */
     sl_vec cone_edge; /* the direction of half the fov, with its slack; zero without a cone */
     double fov, range, near;
     bool all_round, quadrant;
-    sl_site site;
-} sl_eye;
+    sl_point_location location;
+} sl_observer;
 
-sl_eye sl_open_eye(sl_context *context, const sl_scene *scene, const sl_entity *observer);
+sl_observer sl_make_observer(sl_context *context, const sl_scene *scene, const sl_entity *entity);
 
 /* Whether the distance is within the limit, either exactly or as it is reported. */
-bool sl_barely_within(sl_vec from, sl_vec to, double limit);
+bool sl_within_exactly(sl_vec from, sl_vec to, double limit);
 
 static inline bool sl_within(sl_vec from, sl_vec to, double limit)
 {
     sl_vec offset = sl_sub(to, from);
     double excess = sl_dot(offset, offset) - limit * limit;
     bool is_sure = fabs(excess) >= limit * limit * 0x1p-48 + SL_SMALLEST_TRUSTED;
-    return is_sure ? excess < 0 : sl_barely_within(from, to, limit);
+    return is_sure ? excess < 0 : sl_within_exactly(from, to, limit);
 }
 
-static inline bool sl_in_fov(const sl_eye *eye, sl_vec point)
+static inline bool sl_in_fov(const sl_observer *observer, sl_vec point)
 {
-    sl_vec offset = sl_sub(point, eye->position);
-    bool in_cone = eye->all_round;
-    if (eye->quadrant) {
-        in_cone = offset.x * eye->facing.x > 0 && offset.y * eye->facing.y > 0;
+    sl_vec offset = sl_sub(point, observer->position);
+    bool in_cone = observer->all_round;
+    if (observer->quadrant) {
+        in_cone = offset.x * observer->facing.x > 0 && offset.y * observer->facing.y > 0;
     } else if (!in_cone) {
-        sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
-        in_cone = sl_cross(ahead, eye->cone_edge) >= 0;
+        sl_vec ahead = {sl_dot(observer->facing, offset), fabs(sl_cross(observer->facing, offset))};
+        in_cone = sl_cross(ahead, observer->cone_edge) >= 0;
     }
     return in_cone || sl_is_zero(offset) ||
-           (eye->near > 0 && sl_within(eye->position, point, eye->near));
+           (observer->near > 0 && sl_within(observer->position, point, observer->near));
 }
 
 /* Holds every point in the eye's range and fov. */
-sl_bounds sl_cone_bounds(const sl_eye *eye);
+sl_bounds sl_cone_bounds(const sl_observer *observer);
 
 /* The same, give or take a few roundings in the direction of each side. */
-sl_sector sl_eye_sector(const sl_eye *eye);
+sl_sector sl_observer_sector(const sl_observer *observer);
 
-static inline bool sl_has_plain_cone(const sl_eye *eye)
+static inline bool sl_has_simple_cone(const sl_observer *observer)
 {
-    return !eye->all_round && !eye->quadrant && eye->near == 0;
+    return !observer->all_round && !observer->quadrant && observer->near == 0;
 }
 
 /* Whether the sector holds nothing else. */
-static inline bool sl_fills_its_sector(const sl_eye *eye)
+static inline bool sl_fills_its_sector(const sl_observer *observer)
 {
-    return eye->all_round || sl_has_plain_cone(eye);
+    return observer->all_round || sl_has_simple_cone(observer);
 }
 
 /* Where a disc stands against the nearer side of the cone. */
@@ -68,39 +68,40 @@ typedef struct sl_cone_gap {
     double spare;  /* its radius, with room for the rounding */
 } sl_cone_gap;
 
-static inline sl_cone_gap sl_gap_to_cone(const sl_eye *eye, sl_vec center, double radius)
+static inline sl_cone_gap sl_gap_to_cone(const sl_observer *observer, sl_vec center, double radius)
 {
-    sl_vec offset = sl_sub(center, eye->position);
-    sl_vec ahead = {sl_dot(eye->facing, offset), fabs(sl_cross(eye->facing, offset))};
-    return (sl_cone_gap){sl_cross(eye->cone_edge, ahead),
+    sl_vec offset = sl_sub(center, observer->position);
+    sl_vec ahead = {sl_dot(observer->facing, offset), fabs(sl_cross(observer->facing, offset))};
+    return (sl_cone_gap){sl_cross(observer->cone_edge, ahead),
                          radius + (fabs(ahead.x) + ahead.y) * 0x1p-40};
 }
 
 /* True only if the disc lies wholly outside the fov, with room to spare. */
-static inline bool sl_is_clear_of_cone(const sl_eye *eye, sl_vec center, double radius)
+static inline bool sl_is_clear_of_cone(const sl_observer *observer, sl_vec center, double radius)
 {
-    sl_cone_gap gap = sl_gap_to_cone(eye, center, radius);
+    sl_cone_gap gap = sl_gap_to_cone(observer, center, radius);
     bool is_beyond = gap.beyond > gap.spare;
-    return eye->near > 0 ? is_beyond && !sl_within(eye->position, center, eye->near + gap.spare)
-                         : is_beyond;
+    return observer->near > 0
+               ? is_beyond && !sl_within(observer->position, center, observer->near + gap.spare)
+               : is_beyond;
 }
 
 /* True only if the disc lies wholly inside the fov, with room to spare. Not for a quadrant. */
-static inline bool sl_is_well_in_cone(const sl_eye *eye, sl_vec center, double radius)
+static inline bool sl_is_well_in_cone(const sl_observer *observer, sl_vec center, double radius)
 {
-    sl_cone_gap gap = sl_gap_to_cone(eye, center, radius);
-    return eye->all_round || gap.beyond < -gap.spare;
+    sl_cone_gap gap = sl_gap_to_cone(observer, center, radius);
+    return observer->all_round || gap.beyond < -gap.spare;
 }
 
-sl_verdict sl_judge_point(sl_context *context, const sl_eye *eye, sl_vec point);
+sl_verdict sl_point_verdict(sl_context *context, const sl_observer *observer, sl_vec point);
 
 /* The nearest wall that hides the point, or NULL. */
-const sl_wall *sl_wall_before(sl_context *context, const sl_eye *eye, sl_vec point);
+const sl_wall *sl_nearest_occluder(sl_context *context, const sl_observer *observer, sl_vec point);
 
 /* The cover that the range and the fov make. `slack` widens the cone on each side, in degrees. */
-sl_spans sl_eye_limits(sl_context *context, const sl_eye *eye, double slack);
+sl_spans sl_limits_envelope(sl_context *context, const sl_observer *observer, double slack);
 
 /* The cover that some walls make, or that of the solid that the eye is in. */
-sl_spans sl_wall_cover(sl_context *context, const sl_eye *eye, sl_edges walls);
+sl_spans sl_wall_envelope(sl_context *context, const sl_observer *observer, sl_edges walls);
 
 #endif

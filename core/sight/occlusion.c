@@ -11,69 +11,69 @@ enum {
 };
 
 /* Replaces the shadows with those of the edges, and drops most of the targets that they hide. */
-static bool cast_shadows(sl_shading *shading)
+static bool cast_shadows(sl_occlusion *occlusion)
 {
-    sl_outlook *outlook = shading->outlook;
-    sl_context *context = outlook->context;
-    const sl_shade_kernels *kernels = outlook->kernels;
-    sl_shadows *shadows = &shading->shadows;
-    shadows->blocks = sl_shade_blocks(outlook->edges.count);
-    shadows->error = outlook->edges.error;
+    sl_candidates *candidates = occlusion->candidates;
+    sl_context *context = candidates->context;
+    const sl_occlusion_kernels *kernels = candidates->kernels;
+    sl_shadows *shadows = &occlusion->shadows;
+    shadows->blocks = sl_shadow_blocks(candidates->edges.count);
+    shadows->error = candidates->edges.error;
     shadows->arcs = sl_allocate_vectors(context, shadows->blocks * sizeof(sl_arcs));
     shadows->wedges = sl_allocate_vectors(context, shadows->blocks * sizeof(sl_wedges));
     if (!sl_spend(context, 2 * shadows->blocks)) {
         return false;
     }
-    kernels->cast_arcs(&outlook->edges, shadows->arcs);
-    kernels->cast_wedges(&outlook->edges, shadows);
+    kernels->cast_arcs(&candidates->edges, shadows->arcs);
+    kernels->cast_wedges(&candidates->edges, shadows);
     for (size_t first = 0; first < shadows->blocks; first += BLOCKS_BETWEEN_DROPS) {
         size_t left = shadows->blocks - first;
         size_t blocks = left < BLOCKS_BETWEEN_DROPS ? left : BLOCKS_BETWEEN_DROPS;
-        if (!sl_spend(context, blocks * (1 + outlook->targets.count / 16))) {
+        if (!sl_spend(context, blocks * (1 + candidates->targets.count / 16))) {
             return false;
         }
-        kernels->drop_hidden(&shadows->arcs[first], blocks, &outlook->targets);
+        kernels->drop_occluded(&shadows->arcs[first], blocks, &candidates->targets);
     }
     return true;
 }
 
-static bool light_targets(sl_shading *shading)
+static bool classify_remaining(sl_occlusion *occlusion)
 {
-    const sl_outlook *outlook = shading->outlook;
-    size_t count = outlook->targets.count;
-    size_t blocks = shading->shadows.blocks;
+    const sl_candidates *candidates = occlusion->candidates;
+    size_t count = candidates->targets.count;
+    size_t blocks = occlusion->shadows.blocks;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(sl_outlook_target(outlook, i));
+        __builtin_prefetch(sl_candidate_target(candidates, i));
     }
-    shading->lights = SL_SCRATCH(outlook->context, uint8_t, count);
-    if (!sl_spend(outlook->context, count * blocks / 6)) {
+    occlusion->classes = SL_SCRATCH(candidates->context, uint8_t, count);
+    if (!sl_spend(candidates->context, count * blocks / 6)) {
         return false;
     }
-    size_t second_looks = outlook->kernels->light(&shading->shadows, &outlook->targets,
-                                                  &outlook->sector, shading->lights);
-    return sl_spend(outlook->context, second_looks * blocks / 6);
+    size_t disc_tests = candidates->kernels->target_class(&occlusion->shadows, &candidates->targets,
+                                                          &candidates->sector, occlusion->classes);
+    return sl_spend(candidates->context, disc_tests * blocks / 6);
 }
 
 /* The coarse test misses what is close behind a long wall, which would widen the next search. */
-static void drop_the_rest_of_the_hidden(sl_shading *shading)
+static void drop_all_occluded(sl_occlusion *occlusion)
 {
-    sl_outlook *outlook = shading->outlook;
-    sl_near_discs *targets = &outlook->targets;
+    sl_candidates *candidates = occlusion->candidates;
+    sl_local_discs *targets = &candidates->targets;
     size_t kept = 0;
     for (size_t i = 0; i < targets->count; i++) {
-        if (shading->lights[i] != SL_HIDDEN) {
-            shading->lights[kept] = shading->lights[i];
+        if (occlusion->classes[i] != SL_OCCLUDED) {
+            occlusion->classes[kept] = occlusion->classes[i];
             sl_move_target(targets, i, kept++);
         }
     }
     targets->count = kept;
 }
 
-static sl_bounds bounds_of_sight(const sl_outlook *outlook)
+static sl_bounds bounds_of_sight(const sl_candidates *candidates)
 {
-    sl_bounds bounds = sl_bounds_around(outlook->eye->position, 0);
-    for (size_t i = 0; i < outlook->targets.count; i++) {
-        const sl_disc *target = sl_outlook_target(outlook, i);
+    sl_bounds bounds = sl_bounds_around(candidates->observer->position, 0);
+    for (size_t i = 0; i < candidates->targets.count; i++) {
+        const sl_disc *target = sl_candidate_target(candidates, i);
         bounds = sl_bounds_join(bounds, sl_bounds_around(target->center, target->radius));
     }
     return bounds;
@@ -85,60 +85,64 @@ static sl_bounds common_part(sl_bounds a, sl_bounds b)
                        {sl_min(a.max.x, b.max.x), sl_min(a.max.y, b.max.y)}};
 }
 
-static double reach_of(const sl_eye *eye, sl_bounds bounds)
+static double reach_of(const sl_observer *observer, sl_bounds bounds)
 {
-    return sl_bounds_magnitude(
-        (sl_bounds){sl_sub(bounds.min, eye->position), sl_sub(bounds.max, eye->position)});
+    return sl_bounds_magnitude((sl_bounds){sl_sub(bounds.min, observer->position),
+                                           sl_sub(bounds.max, observer->position)});
 }
 
 /* Goes on until it has every wall that can matter, or until they are too many. */
-static void search_outwards(sl_shading *shading, sl_bounds bounds, double radius)
+static void search_outwards(sl_occlusion *occlusion, sl_bounds bounds, double radius)
 {
-    sl_outlook *outlook = shading->outlook;
-    const sl_eye *eye = outlook->eye;
+    sl_candidates *candidates = occlusion->candidates;
+    const sl_observer *observer = candidates->observer;
     const bool is_staged = radius < INFINITY;
-    while (sl_gather_walls(outlook, common_part(bounds, sl_bounds_around(eye->position, radius))) &&
-           cast_shadows(shading) && light_targets(shading)) {
+    while (sl_gather_walls(candidates,
+                           common_part(bounds, sl_bounds_around(observer->position, radius))) &&
+           cast_shadows(occlusion) && classify_remaining(occlusion)) {
         if (is_staged) {
-            drop_the_rest_of_the_hidden(shading);
+            drop_all_occluded(occlusion);
         }
-        if (radius >= reach_of(eye, bounds) || outlook->targets.count == 0) {
-            shading->is_complete = !outlook->has_round_edges; /* a core can hide, but not clear */
+        if (radius >= reach_of(observer, bounds) || candidates->targets.count == 0) {
+            occlusion->is_complete =
+                !candidates->has_round_edges; /* a core can hide, but not clear */
             return;
         }
-        bounds = common_part(bounds, bounds_of_sight(outlook));
+        bounds = common_part(bounds, bounds_of_sight(candidates));
         radius = radius > 0 ? radius * GROWTH : INFINITY;
     }
 }
 
-bool sl_shade_targets(sl_shading *shading, sl_outlook *outlook)
+bool sl_classify_targets(sl_occlusion *occlusion, sl_candidates *candidates)
 {
-    const sl_eye *eye = outlook->eye;
-    const sl_near_discs *targets = &outlook->targets;
-    sl_bounds bounds = eye->range < INFINITY ? outlook->bounds : bounds_of_sight(outlook);
-    double reach = reach_of(eye, bounds);
-    if (reach + targets->largest + targets->error > SL_LARGEST_SHADED) {
+    const sl_observer *observer = candidates->observer;
+    const sl_local_discs *targets = &candidates->targets;
+    sl_bounds bounds =
+        observer->range < INFINITY ? candidates->bounds : bounds_of_sight(candidates);
+    double reach = reach_of(observer, bounds);
+    if (reach + targets->largest + targets->error > SL_MAX_OCCLUSION_EXTENT) {
         return false;
     }
-    double cell = sl_wall_spacing(eye->scene, eye->position);
-    *shading = (sl_shading){
-        .outlook = outlook,
-        .shadows.usual =
-            (float)sl_clamp(sl_min(2 * cell, reach), 1 / SL_LARGEST_SHADED, SL_LARGEST_SHADED),
+    double cell = sl_wall_spacing(observer->scene, observer->position);
+    *occlusion = (sl_occlusion){
+        .candidates = candidates,
+        .shadows.typical_distance = (float)sl_clamp(
+            sl_min(2 * cell, reach), 1 / SL_MAX_OCCLUSION_EXTENT, SL_MAX_OCCLUSION_EXTENT),
         .shadows.for_discs = targets->largest > 0,
     };
     bool is_small =
         targets->count <= MAX_TARGETS_IN_ONE_SEARCH && reach <= cell * MAX_CELLS_IN_ONE_SEARCH;
-    search_outwards(shading, bounds, is_small ? INFINITY : cell * FIRST_RADIUS);
-    shading->found = SL_SCRATCH(outlook->context, uint32_t, outlook->edges.count + SL_SHADE_SPARE);
-    return shading->lights && !sl_failed(outlook->context);
+    search_outwards(occlusion, bounds, is_small ? INFINITY : cell * FIRST_RADIUS);
+    occlusion->found =
+        SL_SCRATCH(candidates->context, uint32_t, candidates->edges.count + SL_KERNEL_PADDING);
+    return occlusion->classes && !sl_failed(candidates->context);
 }
 
-size_t sl_find_edges_before(const sl_shading *shading, size_t target)
+size_t sl_find_occluders(const sl_occlusion *occlusion, size_t target)
 {
-    sl_outlook *outlook = shading->outlook;
-    size_t count =
-        outlook->kernels->find_before(&shading->shadows, &outlook->targets, target, shading->found);
-    sl_spend(outlook->context, shading->shadows.blocks / 2 + 4 * count);
+    sl_candidates *candidates = occlusion->candidates;
+    size_t count = candidates->kernels->find_occluders(&occlusion->shadows, &candidates->targets,
+                                                       target, occlusion->found);
+    sl_spend(candidates->context, occlusion->shadows.blocks / 2 + 4 * count);
     return count;
 }

@@ -8,20 +8,20 @@
 
 #include "sight/candidates.h"
 
-typedef struct sl_shading {
-    sl_outlook *outlook;
+typedef struct sl_occlusion {
+    sl_candidates *candidates;
     sl_shadows shadows; /* of its edges */
-    uint8_t *lights;    /* an sl_light for each of its targets */
-    uint32_t *found;    /* see sl_find_edges_before */
+    uint8_t *classes;   /* an sl_target_class for each of its targets */
+    uint32_t *found;    /* see sl_find_occluders */
     bool is_complete;   /* the shadows are all that can hide any part of the targets */
-} sl_shading;
+} sl_occlusion;
 
 /* Drops targets from the outlook, whose eye must not be in or on a polygon. Returns false, having
  * done nothing, if the walls are too many to be worth it or the numbers too large. */
-bool sl_shade_targets(sl_shading *shading, sl_outlook *outlook);
+bool sl_classify_targets(sl_occlusion *occlusion, sl_candidates *candidates);
 
 /* Lists in `found` the outlook's edges that may hide some of a target that is more than a point.
  * Returns how many. */
-size_t sl_find_edges_before(const sl_shading *shading, size_t target);
+size_t sl_find_occluders(const sl_occlusion *occlusion, size_t target);
 
 #endif

@@ -14,9 +14,9 @@ enum {
     QUARTER_TURN = 1 << 14,
     HALF_TURN = 2 * QUARTER_TURN,
     FULL_TURN = 2 * HALF_TURN,
-    BEARING_ERROR = 2,         /* one step for rounding down, and one for far less in the floats */
-    DOUBTS_IN_HALF_A_TURN = 8, /* at the largest doubt for which doubt_in_bearing holds */
-    DEEPEST = INT16_MAX,
+    BEARING_ERROR = 2, /* one step for rounding down, and one for far less in the floats */
+    MIN_ERRORS_PER_HALF_TURN = 8, /* at the largest doubt for which doubt_in_bearing holds */
+    MAX_DEPTH = INT16_MAX,
 };
 
 /* No point of a disc differs in |x| + |y| from its centre by more than this many radii. */
@@ -33,7 +33,7 @@ static inline ints bearing_of(floats x, floats y, floats scale)
 /* How far a point's bearing may be off, if the point is off by `error` on each axis. It turns by at
  * most error times scale, and twice that allows for the scale's own change up to a sixteenth of a
  * turn. */
-static inline ints doubt_in_bearing(floats scale, floats error)
+static inline ints bearing_error(floats scale, floats error)
 {
     return truncated(scale * (2 * error)) + BEARING_ERROR;
 }
@@ -41,7 +41,7 @@ static inline ints doubt_in_bearing(floats scale, floats error)
 /* Rounds down. */
 static inline ints depth_of(floats size)
 {
-    return greater_ints((ints)size, (ints){0}) >> 16;
+    return max_ints((ints)size, (ints){0}) >> 16;
 }
 
 /* Makes one vector of shorts from the low halves of two, with their lanes taking turns. */
@@ -50,45 +50,45 @@ static inline ushorts interleave(ints even, ints odd)
     return (ushorts)(((uints)even & UINT16_MAX) | (uints)odd << 16);
 }
 
-static inline void cast_some_arcs(const sl_near_edges *edges, size_t first, sl_arcs *arcs)
+static inline void cast_some_arcs(const sl_local_edges *edges, size_t first, sl_arcs *arcs)
 {
-    floats a_x = floats_at(&edges->a_x[first]);
-    floats a_y = floats_at(&edges->a_y[first]);
-    floats b_x = floats_at(&edges->b_x[first]);
-    floats b_y = floats_at(&edges->b_y[first]);
-    floats error = all_floats(edges->error);
-    floats a_scale = (float)QUARTER_TURN / greater(size_of(a_x, a_y), error);
-    floats b_scale = (float)QUARTER_TURN / greater(size_of(b_x, b_y), error);
+    floats a_x = load_floats(&edges->a_x[first]);
+    floats a_y = load_floats(&edges->a_y[first]);
+    floats b_x = load_floats(&edges->b_x[first]);
+    floats b_y = load_floats(&edges->b_y[first]);
+    floats error = splat(edges->error);
+    floats a_scale = (float)QUARTER_TURN / max_floats(size_of(a_x, a_y), error);
+    floats b_scale = (float)QUARTER_TURN / max_floats(size_of(b_x, b_y), error);
     ints a = bearing_of(a_x, a_y, a_scale);
     ints turn = ((bearing_of(b_x, b_y, b_scale) - a + HALF_TURN) & (FULL_TURN - 1)) - HALF_TURN;
     ints start = a + (turn & (turn < 0));
-    ints width = greater_ints(turn, -turn);
+    ints width = max_ints(turn, -turn);
 
-    ints doubt = doubt_in_bearing(greater(a_scale, b_scale), error);
+    ints uncertainty = bearing_error(max_floats(a_scale, b_scale), error);
     /* So close to half a turn, it may go round the other way. */
-    ints passes_eye = width + DOUBTS_IN_HALF_A_TURN * doubt > HALF_TURN;
-    ints sure_width = greater_ints(width - 2 * doubt, (ints){0}) & ~passes_eye;
+    ints passes_eye = width + MIN_ERRORS_PER_HALF_TURN * uncertainty > HALF_TURN;
+    ints sure_width = max_ints(width - 2 * uncertainty, (ints){0}) & ~passes_eye;
 
     /* No point of an edge is deeper than both ends. Each axis adds an error, and so do the sums. */
-    floats far = greater(size_of(a_x, a_y), size_of(b_x, b_y));
-    ints nearness = DEEPEST - depth_of(far + 3 * error);
+    floats far = max_floats(size_of(a_x, a_y), size_of(b_x, b_y));
+    ints nearness = MAX_DEPTH - depth_of(far + 3 * error);
 
     /* Half a turn is taken from both, so that a signed comparison orders them as if unsigned. */
-    ints low_start = start + doubt - HALF_TURN;
+    ints low_start = start + uncertainty - HALF_TURN;
     ints low_width = sure_width - HALF_TURN;
-    size_t lane = first % SL_SHADE_LANES;
+    size_t lane = first % SL_SHADOW_BLOCK;
     *(uints *)&arcs->start[lane] = (uints)interleave(low_start, low_start);
     *(uints *)&arcs->width[lane] = (uints)interleave(low_width, low_width);
     *(uints *)&arcs->nearness[lane] = (uints)interleave(nearness, nearness);
 }
 
 /* A spare lane becomes an edge at the eye, which surely hides nothing. */
-static void cast_arcs(const sl_near_edges *edges, sl_arcs *arcs)
+static void cast_arcs(const sl_local_edges *edges, sl_arcs *arcs)
 {
-    const sl_near_edges all = *edges;
+    const sl_local_edges all = *edges;
     clear_spare_edges(&all);
-    for (size_t first = 0; first < all.count; first += SL_SHADE_LANES, arcs++) {
-        for (size_t lane = 0; lane < SL_SHADE_LANES; lane += FLOAT_LANES) {
+    for (size_t first = 0; first < all.count; first += SL_SHADOW_BLOCK, arcs++) {
+        for (size_t lane = 0; lane < SL_SHADOW_BLOCK; lane += FLOAT_LANES) {
             cast_some_arcs(&all, first + lane, arcs);
         }
     }
@@ -103,24 +103,24 @@ static inline ints tangent_bearing(floats x, floats y, floats along, floats asid
 {
     floats turned_x = x * along - y * aside;
     floats turned_y = y * along + x * aside;
-    floats size = greater(size_of(turned_x, turned_y), all_floats(0x1p-100F));
+    floats size = max_floats(size_of(turned_x, turned_y), splat(0x1p-100F));
     return bearing_of(turned_x, turned_y, (float)QUARTER_TURN / size);
 }
 
 /* For discs that are no more than rounding. */
-static inline disc_arcs arcs_of_specks(floats x, floats y, floats radius)
+static inline disc_arcs arcs_of_points(floats x, floats y, floats radius)
 {
-    floats scale = (float)QUARTER_TURN / greater(size_of(x, y), radius);
-    ints doubt = doubt_in_bearing(scale, radius);
-    return (disc_arcs){bearing_of(x, y, scale) - doubt, 2 * doubt,
-                       DOUBTS_IN_HALF_A_TURN * doubt > HALF_TURN};
+    floats scale = (float)QUARTER_TURN / max_floats(size_of(x, y), radius);
+    ints uncertainty = bearing_error(scale, radius);
+    return (disc_arcs){bearing_of(x, y, scale) - uncertainty, 2 * uncertainty,
+                       MIN_ERRORS_PER_HALF_TURN * uncertainty > HALF_TURN};
 }
 
 static inline disc_arcs arcs_of_discs(floats x, floats y, floats radius)
 {
     floats square = x * x + y * y;
     floats tangent_square = square - radius * radius;
-    floats tangent = square_root(absolute(tangent_square));
+    floats tangent = sqrt_floats(abs_floats(tangent_square));
     ints start = tangent_bearing(x, y, tangent, -radius) - BEARING_ERROR;
     ints end = tangent_bearing(x, y, tangent, radius) + BEARING_ERROR;
     /* Close to the rim, the tangent's length is mostly rounding. At this limit, that turns a
@@ -129,18 +129,19 @@ static inline disc_arcs arcs_of_discs(floats x, floats y, floats radius)
 }
 
 /* Also gives the depth at which each target begins: 0, which nothing hides, if it holds the eye. */
-static inline disc_arcs arcs_of_targets(const sl_near_discs *discs, size_t first, ints *depth)
+static inline disc_arcs arcs_of_targets(const sl_local_discs *discs, size_t first, ints *depth)
 {
-    floats x = floats_at(&discs->x[first]);
-    floats y = floats_at(&discs->y[first]);
-    floats radius = floats_at(&discs->radius[first]) + (size_of(x, y) * DISC_ERROR + discs->error);
+    floats x = load_floats(&discs->x[first]);
+    floats y = load_floats(&discs->y[first]);
+    floats radius =
+        load_floats(&discs->radius[first]) + (size_of(x, y) * DISC_ERROR + discs->error);
     disc_arcs arcs =
-        discs->largest > 0 ? arcs_of_discs(x, y, radius) : arcs_of_specks(x, y, radius);
+        discs->largest > 0 ? arcs_of_discs(x, y, radius) : arcs_of_points(x, y, radius);
     *depth = depth_of(size_of(x, y) - radius * DEPTH_PER_RADIUS) & ~arcs.holds_eye;
     return arcs;
 }
 
-static inline ushorts all_shorts(uint32_t doubled)
+static inline ushorts splat_shorts(uint32_t doubled)
 {
     return (ushorts)((uints){0} + doubled);
 }
@@ -152,20 +153,20 @@ static inline shorts nearest_spanning(const sl_arcs *arcs, size_t blocks, ushort
     shorts nearest = {0};
     for (const sl_arcs *block = arcs; block < arcs + blocks; block++) {
 #pragma GCC unroll 8
-        for (size_t lane = 0; lane < SL_SHADE_LANES; lane++) {
-            shorts inset = (shorts)(start - all_shorts(block->start[lane]));
-            shorts room = subtract_clamped((shorts)all_shorts(block->width[lane]), width);
+        for (size_t lane = 0; lane < SL_SHADOW_BLOCK; lane++) {
+            shorts inset = (shorts)(start - splat_shorts(block->start[lane]));
+            shorts room = subtract_saturated((shorts)splat_shorts(block->width[lane]), width);
             nearest =
-                greater_shorts(nearest, (room > inset) & (shorts)all_shorts(block->nearness[lane]));
+                max_shorts(nearest, (room > inset) & (shorts)splat_shorts(block->nearness[lane]));
         }
     }
     return nearest;
 }
 
-static void drop_hidden(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs)
+static void drop_occluded(const sl_arcs *arcs, size_t blocks, sl_local_discs *discs)
 {
-    const sl_near_discs all = *discs;
-    sl_near_discs kept = all;
+    const sl_local_discs all = *discs;
+    sl_local_discs kept = all;
     kept.count = 0;
     for (size_t first = 0; first < all.count; first += SHORT_LANES) {
         ints depths[2];
@@ -173,13 +174,13 @@ static void drop_hidden(const sl_arcs *arcs, size_t blocks, sl_near_discs *discs
         disc_arcs odd = arcs_of_targets(&all, first + FLOAT_LANES, &depths[1]);
         shorts nearest = nearest_spanning(arcs, blocks, interleave(even.start, odd.start),
                                           (shorts)interleave(even.width, odd.width));
-        uints is_hidden = (uints)((shorts)interleave(depths[0], depths[1]) > DEEPEST - nearest);
+        uints is_hidden = (uints)((shorts)interleave(depths[0], depths[1]) > MAX_DEPTH - nearest);
         for (size_t half = 0; half < 2; half++) {
             size_t i = first + half * FLOAT_LANES;
             /* The even lanes' answers are in the low halves, and must move up to the sign bit. */
             ints may_show = (ints) ~(is_hidden << (half ? 0 : 16)) & lanes_below(i, all.count);
-            append_discs(&kept, floats_at(&all.x[i]), floats_at(&all.y[i]),
-                         floats_at(&all.radius[i]), *(const ints *)&all.places[i],
+            append_discs(&kept, load_floats(&all.x[i]), load_floats(&all.y[i]),
+                         load_floats(&all.radius[i]), *(const ints *)&all.places[i],
                          sign_bits(may_show));
         }
     }

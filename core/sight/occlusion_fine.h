@@ -13,35 +13,35 @@
 
 static inline floats length_of(floats x, floats y)
 {
-    return square_root(x * x + y * y);
+    return sqrt_floats(x * x + y * y);
 }
 
-static inline void cast_some_wedges(const sl_near_edges *edges, size_t first,
+static inline void cast_some_wedges(const sl_local_edges *edges, size_t first,
                                     const sl_shadows *shadows, sl_wedges *block)
 {
-    floats a_x = floats_at(&edges->a_x[first]);
-    floats a_y = floats_at(&edges->a_y[first]);
-    floats b_x = floats_at(&edges->b_x[first]);
-    floats b_y = floats_at(&edges->b_y[first]);
+    floats a_x = load_floats(&edges->a_x[first]);
+    floats a_y = load_floats(&edges->a_y[first]);
+    floats b_x = load_floats(&edges->b_x[first]);
+    floats b_y = load_floats(&edges->b_y[first]);
     floats size = size_of(a_x, a_y) + size_of(b_x, b_y) + edges->error;
     floats area = a_x * b_y - a_y * b_x;
     /* If its area is within rounding, a wall may have either side to the eye. A point that it hides
      * then has products below 4 errors * |p| * size / its nearer end, and `edge_on` is less than
      * half of that end over the size. So scaled by it, all such points are in doubt. For a wall
      * that may pass the eye it is 0, and every point is. */
-    floats edge_on =
-        greater(a_x * b_x + a_y * b_y - 4 * edges->error * size, (floats){0}) / (2 * size * size);
-    floats scale = choose(absolute(area) > edges->error * size, all_floats(1), edge_on) /
-                   (size + shadows->usual);
+    floats edge_on = max_floats(a_x * b_x + a_y * b_y - 4 * edges->error * size, (floats){0}) /
+                     (2 * size * size);
+    floats scale = select_floats(abs_floats(area) > edges->error * size, splat(1), edge_on) /
+                   (size + shadows->typical_distance);
     floats turned = times_sign(scale, area);
 
-    size_t lane = first % SL_SHADE_LANES;
+    size_t lane = first % SL_SHADOW_BLOCK;
     *(floats *)&block->a_x[lane] = a_x * turned;
     *(floats *)&block->a_y[lane] = a_y * turned;
     *(floats *)&block->b_x[lane] = b_x * turned;
     *(floats *)&block->b_y[lane] = b_y * turned;
     *(floats *)&block->area[lane] =
-        choose(lanes_below(first, edges->count), area * turned, all_floats(INFINITY));
+        select_floats(lanes_below(first, edges->count), area * turned, splat(INFINITY));
     if (shadows->for_discs) {
         *(floats *)&block->a_length[lane] = length_of(a_x, a_y) * scale;
         *(floats *)&block->b_length[lane] = length_of(b_x, b_y) * scale;
@@ -50,38 +50,39 @@ static inline void cast_some_wedges(const sl_near_edges *edges, size_t first,
 }
 
 /* Follows cast_arcs, which clears the spare lanes. */
-static void cast_wedges(const sl_near_edges *edges, const sl_shadows *shadows)
+static void cast_wedges(const sl_local_edges *edges, const sl_shadows *shadows)
 {
-    const sl_near_edges all = *edges;
+    const sl_local_edges all = *edges;
     const sl_shadows own = *shadows;
-    for (size_t first = 0; first < own.blocks * SL_SHADE_LANES; first += FLOAT_LANES) {
-        cast_some_wedges(&all, first, &own, &own.wedges[first / SL_SHADE_LANES]);
+    for (size_t first = 0; first < own.blocks * SL_SHADOW_BLOCK; first += FLOAT_LANES) {
+        cast_some_wedges(&all, first, &own, &own.wedges[first / SL_SHADOW_BLOCK]);
     }
 }
 
 /* The shade at a disc's lightest point; with a negative radius, at its darkest. A point has NULL
  * for a radius, which once inlined spares it the lengths. */
-static inline floats shade_by(const sl_wedges *block, size_t lane, float x, float y,
-                              const float *radius)
+static inline floats shadow_depth_in(const sl_wedges *block, size_t lane, float x, float y,
+                                     const float *radius)
 {
-    floats past_a = floats_at(&block->a_x[lane]) * y - floats_at(&block->a_y[lane]) * x;
-    floats short_of_b = floats_at(&block->b_y[lane]) * x - floats_at(&block->b_x[lane]) * y;
-    floats behind = past_a + short_of_b - floats_at(&block->area[lane]);
+    floats past_a = load_floats(&block->a_x[lane]) * y - load_floats(&block->a_y[lane]) * x;
+    floats short_of_b = load_floats(&block->b_y[lane]) * x - load_floats(&block->b_x[lane]) * y;
+    floats behind = past_a + short_of_b - load_floats(&block->area[lane]);
     if (radius) {
-        past_a -= floats_at(&block->a_length[lane]) * *radius;
-        short_of_b -= floats_at(&block->b_length[lane]) * *radius;
-        behind -= floats_at(&block->length[lane]) * *radius;
+        past_a -= load_floats(&block->a_length[lane]) * *radius;
+        short_of_b -= load_floats(&block->b_length[lane]) * *radius;
+        behind -= load_floats(&block->length[lane]) * *radius;
     }
-    return lesser(lesser(past_a, short_of_b), behind);
+    return min_floats(min_floats(past_a, short_of_b), behind);
 }
 
-static inline floats deepest_shade(const sl_shadows *shadows, float x, float y, const float *radius)
+static inline floats max_shadow_depth(const sl_shadows *shadows, float x, float y,
+                                      const float *radius)
 {
-    floats best = all_floats(-INFINITY);
+    floats best = splat(-INFINITY);
     for (const sl_wedges *block = shadows->wedges; block < shadows->wedges + shadows->blocks;
          block++) {
-        for (size_t lane = 0; lane < SL_SHADE_LANES; lane += FLOAT_LANES) {
-            best = greater(best, shade_by(block, lane, x, y, radius));
+        for (size_t lane = 0; lane < SL_SHADOW_BLOCK; lane += FLOAT_LANES) {
+            best = max_floats(best, shadow_depth_in(block, lane, x, y, radius));
         }
     }
     return best;
@@ -90,17 +91,17 @@ static inline floats deepest_shade(const sl_shadows *shadows, float x, float y, 
 /* A shade no further than this from zero decides nothing, for a target of the given size. The
  * edges' error counts twice, to cover the rounding in their area and walls that are seen edge on.
  */
-static inline floats doubt_in_shade(const sl_shadows *shadows, const sl_near_discs *discs,
-                                    floats size)
+static inline floats shadow_depth_error(const sl_shadows *shadows, const sl_local_discs *discs,
+                                        floats size)
 {
     floats error = size * DISC_ERROR + (2 * shadows->error + discs->error);
-    return error * greater(size * (2 / shadows->usual), all_floats(1));
+    return error * max_floats(size * (2 / shadows->typical_distance), splat(1));
 }
 
 static inline ints is_well_inside(const sl_sector *sector, floats x, floats y, floats error)
 {
     floats range = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 - DISC_ERROR) - 2 * error;
-    ints is_inside = x * x + y * y < range * absolute(range);
+    ints is_inside = x * x + y * y < range * abs_floats(range);
     if (!sl_is_zero(sector->normals[0])) {
         floats over_left = height_over(side_of(sector->normals[0]), x, y);
         floats over_right = height_over(side_of(sector->normals[1]), x, y);
@@ -109,76 +110,77 @@ static inline ints is_well_inside(const sl_sector *sector, floats x, floats y, f
     return is_inside;
 }
 
-_Static_assert(SL_HIDDEN == 0 && SL_LIT == SL_IN_DOUBT + 1 && SL_LIT_IN_SECTOR == SL_LIT + 1,
+_Static_assert(SL_OCCLUDED == 0 && SL_CENTER_CLEAR == SL_UNDECIDED + 1 &&
+                   SL_CENTER_VISIBLE == SL_CENTER_CLEAR + 1,
                "light_centers counts up to a light");
 
 /* Lights up to a vector of discs as if they were points. Returns a bit for each that is hidden. */
-static inline unsigned light_centers(const sl_shadows *shadows, const sl_near_discs *discs,
-                                     size_t first, const sl_sector *sector,
-                                     uint8_t *restrict lights)
+static inline unsigned classify_centers(const sl_shadows *shadows, const sl_local_discs *discs,
+                                        size_t first, const sl_sector *sector,
+                                        uint8_t *restrict classes)
 {
-    floats x = floats_at(&discs->x[first]);
-    floats y = floats_at(&discs->y[first]);
-    floats doubt = doubt_in_shade(shadows, discs, size_of(x, y));
+    floats x = load_floats(&discs->x[first]);
+    floats y = load_floats(&discs->y[first]);
+    floats uncertainty = shadow_depth_error(shadows, discs, size_of(x, y));
     ints is_inside = is_well_inside(sector, x, y, size_of(x, y) * DISC_ERROR + discs->error);
     size_t count = discs->count - first < FLOAT_LANES ? discs->count - first : FLOAT_LANES;
     unsigned hidden = 0;
     for (size_t i = 0; i < count; i++) {
-        floats shade = deepest_shade(shadows, x[i], y[i], NULL);
-        unsigned is_hidden = sign_bits(shade > doubt[i]) != 0;
-        unsigned is_lit = sign_bits(shade >= -doubt[i]) == 0;
+        floats shadow_depth = max_shadow_depth(shadows, x[i], y[i], NULL);
+        unsigned is_hidden = sign_bits(shadow_depth > uncertainty[i]) != 0;
+        unsigned is_clear = sign_bits(shadow_depth >= -uncertainty[i]) == 0;
         /* Sums, because a choice could become a branch. */
-        lights[first + i] =
-            (uint8_t)((is_hidden ^ 1) * SL_IN_DOUBT + is_lit + (is_lit & (unsigned)is_inside[i]));
+        classes[first + i] = (uint8_t)((is_hidden ^ 1) * SL_UNDECIDED + is_clear +
+                                       (is_clear & (unsigned)is_inside[i]));
         hidden |= is_hidden << i;
     }
     return hidden;
 }
 
-static inline floats doubt_for_disc(const sl_shadows *shadows, const sl_near_discs *discs,
-                                    size_t disc)
+static inline floats disc_depth_error(const sl_shadows *shadows, const sl_local_discs *discs,
+                                      size_t disc)
 {
     float size = fabsf(discs->x[disc]) + fabsf(discs->y[disc]) + 2 * discs->radius[disc];
-    return doubt_in_shade(shadows, discs, all_floats(size));
+    return shadow_depth_error(shadows, discs, splat(size));
 }
 
-static size_t light_discs(const sl_shadows *shadows, const sl_near_discs *discs,
-                          const sl_sector *sector, uint8_t *restrict lights)
+static size_t classify_discs(const sl_shadows *shadows, const sl_local_discs *discs,
+                             const sl_sector *sector, uint8_t *restrict classes)
 {
     const sl_shadows walls = *shadows;
-    const sl_near_discs all = *discs;
-    size_t second_looks = 0;
+    const sl_local_discs all = *discs;
+    size_t disc_tests = 0;
     for (size_t first = 0; first < all.count; first += FLOAT_LANES) {
-        unsigned hidden = light_centers(&walls, &all, first, sector, lights);
+        unsigned hidden = classify_centers(&walls, &all, first, sector, classes);
         if (!walls.for_discs) {
             continue;
         }
-        for (; hidden; hidden &= hidden - 1, second_looks++) {
+        for (; hidden; hidden &= hidden - 1, disc_tests++) {
             size_t disc = first + (size_t)__builtin_ctz(hidden);
-            floats shade =
-                deepest_shade(&walls, all.x[disc], all.y[disc], &(float){all.radius[disc]});
-            bool is_hidden = sign_bits(shade > doubt_for_disc(&walls, &all, disc)) != 0;
-            lights[disc] = is_hidden ? SL_HIDDEN : SL_CENTER_HIDDEN;
+            floats shadow_depth =
+                max_shadow_depth(&walls, all.x[disc], all.y[disc], &(float){all.radius[disc]});
+            bool is_hidden = sign_bits(shadow_depth > disc_depth_error(&walls, &all, disc)) != 0;
+            classes[disc] = is_hidden ? SL_OCCLUDED : SL_CENTER_OCCLUDED;
         }
     }
-    return second_looks;
+    return disc_tests;
 }
 
-static size_t find_before(const sl_shadows *shadows, const sl_near_discs *discs, size_t disc,
-                          uint32_t *restrict found)
+static size_t find_occluders(const sl_shadows *shadows, const sl_local_discs *discs, size_t disc,
+                             uint32_t *restrict found)
 {
     const sl_shadows own = *shadows;
-    floats least = -doubt_for_disc(&own, discs, disc);
+    floats least = -disc_depth_error(&own, discs, disc);
     float x = discs->x[disc];
     float y = discs->y[disc];
     float outwards = -discs->radius[disc];
     size_t count = 0;
     for (uint32_t block = 0; block < own.blocks; block++) {
-        for (uint32_t lane = 0; lane < SL_SHADE_LANES; lane += FLOAT_LANES) {
-            unsigned chosen =
-                sign_bits(shade_by(&own.wedges[block], lane, x, y, &outwards) >= least);
-            write_chosen(&found[count], counting_from(block * SL_SHADE_LANES + lane), chosen);
-            count += count_lanes(chosen);
+        for (uint32_t lane = 0; lane < SL_SHADOW_BLOCK; lane += FLOAT_LANES) {
+            unsigned mask =
+                sign_bits(shadow_depth_in(&own.wedges[block], lane, x, y, &outwards) >= least);
+            compress_store(&found[count], lane_indices(block * SL_SHADOW_BLOCK + lane), mask);
+            count += count_lanes(mask);
         }
     }
     return count;

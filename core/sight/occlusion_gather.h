@@ -10,7 +10,7 @@
 /* Bounds the error in a centre, as a share of the numbers that went into it. It allows for sixteen
  * roundings of a float: two in the centre, and the rest for the tests that use it. */
 #define DISC_ERROR 0x1p-20F
-/* As good as no limit, given SL_LARGEST_SHADED, and its square is finite. */
+/* As good as no limit, given SL_MAX_OCCLUSION_EXTENT, and its square is finite. */
 #define LONGEST_RANGE 1e18
 /* Keeps squares and their products from underflowing. */
 #define LEAST_ERROR 0x1p-38F
@@ -22,7 +22,7 @@ typedef struct side {
 
 static inline side side_of(sl_vec normal)
 {
-    return (side){all_floats((float)normal.x), all_floats((float)normal.y)};
+    return (side){splat((float)normal.x), splat((float)normal.y)};
 }
 
 static inline floats height_over(side line, floats x, floats y)
@@ -33,34 +33,34 @@ static inline floats height_over(side line, floats x, floats y)
 /* How far inside the sector's angle something is, given how far it is over each side. */
 static inline floats height_inside(bool is_reflex, floats over_left, floats over_right)
 {
-    return is_reflex ? greater(over_left, over_right) : lesser(over_left, over_right);
+    return is_reflex ? max_floats(over_left, over_right) : min_floats(over_left, over_right);
 }
 
 static inline floats size_of(floats x, floats y)
 {
-    return absolute(x) + absolute(y);
+    return abs_floats(x) + abs_floats(y);
 }
 
 /* Appends the lanes whose bits are set. */
-static inline void append_discs(sl_near_discs *discs, floats x, floats y, floats radius,
-                                ints places, unsigned chosen)
+static inline void append_discs(sl_local_discs *discs, floats x, floats y, floats radius,
+                                ints places, unsigned mask)
 {
-    write_chosen(&discs->x[discs->count], (ints)x, chosen);
-    write_chosen(&discs->y[discs->count], (ints)y, chosen);
-    write_chosen(&discs->radius[discs->count], (ints)radius, chosen);
-    write_chosen(&discs->places[discs->count], places, chosen);
-    discs->count += count_lanes(chosen);
+    compress_store(&discs->x[discs->count], (ints)x, mask);
+    compress_store(&discs->y[discs->count], (ints)y, mask);
+    compress_store(&discs->radius[discs->count], (ints)radius, mask);
+    compress_store(&discs->places[discs->count], places, mask);
+    discs->count += count_lanes(mask);
 }
 
 /* Gives the lanes past the end plain numbers, so that the other kernels need no last half step. */
 static inline void clear_spare(float *end)
 {
-    for (size_t i = 0; i < SL_SHADE_SPARE; i += FLOAT_LANES) {
+    for (size_t i = 0; i < SL_KERNEL_PADDING; i += FLOAT_LANES) {
         *(floats *)&end[i] = (floats){0};
     }
 }
 
-static inline void clear_spare_edges(const sl_near_edges *edges)
+static inline void clear_spare_edges(const sl_local_edges *edges)
 {
     clear_spare(&edges->a_x[edges->count]);
     clear_spare(&edges->a_y[edges->count]);
@@ -68,31 +68,31 @@ static inline void clear_spare_edges(const sl_near_edges *edges)
     clear_spare(&edges->b_y[edges->count]);
 }
 
-static void gather_discs(const sl_patch *patch, const sl_sector *sector, sl_near_discs *discs)
+static void gather_discs(const sl_tier_rect *rect, const sl_sector *sector, sl_local_discs *discs)
 {
-    const sl_tier *tier = patch->tier;
-    sl_near_discs found = *discs; /* copies, which the stores below cannot change */
-    const sl_rough_discs rough = tier->rough;
+    const sl_tier *tier = rect->tier;
+    sl_local_discs found = *discs; /* copies, which the stores below cannot change */
+    const sl_float_discs approximate = tier->approximate;
     const uint32_t first_place = tier->first_place;
     const side left = side_of(sector->normals[0]);
     const side right = side_of(sector->normals[1]);
     const bool is_reflex = sector->is_reflex;
-    float eye_x = (float)(sector->center.x - rough.origin.x);
-    float eye_y = (float)(sector->center.y - rough.origin.y);
+    float eye_x = (float)(sector->center.x - approximate.origin.x);
+    float eye_y = (float)(sector->center.y - approximate.origin.y);
     float error = (fabsf(eye_x) + fabsf(eye_y)) * DISC_ERROR + LEAST_ERROR;
-    float range = sl_rough_radius(eye_x, eye_y, (float)sl_min(sector->radius, 1e37));
-    for (uint32_t row = patch->bottom; row <= patch->top; row++) {
-        uint32_t end = sl_tier_row(tier, row)[patch->right];
-        for (uint32_t i = sl_tier_row(tier, row)[patch->left]; i < end; i += FLOAT_LANES) {
-            floats x = floats_at(&rough.x[i]) - eye_x;
-            floats y = floats_at(&rough.y[i]) - eye_y;
-            floats radius = floats_at(&rough.radius[i]);
+    float range = sl_padded_radius(eye_x, eye_y, (float)sl_min(sector->radius, 1e37));
+    for (uint32_t row = rect->bottom; row <= rect->top; row++) {
+        uint32_t end = sl_tier_row(tier, row)[rect->right];
+        for (uint32_t i = sl_tier_row(tier, row)[rect->left]; i < end; i += FLOAT_LANES) {
+            floats x = load_floats(&approximate.x[i]) - eye_x;
+            floats y = load_floats(&approximate.y[i]) - eye_y;
+            floats radius = load_floats(&approximate.radius[i]);
             floats reach = radius + range;
             floats inside =
                 height_inside(is_reflex, height_over(left, x, y), height_over(right, x, y));
             ints is_near = (x * x + y * y <= reach * reach) & (inside >= -error - radius);
-            unsigned chosen = sign_bits(is_near & lanes_below(i, end));
-            append_discs(&found, x, y, radius, counting_from(first_place + i), chosen);
+            unsigned mask = sign_bits(is_near & lanes_below(i, end));
+            append_discs(&found, x, y, radius, lane_indices(first_place + i), mask);
         }
     }
     clear_spare(&found.x[found.count]);
@@ -103,30 +103,30 @@ static void gather_discs(const sl_patch *patch, const sl_sector *sector, sl_near
     discs->error = error > found.error ? error : found.error;
 }
 
-static inline void append_edges(sl_near_edges *edges, const floats ends[4], ints places,
-                                unsigned chosen)
+static inline void append_edges(sl_local_edges *edges, const floats ends[4], ints places,
+                                unsigned mask)
 {
-    write_chosen(&edges->a_x[edges->count], (ints)ends[0], chosen);
-    write_chosen(&edges->a_y[edges->count], (ints)ends[1], chosen);
-    write_chosen(&edges->b_x[edges->count], (ints)ends[2], chosen);
-    write_chosen(&edges->b_y[edges->count], (ints)ends[3], chosen);
-    write_chosen(&edges->places[edges->count], places, chosen);
-    edges->count += count_lanes(chosen);
+    compress_store(&edges->a_x[edges->count], (ints)ends[0], mask);
+    compress_store(&edges->a_y[edges->count], (ints)ends[1], mask);
+    compress_store(&edges->b_x[edges->count], (ints)ends[2], mask);
+    compress_store(&edges->b_y[edges->count], (ints)ends[3], mask);
+    compress_store(&edges->places[edges->count], places, mask);
+    edges->count += count_lanes(mask);
 }
 
 static inline void gather_run(const sl_edge_grid *index, const sl_edge_run run, floats eye_x,
-                              floats eye_y, sl_near_edges *found)
+                              floats eye_y, sl_local_edges *found)
 {
     const sl_edge_block *blocks = index->blocks;
-    const sl_block_note *notes = index->block_notes;
+    const sl_block_info *infos = index->block_infos;
     for (uint32_t block = run.first_block; block < run.end_block; block++) {
-        unsigned fresh = sl_fresh_lanes(&run, notes[block]);
-        for (uint32_t lane = 0; lane < SL_LANES; lane += FLOAT_LANES) {
-            floats a_x = floats_at(&blocks[block].x[lane]) - eye_x;
-            floats a_y = floats_at(&blocks[block].y[lane]) - eye_y;
-            floats ends[] = {a_x, a_y, a_x + floats_at(&blocks[block].dx[lane]),
-                             a_y + floats_at(&blocks[block].dy[lane])};
-            append_edges(found, ends, counting_from(block * SL_LANES + lane),
+        unsigned fresh = sl_fresh_lanes(&run, infos[block]);
+        for (uint32_t lane = 0; lane < SL_BLOCK_EDGES; lane += FLOAT_LANES) {
+            floats a_x = load_floats(&blocks[block].x[lane]) - eye_x;
+            floats a_y = load_floats(&blocks[block].y[lane]) - eye_y;
+            floats ends[] = {a_x, a_y, a_x + load_floats(&blocks[block].dx[lane]),
+                             a_y + load_floats(&blocks[block].dy[lane])};
+            append_edges(found, ends, lane_indices(block * SL_BLOCK_EDGES + lane),
                          fresh >> lane & ALL_LANES);
         }
     }
@@ -134,7 +134,7 @@ static inline void gather_run(const sl_edge_grid *index, const sl_edge_run run, 
 
 static inline floats further_end(side line, const floats ends[4])
 {
-    return greater(height_over(line, ends[0], ends[1]), height_over(line, ends[2], ends[3]));
+    return max_floats(height_over(line, ends[0], ends[1]), height_over(line, ends[2], ends[3]));
 }
 
 /* Whether both ends are out of reach along the direction of the edge's middle. */
@@ -142,13 +142,13 @@ static inline ints is_out_of_reach(const floats ends[4], float reach)
 {
     side middle = {ends[0] + ends[2], ends[1] + ends[3]};
     floats nearer =
-        lesser(height_over(middle, ends[0], ends[1]), height_over(middle, ends[2], ends[3]));
+        min_floats(height_over(middle, ends[0], ends[1]), height_over(middle, ends[2], ends[3]));
     floats limit = height_over(middle, middle.x, middle.y) * (reach * reach) + FLT_MIN;
-    return nearer * absolute(nearer) > limit;
+    return nearer * abs_floats(nearer) > limit;
 }
 
 /* Drops the edges from `first` on that miss the sector. A round edge's NaN keeps it in. */
-static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_sector *sector)
+static inline void keep_in_sector(sl_local_edges *edges, size_t first, const sl_sector *sector)
 {
     const side left = side_of(sector->normals[0]);
     const side right = side_of(sector->normals[1]);
@@ -159,8 +159,8 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
     clear_spare_edges(edges);
     edges->count = first;
     for (size_t i = first; i < end; i += FLOAT_LANES) {
-        floats ends[] = {floats_at(&edges->a_x[i]), floats_at(&edges->a_y[i]),
-                         floats_at(&edges->b_x[i]), floats_at(&edges->b_y[i])};
+        floats ends[] = {load_floats(&edges->a_x[i]), load_floats(&edges->a_y[i]),
+                         load_floats(&edges->b_x[i]), load_floats(&edges->b_y[i])};
         ints misses =
             (height_inside(is_reflex, further_end(left, ends), further_end(right, ends)) < -slack) |
             is_out_of_reach(ends, reach);
@@ -170,9 +170,9 @@ static inline void keep_in_sector(sl_near_edges *edges, size_t first, const sl_s
 }
 
 static void gather_edges(const sl_edge_grid *index, const sl_edge_runs *runs,
-                         const sl_sector *sector, sl_near_edges *edges)
+                         const sl_sector *sector, sl_local_edges *edges)
 {
-    sl_near_edges found = *edges;
+    sl_local_edges found = *edges;
     const sl_edge_run *end = runs->list.items + runs->list.count;
     for (const sl_edge_run *run = runs->list.items; run < end;) {
         const sl_grid *grid = run->grid;
@@ -180,7 +180,7 @@ static void gather_edges(const sl_edge_grid *index, const sl_edge_runs *runs,
         float error = (float)((grid->spread + sl_magnitude(eye)) * SL_EDGE_ERROR) + LEAST_ERROR;
         found.error = error > found.error ? error : found.error;
         for (; run < end && run->grid == grid; run++) {
-            gather_run(index, *run, all_floats((float)eye.x), all_floats((float)eye.y), &found);
+            gather_run(index, *run, splat((float)eye.x), splat((float)eye.y), &found);
         }
     }
     keep_in_sector(&found, edges->count, sector);

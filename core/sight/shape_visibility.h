@@ -4,19 +4,19 @@
 
 #include "sight/observer.h"
 
-typedef struct sl_judgement {
+typedef struct sl_visibility {
     sl_verdict verdict;
     double exposure;
     const sl_wall *blocked_by;
-} sl_judgement;
+} sl_visibility;
 
 /* The full answer for a placed shape. `own_slot` is a wall that is the target, or SL_NOWHERE. */
-sl_judgement sl_judge_shape(sl_context *context, const sl_eye *eye, sl_edges target,
-                            uint32_t own_slot);
+sl_visibility sl_shape_visibility(sl_context *context, const sl_observer *observer, sl_edges target,
+                                  uint32_t own_slot);
 
 /* Whether the eye sees a circle, or with no radius a point. */
-bool sl_sees_disc(sl_context *context, const sl_eye *eye, sl_vec center, double radius);
+bool sl_sees_disc(sl_context *context, const sl_observer *observer, sl_vec center, double radius);
 
-bool sl_sees_entity(sl_context *context, const sl_eye *eye, const sl_entity *target);
+bool sl_sees_entity(sl_context *context, const sl_observer *observer, const sl_entity *target);
 
 #endif

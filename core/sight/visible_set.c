@@ -4,106 +4,114 @@
 #include "sight/occlusion.h"
 #include "sight/shape_visibility.h"
 
-enum { FEWEST_WORTH_SHADING = 5 }; /* the watcher is usually one */
+enum { MIN_TARGETS_FOR_KERNELS = 5 }; /* the watcher is usually one */
 
-static sl_answer center_shows(const sl_shading *shading, size_t target)
+static sl_answer center_is_visible(const sl_occlusion *occlusion, size_t target)
 {
-    const sl_outlook *outlook = shading->outlook;
-    const sl_eye *eye = outlook->eye;
-    sl_light light = shading->lights[target];
-    if (light == SL_CENTER_HIDDEN) {
+    const sl_candidates *candidates = occlusion->candidates;
+    const sl_observer *observer = candidates->observer;
+    sl_target_class target_class = occlusion->classes[target];
+    if (target_class == SL_CENTER_OCCLUDED) {
         return SL_NO;
     }
-    if (light == SL_IN_DOUBT || !shading->is_complete) {
+    if (target_class == SL_UNDECIDED || !occlusion->is_complete) {
         return SL_UNSURE;
     }
-    sl_vec center = sl_outlook_target(outlook, target)->center;
-    return sl_within(eye->position, center, eye->range) && sl_in_fov(eye, center) ? SL_YES : SL_NO;
+    sl_vec center = sl_candidate_target(candidates, target)->center;
+    return sl_within(observer->position, center, observer->range) && sl_in_fov(observer, center)
+               ? SL_YES
+               : SL_NO;
 }
 
-static sl_answer any_part_shows(const sl_shading *shading, size_t target)
+static sl_answer rim_is_visible(const sl_occlusion *occlusion, size_t target)
 {
-    const sl_outlook *outlook = shading->outlook;
-    const sl_eye *eye = outlook->eye;
-    const sl_disc *disc = sl_outlook_target(outlook, target);
-    if (!shading->is_complete || eye->quadrant ||
-        (!eye->all_round && eye->near > 0 &&
-         sl_within(eye->position, disc->center, eye->near + 2 * disc->radius))) {
+    const sl_candidates *candidates = occlusion->candidates;
+    const sl_observer *observer = candidates->observer;
+    const sl_disc *disc = sl_candidate_target(candidates, target);
+    if (!occlusion->is_complete || observer->quadrant ||
+        (!observer->all_round && observer->near > 0 &&
+         sl_within(observer->position, disc->center, observer->near + 2 * disc->radius))) {
         return SL_UNSURE;
     }
-    size_t count = sl_find_edges_before(shading, target);
+    size_t count = sl_find_occluders(occlusion, target);
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&sl_outlook_edge(outlook, shading->found[i])->b);
+        __builtin_prefetch(&sl_candidate_edge(candidates, occlusion->found[i])->b);
     }
-    sl_disc_sight sight;
-    sl_begin_disc_sight(&sight, sl_sub(disc->center, eye->position), disc->radius, eye->range,
-                        sl_magnitude(eye->position));
-    if (!sl_is_well_in_cone(eye, disc->center, disc->radius)) {
-        sl_vec back = sl_negate(eye->facing);
-        sl_hide_wedge(&sight, sl_rotate(eye->facing, eye->cone_edge), back);
-        sl_hide_wedge(&sight, back,
-                      sl_rotate(eye->facing, (sl_vec){eye->cone_edge.x, -eye->cone_edge.y}));
+    sl_disc_visibility sight;
+    sl_begin_disc_visibility(&sight, sl_sub(disc->center, observer->position), disc->radius,
+                             observer->range, sl_magnitude(observer->position));
+    if (!sl_is_well_in_cone(observer, disc->center, disc->radius)) {
+        sl_vec back = sl_negate(observer->facing);
+        sl_hide_wedge(&sight, sl_rotate(observer->facing, observer->cone_edge), back);
+        sl_hide_wedge(
+            &sight, back,
+            sl_rotate(observer->facing, (sl_vec){observer->cone_edge.x, -observer->cone_edge.y}));
     }
     for (size_t i = 0; i < count && sight.gap_count > 0; i++) {
-        const sl_edge *edge = sl_outlook_edge(outlook, shading->found[i]);
-        sl_hide_behind(&sight, sl_sub(edge->a, eye->position), sl_sub(edge->b, eye->position));
+        const sl_edge *edge = sl_candidate_edge(candidates, occlusion->found[i]);
+        sl_hide_behind(&sight, sl_sub(edge->a, observer->position),
+                       sl_sub(edge->b, observer->position));
     }
-    return sl_disc_shows(&sight);
+    return sl_disc_is_visible(&sight);
 }
 
-static sl_answer disc_shows(const sl_shading *shading, size_t target)
+static sl_answer disc_is_visible(const sl_occlusion *occlusion, size_t target)
 {
-    const sl_outlook *outlook = shading->outlook;
-    const sl_disc *disc = sl_outlook_target(outlook, target);
-    sl_answer at_center = center_shows(shading, target);
+    const sl_candidates *candidates = occlusion->candidates;
+    const sl_disc *disc = sl_candidate_target(candidates, target);
+    sl_answer at_center = center_is_visible(occlusion, target);
     if (at_center == SL_YES || disc->radius == 0) {
         return at_center;
     }
-    sl_answer answer = any_part_shows(shading, target);
+    sl_answer answer = rim_is_visible(occlusion, target);
     /* The ray to the centre is exact, so it passes through a gap too narrow to count otherwise. */
     if (answer == SL_NO && at_center == SL_UNSURE) {
-        return sl_judge_point(outlook->context, outlook->eye, disc->center) == SL_SEEN ? SL_YES
-                                                                                       : SL_NO;
+        return sl_point_verdict(candidates->context, candidates->observer, disc->center) == SL_SEEN
+                   ? SL_YES
+                   : SL_NO;
     }
     return answer;
 }
 
-static bool sees_exactly(sl_context *context, const sl_eye *eye, const sl_entity_set *set,
+static bool sees_exactly(sl_context *context, const sl_observer *observer, const sl_entity_set *set,
                          const sl_disc *disc)
 {
-    return disc->flags & SL_IS_DISC ? sl_sees_disc(context, eye, disc->center, disc->radius)
-                                    : sl_sees_entity(context, eye, &set->entities[disc->number]);
+    return disc->flags & SL_IS_DISC
+               ? sl_sees_disc(context, observer, disc->center, disc->radius)
+               : sl_sees_entity(context, observer, &set->entities[disc->number]);
 }
 
-static bool sees_shaded(const sl_shading *shading, const sl_entity_set *set, size_t target)
+static bool sees_classified(const sl_occlusion *occlusion, const sl_entity_set *set, size_t target)
 {
-    const sl_outlook *outlook = shading->outlook;
-    const sl_disc *disc = sl_outlook_target(outlook, target);
-    sl_answer answer = disc->flags & SL_IS_DISC ? disc_shows(shading, target) : SL_UNSURE;
-    return answer == SL_UNSURE ? sees_exactly(outlook->context, outlook->eye, set, disc)
+    const sl_candidates *candidates = occlusion->candidates;
+    const sl_disc *disc = sl_candidate_target(candidates, target);
+    sl_answer answer = disc->flags & SL_IS_DISC ? disc_is_visible(occlusion, target) : SL_UNSURE;
+    return answer == SL_UNSURE ? sees_exactly(candidates->context, candidates->observer, set, disc)
                                : answer == SL_YES;
 }
 
 /* A plain selector passes nearly all, so it alone waits until few targets are left. */
 static bool is_still_selected(const sl_selector *selector, const sl_disc *disc)
 {
-    return !selector->is_plain || sl_plainly_selects(selector, disc);
+    return !selector->is_default || sl_default_selects(selector, disc);
 }
 
 /* Most targets are settled by their light, and take no branch that depends on it. */
-static void collect_shaded(const sl_shading *shading, const sl_selector *selector, sl_indices *seen)
+static void collect_classified(const sl_occlusion *occlusion, const sl_selector *selector,
+                               sl_indices *seen)
 {
-    const sl_outlook *outlook = shading->outlook;
-    const bool lit_is_seen = shading->is_complete && sl_fills_its_sector(outlook->eye);
+    const sl_candidates *candidates = occlusion->candidates;
+    const bool trusts_centers = occlusion->is_complete && sl_fills_its_sector(candidates->observer);
     size_t count = seen->count;
-    for (size_t i = 0; i < outlook->targets.count; i++) {
-        const sl_disc *disc = sl_outlook_target(outlook, i);
+    for (size_t i = 0; i < candidates->targets.count; i++) {
+        const sl_disc *disc = sl_candidate_target(candidates, i);
         bool is_disc = disc->flags & SL_IS_DISC;
-        bool is_seen = is_disc & lit_is_seen & (shading->lights[i] == SL_LIT_IN_SECTOR);
-        bool is_settled = is_seen | (shading->lights[i] == SL_HIDDEN);
+        bool is_seen = is_disc & trusts_centers & (occlusion->classes[i] == SL_CENTER_VISIBLE);
+        bool is_settled = is_seen | (occlusion->classes[i] == SL_OCCLUDED);
         bool is_selected = is_still_selected(selector, disc);
         if (is_selected & !is_settled) {
-            is_seen = !sl_failed(outlook->context) && sees_shaded(shading, selector->set, i);
+            is_seen =
+                !sl_failed(candidates->context) && sees_classified(occlusion, selector->set, i);
         }
         seen->items[count] = disc->number;
         count += is_selected & is_seen;
@@ -111,37 +119,39 @@ static void collect_shaded(const sl_shading *shading, const sl_selector *selecto
     seen->count = count;
 }
 
-static void collect_one_by_one(const sl_outlook *outlook, const sl_selector *selector,
+static void collect_one_by_one(const sl_candidates *candidates, const sl_selector *selector,
                                sl_indices *seen)
 {
-    sl_context *context = outlook->context;
-    for (size_t i = 0; i < outlook->targets.count && !sl_failed(context); i++) {
-        const sl_disc *disc = sl_outlook_target(outlook, i);
+    sl_context *context = candidates->context;
+    for (size_t i = 0; i < candidates->targets.count && !sl_failed(context); i++) {
+        const sl_disc *disc = sl_candidate_target(candidates, i);
         if (is_still_selected(selector, disc) &&
-            sees_exactly(context, outlook->eye, selector->set, disc)) {
+            sees_exactly(context, candidates->observer, selector->set, disc)) {
             seen->items[seen->count++] = disc->number;
         }
     }
 }
 
-void sl_collect_seen(sl_context *context, const sl_eye *eye, const sl_selector *selector,
-                     sl_indices *seen)
+void sl_find_visible_set(sl_context *context, const sl_observer *observer,
+                         const sl_selector *selector, sl_indices *seen)
 {
-    sl_outlook outlook;
-    sl_open_outlook(&outlook, context, eye, &selector->set->grid);
-    if (!selector->is_plain) {
-        sl_keep_selected(&outlook, selector);
+    sl_candidates candidates;
+    sl_gather_candidates(&candidates, context, observer, &selector->set->grid);
+    if (!selector->is_default) {
+        sl_keep_selected(&candidates, selector);
     }
-    sl_shading shading;
-    bool is_shaded = outlook.targets.count >= FEWEST_WORTH_SHADING && eye->site.around.count == 0 &&
-                     eye->site.through.count == 0 && sl_shade_targets(&shading, &outlook);
-    if (!SL_RESERVE(context, seen, outlook.targets.count) ||
-        !sl_spend(context, outlook.targets.count)) {
+    sl_occlusion occlusion;
+    bool is_classified = candidates.targets.count >= MIN_TARGETS_FOR_KERNELS &&
+                         observer->location.around.count == 0 &&
+                         observer->location.through.count == 0 &&
+                         sl_classify_targets(&occlusion, &candidates);
+    if (!SL_RESERVE(context, seen, candidates.targets.count) ||
+        !sl_spend(context, candidates.targets.count)) {
         return;
     }
-    if (is_shaded) {
-        collect_shaded(&shading, selector, seen);
+    if (is_classified) {
+        collect_classified(&occlusion, selector, seen);
     } else {
-        collect_one_by_one(&outlook, selector, seen);
+        collect_one_by_one(&candidates, selector, seen);
     }
 }

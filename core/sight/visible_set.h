@@ -5,7 +5,7 @@
 #include "sight/observer.h"
 
 /* Appends the indices of the selected entities that the eye sees, in no promised order. */
-void sl_collect_seen(sl_context *context, const sl_eye *eye, const sl_selector *selector,
-                     sl_indices *seen);
+void sl_find_visible_set(sl_context *context, const sl_observer *observer,
+                         const sl_selector *selector, sl_indices *seen);
 
 #endif

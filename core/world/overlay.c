@@ -101,8 +101,8 @@ sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay)
     return copy;
 }
 
-/* Gives the group a copy of its hidden bits that no other overlay shares. */
-static bool copy_hidden_bits(sl_context *context, sl_overlay *overlay, size_t index)
+/* Gives the group a copy of its mask that no other overlay shares. */
+static bool copy_mask(sl_context *context, sl_overlay *overlay, size_t index)
 {
     sl_wall_group *group = &overlay->groups[index];
     size_t words = ((size_t)group->set->count + 63) / 64;
@@ -112,31 +112,31 @@ static bool copy_hidden_bits(sl_context *context, sl_overlay *overlay, size_t in
         return false;
     }
     sl_arena *arena = &block->shared.arena;
-    block->bits = group->hidden
-                      ? sl_duplicate(context, arena, group->hidden, words, sizeof(uint64_t))
+    block->bits = group->masked
+                      ? sl_duplicate(context, arena, group->masked, words, sizeof(uint64_t))
                       : sl_allocate_zeroed(context, arena, words, sizeof(uint64_t));
     sl_shared_release(overlay->storage[index].shared_bits);
     overlay->storage[index].shared_bits = block;
-    group->hidden = block->bits;
-    overlay->scene.has_hidden_walls = true;
+    group->masked = block->bits;
+    overlay->scene.has_masked_walls = true;
     return sl_spend(context, words / 8);
 }
 
-bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *original,
-                     uint32_t slot, bool is_hidden)
+bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *original,
+                     uint32_t slot, bool is_masked)
 {
     const sl_wall_group *group = sl_group_of_slot(&copy->scene, slot);
     size_t index = (size_t)(group - copy->groups);
     sl_group_storage *storage = &copy->storage[index];
     if (storage->shared_bits == original->storage[index].shared_bits &&
-        !copy_hidden_bits(context, copy, index)) {
+        !copy_mask(context, copy, index)) {
         return false;
     }
     uint32_t wall = slot - group->first_slot;
     uint64_t *word = &((const shared_bits *)storage->shared_bits)->bits[wall / 64];
     uint64_t bit = UINT64_C(1) << (wall % 64);
     size_t edges = sl_shape_edge_count(&group->set->walls[wall].shape);
-    if (is_hidden) {
+    if (is_masked) {
         *word |= bit;
         storage->live_walls--;
         storage->live_edges -= edges;
@@ -149,17 +149,17 @@ bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *or
 }
 
 /* Searches are quicker in a base that hides nothing, as when every door is shut again. */
-static void drop_unused_hidden_bits(sl_overlay *overlay)
+static void drop_unused_mask(sl_overlay *overlay)
 {
     sl_group_storage *base = &overlay->storage[0];
     if (base->live_walls == overlay->groups[0].set->count) {
         sl_shared_release(base->shared_bits);
         base->shared_bits = NULL;
-        overlay->groups[0].hidden = NULL;
+        overlay->groups[0].masked = NULL;
     }
 }
 
-/* The lowest group above the base that is mostly hidden walls, or else the count of groups. */
+/* The lowest group above the base that is mostly masked walls, or else the count of groups. */
 static uint32_t first_wasteful_group(const sl_overlay *overlay)
 {
     uint32_t index = 1;
@@ -196,7 +196,7 @@ static int compare_ranks(const void *a, const void *b)
     return SL_COMPARE(((const sl_ranked_wall *)a)->rank, ((const sl_ranked_wall *)b)->rank);
 }
 
-/* Appends the walls that are not hidden in the groups from `first` on, and sorts the whole list. */
+/* Appends the walls that are not masked in the groups from `first` on, and sorts the whole list. */
 static void gather_by_rank(sl_context *context, const sl_overlay *overlay, uint32_t first,
                            sl_ranked_walls *walls)
 {
@@ -206,7 +206,7 @@ static void gather_by_rank(sl_context *context, const sl_overlay *overlay, uint3
             return;
         }
         for (uint32_t i = 0; i < group->set->count; i++) {
-            if (!sl_group_hides(group, group->first_slot + i)) {
+            if (!sl_group_masks(group, group->first_slot + i)) {
                 walls->items[walls->count++] =
                     (sl_ranked_wall){group->ranks[i], &group->set->walls[i]};
             }
@@ -263,7 +263,7 @@ bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls
     for (uint32_t i = kept; i < copy->scene.group_count; i++) {
         release_group(&copy->storage[i]);
     }
-    drop_unused_hidden_bits(copy);
+    drop_unused_mask(copy);
     copy->scene = sl_scene_of_groups(copy->groups, kept);
     return !sl_failed(context) && (walls.count == 0 || push_ranked_group(context, copy, walls));
 }
@@ -273,7 +273,7 @@ uint32_t sl_overlay_find(const sl_overlay *overlay, sl_id id)
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         const sl_wall_group *group = &overlay->groups[i];
         uint32_t index = sl_id_table_find(&group->set->ids, id);
-        if (index != SL_NOWHERE && !sl_group_hides(group, group->first_slot + index)) {
+        if (index != SL_NOWHERE && !sl_group_masks(group, group->first_slot + index)) {
             return group->first_slot + index;
         }
     }
@@ -331,9 +331,9 @@ void sl_overlay_list(sl_context *context, const sl_overlay *overlay, bool on_map
     for (uint32_t slot = 0; slot < base->set->count; slot++) {
         if (next < own.count && own.items[next].rank == slot) {
             items[walls->count++] = own.items[next++].wall;
-        } else if (lists_base && !sl_group_hides(base, slot)) {
+        } else if (lists_base && !sl_group_masks(base, slot)) {
             items[walls->count++] = &base->set->walls[slot];
-        } else if (!lists_base && sl_group_hides(base, slot)) {
+        } else if (!lists_base && sl_group_masks(base, slot)) {
             ids[removed->count++] = base->set->walls[slot].id;
         }
     }

@@ -15,10 +15,10 @@
 #include "scene/scene.h"
 #include "world/shared.h"
 
-/* What holds one group's memory, and how much of the group is not hidden. */
+/* What holds one group's memory, and how much of the group is not masked. */
 typedef struct sl_group_storage {
     const void *shared_walls; /* NULL for a map or an empty base */
-    const void *shared_bits;  /* NULL if no wall is hidden */
+    const void *shared_bits;  /* NULL if no wall is masked */
     size_t live_walls, live_edges;
 } sl_group_storage;
 
@@ -45,9 +45,9 @@ sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map
 /* A copy that shares every group, for the two functions below to change. NULL fails the call. */
 sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay);
 
-/* Hides a wall of the copy, or shows a hidden one. `original` is the overlay that was copied. */
-bool sl_overlay_hide(sl_context *context, sl_overlay *copy, const sl_overlay *original,
-                     uint32_t slot, bool is_hidden);
+/* Masks a wall of the copy, or unmasks one. `original` is the overlay that was copied. */
+bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *original,
+                     uint32_t slot, bool is_masked);
 
 /* Adds the walls, which may be none, and merges groups as needed. This finishes the copy. */
 bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls);

@@ -74,13 +74,13 @@ static stragglers find_stragglers(finding *find, sl_set before)
 static void hold_in_sight(finding *find, stragglers *missing)
 {
     const sl_world *world = find->update->world;
-    sl_entity observer = *find->owner;
-    observer.range = find->sense->range;
-    sl_eye eye = sl_open_eye(find->context, &world->scene, &observer);
+    sl_entity watcher = *find->owner;
+    watcher.range = find->sense->range;
+    sl_observer observer = sl_make_observer(find->context, &world->scene, &watcher);
     size_t kept = 0;
     for (size_t i = 0; i < missing->count; i++) {
         straggler target = missing->items[i];
-        if (sl_sees_entity(find->context, &eye, &world->entities[target.index])) {
+        if (sl_sees_entity(find->context, &observer, &world->entities[target.index])) {
             SL_PUSH(find->context, &find->found, target.index);
         } else {
             missing->items[kept++] = target;
@@ -141,8 +141,8 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
                     .sense = one.sense};
     find.selector = sl_select(context, scene->entities, &find.sense->filter);
     if (job->kind == SL_WATCH) {
-        sl_eye eye = sl_open_eye(context, scene, find.owner);
-        sl_collect_seen(context, &eye, &find.selector, &find.found);
+        sl_observer observer = sl_make_observer(context, scene, find.owner);
+        sl_find_visible_set(context, &observer, &find.selector, &find.found);
     } else if (job->kind == SL_CULL) {
         find.found = sl_find_relevant(context, scene, find.owner, find.sense, &find.selector);
     } else {

@@ -27,17 +27,17 @@ static const sl_overlay *end_edit(wall_editor *edit)
     return sl_failed(context) ? NULL : sl_shared_retain(edit->old);
 }
 
-static bool set_hidden(wall_editor *edit, uint32_t slot, bool is_hidden)
+static bool set_masked(wall_editor *edit, uint32_t slot, bool is_masked)
 {
     edit->has_changed = true;
-    return sl_overlay_hide(edit->context, edit->copy, edit->old, slot, is_hidden);
+    return sl_overlay_mask(edit->context, edit->copy, edit->old, slot, is_masked);
 }
 
 static bool remove_walls(wall_editor *edit, sl_id_list ids)
 {
     for (size_t i = 0; i < ids.count; i++) {
         uint32_t slot = sl_overlay_find(edit->copy, ids.items[i]);
-        if (slot != SL_NOWHERE && !set_hidden(edit, slot, true)) {
+        if (slot != SL_NOWHERE && !set_masked(edit, slot, true)) {
             return false;
         }
     }
@@ -61,14 +61,14 @@ static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
     if (sl_wall_equal(wall, sl_scene_wall(scene, slot))) {
         return true;
     }
-    if (!set_hidden(edit, slot, true)) {
+    if (!set_masked(edit, slot, true)) {
         return false;
     }
     /* A door that is shut again goes back to being the base's. */
     const sl_wall_set *base = scene->groups[0].set;
     uint32_t rank = sl_wall_rank(scene, slot);
     bool is_restored = rank < base->count && sl_wall_equal(wall, &base->walls[rank]);
-    return is_restored ? set_hidden(edit, rank, false) : add_wall(edit, rank, wall);
+    return is_restored ? set_masked(edit, rank, false) : add_wall(edit, rank, wall);
 }
 
 static bool put_first_walls(wall_editor *edit, const sl_wall *given, size_t count)

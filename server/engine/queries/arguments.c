@@ -38,13 +38,13 @@ static const sl_entity *read_argument(query_call *call, const value *json, bool 
     return read_entity(&call->in, json, spelled_out) ? spelled_out : NULL;
 }
 
-const sl_entity *party_entity(query_call *call, const value *json, sl_entity *spelled_out)
+const sl_entity *read_entity_argument(query_call *call, const value *json, sl_entity *spelled_out)
 {
     return read_argument(call, json, false, spelled_out);
 }
 
-const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
-                               sl_entity *spelled_out)
+const sl_entity *read_subject_argument(query_call *call, const value *json, sl_filter *filter,
+                                       sl_entity *spelled_out)
 {
     const sl_entity *subject = read_argument(call, json, true, spelled_out);
     if (subject) {
@@ -53,14 +53,14 @@ const sl_entity *party_subject(query_call *call, const value *json, sl_filter *f
     return subject;
 }
 
-bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shape *shape)
+bool read_shape_argument(query_call *call, const value *json, sl_filter *filter, sl_shape *shape)
 {
     decoder *in = &call->in;
     if (!is_id(json) && (value_member(json, "type") || !value_member(json, "position"))) {
         return read_shape(in, json, shape);
     }
     sl_entity spelled_out;
-    const sl_entity *entity = party_entity(call, json, &spelled_out);
+    const sl_entity *entity = read_entity_argument(call, json, &spelled_out);
     if (!entity) {
         return false;
     }
@@ -70,7 +70,7 @@ bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shap
         sl_shape_place(in->context, &entity->shape, entity->position, entity->angle, shape));
 }
 
-bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape)
+bool entity_local_shape(decoder *in, const sl_entity *entity, sl_shape *shape)
 {
     return check_core(
         in, in->root,

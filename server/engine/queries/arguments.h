@@ -8,18 +8,18 @@
 #include "queries/query.h"
 
 /* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the problem. */
-const sl_entity *party_entity(query_call *call, const value *json, sl_entity *spelled_out);
+const sl_entity *read_entity_argument(query_call *call, const value *json, sl_entity *spelled_out);
 
 /* The same for the one that asks: named by id, it is in the present and the filter leaves it out.
  */
-const sl_entity *party_subject(query_call *call, const value *json, sl_filter *filter,
-                               sl_entity *spelled_out);
+const sl_entity *read_subject_argument(query_call *call, const value *json, sl_filter *filter,
+                                       sl_entity *spelled_out);
 
 /* A shape, or an entity's where it stands. Named by id, the filter leaves it out. */
-bool party_shape(query_call *call, const value *json, sl_filter *filter, sl_shape *shape);
+bool read_shape_argument(query_call *call, const value *json, sl_filter *filter, sl_shape *shape);
 
 /* An entity's shape, turned by its angle but relative to its position. */
-bool party_body(decoder *in, const sl_entity *entity, sl_shape *shape);
+bool entity_local_shape(decoder *in, const sl_entity *entity, sl_shape *shape);
 
 /* Holds the shape all the way as it is moved from one offset to another. */
 sl_area area_swept_by(const sl_shape *shape, sl_vec from, sl_vec to);

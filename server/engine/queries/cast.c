@@ -50,7 +50,8 @@ static bool aim(query_call *call, cast_request *request)
     sl_cast_query *query = &request->query;
     query->filter = request->scene.filter;
     sl_entity spelled_out;
-    const sl_entity *from = party_subject(call, request->from, &query->filter, &spelled_out);
+    const sl_entity *from =
+        read_subject_argument(call, request->from, &query->filter, &spelled_out);
     if (!from) {
         return false;
     }
@@ -59,7 +60,7 @@ static bool aim(query_call *call, cast_request *request)
         query->to = travel(query->from, request->direction, request->range);
         return true;
     }
-    const sl_entity *to = party_entity(call, request->to, &spelled_out);
+    const sl_entity *to = read_entity_argument(call, request->to, &spelled_out);
     if (to) {
         query->to = to->position;
     }

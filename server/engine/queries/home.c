@@ -143,7 +143,7 @@ static bool answer(query_call *call, const value *json)
     query->filter = request.scene.filter;
     sl_entity spelled_out;
     if (request.target) {
-        query->target = party_entity(call, request.target, &spelled_out);
+        query->target = read_entity_argument(call, request.target, &spelled_out);
         if (!query->target) {
             return false;
         }

@@ -30,13 +30,14 @@ static bool place_body(query_call *call, const field_record *record, move_reques
     sl_move_query *query = &request->query;
     query->filter = request->scene.filter;
     sl_entity spelled_out;
-    const sl_entity *body = party_subject(call, request->position, &query->filter, &spelled_out);
+    const sl_entity *body =
+        read_subject_argument(call, request->position, &query->filter, &spelled_out);
     if (!body) {
         return false;
     }
     query->position = body->position;
     return has_field(record, RADIUS) || has_field(record, SHAPE) ||
-           party_body(&call->in, body, &query->shape);
+           entity_local_shape(&call->in, body, &query->shape);
 }
 
 void put_movement(buffer *out, const sl_movement *movement)

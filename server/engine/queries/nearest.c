@@ -49,7 +49,7 @@ static bool answer_shape(query_call *call, nearest_request *request)
 {
     sl_shape shape;
     sl_closest closest;
-    if (!party_shape(call, request->shape, &request->query.filter, &shape) ||
+    if (!read_shape_argument(call, request->shape, &request->query.filter, &shape) ||
         !query_check(call,
                      sl_closest_point(call->in.context, request->query.point, &shape, &closest))) {
         return false;
@@ -96,7 +96,7 @@ static bool answer(query_call *call, const value *json)
     request.query.filter = request.scene.filter;
     sl_entity spelled_out;
     const sl_entity *subject =
-        party_subject(call, request.point, &request.query.filter, &spelled_out);
+        read_subject_argument(call, request.point, &request.query.filter, &spelled_out);
     if (!subject) {
         return false;
     }

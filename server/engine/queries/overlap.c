@@ -30,8 +30,8 @@ static bool answer_two(query_call *call, overlap_request *request)
     sl_shape a;
     sl_shape b;
     sl_relation relation;
-    if (!party_shape(call, request->a, &request->scene.filter, &a) ||
-        !party_shape(call, request->b, &request->scene.filter, &b) ||
+    if (!read_shape_argument(call, request->a, &request->scene.filter, &a) ||
+        !read_shape_argument(call, request->b, &request->scene.filter, &b) ||
         !query_check(call, sl_relate(call->in.context, &a, &b, &relation))) {
         return false;
     }
@@ -52,7 +52,7 @@ static bool answer_shape(query_call *call, overlap_request *request)
     sl_shape shape;
     sl_entity_list entities;
     sl_wall_list walls;
-    if (!party_shape(call, request->shape, filter, &shape) ||
+    if (!read_shape_argument(call, request->shape, filter, &shape) ||
         !query_needs_entities(call, area_swept_by(&shape, (sl_vec){0}, (sl_vec){0})) ||
         !query_check(
             call, sl_overlapping_entities(context, call->view.scene, &shape, filter, &entities)) ||

@@ -49,7 +49,7 @@ static bool place_ball(query_call *call, const field_record *record, reflect_req
     sl_reflect_query *query = &request->query;
     query->filter = request->scene.filter;
     sl_entity spelled_out;
-    const sl_entity *ball = party_subject(call, json, &query->filter, &spelled_out);
+    const sl_entity *ball = read_subject_argument(call, json, &query->filter, &spelled_out);
     if (!ball) {
         return false;
     }

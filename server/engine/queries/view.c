@@ -44,7 +44,7 @@ static bool answer(query_call *call, const value *json)
     }
     sl_entity spelled_out;
     const sl_entity *observer =
-        party_subject(call, request.observer, &request.scene.filter, &spelled_out);
+        read_subject_argument(call, request.observer, &request.scene.filter, &spelled_out);
     sl_region region;
     if (!observer || !check_range(in, request.observer, observer) ||
         !query_check(

@@ -34,7 +34,7 @@ static bool answer_target(query_call *call, const sl_entity *observer, const val
     static const char *const reasons[] = {
         [SL_OUT_OF_RANGE] = "range", [SL_OUT_OF_FOV] = "fov", [SL_BEHIND_WALL] = "wall"};
     sl_entity spelled_out;
-    const sl_entity *target = party_entity(call, json, &spelled_out);
+    const sl_entity *target = read_entity_argument(call, json, &spelled_out);
     sl_sighting sighting;
     if (!target || !query_check(call, sl_visible(call->in.context, call->view.scene, observer,
                                                  target, want_exposure, &sighting))) {
@@ -120,7 +120,7 @@ static bool answer(query_call *call, const value *json)
     }
     sl_entity spelled_out;
     const sl_entity *observer =
-        party_subject(call, request.observer, &request.scene.filter, &spelled_out);
+        read_subject_argument(call, request.observer, &request.scene.filter, &spelled_out);
     if (!observer) {
         return false;
     }
