@@ -50,6 +50,20 @@ def test_stalled_bodies_leave_room_for_ticks(start_daemon, connect, length, targ
     daemon.kill()
 
 
+def test_a_flood_of_new_connections_does_not_evict_a_tick_that_is_arriving(start_daemon, connect):
+    daemon, client = start_with_world(start_daemon, "--max-memory", "48M")
+    match, *flood = connect(daemon, 31)
+    tick = request(TICK, target="POST /worlds/w/tick")
+    match.sendall(tick)
+    assert read_reply(match).status == 200
+    match.sendall(tick[:-1])
+    stall(flood, MIB, 300_000, "POST /worlds/w/tick")
+    wait_until(lambda: metrics(client)["evictions_total"] >= 10)
+    match.sendall(tick[-1:])
+    assert read_reply(match).status == 200
+    daemon.kill()
+
+
 def test_an_evicted_sender_is_told_why_and_keeps_its_connection(start_daemon, connect):
     daemon = start_daemon("--max-memory", "16M", "--threads", 1)
     client = daemon.client()

@@ -120,8 +120,9 @@ class FailingDaemon(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.server.failures += 1
         if self.server.failure == "busy":
-            self.wfile.write(b"HTTP/1.0 503 Service Unavailable\r\nRetry-After: 1\r\n\r\n"
-                             b'{"error": {"code": "busy"}}')
+            self.wfile.write(b"HTTP/1.0 503 Service Unavailable\r\nRetry-After: 1\r\n"
+                             b"Content-Type: application/json\r\n\r\n"
+                             b'{"error": {"code": "busy", "message": "full", "path": ""}}')
 
 
 @pytest.fixture(params=["busy", "breaks off"])

@@ -277,8 +277,10 @@ void exchange_begin(http_exchange *exchange, const char *target)
     exchange->since = clock_now();
     exchange->input_unread = true;
     exchange_home *home = exchange->home;
-    exchange->body.loan = exchange->reply_loan = (transit_loan){
-        .ledger = &home->shared->transit, .revocation_notice = &home->has_revoked_loans};
+    exchange->body.loan = exchange->reply_loan =
+        (transit_loan){.ledger = &home->shared->transit,
+                       .revocation_notice = &home->has_revoked_loans,
+                       .is_established = exchange->is_established};
 }
 
 enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection, const char *path,
@@ -333,6 +335,7 @@ bool exchange_free_revoked(http_exchange *exchange)
 
 void exchange_end(http_exchange *exchange)
 {
+    exchange->is_established = true;
     loan_repay(&exchange->reply_loan);
     body_free(&exchange->body);
     free(exchange->parameters);

@@ -44,8 +44,9 @@ struct http_exchange {
     bool admitted; /* false for a connection past the limit, which is only told so */
 
     exchange_stage stage;
-    double since;      /* when it began to wait for the client in the way that it now does */
-    bool input_unread; /* the client may still be sending what nobody will read */
+    double since;        /* when it began to wait for the client in the way that it now does */
+    bool input_unread;   /* the client may still be sending what nobody will read */
+    bool is_established; /* an earlier request on this connection has ended */
     request_head head;
     request_body body;
     api_parameter *parameters;

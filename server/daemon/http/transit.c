@@ -13,6 +13,8 @@ static const double SLOW_BYTES_PER_SECOND = 8 * 1024 * 1024;
 typedef struct revocation_rule {
     const size_t *account; /* only the loans in this total of the ledger; NULL for all */
     double begun_before;   /* loans that are older than this may, even if they are not slow */
+    const transit_loan *spared;
+    bool spares_established;
 } revocation_rule;
 
 static size_t counted_bytes(size_t size)
@@ -37,21 +39,24 @@ static void remove_loan(transit_loan *loan)
     memory_release(counted_bytes(loan->size));
 }
 
+static bool is_slow(const transit_loan *loan, double now)
+{
+    return loan->state == LOAN_WITH_CLIENT &&
+           now - loan->since > SLOW_SECONDS + (double)loan->size / SLOW_BYTES_PER_SECOND;
+}
+
 static bool may_revoke(const transit_loan *loan, revocation_rule rule, double now)
 {
-    if (loan->state == LOAN_IN_USE ||
+    if (loan == rule.spared || loan->state == LOAN_IN_USE ||
         (rule.account && rule.account != account_for(loan->ledger, loan->size))) {
         return false;
     }
-    bool is_slow = loan->state == LOAN_WITH_CLIENT &&
-                   now - loan->since > SLOW_SECONDS + (double)loan->size / SLOW_BYTES_PER_SECOND;
-    return is_slow || loan->since < rule.begun_before;
+    return is_slow(loan, now) ||
+           (loan->since < rule.begun_before && !(rule.spares_established && loan->is_established));
 }
 
-/* Revokes loans other than `spared`, oldest first, up to `wanted` bytes. Returns the bytes freed.
- */
-static size_t revoke_oldest(transit_ledger *ledger, size_t wanted, revocation_rule rule,
-                            const transit_loan *spared)
+/* Revokes loans, oldest first, until `wanted` bytes are free. Returns the bytes freed. */
+static size_t revoke_oldest(transit_ledger *ledger, size_t wanted, revocation_rule rule)
 {
     double now = clock_now();
     size_t freed = 0;
@@ -59,7 +64,7 @@ static size_t revoke_oldest(transit_ledger *ledger, size_t wanted, revocation_ru
     for (transit_loan *loan = linked_list_first(&ledger->loans); loan && freed < wanted;
          loan = next) {
         next = linked_list_next(&loan->link);
-        if (loan != spared && may_revoke(loan, rule, now)) {
+        if (may_revoke(loan, rule, now)) {
             freed += counted_bytes(loan->size);
             remove_loan(loan);
             atomic_store(&loan->is_revoked, true);
@@ -68,6 +73,15 @@ static size_t revoke_oldest(transit_ledger *ledger, size_t wanted, revocation_ru
         }
     }
     return freed;
+}
+
+/* Established connections lose their loans last, so a flood of new ones cannot evict a match. */
+static size_t revoke_loans(transit_ledger *ledger, size_t wanted, revocation_rule rule)
+{
+    rule.spares_established = true;
+    size_t freed = revoke_oldest(ledger, wanted, rule);
+    rule.spares_established = false;
+    return freed < wanted ? freed + revoke_oldest(ledger, wanted - freed, rule) : freed;
 }
 
 /*
@@ -83,8 +97,9 @@ static bool make_room(transit_loan *loan, size_t size, bool is_urgent)
     if (others <= share) {
         return true;
     }
-    revocation_rule rule = {account, is_urgent ? INFINITY : -INFINITY};
-    return revoke_oldest(loan->ledger, others - share, rule, loan) >= others - share || is_urgent;
+    revocation_rule rule = {
+        .account = account, .begun_before = is_urgent ? INFINITY : -INFINITY, .spared = loan};
+    return revoke_loans(loan->ledger, others - share, rule) >= others - share || is_urgent;
 }
 
 static void record_size(transit_loan *loan, size_t size)
@@ -126,10 +141,10 @@ void transit_init(transit_ledger *ledger)
 /* How much the request lacks is not known, so each round frees half of what is lent. */
 static bool relieve(transit_ledger *ledger, bool is_tick, double since, const transit_loan *spared)
 {
-    revocation_rule rule = {.begun_before = is_tick ? since : -INFINITY};
+    revocation_rule rule = {.begun_before = is_tick ? since : -INFINITY, .spared = spared};
     pthread_mutex_lock(&ledger->lock);
     size_t wanted = (ledger->ordinary_bytes + ledger->bulk_bytes) / 2 + 1;
-    size_t freed = revoke_oldest(ledger, wanted, rule, spared);
+    size_t freed = revoke_loans(ledger, wanted, rule);
     pthread_mutex_unlock(&ledger->lock);
     return freed > 0;
 }

@@ -30,12 +30,12 @@ typedef enum loan_state {
 
 typedef struct transit_ledger transit_ledger;
 
-/* The memory of one body or reply. Its owner sets the first two fields, and zeroes the rest. */
+/* The memory of one body or reply. Its owner sets the first three fields, and zeroes the rest. */
 typedef struct transit_loan {
     transit_ledger *ledger;
-    /* Set when the loan is revoked. Its bytes then no longer count, and the owner must free them.
-     */
+    /* Set when the loan is revoked. The bytes then no longer count, so the owner frees them. */
     atomic_bool *revocation_notice;
+    bool is_established; /* the connection has completed an earlier request */
 
     size_t size;
     double since;
