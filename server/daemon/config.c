@@ -94,7 +94,7 @@ enum { SETTING_TOTAL = sizeof settings / sizeof *settings, LABEL_SIZE = 64 };
 
 typedef struct reader {
     server_config *config;
-    problem *failure;
+    error_info *failure;
     bool given[SETTING_TOTAL];
     char source[LABEL_SIZE]; /* the flag or variable being read, for messages */
 } reader;
@@ -151,9 +151,9 @@ static bool read_number(reader *in, const setting *row, const char *text, void *
         const char *what = row->kind == SETTING_COUNT   ? "a whole number"
                            : row->kind == SETTING_BYTES ? "a size in bytes (or with K, M or G)"
                                                         : "a number of seconds";
-        return problem_set(in->failure, ERROR_INVALID,
-                           "%s must be %s from %.16g to %.16g, got \"%s\"", in->source, what,
-                           row->least, row->most, text);
+        return error_set(in->failure, ERROR_INVALID,
+                         "%s must be %s from %.16g to %.16g, got \"%s\"", in->source, what,
+                         row->least, row->most, text);
     }
     if (row->kind == SETTING_SECONDS) {
         *(double *)field = value;
@@ -167,16 +167,16 @@ static bool read_switch(reader *in, const char *text, bool *field)
 {
     *field = IS_ONE_OF(text, "1", "true", "yes", "on");
     return *field || IS_ONE_OF(text, "0", "false", "no", "off") ||
-           problem_set(in->failure, ERROR_INVALID, "%s must be true or false, got \"%s\"",
-                       in->source, text);
+           error_set(in->failure, ERROR_INVALID, "%s must be true or false, got \"%s\"", in->source,
+                     text);
 }
 
 static bool read_list(reader *in, const char *text, http_list *list)
 {
     if (list->count == HTTP_LIST_CAPACITY) {
-        return problem_set(in->failure, ERROR_INVALID,
-                           "%s is given more than %d times; join the values with commas",
-                           in->source, HTTP_LIST_CAPACITY);
+        return error_set(in->failure, ERROR_INVALID,
+                         "%s is given more than %d times; join the values with commas", in->source,
+                         HTTP_LIST_CAPACITY);
     }
     list->entries[list->count++] = text;
     return true;
@@ -195,8 +195,8 @@ static bool read_value(reader *in, const setting *row, const char *text)
         return read_list(in, text, field);
     case SETTING_LEVEL:
         return log_level_from_name(text, field) ||
-               problem_set(in->failure, ERROR_INVALID, "%s must be %s, got \"%s\"", in->source,
-                           row->help, text);
+               error_set(in->failure, ERROR_INVALID, "%s must be %s, got \"%s\"", in->source,
+                         row->help, text);
     default:
         return read_number(in, row, text, field);
     }
@@ -207,14 +207,14 @@ static bool read_flags(reader *in, command_line line)
     for (const char *flag; (flag = flags_next(&line));) {
         const setting *row = find_setting(flag);
         if (!row) {
-            return problem_set(in->failure, ERROR_INVALID,
-                               "unknown argument \"%s\"; --help lists the flags", flag);
+            return error_set(in->failure, ERROR_INVALID,
+                             "unknown argument \"%s\"; --help lists the flags", flag);
         }
         bool stands_alone = row->kind == SETTING_SWITCH && !flag_attached_value(flag);
         const char *value = stands_alone ? "true" : flags_take_value(&line, flag);
         snprintf(in->source, sizeof in->source, "--%s", row->name);
         if (!value || !*value) {
-            return problem_set(in->failure, ERROR_INVALID, "%s needs a value", in->source);
+            return error_set(in->failure, ERROR_INVALID, "%s needs a value", in->source);
         }
         in->given[row - settings] = true;
         if (!read_value(in, row, value)) {
@@ -271,18 +271,18 @@ static void derive_defaults(const reader *in)
     }
 }
 
-static bool check_together(const http_settings *http, problem *failure)
+static bool check_together(const http_settings *http, error_info *failure)
 {
     if (http->token_file && http->no_auth) {
-        return problem_set(failure, ERROR_INVALID, "give --token-file or --no-auth, not both");
+        return error_set(failure, ERROR_INVALID, "give --token-file or --no-auth, not both");
     }
     if (!http->tls_certificate_file != !http->tls_key_file) {
-        return problem_set(failure, ERROR_INVALID, "give both --tls-cert and --tls-key");
+        return error_set(failure, ERROR_INVALID, "give both --tls-cert and --tls-key");
     }
     return true;
 }
 
-bool config_read(server_config *config, int count, char **arguments, problem *failure)
+bool config_read(server_config *config, int count, char **arguments, error_info *failure)
 {
     *config = (server_config){0};
     reader in = {.config = config, .failure = failure};

@@ -5,15 +5,15 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "base/error.h"
 #include "base/limits.h"
-#include "base/problem.h"
 #include "http/settings.h"
 #include "platform/log.h"
 
 /* Texts point into the arguments and the environment, and are NULL when not given. */
 typedef struct server_config {
     http_settings http;
-    server_limits limits;
+    engine_limits limits;
     const char *maps_folder;
     const char *data_folder;
     double checkpoint_seconds;
@@ -22,7 +22,7 @@ typedef struct server_config {
 } server_config;
 
 /* `arguments` are the flags alone, without the program's name. */
-bool config_read(server_config *config, int count, char **arguments, problem *failure);
+bool config_read(server_config *config, int count, char **arguments, error_info *failure);
 
 void config_print_help(FILE *out);
 

@@ -49,7 +49,7 @@ static bool take_flag(command_line *line, const char *argument, const char *name
     return text != NULL;
 }
 
-static bool parse_arguments(command_line line, import_request *request, problem *failure)
+static bool parse_arguments(command_line line, import_request *request, error_info *failure)
 {
     for (const char *word; (word = flags_next(&line));) {
         if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
@@ -61,14 +61,14 @@ static bool parse_arguments(command_line line, import_request *request, problem 
         } else if (take_flag(&line, word, "level", &request->level)) {
             continue;
         } else if (word[0] == '-' || request->path) {
-            return problem_set(failure, ERROR_INVALID,
-                               "import takes one FILE, --solid RULE and --level NAME, not \"%s\"",
-                               word);
+            return error_set(failure, ERROR_INVALID,
+                             "import takes one FILE, --solid RULE and --level NAME, not \"%s\"",
+                             word);
         } else {
             request->path = word;
         }
     }
-    return request->path || problem_set(failure, ERROR_INVALID, "import needs a FILE");
+    return request->path || error_set(failure, ERROR_INVALID, "import needs a FILE");
 }
 
 static bool read_level(const import_request *request, decoder *in, level_result *level)
@@ -86,7 +86,7 @@ static bool read_level(const import_request *request, decoder *in, level_result 
 
     reader *json_reader = reader_create(in->limits);
     bool read = json_reader ? map_file_read(json_reader, in, &file, &options, level)
-                            : problem_out_of_memory(in->failure);
+                            : error_out_of_memory(in->failure);
     /* Indexing the walls proves that a PUT will take them. */
     stored_map *stored = read ? map_file_build(in, "import", level) : NULL;
     if (stored) {
@@ -97,7 +97,7 @@ static bool read_level(const import_request *request, decoder *in, level_result 
 }
 
 /* Prints one wall on each line, so that the map can be read, edited and compared. */
-static bool print_walls(const level_result *level, problem *failure)
+static bool print_walls(const level_result *level, error_info *failure)
 {
     buffer line = {0};
     fputs("{\"walls\":[", stdout);
@@ -111,11 +111,11 @@ static bool print_walls(const level_result *level, problem *failure)
     bool whole = line.state == BUFFER_OK;
     buffer_free(&line);
     if (!whole) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     fputs("\n]}\n", stdout);
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           problem_set(failure, ERROR_STORAGE, "cannot write the map: %s", strerror(errno));
+           error_set(failure, ERROR_STORAGE, "cannot write the map: %s", strerror(errno));
 }
 
 static int import(const import_request *request, decoder *in)
@@ -133,9 +133,9 @@ static int import(const import_request *request, decoder *in)
     return EXIT_FAILURE;
 }
 
-int import_command(int count, char *const *arguments, const server_limits *limits)
+int import_command(int count, char *const *arguments, const engine_limits *limits)
 {
-    problem failure;
+    error_info failure;
     decoder in = {.context = memory_context_create(limits->request_bytes),
                   .limits = limits,
                   .failure = &failure};

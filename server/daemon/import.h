@@ -5,6 +5,6 @@
 #include "base/limits.h"
 
 /* `arguments` are the words after "import". Returns the process's exit status. */
-int import_command(int count, char *const *arguments, const server_limits *limits);
+int import_command(int count, char *const *arguments, const engine_limits *limits);
 
 #endif

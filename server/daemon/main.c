@@ -4,59 +4,60 @@
 #include <string.h>
 
 #include "config.h"
+#include "engine.h"
 #include "http/probe.h"
 #include "http/server.h"
 #include "import.h"
 #include "platform/log.h"
 #include "platform/machine.h"
-#include "routes/api.h"
 
 enum { EXIT_USAGE = 2 };
 
-static int complain(const problem *failure, int status)
+static int complain(const error_info *failure, int status)
 {
     fprintf(stderr, "sightline: %s\n", failure->message);
     return status;
 }
 
-static bool prepare_service(api_service *service, const server_config *config, problem *failure)
+static bool prepare_service(engine_instance *engine, const server_config *config,
+                            error_info *failure)
 {
-    api_service_use_simd(service, !config->no_simd);
-    return (!config->maps_folder || api_service_load_maps(service, config->maps_folder, failure)) &&
-           (!config->data_folder || api_service_open_data(service, config->data_folder,
+    engine_use_simd(engine, !config->no_simd);
+    return (!config->maps_folder || api_service_load_maps(engine, config->maps_folder, failure)) &&
+           (!config->data_folder || api_service_open_data(engine, config->data_folder,
                                                           config->checkpoint_seconds, failure));
 }
 
 /* From the start-up line on, standard error is the log, so a failure is reported there. */
-static int serve_until_stopped(http_server *server, api_service *service)
+static int serve_until_stopped(http_server *server, engine_instance *engine)
 {
     printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
     fflush(stdout);
     http_server_run(server);
-    problem failure;
-    if (!api_service_save_worlds(service, &failure)) {
+    error_info failure;
+    if (!api_service_save_worlds(engine, &failure)) {
         LOG_EVENT(LOG_ERROR, "checkpoint_failed", LOG_TEXT("message", failure.message));
         return EXIT_FAILURE;
     }
-    LOG_EVENT(LOG_INFO, "stopped", LOG_NUMBER("worlds", api_service_totals(service).worlds));
+    LOG_EVENT(LOG_INFO, "stopped", LOG_NUMBER("worlds", engine_count(engine).worlds));
     return EXIT_SUCCESS;
 }
 
 static int serve(const server_config *config)
 {
-    problem failure;
-    api_service *service = api_service_create(&config->limits);
-    if (!service) {
-        problem_out_of_memory(&failure);
+    error_info failure;
+    engine_instance *engine = engine_create(&config->limits);
+    if (!engine) {
+        error_out_of_memory(&failure);
         return complain(&failure, EXIT_FAILURE);
     }
     /* Listening comes first, so that a port in use is reported before a long load. */
     http_server *server = http_server_open(&config->http, &config->limits, &failure);
-    bool started = server && prepare_service(service, config, &failure) &&
-                   http_server_start(server, service, &failure);
-    int status = started ? serve_until_stopped(server, service) : complain(&failure, EXIT_FAILURE);
+    bool started = server && prepare_service(engine, config, &failure) &&
+                   http_server_start(server, engine, &failure);
+    int status = started ? serve_until_stopped(server, engine) : complain(&failure, EXIT_FAILURE);
     http_server_close(server);
-    api_service_destroy(service);
+    engine_destroy(engine);
     return status;
 }
 
@@ -95,7 +96,7 @@ static int run(command *chosen, int count, char **arguments)
         return EXIT_SUCCESS;
     }
     server_config config;
-    problem failure;
+    error_info failure;
     if (!config_read(&config, count, arguments, &failure)) {
         return complain(&failure, EXIT_USAGE);
     }
@@ -105,7 +106,7 @@ static int run(command *chosen, int count, char **arguments)
 
 static int check_health(const server_config *config)
 {
-    problem failure;
+    error_info failure;
     return probe_health(&config->http, &failure) ? EXIT_SUCCESS : complain(&failure, EXIT_FAILURE);
 }
 
@@ -113,7 +114,7 @@ static int check_health(const server_config *config)
 static int import(int count, char **arguments)
 {
     server_config config;
-    problem failure;
+    error_info failure;
     if (!config_read(&config, 0, NULL, &failure)) {
         return complain(&failure, EXIT_USAGE);
     }

@@ -18,7 +18,7 @@
 
 #include <cmocka.h>
 
-#include "routes/service.h"
+#include "routes/instance.h"
 #include "support/session.h"
 
 /* Calls are numbered from 1, so a zeroed plan fails none. */
@@ -149,8 +149,8 @@ static session start(void)
 {
     enum { NEVER = 86400 };
     session opened = session_open(SESSION_FAST);
-    problem failure;
-    assert_true(api_service_open_data(opened.service, folder, NEVER, &failure));
+    error_info failure;
+    assert_true(api_service_open_data(opened.engine, folder, NEVER, &failure));
     return opened;
 }
 
@@ -163,8 +163,8 @@ static void restart(session *opened)
 
 static bool stop_cleanly(const session *opened)
 {
-    problem failure;
-    return api_service_save_worlds(opened->service, &failure);
+    error_info failure;
+    return api_service_save_worlds(opened->engine, &failure);
 }
 
 typedef struct answer {
@@ -174,7 +174,7 @@ typedef struct answer {
 
 static answer send(const session *opened, const char *request)
 {
-    api_reply reply = session_send(opened, request, strlen(request));
+    engine_reply reply = session_send(opened, request, strlen(request));
     answer copy = {.status = reply.status};
     (void)snprintf(copy.body, sizeof copy.body, "%s", reply.body);
     free(reply.body);
@@ -349,7 +349,7 @@ static void an_expired_world_is_gone_after_a_clean_stop(void **state)
         assert_true(saved || stop_cleanly(&opened));
         assert_false(has_unsynced_name);
         restart(&opened);
-        assert_int_equal(registry_count(&opened.service->worlds), 0);
+        assert_int_equal(registry_count(&opened.engine->worlds), 0);
         session_close(&opened);
         remove_folder();
     }

@@ -14,10 +14,10 @@
 static bool is_quick(const char *method, const char *path, const char *open, const char *item,
                      size_t count, const char *close)
 {
-    server_limits limits = test_limits;
+    engine_limits limits = test_limits;
     limits.batch_items = limits.entities = limits.work = 1000000000;
-    api_service *service = api_service_create(&limits);
-    api_worker *worker = api_worker_create(service);
+    engine_instance *engine = engine_create(&limits);
+    engine_workspace *workspace = workspace_create(engine);
     buffer text = {0};
     buffer_append_text(&text, open);
     for (size_t i = 0; i < count; i++) {
@@ -26,19 +26,19 @@ static bool is_quick(const char *method, const char *path, const char *open, con
     }
     buffer_append_text(&text, close);
 
-    api_request request = {.method = method, .path = path, .must_be_quick = true};
+    engine_request request = {.method = method, .path = path, .must_be_quick = true};
     char *body = buffer_take(&text, &request.body_length);
     request.body = body;
-    api_reply reply;
-    bool quick = api_handle(worker, &request, &reply);
+    engine_reply reply;
+    bool quick = engine_handle(workspace, &request, &reply);
     if (quick) {
         assert_int_equal(reply.status, 200);
         free(reply.body);
     }
-    assert_int_equal(api_service_totals(service).maps, 0);
+    assert_int_equal(engine_count(engine).maps, 0);
     free(body);
-    api_worker_destroy(worker);
-    api_service_destroy(service);
+    workspace_destroy(workspace);
+    engine_destroy(engine);
     return quick;
 }
 

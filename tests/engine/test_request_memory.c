@@ -64,29 +64,29 @@ static const char *const requests[] = {
     "DELETE /worlds/w\n",
 };
 
-static api_reply send(const session *opened, const char *text)
+static engine_reply send(const session *opened, const char *text)
 {
     return session_send(opened, text, strlen(text));
 }
 
 /* Returns the request's reply, with the nth of its allocations refused. */
-static api_reply send_failing(const char *request, size_t nth, bool *reached)
+static engine_reply send_failing(const char *request, size_t nth, bool *reached)
 {
     session opened = session_open(SESSION_FAST);
     free(send(&opened, old_map).body);
     free(send(&opened, old_world).body);
     const char *look = strstr(request, " /worlds/") ? get_world : get_map;
-    api_reply before = send(&opened, look);
-    api_worker_destroy(opened.worker); /* a new one has no memory in hand */
-    opened.worker = api_worker_create(opened.service);
+    engine_reply before = send(&opened, look);
+    workspace_destroy(opened.workspace); /* a new one has no memory in hand */
+    opened.workspace = workspace_create(opened.engine);
 
     allocations = 0;
     doomed_allocation = nth;
-    api_reply reply = send(&opened, request);
+    engine_reply reply = send(&opened, request);
     doomed_allocation = SIZE_MAX;
     *reached = allocations > nth;
 
-    api_reply after = send(&opened, look);
+    engine_reply after = send(&opened, look);
     if (reply.status == 503) {
         assert_string_equal(after.body, before.body);
     }
@@ -102,12 +102,12 @@ static void test_a_failed_allocation_gives_busy_and_changes_nothing(void **state
     (void)state;
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
         bool reached = true;
-        api_reply expected = send_failing(requests[i], SIZE_MAX, &reached);
+        engine_reply expected = send_failing(requests[i], SIZE_MAX, &reached);
         assert_int_equal(expected.status, 200);
         size_t refusals = 0;
         reached = true;
         for (size_t nth = 0; reached; nth++) {
-            api_reply reply = send_failing(requests[i], nth, &reached);
+            engine_reply reply = send_failing(requests[i], nth, &reached);
             if (reply.status == 503) {
                 refusals++;
             } else {

@@ -47,11 +47,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     expect(text && context && json_reader, "there is memory");
     memcpy(text, data, size);
 
-    problem expected;
+    error_info expected;
     const value *oracle = oracle_read(context, source_of(text, size), &expected);
     /* The second time, the keys are cached. */
     for (int round = 0; round < 2; round++) {
-        problem failure;
+        error_info failure;
         const value *read = reader_read(json_reader, context, source_of(text, size), &failure);
         expect(!read == !oracle, "both accept the text, or neither does");
         if (read && oracle) {

@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_file(rules_path, data, size);
 
     sl_context *context = sl_context_create();
-    problem failure = {0};
+    error_info failure = {0};
     level_file file;
     level_options options;
     level_result level;

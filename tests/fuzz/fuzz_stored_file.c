@@ -11,7 +11,7 @@
 
 static void check_record(const char *file, size_t length)
 {
-    problem failure;
+    error_info failure;
     size_t start = 0;
     if (record_check(file, length, &start, &failure)) {
         char header[RECORD_HEADER_SIZE];
@@ -23,7 +23,7 @@ static void check_record(const char *file, size_t length)
 /* These return the text as it would be saved, or NULL if it does not load. */
 static char *load_and_save_map(const char *contents, size_t length)
 {
-    problem failure;
+    error_info failure;
     stored_map *stored = map_record_read(source_of(contents, length), "m", &test_limits, &failure);
     if (!stored) {
         return NULL;
@@ -37,7 +37,7 @@ static char *load_and_save_map(const char *contents, size_t length)
 static data_disk *empty_disk(void)
 {
     static data_disk *disk;
-    problem failure;
+    error_info failure;
     disk = disk ? disk : disk_open("build-fuzz/empty-data", &failure);
     expect(disk != NULL, "tests/fuzz/run starts this in the checkout");
     return disk;
@@ -46,12 +46,12 @@ static data_disk *empty_disk(void)
 /* The data folder is empty, so a world that was made on a map is refused for want of its base. */
 static char *load_and_save_world(const char *contents, size_t length)
 {
-    problem failure;
-    api_service *service = api_service_create(&test_limits);
-    expect(service != NULL, "there is memory");
-    base_set bases = {.disk = empty_disk(), .maps = &service->maps, .limits = &test_limits};
+    error_info failure;
+    engine_instance *engine = engine_create(&test_limits);
+    expect(engine != NULL, "there is memory");
+    base_set bases = {.disk = empty_disk(), .maps = &engine->maps, .limits = &test_limits};
     stored_world *world =
-        world_record_read(service, &bases, source_of(contents, length), "w", &failure);
+        world_record_read(engine, &bases, source_of(contents, length), "w", &failure);
     char *saved = NULL;
     if (world) {
         buffer text = {0};
@@ -61,7 +61,7 @@ static char *load_and_save_world(const char *contents, size_t length)
         entry_release(&world->entry);
     }
     bases_free(&bases);
-    api_service_destroy(service);
+    engine_destroy(engine);
     return saved;
 }
 

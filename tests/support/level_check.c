@@ -49,7 +49,7 @@ static void check_reading(const char *text, size_t length, level_format format,
     size_t memory_before = memory_in_use();
     sl_context *context = memory_context_create(test_limits.request_bytes);
     sl_context_set_work(context, test_limits.work);
-    problem failure = {0};
+    error_info failure = {0};
     level_file file;
     level_result level;
     bool read = level_recognise(context, text, length, &file, &failure);

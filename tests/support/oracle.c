@@ -78,7 +78,7 @@ static const char *find_obstacle(source_text source)
     return at;
 }
 
-const value *oracle_read(sl_context *context, source_text source, problem *failure)
+const value *oracle_read(sl_context *context, source_text source, error_info *failure)
 {
     const char *obstacle = find_obstacle(source);
     bool too_deep = *obstacle != '\0';
@@ -107,19 +107,19 @@ void oracle_replace_reader(bool replaced)
 
 /* The linker sends the product's calls here. */
 const value *__real_reader_read(reader *self, sl_context *context, source_text source,
-                                problem *failure);
+                                error_info *failure);
 bool __real_reader_read_item(reader *self, sl_context *context, source_text source,
-                             list_place *place, const value **item, problem *failure);
+                             list_place *place, const value **item, error_info *failure);
 
 const value *__wrap_reader_read(reader *self, sl_context *context, source_text source,
-                                problem *failure)
+                                error_info *failure)
 {
     return replaces_reader ? oracle_read(context, source, failure)
                            : __real_reader_read(self, context, source, failure);
 }
 
 bool __wrap_reader_read_item(reader *self, sl_context *context, source_text source,
-                             list_place *place, const value **item, problem *failure)
+                             list_place *place, const value **item, error_info *failure)
 {
     if (!replaces_reader) {
         return __real_reader_read_item(self, context, source, place, item, failure);

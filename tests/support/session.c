@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "routes/service.h"
+#include "routes/instance.h"
 #include "support/oracle.h"
 #include "json/packed.h"
 
 enum { MEBIBYTE = 1024 * 1024, MAX_PARAMETERS = 8, HELPERS = 2 };
 
-const server_limits test_limits = {
+const engine_limits test_limits = {
     .body_bytes = MEBIBYTE,
     .reply_bytes = (size_t)2 * MEBIBYTE,
     .batch_items = 200,
@@ -34,40 +34,40 @@ void expect(bool condition, const char *promise)
 
 session session_open(session_kind kind)
 {
-    api_service *service = api_service_create(&test_limits);
-    expect(service != NULL, "the service starts");
-    session opened = {.service = service, .worker = api_worker_create(service), .kind = kind};
-    expect(opened.worker != NULL, "the worker starts");
+    engine_instance *engine = engine_create(&test_limits);
+    expect(engine != NULL, "the engine starts");
+    session opened = {.engine = engine, .workspace = workspace_create(engine), .kind = kind};
+    expect(opened.workspace != NULL, "the workspace is made");
     if (kind == SESSION_SPREAD) {
         opened.threads = parallel_create(HELPERS, 0);
-        opened.helpers = api_helpers_create(service, opened.threads, HELPERS);
+        opened.helpers = engine_helpers_create(engine, opened.threads, HELPERS);
         expect(opened.threads && opened.helpers, "the helpers start");
-        api_worker_use_helpers(opened.worker, opened.helpers);
+        workspace_use_helpers(opened.workspace, opened.helpers);
     }
     return opened;
 }
 
 void session_close(session *opened)
 {
-    api_worker_destroy(opened->worker);
+    workspace_destroy(opened->workspace);
     parallel_destroy(opened->threads);
-    api_helpers_destroy(opened->helpers);
-    api_service_destroy(opened->service);
+    engine_helpers_destroy(opened->helpers);
+    engine_destroy(opened->engine);
 }
 
-static size_t split_parameters(char *query, api_parameter *parameters)
+static size_t split_parameters(char *query, url_parameter *parameters)
 {
     size_t count = 0;
     for (; query && count < MAX_PARAMETERS; count++) {
         char *rest = strsep(&query, "&");
         const char *name = strsep(&rest, "=");
         parameters[count] =
-            (api_parameter){name, rest ? rest : "", strlen(name), rest ? strlen(rest) : 0};
+            (url_parameter){name, rest ? rest : "", strlen(name), rest ? strlen(rest) : 0};
     }
     return count;
 }
 
-api_reply session_send(const session *opened, const char *text, size_t length)
+engine_reply session_send(const session *opened, const char *text, size_t length)
 {
     const char *line_end = memchr(text, '\n', length);
     size_t line_length = line_end ? (size_t)(line_end + 1 - text) : length;
@@ -80,12 +80,12 @@ api_reply session_send(const session *opened, const char *text, size_t length)
     *(char *)mempcpy(body, text + line_length, body_length) = '\0';
 
     char *rest = line;
-    api_parameter parameters[MAX_PARAMETERS];
-    api_request request = {.method = strsep(&rest, " "),
-                           .parameters = parameters,
-                           .body = body,
-                           .body_length = body_length,
-                           .must_be_quick = !opened->helpers};
+    url_parameter parameters[MAX_PARAMETERS];
+    engine_request request = {.method = strsep(&rest, " "),
+                              .parameters = parameters,
+                              .body = body,
+                              .body_length = body_length,
+                              .must_be_quick = !opened->helpers};
     request.path = rest ? strsep(&rest, "?") : "";
     request.parameter_count = split_parameters(rest, parameters);
     if (strcmp(request.method, "PACKED") == 0) {
@@ -94,11 +94,12 @@ api_reply session_send(const session *opened, const char *text, size_t length)
     }
 
     oracle_replace_reader(opened->kind == SESSION_ORACLE);
-    api_reply reply;
-    if (!api_handle(opened->worker, &request, &reply)) {
+    engine_reply reply;
+    if (!engine_handle(opened->workspace, &request, &reply)) {
         expect(request.must_be_quick, "only a request that must be quick is put off");
         request.must_be_quick = false;
-        expect(api_handle(opened->worker, &request, &reply), "a request at leisure is answered");
+        expect(engine_handle(opened->workspace, &request, &reply),
+               "a request at leisure is answered");
     }
     oracle_replace_reader(false);
     free(line);

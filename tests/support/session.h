@@ -2,10 +2,10 @@
 #ifndef TESTS_SUPPORT_SESSION_H
 #define TESTS_SUPPORT_SESSION_H
 
-#include "routes/api.h"
+#include "engine.h"
 
 /* Small enough that no request takes long. */
-extern const server_limits test_limits;
+extern const engine_limits test_limits;
 
 typedef enum session_kind {
     SESSION_FAST,   /* quickly if possible, otherwise again at leisure */
@@ -14,11 +14,11 @@ typedef enum session_kind {
 } session_kind;
 
 typedef struct session {
-    api_service *service;
-    api_worker *worker;
+    engine_instance *engine;
+    engine_workspace *workspace;
     session_kind kind;
     parallel_pool *threads; /* these two are NULL unless it is SESSION_SPREAD */
-    api_helpers *helpers;
+    engine_helpers *helpers;
 } session;
 
 session session_open(session_kind kind);
@@ -28,7 +28,7 @@ void session_close(session *opened);
  * `text` is a line such as "POST /visible?plane=xz", then the body. The method PACKED is a POST of
  * a packed body. The caller frees the reply's body.
  */
-api_reply session_send(const session *opened, const char *text, size_t length);
+engine_reply session_send(const session *opened, const char *text, size_t length);
 
 void expect(bool condition, const char *promise);
 

@@ -47,14 +47,14 @@ static bool is_lost_in_a_tree(const char *text, size_t length)
     return !tree && json_error_code(&error) == json_error_duplicate_key;
 }
 
-static void expect_sound(const api_reply *reply)
+static void expect_sound(const engine_reply *reply)
 {
     if (!strstr(reply->content_type, "json") && !packed_is_type(reply->content_type)) {
         expect(reply->status == 200, "only the playground's files are not JSON");
         return;
     }
     packed_parts parts = {.json = reply->body, .json_length = reply->body_length};
-    problem failure;
+    error_info failure;
     expect(!packed_is_type(reply->content_type) ||
                packed_split(reply->body, reply->body_length, &parts, &failure),
            "a packed reply is well framed");
@@ -66,7 +66,7 @@ static void expect_sound(const api_reply *reply)
     json_decref(tree);
 }
 
-static void expect_same(const api_reply *expected, api_reply other, const char *promise)
+static void expect_same(const engine_reply *expected, engine_reply other, const char *promise)
 {
     bool same = expected->status == other.status && expected->body_length == other.body_length &&
                 memcmp(expected->body, other.body, other.body_length) == 0;
@@ -79,7 +79,7 @@ static void expect_same(const api_reply *expected, api_reply other, const char *
 
 unsigned triplets_send(triplets *three, const char *text, size_t length)
 {
-    api_reply reply = session_send(&three->fast, text, length);
+    engine_reply reply = session_send(&three->fast, text, length);
     expect_sound(&reply);
     expect_same(&reply, session_send(&three->spread, text, length),
                 "the bytes do not depend on the threads");

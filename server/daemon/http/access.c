@@ -96,34 +96,34 @@ static bool equal_in_constant_time(const char *guess, size_t length, const char 
     return difference == 0;
 }
 
-static bool check_token(const char *token, const char *authorization, problem *failure)
+static bool check_token(const char *token, const char *authorization, error_info *failure)
 {
     if (!authorization || !starts_with(authorization, "Bearer ")) {
-        return problem_set(failure, ERROR_UNAUTHORIZED,
-                           "send the daemon's token in the header Authorization: Bearer TOKEN");
+        return error_set(failure, ERROR_UNAUTHORIZED,
+                         "send the daemon's token in the header Authorization: Bearer TOKEN");
     }
     const char *guess = authorization + strlen("Bearer");
     guess += strspn(guess, " ");
     return equal_in_constant_time(guess, strlen(guess), token) ||
-           problem_set(failure, ERROR_UNAUTHORIZED,
-                       "the token is not the one in the daemon's --token-file");
+           error_set(failure, ERROR_UNAUTHORIZED,
+                     "the token is not the one in the daemon's --token-file");
 }
 
 bool access_check(const access_policy *policy, const request_head *head, bool over_tcp,
-                  problem *failure)
+                  error_info *failure)
 {
     if (policy->checks_host && over_tcp && head->host &&
         !is_own_host(policy->settings, head->host)) {
-        return problem_set(failure, ERROR_FORBIDDEN,
-                           "the Host \"%.200s\" is not this machine; use localhost, or start the "
-                           "daemon with --allow-host or --token-file",
-                           head->host);
+        return error_set(failure, ERROR_FORBIDDEN,
+                         "the Host \"%.200s\" is not this machine; use localhost, or start the "
+                         "daemon with --allow-host or --token-file",
+                         head->host);
     }
     if (head->origin && !is_own_origin(head) && !access_shares_with_origin(policy, head)) {
-        return problem_set(failure, ERROR_FORBIDDEN,
-                           "pages from \"%.200s\" may not call this daemon; name that origin in "
-                           "--allow-origin",
-                           head->origin);
+        return error_set(failure, ERROR_FORBIDDEN,
+                         "pages from \"%.200s\" may not call this daemon; name that origin in "
+                         "--allow-origin",
+                         head->origin);
     }
     if (!policy->token || is_probe(head) || access_is_preflight(head) || is_playground_file(head)) {
         return true;

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "http/head.h"
 #include "http/settings.h"
 
@@ -16,7 +16,7 @@ typedef struct access_policy {
 
 /* `over_tcp` is false for the Unix socket, which no browser can reach. */
 bool access_check(const access_policy *policy, const request_head *head, bool over_tcp,
-                  problem *failure);
+                  error_info *failure);
 
 /* Whether the request comes from a page that --allow-origin names, which may read the reply. */
 bool access_shares_with_origin(const access_policy *policy, const request_head *head);

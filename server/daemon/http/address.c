@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool address_from_host(socket_address *address, const char *host, size_t port, problem *failure)
+bool address_from_host(socket_address *address, const char *host, size_t port, error_info *failure)
 {
     char name[NI_MAXHOST];
     char service[NI_MAXSERV];
@@ -18,9 +18,9 @@ bool address_from_host(socket_address *address, const char *host, size_t port, p
     struct addrinfo *found = NULL;
     int status = getaddrinfo(name, service, &hints, &found);
     if (status != 0) {
-        return problem_set(failure, ERROR_INVALID,
-                           "--host must be an address such as 127.0.0.1 or ::1, got \"%s\": %s",
-                           host, gai_strerror(status));
+        return error_set(failure, ERROR_INVALID,
+                         "--host must be an address such as 127.0.0.1 or ::1, got \"%s\": %s", host,
+                         gai_strerror(status));
     }
     const struct addrinfo *chosen = found;
     while (chosen->ai_family != AF_INET && chosen->ai_next) {
@@ -32,14 +32,14 @@ bool address_from_host(socket_address *address, const char *host, size_t port, p
     return true;
 }
 
-bool address_from_path(socket_address *address, const char *path, problem *failure)
+bool address_from_path(socket_address *address, const char *path, error_info *failure)
 {
     *address = (socket_address){.local.sun_family = AF_UNIX, .length = sizeof address->local};
     size_t longest = sizeof address->local.sun_path - 1;
     if (strlen(path) > longest) {
-        return problem_set(failure, ERROR_INVALID,
-                           "--unix takes a path of at most %zu bytes, got %zu", longest,
-                           strlen(path));
+        return error_set(failure, ERROR_INVALID,
+                         "--unix takes a path of at most %zu bytes, got %zu", longest,
+                         strlen(path));
     }
     memcpy(address->local.sun_path, path, strlen(path));
     return true;

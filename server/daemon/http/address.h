@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 typedef struct socket_address {
     union {
@@ -23,8 +23,8 @@ enum { ADDRESS_TEXT_SIZE = 128 };
 
 /* `host` is a name or a literal, IPv6 with or without brackets. Of a name's addresses, IPv4 wins.
  */
-bool address_from_host(socket_address *address, const char *host, size_t port, problem *failure);
-bool address_from_path(socket_address *address, const char *path, problem *failure);
+bool address_from_host(socket_address *address, const char *host, size_t port, error_info *failure);
+bool address_from_path(socket_address *address, const char *path, error_info *failure);
 
 bool address_is_loopback(const socket_address *address);
 

@@ -7,13 +7,13 @@
  * is moved only while it is small. */
 enum { GROWTH = 16, LARGEST_STEP = 8 * 1024 * 1024 };
 
-bool body_check_length(uint64_t length, size_t limit, problem *failure)
+bool body_check_length(uint64_t length, size_t limit, error_info *failure)
 {
     return length <= limit ||
-           problem_set(failure, ERROR_TOO_LARGE,
-                       "the body is over the limit of %zu bytes; split the request, or raise "
-                       "--max-body",
-                       limit);
+           error_set(failure, ERROR_TOO_LARGE,
+                     "the body is over the limit of %zu bytes; split the request, or raise "
+                     "--max-body",
+                     limit);
 }
 
 static size_t next_capacity(size_t needed, size_t most)
@@ -22,14 +22,14 @@ static size_t next_capacity(size_t needed, size_t most)
     return capacity < most ? capacity : most;
 }
 
-static bool resize(request_body *body, size_t capacity, bool is_tick, problem *failure)
+static bool resize(request_body *body, size_t capacity, bool is_tick, error_info *failure)
 {
     if (!loan_reserve(&body->loan, capacity, is_tick, failure)) {
         return false;
     }
     char *data = realloc(body->data, capacity + 1);
     if (!data) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     body->data = data;
     body->capacity = capacity;
@@ -37,7 +37,7 @@ static bool resize(request_body *body, size_t capacity, bool is_tick, problem *f
 }
 
 bool body_append(request_body *body, const char *data, size_t length, size_t most, bool is_tick,
-                 problem *failure)
+                 error_info *failure)
 {
     size_t needed = body->length + length;
     if (!body_check_length(needed, most, failure)) {

@@ -14,14 +14,14 @@ static void refuse(http_exchange *exchange, error_code code, const char *message
 {
     body_free(&exchange->body);
     free(exchange->reply.body);
-    api_refuse(code, message, &exchange->reply);
+    engine_refuse(code, message, &exchange->reply);
     exchange->reply.route = "refused";
     exchange->reply.error_count = 1;
 }
 
 static bool is_tick(const http_exchange *exchange)
 {
-    return api_is_tick(exchange->head.method, exchange->head.path);
+    return engine_is_tick(exchange->head.method, exchange->head.path);
 }
 
 static void refuse_for_full_queue(http_exchange *exchange)
@@ -33,7 +33,7 @@ static void refuse_for_full_queue(http_exchange *exchange)
 /* The body has done its job, and the reply stays in memory until its client has read it. */
 static void hold_reply(http_exchange *exchange)
 {
-    problem failure;
+    error_info failure;
     body_free(&exchange->body);
     size_t length = exchange->reply.body_length;
     if (length > TRANSIT_FREE_BYTES &&
@@ -44,7 +44,7 @@ static void hold_reply(http_exchange *exchange)
 
 static void log_request(const http_exchange *exchange, double seconds)
 {
-    const api_reply *reply = &exchange->reply;
+    const engine_reply *reply = &exchange->reply;
     log_level level = reply->status == MHD_HTTP_INTERNAL_SERVER_ERROR ? LOG_ERROR : LOG_DEBUG;
     if (log_wants(level)) {
         LOG_EVENT(level, "request", LOG_TEXT("method", exchange->head.method),
@@ -81,15 +81,15 @@ static enum MHD_Result send_reply(http_exchange *exchange)
                           is_last);
 }
 
-static bool check_head(http_exchange *exchange, problem *failure)
+static bool check_head(http_exchange *exchange, error_info *failure)
 {
     const http_shared *shared = exchange->home->shared;
     const request_head *head = &exchange->head;
     if (!exchange->admitted && strcmp(head->path, "/healthz") != 0) {
-        return problem_set(failure, ERROR_BUSY,
-                           "the daemon has its limit of %zu connections; reuse one, or raise "
-                           "--max-connections",
-                           shared->settings.connections);
+        return error_set(failure, ERROR_BUSY,
+                         "the daemon has its limit of %zu connections; reuse one, or raise "
+                         "--max-connections",
+                         shared->settings.connections);
     }
     return access_check(&shared->access, head, exchange->over_tcp, failure) &&
            body_check_length(head->body_length, shared->limits.body_bytes, failure);
@@ -112,7 +112,7 @@ static enum MHD_Result refuse_large_head(http_exchange *exchange)
 /* A reply made now spares us the body but closes the connection, so others wait for the end. */
 static enum MHD_Result take_head(http_exchange *exchange)
 {
-    problem failure;
+    error_info failure;
     request_head *head = &exchange->head;
     bool framed = head_read(head, exchange->connection, &failure);
     if (head->library_bytes > MAX_HEAD_BYTES) {
@@ -130,7 +130,7 @@ static enum MHD_Result take_head(http_exchange *exchange)
 
 static void take_body(http_exchange *exchange, const char *data, size_t length)
 {
-    problem failure;
+    error_info failure;
     size_t most = exchange->head.transfer_encoding ? exchange->home->shared->limits.body_bytes
                                                    : (size_t)exchange->head.body_length;
     bool has_priority = most > TRANSIT_FREE_BYTES && is_tick(exchange);
@@ -140,7 +140,7 @@ static void take_body(http_exchange *exchange, const char *data, size_t length)
     }
 }
 
-static bool build_request(http_exchange *exchange, problem *failure)
+static bool build_request(http_exchange *exchange, error_info *failure)
 {
     static const alignas(8) char no_body[] = "";
     const request_head *head = &exchange->head;
@@ -148,7 +148,7 @@ static bool build_request(http_exchange *exchange, problem *failure)
     if (!head_read_parameters(exchange->connection, &exchange->parameters, &count, failure)) {
         return false;
     }
-    exchange->request = (api_request){
+    exchange->request = (engine_request){
         /* libmicrohttpd leaves the body out of a reply to HEAD. */
         .method = strcmp(head->method, "HEAD") == 0 ? "GET" : head->method,
         .path = head->path,
@@ -163,11 +163,11 @@ static bool build_request(http_exchange *exchange, problem *failure)
 }
 
 /* A request that has run out of memory has changed nothing, so it can simply be repeated. */
-static bool call_api(http_exchange *exchange, api_worker *worker)
+static bool call_api(http_exchange *exchange, engine_workspace *workspace)
 {
     transit_ledger *transit = &exchange->home->shared->transit;
     double first_failure = INFINITY;
-    while (api_handle(worker, &exchange->request, &exchange->reply)) {
+    while (engine_handle(workspace, &exchange->request, &exchange->reply)) {
         if (exchange->reply.status != MHD_HTTP_SERVICE_UNAVAILABLE) {
             return true;
         }
@@ -177,19 +177,19 @@ static bool call_api(http_exchange *exchange, api_worker *worker)
         }
         free(exchange->reply.body);
     }
-    exchange->reply = (api_reply){0};
+    exchange->reply = (engine_reply){0};
     return false;
 }
 
 /* Returns false if the request was put off. */
-static bool answer(http_exchange *exchange, api_worker *worker)
+static bool answer(http_exchange *exchange, engine_workspace *workspace)
 {
-    problem failure;
+    error_info failure;
     if (!loan_set_state(&exchange->body.loan, LOAN_IN_USE, &failure)) {
         refuse(exchange, failure.code, failure.message);
         return true;
     }
-    if (!call_api(exchange, worker)) {
+    if (!call_api(exchange, workspace)) {
         loan_set_state(&exchange->body.loan, LOAN_QUEUED, &failure);
         return false;
     }
@@ -200,20 +200,21 @@ static bool answer(http_exchange *exchange, api_worker *worker)
 /* Returns false if the request needs a heavy thread. */
 static bool answer_quickly(http_exchange *exchange)
 {
-    problem failure;
+    error_info failure;
     if (access_is_preflight(&exchange->head)) {
-        exchange->reply = (api_reply){.status = MHD_HTTP_NO_CONTENT, .route = "preflight"};
+        exchange->reply = (engine_reply){.status = MHD_HTTP_NO_CONTENT, .route = "preflight"};
     } else if (!build_request(exchange, &failure)) {
         refuse(exchange, failure.code, failure.message);
     } else if (status_handle(exchange->home->shared, &exchange->request, &exchange->reply)) {
         hold_reply(exchange);
     } else {
-        return answer(exchange, exchange->home->worker);
+        return answer(exchange, exchange->home->workspace);
     }
     return true;
 }
 
-static bool attempt_on_heavy_thread(void *subject, api_worker *worker, uint64_t work_allowance)
+static bool attempt_on_heavy_thread(void *subject, engine_workspace *workspace,
+                                    uint64_t work_allowance)
 {
     http_exchange *exchange = subject;
     if (atomic_load(&exchange->home->shared->state) == SERVER_OVERDUE) {
@@ -222,7 +223,7 @@ static bool attempt_on_heavy_thread(void *subject, api_worker *worker, uint64_t 
     }
     exchange->request.must_be_quick = false;
     exchange->request.work_allowance = work_allowance;
-    return answer(exchange, worker);
+    return answer(exchange, workspace);
 }
 
 static void finish_on_heavy_thread(void *subject, bool is_answered)
@@ -236,7 +237,7 @@ static void finish_on_heavy_thread(void *subject, bool is_answered)
 
 static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
 {
-    problem failure;
+    error_info failure;
     if (!loan_check(&exchange->body.loan, &failure)) {
         refuse(exchange, failure.code, failure.message);
         return send_reply(exchange);
@@ -247,7 +248,7 @@ static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
         .attempt = attempt_on_heavy_thread,
         .finish = finish_on_heavy_thread,
         .subject = exchange,
-        .forecast = api_forecast_request(shared->service, &exchange->request),
+        .forecast = engine_forecast(shared->engine, &exchange->request),
         .body_length = exchange->body.length,
     };
     if (!scheduler_submit(shared->scheduler, &exchange->heavy)) {
@@ -320,7 +321,7 @@ void exchange_resume(http_exchange *exchange)
 
 bool exchange_free_revoked(http_exchange *exchange)
 {
-    problem failure;
+    error_info failure;
     if (!loan_check(&exchange->body.loan, &failure)) {
         if (exchange->stage == EXCHANGE_BODY) {
             refuse(exchange, failure.code, failure.message);
@@ -341,7 +342,7 @@ void exchange_end(http_exchange *exchange)
     free(exchange->parameters);
     free(exchange->reply.body);
     exchange->parameters = NULL;
-    exchange->reply = (api_reply){0};
+    exchange->reply = (engine_reply){0};
     exchange->stage = EXCHANGE_IDLE;
     exchange->since = clock_now();
 }

@@ -8,10 +8,10 @@
 #include <microhttpd.h>
 #include <stdbool.h>
 
+#include "engine.h"
 #include "http/body.h"
 #include "http/head.h"
 #include "http/shared.h"
-#include "routes/api.h"
 
 typedef enum exchange_stage {
     EXCHANGE_IDLE,
@@ -28,7 +28,7 @@ typedef struct http_exchange http_exchange;
 /* The thread that a connection lives on. */
 typedef struct exchange_home {
     http_shared *shared;
-    api_worker *worker;
+    engine_workspace *workspace;
     size_t index;
     /* Called on a heavy thread. The home must then call exchange_resume on its own. */
     void (*hand_back)(struct exchange_home *home, http_exchange *exchange);
@@ -49,9 +49,9 @@ struct http_exchange {
     bool is_established; /* an earlier request on this connection has ended */
     request_head head;
     request_body body;
-    api_parameter *parameters;
-    api_request request;
-    api_reply reply; /* its status is 0 until there is one */
+    url_parameter *parameters;
+    engine_request request;
+    engine_reply reply; /* its status is 0 until there is one */
     transit_loan reply_loan;
     heavy_request heavy;
 };

@@ -27,7 +27,7 @@ static const known_header known_headers[] = {
 
 typedef struct header_reader {
     request_head *head;
-    problem *failure;
+    error_info *failure;
     bool sound;
     const char *end_of_text; /* of the last line read */
 } header_reader;
@@ -74,9 +74,9 @@ static bool ends_with_blank_line(const header_reader *in, struct MHD_Connection 
     return size - size_of_text <= strlen("\r\n\r\n") || MHD_get_version()[0] != '0';
 }
 
-static bool refuse_line(problem *failure)
+static bool refuse_line(error_info *failure)
 {
-    return problem_set(failure, ERROR_INVALID, "write each header on one line, as Name: value");
+    return error_set(failure, ERROR_INVALID, "write each header on one line, as Name: value");
 }
 
 /* libmicrohttpd 0.9 leaves the spaces after a value. The text is in its writable read buffer. */
@@ -105,7 +105,7 @@ static bool take_header(header_reader *in, const char *name, size_t length, cons
         return true;
     }
     return known->may_repeat ||
-           problem_set(in->failure, ERROR_INVALID, "send the %s header only once", known->name);
+           error_set(in->failure, ERROR_INVALID, "send the %s header only once", known->name);
 }
 
 static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const char *name,
@@ -124,30 +124,30 @@ static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const
 }
 
 /* libmicrohttpd's strict mode would check these, but 0.9 drops a bad URL without a reply. */
-static bool check_target(const request_head *head, problem *failure)
+static bool check_target(const request_head *head, error_info *failure)
 {
     if (head->has_raw_space) {
-        return problem_set(failure, ERROR_INVALID, "write each space in the URL as %%20");
+        return error_set(failure, ERROR_INVALID, "write each space in the URL as %%20");
     }
     return head->host || strcmp(head->version, MHD_HTTP_VERSION_1_0) == 0 ||
-           problem_set(failure, ERROR_INVALID, "send a Host header");
+           error_set(failure, ERROR_INVALID, "send a Host header");
 }
 
-static bool check_framing(request_head *head, problem *failure)
+static bool check_framing(request_head *head, error_info *failure)
 {
     if (head->content_length && head->transfer_encoding) {
-        return problem_set(failure, ERROR_INVALID,
-                           "send Content-Length or Transfer-Encoding, not both");
+        return error_set(failure, ERROR_INVALID,
+                         "send Content-Length or Transfer-Encoding, not both");
     }
     if (head->transfer_encoding && (strcasecmp(head->transfer_encoding, "chunked") != 0 ||
                                     strcmp(head->version, MHD_HTTP_VERSION_1_0) == 0)) {
-        return problem_set(failure, ERROR_INVALID,
-                           "the only Transfer-Encoding understood is HTTP/1.1's \"chunked\", with "
-                           "nothing after it");
+        return error_set(failure, ERROR_INVALID,
+                         "the only Transfer-Encoding understood is HTTP/1.1's \"chunked\", with "
+                         "nothing after it");
     }
     if (head->content_encoding && strcasecmp(head->content_encoding, "identity") != 0) {
-        return problem_set(failure, ERROR_INVALID,
-                           "send the body uncompressed, without Content-Encoding");
+        return error_set(failure, ERROR_INVALID,
+                         "send the body uncompressed, without Content-Encoding");
     }
     /* libmicrohttpd has already refused a length that is not a number. */
     head->body_length = head->content_length ? strtoull(head->content_length, NULL, 10) : 0;
@@ -163,7 +163,7 @@ static size_t count_library_bytes(struct MHD_Connection *connection)
     return head_size(connection) + RECORD_BYTES * (size_t)records;
 }
 
-bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure)
+bool head_read(request_head *head, struct MHD_Connection *connection, error_info *failure)
 {
     header_reader in = {
         .head = head, .failure = failure, .sound = true, .end_of_text = strchr(head->version, 0)};
@@ -175,7 +175,7 @@ bool head_read(request_head *head, struct MHD_Connection *connection, problem *f
 
 typedef struct parameter_reader {
     size_t count, text_bytes;
-    api_parameter *next;
+    url_parameter *next;
     char *text;
 } parameter_reader;
 
@@ -203,15 +203,15 @@ static enum MHD_Result visit_parameter(void *reader, enum MHD_ValueKind kind, co
         in->text_bytes += name_length + value_length + 2;
         return MHD_YES;
     }
-    api_parameter *parameter = in->next++;
-    *parameter = (api_parameter){.name_length = name_length, .value_length = value_length};
+    url_parameter *parameter = in->next++;
+    *parameter = (url_parameter){.name_length = name_length, .value_length = value_length};
     parameter->name = unescape(in, name, &parameter->name_length);
     parameter->value = unescape(in, value ? value : "", &parameter->value_length);
     return MHD_YES;
 }
 
-bool head_read_parameters(struct MHD_Connection *connection, api_parameter **parameters,
-                          size_t *count, problem *failure)
+bool head_read_parameters(struct MHD_Connection *connection, url_parameter **parameters,
+                          size_t *count, error_info *failure)
 {
     parameter_reader in = {0};
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, visit_parameter, &in);
@@ -222,7 +222,7 @@ bool head_read_parameters(struct MHD_Connection *connection, api_parameter **par
     }
     *parameters = in.next = malloc(in.count * sizeof *in.next + in.text_bytes);
     if (!in.next) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     in.text = (char *)(in.next + in.count);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, visit_parameter, &in);

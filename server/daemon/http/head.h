@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/problem.h"
-#include "routes/api.h"
+#include "base/error.h"
+#include "engine.h"
 
 enum {
     /* libmicrohttpd keeps a request's head and its reply's in this much, which it zeroes for every
@@ -38,10 +38,10 @@ void head_skip_cookies(struct MHD_Connection *connection);
  * Fills in the headers of a head that is zeroed but for what the request line gives. Fails if a
  * proxy in front of us could take the request to end elsewhere than we do.
  */
-bool head_read(request_head *head, struct MHD_Connection *connection, problem *failure);
+bool head_read(request_head *head, struct MHD_Connection *connection, error_info *failure);
 
 /* The query string, unescaped, in one block for the caller to free. */
-bool head_read_parameters(struct MHD_Connection *connection, api_parameter **parameters,
-                          size_t *count, problem *failure);
+bool head_read_parameters(struct MHD_Connection *connection, url_parameter **parameters,
+                          size_t *count, error_info *failure);
 
 #endif

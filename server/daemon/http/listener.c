@@ -61,7 +61,7 @@ static const char *advice(const socket_address *address, int error)
                                 : "; a file that is not a socket is in the way";
 }
 
-bool listener_open(listener *self, const socket_address *address, problem *failure)
+bool listener_open(listener *self, const socket_address *address, error_info *failure)
 {
     remove_if_stale(address);
     *self = (listener){.socket = open_socket(address), .address = *address};
@@ -72,8 +72,8 @@ bool listener_open(listener *self, const socket_address *address, problem *failu
     char name[ADDRESS_TEXT_SIZE];
     address_format(address, name);
     listener_close(self);
-    return problem_set(failure, ERROR_INVALID, "cannot listen on %s: %s%s", name, strerror(error),
-                       advice(address, error));
+    return error_set(failure, ERROR_INVALID, "cannot listen on %s: %s%s", name, strerror(error),
+                     advice(address, error));
 }
 
 void listener_close(listener *self)

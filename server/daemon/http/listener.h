@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "http/address.h"
 
 typedef struct listener {
@@ -15,7 +15,7 @@ typedef struct listener {
 } listener;
 
 /* Replaces a socket file that nothing listens on, and never any other file. */
-bool listener_open(listener *self, const socket_address *address, problem *failure);
+bool listener_open(listener *self, const socket_address *address, error_info *failure);
 
 /* Removes the socket's file too. Does nothing if it is closed already. */
 void listener_close(listener *self);

@@ -186,9 +186,9 @@ static bool watch(http_loop *loop, int descriptor, void *source)
 static bool prepare(http_loop *loop)
 {
     loop->connections.events = epoll_create1(EPOLL_CLOEXEC);
-    loop->home.worker = api_worker_create(loop->home.shared->service);
+    loop->home.workspace = workspace_create(loop->home.shared->engine);
     loop->daemon = start_daemon(loop);
-    return loop->connections.events >= 0 && loop->home.worker && loop->daemon &&
+    return loop->connections.events >= 0 && loop->home.workspace && loop->daemon &&
            pipe2(loop->inbox, O_CLOEXEC) == 0 && watch(loop, loop->inbox[0], loop->inbox) &&
            watch(loop, MHD_get_daemon_info(loop->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
                  loop->daemon);
@@ -199,8 +199,8 @@ static void free_loop(http_loop *loop)
     if (loop->daemon) {
         MHD_stop_daemon(loop->daemon);
     }
-    if (loop->home.worker) {
-        api_worker_destroy(loop->home.worker);
+    if (loop->home.workspace) {
+        workspace_destroy(loop->home.workspace);
     }
     const int descriptors[] = {loop->connections.events, loop->inbox[0], loop->inbox[1]};
     for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++) {

@@ -77,7 +77,7 @@ static series *find_or_add(series_table *table, const char *route, unsigned stat
     return &table->rows[table->count - 1];
 }
 
-void metrics_record(http_metrics *metrics, size_t shard_index, const api_reply *reply,
+void metrics_record(http_metrics *metrics, size_t shard_index, const engine_reply *reply,
                     double seconds)
 {
     size_t bucket = 0;

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "routes/api.h"
+#include "engine.h"
 
 typedef struct http_metrics http_metrics;
 
@@ -19,7 +19,7 @@ typedef struct metrics_readings {
 http_metrics *metrics_create(size_t shard_count);
 void metrics_destroy(http_metrics *metrics);
 
-void metrics_record(http_metrics *metrics, size_t shard_index, const api_reply *reply,
+void metrics_record(http_metrics *metrics, size_t shard_index, const engine_reply *reply,
                     double seconds);
 
 /* The text of a scrape, for the caller to free. NULL when out of memory. */

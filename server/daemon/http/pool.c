@@ -8,7 +8,7 @@
 typedef struct pool_thread {
     heavy_pool *pool;
     pthread_t thread;
-    api_worker *worker;
+    engine_workspace *workspace;
     pthread_cond_t wake;
     heavy_job *job; /* handed to it while it was idle */
     bool had_large_job;
@@ -18,7 +18,7 @@ typedef struct pool_thread {
 struct heavy_pool {
     pool_settings settings;
     parallel_pool *helper_threads;
-    api_helpers *helpers;
+    engine_helpers *helpers;
 
     pthread_mutex_t lock;
     pool_thread *idle; /* a stack, since the thread that worked last has the warmest memory */
@@ -84,40 +84,40 @@ static void *work(void *argument)
     pool_thread *self = argument;
     thread_lower_priority(self->pool->settings.niceness);
     for (heavy_job *job = wait_for_job(self); job; job = wait_for_job(self)) {
-        job->run(job->subject, self->worker);
+        job->run(job->subject, self->workspace);
     }
     return NULL;
 }
 
-static bool add_helpers(heavy_pool *pool, api_service *service)
+static bool add_helpers(heavy_pool *pool, engine_instance *engine)
 {
     const pool_settings *settings = &pool->settings;
     if (settings->helpers == 0) {
         return true;
     }
     pool->helper_threads = parallel_create(settings->helpers, settings->niceness);
-    pool->helpers = api_helpers_create(service, pool->helper_threads, settings->helpers);
+    pool->helpers = engine_helpers_create(engine, pool->helper_threads, settings->helpers);
     return pool->helper_threads && pool->helpers;
 }
 
-static bool add_thread(heavy_pool *pool, api_service *service)
+static bool add_thread(heavy_pool *pool, engine_instance *engine)
 {
     pool_thread *self = &pool->threads[pool->thread_count];
     *self = (pool_thread){
-        .pool = pool, .worker = api_worker_create(service), .wake = PTHREAD_COND_INITIALIZER};
-    if (!self->worker) {
+        .pool = pool, .workspace = workspace_create(engine), .wake = PTHREAD_COND_INITIALIZER};
+    if (!self->workspace) {
         return false;
     }
-    api_worker_use_helpers(self->worker, pool->helpers);
+    workspace_use_helpers(self->workspace, pool->helpers);
     if (!thread_start(&self->thread, pool->settings.name, work, self)) {
-        api_worker_destroy(self->worker);
+        workspace_destroy(self->workspace);
         return false;
     }
     pool->thread_count++;
     return true;
 }
 
-heavy_pool *pool_create(api_service *service, const pool_settings *settings)
+heavy_pool *pool_create(engine_instance *engine, const pool_settings *settings)
 {
     heavy_pool *pool = calloc(1, sizeof *pool + settings->threads * sizeof *pool->threads);
     if (!pool) {
@@ -126,9 +126,9 @@ heavy_pool *pool_create(api_service *service, const pool_settings *settings)
     pool->settings = *settings;
     pthread_mutex_init(&pool->lock, NULL);
     pool->max_large_running = settings->threads > 1 ? settings->threads - 1 : 1;
-    bool started = add_helpers(pool, service);
+    bool started = add_helpers(pool, engine);
     while (started && pool->thread_count < settings->threads) {
-        started = add_thread(pool, service);
+        started = add_thread(pool, engine);
     }
     if (!started) {
         pool_destroy(pool);
@@ -150,10 +150,10 @@ void pool_destroy(heavy_pool *pool)
         pthread_cond_signal(&member->wake);
         pthread_join(member->thread, NULL);
         pthread_cond_destroy(&member->wake);
-        api_worker_destroy(member->worker);
+        workspace_destroy(member->workspace);
     }
     parallel_destroy(pool->helper_threads);
-    api_helpers_destroy(pool->helpers);
+    engine_helpers_destroy(pool->helpers);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }

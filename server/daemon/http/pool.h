@@ -5,14 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "engine.h"
 #include "platform/linked_list.h"
-#include "routes/api.h"
 
 typedef struct heavy_pool heavy_pool;
 
 /* The submitter owns a job, and must keep it alive until `run` is called or it is withdrawn. */
 typedef struct heavy_job {
-    void (*run)(void *subject, api_worker *worker);
+    void (*run)(void *subject, engine_workspace *workspace);
     void *subject;
     bool is_large; /* such jobs never take the last thread, so the others need not wait for them */
 
@@ -28,7 +28,7 @@ typedef struct pool_settings {
 } pool_settings;
 
 /* Returns NULL when out of memory or threads. */
-heavy_pool *pool_create(api_service *service, const pool_settings *settings);
+heavy_pool *pool_create(engine_instance *engine, const pool_settings *settings);
 
 /* Finishes all jobs first. NULL is allowed. */
 void pool_destroy(heavy_pool *pool);

@@ -52,7 +52,7 @@ static bool ask_over_tls(int peer, char reply[REPLY_SIZE])
     return answered;
 }
 
-static bool ask(const socket_address *address, bool secure, problem *failure)
+static bool ask(const socket_address *address, bool secure, error_info *failure)
 {
     char name[ADDRESS_TEXT_SIZE];
     char reply[REPLY_SIZE] = "";
@@ -60,12 +60,12 @@ static bool ask(const socket_address *address, bool secure, problem *failure)
     int peer = socket(address->any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     bool well = false;
     if (peer < 0 || !connect_to(peer, address)) {
-        problem_set(failure, ERROR_BUSY, "cannot connect to %s: %s", name, strerror(errno));
+        error_set(failure, ERROR_BUSY, "cannot connect to %s: %s", name, strerror(errno));
     } else if (!(secure ? ask_over_tls : ask_plainly)(peer, reply)) {
-        problem_set(failure, ERROR_BUSY, "%s did not answer", name);
+        error_set(failure, ERROR_BUSY, "%s did not answer", name);
     } else {
         well = strncmp(reply, healthy, strlen(healthy)) == 0 ||
-               problem_set(failure, ERROR_BUSY, "%s did not answer /healthz with 200", name);
+               error_set(failure, ERROR_BUSY, "%s did not answer /healthz with 200", name);
     }
     if (peer >= 0) {
         close(peer);
@@ -73,7 +73,7 @@ static bool ask(const socket_address *address, bool secure, problem *failure)
     return well;
 }
 
-bool probe_health(const http_settings *settings, problem *failure)
+bool probe_health(const http_settings *settings, error_info *failure)
 {
     socket_address address;
     bool found = settings->unix_path

@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "http/settings.h"
 
 /* Whether the daemon that these settings would start answers GET /healthz with 200. */
-bool probe_health(const http_settings *settings, problem *failure);
+bool probe_health(const http_settings *settings, error_info *failure);
 
 #endif

@@ -8,7 +8,7 @@ static bool add(struct MHD_Response *response, const char *name, const char *val
     return !value || MHD_add_response_header(response, name, value) == MHD_YES;
 }
 
-static bool add_for_status(struct MHD_Response *response, const api_reply *reply)
+static bool add_for_status(struct MHD_Response *response, const engine_reply *reply)
 {
     switch (reply->status) {
     case MHD_HTTP_UNAUTHORIZED:
@@ -47,7 +47,7 @@ static bool add_for_origin(struct MHD_Response *response, const request_head *he
            add(response, "Access-Control-Max-Age", "7200");
 }
 
-enum MHD_Result response_queue(struct MHD_Connection *connection, const api_reply *reply,
+enum MHD_Result response_queue(struct MHD_Connection *connection, const engine_reply *reply,
                                const request_head *head, const access_policy *policy, bool is_last)
 {
     struct MHD_Response *response =
@@ -66,7 +66,7 @@ enum MHD_Result response_queue(struct MHD_Connection *connection, const api_repl
     return result;
 }
 
-void response_send_directly(struct MHD_Connection *connection, const api_reply *reply)
+void response_send_directly(struct MHD_Connection *connection, const engine_reply *reply)
 {
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     dprintf(socket,

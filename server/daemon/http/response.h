@@ -5,21 +5,21 @@
 #include <microhttpd.h>
 #include <stdbool.h>
 
+#include "engine.h"
 #include "http/access.h"
 #include "http/head.h"
-#include "routes/api.h"
 
 /*
  * The reply's body is not copied, so it must last until the request has ended. `is_last` closes
  * the connection after it. Returns what the access handler should.
  */
-enum MHD_Result response_queue(struct MHD_Connection *connection, const api_reply *reply,
+enum MHD_Result response_queue(struct MHD_Connection *connection, const engine_reply *reply,
                                const request_head *head, const access_policy *policy, bool is_last);
 
 /*
  * Writes a short last reply straight to a socket without TLS, for when libmicrohttpd has no room to
  * build one. The access handler must then return MHD_NO.
  */
-void response_send_directly(struct MHD_Connection *connection, const api_reply *reply);
+void response_send_directly(struct MHD_Connection *connection, const engine_reply *reply);
 
 #endif

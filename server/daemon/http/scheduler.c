@@ -142,12 +142,12 @@ static void return_freed_memory(double seconds_worked)
     }
 }
 
-static void run_request(void *subject, api_worker *worker)
+static void run_request(void *subject, engine_workspace *workspace)
 {
     heavy_request *request = subject;
     request_scheduler *scheduler = request->scheduler;
     double began = clock_now();
-    bool is_answered = request->attempt(request->subject, worker, request->work_allowance);
+    bool is_answered = request->attempt(request->subject, workspace, request->work_allowance);
 
     pthread_mutex_lock(&scheduler->lock);
     bool has_ended = is_answered || !enter_lane_with_room(scheduler, request);
@@ -161,7 +161,7 @@ static void run_request(void *subject, api_worker *worker)
     return_freed_memory(clock_now() - began);
 }
 
-request_scheduler *scheduler_create(api_service *service, const http_settings *settings)
+request_scheduler *scheduler_create(engine_instance *engine, const http_settings *settings)
 {
     request_scheduler *scheduler = calloc(1, sizeof *scheduler);
     if (!scheduler) {
@@ -179,7 +179,7 @@ request_scheduler *scheduler_create(api_service *service, const http_settings *s
         [LONG_LANE] = {.name = "long", .threads = threads, .helpers = helpers, .niceness = 10},
     };
     for (size_t i = 0; i < LANE_COUNT; i++) {
-        scheduler->lanes[i] = pool_create(service, &lanes[i]);
+        scheduler->lanes[i] = pool_create(engine, &lanes[i]);
         if (!scheduler->lanes[i]) {
             scheduler_destroy(scheduler);
             return NULL;

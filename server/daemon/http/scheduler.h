@@ -17,10 +17,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "engine.h"
 #include "http/pool.h"
 #include "http/settings.h"
 #include "platform/linked_list.h"
-#include "routes/api.h"
 
 typedef struct request_scheduler request_scheduler;
 
@@ -28,11 +28,11 @@ typedef struct request_scheduler request_scheduler;
  * is called or the request is withdrawn. Both callbacks run on a thread of a lane. */
 typedef struct heavy_request {
     /* An allowance of 0 is the whole limit. Returns false if the request needs more. */
-    bool (*attempt)(void *subject, api_worker *worker, uint64_t work_allowance);
+    bool (*attempt)(void *subject, engine_workspace *workspace, uint64_t work_allowance);
     /* `is_answered` is false if the request needed a place in a queue that was full. */
     void (*finish)(void *subject, bool is_answered);
     void *subject;
-    api_forecast forecast;
+    tick_forecast forecast;
     size_t body_length;
 
     request_scheduler *scheduler;
@@ -44,7 +44,7 @@ typedef struct heavy_request {
 } heavy_request;
 
 /* Returns NULL when out of memory or threads. */
-request_scheduler *scheduler_create(api_service *service, const http_settings *settings);
+request_scheduler *scheduler_create(engine_instance *engine, const http_settings *settings);
 
 /* Every request must have finished. NULL is allowed. */
 void scheduler_destroy(request_scheduler *scheduler);

@@ -42,11 +42,11 @@ static size_t tidy(char *text, size_t length)
     return length - start;
 }
 
-static bool read_text(const char *flag, const char *path, char **text, problem *failure)
+static bool read_text(const char *flag, const char *path, char **text, error_info *failure)
 {
     *text = calloc(LARGEST_FILE + 1, 1);
     if (!*text) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     FILE *file = fopen(path, "re");
     size_t length = file ? fread(*text, 1, LARGEST_FILE + 1, file) : 0;
@@ -55,18 +55,18 @@ static bool read_text(const char *flag, const char *path, char **text, problem *
         fclose(file);
     }
     if (error) {
-        return problem_set(failure, ERROR_INVALID, "cannot read %s %s: %s", flag, path,
-                           strerror(error));
+        return error_set(failure, ERROR_INVALID, "cannot read %s %s: %s", flag, path,
+                         strerror(error));
     }
     length = tidy(*text, length);
     if (length == 0 || length != strlen(*text)) {
-        return problem_set(failure, ERROR_INVALID, "%s %s is %s", flag, path,
-                           length == 0 ? "empty" : "not text");
+        return error_set(failure, ERROR_INVALID, "%s %s is %s", flag, path,
+                         length == 0 ? "empty" : "not text");
     }
     return true;
 }
 
-static bool load_token(http_secrets *secrets, const char *path, problem *failure)
+static bool load_token(http_secrets *secrets, const char *path, error_info *failure)
 {
     if (!read_text("--token-file", path, &secrets->token, failure)) {
         return false;
@@ -76,20 +76,20 @@ static bool load_token(http_secrets *secrets, const char *path, problem *failure
         length++;
     }
     if (secrets->token[length] || length > LONGEST_TOKEN) {
-        return problem_set(failure, ERROR_INVALID,
-                           "--token-file %s must hold one line of at most %d ASCII characters, "
-                           "such as the output of `openssl rand -hex 32`",
-                           path, LONGEST_TOKEN);
+        return error_set(failure, ERROR_INVALID,
+                         "--token-file %s must hold one line of at most %d ASCII characters, "
+                         "such as the output of `openssl rand -hex 32`",
+                         path, LONGEST_TOKEN);
     }
     return true;
 }
 
 /* libmicrohttpd would only say that it could not start. */
-static bool check_key_pair(const http_secrets *secrets, problem *failure)
+static bool check_key_pair(const http_secrets *secrets, error_info *failure)
 {
     gnutls_certificate_credentials_t credentials = NULL;
     if (gnutls_certificate_allocate_credentials(&credentials) != 0) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     gnutls_datum_t chain = {(unsigned char *)secrets->certificate,
                             (unsigned)strlen(secrets->certificate)};
@@ -97,16 +97,16 @@ static bool check_key_pair(const http_secrets *secrets, problem *failure)
     int status =
         gnutls_certificate_set_x509_key_mem(credentials, &chain, &key, GNUTLS_X509_FMT_PEM);
     gnutls_certificate_free_credentials(credentials);
-    return status >= 0 || problem_set(failure, ERROR_INVALID,
-                                      "--tls-cert and --tls-key must be a PEM certificate and its "
-                                      "key, without a password: %s",
-                                      gnutls_strerror(status));
+    return status >= 0 || error_set(failure, ERROR_INVALID,
+                                    "--tls-cert and --tls-key must be a PEM certificate and its "
+                                    "key, without a password: %s",
+                                    gnutls_strerror(status));
 }
 
-static bool load_key_pair(http_secrets *secrets, const http_settings *settings, problem *failure)
+static bool load_key_pair(http_secrets *secrets, const http_settings *settings, error_info *failure)
 {
     if (MHD_is_feature_supported(MHD_FEATURE_TLS) != MHD_YES) {
-        return problem_set(failure, ERROR_INVALID, "this libmicrohttpd was built without TLS");
+        return error_set(failure, ERROR_INVALID, "this libmicrohttpd was built without TLS");
     }
     return read_text("--tls-cert", settings->tls_certificate_file, &secrets->certificate,
                      failure) &&
@@ -114,7 +114,7 @@ static bool load_key_pair(http_secrets *secrets, const http_settings *settings, 
            check_key_pair(secrets, failure);
 }
 
-bool secrets_load(http_secrets *secrets, const http_settings *settings, problem *failure)
+bool secrets_load(http_secrets *secrets, const http_settings *settings, error_info *failure)
 {
     return (!settings->token_file || load_token(secrets, settings->token_file, failure)) &&
            (!settings->tls_key_file || load_key_pair(secrets, settings, failure));

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "http/settings.h"
 
 /* Each is NULL when its file was not given. */
@@ -14,7 +14,7 @@ typedef struct http_secrets {
 } http_secrets;
 
 /* `secrets` must be zeroed before, and freed after even a failure. */
-bool secrets_load(http_secrets *secrets, const http_settings *settings, problem *failure);
+bool secrets_load(http_secrets *secrets, const http_settings *settings, error_info *failure);
 void secrets_free(http_secrets *secrets);
 
 #endif

@@ -34,7 +34,7 @@ struct http_server {
     http_loop *loops[];
 };
 
-static bool listen_on_tcp(http_server *server, problem *failure)
+static bool listen_on_tcp(http_server *server, error_info *failure)
 {
     const http_settings *settings = &server->shared.settings;
     socket_address address;
@@ -43,16 +43,16 @@ static bool listen_on_tcp(http_server *server, problem *failure)
     }
     bool is_private = address_is_loopback(&address);
     if (!is_private && !settings->token_file && !settings->no_auth) {
-        return problem_set(failure, ERROR_INVALID,
-                           "--host %s can be reached from other machines; add --token-file FILE, "
-                           "or --no-auth to let everyone in",
-                           settings->host);
+        return error_set(failure, ERROR_INVALID,
+                         "--host %s can be reached from other machines; add --token-file FILE, "
+                         "or --no-auth to let everyone in",
+                         settings->host);
     }
     server->shared.access.checks_host = is_private && !settings->token_file;
     return listener_open(&server->listeners[TCP], &address, failure);
 }
 
-static bool listen_on_path(http_server *server, problem *failure)
+static bool listen_on_path(http_server *server, error_info *failure)
 {
     socket_address address;
     return address_from_path(&address, server->shared.settings.unix_path, failure) &&
@@ -77,15 +77,15 @@ static void name_addresses(http_server *server)
 }
 
 /* Lowers the limit on connections if need be, so that they never take the last descriptor. */
-static bool fit_descriptors(http_settings *settings, problem *failure)
+static bool fit_descriptors(http_settings *settings, error_info *failure)
 {
     size_t reserved = SPARE_CONNECTIONS + OTHER_DESCRIPTORS + settings->heavy_threads +
                       LOOP_DESCRIPTORS * settings->threads;
     size_t allowed = machine_raise_file_limit(reserved + settings->connections);
     if (allowed <= reserved) {
-        return problem_set(failure, ERROR_INVALID,
-                           "the limit on open files is %zu; raise it above %zu with ulimit -n",
-                           allowed, reserved);
+        return error_set(failure, ERROR_INVALID,
+                         "the limit on open files is %zu; raise it above %zu with ulimit -n",
+                         allowed, reserved);
     }
     if (allowed - reserved < settings->connections) {
         settings->connections = allowed - reserved;
@@ -96,7 +96,7 @@ static bool fit_descriptors(http_settings *settings, problem *failure)
     return true;
 }
 
-static bool hold_signals(http_server *server, problem *failure)
+static bool hold_signals(http_server *server, error_info *failure)
 {
     sigset_t stop;
     sigemptyset(&stop);
@@ -105,15 +105,15 @@ static bool hold_signals(http_server *server, problem *failure)
     pthread_sigmask(SIG_BLOCK, &stop, NULL);
     server->signals = signalfd(-1, &stop, SFD_NONBLOCK | SFD_CLOEXEC);
     return server->signals >= 0 ||
-           problem_set(failure, ERROR_BUSY, "cannot wait for signals: %s", strerror(errno));
+           error_set(failure, ERROR_BUSY, "cannot wait for signals: %s", strerror(errno));
 }
 
-http_server *http_server_open(const http_settings *settings, const server_limits *limits,
-                              problem *failure)
+http_server *http_server_open(const http_settings *settings, const engine_limits *limits,
+                              error_info *failure)
 {
     http_server *server = calloc(1, sizeof *server + settings->threads * sizeof(http_loop *));
     if (!server) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     http_shared *shared = &server->shared;
@@ -135,20 +135,20 @@ http_server *http_server_open(const http_settings *settings, const server_limits
     return server;
 }
 
-bool http_server_start(http_server *server, api_service *service, problem *failure)
+bool http_server_start(http_server *server, engine_instance *engine, error_info *failure)
 {
     http_shared *shared = &server->shared;
     const http_settings *settings = &shared->settings;
-    shared->service = service;
+    shared->engine = engine;
     shared->metrics = metrics_create(settings->threads);
-    shared->scheduler = scheduler_create(service, settings);
+    shared->scheduler = scheduler_create(engine, settings);
     while (server->loop_count < settings->threads) {
         http_loop *loop =
             shared->metrics && shared->scheduler ? loop_start(shared, server->loop_count) : NULL;
         if (!loop) {
-            return problem_set(failure, ERROR_BUSY,
-                               "the system will not give %zu threads; lower --threads",
-                               settings->threads + settings->heavy_threads);
+            return error_set(failure, ERROR_BUSY,
+                             "the system will not give %zu threads; lower --threads",
+                             settings->threads + settings->heavy_threads);
         }
         server->loops[server->loop_count++] = loop;
     }

@@ -7,9 +7,9 @@
 
 #include <stdbool.h>
 
-#include "base/problem.h"
+#include "base/error.h"
+#include "engine.h"
 #include "http/settings.h"
-#include "routes/api.h"
 
 typedef struct http_server http_server;
 
@@ -17,11 +17,11 @@ typedef struct http_server http_server;
  * Reads the secrets and takes the addresses; clients wait until it runs. Call it before any other
  * thread starts, since it holds back SIGTERM and SIGINT for http_server_run. NULL on failure.
  */
-http_server *http_server_open(const http_settings *settings, const server_limits *limits,
-                              problem *failure);
+http_server *http_server_open(const http_settings *settings, const engine_limits *limits,
+                              error_info *failure);
 
 /* Starts the threads. `service` must outlive the server. */
-bool http_server_start(http_server *server, api_service *service, problem *failure);
+bool http_server_start(http_server *server, engine_instance *engine, error_info *failure);
 
 /* Such as "http://127.0.0.1:7340 and unix:/run/sightline.sock". */
 const char *http_server_address(const http_server *server);

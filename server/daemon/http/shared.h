@@ -4,13 +4,13 @@
 
 #include <stdatomic.h>
 
+#include "engine.h"
 #include "http/access.h"
 #include "http/metrics.h"
 #include "http/scheduler.h"
 #include "http/secrets.h"
 #include "http/settings.h"
 #include "http/transit.h"
-#include "routes/api.h"
 
 /* A stop goes through these in order. */
 typedef enum server_state {
@@ -22,10 +22,10 @@ typedef enum server_state {
 
 typedef struct http_shared {
     http_settings settings;
-    server_limits limits;
+    engine_limits limits;
     http_secrets secrets;
     access_policy access;
-    api_service *service;
+    engine_instance *engine;
     request_scheduler *scheduler;
     transit_ledger transit;
     http_metrics *metrics;

@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-static void succeed(api_reply *reply, const char *content_type, char *body, size_t length)
+static void succeed(engine_reply *reply, const char *content_type, char *body, size_t length)
 {
     if (!body) {
-        api_refuse(ERROR_BUSY, "the daemon is out of memory; try again", reply);
+        engine_refuse(ERROR_BUSY, "the daemon is out of memory; try again", reply);
         return;
     }
-    *reply = (api_reply){.status = 200, .content_type = content_type, .body_length = length};
+    *reply = (engine_reply){.status = 200, .content_type = content_type, .body_length = length};
     reply->body = body;
 }
 
 /* Outside the memory budget, so that a daemon which is merely full is not taken for dead. */
-static void answer_health(http_shared *shared, api_reply *reply)
+static void answer_health(http_shared *shared, engine_reply *reply)
 {
     (void)shared;
     static const char text[] = "{\"status\":\"ok\"}";
@@ -28,23 +28,23 @@ static size_t memory_for_a_tick(const http_shared *shared)
     return share < TICK_BYTES ? share : TICK_BYTES;
 }
 
-static void answer_readiness(http_shared *shared, api_reply *reply)
+static void answer_readiness(http_shared *shared, engine_reply *reply)
 {
     if (atomic_load(&shared->state) != SERVER_READY) {
-        api_refuse(ERROR_BUSY, "the daemon is stopping", reply);
+        engine_refuse(ERROR_BUSY, "the daemon is stopping", reply);
     } else if (!transit_can_spare(&shared->transit, memory_for_a_tick(shared))) {
-        api_refuse(ERROR_BUSY,
-                   "the daemon has too little memory left for ticks; delete maps and worlds, or "
-                   "raise --max-memory",
-                   reply);
+        engine_refuse(ERROR_BUSY,
+                      "the daemon has too little memory left for ticks; delete maps and worlds, or "
+                      "raise --max-memory",
+                      reply);
     } else {
         answer_health(shared, reply);
     }
 }
 
-static void answer_metrics(http_shared *shared, api_reply *reply)
+static void answer_metrics(http_shared *shared, engine_reply *reply)
 {
-    api_totals totals = api_service_totals(shared->service);
+    engine_totals totals = engine_count(shared->engine);
     metrics_readings readings = {
         .maps = totals.maps,
         .worlds = totals.worlds,
@@ -61,14 +61,14 @@ static void answer_metrics(http_shared *shared, api_reply *reply)
 
 static const struct status_route {
     const char *path;
-    void (*answer)(http_shared *shared, api_reply *reply);
+    void (*answer)(http_shared *shared, engine_reply *reply);
 } routes[] = {
     {"/healthz", answer_health},
     {"/readyz", answer_readiness},
     {"/metrics", answer_metrics},
 };
 
-bool status_handle(http_shared *shared, const api_request *request, api_reply *reply)
+bool status_handle(http_shared *shared, const engine_request *request, engine_reply *reply)
 {
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
         if (strcmp(request->path, routes[i].path) != 0) {
@@ -77,7 +77,7 @@ bool status_handle(http_shared *shared, const api_request *request, api_reply *r
         if (strcmp(request->method, "GET") == 0) {
             routes[i].answer(shared, reply);
         } else {
-            api_refuse(ERROR_METHOD, "this route takes only GET", reply);
+            engine_refuse(ERROR_METHOD, "this route takes only GET", reply);
             reply->allow = "GET, HEAD";
         }
         reply->route = routes[i].path + 1;

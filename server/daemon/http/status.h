@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
+#include "engine.h"
 #include "http/shared.h"
-#include "routes/api.h"
 
 /* Returns false, and leaves `reply` alone, if the path is not one of them. */
-bool status_handle(http_shared *shared, const api_request *request, api_reply *reply);
+bool status_handle(http_shared *shared, const engine_request *request, engine_reply *reply);
 
 #endif

@@ -115,14 +115,14 @@ static void record_size(transit_loan *loan, size_t size)
 }
 
 /* The loan takes over bytes that the caller has counted in the budget, unless this fails. */
-static bool grow_loan(transit_loan *loan, size_t size, bool is_tick, problem *failure)
+static bool grow_loan(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
 {
     pthread_mutex_lock(&loan->ledger->lock);
     bool granted = loan_check(loan, failure) &&
                    (make_room(loan, size, is_tick || !is_bulk(size)) ||
-                    problem_set(failure, ERROR_BUSY,
-                                "other large requests hold half of the daemon's memory; try "
-                                "again, or raise --max-memory"));
+                    error_set(failure, ERROR_BUSY,
+                              "other large requests hold half of the daemon's memory; try "
+                              "again, or raise --max-memory"));
     if (granted) {
         record_size(loan, size);
     }
@@ -169,34 +169,34 @@ bool transit_can_spare(transit_ledger *ledger, size_t bytes)
     return needed + bytes <= memory_limit();
 }
 
-bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, problem *failure)
+bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
 {
     if (size <= TRANSIT_FREE_BYTES) {
         return true;
     }
     while (!memory_reserve(counted_bytes(size) - counted_bytes(loan->size))) {
         if (!relieve(loan->ledger, is_tick, clock_now(), loan)) {
-            return problem_out_of_memory(failure);
+            return error_out_of_memory(failure);
         }
     }
     return grow_loan(loan, size, is_tick, failure);
 }
 
-bool loan_charge(transit_loan *loan, size_t size, bool is_tick, problem *failure)
+bool loan_charge(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
 {
     memory_charge(counted_bytes(size));
     return grow_loan(loan, size, is_tick, failure);
 }
 
-bool loan_check(const transit_loan *loan, problem *failure)
+bool loan_check(const transit_loan *loan, error_info *failure)
 {
     return !atomic_load(&loan->is_revoked) ||
-           problem_set(failure, ERROR_BUSY,
-                       "newer requests needed the memory that this one held while it arrived or "
-                       "waited; try again, or raise --max-memory");
+           error_set(failure, ERROR_BUSY,
+                     "newer requests needed the memory that this one held while it arrived or "
+                     "waited; try again, or raise --max-memory");
 }
 
-bool loan_set_state(transit_loan *loan, loan_state state, problem *failure)
+bool loan_set_state(transit_loan *loan, loan_state state, error_info *failure)
 {
     if (loan->size == 0) {
         return true;

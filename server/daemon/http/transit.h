@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "platform/linked_list.h"
 
 enum {
@@ -64,14 +64,14 @@ bool transit_relieve(transit_ledger *ledger, bool is_tick, double since);
 bool transit_can_spare(transit_ledger *ledger, size_t bytes);
 
 /* Grows a loan for memory that is about to be allocated. */
-bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, problem *failure);
+bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *failure);
 
 /* Opens a loan for a reply of more than TRANSIT_FREE_BYTES. For a tick's reply this never fails. */
-bool loan_charge(transit_loan *loan, size_t size, bool is_tick, problem *failure);
+bool loan_charge(transit_loan *loan, size_t size, bool is_tick, error_info *failure);
 
 /* Fails if the loan has been revoked. */
-bool loan_set_state(transit_loan *loan, loan_state state, problem *failure);
-bool loan_check(const transit_loan *loan, problem *failure);
+bool loan_set_state(transit_loan *loan, loan_state state, error_info *failure);
+bool loan_check(const transit_loan *loan, error_info *failure);
 
 /* Leaves the loan empty and ready for another use. */
 void loan_repay(transit_loan *loan);

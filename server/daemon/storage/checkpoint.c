@@ -15,7 +15,7 @@ typedef struct checkpoint {
     registry *worlds;
     draft *drafts;
     size_t count;
-    problem cause; /* of the last failure */
+    error_info cause; /* of the last failure */
 } checkpoint;
 
 static void note_if_ticked(registry_entry *entry, void *subject)
@@ -60,7 +60,7 @@ static bool sync_draft(checkpoint *self, draft *one)
 static bool publish_if_current(checkpoint *self, draft *one)
 {
     const char *name = one->world->entry.name;
-    problem absent;
+    error_info absent;
     pthread_mutex_lock(&self->worlds->changing);
     registry_entry *current = registry_find(self->worlds, name, &absent);
     bool done = current != &one->world->entry ||
@@ -103,11 +103,11 @@ static size_t free_drafts(checkpoint *self)
     return failed;
 }
 
-bool checkpoint_worlds(data_disk *disk, registry *worlds, problem *failure)
+bool checkpoint_worlds(data_disk *disk, registry *worlds, error_info *failure)
 {
     checkpoint self = {.disk = disk, .worlds = worlds};
     if (!list_ticked(&self)) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     take_step(&self, write_draft);
     take_step(&self, sync_draft);
@@ -115,6 +115,6 @@ bool checkpoint_worlds(data_disk *disk, registry *worlds, problem *failure)
     finish_drafts(&self);
     size_t unsaved = free_drafts(&self);
     return unsaved == 0 ||
-           problem_set(failure, self.cause.code, "%zu of %zu worlds were not saved: %s", unsaved,
-                       self.count, self.cause.message);
+           error_set(failure, self.cause.code, "%zu of %zu worlds were not saved: %s", unsaved,
+                     self.count, self.cause.message);
 }

@@ -7,6 +7,6 @@
 #include "storage/disk.h"
 
 /* Tries every world, and fails if any was not saved. Only one thread at a time may call it. */
-bool checkpoint_worlds(data_disk *disk, registry *worlds, problem *failure);
+bool checkpoint_worlds(data_disk *disk, registry *worlds, error_info *failure);
 
 #endif

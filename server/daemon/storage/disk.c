@@ -150,11 +150,11 @@ static int open_and_lock(data_disk *disk)
     return error;
 }
 
-data_disk *disk_open(const char *folder, problem *failure)
+data_disk *disk_open(const char *folder, error_info *failure)
 {
     data_disk *disk = malloc(sizeof *disk);
     if (!disk) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     *disk = (data_disk){.path = folder,
@@ -163,9 +163,9 @@ data_disk *disk_open(const char *folder, problem *failure)
                         .damaged_lock = PTHREAD_MUTEX_INITIALIZER};
     int error = open_and_lock(disk);
     if (error) {
-        problem_set(failure, ERROR_STORAGE, "cannot use --data %s: %s", folder,
-                    error == EWOULDBLOCK ? "another daemon is using it; give each its own folder"
-                                         : strerror(error));
+        error_set(failure, ERROR_STORAGE, "cannot use --data %s: %s", folder,
+                  error == EWOULDBLOCK ? "another daemon is using it; give each its own folder"
+                                       : strerror(error));
         disk_close(disk);
         return NULL;
     }
@@ -317,17 +317,17 @@ static bool undo(const file_change *change)
            file_remove(change->folder, change->stored.text) == 0;
 }
 
-static change_outcome refuse(const file_change *change, int error, problem *failure)
+static change_outcome refuse(const file_change *change, int error, error_info *failure)
 {
     log_file(change->disk, change->shelf, &change->stored, "storage_failed", strerror(error));
-    problem_set(failure, ERROR_STORAGE,
-                "cannot write to the daemon's --data folder: %s; the old version is kept",
-                strerror(error));
+    error_set(failure, ERROR_STORAGE,
+              "cannot write to the daemon's --data folder: %s; the old version is kept",
+              strerror(error));
     return CHANGE_REFUSED;
 }
 
 /* Makes durable a change that the folder already shows, or else undoes it. */
-static change_outcome commit(const file_change *change, problem *failure)
+static change_outcome commit(const file_change *change, error_info *failure)
 {
     int error = sync_shelf(change->disk, change->shelf);
     if (error && undo(change)) {
@@ -382,7 +382,7 @@ static int replace_damaged_file(file_change *change, const file_name *partial)
 }
 
 change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                          size_t length, problem *failure)
+                          size_t length, error_info *failure)
 {
     file_change change = change_of(disk, shelf, name);
     file_name partial = file_for(name, PARTIAL);
@@ -400,7 +400,7 @@ change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, c
 }
 
 /* A full disk may have no room for the backup's name, and removing is how room is made. */
-change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure)
 {
     file_change change = change_of(disk, shelf, name);
     int error = move_aside(&change);
@@ -410,7 +410,8 @@ change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, 
     return error ? refuse(&change, error, failure) : commit(&change, failure);
 }
 
-change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name,
+                            error_info *failure)
 {
     file_change change = change_of(disk, shelf, name);
     int error =
@@ -419,32 +420,32 @@ change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name,
     return error ? refuse(&change, error, failure) : commit(&change, failure);
 }
 
-bool disk_settle(data_disk *disk, disk_shelf shelf, problem *failure)
+bool disk_settle(data_disk *disk, disk_shelf shelf, error_info *failure)
 {
     int error = atomic_load(&disk->is_unsynced[shelf]) ? sync_shelf(disk, shelf) : 0;
-    return !error || problem_set(failure, ERROR_STORAGE, "cannot sync %s/%s: %s", disk->path,
-                                 shelf_names[shelf], strerror(error));
+    return !error || error_set(failure, ERROR_STORAGE, "cannot sync %s/%s: %s", disk->path,
+                               shelf_names[shelf], strerror(error));
 }
 
 /* Whoever saves many things reports their failures together, so these do not log. */
-static bool check_draft(int error, problem *failure)
+static bool check_draft(int error, error_info *failure)
 {
-    return !error || problem_set(failure, ERROR_STORAGE, "%s", strerror(error));
+    return !error || error_set(failure, ERROR_STORAGE, "%s", strerror(error));
 }
 
 bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                      size_t length, problem *failure)
+                      size_t length, error_info *failure)
 {
     int error = write_partial(disk->shelves[shelf], file_for(name, DRAFT), contents, length, false);
     return check_draft(error, failure);
 }
 
-bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure)
 {
     return check_draft(file_sync(disk->shelves[shelf], file_for(name, DRAFT).text), failure);
 }
 
-bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure)
+bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure)
 {
     int error =
         file_rename(disk->shelves[shelf], file_for(name, DRAFT).text, file_for(name, STORED).text);
@@ -456,7 +457,7 @@ void disk_drop_draft(data_disk *disk, disk_shelf shelf, const char *name)
     remove_draft(&disk->shelves[shelf], name);
 }
 
-bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure)
+bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, error_info *failure)
 {
     return check_draft(sync_shelf(disk, shelf), failure);
 }
@@ -480,9 +481,9 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
     char *bytes = NULL;
     size_t length = 0;
     size_t start = 0;
-    problem failure;
+    error_info failure;
     int error = file_read(disk->shelves[shelf], stored.text, memory_limit(), &bytes, &length);
-    bool loaded = error ? problem_set(&failure, ERROR_STORAGE, "%s", strerror(error))
+    bool loaded = error ? error_set(&failure, ERROR_STORAGE, "%s", strerror(error))
                         : name_check(name, strlen(name), &failure) &&
                               record_check(bytes, length, &start, &failure) &&
                               load(user, name, bytes + start, length - start, &failure);
@@ -494,12 +495,13 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
     return loaded;
 }
 
-bool disk_list(data_disk *disk, disk_shelf shelf, disk_visitor *visit, void *user, problem *failure)
+bool disk_list(data_disk *disk, disk_shelf shelf, disk_visitor *visit, void *user,
+               error_info *failure)
 {
     int error = list_files(disk, shelf, STORED, visit, user);
     if (!error && disk->missed_damaged) {
         error = ENOMEM;
     }
-    return !error || problem_set(failure, ERROR_STORAGE, "cannot list %s/%s: %s", disk->path,
-                                 shelf_names[shelf], strerror(error));
+    return !error || error_set(failure, ERROR_STORAGE, "cannot list %s/%s: %s", disk->path,
+                               shelf_names[shelf], strerror(error));
 }

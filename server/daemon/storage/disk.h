@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "storage/outcome.h"
 
 typedef struct data_disk data_disk;
@@ -22,7 +22,7 @@ typedef enum disk_shelf {
 } disk_shelf;
 
 /* Makes the folder if need be, and keeps other daemons out of it. NULL on failure. */
-data_disk *disk_open(const char *folder, problem *failure);
+data_disk *disk_open(const char *folder, error_info *failure);
 void disk_close(data_disk *disk);
 
 /*
@@ -31,32 +31,34 @@ void disk_close(data_disk *disk);
  * `name` must be valid as a map's is.
  */
 change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                          size_t length, problem *failure);
-change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+                          size_t length, error_info *failure);
+change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name,
+                           error_info *failure);
 
 /* disk_remove for what is already out of use, so the removal is never undone. */
-change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name,
+                            error_info *failure);
 
 /*
  * Syncs the shelf's folder if its last sync failed. Until this succeeds, a power failure may bring
  * back files that were replaced or removed.
  */
-bool disk_settle(data_disk *disk, disk_shelf shelf, problem *failure);
+bool disk_settle(data_disk *disk, disk_shelf shelf, error_info *failure);
 
 /*
  * disk_write in steps, for one thread that saves many things: write, sync, then publish or drop.
  * Only publishing touches the name's file, and it is durable once the drafts are finished.
  */
 bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
-                      size_t length, problem *failure);
-bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
-bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, problem *failure);
+                      size_t length, error_info *failure);
+bool disk_sync_draft(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure);
+bool disk_publish_draft(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure);
 void disk_drop_draft(data_disk *disk, disk_shelf shelf, const char *name);
-bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, problem *failure);
+bool disk_finish_drafts(data_disk *disk, disk_shelf shelf, error_info *failure);
 
 /* Takes a file's contents, which a NUL follows and which last only for the call. */
 typedef bool disk_loader(void *user, const char *name, const char *contents, size_t length,
-                         problem *failure);
+                         error_info *failure);
 
 /*
  * A file that is damaged, or that `load` refuses, is logged and left as it is. If its name is later
@@ -67,6 +69,6 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
 /* Calls `visit` with each name on a shelf, in order. It may load or remove that name. */
 typedef void disk_visitor(void *user, const char *name);
 bool disk_list(data_disk *disk, disk_shelf shelf, disk_visitor *visit, void *user,
-               problem *failure);
+               error_info *failure);
 
 #endif

@@ -58,13 +58,13 @@ static size_t length_before_extension(const char *path)
 }
 
 static bool load_rules_file(sl_context *context, const char *level_path, size_t max_bytes,
-                            level_options *options, problem *failure)
+                            level_options *options, error_info *failure)
 {
     static const char *const extensions[] = {".rules", ".RULES"};
     size_t stem = length_before_extension(level_path);
     char *path = sl_context_allocate(context, stem + sizeof ".rules", 1);
     if (!path) {
-        return problem_from_core(failure, context);
+        return error_from_core(failure, context);
     }
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
         stpcpy(mempcpy(path, level_path, stem), extensions[i]);
@@ -77,18 +77,18 @@ static bool load_rules_file(sl_context *context, const char *level_path, size_t 
     return true;
 }
 
-bool level_open(sl_context *context, const char *path, const server_limits *limits,
-                level_file *file, level_options *options, problem *failure)
+bool level_open(sl_context *context, const char *path, const engine_limits *limits,
+                level_file *file, level_options *options, error_info *failure)
 {
     loaded_file level = load_from_disk(context, path, limits->body_bytes);
     if (level.out_of_memory) {
-        return problem_from_core(failure, context);
+        return error_from_core(failure, context);
     }
     if (level.fault) {
-        return problem_set(failure, ERROR_INVALID, "cannot be read: %s", level.fault);
+        return error_set(failure, ERROR_INVALID, "cannot be read: %s", level.fault);
     }
     if (level.bytes.length == 0) {
-        return problem_set(failure, ERROR_SYNTAX, "the file is empty");
+        return error_set(failure, ERROR_SYNTAX, "the file is empty");
     }
     if (!level_recognise(context, level.bytes.text, level.bytes.length, file, failure)) {
         return false;

@@ -5,7 +5,7 @@
 #include "schema/walls.h"
 #include "json/reader.h"
 
-bool map_record_write(buffer *out, const sl_map *map, problem *failure)
+bool map_record_write(buffer *out, const sl_map *map, error_info *failure)
 {
     size_t count = 0;
     const sl_wall *walls = sl_map_walls(map, &count);
@@ -15,7 +15,7 @@ bool map_record_write(buffer *out, const sl_map *map, problem *failure)
     }
     put_list_end(out);
     put_finish(out);
-    return out->state == BUFFER_OK || problem_out_of_memory(failure);
+    return out->state == BUFFER_OK || error_out_of_memory(failure);
 }
 
 /* A small upload can make a long list, so it is read a wall at a time to be sure that it fits. */
@@ -36,19 +36,19 @@ static bool keep_wall(record_reader *self, const value *item)
     if (wall.id.length > 0) {
         char *text = sl_context_allocate(self->in.context, wall.id.length, 1);
         if (!text) {
-            return problem_from_core(self->in.failure, self->in.context);
+            return error_from_core(self->in.failure, self->in.context);
         }
         wall.id.text = memcpy(text, wall.id.text, wall.id.length);
     }
     buffer_append(&self->walls, &wall, sizeof wall);
-    return self->walls.state == BUFFER_OK || problem_out_of_memory(self->in.failure);
+    return self->walls.state == BUFFER_OK || error_out_of_memory(self->in.failure);
 }
 
 static bool read_all_walls(record_reader *self, source_text contents)
 {
     list_place place;
     if (!source_list_start(contents, &place)) {
-        return problem_set(self->in.failure, ERROR_INVALID, "it holds no list of walls");
+        return error_set(self->in.failure, ERROR_INVALID, "it holds no list of walls");
     }
     const value *item = NULL;
     do {
@@ -61,8 +61,8 @@ static bool read_all_walls(record_reader *self, source_text contents)
     return !item;
 }
 
-stored_map *map_record_read(source_text contents, const char *name, const server_limits *limits,
-                            problem *failure)
+stored_map *map_record_read(source_text contents, const char *name, const engine_limits *limits,
+                            error_info *failure)
 {
     record_reader self = {
         .json = reader_create(limits),
@@ -71,7 +71,7 @@ stored_map *map_record_read(source_text contents, const char *name, const server
     };
     stored_map *stored = NULL;
     if (!self.json || !self.one_wall || !self.in.context) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
     } else if (read_all_walls(&self, contents)) {
         stored = stored_map_create(self.in.context, name, (const sl_wall *)self.walls.data,
                                    self.walls.length / sizeof(sl_wall), failure);

@@ -10,10 +10,10 @@
 #include "registry/stored_map.h"
 #include "json/source.h"
 
-bool map_record_write(buffer *out, const sl_map *map, problem *failure);
+bool map_record_write(buffer *out, const sl_map *map, error_info *failure);
 
-/* The caller holds one reference. NULL sets the problem. */
-stored_map *map_record_read(source_text contents, const char *name, const server_limits *limits,
-                            problem *failure);
+/* The caller holds one reference. NULL sets the error. */
+stored_map *map_record_read(source_text contents, const char *name, const engine_limits *limits,
+                            error_info *failure);
 
 #endif

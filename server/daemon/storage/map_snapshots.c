@@ -26,11 +26,11 @@ static base *find(const base_set *self, const char *digest, const char *name)
     return NULL;
 }
 
-static base *add(base_set *self, const char *digest, problem *failure)
+static base *add(base_set *self, const char *digest, error_info *failure)
 {
     base *added = calloc(1, sizeof *added);
     if (!added) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     snprintf(added->digest, sizeof added->digest, "%s", digest);
@@ -40,7 +40,7 @@ static base *add(base_set *self, const char *digest, problem *failure)
 }
 
 /* Leaves the map's record in `text`, and sets the digest if that is still to do. */
-static bool write_and_digest(stored_map *map, buffer *text, problem *failure)
+static bool write_and_digest(stored_map *map, buffer *text, error_info *failure)
 {
     if (!map_record_write(text, map->map, failure)) {
         return false;
@@ -50,7 +50,7 @@ static bool write_and_digest(stored_map *map, buffer *text, problem *failure)
     }
     unsigned char hash[MAP_DIGEST_SIZE / 2];
     if (gnutls_hash_fast(GNUTLS_DIG_SHA256, text->data, text->length, hash) != 0) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     for (size_t i = 0; i < sizeof hash; i++) {
         snprintf(&map->digest[2 * i], sizeof "ff", "%02x", hash[i]);
@@ -59,19 +59,19 @@ static bool write_and_digest(stored_map *map, buffer *text, problem *failure)
 }
 
 /* A world's file is useless without its base, so a base that the disk has not confirmed fails. */
-static bool write_base(base_set *self, const char *digest, const buffer *text, problem *failure)
+static bool write_base(base_set *self, const char *digest, const buffer *text, error_info *failure)
 {
     change_outcome outcome =
         disk_write(self->disk, SHELF_BASES, digest, text->data, text->length, failure);
     if (outcome == CHANGE_UNSTORED) {
-        problem_set(
+        error_set(
             failure, ERROR_STORAGE,
             "cannot sync the world's map in the daemon's --data folder; the old version is kept");
     }
     return outcome == CHANGE_STORED && add(self, digest, failure);
 }
 
-bool bases_keep(base_set *self, stored_map *map, problem *failure)
+bool bases_keep(base_set *self, stored_map *map, error_info *failure)
 {
     if (find(self, map->digest, NULL)) {
         return true;
@@ -86,7 +86,7 @@ bool bases_keep(base_set *self, stored_map *map, problem *failure)
 /* A new reference to the registry's map of this name, if it has this digest. */
 static stored_map *find_unchanged(base_set *self, const char *digest, const char *name)
 {
-    problem ignored;
+    error_info ignored;
     stored_map *map = stored_map_find(self->maps, name, &ignored);
     if (map && !map->digest[0]) {
         buffer text = {0};
@@ -101,13 +101,13 @@ static stored_map *find_unchanged(base_set *self, const char *digest, const char
 }
 
 typedef struct base_reading {
-    const server_limits *limits;
+    const engine_limits *limits;
     const char *name;
     stored_map *map;
 } base_reading;
 
 static bool read_unless_at_hand(void *subject, const char *digest, const char *contents,
-                                size_t length, problem *failure)
+                                size_t length, error_info *failure)
 {
     base_reading *in = subject;
     if (!in->map) {
@@ -119,7 +119,7 @@ static bool read_unless_at_hand(void *subject, const char *digest, const char *c
     return in->map != NULL;
 }
 
-stored_map *bases_load(base_set *self, const char *digest, const char *name, problem *failure)
+stored_map *bases_load(base_set *self, const char *digest, const char *name, error_info *failure)
 {
     base *known = find(self, digest, name);
     if (known) {
@@ -129,7 +129,7 @@ stored_map *bases_load(base_set *self, const char *digest, const char *name, pro
     base_reading in = {self->limits, name, find_unchanged(self, digest, name)};
     bool is_whole = disk_load(self->disk, SHELF_BASES, digest, read_unless_at_hand, &in);
     if (!in.map) {
-        problem_set(failure, ERROR_STORAGE, "the copy of its map \"%s\" did not load", name);
+        error_set(failure, ERROR_STORAGE, "the copy of its map \"%s\" did not load", name);
         return NULL;
     }
     known = is_whole || bases_keep(self, in.map, failure) ? add(self, digest, failure) : NULL;
@@ -182,7 +182,7 @@ static void forget_unwanted(base_set *self)
 static void remove_if_unknown(void *subject, const char *digest)
 {
     base_set *self = subject;
-    problem ignored; /* it has been logged, and the next collection tries again */
+    error_info ignored; /* it has been logged, and the next collection tries again */
     if (!find(self, digest, NULL)) {
         disk_discard(self->disk, SHELF_BASES, digest, &ignored);
     }
@@ -190,7 +190,7 @@ static void remove_if_unknown(void *subject, const char *digest)
 
 void bases_collect(base_set *self, registry *worlds)
 {
-    problem ignored;
+    error_info ignored;
     registry_visit(self->maps, want_map, self);
     registry_visit(worlds, want_map_of_world, self);
     forget_unwanted(self);

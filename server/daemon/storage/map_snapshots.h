@@ -16,18 +16,18 @@ typedef struct base base;
 typedef struct base_set {
     data_disk *disk;
     registry *maps;
-    const server_limits *limits;
+    const engine_limits *limits;
     base *known; /* to be whole on the disk */
 } base_set;
 
 /* Makes sure that the map is on the disk, and sets its digest. */
-bool bases_keep(base_set *self, stored_map *map, problem *failure);
+bool bases_keep(base_set *self, stored_map *map, error_info *failure);
 
 /*
  * For loading: the map with this digest, which is the very one of this name in the registry if that
- * is unchanged. It is borrowed until bases_finish_loading. NULL sets the problem.
+ * is unchanged. It is borrowed until bases_finish_loading. NULL sets the error.
  */
-stored_map *bases_load(base_set *self, const char *digest, const char *name, problem *failure);
+stored_map *bases_load(base_set *self, const char *digest, const char *name, error_info *failure);
 void bases_finish_loading(base_set *self);
 
 /* Removes the files that are neither a world's map nor likely to be one again. */

@@ -3,7 +3,7 @@
 #define DAEMON_STORAGE_OUTCOME_H
 
 typedef enum change_outcome {
-    CHANGE_REFUSED,  /* the old version stands, and the problem is set */
+    CHANGE_REFUSED,  /* the old version stands, and the error is set */
     CHANGE_STORED,   /* the new version stands, and the disk has confirmed it */
     CHANGE_UNSTORED, /* the new version stands, but no disk has confirmed it */
 } change_outcome;

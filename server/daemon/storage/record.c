@@ -14,29 +14,29 @@ size_t record_header(const char *contents, size_t length, char header[RECORD_HEA
                             length, checksum);
 }
 
-bool record_check(const char *file, size_t length, size_t *start, problem *failure)
+bool record_check(const char *file, size_t length, size_t *start, error_info *failure)
 {
     const char *line_end = memchr(file, '\n', length);
     if (!line_end || strncmp(file, magic, strlen(magic)) != 0) {
-        return problem_set(failure, ERROR_STORAGE, "it does not begin as a stored file does");
+        return error_set(failure, ERROR_STORAGE, "it does not begin as a stored file does");
     }
     char *rest = NULL;
     unsigned long format = strtoul(file + strlen(magic), &rest, 10);
     if (format != RECORD_FORMAT) {
-        return problem_set(failure, ERROR_STORAGE,
-                           "it has format %lu, and this release reads only up to %d", format,
-                           RECORD_FORMAT);
+        return error_set(failure, ERROR_STORAGE,
+                         "it has format %lu, and this release reads only up to %d", format,
+                         RECORD_FORMAT);
     }
     *start = (size_t)(line_end + 1 - file);
     unsigned long long announced = strtoull(rest, NULL, 10);
     if (announced != length - *start) {
-        return problem_set(failure, ERROR_STORAGE, "it holds %zu bytes where it should hold %llu",
-                           length - *start, announced);
+        return error_set(failure, ERROR_STORAGE, "it holds %zu bytes where it should hold %llu",
+                         length - *start, announced);
     }
     char expected[RECORD_HEADER_SIZE];
     if (record_header(file + *start, length - *start, expected) != *start ||
         memcmp(file, expected, *start) != 0) {
-        return problem_set(failure, ERROR_STORAGE, "its checksum does not match its contents");
+        return error_set(failure, ERROR_STORAGE, "its checksum does not match its contents");
     }
     return true;
 }

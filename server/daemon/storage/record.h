@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 enum { RECORD_FORMAT = 1, RECORD_HEADER_SIZE = 64 };
 
@@ -19,6 +19,6 @@ enum { RECORD_FORMAT = 1, RECORD_HEADER_SIZE = 64 };
 size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE]);
 
 /* Checks a whole file, which a NUL must follow, and finds where its contents start. */
-bool record_check(const char *file, size_t length, size_t *start, problem *failure);
+bool record_check(const char *file, size_t length, size_t *start, error_info *failure);
 
 #endif

@@ -4,11 +4,11 @@
 #include "routes/world_document.h"
 #include "json/writer.h"
 
-bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure)
+bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, error_info *failure)
 {
     sl_context *context = memory_context_create(SIZE_MAX);
     if (!context) {
-        return problem_out_of_memory(failure);
+        return error_out_of_memory(failure);
     }
     sl_world *state = stored_world_state(world);
     *tick = sl_world_summarize(state).tick;
@@ -22,13 +22,13 @@ bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, proble
     put_finish(out);
     sl_world_release(state);
     sl_context_destroy(context);
-    return written && (out->state == BUFFER_OK || problem_out_of_memory(failure));
+    return written && (out->state == BUFFER_OK || error_out_of_memory(failure));
 }
 
-static bool copy_name(const value *json, char name[NAME_SIZE], problem *failure)
+static bool copy_name(const value *json, char name[NAME_SIZE], error_info *failure)
 {
     if (!json || json->kind != VALUE_TEXT) {
-        return problem_set(failure, ERROR_INVALID, "it does not say which map it was made on");
+        return error_set(failure, ERROR_INVALID, "it does not say which map it was made on");
     }
     if (!name_check(json->text, json->count, failure)) {
         return false;
@@ -38,17 +38,17 @@ static bool copy_name(const value *json, char name[NAME_SIZE], problem *failure)
     return true;
 }
 
-static stored_world *decode(api_service *service, base_set *bases, decoder *in, const char *name)
+static stored_world *decode(engine_instance *engine, base_set *bases, decoder *in, const char *name)
 {
     const value *record = in->root;
     in->root = record->kind == VALUE_OBJECT ? value_member(record, "world") : NULL;
     if (!in->root || in->root->kind != VALUE_OBJECT) {
-        problem_set(in->failure, ERROR_INVALID, "it holds no world");
+        error_set(in->failure, ERROR_INVALID, "it holds no world");
         return NULL;
     }
     const value *map = value_member(in->root, "map");
     if (!map) {
-        return world_document_read(service, in, name, NULL);
+        return world_document_read(engine, in, name, NULL);
     }
     char digest[NAME_SIZE];
     char map_name[NAME_SIZE];
@@ -57,22 +57,22 @@ static stored_world *decode(api_service *service, base_set *bases, decoder *in, 
         return NULL;
     }
     stored_map *base_map = bases_load(bases, digest, map_name, in->failure);
-    return base_map ? world_document_read(service, in, name, base_map) : NULL;
+    return base_map ? world_document_read(engine, in, name, base_map) : NULL;
 }
 
-stored_world *world_record_read(api_service *service, base_set *bases, source_text contents,
-                                const char *name, problem *failure)
+stored_world *world_record_read(engine_instance *engine, base_set *bases, source_text contents,
+                                const char *name, error_info *failure)
 {
     /* Ticks can build a world that is larger than any one request could. */
     decoder in = {
-        .context = memory_context_create(SIZE_MAX), .limits = &service->limits, .failure = failure};
-    reader *json = reader_create(&service->limits);
+        .context = memory_context_create(SIZE_MAX), .limits = &engine->limits, .failure = failure};
+    reader *json = reader_create(&engine->limits);
     if (in.context && json) {
         in.root = reader_read(json, in.context, contents, failure);
     } else {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
     }
-    stored_world *world = in.root ? decode(service, bases, &in, name) : NULL;
+    stored_world *world = in.root ? decode(engine, bases, &in, name) : NULL;
     reader_destroy(json);
     sl_context_destroy(in.context);
     return world;

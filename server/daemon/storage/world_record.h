@@ -7,14 +7,14 @@
 
 #include "base/buffer.h"
 #include "registry/stored_world.h"
-#include "routes/service.h"
+#include "routes/instance.h"
 #include "storage/map_snapshots.h"
 
 /* Writes the latest state, without holding up its ticks, and says which tick that was. */
-bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, problem *failure);
+bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, error_info *failure);
 
-/* The caller holds one reference. NULL sets the problem. */
-stored_world *world_record_read(api_service *service, base_set *bases, source_text contents,
-                                const char *name, problem *failure);
+/* The caller holds one reference. NULL sets the error. */
+stored_world *world_record_read(engine_instance *engine, base_set *bases, source_text contents,
+                                const char *name, error_info *failure);
 
 #endif

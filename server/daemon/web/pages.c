@@ -6,7 +6,7 @@
 
 #define PLAYGROUND_FOLDER "playground/"
 
-static bool send_file(api_call *call, const char *path)
+static bool send_file(route_call *call, const char *path)
 {
     for (const web_file *file = web_files; file < web_files + web_file_count; file++) {
         if (strcmp(file->path, path) == 0) {
@@ -16,23 +16,23 @@ static bool send_file(api_call *call, const char *path)
             return call_check_reply(call);
         }
     }
-    return problem_set(call->in.failure, ERROR_NOT_FOUND,
-                       "there is no file /%s; the playground is at /", path);
+    return error_set(call->in.failure, ERROR_NOT_FOUND,
+                     "there is no file /%s; the playground is at /", path);
 }
 
-bool pages_front(api_call *call)
+bool pages_front(route_call *call)
 {
     return send_file(call, "index.html");
 }
 
-bool pages_playground(api_call *call)
+bool pages_playground(route_call *call)
 {
     char path[sizeof PLAYGROUND_FOLDER + NAME_SIZE];
     (void)snprintf(path, sizeof path, PLAYGROUND_FOLDER "%s", call->name);
     return send_file(call, path);
 }
 
-bool pages_openapi(api_call *call)
+bool pages_openapi(route_call *call)
 {
     return send_file(call, "openapi.json");
 }

@@ -1,5 +1,8 @@
 #include "base/error.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const struct {
     const char *name;
     unsigned status;
@@ -20,4 +23,91 @@ const char *error_name(error_code code)
 unsigned error_status(error_code code)
 {
     return errors[code].status;
+}
+
+bool error_set_va(error_info *failure, error_code code, const char *format, va_list arguments)
+{
+    failure->code = code;
+    failure->line = 0;
+    failure->column = 0;
+    failure->has_tick = false;
+    failure->path[0] = '\0';
+    (void)vsnprintf(failure->message, sizeof failure->message, format, arguments);
+    return false;
+}
+
+bool error_set(error_info *failure, error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_va(failure, code, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_out_of_memory(error_info *failure)
+{
+    return error_set(failure, ERROR_BUSY,
+                     "the server is out of memory; try again, or delete maps and worlds");
+}
+
+bool error_from_core(error_info *failure, const sl_context *context)
+{
+    static const error_code codes[] = {
+        [SL_OK] = ERROR_INVALID,
+        [SL_INVALID] = ERROR_INVALID,
+        [SL_NOT_FOUND] = ERROR_NOT_FOUND,
+        [SL_CONFLICT] = ERROR_CONFLICT,
+        [SL_TOO_EXPENSIVE] = ERROR_TOO_EXPENSIVE,
+        [SL_NO_MEMORY] = ERROR_BUSY,
+    };
+    const sl_error *error = sl_context_error(context);
+    error_set(failure, codes[error->status], "%s", error->message);
+    if (error->list) {
+        error_prepend_index(failure, error->index);
+        error_prepend_key(failure, error->list);
+    }
+    return false;
+}
+
+/* When the path would overflow, its tail is dropped: a pointer to the parent is still true. */
+static void prepend(error_info *failure, const char *step, size_t step_length)
+{
+    size_t kept = strlen(failure->path);
+    while (kept > 0 && step_length + kept >= sizeof failure->path) {
+        do {
+            kept--;
+        } while (kept > 0 && failure->path[kept] != '/');
+    }
+    memmove(failure->path + step_length, failure->path, kept);
+    memcpy(failure->path, step, step_length);
+    failure->path[step_length + kept] = '\0';
+}
+
+bool error_prepend_key(error_info *failure, const char *key)
+{
+    char step[ERROR_PATH_SIZE];
+    size_t length = 0;
+    step[length++] = '/';
+    for (; *key; key++) {
+        if (length + 2 >= sizeof step) {
+            failure->path[0] = '\0';
+            return false;
+        }
+        if (*key == '~' || *key == '/') {
+            step[length++] = '~';
+            step[length++] = *key == '~' ? '0' : '1';
+        } else {
+            step[length++] = *key;
+        }
+    }
+    prepend(failure, step, length);
+    return false;
+}
+
+bool error_prepend_index(error_info *failure, size_t index)
+{
+    char step[24];
+    prepend(failure, step, (size_t)snprintf(step, sizeof step, "/%zu", index));
+    return false;
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-typedef struct server_limits {
+typedef struct engine_limits {
     size_t body_bytes;
     size_t reply_bytes;
     size_t batch_items;
@@ -17,6 +17,6 @@ typedef struct server_limits {
     size_t work;          /* in one request: see sl_context_set_work */
     size_t request_bytes; /* working memory of one request */
     size_t memory_bytes;  /* of all maps, worlds and requests together */
-} server_limits;
+} engine_limits;
 
 #endif

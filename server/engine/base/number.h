@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-enum { NUMBER_TEXT_SIZE = 48, NUMBER_MOST_DIGITS = 19 };
+enum { NUMBER_TEXT_SIZE = 48, NUMBER_MAX_DIGITS = 19 };
 
 /*
  * Reads the decimal number at the start of [begin, end), correctly rounded, and returns where it
@@ -25,7 +25,7 @@ const char *number_parse(const char *begin, const char *end, double *value);
  */
 bool number_rounds_to_whole(const char *begin, const char *end, double value);
 
-/* digits / 10^places, correctly rounded. `places` is at least 1, and less than NUMBER_MOST_DIGITS.
+/* digits / 10^places, correctly rounded. `places` is at least 1, and less than NUMBER_MAX_DIGITS.
  */
 double number_from_decimal(uint64_t digits, size_t places);
 

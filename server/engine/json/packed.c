@@ -16,28 +16,27 @@ static size_t padding_after(size_t length)
     return (ALIGNMENT - length % ALIGNMENT) % ALIGNMENT;
 }
 
-bool packed_split(const char *body, size_t length, packed_parts *parts, problem *failure)
+bool packed_split(const char *body, size_t length, packed_parts *parts, error_info *failure)
 {
     uint32_t json_length = 0;
     if (length < sizeof json_length) {
-        return problem_set(failure, ERROR_INVALID,
-                           "a packed body starts with a 4-byte length, but its size is %zu",
-                           length);
+        return error_set(failure, ERROR_INVALID,
+                         "a packed body starts with a 4-byte length, but its size is %zu", length);
     }
     memcpy(&json_length, body, sizeof json_length);
     if (json_length > length - sizeof json_length) {
-        return problem_set(failure, ERROR_INVALID,
-                           "a packed body starts with its JSON's length as a little-endian uint32; "
-                           "this says %u bytes, but %zu follow",
-                           json_length, length - sizeof json_length);
+        return error_set(failure, ERROR_INVALID,
+                         "a packed body starts with its JSON's length as a little-endian uint32; "
+                         "this says %u bytes, but %zu follow",
+                         json_length, length - sizeof json_length);
     }
     size_t at = sizeof json_length + json_length;
     for (; at < length && padding_after(at) > 0; at++) {
         if (body[at] != '\0') {
-            return problem_set(failure, ERROR_INVALID,
-                               "byte %zu must be zero: a packed body's JSON is padded with zeros "
-                               "to a multiple of 8 from the body's start",
-                               at);
+            return error_set(failure, ERROR_INVALID,
+                             "byte %zu must be zero: a packed body's JSON is padded with zeros "
+                             "to a multiple of 8 from the body's start",
+                             at);
         }
     }
     /* A body that ends before its padding does has no data, but the pointer must be aligned. */

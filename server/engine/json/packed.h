@@ -6,7 +6,7 @@
 #define ENGINE_JSON_PACKED_H
 
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "base/error.h"
 
 #define PACKED_TYPE "application/vnd.sightline.packed"
 
@@ -19,7 +19,7 @@ typedef struct packed_parts {
 bool packed_is_type(const char *content_type);
 
 /* The parts point into the body. */
-bool packed_split(const char *body, size_t length, packed_parts *parts, problem *failure);
+bool packed_split(const char *body, size_t length, packed_parts *parts, error_info *failure);
 
 /* Appends zeros up to a multiple of 8. */
 void packed_pad(buffer *bytes);

@@ -24,11 +24,11 @@ typedef struct reading {
     size_t depth_left;
     value *spare, *spare_end;
     size_t block;
-    problem *failure;
-    bool explained; /* the problem is set; until then, the enclosing list or object must set it */
+    error_info *failure;
+    bool explained; /* the error is set; until then, the enclosing list or object must set it */
 } reading;
 
-reader *reader_create(const server_limits *limits)
+reader *reader_create(const engine_limits *limits)
 {
     reader *self = calloc(1, sizeof *self);
     if (self) {
@@ -56,7 +56,7 @@ static inline const char *skip_space(const char *at)
     return at;
 }
 
-/* Sets the problem, unless that has been done, for a failure in what comes next from `at`. */
+/* Sets the error, unless that has been done, for a failure in what comes next from `at`. */
 __attribute__((cold)) static const char *explain(reading *text, const char *at, syntax_place place)
 {
     if (text->explained) {
@@ -64,7 +64,7 @@ __attribute__((cold)) static const char *explain(reading *text, const char *at, 
     }
     text->explained = true;
     if (sl_context_error(text->context)->status != SL_OK) {
-        problem_from_core(text->failure, text->context);
+        error_from_core(text->failure, text->context);
     } else {
         syntax_refuse(text->context, text->source, at, place, text->failure);
     }
@@ -155,7 +155,7 @@ static const char *read_new_key(reading *text, const char *at, key_tag tag, cach
     reader *owner = text->owner;
     if (owner->cache_misses_left == 0) {
         text->explained = true;
-        problem_set(text->failure, ERROR_TOO_EXPENSIVE, "this text has too many different keys");
+        error_set(text->failure, ERROR_TOO_EXPENSIVE, "this text has too many different keys");
         return NULL;
     }
     owner->cache_misses_left--;
@@ -228,7 +228,7 @@ static const char *read_object(reading *text, const char *at, uint64_t parent, v
 
 /* Values point into the key cache, so a full cache is emptied only between readings. */
 static reading begin_reading(reader *self, sl_context *context, source_text source,
-                             problem *failure)
+                             error_info *failure)
 {
     if (key_cache_is_full(&self->keys)) {
         memset(&self->keys, 0, sizeof self->keys);
@@ -248,7 +248,7 @@ static bool expect_end(reading *text, const char *at)
     return skip_space(at) == text->source.end || explain(text, at, SYNTAX_AFTER_ROOT) != NULL;
 }
 
-const value *reader_read(reader *self, sl_context *context, source_text source, problem *failure)
+const value *reader_read(reader *self, sl_context *context, source_text source, error_info *failure)
 {
     reading text = begin_reading(self, context, source, failure);
     value *root = new_value(&text);
@@ -260,7 +260,7 @@ const value *reader_read(reader *self, sl_context *context, source_text source, 
 }
 
 bool reader_read_item(reader *self, sl_context *context, source_text source, list_place *place,
-                      const value **item, problem *failure)
+                      const value **item, error_info *failure)
 {
     reading text = begin_reading(self, context, source, failure);
     text.depth_left--;

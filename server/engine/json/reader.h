@@ -15,7 +15,7 @@
 typedef struct reader reader;
 
 /* Returns NULL when out of memory. */
-reader *reader_create(const server_limits *limits);
+reader *reader_create(const engine_limits *limits);
 void reader_destroy(reader *self);
 
 /*
@@ -24,11 +24,12 @@ void reader_destroy(reader *self);
  */
 void reader_hurry(reader *self, bool hurried);
 
-/* NULL sets the problem. */
-const value *reader_read(reader *self, sl_context *context, source_text source, problem *failure);
+/* NULL sets the error. */
+const value *reader_read(reader *self, sl_context *context, source_text source,
+                         error_info *failure);
 
-/* Reads the next item and moves on; past the last one, `*item` is NULL. False sets the problem. */
+/* Reads the next item and moves on; past the last one, `*item` is NULL. False sets the error. */
 bool reader_read_item(reader *self, sl_context *context, source_text source, list_place *place,
-                      const value **item, problem *failure);
+                      const value **item, error_info *failure);
 
 #endif

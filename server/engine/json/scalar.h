@@ -40,7 +40,7 @@ static inline const char *scalar_read_short_number(const char *at, value *scalar
         const char *fraction = past + 1;
         past = scalar_read_digits(fraction, &digits);
         size_t places = (size_t)(past - fraction);
-        if (places == 0 || whole_count + places > NUMBER_MOST_DIGITS) {
+        if (places == 0 || whole_count + places > NUMBER_MAX_DIGITS) {
             return NULL;
         }
         size = number_from_decimal(digits, places);

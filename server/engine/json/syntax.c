@@ -35,7 +35,7 @@ static const char *advice_for(const char *complaint)
 }
 
 bool syntax_refuse_with(source_text source, const char *read_to, const char *complaint,
-                        problem *failure)
+                        error_info *failure)
 {
     size_t line = 1;
     size_t column = 0;
@@ -48,15 +48,15 @@ bool syntax_refuse_with(source_text source, const char *read_to, const char *com
         }
     }
     column = column > 0 ? column : 1;
-    problem_set(failure, ERROR_SYNTAX, "bad JSON at line %zu, column %zu: %s%s", line, column,
-                complaint, advice_for(complaint));
+    error_set(failure, ERROR_SYNTAX, "bad JSON at line %zu, column %zu: %s%s", line, column,
+              complaint, advice_for(complaint));
     failure->line = line;
     failure->column = column;
     return false;
 }
 
 bool syntax_refuse(sl_context *context, source_text source, const char *at, syntax_place place,
-                   problem *failure)
+                   error_info *failure)
 {
     const char *end = at;
     for (size_t i = 0; i < TOKENS_SHOWN; i++) {
@@ -67,7 +67,7 @@ bool syntax_refuse(sl_context *context, source_text source, const char *at, synt
     size_t lead_in = strlen(lead_ins[place]);
     char *excerpt = sl_context_allocate(context, lead_in + shown + 1, 1);
     if (!excerpt) {
-        return problem_from_core(failure, context);
+        return error_from_core(failure, context);
     }
     memcpy(mempcpy(excerpt, lead_ins[place], lead_in), at, shown);
 
@@ -85,8 +85,8 @@ bool syntax_refuse(sl_context *context, source_text source, const char *at, synt
     return syntax_refuse_with(source, at + read, error.text, failure);
 }
 
-bool syntax_refuse_nesting(size_t limit, problem *failure)
+bool syntax_refuse_nesting(size_t limit, error_info *failure)
 {
-    return problem_set(failure, ERROR_TOO_LARGE,
-                       "lists and objects are nested deeper than the limit of %zu", limit);
+    return error_set(failure, ERROR_TOO_LARGE,
+                     "lists and objects are nested deeper than the limit of %zu", limit);
 }

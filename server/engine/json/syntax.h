@@ -5,7 +5,7 @@
 #ifndef ENGINE_JSON_SYNTAX_H
 #define ENGINE_JSON_SYNTAX_H
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "json/source.h"
 
 /* What comes just before the tokens that are at fault. */
@@ -16,16 +16,16 @@ typedef enum syntax_place {
     SYNTAX_AFTER_ROOT,
 } syntax_place;
 
-/* These functions set the problem and return false. */
+/* These functions set the error and return false. */
 
 /* The error must be in the punctuation, key or scalar that comes next after `at`. */
 bool syntax_refuse(sl_context *context, source_text source, const char *at, syntax_place place,
-                   problem *failure);
+                   error_info *failure);
 
 /* Gives the line and column of the character before `read_to`, and advice on common mistakes. */
 bool syntax_refuse_with(source_text source, const char *read_to, const char *complaint,
-                        problem *failure);
+                        error_info *failure);
 
-bool syntax_refuse_nesting(size_t limit, problem *failure);
+bool syntax_refuse_nesting(size_t limit, error_info *failure);
 
 #endif

@@ -19,8 +19,8 @@ bool tree_is_syntax_error(const json_error_t *error)
     return error->text[0] != '\0' && json_error_code(error) != json_error_out_of_memory;
 }
 
-bool tree_refuse_memory(const sl_context *context, problem *failure)
+bool tree_refuse_memory(const sl_context *context, error_info *failure)
 {
-    return sl_context_error(context)->status == SL_OK ? problem_out_of_memory(failure)
-                                                      : problem_from_core(failure, context);
+    return sl_context_error(context)->status == SL_OK ? error_out_of_memory(failure)
+                                                      : error_from_core(failure, context);
 }

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 /* The longest text that may hold more than a few tokens. */
 enum { TREE_SHORT_TEXT = 16 * 1024 };
@@ -22,7 +22,7 @@ json_t *tree_parse(sl_context *context, const char *text, size_t length, json_er
 /* Returns false if the parse failed for lack of memory. */
 bool tree_is_syntax_error(const json_error_t *error);
 
-/* Sets the problem for a parse that lacked memory, and returns false. */
-bool tree_refuse_memory(const sl_context *context, problem *failure);
+/* Sets the error for a parse that lacked memory, and returns false. */
+bool tree_refuse_memory(const sl_context *context, error_info *failure);
 
 #endif

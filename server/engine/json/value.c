@@ -43,7 +43,7 @@ const char *value_kind_name(const value *subject)
     return names[subject->kind];
 }
 
-bool value_locate(const value *root, const value *subject, problem *failure)
+bool value_locate(const value *root, const value *subject, error_info *failure)
 {
     if (root == subject) {
         return true;
@@ -55,9 +55,9 @@ bool value_locate(const value *root, const value *subject, problem *failure)
     for (const value *child = root->first; child; child = child->next, index++) {
         if (value_locate(child, subject, failure)) {
             if (child->key) {
-                problem_in_field(failure, child->key->text);
+                error_prepend_key(failure, child->key->text);
             } else {
-                problem_in_item(failure, index);
+                error_prepend_index(failure, index);
             }
             return true;
         }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "json/value_kind.h"
 
 /* Shared by the members that a client sends again and again, so it remembers what it last meant. */
@@ -45,7 +45,7 @@ const char *value_name(const value *root, const value *subject);
 /* For messages: "a number", "a list" and so on. */
 const char *value_kind_name(const value *subject);
 
-/* Puts the way from `root` to `subject` in front of the problem's path. False if there is none. */
-bool value_locate(const value *root, const value *subject, problem *failure);
+/* Puts the way from `root` to `subject` in front of the error's path. False if there is none. */
+bool value_locate(const value *root, const value *subject, error_info *failure);
 
 #endif

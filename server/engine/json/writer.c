@@ -109,7 +109,7 @@ void put_closing(buffer *out, char bracket)
     buffer_append(out, (char[]){bracket, ','}, 2);
 }
 
-void put_error(buffer *out, const problem *failure)
+void put_error(buffer *out, const error_info *failure)
 {
     put_object(out, NULL);
     put_object(out, "error");

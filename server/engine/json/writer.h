@@ -10,7 +10,7 @@
 #include <sightline/vector.h>
 
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "base/error.h"
 
 /* The values alone, for the inline functions below. */
 void put_bare_number(buffer *out, double number);
@@ -109,7 +109,7 @@ void put_vectors(buffer *out, const char *name, const sl_vec *vectors, size_t co
 void put_ids(buffer *out, const char *name, sl_id_list ids);
 
 /* The object {"error": {…}}. */
-void put_error(buffer *out, const problem *failure);
+void put_error(buffer *out, const error_info *failure);
 
 /* Takes back the comma after the outermost value. */
 void put_finish(buffer *out);

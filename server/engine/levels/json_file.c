@@ -17,7 +17,7 @@ typedef struct parser {
     source_text source;
     size_t nesting, depth;
     bool defers_lists;
-    problem failure; /* has the code ERROR_NONE until a failure is explained */
+    error_info failure; /* has the code ERROR_NONE until a failure is explained */
 } parser;
 
 static bool is_deferred_key(const char *key, size_t length)

@@ -15,8 +15,8 @@ static bool finish(const level_reader *reader, level_result *result)
     return !reader->failed;
 }
 
-bool level_from_grid(sl_context *context, const level_grid *grid, const server_limits *limits,
-                     level_result *result, problem *failure)
+bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,
+                     level_result *result, error_info *failure)
 {
     level_reader reader = {.context = context, .limits = limits, .failure = failure};
     return cells_read_grid(&reader, grid) && finish(&reader, result);
@@ -77,7 +77,7 @@ static bool read_editor_file(level_reader *reader, const level_file *file,
 }
 
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
-                const server_limits *limits, level_result *result, problem *failure)
+                const engine_limits *limits, level_result *result, error_info *failure)
 {
     level_reader reader = {
         .context = context, .limits = limits, .failure = failure, .load_file = file->load};

@@ -8,8 +8,8 @@
 
 #include <sightline/scene.h>
 
+#include "base/error.h"
 #include "base/limits.h"
-#include "base/problem.h"
 #include "levels/input.h"
 
 typedef struct level_result {
@@ -19,22 +19,22 @@ typedef struct level_result {
     size_t warning_count;
 } level_result;
 
-bool level_from_grid(sl_context *context, const level_grid *grid, const server_limits *limits,
-                     level_result *result, problem *failure);
+bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,
+                     level_result *result, error_info *failure);
 
 /*
  * Recognises a file's format from its content, reading no further than a top-level "walls" key. The
  * bytes are borrowed, and must be followed by a NUL.
  */
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
-                     problem *failure);
+                     error_info *failure);
 
 /* Reads a file in any format but LEVEL_NATIVE. */
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
-                const server_limits *limits, level_result *result, problem *failure);
+                const engine_limits *limits, level_result *result, error_info *failure);
 
 /* Reads options from the contents of a ".rules" file. The path is used only in messages. */
 bool level_parse_rules_file(sl_context *context, const char *path, loaded_file rules,
-                            level_options *options, problem *failure);
+                            level_options *options, error_info *failure);
 
 #endif

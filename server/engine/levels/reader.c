@@ -32,7 +32,7 @@ excerpt excerpt_of(const char *text)
     return shown;
 }
 
-static void describe(const reader_place *place, char message[PROBLEM_MESSAGE_SIZE],
+static void describe(const reader_place *place, char message[ERROR_MESSAGE_SIZE],
                      const char *format, va_list arguments)
 {
     const char *const labels[] = {"file", "level", "layer", "object"};
@@ -40,11 +40,11 @@ static void describe(const reader_place *place, char message[PROBLEM_MESSAGE_SIZ
     size_t length = 0;
     for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
         if (names[i]) {
-            length += (size_t)snprintf(message + length, PROBLEM_MESSAGE_SIZE - length,
+            length += (size_t)snprintf(message + length, ERROR_MESSAGE_SIZE - length,
                                        "%s \"%s\": ", labels[i], excerpt_of(names[i]).text);
         }
     }
-    (void)vsnprintf(message + length, PROBLEM_MESSAGE_SIZE - length, format, arguments);
+    (void)vsnprintf(message + length, ERROR_MESSAGE_SIZE - length, format, arguments);
 }
 
 bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
@@ -52,16 +52,16 @@ bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
     if (reader->failed) {
         return false;
     }
-    char message[PROBLEM_MESSAGE_SIZE];
+    char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     describe(&reader->place, message, format, arguments);
     va_end(arguments);
     reader->failed = true;
-    return problem_set(reader->failure, code, "%s", message);
+    return error_set(reader->failure, code, "%s", message);
 }
 
-bool reader_fail_with(level_reader *reader, const problem *cause)
+bool reader_fail_with(level_reader *reader, const error_info *cause)
 {
     if (!reader->failed) {
         reader_fail(reader, cause->code, "%s", cause->message);
@@ -73,8 +73,8 @@ bool reader_fail_with(level_reader *reader, const problem *cause)
 
 bool reader_run_out_of_memory(level_reader *reader)
 {
-    problem cause;
-    problem_out_of_memory(&cause);
+    error_info cause;
+    error_out_of_memory(&cause);
     return reader_fail_with(reader, &cause);
 }
 
@@ -83,8 +83,8 @@ bool reader_check(level_reader *reader, sl_status status)
     if (status == SL_OK) {
         return !reader->failed;
     }
-    problem cause;
-    problem_from_core(&cause, reader->context);
+    error_info cause;
+    error_from_core(&cause, reader->context);
     return reader_fail_with(reader, &cause);
 }
 
@@ -93,7 +93,7 @@ void reader_warn(level_reader *reader, const char *format, ...)
     if (reader->warnings.count > MAX_WARNINGS) {
         return;
     }
-    char message[PROBLEM_MESSAGE_SIZE] = "there are more warnings than can be shown";
+    char message[ERROR_MESSAGE_SIZE] = "there are more warnings than can be shown";
     if (reader->warnings.count < MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);

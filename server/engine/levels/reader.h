@@ -8,8 +8,8 @@
 
 #include <sightline/scene.h>
 
+#include "base/error.h"
 #include "base/limits.h"
-#include "base/problem.h"
 #include "levels/input.h"
 
 /* A growing array in the context's memory. A zeroed list is empty. */
@@ -40,8 +40,8 @@ typedef struct reader_place {
 
 typedef struct level_reader {
     sl_context *context;
-    const server_limits *limits;
-    problem *failure;
+    const engine_limits *limits;
+    error_info *failure;
     bool failed;
     level_file_loader *load_file; /* NULL for an upload */
     reader_place place;
@@ -57,7 +57,7 @@ typedef struct level_reader {
 /* These record a failure at the current place, unless one is already recorded, and return false. */
 bool reader_fail(level_reader *reader, error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-bool reader_fail_with(level_reader *reader, const problem *cause);
+bool reader_fail_with(level_reader *reader, const error_info *cause);
 bool reader_run_out_of_memory(level_reader *reader);
 
 /* Records the failure of a call to the core. Returns whether the read can go on. */

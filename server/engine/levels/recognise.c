@@ -92,7 +92,7 @@ static level_format recognise(level_text text)
 }
 
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
-                     problem *failure)
+                     error_info *failure)
 {
     level_reader reader = {.context = context, .failure = failure};
     level_text text = {bytes, length};

@@ -32,7 +32,7 @@ static bool parse_options(level_reader *reader, level_text text, level_options *
 }
 
 bool level_parse_rules_file(sl_context *context, const char *path, loaded_file rules,
-                            level_options *options, problem *failure)
+                            level_options *options, error_info *failure)
 {
     level_reader reader = {.context = context, .failure = failure, .place.file = path};
     *options = (level_options){0};

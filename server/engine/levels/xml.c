@@ -154,10 +154,10 @@ static void refuse_syntax(level_reader *reader, XML_Parser parser, level_text te
                      utf8_character_length(text.text + offset, text.text + text.length) == 0;
     size_t line = XML_GetCurrentLineNumber(parser) + lines_skipped;
     size_t column = XML_GetCurrentColumnNumber(parser) + 1;
-    problem cause;
-    problem_set(&cause, ERROR_SYNTAX, "bad XML at line %zu, column %zu: %s", line, column,
-                code_page ? "this is not UTF-8; save the file as UTF-8"
-                          : XML_ErrorString(XML_GetErrorCode(parser)));
+    error_info cause;
+    error_set(&cause, ERROR_SYNTAX, "bad XML at line %zu, column %zu: %s", line, column,
+              code_page ? "this is not UTF-8; save the file as UTF-8"
+                        : XML_ErrorString(XML_GetErrorCode(parser)));
     cause.line = line;
     cause.column = column;
     reader_fail_with(reader, &cause);

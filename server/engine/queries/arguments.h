@@ -7,7 +7,7 @@
 
 #include "queries/query.h"
 
-/* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the problem. */
+/* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the error. */
 const sl_entity *read_entity_argument(query_call *call, const value *json, sl_entity *spelled_out);
 
 /* The same for the one that asks: named by id, it is in the present and the filter leaves it out.

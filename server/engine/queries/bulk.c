@@ -13,13 +13,13 @@ bool read_line_column(decoder *in, const value *json, void *out)
 
 typedef struct bulk_run {
     const bulk_job *job;
-    api_worker *caller;
+    engine_workspace *caller;
     char *results;
     size_t line_count;
     uint64_t allowance;
     atomic_uint_least64_t spent;
     atomic_flag failed;
-    problem *failure; /* set by the slice that sets `failed` */
+    error_info *failure; /* set by the slice that sets `failed` */
 } bulk_run;
 
 static void answer_slice(void *subject, size_t index, size_t thread)
@@ -31,7 +31,7 @@ static void answer_slice(void *subject, size_t index, size_t thread)
     }
     size_t first = index * LINES_PER_SLICE;
     size_t count = run->line_count - first;
-    sl_context *context = worker_of_thread(run->caller, thread)->context;
+    sl_context *context = workspace_of_thread(run->caller, thread)->context;
     sl_context_set_work(context, run->allowance - spent);
     sl_status status =
         run->job->answer(run->job, context, run->job->lines.numbers + first * NUMBERS_PER_LINE,
@@ -40,7 +40,7 @@ static void answer_slice(void *subject, size_t index, size_t thread)
     if (status == SL_OK) {
         atomic_fetch_add(&run->spent, run->allowance - spent - sl_context_work_left(context));
     } else if (!atomic_flag_test_and_set(&run->failed)) {
-        problem_from_core(run->failure, context);
+        error_from_core(run->failure, context);
         atomic_fetch_add(&run->spent, run->allowance + 1);
     }
     if (thread > 0) {
@@ -54,7 +54,7 @@ const void *bulk_answer(query_call *call, const bulk_job *job)
     size_t line_count = job->lines.count / NUMBERS_PER_LINE;
     bulk_run run = {
         .job = job,
-        .caller = call->worker,
+        .caller = call->workspace,
         .results = sl_context_allocate(in->context, line_count, job->result_size),
         .line_count = line_count,
         .allowance = sl_context_work_left(in->context),
@@ -65,8 +65,8 @@ const void *bulk_answer(query_call *call, const bulk_job *job)
         refuse_from_core(in, in->root);
         return NULL;
     }
-    worker_spread(call->worker, (line_count + LINES_PER_SLICE - 1) / LINES_PER_SLICE, answer_slice,
-                  &run);
+    workspace_parallel_for(call->workspace, (line_count + LINES_PER_SLICE - 1) / LINES_PER_SLICE,
+                           answer_slice, &run);
 
     bool failed = atomic_flag_test_and_set(&run.failed);
     sl_context_set_work(in->context, failed ? 0 : run.allowance);

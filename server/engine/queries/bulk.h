@@ -22,7 +22,7 @@ struct bulk_job {
 };
 
 /*
- * Returns a result for each line, in the context; NULL sets the problem. Neither the results nor
+ * Returns a result for each line, in the context; NULL sets the error. Neither the results nor
  * the work counted depend on the number of threads.
  */
 const void *bulk_answer(query_call *call, const bulk_job *job);

@@ -7,7 +7,7 @@
 
 #include <sightline/world.h>
 
-#include "routes/service.h"
+#include "routes/instance.h"
 #include "schema/entities.h"
 #include "schema/walls.h"
 #include "json/writer.h"
@@ -44,7 +44,7 @@ struct scene_source {
 };
 
 typedef struct query_call {
-    api_worker *worker;
+    engine_workspace *workspace;
     decoder in;
     const scene_source *source;
     buffer *out;
@@ -68,7 +68,7 @@ extern const query_type *const query_types[QUERY_TYPE_COUNT];
 const query_type *query_type_named(const char *name, size_t length);
 
 /*
- * Writes the reply as an item of `call->out`. On failure it writes nothing, and the problem's path
+ * Writes the reply as an item of `call->out`. On failure it writes nothing, and the error's path
  * starts from `request`.
  */
 bool query_answer(query_call *call, const query_type *type, const value *request);

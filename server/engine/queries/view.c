@@ -26,9 +26,9 @@ static bool check_range(decoder *in, const value *json, const sl_entity *observe
     if (isfinite(observer->range)) {
         return true;
     }
-    problem_set(in->failure, ERROR_INVALID, "/view needs an observer with a range");
+    error_set(in->failure, ERROR_INVALID, "/view needs an observer with a range");
     if (value_member(json, "position")) {
-        problem_in_field(in->failure, "range");
+        error_prepend_key(in->failure, "range");
     }
     value_locate(in->root, json, in->failure);
     return false;

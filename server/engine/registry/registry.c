@@ -10,16 +10,16 @@ static bool may_be_in_name(char letter)
            (letter >= '0' && letter <= '9') || letter == '_' || letter == '.' || letter == '-';
 }
 
-bool name_check(const char *text, size_t length, problem *failure)
+bool name_check(const char *text, size_t length, error_info *failure)
 {
     bool valid = length > 0 && length < NAME_SIZE && text[0] != '.';
     for (size_t i = 0; valid && i < length; i++) {
         valid = may_be_in_name(text[i]);
     }
-    return valid || problem_set(failure, ERROR_INVALID,
-                                "a name is 1 to 64 of A-Z a-z 0-9 _ . - and does not start with a "
-                                "dot, got \"%.*s\"",
-                                (int)length, text);
+    return valid || error_set(failure, ERROR_INVALID,
+                              "a name is 1 to 64 of A-Z a-z 0-9 _ . - and does not start with a "
+                              "dot, got \"%.*s\"",
+                              (int)length, text);
 }
 
 void entry_init(registry_entry *entry, const char *name, void (*destroy)(registry_entry *entry))
@@ -78,13 +78,13 @@ static registry_entry *search(const registry *self, const char *name, size_t *pl
     return NULL;
 }
 
-bool registry_refuse_absent(const registry *self, const char *name, problem *failure)
+bool registry_refuse_absent(const registry *self, const char *name, error_info *failure)
 {
-    return problem_set(failure, ERROR_NOT_FOUND, "there is no %s \"%s\"; PUT /%ss/%s makes it",
-                       self->noun, name, self->noun, name);
+    return error_set(failure, ERROR_NOT_FOUND, "there is no %s \"%s\"; PUT /%ss/%s makes it",
+                     self->noun, name, self->noun, name);
 }
 
-registry_entry *registry_find(registry *self, const char *name, problem *failure)
+registry_entry *registry_find(registry *self, const char *name, error_info *failure)
 {
     size_t place = 0;
     pthread_rwlock_rdlock(&self->lock);
@@ -99,21 +99,21 @@ registry_entry *registry_find(registry *self, const char *name, problem *failure
     return found;
 }
 
-static bool may_change(const registry *self, const registry_entry *entry, problem *failure)
+static bool may_change(const registry *self, const registry_entry *entry, error_info *failure)
 {
     return !entry->read_only ||
-           problem_set(failure, ERROR_CONFLICT,
-                       "the %s \"%s\" comes from a read-only folder; change its file, or use "
-                       "another name",
-                       self->noun, entry->name);
+           error_set(failure, ERROR_CONFLICT,
+                     "the %s \"%s\" comes from a read-only folder; change its file, or use "
+                     "another name",
+                     self->noun, entry->name);
 }
 
-static bool make_room(registry *self, problem *failure)
+static bool make_room(registry *self, error_info *failure)
 {
     if (self->count >= self->limit) {
-        return problem_set(failure, ERROR_TOO_LARGE,
-                           "the limit of %zu %ss is reached; delete one first", self->limit,
-                           self->noun);
+        return error_set(failure, ERROR_TOO_LARGE,
+                         "the limit of %zu %ss is reached; delete one first", self->limit,
+                         self->noun);
     }
     if (self->count < self->capacity) {
         return true;
@@ -126,7 +126,7 @@ static bool make_room(registry *self, problem *failure)
         self->capacity = capacity;
     }
     pthread_rwlock_unlock(&self->lock);
-    return entries || problem_out_of_memory(failure);
+    return entries || error_out_of_memory(failure);
 }
 
 /* Puts `added`, if any, in place of the `removed` entries at `place`. */
@@ -144,19 +144,20 @@ static void splice(registry *self, size_t place, size_t removed, registry_entry 
     pthread_rwlock_unlock(&self->lock);
 }
 
-static change_outcome save(const registry *self, registry_entry *entry, problem *failure)
+static change_outcome save(const registry *self, registry_entry *entry, error_info *failure)
 {
     return registry_is_durable(self) ? self->keeper.save(self->keeper.owner, entry, failure)
                                      : CHANGE_UNSTORED;
 }
 
-static change_outcome forget(const registry *self, registry_entry *entry, problem *failure)
+static change_outcome forget(const registry *self, registry_entry *entry, error_info *failure)
 {
     return registry_is_durable(self) ? self->keeper.forget(self->keeper.owner, entry, failure)
                                      : CHANGE_UNSTORED;
 }
 
-change_outcome registry_put(registry *self, registry_entry *entry, bool *replaced, problem *failure)
+change_outcome registry_put(registry *self, registry_entry *entry, bool *replaced,
+                            error_info *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
@@ -176,7 +177,7 @@ change_outcome registry_put(registry *self, registry_entry *entry, bool *replace
 
 /* With `only`, nothing else that has the name is removed. */
 static change_outcome remove_named(registry *self, const char *name, const registry_entry *only,
-                                   problem *failure)
+                                   error_info *failure)
 {
     size_t place = 0;
     pthread_mutex_lock(&self->changing);
@@ -194,12 +195,13 @@ static change_outcome remove_named(registry *self, const char *name, const regis
     return outcome;
 }
 
-change_outcome registry_remove(registry *self, const char *name, problem *failure)
+change_outcome registry_remove(registry *self, const char *name, error_info *failure)
 {
     return remove_named(self, name, NULL, failure);
 }
 
-change_outcome registry_remove_entry(registry *self, const registry_entry *entry, problem *failure)
+change_outcome registry_remove_entry(registry *self, const registry_entry *entry,
+                                     error_info *failure)
 {
     return remove_named(self, entry->name, entry, failure);
 }

@@ -9,13 +9,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "storage/outcome.h"
 
 enum { NAME_SIZE = 64 + 1 };
 
 /* 1 to 64 of A-Z a-z 0-9 _ . - and no dot first, so it is safe in a file name, a log or a page. */
-bool name_check(const char *text, size_t length, problem *failure);
+bool name_check(const char *text, size_t length, error_info *failure);
 
 /* The first member of what is kept. */
 typedef struct registry_entry registry_entry;
@@ -33,8 +33,8 @@ void entry_release(registry_entry *entry); /* takes NULL */
 
 /* Puts each change on disk before anyone sees it. A change that it refuses is not made. */
 typedef struct registry_keeper {
-    change_outcome (*save)(void *owner, registry_entry *entry, problem *failure);
-    change_outcome (*forget)(void *owner, registry_entry *entry, problem *failure);
+    change_outcome (*save)(void *owner, registry_entry *entry, error_info *failure);
+    change_outcome (*forget)(void *owner, registry_entry *entry, error_info *failure);
     void *owner;
 } registry_keeper;
 
@@ -56,20 +56,21 @@ static inline bool registry_is_durable(const registry *self)
     return self->keeper.save != NULL;
 }
 
-/* A new reference; or NULL, with a not_found problem. */
-registry_entry *registry_find(registry *self, const char *name, problem *failure);
+/* A new reference; or NULL, with a not_found error. */
+registry_entry *registry_find(registry *self, const char *name, error_info *failure);
 
 /* Adds the entry, or replaces the one with its name. The registry takes a reference of its own. */
 change_outcome registry_put(registry *self, registry_entry *entry, bool *replaced,
-                            problem *failure);
+                            error_info *failure);
 
-change_outcome registry_remove(registry *self, const char *name, problem *failure);
+change_outcome registry_remove(registry *self, const char *name, error_info *failure);
 
 /* The same, unless another has taken its place. The caller holds a reference. */
-change_outcome registry_remove_entry(registry *self, const registry_entry *entry, problem *failure);
+change_outcome registry_remove_entry(registry *self, const registry_entry *entry,
+                                     error_info *failure);
 
-/* Sets the problem that registry_find would. Returns false. */
-bool registry_refuse_absent(const registry *self, const char *name, problem *failure);
+/* Sets the error that registry_find would. Returns false. */
+bool registry_refuse_absent(const registry *self, const char *name, error_info *failure);
 
 /* Visits the entries in the order of their names. Changes wait meanwhile, so be brief. */
 void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),

@@ -17,11 +17,11 @@ static size_t guess_bytes(const sl_wall *walls, size_t count)
     return bytes;
 }
 
-static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, problem *failure)
+static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, error_info *failure)
 {
     size_t guess = guess_bytes(walls, count);
     if (!memory_reserve(guess)) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     sl_map *map = NULL;
@@ -29,7 +29,7 @@ static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, pr
         memory_charge(sizeof(stored_map) + sl_map_bytes(map));
     } else {
         map = NULL;
-        problem_from_core(failure, context);
+        error_from_core(failure, context);
     }
     memory_release(guess);
     return map;
@@ -44,11 +44,11 @@ static void destroy(registry_entry *entry)
 }
 
 stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
-                              size_t count, problem *failure)
+                              size_t count, error_info *failure)
 {
     stored_map *stored = calloc(1, sizeof *stored);
     if (!stored) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     stored->map = build(context, walls, count, failure);
@@ -60,7 +60,7 @@ stored_map *stored_map_create(sl_context *context, const char *name, const sl_wa
     return stored;
 }
 
-stored_map *stored_map_find(registry *maps, const char *name, problem *failure)
+stored_map *stored_map_find(registry *maps, const char *name, error_info *failure)
 {
     return (stored_map *)registry_find(maps, name, failure);
 }

@@ -14,11 +14,11 @@ typedef struct stored_map {
     char digest[MAP_DIGEST_SIZE]; /* empty until bases.h needs it, and then never changed */
 } stored_map;
 
-/* Builds the map's index. The caller holds one reference. NULL sets the problem. */
+/* Builds the map's index. The caller holds one reference. NULL sets the error. */
 stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
-                              size_t count, problem *failure);
+                              size_t count, error_info *failure);
 
-/* A new reference; or NULL, with a not_found problem. */
-stored_map *stored_map_find(registry *maps, const char *name, problem *failure);
+/* A new reference; or NULL, with a not_found error. */
+stored_map *stored_map_find(registry *maps, const char *name, error_info *failure);
 
 #endif

@@ -41,11 +41,11 @@ static void destroy(registry_entry *entry)
 }
 
 stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
-                                  double ttl, problem *failure)
+                                  double ttl, error_info *failure)
 {
     stored_world *world = memory_allocate(own_bytes(epoch));
     if (!world) {
-        problem_out_of_memory(failure);
+        error_out_of_memory(failure);
         return NULL;
     }
     *world = (stored_world){.map = map,
@@ -81,7 +81,7 @@ static bool is_alive(stored_world *world, bool is_used)
     return alive;
 }
 
-stored_world *stored_world_find(registry *worlds, const char *name, problem *failure)
+stored_world *stored_world_find(registry *worlds, const char *name, error_info *failure)
 {
     stored_world *world = (stored_world *)registry_find(worlds, name, failure);
     if (world && !is_alive(world, true)) {

@@ -33,12 +33,12 @@ typedef struct stored_world {
 } stored_world;
 
 /* Takes references of its own to the state and the map. The caller holds one to the result. NULL
- * sets the problem. */
+ * sets the error. */
 stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
-                                  double ttl, problem *failure);
+                                  double ttl, error_info *failure);
 
-/* A new reference, which counts as use; or NULL, with a not_found problem. */
-stored_world *stored_world_find(registry *worlds, const char *name, problem *failure);
+/* A new reference, which counts as use; or NULL, with a not_found error. */
+stored_world *stored_world_find(registry *worlds, const char *name, error_info *failure);
 
 /* A new reference to the latest state. This does not count as use. */
 sl_world *stored_world_state(stored_world *world);

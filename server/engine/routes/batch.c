@@ -21,11 +21,11 @@ typedef struct slice {
     size_t item_count, error_count;
     uint64_t work, bytes; /* not yet added to the batch's */
     bool unreadable;
-    problem failure;
+    error_info failure;
 } slice;
 
 typedef struct batch {
-    api_call *call;
+    route_call *call;
     const scene_source *source;
     slice *slices;
     size_t slice_count;
@@ -34,14 +34,14 @@ typedef struct batch {
     atomic_bool over_limit, out_of_memory; /* the rest is then read, but not answered */
 } batch;
 
-query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source)
+query_call query_call_for(route_call *call, engine_workspace *workspace, const scene_source *source)
 {
-    query_call query = {.worker = worker,
+    query_call query = {.workspace = workspace,
                         .in = call->in,
                         .source = source,
                         .out = &call->out,
                         .out_data = call_column_data(call)};
-    query.in.context = worker->context;
+    query.in.context = workspace->context;
     return query;
 }
 
@@ -71,10 +71,10 @@ static void report_item(batch *whole, slice *part, size_t index)
     bool has_many_errors = whole->call->request->must_be_quick && part->error_count == QUICK_ERRORS;
     if (part->failure.code == ERROR_BUSY) {
         atomic_store(&whole->out_of_memory, true);
-    } else if (has_many_errors || call_is_put_off_by(whole->call, &part->failure)) {
+    } else if (has_many_errors || call_is_deferred_by(whole->call, &part->failure)) {
         atomic_store(&whole->over_limit, true);
     }
-    problem_in_item(&part->failure, index);
+    error_prepend_index(&part->failure, index);
     put_error(&part->out, &part->failure);
     part->error_count++;
 }
@@ -98,9 +98,9 @@ static void answer_item(batch *whole, slice *part, query_call *query, const valu
     }
 }
 
-static query_call begin_slice(batch *whole, slice *part, api_worker *worker)
+static query_call begin_slice(batch *whole, slice *part, engine_workspace *workspace)
 {
-    query_call query = query_call_for(whole->call, worker, whole->source);
+    query_call query = query_call_for(whole->call, workspace, whole->source);
     query.in.failure = &part->failure;
     query.out = &part->out;
     return query;
@@ -110,32 +110,32 @@ static void answer_slice(void *subject, size_t index, size_t thread)
 {
     batch *whole = subject;
     slice *part = &whole->slices[index];
-    api_worker *worker = worker_of_thread(whole->call->worker, thread);
-    query_call query = begin_slice(whole, part, worker);
+    engine_workspace *workspace = workspace_of_thread(whole->call->workspace, thread);
+    query_call query = begin_slice(whole, part, workspace);
     list_place place = part->start;
     const char *end = whole->call->source.end;
     for (bool more = true; more && token_start(place.at, end) != part->stop;) {
         const value *item = NULL;
-        part->unreadable = !reader_read_item(worker->reader, worker->context, whole->call->source,
-                                             &place, &item, &part->failure);
+        part->unreadable = !reader_read_item(workspace->reader, workspace->context,
+                                             whole->call->source, &place, &item, &part->failure);
         more = item && !part->unreadable;
         if (more) {
             answer_item(whole, part, &query, item);
         }
-        sl_context_reset(worker->context);
+        sl_context_reset(workspace->context);
     }
     tally(whole, part);
     if (thread > 0) {
-        worker_rest(worker);
+        workspace_shrink(workspace);
     }
 }
 
 /* The columns of a packed reply are numbered by their place in it, so they are written in order. */
-static size_t slices_wanted(const api_call *call)
+static size_t slices_wanted(const route_call *call)
 {
-    const api_worker *worker = call->worker;
-    bool spread = worker->helpers && !call->in.data;
-    return spread ? SLICES_PER_THREAD * (worker->helpers->count + 1) : 1;
+    const engine_workspace *workspace = call->workspace;
+    bool spread = workspace->helpers && !call->in.data;
+    return spread ? SLICES_PER_THREAD * (workspace->helpers->count + 1) : 1;
 }
 
 static void add_slice(batch *whole, list_place start)
@@ -150,11 +150,11 @@ static void add_slice(batch *whole, list_place start)
 /* Cuts the list into slices, and refuses one of too many items before any is answered. */
 static bool cut(batch *whole, list_place place)
 {
-    api_call *call = whole->call;
+    route_call *call = whole->call;
     size_t wanted = slices_wanted(call);
-    whole->slices = sl_context_allocate(call->worker->lasting, wanted, sizeof(slice));
+    whole->slices = sl_context_allocate(call->workspace->request_context, wanted, sizeof(slice));
     if (!whole->slices) {
-        return problem_from_core(call->in.failure, call->worker->lasting);
+        return error_from_core(call->in.failure, call->workspace->request_context);
     }
     add_slice(whole, place);
 
@@ -167,9 +167,9 @@ static bool cut(batch *whole, list_place place)
         add_slice(whole, place);
     }
     return place.index < most_items ||
-           problem_set(call->in.failure, ERROR_TOO_LARGE,
-                       "a batch of %zu items is over the limit of %zu; send it in parts",
-                       place.index + 1, most_items);
+           error_set(call->in.failure, ERROR_TOO_LARGE,
+                     "a batch of %zu items is over the limit of %zu; send it in parts",
+                     place.index + 1, most_items);
 }
 
 static bool judge(const batch *whole)
@@ -182,18 +182,18 @@ static bool judge(const batch *whole)
         }
     }
     if (atomic_load(&whole->over_limit)) {
-        return problem_set(in->failure, ERROR_TOO_EXPENSIVE,
-                           "this batch needs more than the limit of %zu units of work, or of %zu "
-                           "bytes of reply; send it in parts",
-                           in->limits->work, in->limits->reply_bytes);
+        return error_set(in->failure, ERROR_TOO_EXPENSIVE,
+                         "this batch needs more than the limit of %zu units of work, or of %zu "
+                         "bytes of reply; send it in parts",
+                         in->limits->work, in->limits->reply_bytes);
     }
-    return !atomic_load(&whole->out_of_memory) || problem_out_of_memory(in->failure);
+    return !atomic_load(&whole->out_of_memory) || error_out_of_memory(in->failure);
 }
 
 /* The first slice's buffer becomes the reply, so a batch of one slice is never copied. */
 static void join(batch *whole)
 {
-    api_call *call = whole->call;
+    route_call *call = whole->call;
     call->out = whole->slices[0].out;
     for (size_t i = 0; i < whole->slice_count; i++) {
         slice *part = &whole->slices[i];
@@ -207,7 +207,7 @@ static void join(batch *whole)
     put_list_end(&call->out);
 }
 
-static bool answer_list(api_call *call, const scene_source *source, list_place start)
+static bool answer_list(route_call *call, const scene_source *source, list_place start)
 {
     batch whole = {.call = call,
                    .source = source,
@@ -220,12 +220,12 @@ static bool answer_list(api_call *call, const scene_source *source, list_place s
         return false;
     }
     put_list(&whole.slices[0].out, NULL);
-    worker_spread(call->worker, whole.slice_count, answer_slice, &whole);
+    workspace_parallel_for(call->workspace, whole.slice_count, answer_slice, &whole);
     join(&whole);
     return judge(&whole);
 }
 
-bool batch_answer(api_call *call, const scene_source *source)
+bool batch_answer(route_call *call, const scene_source *source)
 {
     if (!call_open_body(call)) {
         return false;
@@ -235,7 +235,7 @@ bool batch_answer(api_call *call, const scene_source *source)
         return answer_list(call, source, start);
     }
     const value *request = call_read_source(call);
-    query_call query = query_call_for(call, call->worker, source);
+    query_call query = query_call_for(call, call->workspace, source);
     call->query_count = 1;
     return request && query_answer(&query, call->query, request);
 }

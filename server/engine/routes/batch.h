@@ -6,9 +6,10 @@
 #include "routes/call.h"
 
 /* Answers the call's body with `call->query`, against scenes from `source`. */
-bool batch_answer(api_call *call, const scene_source *source);
+bool batch_answer(route_call *call, const scene_source *source);
 
 /* For answering the call's queries into its reply, with this worker's context. */
-query_call query_call_for(api_call *call, api_worker *worker, const scene_source *source);
+query_call query_call_for(route_call *call, engine_workspace *workspace,
+                          const scene_source *source);
 
 #endif

@@ -16,37 +16,37 @@ enum {
 
 #define JSON_TYPE "application/json"
 
-bool call_take_time(api_call *call)
+bool call_may_take_long(route_call *call)
 {
     return !call->request->must_be_quick ||
-           problem_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this cannot be done quickly");
+           error_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this cannot be done quickly");
 }
 
-static uint64_t work_allowance(const api_call *call)
+static uint64_t work_allowance(const route_call *call)
 {
-    const api_request *request = call->request;
+    const engine_request *request = call->request;
     uint64_t wanted = request->must_be_quick ? QUICK_WORK : request->work_allowance;
     return wanted > 0 && wanted < call->in.limits->work ? wanted : call->in.limits->work;
 }
 
-static bool is_rationed(const api_call *call)
+static bool is_rationed(const route_call *call)
 {
     return call->request->must_be_quick || work_allowance(call) < call->in.limits->work;
 }
 
-bool call_is_put_off_by(const api_call *call, const problem *failure)
+bool call_is_deferred_by(const route_call *call, const error_info *failure)
 {
     return failure->code == ERROR_TOO_EXPENSIVE && is_rationed(call);
 }
 
-bool call_check_work_to_spare(api_call *call)
+bool call_check_work_to_spare(route_call *call)
 {
     return !is_rationed(call) ||
            sl_context_work_left(call->in.context) > work_allowance(call) / 2 + 1 ||
-           problem_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this needs a larger allowance");
+           error_set(call->in.failure, ERROR_TOO_EXPENSIVE, "this needs a larger allowance");
 }
 
-static bool open_packed_body(api_call *call)
+static bool open_packed_body(route_call *call)
 {
     packed_parts parts;
     if (!packed_split(call->request->body, call->request->body_length, &parts, call->in.failure)) {
@@ -55,7 +55,7 @@ static bool open_packed_body(api_call *call)
     buffer_append(&call->packed_json, parts.json, parts.json_length);
     buffer_append(&call->packed_json, "", 1);
     if (call->packed_json.state != BUFFER_OK) {
-        return problem_out_of_memory(call->in.failure);
+        return error_out_of_memory(call->in.failure);
     }
     call->source = source_of(call->packed_json.data, parts.json_length);
     call->in.data = parts.data;
@@ -63,7 +63,7 @@ static bool open_packed_body(api_call *call)
     return true;
 }
 
-bool call_open_body(api_call *call)
+bool call_open_body(route_call *call)
 {
     if (packed_is_type(call->request->content_type)) {
         return open_packed_body(call);
@@ -72,37 +72,37 @@ bool call_open_body(api_call *call)
     return true;
 }
 
-const value *call_read_source(api_call *call)
+const value *call_read_source(route_call *call)
 {
     decoder *in = &call->in;
-    in->root = reader_read(call->worker->reader, in->context, call->source, in->failure);
+    in->root = reader_read(call->workspace->reader, in->context, call->source, in->failure);
     return in->root;
 }
 
-const value *call_read_object(api_call *call)
+const value *call_read_object(route_call *call)
 {
     static const value empty = {.kind = VALUE_OBJECT};
     call->in.root = call->request->body_length == 0 ? &empty : call_read_source(call);
     return call->in.root;
 }
 
-static size_t reply_allowance(const api_request *request, size_t limit)
+static size_t reply_allowance(const engine_request *request, size_t limit)
 {
     return request->must_be_quick && QUICK_REPLY_BYTES < limit ? QUICK_REPLY_BYTES : limit;
 }
 
-bool call_check_reply(api_call *call)
+bool call_check_reply(route_call *call)
 {
     if (call->out.state == BUFFER_OVER_LIMIT || call->out_data.state == BUFFER_OVER_LIMIT) {
-        return problem_set(call->in.failure, ERROR_TOO_EXPENSIVE,
-                           "the reply would pass the limit of %zu bytes; ask for less at once",
-                           call->in.limits->reply_bytes);
+        return error_set(call->in.failure, ERROR_TOO_EXPENSIVE,
+                         "the reply would pass the limit of %zu bytes; ask for less at once",
+                         call->in.limits->reply_bytes);
     }
     return (call->out.state == BUFFER_OK && call->out_data.state == BUFFER_OK) ||
-           problem_out_of_memory(call->in.failure);
+           error_out_of_memory(call->in.failure);
 }
 
-bool call_finish_reply(api_call *call)
+bool call_finish_reply(route_call *call)
 {
     call->is_finished = true;
     put_finish(&call->out);
@@ -112,15 +112,15 @@ bool call_finish_reply(api_call *call)
     return call_check_reply(call);
 }
 
-static bool answer(api_call *call, api_reply *reply)
+static bool answer(route_call *call, engine_reply *reply)
 {
     route_handler *handler = route_find(call, reply);
     return handler && parameters_read(call) &&
-           (call->request->body_length <= QUICK_BODY_BYTES || call_take_time(call)) &&
+           (call->request->body_length <= QUICK_BODY_BYTES || call_may_take_long(call)) &&
            handler(call) && (call->is_finished || call_finish_reply(call));
 }
 
-static const char *reply_type(const api_call *call)
+static const char *reply_type(const route_call *call)
 {
     if (call->file_type) {
         return call->file_type;
@@ -128,7 +128,7 @@ static const char *reply_type(const api_call *call)
     return call->in.data ? PACKED_TYPE : JSON_TYPE;
 }
 
-static void reply_with_error(const problem *failure, api_reply *reply)
+static void reply_with_error(const error_info *failure, engine_reply *reply)
 {
     buffer out = {0};
     put_error(&out, failure);
@@ -139,37 +139,38 @@ static void reply_with_error(const problem *failure, api_reply *reply)
     reply->error_count = 1;
 }
 
-static void end_call(api_call *call)
+static void end_call(route_call *call)
 {
     buffer_free(&call->packed_json);
     buffer_free(&call->out);
     buffer_free(&call->out_data);
-    sl_context_reset(call->worker->context);
-    sl_context_reset(call->worker->lasting);
+    sl_context_reset(call->workspace->context);
+    sl_context_reset(call->workspace->request_context);
     if (!call->request->must_be_quick) {
-        worker_rest(call->worker);
+        workspace_shrink(call->workspace);
     }
 }
 
-static bool attempt(api_worker *worker, const api_request *request, api_reply *reply)
+static bool attempt(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
-    const server_limits *limits = &worker->service->limits;
+    const engine_limits *limits = &workspace->engine->limits;
     size_t reply_limit = reply_allowance(request, limits->reply_bytes);
-    problem failure;
-    api_call call = {
-        .worker = worker,
+    error_info failure;
+    route_call call = {
+        .engine = workspace->engine,
+        .workspace = workspace,
         .request = request,
-        .in = {.context = worker->context, .limits = limits, .failure = &failure},
+        .in = {.context = workspace->context, .limits = limits, .failure = &failure},
         .status = 200,
         .out.limit = reply_limit,
         .out_data.limit = reply_limit,
     };
-    sl_context_set_work(worker->context, work_allowance(&call));
-    reader_hurry(worker->reader, request->must_be_quick);
-    *reply = (api_reply){.route = "unknown"};
+    sl_context_set_work(workspace->context, work_allowance(&call));
+    reader_hurry(workspace->reader, request->must_be_quick);
+    *reply = (engine_reply){.route = "unknown"};
 
     bool answered = answer(&call, reply);
-    bool put_off = !answered && call_is_put_off_by(&call, &failure);
+    bool put_off = !answered && call_is_deferred_by(&call, &failure);
     if (answered) {
         reply->status = call.status;
         reply->content_type = reply_type(&call);
@@ -188,17 +189,17 @@ static bool attempt(api_worker *worker, const api_request *request, api_reply *r
  * The history of a world cannot be reclaimed in the middle of its tick. So a request that ran out
  * of memory, and therefore changed nothing, is repeated for as long as some history gives way.
  */
-bool api_handle(api_worker *worker, const api_request *request, api_reply *reply)
+bool engine_handle(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
-    while (attempt(worker, request, reply)) {
+    while (attempt(workspace, request, reply)) {
         if (reply->status != error_status(ERROR_BUSY) || memory_reclaimable() == 0) {
             return true;
         }
-        if (!request->must_be_quick && !history_give_way(&worker->service->worlds)) {
+        if (!request->must_be_quick && !history_give_way(&workspace->engine->worlds)) {
             return true;
         }
         free(reply->body);
-        *reply = (api_reply){0};
+        *reply = (engine_reply){0};
         if (request->must_be_quick) {
             break;
         }
@@ -206,10 +207,10 @@ bool api_handle(api_worker *worker, const api_request *request, api_reply *reply
     return false;
 }
 
-void api_refuse(error_code code, const char *message, api_reply *reply)
+void engine_refuse(error_code code, const char *message, engine_reply *reply)
 {
-    problem failure;
-    problem_set(&failure, code, "%s", message);
-    *reply = (api_reply){0};
+    error_info failure;
+    error_set(&failure, code, "%s", message);
+    *reply = (engine_reply){0};
     reply_with_error(&failure, reply);
 }

@@ -1,12 +1,12 @@
 #include "routes/change.h"
 
-static bool reserve_reply_ending(api_call *call)
+static bool reserve_reply_ending(route_call *call)
 {
     buffer_room(&call->out, sizeof "\"stored\":false,},\n");
     return call_check_reply(call);
 }
 
-bool change_put(api_call *call, registry *things, registry_entry *entry)
+bool change_put(route_call *call, registry *things, registry_entry *entry)
 {
     if (!reserve_reply_ending(call)) {
         return false;
@@ -22,12 +22,12 @@ bool change_put(api_call *call, registry *things, registry_entry *entry)
     return true;
 }
 
-bool change_delete(api_call *call, registry *things)
+bool change_delete(route_call *call, registry *things)
 {
     put_object(&call->out, NULL);
     put_text(&call->out, "name", call->name);
     put_flag(&call->out, "deleted", true);
-    if (!call_take_time(call) || !reserve_reply_ending(call)) {
+    if (!call_may_take_long(call) || !reserve_reply_ending(call)) {
         return false;
     }
     change_outcome outcome = registry_remove(things, call->name, call->in.failure);

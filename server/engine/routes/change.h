@@ -8,9 +8,9 @@
 #include "routes/call.h"
 
 /* Puts the entry in the registry, and ends the reply's open object with `stored`. */
-bool change_put(api_call *call, registry *things, registry_entry *entry);
+bool change_put(route_call *call, registry *things, registry_entry *entry);
 
 /* Answers a DELETE of the call's name. */
-bool change_delete(api_call *call, registry *things);
+bool change_delete(route_call *call, registry *things);
 
 #endif

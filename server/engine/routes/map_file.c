@@ -65,7 +65,7 @@ static bool read_native(decoder *in, level_result *level)
 }
 
 /* A complaint about JSON would mislead someone whose file was never meant to be JSON. */
-static bool refuse_unparsed(const level_file *file, problem *failure)
+static bool refuse_unparsed(const level_file *file, error_info *failure)
 {
     char first = *token_start(file->text, file->text + file->length);
     if (failure->code == ERROR_SYNTAX && first != '{' && first != '[') {
@@ -93,8 +93,8 @@ bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
         return false;
     }
     return (options->solid_count == 0 && options->level.length == 0) ||
-           problem_set(in->failure, ERROR_INVALID,
-                       "solid and level rules are for level files; a grid has \"solid\" inside it");
+           error_set(in->failure, ERROR_INVALID,
+                     "solid and level rules are for level files; a grid has \"solid\" inside it");
 }
 
 stored_map *map_file_build(decoder *in, const char *name, const level_result *level)

@@ -11,7 +11,7 @@
 bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
                    const level_options *options, level_result *level);
 
-/* Indexes the walls just read. The caller holds one reference. NULL sets the problem. */
+/* Indexes the walls just read. The caller holds one reference. NULL sets the error. */
 stored_map *map_file_build(decoder *in, const char *name, const level_result *level);
 
 #endif

@@ -32,25 +32,24 @@ static bool open_scene(const scene_source *source, decoder *in, const scene_requ
     return true;
 }
 
-static bool answer_on(api_call *call, const sl_map *map)
+static bool answer_on(route_call *call, const sl_map *map)
 {
     map_source source = {.source.open = open_scene, .map = map};
-    sl_context *lasting = call->worker->lasting;
-    if (sl_scene_create(lasting, &(sl_scene_parts){.map = map}, &source.bare) != SL_OK) {
-        return problem_from_core(call->in.failure, lasting);
+    sl_context *request_context = call->workspace->request_context;
+    if (sl_scene_create(request_context, &(sl_scene_parts){.map = map}, &source.bare) != SL_OK) {
+        return error_from_core(call->in.failure, request_context);
     }
     return batch_answer(call, &source.source);
 }
 
-bool post_query(api_call *call)
+bool post_query(route_call *call)
 {
     return answer_on(call, NULL);
 }
 
-bool maps_query(api_call *call)
+bool maps_query(route_call *call)
 {
-    stored_map *stored =
-        stored_map_find(&call->worker->service->maps, call->name, call->in.failure);
+    stored_map *stored = stored_map_find(&call->engine->maps, call->name, call->in.failure);
     if (!stored) {
         return false;
     }

@@ -37,24 +37,23 @@ static void put_listed(registry_entry *entry, void *out)
     put_object_end(out);
 }
 
-bool maps_list(api_call *call)
+bool maps_list(route_call *call)
 {
     put_object(&call->out, NULL);
     put_list(&call->out, "maps");
-    registry_visit(&call->worker->service->maps, put_listed, &call->out);
+    registry_visit(&call->engine->maps, put_listed, &call->out);
     put_list_end(&call->out);
     put_object_end(&call->out);
     return true;
 }
 
-bool maps_get(api_call *call)
+bool maps_get(route_call *call)
 {
-    stored_map *stored =
-        stored_map_find(&call->worker->service->maps, call->name, call->in.failure);
+    stored_map *stored = stored_map_find(&call->engine->maps, call->name, call->in.failure);
     if (!stored) {
         return false;
     }
-    bool in_time = sl_map_edge_count(stored->map) <= QUICK_EDGES || call_take_time(call);
+    bool in_time = sl_map_edge_count(stored->map) <= QUICK_EDGES || call_may_take_long(call);
     if (in_time) {
         size_t count = 0;
         const sl_wall *walls = sl_map_walls(stored->map, &count);
@@ -73,40 +72,40 @@ static void put_warnings(buffer *out, const level_result *level)
     put_list_end(out);
 }
 
-static stored_map *build_map(api_call *call, level_result *level)
+static stored_map *build_map(route_call *call, level_result *level)
 {
     level_options options;
     level_file file;
     if (!parameters_read_level(call, &options) ||
         !level_recognise(call->in.context, call->request->body, call->request->body_length, &file,
                          call->in.failure) ||
-        !map_file_read(call->worker->reader, &call->in, &file, &options, level) ||
+        !map_file_read(call->workspace->reader, &call->in, &file, &options, level) ||
         !call_check_work_to_spare(call)) {
         return NULL;
     }
     return map_file_build(&call->in, call->name, level);
 }
 
-bool maps_put(api_call *call)
+bool maps_put(route_call *call)
 {
     level_result level;
-    stored_map *stored = call_take_time(call) ? build_map(call, &level) : NULL;
+    stored_map *stored = call_may_take_long(call) ? build_map(call, &level) : NULL;
     if (!stored) {
         return false;
     }
     put_object(&call->out, NULL);
     put_summary(&call->out, stored);
     put_warnings(&call->out, &level);
-    bool put = change_put(call, &call->worker->service->maps, &stored->entry);
+    bool put = change_put(call, &call->engine->maps, &stored->entry);
     entry_release(&stored->entry);
     return put;
 }
 
 /* The map is built all the same, so that this refuses what a PUT would. */
-bool maps_import(api_call *call)
+bool maps_import(route_call *call)
 {
     level_result level;
-    stored_map *built = call_take_time(call) ? build_map(call, &level) : NULL;
+    stored_map *built = call_may_take_long(call) ? build_map(call, &level) : NULL;
     if (!built) {
         return false;
     }
@@ -122,7 +121,7 @@ bool maps_import(api_call *call)
     return true;
 }
 
-bool maps_delete(api_call *call)
+bool maps_delete(route_call *call)
 {
-    return change_delete(call, &call->worker->service->maps);
+    return change_delete(call, &call->engine->maps);
 }

@@ -6,9 +6,9 @@
 #include "routes/call.h"
 
 /* Gives `plane` and `unknown` to the call's decoder, and refuses names that mean nothing. */
-bool parameters_read(api_call *call);
+bool parameters_read(route_call *call);
 
 /* `solid` and `level`. They borrow the request, and the list lives in the context. */
-bool parameters_read_level(api_call *call, level_options *options);
+bool parameters_read_level(route_call *call, level_options *options);
 
 #endif

@@ -84,7 +84,7 @@ static void split(const char *at, split_path *path)
     }
 }
 
-static bool segment_fits(const segment *given, const char *wanted, api_call *call)
+static bool segment_fits(const segment *given, const char *wanted, route_call *call)
 {
     if (wanted == QUERY) {
         call->query = query_type_named(given->text, given->length);
@@ -94,7 +94,7 @@ static bool segment_fits(const segment *given, const char *wanted, api_call *cal
            (given->length == strlen(wanted) && memcmp(given->text, wanted, given->length) == 0);
 }
 
-static bool route_fits(const route *candidate, const split_path *path, api_call *call)
+static bool route_fits(const route *candidate, const split_path *path, route_call *call)
 {
     size_t i = 0;
     for (; i < MAX_SEGMENTS && candidate->path[i]; i++) {
@@ -105,7 +105,7 @@ static bool route_fits(const route *candidate, const split_path *path, api_call 
     return i == path->count;
 }
 
-static bool take_name(const route *found, const split_path *path, api_call *call)
+static bool take_name(const route *found, const split_path *path, route_call *call)
 {
     for (size_t i = 0; i < path->count; i++) {
         const segment *name = &path->segments[i];
@@ -134,7 +134,7 @@ static route_handler *handler_for(const route *found, const char *method)
 }
 
 /* Suggests what the path's last segment might have been. */
-static void refuse_path(const split_path *path, api_call *call)
+static void refuse_path(const split_path *path, route_call *call)
 {
     const char *names[QUERY_TYPE_COUNT + COUNT_OF(routes)];
     size_t count = 0;
@@ -154,11 +154,11 @@ static void refuse_path(const split_path *path, api_call *call)
         const segment *given = &path->segments[last];
         spelling_advise(given->text, given->length, names, count, advice);
     }
-    problem_set(call->in.failure, ERROR_NOT_FOUND, "there is no route %.200s; %s",
-                call->request->path, advice);
+    error_set(call->in.failure, ERROR_NOT_FOUND, "there is no route %.200s; %s",
+              call->request->path, advice);
 }
 
-static const route *match_route(const split_path *path, api_call *call)
+static const route *match_route(const split_path *path, route_call *call)
 {
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         if (route_fits(&routes[i], path, call)) {
@@ -168,7 +168,7 @@ static const route *match_route(const split_path *path, api_call *call)
     return NULL;
 }
 
-route_handler *route_find(api_call *call, api_reply *reply)
+route_handler *route_find(route_call *call, engine_reply *reply)
 {
     split_path path;
     split(call->request->path, &path);
@@ -182,14 +182,14 @@ route_handler *route_find(api_call *call, api_reply *reply)
     route_handler *handler = handler_for(found, call->request->method);
     if (!handler) {
         reply->allow = found->allow;
-        problem_set(call->in.failure, ERROR_METHOD, "this route takes %s, not %.20s", found->allow,
-                    call->request->method);
+        error_set(call->in.failure, ERROR_METHOD, "this route takes %s, not %.20s", found->allow,
+                  call->request->method);
     }
     return handler && take_name(found, &path, call) ? handler : NULL;
 }
 
 /* If the request is a tick, sets the call's name to that of its world. */
-static bool match_tick(const char *method, const char *path, api_call *call)
+static bool match_tick(const char *method, const char *path, route_call *call)
 {
     split_path segments;
     split(path, &segments);
@@ -197,25 +197,25 @@ static bool match_tick(const char *method, const char *path, api_call *call)
     return found && handler_for(found, method) == worlds_tick && take_name(found, &segments, call);
 }
 
-bool api_is_tick(const char *method, const char *path)
+bool engine_is_tick(const char *method, const char *path)
 {
-    problem ignored;
-    return match_tick(method, path, &(api_call){.in.failure = &ignored});
+    error_info ignored;
+    return match_tick(method, path, &(route_call){.in.failure = &ignored});
 }
 
-api_forecast api_forecast_request(api_service *service, const api_request *request)
+tick_forecast engine_forecast(engine_instance *engine, const engine_request *request)
 {
-    problem ignored;
-    api_call call = {.in.failure = &ignored};
+    error_info ignored;
+    route_call call = {.in.failure = &ignored};
     if (!match_tick(request->method, request->path, &call)) {
-        return (api_forecast){0};
+        return (tick_forecast){0};
     }
-    stored_world *world = stored_world_find(&service->worlds, call.name, &ignored);
+    stored_world *world = stored_world_find(&engine->worlds, call.name, &ignored);
     if (!world) {
-        return (api_forecast){0};
+        return (tick_forecast){0};
     }
-    api_forecast forecast = {.world = (uintptr_t)world,
-                             .previous_work = atomic_load(&world->last_work)};
+    tick_forecast forecast = {.world = (uintptr_t)world,
+                              .previous_work = atomic_load(&world->last_work)};
     entry_release(&world->entry);
     return forecast;
 }

@@ -6,8 +6,8 @@
 
 /*
  * The handler for the request's method and path. Sets the call's `name` and `query`, and the
- * reply's `route` and `allow`. NULL sets the problem.
+ * reply's `route` and `allow`. NULL sets the error.
  */
-route_handler *route_find(api_call *call, api_reply *reply);
+route_handler *route_find(route_call *call, engine_reply *reply);
 
 #endif

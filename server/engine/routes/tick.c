@@ -13,7 +13,7 @@
 #include "schema/wall_changes.h"
 
 typedef struct shared_job {
-    api_worker *caller;
+    engine_workspace *caller;
     sl_task *task;
     void *job;
 } shared_job;
@@ -21,13 +21,13 @@ typedef struct shared_job {
 static void run_shared_task(void *subject, size_t index, size_t thread)
 {
     const shared_job *shared = subject;
-    shared->task(shared->job, index, worker_of_thread(shared->caller, thread)->context);
+    shared->task(shared->job, index, workspace_of_thread(shared->caller, thread)->context);
 }
 
 static void run_on_pool(void *caller, size_t count, sl_task *task, void *job)
 {
     shared_job shared = {caller, task, job};
-    worker_spread(shared.caller, count, run_shared_task, &shared);
+    workspace_parallel_for(shared.caller, count, run_shared_task, &shared);
 }
 
 static bool refuse_number(decoder *in, const tick_request *request, const sl_world *state,
@@ -56,7 +56,7 @@ static bool check_size(decoder *in, const sl_world_summary *summary)
                      summary->own_edge_count, in->limits->map_edges);
 }
 
-static bool write_reply(api_call *call, const tick_request *request, const world_source *next,
+static bool write_reply(route_call *call, const tick_request *request, const world_source *next,
                         const sl_tick_report *report)
 {
     sl_world_summary summary = sl_world_summarize(next->state);
@@ -73,7 +73,7 @@ static bool write_reply(api_call *call, const tick_request *request, const world
     return call_finish_reply(call);
 }
 
-static bool commit(api_call *call, stored_world *world, sl_world *next, bool is_numbered)
+static bool commit(route_call *call, stored_world *world, sl_world *next, bool is_numbered)
 {
     size_t bytes = 0;
     tick_receipt *receipt = is_numbered ? tick_receipt_create(call, &bytes) : NULL;
@@ -84,7 +84,8 @@ static bool commit(api_call *call, stored_world *world, sl_world *next, bool is_
     return true;
 }
 
-static bool apply(api_call *call, tick_request *request, stored_world *world, const sl_world *state)
+static bool apply(route_call *call, tick_request *request, stored_world *world,
+                  const sl_world *state)
 {
     decoder *in = &call->in;
     if (request->upsert_walls &&
@@ -92,7 +93,7 @@ static bool apply(api_call *call, tick_request *request, stored_world *world, co
         return false;
     }
     if (!call->request->must_be_quick) {
-        request->tick.crew = (sl_crew){run_on_pool, call->worker};
+        request->tick.crew = (sl_crew){run_on_pool, call->workspace};
     }
     sl_world *next = NULL;
     sl_tick_report report;
@@ -107,7 +108,7 @@ static bool apply(api_call *call, tick_request *request, stored_world *world, co
 }
 
 /* Hold the world's `ticking`. */
-static bool take_turn(api_call *call, tick_request *request, stored_world *world,
+static bool take_turn(route_call *call, tick_request *request, stored_world *world,
                       const sl_world *state)
 {
     world_source source = world_source_of(world, state);
@@ -123,26 +124,26 @@ static bool take_turn(api_call *call, tick_request *request, stored_world *world
     return apply(call, request, world, state);
 }
 
-static bool read_request(api_call *call, tick_request *request)
+static bool read_request(route_call *call, tick_request *request)
 {
     /* The queries reset the worker's other context as they go. */
-    sl_context_set_work(call->worker->lasting, sl_context_work_left(call->in.context));
-    call->in.context = call->worker->lasting;
+    sl_context_set_work(call->workspace->request_context, sl_context_work_left(call->in.context));
+    call->in.context = call->workspace->request_context;
     return call_read_object(call) && tick_request_read(&call->in, request);
 }
 
-static bool tick_world(api_call *call, stored_world *world)
+static bool tick_world(route_call *call, stored_world *world)
 {
     /* A world's ticks are much alike, so after a heavy one a quick attempt would only be wasted. */
     bool is_heavy = atomic_load_explicit(&world->last_work, memory_order_relaxed) > QUICK_WORK;
     uint64_t allowance = sl_context_work_left(call->in.context);
     tick_request request;
-    if ((is_heavy && !call_take_time(call)) || !call_open_body(call) ||
+    if ((is_heavy && !call_may_take_long(call)) || !call_open_body(call) ||
         !read_request(call, &request)) {
         return false;
     }
     if (pthread_mutex_trylock(&world->ticking) != 0) {
-        if (!call_take_time(call)) {
+        if (!call_may_take_long(call)) {
             return false;
         }
         pthread_mutex_lock(&world->ticking);
@@ -151,23 +152,22 @@ static bool tick_world(api_call *call, stored_world *world)
     bool answered = take_turn(call, &request, world, state);
     pthread_mutex_unlock(&world->ticking);
     sl_world_release(state);
-    if (answered || !call_is_put_off_by(call, call->in.failure)) {
+    if (answered || !call_is_deferred_by(call, call->in.failure)) {
         uint64_t work = allowance - sl_context_work_left(call->in.context);
         atomic_store_explicit(&world->last_work, work, memory_order_relaxed);
     }
     return answered;
 }
 
-bool worlds_tick(api_call *call)
+bool worlds_tick(route_call *call)
 {
-    stored_world *world =
-        stored_world_find(&call->worker->service->worlds, call->name, call->in.failure);
+    stored_world *world = stored_world_find(&call->engine->worlds, call->name, call->in.failure);
     if (!world) {
         return false;
     }
     bool answered = tick_world(call, world);
     entry_release(&world->entry);
-    history_leave_headroom(&call->worker->service->worlds);
-    sl_context_set_work(call->worker->lasting, UINT64_MAX);
+    history_leave_headroom(&call->engine->worlds);
+    sl_context_set_work(call->workspace->request_context, UINT64_MAX);
     return answered;
 }

@@ -6,7 +6,7 @@
 /* So that one runaway query fails alone. */
 enum { QUERY_SHARE_OF_WORK = 4 };
 
-/* The one member of the item that is not null. NULL sets the problem. */
+/* The one member of the item that is not null. NULL sets the error. */
 static const value *find_request(decoder *in, const value *item)
 {
     const value *request = NULL;
@@ -40,7 +40,7 @@ static bool refuse_name(decoder *in, const value *request)
                   spelling_advise(key, strlen(key), names, QUERY_TYPE_COUNT, advice));
 }
 
-/* The problem's path starts from the item. */
+/* The error's path starts from the item. */
 static bool answer_item(query_call *query, const value *item)
 {
     query->in.root = item;
@@ -53,10 +53,10 @@ static bool answer_item(query_call *query, const value *item)
     if (!type) {
         return refuse_name(&query->in, request);
     }
-    return query_answer(query, type, request) || problem_in_field(query->in.failure, key);
+    return query_answer(query, type, request) || error_prepend_key(query->in.failure, key);
 }
 
-static bool answer_or_report(api_call *call, query_call *query, const value *item, size_t index)
+static bool answer_or_report(route_call *call, query_call *query, const value *item, size_t index)
 {
     sl_context *context = query->in.context;
     uint64_t left = sl_context_work_left(call->in.context);
@@ -70,20 +70,20 @@ static bool answer_or_report(api_call *call, query_call *query, const value *ite
     if (answered) {
         return true;
     }
-    problem *failure = call->in.failure;
-    if (failure->code == ERROR_BUSY || call_is_put_off_by(call, failure)) {
+    error_info *failure = call->in.failure;
+    if (failure->code == ERROR_BUSY || call_is_deferred_by(call, failure)) {
         return false;
     }
-    problem_in_item(failure, index);
-    problem_in_field(failure, "queries");
+    error_prepend_index(failure, index);
+    error_prepend_key(failure, "queries");
     put_error(&call->out, failure);
     call->error_count++;
     return true;
 }
 
-bool tick_queries_answer(api_call *call, const value *queries, const scene_source *source)
+bool tick_queries_answer(route_call *call, const value *queries, const scene_source *source)
 {
-    query_call query = query_call_for(call, call->worker, source);
+    query_call query = query_call_for(call, call->workspace, source);
     put_list(&call->out, "results");
     size_t index = 0;
     for (const value *item = queries ? queries->first : NULL; item; item = item->next) {

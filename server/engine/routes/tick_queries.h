@@ -10,6 +10,6 @@
  * `context`, and spends the work of the call's own. A bad query fails alone; false means that the
  * whole tick must be tried again, with more time or more memory.
  */
-bool tick_queries_answer(api_call *call, const value *queries, const scene_source *source);
+bool tick_queries_answer(route_call *call, const value *queries, const scene_source *source);
 
 #endif

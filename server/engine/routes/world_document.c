@@ -54,11 +54,11 @@ static const field fields[] = {
 };
 static const field_table table = FIELD_TABLE(fields, NULL);
 
-static stored_map *find_map(api_service *service, decoder *in, const value *json)
+static stored_map *find_map(engine_instance *engine, decoder *in, const value *json)
 {
     char name[NAME_SIZE] = {0};
     memcpy(name, json->text, json->count);
-    stored_map *map = stored_map_find(&service->maps, name, in->failure);
+    stored_map *map = stored_map_find(&engine->maps, name, in->failure);
     if (!map) {
         value_locate(in->root, json, in->failure);
     }
@@ -82,21 +82,21 @@ static stored_world *build(decoder *in, const char *name, world_parts *parts, st
     return world;
 }
 
-stored_world *world_document_read(api_service *service, decoder *in, const char *name,
+stored_world *world_document_read(engine_instance *engine, decoder *in, const char *name,
                                   stored_map *base)
 {
     world_parts parts = {.ttl = INFINITY};
     if (!read_fields(in, in->root, &table, &parts, &(field_record){0})) {
         return NULL;
     }
-    if (isfinite(parts.ttl) && !periodic_start(&service->reaper)) {
-        problem_out_of_memory(in->failure);
+    if (isfinite(parts.ttl) && !periodic_start(&engine->reaper)) {
+        error_out_of_memory(in->failure);
         return NULL;
     }
     if (!parts.map || base) {
         return build(in, name, &parts, parts.map ? base : NULL);
     }
-    stored_map *map = find_map(service, in, parts.map);
+    stored_map *map = find_map(engine, in, parts.map);
     if (!map) {
         return NULL;
     }
@@ -119,12 +119,12 @@ static void put_settings(buffer *out, const stored_world *world, const sl_world_
 }
 
 bool world_document_write(buffer *out, sl_context *context, const stored_world *world,
-                          const sl_world *state, bool on_map, problem *failure)
+                          const sl_world *state, bool on_map, error_info *failure)
 {
     sl_wall_list walls;
     sl_id_list removed;
     if (sl_world_walls(context, state, on_map, &walls, &removed) != SL_OK) {
-        return problem_from_core(failure, context);
+        return error_from_core(failure, context);
     }
     sl_world_summary summary = sl_world_summarize(state);
     put_object(out, NULL);

@@ -69,10 +69,9 @@ world_source world_source_of(const stored_world *world, const sl_world *state)
     return (world_source){{open_scene}, world, state};
 }
 
-bool worlds_query(api_call *call)
+bool worlds_query(route_call *call)
 {
-    stored_world *world =
-        stored_world_find(&call->worker->service->worlds, call->name, call->in.failure);
+    stored_world *world = stored_world_find(&call->engine->worlds, call->name, call->in.failure);
     if (!world) {
         return false;
     }

@@ -38,10 +38,10 @@ static void put_listed(registry_entry *entry, void *out)
     put_object_end(out);
 }
 
-bool worlds_list(api_call *call)
+bool worlds_list(route_call *call)
 {
-    registry *worlds = &call->worker->service->worlds;
-    if (registry_count(worlds) > QUICK_THINGS && !call_take_time(call)) {
+    registry *worlds = &call->engine->worlds;
+    if (registry_count(worlds) > QUICK_THINGS && !call_may_take_long(call)) {
         return false;
     }
     put_object(&call->out, NULL);
@@ -52,27 +52,25 @@ bool worlds_list(api_call *call)
     return true;
 }
 
-static bool write_document(api_call *call, const stored_world *world, const sl_world *state)
+static bool write_document(route_call *call, const stored_world *world, const sl_world *state)
 {
-    problem absent;
+    error_info absent;
     stored_map *current =
-        world->map ? stored_map_find(&call->worker->service->maps, world->map->entry.name, &absent)
-                   : NULL;
+        world->map ? stored_map_find(&call->engine->maps, world->map->entry.name, &absent) : NULL;
     sl_world_summary summary = sl_world_summarize(state);
     bool is_small =
         current == world->map && summary.member_count + summary.own_edge_count <= QUICK_THINGS;
     bool written =
-        (is_small || call_take_time(call)) &&
+        (is_small || call_may_take_long(call)) &&
         world_document_write(&call->out, call->in.context, world, state,
                              current && sl_world_fits_map(state, current->map), call->in.failure);
     entry_release(current ? &current->entry : NULL);
     return written;
 }
 
-bool worlds_get(api_call *call)
+bool worlds_get(route_call *call)
 {
-    stored_world *world =
-        stored_world_find(&call->worker->service->worlds, call->name, call->in.failure);
+    stored_world *world = stored_world_find(&call->engine->worlds, call->name, call->in.failure);
     if (!world) {
         return false;
     }
@@ -83,18 +81,17 @@ bool worlds_get(api_call *call)
     return written;
 }
 
-static stored_world *read_world(api_call *call)
+static stored_world *read_world(route_call *call)
 {
     call->source = source_of(call->request->body, call->request->body_length);
-    return call_read_object(call)
-               ? world_document_read(call->worker->service, &call->in, call->name, NULL)
-               : NULL;
+    return call_read_object(call) ? world_document_read(call->engine, &call->in, call->name, NULL)
+                                  : NULL;
 }
 
-bool worlds_put(api_call *call)
+bool worlds_put(route_call *call)
 {
-    registry *worlds = &call->worker->service->worlds;
-    stored_world *world = call_take_time(call) ? read_world(call) : NULL;
+    registry *worlds = &call->engine->worlds;
+    stored_world *world = call_may_take_long(call) ? read_world(call) : NULL;
     if (!world) {
         return false;
     }
@@ -107,9 +104,9 @@ bool worlds_put(api_call *call)
     return put;
 }
 
-bool worlds_delete(api_call *call)
+bool worlds_delete(route_call *call)
 {
-    registry *worlds = &call->worker->service->worlds;
-    return call_take_time(call) && reap_named(worlds, call->name, call->in.failure) &&
+    registry *worlds = &call->engine->worlds;
+    return call_may_take_long(call) && reap_named(worlds, call->name, call->in.failure) &&
            change_delete(call, worlds);
 }

@@ -17,7 +17,7 @@ bool refuse(decoder *in, const value *json, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    problem_set_list(in->failure, ERROR_INVALID, format, arguments);
+    error_set_va(in->failure, ERROR_INVALID, format, arguments);
     va_end(arguments);
     return blame(in, json);
 }
@@ -26,7 +26,7 @@ bool refuse_as(decoder *in, error_code code, const value *json, const char *form
 {
     va_list arguments;
     va_start(arguments, format);
-    problem_set_list(in->failure, code, format, arguments);
+    error_set_va(in->failure, code, format, arguments);
     va_end(arguments);
     return blame(in, json);
 }
@@ -55,7 +55,7 @@ bool refuse_from_core(decoder *in, const value *json)
     const sl_error *error = sl_context_error(in->context);
     const value *list = error->list ? value_member(json, error->list) : NULL;
     const value *item = list ? value_item(list, error->index) : NULL;
-    problem_from_core(in->failure, in->context);
+    error_from_core(in->failure, in->context);
     if (item) {
         in->failure->path[0] = '\0';
         const value *id = value_member(item, "id");
@@ -69,8 +69,8 @@ bool spend_work(decoder *in, uint64_t units)
     uint64_t left = sl_context_work_left(in->context);
     sl_context_set_work(in->context, units < left ? left - units : 0);
     return units <= left ||
-           problem_set(in->failure, ERROR_TOO_EXPENSIVE,
-                       "this needs more work than the limit allows; ask for less at once");
+           error_set(in->failure, ERROR_TOO_EXPENSIVE,
+                     "this needs more work than the limit allows; ask for less at once");
 }
 
 static void look_up(value_key *key, const field_table *table)
@@ -167,8 +167,8 @@ bool refuse_form(decoder *in, const field_record *record, const field_form *form
         }
     }
     const char *missing = fields[__builtin_ctzll(form->required & ~record->given)].name;
-    problem_set(in->failure, ERROR_INVALID, "%s is missing: %s", missing, form->usage);
-    problem_in_field(in->failure, missing);
+    error_set(in->failure, ERROR_INVALID, "%s is missing: %s", missing, form->usage);
+    error_prepend_key(in->failure, missing);
     return blame(in, record->object);
 }
 

@@ -1,7 +1,7 @@
 /*
  * From values to C structs. An endpoint describes its request as a table of fields, each with the
  * function that reads it and its place in the struct; read_fields does the rest. Every function
- * here that returns false has set the problem, with the path from the decoder's root.
+ * here that returns false has set the error, with the path from the decoder's root.
  */
 #ifndef ENGINE_SCHEMA_DECODER_H
 #define ENGINE_SCHEMA_DECODER_H
@@ -14,8 +14,8 @@ typedef enum plane { PLANE_NONE, PLANE_XY, PLANE_XZ } plane;
 
 typedef struct decoder {
     sl_context *context; /* holds what is decoded */
-    const server_limits *limits;
-    problem *failure;
+    const engine_limits *limits;
+    error_info *failure;
     const value *root; /* paths start here */
     plane plane;
     bool ignore_unknown;

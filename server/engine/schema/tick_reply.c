@@ -62,7 +62,7 @@ static void put_rows(buffer *out, const char *name, sl_set_changes rows, bool fu
     put_list_end(out);
 }
 
-static bool put_pairs(api_call *call, sl_set_changes rows, bool of_entered)
+static bool put_pairs(route_call *call, sl_set_changes rows, bool of_entered)
 {
     size_t most = 0;
     for (size_t i = 0; i < rows.count; i++) {
@@ -86,7 +86,7 @@ static bool put_pairs(api_call *call, sl_set_changes rows, bool of_entered)
     return true;
 }
 
-static bool put_changes(api_call *call, const char *name, sl_set_changes rows, bool full)
+static bool put_changes(route_call *call, const char *name, sl_set_changes rows, bool full)
 {
     if (!call_column_data(call)) {
         put_rows(&call->out, name, rows, full, false);
@@ -101,7 +101,7 @@ static bool put_changes(api_call *call, const char *name, sl_set_changes rows, b
     return true;
 }
 
-bool put_tick_report(api_call *call, const sl_tick *tick, const sl_tick_report *report)
+bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report *report)
 {
     buffer *out = &call->out;
     if (report->reset) {
@@ -130,13 +130,13 @@ struct tick_receipt {
     char bytes[]; /* the body, then the reply */
 };
 
-tick_receipt *tick_receipt_create(const api_call *call, size_t *bytes)
+tick_receipt *tick_receipt_create(const route_call *call, size_t *bytes)
 {
-    const api_request *request = call->request;
+    const engine_request *request = call->request;
     *bytes = sizeof(tick_receipt) + request->body_length + call->out.length;
     tick_receipt *receipt = memory_allocate(*bytes);
     if (!receipt) {
-        problem_out_of_memory(call->in.failure);
+        error_out_of_memory(call->in.failure);
         return NULL;
     }
     *receipt = (tick_receipt){call->in.plane, call->in.data != NULL, request->body_length,
@@ -146,15 +146,15 @@ tick_receipt *tick_receipt_create(const api_call *call, size_t *bytes)
     return receipt;
 }
 
-bool tick_receipt_matches(const tick_receipt *receipt, const api_call *call)
+bool tick_receipt_matches(const tick_receipt *receipt, const route_call *call)
 {
-    const api_request *request = call->request;
+    const engine_request *request = call->request;
     return receipt->plane == call->in.plane && receipt->is_packed == (call->in.data != NULL) &&
            receipt->body_length == request->body_length &&
            memcmp(receipt->bytes, request->body, request->body_length) == 0;
 }
 
-bool tick_receipt_repeat(const tick_receipt *receipt, api_call *call)
+bool tick_receipt_repeat(const tick_receipt *receipt, route_call *call)
 {
     buffer_append(&call->out, receipt->bytes + receipt->body_length, receipt->reply_length);
     call->is_finished = true;

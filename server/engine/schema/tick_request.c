@@ -147,11 +147,11 @@ bool tick_request_refuse(decoder *in)
     if (!is_time && (!error->list || strcmp(error->list, "place") != 0)) {
         return refuse_from_core(in, in->root);
     }
-    problem_from_core(in->failure, in->context);
+    error_from_core(in->failure, in->context);
     in->failure->path[0] = '\0';
     const value *blamed = value_member(in->root, error->list);
     if (!blamed) {
-        return problem_in_field(in->failure, error->list);
+        return error_prepend_key(in->failure, error->list);
     }
     if (!is_time) {
         const value *ids = value_member(blamed, "ids");

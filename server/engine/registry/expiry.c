@@ -1,4 +1,4 @@
-#include "registry/reaper.h"
+#include "registry/expiry.h"
 
 #include "registry/stored_world.h"
 
@@ -19,19 +19,19 @@ static void note_if_expired(registry_entry *entry, void *subject)
 }
 
 /* It is no failure if another thread has removed or replaced the world meanwhile. */
-static bool reap(registry *worlds, const registry_entry *entry, problem *failure)
+static bool reap(registry *worlds, const registry_entry *entry, error_info *failure)
 {
-    problem cause;
+    error_info cause;
     if (registry_remove_entry(worlds, entry, &cause) != CHANGE_REFUSED ||
         cause.code == ERROR_NOT_FOUND) {
         return true;
     }
-    return problem_set(failure, cause.code,
-                       "the world \"%s\" has expired, but its file is still there: %s", entry->name,
-                       cause.message);
+    return error_set(failure, cause.code,
+                     "the world \"%s\" has expired, but its file is still there: %s", entry->name,
+                     cause.message);
 }
 
-bool reap_all(registry *worlds, problem *failure)
+bool reap_all(registry *worlds, error_info *failure)
 {
     bool reaped = true;
     harvest found;
@@ -46,9 +46,9 @@ bool reap_all(registry *worlds, problem *failure)
     return reaped;
 }
 
-bool reap_named(registry *worlds, const char *name, problem *failure)
+bool reap_named(registry *worlds, const char *name, error_info *failure)
 {
-    problem absent;
+    error_info absent;
     registry_entry *entry = registry_find(worlds, name, &absent);
     bool reaped =
         !entry || !stored_world_has_expired((stored_world *)entry) || reap(worlds, entry, failure);
@@ -58,7 +58,7 @@ bool reap_named(registry *worlds, const char *name, problem *failure)
 
 static void reap_in_background(void *worlds)
 {
-    problem ignored; /* it has been logged, and the next round tries again */
+    error_info ignored; /* it has been logged, and the next round tries again */
     reap_all(worlds, &ignored);
 }
 

@@ -1,6 +1,6 @@
 /* Removes the worlds that have been idle for longer than their ttl. */
-#ifndef ENGINE_REGISTRY_REAPER_H
-#define ENGINE_REGISTRY_REAPER_H
+#ifndef ENGINE_REGISTRY_EXPIRY_H
+#define ENGINE_REGISTRY_EXPIRY_H
 
 #include "platform/periodic.h"
 #include "registry/registry.h"
@@ -9,9 +9,9 @@
 void reaper_init(periodic *reaper, registry *worlds);
 
 /* Removes all that have expired now. These may wait for the disk, and fail only if it does. */
-bool reap_all(registry *worlds, problem *failure);
+bool reap_all(registry *worlds, error_info *failure);
 
 /* Removes this one now if it has expired, so that its name is free. */
-bool reap_named(registry *worlds, const char *name, problem *failure);
+bool reap_named(registry *worlds, const char *name, error_info *failure);
 
 #endif

@@ -1,0 +1,125 @@
+#include "routes/instance.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "registry/history_budget.h"
+#include "storage/storage.h"
+
+engine_instance *engine_create(const engine_limits *limits)
+{
+    memory_set_limit(limits->memory_bytes);
+    engine_instance *engine = calloc(1, sizeof *engine);
+    if (engine) {
+        engine->limits = *limits;
+        engine->simd = true;
+        registry_init(&engine->maps, "map", limits->maps);
+        registry_init(&engine->worlds, "world", limits->worlds);
+        reaper_init(&engine->reaper, &engine->worlds);
+        memory_set_reclaimer(history_give_way_at_once, &engine->worlds);
+    }
+    return engine;
+}
+
+void engine_destroy(engine_instance *engine)
+{
+    if (!engine) {
+        return;
+    }
+    periodic_stop(&engine->reaper);
+    storage_close(engine->storage);
+    memory_set_reclaimer(NULL, NULL);
+    registry_clear(&engine->worlds);
+    registry_clear(&engine->maps);
+    free(engine);
+}
+
+void engine_use_simd(engine_instance *engine, bool enabled)
+{
+    engine->simd = enabled;
+}
+
+engine_totals engine_count(engine_instance *engine)
+{
+    return (engine_totals){.maps = registry_count(&engine->maps),
+                           .worlds = registry_count(&engine->worlds)};
+}
+
+engine_workspace *workspace_create(engine_instance *engine)
+{
+    engine_workspace *workspace = malloc(sizeof *workspace);
+    if (!workspace) {
+        return NULL;
+    }
+    *workspace =
+        (engine_workspace){.engine = engine,
+                           .reader = reader_create(&engine->limits),
+                           .context = memory_context_create(engine->limits.request_bytes),
+                           .request_context = memory_context_create(engine->limits.request_bytes)};
+    if (!workspace->reader || !workspace->context || !workspace->request_context) {
+        workspace_destroy(workspace);
+        return NULL;
+    }
+    sl_context_use_simd(workspace->context, engine->simd);
+    sl_context_use_simd(workspace->request_context, engine->simd);
+    return workspace;
+}
+
+void workspace_destroy(engine_workspace *workspace)
+{
+    if (workspace) {
+        reader_destroy(workspace->reader);
+        sl_context_destroy(workspace->context);
+        sl_context_destroy(workspace->request_context);
+        free(workspace);
+    }
+}
+
+engine_helpers *engine_helpers_create(engine_instance *engine, parallel_pool *threads, size_t count)
+{
+    engine_helpers *helpers = calloc(1, sizeof *helpers + count * sizeof(engine_workspace *));
+    if (!helpers) {
+        return NULL;
+    }
+    helpers->threads = threads;
+    for (; helpers->count < count; helpers->count++) {
+        helpers->workers[helpers->count] = workspace_create(engine);
+        if (!helpers->workers[helpers->count]) {
+            engine_helpers_destroy(helpers);
+            return NULL;
+        }
+    }
+    return helpers;
+}
+
+void engine_helpers_destroy(engine_helpers *helpers)
+{
+    for (size_t i = 0; helpers && i < helpers->count; i++) {
+        workspace_destroy(helpers->workers[i]);
+    }
+    free(helpers);
+}
+
+void workspace_use_helpers(engine_workspace *workspace, engine_helpers *helpers)
+{
+    workspace->helpers = helpers;
+}
+
+void workspace_parallel_for(engine_workspace *caller, size_t count, parallel_task *task,
+                            void *subject)
+{
+    parallel_for(caller->helpers ? caller->helpers->threads : NULL, count, task, subject);
+}
+
+void workspace_shrink(engine_workspace *workspace)
+{
+    engine_workspace *fresh =
+        memory_contexts_hold_much() ? workspace_create(workspace->engine) : NULL;
+    if (fresh) {
+        fresh->helpers = workspace->helpers;
+        engine_workspace used = *workspace;
+        *workspace = *fresh;
+        *fresh = used;
+        workspace_destroy(fresh);
+    }
+}
