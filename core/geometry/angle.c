@@ -1,6 +1,6 @@
 /*
- * Trigonometry in degrees from the four exactly rounded operations alone. The C library's gives
- * different bits on different processors.
+ * Trigonometry in degrees from the exactly rounded operations alone, because the C library's
+ * functions give different bits on different processors.
  */
 #include "geometry/vector.h"
 

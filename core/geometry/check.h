@@ -1,4 +1,4 @@
-/* Checks on a caller's numbers. Each fails the call with SL_INVALID and returns false. */
+/* Checks on a caller's numbers. A check that fails also fails the call, and returns false. */
 #ifndef SL_GEOMETRY_CHECK_H
 #define SL_GEOMETRY_CHECK_H
 
@@ -40,7 +40,7 @@ static inline bool sl_check_vector(sl_context *context, const char *name, sl_vec
                    name, SL_MAX_MAGNITUDE, vector.x, vector.y);
 }
 
-/* A result must be fit to send back. Fails with SL_TOO_EXPENSIVE, as any endless flight does. */
+/* A returned position must be valid as the next request's input. Fails with SL_TOO_EXPENSIVE. */
 static inline bool sl_check_arrival(sl_context *context, sl_vec position)
 {
     return sl_magnitude(position) <= SL_MAX_MAGNITUDE ||
@@ -49,7 +49,7 @@ static inline bool sl_check_arrival(sl_context *context, sl_vec position)
                    SL_MAX_MAGNITUDE);
 }
 
-/* An outline was checked when it was made. */
+/* The points of a polyline or polygon are not checked again: its constructor did that. */
 static inline bool sl_check_shape(sl_context *context, const sl_shape *shape)
 {
     return sl_check_vector(context, "a shape's point", shape->a) &&

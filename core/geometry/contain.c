@@ -1,3 +1,4 @@
+/* Point in polygon by counting crossings, and which side of the boundary a direction leads to. */
 #include "geometry/contain.h"
 
 sl_intersection sl_point_in_polygon(sl_context *context, sl_edges polygon, sl_vec point)
@@ -19,7 +20,8 @@ sl_intersection sl_point_in_polygon(sl_context *context, sl_edges polygon, sl_ve
     return inside ? SL_OVERLAPPING : SL_APART;
 }
 
-/* Finds the first spoke from an apex that one meets when turning clockwise from a direction. */
+/* A spoke is an edge that leaves or enters the apex. This finds the first that lies clockwise of
+ * the direction from `apex` to `towards`. */
 typedef struct spoke_search {
     sl_vec apex, towards;
     sl_vec best;
@@ -62,7 +64,7 @@ sl_heading sl_heading_from(sl_edges polygon, sl_vec from, sl_vec towards)
     return search.best_leaves_apex ? SL_HEADS_IN : SL_HEADS_OUT;
 }
 
-/* Whether a point is left of a line once it is shifted by `shift` * (e, e^2). */
+/* Whether the point, shifted by `shift` * (e, e^2), is left of the line. */
 static bool left_when_shifted(sl_vec a, sl_vec b, sl_vec point, int shift)
 {
     int side = sl_side(a, b, point);

@@ -4,10 +4,11 @@
 
 #include "geometry/edge.h"
 
-/* Given all the polygon's edges: SL_OVERLAPPING inside it, SL_TOUCHING on its boundary. */
+/* Takes all of a polygon's edges. A point inside is SL_OVERLAPPING, and one on an edge SL_TOUCHING.
+ */
 sl_intersection sl_point_in_polygon(sl_context *context, sl_edges polygon, sl_vec point);
 
-/* Where a step leads from a point on the boundary. */
+/* Where an infinitely small step leads from a point on a polygon's boundary. */
 typedef enum sl_heading {
     SL_HEADS_OUT,
     SL_HEADS_IN,
@@ -19,8 +20,9 @@ typedef enum sl_heading {
 sl_heading sl_heading_from(sl_edges polygon, sl_vec from, sl_vec towards);
 
 /*
- * Whether a path crosses the edge once the path is shifted by (e, e^2) for a vanishing e. Shifted
- * paths meet no vertex and end on no edge, so counting crossings along a chain of them is exact.
+ * Whether a path crosses the edge after being shifted by (e, e^2) for an infinitely small e
+ * (simulation of simplicity). A shifted path passes through no vertex and ends on no edge, so the
+ * count of crossings along a chain of paths is exact.
  */
 bool sl_shifted_path_crosses(sl_vec from, sl_vec to, const sl_edge *edge);
 

@@ -1,3 +1,4 @@
+/* The crossings of two lines, a line and a circle, or two circles. */
 #include "geometry/curve.h"
 
 static size_t lines_cross(const sl_curve *first, const sl_curve *second, sl_vec *point)
@@ -26,7 +27,7 @@ size_t sl_curves_cross(const sl_curve *first, const sl_curve *second, sl_vec poi
     if (first->radius == 0 && second->radius == 0) {
         return lines_cross(first, second, points);
     }
-    /* Working from the smaller circle loses the least. */
+    /* Measuring from the smaller circle loses the least precision. */
     bool from_first = second->radius == 0 || (first->radius > 0 && first->radius < second->radius);
     const sl_curve *circle = from_first ? first : second;
     const sl_curve *other = from_first ? second : first;

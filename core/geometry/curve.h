@@ -6,14 +6,14 @@
 
 #include <stddef.h>
 
-/* A circle if it has a radius; else the line through `origin` along `along`. */
+/* With a radius, the circle about `origin`. Without, the line through `origin` along `along`. */
 typedef struct sl_curve {
     sl_vec origin;
     sl_vec along;
     double radius;
 } sl_curve;
 
-/* Returns how many points it wrote. Curves that coincide give none. */
+/* Returns the number of points written. Curves that coincide give none. */
 size_t sl_curves_cross(const sl_curve *first, const sl_curve *second, sl_vec points[2]);
 
 #endif

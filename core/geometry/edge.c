@@ -1,4 +1,7 @@
+/* Breaks shapes into edges, and measures and intersects single edges. */
 #include "geometry/edge.h"
+
+#include <assert.h>
 
 size_t sl_shape_edge_count(const sl_shape *shape)
 {
@@ -22,6 +25,7 @@ void sl_write_edges(const sl_shape *shape, sl_edge model, sl_edge *edges)
     uint32_t start = 0;
     for (uint32_t ring = 0; ring < outline->ring_count; ring++) {
         uint32_t end = outline->ring_ends[ring];
+        assert(start < end && end <= outline->point_count);
         for (uint32_t i = start; i < (model.boundary ? end : end - 1); i++) {
             model.a = outline->points[i];
             model.b = outline->points[i + 1 < end ? i + 1 : start];
@@ -51,15 +55,15 @@ sl_bounds sl_edges_bounds(sl_edges edges)
     return bounds;
 }
 
-static double place_on_segment(sl_vec a, sl_vec b, sl_vec point)
+static double parameter_on_segment(sl_vec a, sl_vec b, sl_vec point)
 {
     sl_vec along = sl_sub(b, a);
     double square = sl_dot(along, along);
     return square > 0 ? sl_clamp(sl_dot(sl_sub(point, a), along) / square, 0, 1) : 0;
 }
 
-/* The offset from the segment's closest point to `point`. Beside the segment it comes from the
- * height over the line, which keeps its precision however long the segment or far the origin. */
+/* The gap from the segment's closest point to `point`. Beside the segment, the gap is taken as the
+ * height over the line, which stays precise for long segments and far from the origin. */
 static sl_gap gap_to_segment(sl_vec a, sl_vec b, sl_vec point)
 {
     sl_vec along = sl_sub(b, a);
@@ -75,7 +79,7 @@ static sl_gap gap_to_segment(sl_vec a, sl_vec b, sl_vec point)
 
 sl_vec sl_closest_on_segment(sl_vec a, sl_vec b, sl_vec point, double *t)
 {
-    double place = place_on_segment(a, b, point);
+    double place = parameter_on_segment(a, b, point);
     if (t) {
         *t = place;
     }

@@ -1,4 +1,7 @@
+/* Signed big numbers with a binary exponent, in 32-bit limbs. */
 #include "geometry/exact.h"
+
+#include <assert.h>
 
 #include <math.h>
 #include <string.h>
@@ -74,6 +77,7 @@ void sl_exact_subtract(sl_exact *result, const sl_exact *a, const sl_exact *b)
     int b_top = b->exponent + b->length;
     result->exponent = a->exponent < b->exponent ? a->exponent : b->exponent;
     result->length = (a_top > b_top ? a_top : b_top) + 1 - result->exponent;
+    assert(result != a && result != b && result->length <= SL_EXACT_LIMBS);
     int64_t carry = 0;
     for (int i = 0; i < result->length; i++) {
         int exponent = result->exponent + i;
@@ -93,6 +97,7 @@ void sl_exact_multiply(sl_exact *result, const sl_exact *a, const sl_exact *b)
     result->sign = a->sign * b->sign;
     result->exponent = a->exponent + b->exponent;
     result->length = a->length + b->length;
+    assert(result != a && result != b && result->length <= SL_EXACT_LIMBS);
     memset(result->limbs, 0, (size_t)result->length * sizeof *result->limbs);
     for (int i = 0; i < a->length; i++) {
         uint64_t carry = 0;
@@ -118,7 +123,7 @@ double sl_exact_round(const sl_exact *value)
     int lowest = value->exponent + value->length - 3;
     double top = 0;
     for (int i = 2; i >= 0; i--) {
-        top = top * 0x1p32 + (double)limb_at(value, lowest + i);
+        top = ldexp(top, LIMB_BITS) + (double)limb_at(value, lowest + i);
     }
     return ldexp(value->sign * top, lowest * LIMB_BITS);
 }

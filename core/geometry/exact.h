@@ -1,6 +1,6 @@
 /*
  * Arithmetic without rounding, underflow or overflow, for the rare decisions that doubles cannot
- * make. It holds any polynomial of up to the fourth degree in the library's coordinates.
+ * make. A value can hold any polynomial of up to the fourth degree in the library's coordinates.
  */
 #ifndef SL_GEOMETRY_EXACT_H
 #define SL_GEOMETRY_EXACT_H

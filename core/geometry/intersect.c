@@ -1,3 +1,4 @@
+/* Tests two shapes edge by edge. Large shapes are cut into runs of edges, each with its bounds. */
 #include "geometry/intersect.h"
 
 #include "geometry/contain.h"
@@ -41,7 +42,8 @@ typedef struct shape_pair {
     sl_edges first, second;
 } shape_pair;
 
-/* Two straight edges touch at an end of one of them. What lies around that point decides. */
+/* Two straight edges touch at an end of one of them. The shapes overlap there if either edge leads
+ * from that point into the other shape. */
 static bool contact_is_overlap(sl_context *context, const shape_pair *shapes, const sl_edge *first,
                                const sl_edge *second)
 {
@@ -80,6 +82,7 @@ static sl_intersection intersect_runs(sl_context *context, const shape_pair *sha
     return intersection;
 }
 
+/* Up to this many pairs of edges, testing them all is cheaper than making runs. */
 enum { FEW_PAIRS = 256 };
 
 static sl_intersection intersect_boundaries(sl_context *context, sl_edges first, sl_edges second)
@@ -103,8 +106,8 @@ static sl_intersection intersect_boundaries(sl_context *context, sl_edges first,
     return intersection;
 }
 
-/* A chain of edges that nowhere enters a polygon from its boundary is inside it if its start is. */
-static bool holds_a_chain(sl_context *context, sl_edges polygon, sl_edges chains)
+/* No edge of the chains crosses the boundary, so a chain is inside the polygon if its start is. */
+static bool contains_a_chain(sl_context *context, sl_edges polygon, sl_edges chains)
 {
     sl_bounds bounds = sl_edges_bounds(polygon);
     for (size_t i = 0; i < chains.count && !sl_failed(context); i++) {
@@ -125,7 +128,7 @@ sl_intersection sl_intersect_partial(sl_context *context, sl_edges whole, sl_edg
     }
     sl_intersection intersection = intersect_boundaries(context, whole, part);
     if (intersection != SL_OVERLAPPING && whole.items[0].boundary &&
-        holds_a_chain(context, whole, part)) {
+        contains_a_chain(context, whole, part)) {
         return SL_OVERLAPPING;
     }
     return intersection;

@@ -1,15 +1,17 @@
-/* Whether, and how far apart, two shapes are. Each list holds edges of one shape, in ring order. */
+/* Intersection and distance of two shapes. Each list holds the edges of one shape, in ring order.
+ */
 #ifndef SL_GEOMETRY_INTERSECT_H
 #define SL_GEOMETRY_INTERSECT_H
 
 #include "geometry/edge.h"
 
-/* Exact. */
+/* Whether two shapes are apart, touch or overlap, decided exactly. */
 sl_intersection sl_intersect_shapes(sl_context *context, sl_edges first, sl_edges second);
 
 /*
- * The same when `part` is only those edges of a shape that come near `whole`. It cannot tell that
- * `whole` lies clear inside that shape: the caller asks that about any one of `whole`'s vertices.
+ * The same, where `part` has only those edges of a shape that come near `whole`. This misses the
+ * case of `whole` lying entirely inside that shape, so the caller must locate one vertex of
+ * `whole`.
  */
 sl_intersection sl_intersect_partial(sl_context *context, sl_edges whole, sl_edges part);
 

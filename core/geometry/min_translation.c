@@ -1,13 +1,18 @@
 /*
- * The moves that bring a vertex of one shape into contact with an edge or vertex of the other form
- * segments and circles: the candidates. The free moves are bounded by candidates, so the shortest
- * is a candidate's nearest point or a crossing of two. These are tried in order of length.
+ * Searches the boundary of the Minkowski difference. The moves that bring a vertex of one shape
+ * into contact with an edge or vertex of the other form segments and circles, the contact curves.
+ * These curves bound the free moves, so the shortest free move is the nearest point of one curve or
+ * a crossing of two. Those candidates are tried in order of length.
  */
 #include "geometry/min_translation.h"
 
 #include "geometry/curve.h"
 
+/* Crossings are taken among this many of the nearest curves, as their number is quadratic. */
 enum { MAX_CURVES_CROSSED = 96 };
+
+/* Limits how far an inset moves a needle-sharp corner: about 1,400 times the inset. */
+#define MIN_MITER_DIVISOR 0x1p-20
 
 typedef struct candidate {
     sl_curve curve; /* a line is cut to origin + [0, 1] * along */
@@ -34,14 +39,14 @@ static void add_candidate(search_state *search, sl_curve curve, sl_vec nearest)
 }
 
 /*
- * Contacts of a vertex, whose edge goes on to `next`, with one side of a face. `sign` is 1 when the
- * vertex moves and -1 when the face does.
+ * Adds the contact curve of a vertex, whose edge goes on to `next`, and one side of a face. `sign`
+ * is 1 when the vertex moves and -1 when the face does.
  */
 static void add_face_contact(search_state *search, sl_vec vertex, sl_vec next, const sl_edge *face,
                              sl_vec normal, double radius, double sign)
 {
     sl_vec onward = sl_sub(next, vertex);
-    if (sl_dot(onward, normal) < -0x1p-30 * sl_magnitude(onward)) {
+    if (sl_dot(onward, normal) < -SL_NEAR_TIE * sl_magnitude(onward)) {
         return; /* the next vertex would be through the face */
     }
     sl_vec start = sl_scale(sl_advance(sl_sub(face->a, vertex), normal, radius), sign);
@@ -89,7 +94,7 @@ static int compare_candidates(const void *a, const void *b)
     return order ? order : SL_COMPARE(first->serial, second->serial);
 }
 
-/* Shortens the search to the first nearest point that is free, if any is. */
+/* Finds the shortest candidate that is free, and drops it and all longer ones from the list. */
 static bool try_candidates(search_state *search, sl_vec *move)
 {
     candidates *list = &search->candidates;
@@ -116,7 +121,8 @@ static bool is_on_curve(const candidate *limit, sl_vec point)
     const sl_curve *curve = &limit->curve;
     double square = sl_dot(curve->along, curve->along);
     double place = sl_dot(sl_sub(point, curve->origin), curve->along);
-    return curve->radius > 0 || (place >= -0x1p-30 * square && place <= (1 + 0x1p-30) * square);
+    return curve->radius > 0 ||
+           (place >= -SL_NEAR_TIE * square && place <= (1 + SL_NEAR_TIE) * square);
 }
 
 static void add_crossings(search_state *search, const candidate *first, const candidate *second)
@@ -148,7 +154,7 @@ bool sl_min_translation(sl_context *context, const sl_translation_search *proble
     }
     bool found = try_candidates(&search, move);
     if (found) {
-        narrowed.reach = sl_length(*move) * (1 - 0x1p-30);
+        narrowed.reach = sl_length(*move) * (1 - SL_NEAR_TIE);
     }
     candidates nearer = search.candidates;
     search.candidates = (candidates){0};
@@ -165,7 +171,8 @@ static sl_vec corner_inset(const sl_edge *before, const sl_edge *after)
 {
     sl_vec first = sl_edge_outward(before);
     sl_vec second = sl_edge_outward(after);
-    return sl_scale(sl_add(first, second), -1 / sl_max(1 + sl_dot(first, second), 0x1p-20));
+    return sl_scale(sl_add(first, second),
+                    -1 / sl_max(1 + sl_dot(first, second), MIN_MITER_DIVISOR));
 }
 
 static void inset_ring(const sl_edge *ring, size_t count, double inset, sl_edge *moved)

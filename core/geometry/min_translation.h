@@ -1,4 +1,5 @@
-/* The shortest move that frees a shape from what it overlaps, concave or not. */
+/* The minimum translation: the shortest move that frees a shape, convex or not, from its overlaps.
+ */
 #ifndef SL_GEOMETRY_MIN_TRANSLATION_H
 #define SL_GEOMETRY_MIN_TRANSLATION_H
 
@@ -8,14 +9,16 @@ typedef struct sl_translation_search {
     sl_edges body;
     sl_edges obstacles; /* at least those within `reach` of the body */
     double reach;       /* the longest move to consider */
-    /* Whether the moved body is free, give or take rounding: each move tried ends in contact. */
+    /* Whether the moved body is free. Every move tried ends in contact, so this must allow for
+     * rounding. */
     bool (*is_free)(void *state, sl_vec move);
     void *state;
-    size_t max_tries;
-    double searched; /* an earlier search with this reach found nothing */
+    size_t max_tries; /* calls of `is_free` in each of the search's two passes */
+    double searched;  /* an earlier search with this reach found nothing */
 } sl_translation_search;
 
-/* Returns false if it finds none. Among very many edges it may miss the shortest. */
+/* Returns false if no free move is found. Among very many edges, the move may not be the shortest.
+ */
 bool sl_min_translation(sl_context *context, const sl_translation_search *problem, sl_vec *move);
 
 /* A scratch copy of a shape's edges, moved by `offset`, with a solid made thinner by `inset`. */

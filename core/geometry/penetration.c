@@ -1,3 +1,4 @@
+/* Convex shapes are separated along a face normal, and concave ones by min_translation.h. */
 #include "geometry/penetration.h"
 
 #include "geometry/intersect.h"
@@ -94,7 +95,7 @@ static bool cores_intersect(const overlapping_pair *pair)
     return sl_intersect_shapes(context, cores[0], cores[1]) != SL_APART;
 }
 
-static sl_translation convex_push(const overlapping_pair *pair, double radius)
+static sl_translation convex_translation(const overlapping_pair *pair, double radius)
 {
     if (radius > 0 && !cores_intersect(pair)) {
         sl_gap gap = sl_least_gap(pair->context, pair->first, pair->second);
@@ -125,7 +126,8 @@ static bool is_nearly_free(void *state, sl_vec move)
     return is_free;
 }
 
-static sl_translation compass_push(const overlapping_pair *pair, double radius)
+/* The best of 24 fixed directions, which is an upper bound for any shapes. */
+static sl_translation compass_translation(const overlapping_pair *pair, double radius)
 {
     sl_translation best = {.depth = INFINITY};
     sl_vec origin = pair->first.items[0].a;
@@ -138,19 +140,19 @@ static sl_translation compass_push(const overlapping_pair *pair, double radius)
     return best;
 }
 
-/* Lengthens the push by as little as frees the shapes exactly, up to `most`. */
-static bool make_sure(const overlapping_pair *pair, sl_translation *push, double most)
+/* Lengthens the translation, by at most `most`, until the exact test finds no overlap. */
+static bool lengthen_until_free(const overlapping_pair *pair, sl_translation *shift, double most)
 {
     sl_context *context = pair->context;
     double extra = 0;
     while (extra <= most && !sl_failed(context)) {
         sl_arena_mark mark = sl_arena_save(&context->scratch);
-        double depth = sl_max(push->depth, 0) + extra;
-        sl_edges moved = sl_edges_inset(context, pair->first, sl_scale(push->normal, depth), 0);
+        double depth = sl_max(shift->depth, 0) + extra;
+        sl_edges moved = sl_edges_inset(context, pair->first, sl_scale(shift->normal, depth), 0);
         bool is_free = sl_intersect_shapes(context, moved, pair->second) != SL_OVERLAPPING;
         sl_arena_rewind(&context->scratch, mark);
         if (is_free) {
-            push->depth = depth;
+            shift->depth = depth;
             return true;
         }
         extra = sl_max(2 * extra, pair->tolerance / 32);
@@ -158,7 +160,7 @@ static bool make_sure(const overlapping_pair *pair, sl_translation *push, double
     return false;
 }
 
-static bool search_concave(overlapping_pair *pair, double reach, sl_translation *push)
+static bool search_concave(overlapping_pair *pair, double reach, sl_translation *shift)
 {
     sl_translation_search problem = {pair->first, pair->second,    reach, is_nearly_free,
                                      pair,        MAX_MOVES_TRIED, 0};
@@ -167,15 +169,16 @@ static bool search_concave(overlapping_pair *pair, double reach, sl_translation 
         !sl_min_translation(pair->context, &problem, &move)) {
         return false;
     }
-    *push = (sl_translation){sl_length(move), sl_unit(move)};
-    if (make_sure(pair, push, 64 * pair->tolerance)) {
+    *shift = (sl_translation){sl_length(move), sl_unit(move)};
+    if (lengthen_until_free(pair, shift, 64 * pair->tolerance)) {
         return true;
     }
-    /* In a corner, going further the same way can run into the other side: try just beside it. */
+    /* In a corner, going further the same way can run into the other side: try moves just beside
+     * this one. */
     for (int degrees = 0; degrees < 360; degrees += 15) {
         sl_vec beside = sl_advance(move, sl_direction(degrees), 8 * pair->tolerance);
-        *push = (sl_translation){sl_length(beside), sl_unit(beside)};
-        if (make_sure(pair, push, 0)) {
+        *shift = (sl_translation){sl_length(beside), sl_unit(beside)};
+        if (lengthen_until_free(pair, shift, 0)) {
             return true;
         }
     }
@@ -188,11 +191,12 @@ sl_translation sl_penetration(sl_context *context, sl_edges first, sl_edges seco
     sl_bounds bounds = sl_bounds_join(sl_edges_bounds(first), sl_edges_bounds(second));
     overlapping_pair pair = {context, first, second, sl_tolerance(sl_bounds_magnitude(bounds))};
     double radius = first.items[0].radius + second.items[0].radius;
-    sl_translation push = both_convex ? convex_push(&pair, radius) : compass_push(&pair, radius);
+    sl_translation shift =
+        both_convex ? convex_translation(&pair, radius) : compass_translation(&pair, radius);
     sl_translation shorter;
-    if (!both_convex && search_concave(&pair, push.depth, &shorter)) {
+    if (!both_convex && search_concave(&pair, shift.depth, &shorter)) {
         return shorter;
     }
-    make_sure(&pair, &push, INFINITY);
-    return push;
+    lengthen_until_free(&pair, &shift, INFINITY);
+    return shift;
 }

@@ -1,4 +1,4 @@
-/* How to part two shapes that overlap. */
+/* The penetration depth and normal of two shapes that overlap. */
 #ifndef SL_GEOMETRY_PENETRATION_H
 #define SL_GEOMETRY_PENETRATION_H
 

@@ -1,4 +1,5 @@
-/* Makes a polygon's outline from rings as people draw them. */
+/* Builds a polygon's outline from the caller's rings: drops needless points and fixes the winding.
+ */
 #include <sightline/shape.h>
 
 #include <string.h>
@@ -64,7 +65,7 @@ static size_t keep_corners(sl_ring ring, sl_ring_vertex *kept)
     return 0;
 }
 
-/* Adds the ring unless it collapses. The lists have room for it. */
+/* Adds the ring, unless it has no area. The caller has reserved room in the lists. */
 static bool link_ring(sl_linked_rings *linked, sl_ring ring, size_t number)
 {
     uint32_t first = (uint32_t)linked->vertices.count;
@@ -86,7 +87,7 @@ static bool comes_before(sl_vec a, sl_vec b)
     return a.x < b.x || (a.x == b.x && a.y < b.y);
 }
 
-/* A ring without area is the line that it traces. */
+/* A ring without area becomes the segment or polyline that it traces. */
 static void collapse(sl_context *context, sl_ring ring, sl_shape *shape)
 {
     sl_vec least = ring.points[0];
@@ -106,8 +107,9 @@ static void collapse(sl_context *context, sl_ring ring, sl_shape *shape)
 }
 
 /*
- * Settles a lone ring by its turns, where those prove that it is simple: all are one way and add up
- * to one revolution, or three out of four are. Returns whether it is convex.
+ * Sets the winding of a polygon's only ring, if its turns alone prove it simple: all turn one way
+ * and add up to one revolution, or it has four corners and three turn one way. Returns whether the
+ * ring is convex.
  */
 static bool wind_by_turns(sl_linked_ring *ring, const sl_ring_vertex *vertices)
 {

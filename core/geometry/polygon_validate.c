@@ -1,6 +1,7 @@
 /*
- * Shamos and Hoey's sweep: the first edges to cross are neighbours on the line before they do. The
- * line also tells what lies between its edges, which places the holes and gives the windings.
+ * Shamos and Hoey's plane sweep: the first two edges to cross are neighbours on the sweep line
+ * before they do. The line also records the region between each two edges, which shows where the
+ * holes lie and how each ring winds.
  */
 #include "geometry/polygon_validate.h"
 
@@ -20,14 +21,14 @@ typedef struct event {
     uint32_t edge_in, edge_out;
 } event;
 
-/* An edge where it meets the current point. */
+/* An edge that touches the current point. */
 typedef struct spoke {
     sl_active_edge *edge;
 } spoke;
 
 typedef SL_LIST(spoke) fan;
 
-/* The first edge that was met in a region which it cannot bound. */
+/* The first edge found where its ring cannot be, such as a hole outside the solid. */
 typedef struct misplacement {
     bool found;
     sl_vec point;
@@ -140,7 +141,7 @@ static event *list_events(validator *state)
     return events;
 }
 
-/* Links the current point into the edge's ring. The edge becomes its own part beyond the point. */
+/* Links the current point into the edge's ring. The edge keeps only its part beyond the point. */
 static void split_edge(validator *state, sl_active_edge *edge)
 {
     sl_linked_rings *linked = state->linked;
@@ -157,7 +158,8 @@ static void split_edge(validator *state, sl_active_edge *edge)
     }
 }
 
-/* Takes the edges that reach the current point off the line. One may pass through it. */
+/* Takes the edges that reach the current point off the line. At most one may pass through the
+ * point. */
 static bool gather_arriving(validator *state)
 {
     sl_active_edge *passing = NULL;

@@ -1,4 +1,4 @@
-/* The check that a polygon's rings bound a solid: exact, and O(n log n) whatever their shape. */
+/* Checks exactly, in O(n log n) time, that a polygon's rings bound a solid and do not cross. */
 #ifndef SL_GEOMETRY_POLYGON_VALIDATE_H
 #define SL_GEOMETRY_POLYGON_VALIDATE_H
 

@@ -1,9 +1,10 @@
+/* The slow paths of the predicates, and the predicates that are too long to be inline. */
 #include "geometry/predicates.h"
 
 #include "geometry/exact.h"
 
-/* Bounds the error of the longer formulas here, as a share of their terms' sizes. */
-#define LONG_FORMULA_ERROR 0x1p-48
+/* Well below the largest float, so that a conversion cannot overflow. */
+#define MAX_SHORT_DIFFERENCE 0x1p100
 
 static void exact_difference(sl_exact *result, double a, double b)
 {
@@ -38,13 +39,16 @@ static void exact_squared_distance(sl_exact *result, sl_vec a, sl_vec b)
     exact_cross(result, a, b, sl_left(a), sl_left(b));
 }
 
-/* Floats have 24 bits, so their differences at like sizes, and the products of those, are exact.
- * That settles levels drawn on a lattice, where ties are the rule, without big numbers. */
+/*
+ * Whether a - b is exact and fits a float's 24 bits, so that a product of two such is exact in a
+ * double. Levels drawn on a lattice tie all the time, and this settles them without big numbers.
+ */
 static bool difference_is_short(double a, double b)
 {
     double difference = a - b;
     bool exact = a - difference == b && difference + b == a;
-    return exact && fabs(difference) < 0x1p100 && (double)(float)difference == difference;
+    return exact && fabs(difference) < MAX_SHORT_DIFFERENCE &&
+           (double)(float)difference == difference;
 }
 
 static bool cross_is_exact(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
@@ -103,7 +107,7 @@ static int compare_distance_to_point(sl_vec point, sl_vec center, double radius,
     sl_vec offset = sl_sub(point, center);
     double square = sl_dot(offset, offset);
     double limit = (radius + other) * (radius + other);
-    if (fabs(square - limit) > (square + limit) * LONG_FORMULA_ERROR + SL_SMALLEST_TRUSTED) {
+    if (fabs(square - limit) > (square + limit) * SL_FORMULA_ERROR + SL_SMALLEST_TRUSTED) {
         return square > limit ? 1 : -1;
     }
     sl_exact exact_square;
@@ -121,7 +125,7 @@ static int compare_distance_to_line(sl_vec point, sl_vec a, sl_vec b, double rad
     double limit = (radius + other) * sl_distance(a, b);
     double excess = fabs(first - second) - limit;
     double size = fabs(first) + fabs(second) + limit;
-    if (fabs(excess) > size * LONG_FORMULA_ERROR + SL_SMALLEST_TRUSTED) {
+    if (fabs(excess) > size * SL_FORMULA_ERROR + SL_SMALLEST_TRUSTED) {
         return sl_sign(excess);
     }
     sl_exact cross;

@@ -7,11 +7,13 @@
 
 #include "geometry/vector.h"
 
-/* Bounds the error in a sum of two products of differences, as a share of the products' sizes. */
+/* The error in a sum of two products of differences, as a share of the products: four roundings. */
 #define SL_PRODUCT_ERROR 0x1p-51
-/* Below this, a product may have lost bits to underflow. */
-#define SL_SMALLEST_TRUSTED 0x1p-900
 
+/* A difference of products that keeps this share of their size has lost at most nine bits. */
+#define SL_MILD_CANCELLATION 0x1p-9
+
+/* The slow path of sl_cross_sign. */
 int sl_cross_sign_exactly(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 
 /* The sign of (b - a) x (d - c). */
@@ -50,26 +52,28 @@ typedef enum sl_intersection {
     SL_OVERLAPPING,
 } sl_intersection;
 
-/* How two closed segments meet: SL_OVERLAPPING when they cross at a point inside both. */
+/* Two closed segments are SL_OVERLAPPING only if they cross at a point inside both. */
 sl_intersection sl_intersect_segments(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 
 /* The sign of (the point's distance to the segment) - (radius + other_radius). */
 int sl_compare_distance(sl_vec point, sl_vec a, sl_vec b, double radius, double other_radius);
 
+/* The slow path of sl_accurate_cross. */
 double sl_rounded_exact_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 
-/* (b - a) x (d - c), correct to 2^-42 of its own size however much cancels. */
+/* (b - a) x (d - c), correct to 2^-42 of its own size, even if the products nearly cancel. */
 static inline double sl_accurate_cross(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
 {
     double first = (b.x - a.x) * (d.y - c.y);
     double second = (b.y - a.y) * (d.x - c.x);
-    bool little_cancels = fabs(first - second) >= (fabs(first) + fabs(second)) * 0x1p-9;
+    bool little_cancels =
+        fabs(first - second) >= (fabs(first) + fabs(second)) * SL_MILD_CANCELLATION;
     return little_cancels ? first - second : sl_rounded_exact_cross(a, b, c, d);
 }
 
 /*
- * The line from `from` to `to` crosses line ab and line cd, parallel to neither. Returns -1 if it
- * reaches ab first, 1 if cd, and 0 if both at one point.
+ * The line from `from` to `to` crosses line ab and line cd, parallel to neither. Returns -1 if the
+ * crossing with ab comes first, 1 if that with cd does, and 0 if they are one point.
  */
 int sl_compare_crossings(sl_vec from, sl_vec to, sl_vec a, sl_vec b, sl_vec c, sl_vec d);
 

@@ -1,22 +1,25 @@
+/* Classifies a ray against an edge with exact predicates, then computes where the hit is. */
 #include "geometry/ray.h"
 
-/* Of a point on the ray's line: negative before `mark`, positive after it. */
-static int place(const sl_ray *ray, sl_vec mark, sl_vec point)
+#include <assert.h>
+
+/* Negative if `point` comes before `mark` in the ray's direction, and positive if after. */
+static int order_along(const sl_ray *ray, sl_vec mark, sl_vec point)
 {
     return sl_dot_sign(ray->from, ray->to, mark, point);
 }
 
-/* For an edge parallel to the ray, and on it or touching it. */
+/* For an edge that lies on the ray's line, or a capsule whose side does. */
 static sl_ray_hit_kind test_lengthwise(const sl_ray *ray, const sl_edge *edge)
 {
-    bool a_first = place(ray, edge->a, edge->b) >= 0;
+    bool a_first = order_along(ray, edge->a, edge->b) >= 0;
     sl_vec near = a_first ? edge->a : edge->b;
     sl_vec far = a_first ? edge->b : edge->a;
-    if (edge->one_way || place(ray, ray->from, far) <= 0 ||
-        place(ray, ray->to, near) >= (ray->includes_end ? 1 : 0)) {
+    if (edge->one_way || order_along(ray, ray->from, far) <= 0 ||
+        order_along(ray, ray->to, near) >= (ray->includes_end ? 1 : 0)) {
         return SL_MISS;
     }
-    if (place(ray, ray->from, near) <= 0) {
+    if (order_along(ray, ray->from, near) <= 0) {
         return SL_RAY_HIT_START;
     }
     return a_first ? SL_RAY_HIT_A : SL_RAY_HIT_B;
@@ -38,7 +41,8 @@ static sl_ray_hit_kind test_round(const sl_ray *ray, const sl_edge *edge)
     if (!starts_on && (ray->includes_end || !ends_on)) {
         return kind;
     }
-    /* It touches at an end that does not count. Only a capsule's side can share more with it. */
+    /* The ray touches at an end that it excludes. Only along a capsule's side can it touch
+     * elsewhere too. */
     bool parallel =
         !sl_vec_equal(edge->a, edge->b) && sl_cross_sign(ray->from, ray->to, edge->a, edge->b) == 0;
     return parallel && test_lengthwise(ray, edge) != SL_MISS ? kind : SL_MISS;
@@ -66,7 +70,7 @@ sl_ray_hit_kind sl_ray_test_edge(const sl_ray *ray, const sl_edge *edge)
     return SL_RAY_HIT_FACE;
 }
 
-/* The distance at which a ray enters a circle, or passes closest; and by how much it misses. */
+/* The distance at which a ray enters a circle, or passes closest. `miss` gets the clearance. */
 static double circle_entry(sl_vec from, sl_vec direction, sl_vec center, double radius,
                            double *miss)
 {
@@ -104,6 +108,7 @@ static double round_entry(const sl_ray *ray, const sl_edge *edge)
 
 double sl_ray_hit_fraction(const sl_ray *ray, const sl_edge *edge, sl_ray_hit_kind kind)
 {
+    assert(kind != SL_MISS);
     double fraction = 0;
     if (kind == SL_RAY_HIT_FACE) {
         fraction = sl_crossing_fraction(ray, edge);
@@ -130,13 +135,13 @@ static sl_edge line_across(const sl_ray *ray, const sl_ray_hit *hit)
 
 int sl_compare_ray_hits(const sl_ray *ray, const sl_ray_hit *first, const sl_ray_hit *second)
 {
-    double error = (first->fraction + second->fraction) * 0x1p-40;
+    double error = (first->fraction + second->fraction) * SL_FRACTION_ERROR;
     if (fabs(first->fraction - second->fraction) > error || first->kind == SL_RAY_HIT_ROUND ||
         second->kind == SL_RAY_HIT_ROUND) {
         return SL_COMPARE(first->fraction, second->fraction);
     }
     if (first->kind != SL_RAY_HIT_FACE && second->kind != SL_RAY_HIT_FACE) {
-        return place(ray, sl_ray_hit_point(ray, second), sl_ray_hit_point(ray, first));
+        return order_along(ray, sl_ray_hit_point(ray, second), sl_ray_hit_point(ray, first));
     }
     sl_edge one = line_across(ray, first);
     sl_edge other = line_across(ray, second);
@@ -150,7 +155,7 @@ sl_vec sl_ray_hit_point(const sl_ray *ray, const sl_ray_hit *hit)
         return hit->kind == SL_RAY_HIT_A ? edge->a : edge->b;
     }
     sl_vec point = sl_lerp(ray->from, ray->to, hit->fraction);
-    if (hit->kind == SL_RAY_HIT_FACE) { /* which makes it exact on an upright or level wall */
+    if (hit->kind == SL_RAY_HIT_FACE) { /* clamping is exact on an upright or level wall */
         sl_bounds bounds = sl_bounds_of(edge->a, edge->b);
         point.x = sl_clamp(point.x, bounds.min.x, bounds.max.x);
         point.y = sl_clamp(point.y, bounds.min.y, bounds.max.y);

@@ -1,4 +1,4 @@
-/* The public questions about shapes alone. */
+/* sl_closest_point and sl_relate: the public queries that need no scene. */
 #include "geometry/check.h"
 #include "geometry/intersect.h"
 #include "geometry/penetration.h"

@@ -1,4 +1,4 @@
-/* The part of a disc that two half planes through its centre mark out: what an eye can see. */
+/* The part of a disc that two half planes through its centre mark out: a field of view. */
 #ifndef SL_GEOMETRY_SECTOR_H
 #define SL_GEOMETRY_SECTOR_H
 
@@ -9,7 +9,7 @@ typedef struct sl_sector {
     sl_vec center;
     double radius;     /* may be INFINITY */
     sl_vec normals[2]; /* pointing inwards; zero for no limit */
-    bool is_reflex;    /* it is what lies in either half plane, not in both */
+    bool is_reflex;    /* the sector is the union of the half planes, not their intersection */
 } sl_sector;
 
 /* A sector made ready to be cut into many strips, without a branch or a division for each. Each
@@ -21,12 +21,15 @@ typedef struct sl_sector_slicer {
     sl_f64x2 frees[2];  /* 0 in the direction that the side limits, otherwise infinite */
 } sl_sector_slicer;
 
+/* A side whose normal has a smaller x than this limits no slice: its slope could overflow. */
+#define SL_LEVEL_SIDE 0x1p-100
+
 static inline sl_sector_slicer sl_slicer_of(const sl_sector *sector)
 {
     sl_sector_slicer slicer = {.center = sector->center, .radius = sector->radius};
     for (int i = 0; i < 2; i++) {
         sl_vec normal = sector->normals[i];
-        if (sector->is_reflex || fabs(normal.x) < 0x1p-100) {
+        if (sector->is_reflex || fabs(normal.x) < SL_LEVEL_SIDE) {
             slicer.frees[i] = (sl_f64x2){INFINITY, INFINITY};
         } else {
             sl_i64x2 is_free = (sl_f64x2){-normal.x, normal.x} > 0;

@@ -1,3 +1,4 @@
+/* Makes, copies and places shapes. Polygons, which need validating, are made in polygon.c. */
 #include "geometry/shape.h"
 
 #include "geometry/check.h"
@@ -174,7 +175,8 @@ static sl_shape place_in(sl_context *context, sl_arena *arena, const sl_shape *s
     sl_bounds bounds = outline->bounds;
     if (shape->kind == SL_POLYGON &&
         (bounds.min.x == bounds.max.x || bounds.min.y == bounds.max.y)) {
-        return sl_segment(bounds.min, bounds.max); /* so far out that it rounded flat */
+        return sl_segment(bounds.min,
+                          bounds.max); /* so far from the origin that rounding flattened it */
     }
     return (sl_shape){.kind = shape->kind, .a = a, .b = a, .outline = outline};
 }
@@ -210,5 +212,5 @@ double sl_shape_reach(const sl_shape *shape)
     }
     sl_bounds bounds = shape->outline ? shape->outline->bounds : sl_bounds_of(shape->a, shape->b);
     sl_vec corner = {sl_max(-bounds.min.x, bounds.max.x), sl_max(-bounds.min.y, bounds.max.y)};
-    return (sl_length(corner) + shape->radius) * (1 + 0x1p-48);
+    return (sl_length(corner) + shape->radius) * (1 + SL_FORMULA_ERROR);
 }

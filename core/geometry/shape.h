@@ -1,4 +1,4 @@
-/* What the library asks of shapes beyond the public header. */
+/* Internal helpers for shapes, beyond the public <sightline/shape.h>. */
 #ifndef SL_GEOMETRY_SHAPE_H
 #define SL_GEOMETRY_SHAPE_H
 
@@ -17,7 +17,7 @@ static inline bool sl_shape_is_convex(const sl_shape *shape)
     return !shape->outline || shape->outline->convex;
 }
 
-/* A circle or a point that is centred on the origin, so that its radius says all. */
+/* Whether the shape is a circle or point centred on the origin, which a radius alone describes. */
 static inline bool sl_shape_is_disc(const sl_shape *shape)
 {
     sl_f64x2 ends = sl_f64x2_abs_of(shape->a) + sl_f64x2_abs_of(shape->b);
@@ -27,10 +27,10 @@ static inline bool sl_shape_is_disc(const sl_shape *shape)
 /* No point of the shape is further than this from the origin, however it is turned. */
 double sl_shape_reach(const sl_shape *shape);
 
-/* sl_shape_place into scratch memory. On failure it gives a point. */
+/* sl_shape_place into scratch memory. Returns a point if the call fails. */
 sl_shape sl_placed(sl_context *context, const sl_shape *shape, sl_vec position, double angle);
 
-/* Makes the shape own its outline. */
+/* Copies the shape's outline into the arena. */
 bool sl_shape_keep(sl_context *context, sl_arena *arena, sl_shape *shape);
 
 #endif

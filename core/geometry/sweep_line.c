@@ -1,3 +1,4 @@
+/* A top-down splay tree of edges, kept split in two at the current point. */
 #include "geometry/sweep_line.h"
 
 #include "geometry/predicates.h"

@@ -1,6 +1,6 @@
 /*
- * The edges that a line sweeping along x crosses, in order of y. It is a splay tree (Sleator and
- * Tarjan), so no input makes it slow, and the sweep's run of nearby events makes it quick.
+ * The status of a plane sweep: the edges that a line moving along x crosses, in order of y. They
+ * are kept in a splay tree (Sleator and Tarjan), which has no bad input and favours nearby events.
  */
 #ifndef SL_GEOMETRY_SWEEP_LINE_H
 #define SL_GEOMETRY_SWEEP_LINE_H
@@ -13,11 +13,11 @@ typedef struct sl_active_edge {
     struct sl_active_edge *below, *above;
     uint32_t ring;
     uint32_t vertex;       /* the one that the edge leaves, in the ring's order */
-    uint32_t region_above; /* the sweep's note of what lies just above it */
+    uint32_t region_above; /* for the caller: the region just above the edge */
     bool forward;          /* the ring runs from `start` to `end` */
 } sl_active_edge;
 
-/* Zeroed, it is empty. The root of each tree is its edge nearest to the point, or NULL. */
+/* A zeroed line is empty. The root of each tree is its edge nearest to the point, or NULL. */
 typedef struct sl_sweep_line {
     sl_context *context;
     sl_vec point;

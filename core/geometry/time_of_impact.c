@@ -1,4 +1,7 @@
+/* Closed-form sweeps: vertices against capsules if either side has a radius, else side by side. */
 #include "geometry/time_of_impact.h"
+
+#include <assert.h>
 
 #include "geometry/contain.h"
 #include "geometry/ray.h"
@@ -13,7 +16,7 @@ int sl_compare_toi(const sl_toi *first, const sl_toi *second)
     if (fabs(first->distance - second->distance) > sl_max(first->tolerance, second->tolerance)) {
         return SL_COMPARE(first->distance, second->distance);
     }
-    return fabs(first->priority - second->priority) > 0x1p-30
+    return fabs(first->priority - second->priority) > SL_NEAR_TIE
                ? SL_COMPARE(second->priority, first->priority)
                : 0;
 }
@@ -55,7 +58,7 @@ static bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi
     sl_vec along = sl_unit(sl_sub(face->b, face->a));
     double height = sl_cross(along, sl_sub(mover->from, face->a));
     double side = height;
-    if (fabs(height) <= mover->tolerance) { /* right on the face: the rest of the shape tells */
+    if (fabs(height) <= mover->tolerance) { /* on the face, the rest of the shape gives the side */
         side = face->boundary ? -1 : sl_cross(along, sl_sub(mover->tail, face->a));
     }
     sl_vec normal = side < 0 ? sl_negate(sl_left(along)) : sl_left(along);
@@ -86,7 +89,8 @@ static bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi
     return true;
 }
 
-/* A radius lost in the rounding could let the point through, but its exact ray cannot pass. */
+/* A radius as small as the rounding error could let the point through, so the exact ray is tested
+ * too. */
 static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_toi *toi)
 {
     sl_ray ray = {mover->from, sl_advance(mover->from, mover->direction, mover->length), true};
@@ -164,7 +168,6 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
 typedef struct swept_lane {
     sl_vec origin, direction;
     sl_vec side;
-
 } swept_lane;
 
 static sl_vec in_lane(const swept_lane *lane, sl_vec point)
@@ -174,8 +177,8 @@ static sl_vec in_lane(const swept_lane *lane, sl_vec point)
 }
 
 /*
- * Whether something in line with a corner of the body merely grazes it. `neighbor` is the side, of
- * the two there, that is not the lane's own.
+ * Whether an obstacle that is in line with a corner of the body only grazes that corner. The corner
+ * joins `before` and `after`, and `neighbor` is whichever of them is not the lane's own side.
  */
 static bool is_flank(const sl_sweep *sweep, const sl_edge *before, const sl_edge *after,
                      const sl_edge *neighbor, double tolerance)
@@ -206,6 +209,7 @@ static lane_point clip_end(const swept_lane *lane, sl_vec a, sl_vec b, double pl
     return (lane_point){end.x - lane->side.x * (across / lane->side.y), place};
 }
 
+/* Whether, after moving `distance`, the whole body is in front of the line through `point`. */
 static bool body_is_before(const sl_sweep *sweep, double distance, sl_vec point, sl_vec normal,
                            double tolerance)
 {
@@ -245,7 +249,8 @@ static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_e
         .point = sl_lerp(obstacle->a, obstacle->b, place),
         .normal = sl_scale(sl_edge_outward(obstacle), b.y > a.y ? -1 : 1),
     };
-    /* Where corner meets corner either normal may serve, and the obstacle's carries over a seam. */
+    /* Corner to corner, either normal would do. The obstacle's is preferred, as it carries a body
+     * over a seam. */
     if (fabs(b.y - a.y) <= tolerance ||
         (at_end && !body_is_before(sweep, near.gap, toi.point, toi.normal, slack))) {
         toi.normal = sl_negate(sl_edge_outward(part));
@@ -282,7 +287,7 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
     sl_edges body = sweep->body;
     /* Against a wall so long that rounding dwarfs the body, every side would count as a graze. */
     sl_bounds bounds = sl_edges_bounds(body);
-    tolerance = sl_min(tolerance, sl_magnitude(sl_sub(bounds.max, bounds.min)) / 64);
+    tolerance = sl_min(tolerance, sl_bounds_extent(bounds) / 64);
     size_t start = 0;
     for (size_t i = 0; i < body.count; i++) {
         if (sl_vec_equal(body.items[i].b, body.items[start].a)) {
@@ -295,6 +300,7 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
 
 bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)
 {
+    assert(sweep->body.count > 0 && sweep->length > 0);
     double tolerance = sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(obstacle)));
     *toi = (sl_toi){.distance = INFINITY};
     if (sweep->body.items[0].radius + obstacle->radius == 0) {

@@ -1,6 +1,7 @@
 /*
- * A solid moving in a straight line against one edge. It is stopped only by what it would overlap
- * by more than rounding, so it slides along, and leaves, what it touches.
+ * The time of impact (TOI) of a solid that moves in a straight line against one edge. Only an
+ * overlap deeper than rounding stops the solid, so it can slide along, and leave, an edge that it
+ * touches.
  */
 #ifndef SL_GEOMETRY_TIME_OF_IMPACT_H
 #define SL_GEOMETRY_TIME_OF_IMPACT_H
@@ -15,16 +16,17 @@ typedef struct sl_sweep {
 } sl_sweep;
 
 typedef struct sl_toi {
-    double distance;
-    double tolerance; /* touches closer together than this are simultaneous */
-    double priority;  /* of simultaneous touches, the one with most has the true normal */
+    double distance;  /* that the body travels */
+    double tolerance; /* impacts closer together than this are simultaneous */
+    double priority;  /* among simultaneous impacts, the highest has the true normal */
     sl_vec point;
     sl_vec normal;
 } sl_toi;
 
+/* Returns whether the body hits the edge. */
 bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi);
 
-/* Whether one touch is sooner or, when they are simultaneous, truer. Ties give 0. */
+/* Negative if the first is sooner, or simultaneous with a higher priority. A tie gives 0. */
 int sl_compare_toi(const sl_toi *first, const sl_toi *second);
 
 #endif

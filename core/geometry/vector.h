@@ -1,4 +1,4 @@
-/* Rounded arithmetic on vectors and bounds. Decisions belong to predicates.h. */
+/* Floating-point arithmetic on vectors and bounding boxes. Exact decisions are in predicates.h. */
 #ifndef SL_GEOMETRY_VECTOR_H
 #define SL_GEOMETRY_VECTOR_H
 
@@ -7,8 +7,13 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "geometry/tolerance.h"
+
 #define SL_PI 3.14159265358979323846
 #define SL_RADIANS_PER_DEGREE (SL_PI / 180)
+
+/* Scales a vector whose square would underflow back into range, without rounding. */
+#define SL_UNDERFLOW_SCALE 0x1p600
 
 typedef struct sl_range {
     double low, high;
@@ -99,6 +104,7 @@ static inline sl_vec sl_rotate(sl_vec v, sl_vec turn)
     return (sl_vec){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
 }
 
+/* The larger component, without its sign: a cheap measure of size. */
 static inline double sl_magnitude(sl_vec v)
 {
     return sl_max(fabs(v.x), fabs(v.y));
@@ -107,9 +113,9 @@ static inline double sl_magnitude(sl_vec v)
 static inline double sl_length(sl_vec v)
 {
     double square = sl_dot(v, v);
-    if (square < 0x1p-900) { /* the square may have underflowed */
-        sl_vec larger = sl_scale(v, 0x1p600);
-        return sqrt(sl_dot(larger, larger)) * 0x1p-600;
+    if (square < SL_SMALLEST_TRUSTED) {
+        sl_vec larger = sl_scale(v, SL_UNDERFLOW_SCALE);
+        return sqrt(sl_dot(larger, larger)) / SL_UNDERFLOW_SCALE;
     }
     return sqrt(square);
 }
@@ -122,13 +128,14 @@ static inline double sl_distance(sl_vec a, sl_vec b)
 /* The zero vector gives +x, so that no result is ever NaN. */
 static inline sl_vec sl_unit(sl_vec v)
 {
-    if (sl_magnitude(v) < 0x1p-400) {
-        v = sl_scale(v, 0x1p600);
+    if (sl_magnitude(v) < SL_TINY_LENGTH) {
+        v = sl_scale(v, SL_UNDERFLOW_SCALE);
     }
     double length = sqrt(sl_dot(v, v));
     return length > 0 ? (sl_vec){v.x / length, v.y / length} : (sl_vec){1, 0};
 }
 
+/* The empty box, which any join replaces. */
 static inline sl_bounds sl_no_bounds(void)
 {
     return (sl_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
@@ -161,6 +168,7 @@ static inline sl_bounds sl_bounds_around(sl_vec center, double reach)
     return sl_bounds_grow((sl_bounds){center, center}, reach);
 }
 
+/* Boxes that only touch intersect too. */
 static inline bool sl_bounds_intersect(sl_bounds a, sl_bounds b)
 {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
@@ -174,6 +182,12 @@ static inline bool sl_bounds_contain(sl_bounds bounds, sl_vec point)
 static inline sl_vec sl_bounds_center(sl_bounds bounds)
 {
     return sl_scale(sl_add(bounds.min, bounds.max), 0.5);
+}
+
+/* The longer side. */
+static inline double sl_bounds_extent(sl_bounds bounds)
+{
+    return sl_magnitude(sl_sub(bounds.max, bounds.min));
 }
 
 static inline double sl_bounds_magnitude(sl_bounds bounds)

@@ -1,3 +1,4 @@
+/* Gathers the obstacles near a body, and tests the body against them. */
 #include "motion/body.h"
 
 #include "geometry/intersect.h"
@@ -36,16 +37,11 @@ sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
     return owners;
 }
 
-static double extent_of(sl_bounds bounds)
-{
-    return sl_magnitude(sl_sub(bounds.max, bounds.min));
-}
-
 bool sl_body_is_point(const sl_body *body, sl_vec position)
 {
     sl_bounds bounds = sl_shape_bounds(&body->shape);
     double size = sl_magnitude(position) + sl_bounds_magnitude(bounds);
-    return extent_of(bounds) + 2 * body->skin <= sl_tolerance(size);
+    return sl_bounds_extent(bounds) + 2 * body->skin <= sl_tolerance(size);
 }
 
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
@@ -113,7 +109,7 @@ double sl_tolerance_between(sl_edges shape, sl_edges near)
     for (size_t i = 0; i < near.count; i++) {
         size = sl_max(size, sl_edge_magnitude(&near.items[i]));
     }
-    return sl_min(sl_tolerance(size), extent_of(bounds) / 8);
+    return sl_min(sl_tolerance(size), sl_bounds_extent(bounds) / 8);
 }
 
 static sl_intersection intersect_obstacle(sl_context *context, sl_edges shape, sl_edges obstacle)
@@ -137,7 +133,7 @@ static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obst
             strictness == SL_OR_TOUCHING_A_LINE);
 }
 
-/* The polygon walls around the shape's first vertex, which their edges alone may not give away. */
+/* The polygon walls around the shape's first vertex, which may have no edge near the shape. */
 static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                                sl_strictness strictness)
 {

@@ -1,4 +1,4 @@
-/* A moving shape, what it can run into, and what it overlaps. Lists are scratch memory. */
+/* A moving body, the obstacles that can stop it, and overlap tests. Lists are in scratch memory. */
 #ifndef SL_MOTION_BODY_H
 #define SL_MOTION_BODY_H
 
@@ -26,7 +26,7 @@ static inline uint32_t sl_owner_rank(const sl_obstacles *obstacles, uint32_t own
     return sl_wall_rank(obstacles->scene, owner);
 }
 
-/* The owners of the entities that may meet the swept box where the scene has them. */
+/* The owners of the entities that may intersect the swept box, ignoring their velocities. */
 sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
                             const sl_swept_box *swept);
 
@@ -35,11 +35,10 @@ typedef struct sl_body {
     double skin;
 } sl_body;
 
-/* Whether the body has no size to speak of here, and so travels as a ray. */
+/* Whether the body is smaller than rounding at this position, and so moves as a ray. */
 bool sl_body_is_point(const sl_body *body, sl_vec position);
 
-/* The body's edges there, skin included. Lines get a hair's radius, so that they sweep as solids.
- */
+/* The body's edges at a position, skin included. Lines get a tiny radius, to sweep as solids. */
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position);
 
 /* A one-way wall stops a body whose centre is in front of it and is not moving away. */

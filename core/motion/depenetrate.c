@@ -1,3 +1,4 @@
+/* Finds the nearest free position for a body that overlaps, and the contacts that hold it there. */
 #include "motion/depenetrate.h"
 
 #include "geometry/intersect.h"
@@ -7,6 +8,12 @@
 
 /* A body that does not fit where it is goes at most this many times its own width to get free. */
 #define FURTHEST_SQUEEZE 4.0
+
+/* The least cosine between a gap and a side's normal at which the side faces the body. */
+#define MIN_FACING 0x1p-20
+
+/* A point's clearance grows with the map's size only up to this, which keeps it below 1e-8. */
+#define MAX_CLEARANCE_SCALE 65536.0
 
 typedef struct trapped_body {
     sl_context *context;
@@ -105,7 +112,7 @@ static bool search(trapped_body *trapped, double depth, sl_vec *move)
     sl_context *context = trapped->context;
     sl_edges edges = sl_body_edges(context, &trapped->body, trapped->position);
     sl_bounds bounds = sl_edges_bounds(edges);
-    double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
+    double width = sl_bounds_extent(bounds);
     double furthest = FURTHEST_SQUEEZE * (width + depth);
     sl_translation_search problem = {edges,   .reach = width / 4, .is_free = is_free_after,
                                      trapped, SIZE_MAX,           0};
@@ -144,7 +151,7 @@ static bool find_way_out(trapped_body *trapped, sl_vec *move)
 static bool has_normal(const sl_contacts *contacts, sl_vec normal)
 {
     for (size_t i = 0; i < contacts->count; i++) {
-        if (sl_dot(contacts->items[i].normal, normal) > 1 - 0x1p-30) {
+        if (sl_dot(contacts->items[i].normal, normal) > 1 - SL_NEAR_TIE) {
             return true;
         }
     }
@@ -158,7 +165,7 @@ static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec m
     sl_context *context = trapped->context;
     sl_edges body = sl_body_edges(context, &trapped->body, position);
     sl_bounds bounds = sl_edges_bounds(body);
-    double width = sl_magnitude(sl_sub(bounds.max, bounds.min));
+    double width = sl_bounds_extent(bounds);
     sl_swept_box swept = sl_swept_box_of(sl_bounds_grow(bounds, width), (sl_vec){0, 0});
     sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
     double tolerance = sl_tolerance_between(body, near);
@@ -169,7 +176,7 @@ static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec m
         const sl_edge *edge = &near.items[i];
         sl_gap gap = sl_least_gap(context, body, sl_edges_slice(near, i, 1));
         bool is_held = gap.distance - body.items[0].radius - edge->radius <= 16 * tolerance;
-        bool faces_it = !edge->boundary || sl_dot(gap.normal, sl_edge_outward(edge)) > 0x1p-20;
+        bool faces_it = !edge->boundary || sl_dot(gap.normal, sl_edge_outward(edge)) > MIN_FACING;
         if (is_held && faces_it && sl_dot(gap.normal, move) > 0 &&
             !has_normal(contacts, gap.normal)) {
             sl_contact contact = sl_contact_with(trapped->obstacles, edge->owner);
@@ -186,7 +193,7 @@ static double point_clearance(const sl_obstacles *obstacles, sl_vec position)
 {
     sl_bounds walls = sl_walls_bounds(obstacles->scene);
     double size = sl_scene_has_walls(obstacles->scene) ? sl_bounds_magnitude(walls) : 1;
-    return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, 0x1p16)));
+    return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, MAX_CLEARANCE_SCALE)));
 }
 
 /* A centre exactly on a line has no side of its own, so it gets the one that it is coming from. */
@@ -213,7 +220,7 @@ static sl_body ball_that_fits(const trapped_body *trapped)
 {
     sl_context *context = trapped->context;
     sl_bounds bounds = sl_edges_bounds(sl_body_edges(context, &trapped->body, trapped->position));
-    double radius = sl_magnitude(sl_sub(bounds.max, bounds.min)) / 2;
+    double radius = sl_bounds_extent(bounds) / 2;
     sl_swept_box swept = sl_swept_box_along(trapped->course.center, trapped->course.center, radius);
     sl_edges near = sl_walls_in_way(context, trapped->obstacles, &swept, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {

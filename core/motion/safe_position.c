@@ -1,4 +1,7 @@
+/* Moves rounded positions off walls, in steps that double until an exact test passes. */
 #include "motion/safe_position.h"
+
+#include <float.h>
 
 #include "geometry/tolerance.h"
 
@@ -6,7 +9,7 @@
 static double smallest_step(sl_vec point, sl_vec from)
 {
     double size = sl_magnitude(point);
-    return sl_max(size, sl_magnitude(from) * 0x1p-8) * 0x1p-53 + 0x1p-400;
+    return sl_max(size, sl_magnitude(from) / 256) * (DBL_EPSILON / 2) + SL_TINY_LENGTH;
 }
 
 typedef struct retreat {
@@ -103,7 +106,7 @@ sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const 
     };
     double size = sl_magnitude(position) + sl_shape_reach(&body->shape);
     double largest = largest_nudge(context, obstacles, body, position);
-    double step = sl_max(size * 0x1p-52, largest * 0x1p-12) + 0x1p-400;
+    double step = sl_max(size * DBL_EPSILON, largest / 4096) + SL_TINY_LENGTH;
     while (step <= largest && !sl_failed(context)) {
         for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
             sl_vec nudged = sl_advance(position, ways[i], step);

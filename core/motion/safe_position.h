@@ -1,6 +1,7 @@
 /*
  * Turns traces into positions that can be fed back. A correctly rounded point of contact lies
- * beyond the wall half the time, so each is checked exactly and moved by as little as mends it.
+ * beyond the wall half the time, so each is checked exactly and moved back by the smallest distance
+ * that clears the wall.
  */
 #ifndef SL_MOTION_SAFE_POSITION_H
 #define SL_MOTION_SAFE_POSITION_H
@@ -14,7 +15,7 @@
 sl_vec sl_safe_ray_point(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
                          const sl_impact *impact);
 
-/* Moves a body along a leg until it meets something. Returns whether it did. */
+/* Moves a body along a leg until it meets something. Returns whether the body was stopped. */
 bool sl_advance_body(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                      const sl_leg *leg, sl_vec *position, sl_impact *impact);
 

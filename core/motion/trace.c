@@ -1,7 +1,15 @@
+/* Casts a ray, or sweeps a body, against the walls and then the entities, and keeps the first
+ * impact. */
 #include "motion/trace.h"
 
 #include "geometry/contain.h"
 #include "geometry/tolerance.h"
+
+/* Starting inside something outranks any impact at the start. */
+#define INSIDE_PRIORITY 1024.0
+
+/* A ray's hits on a wall and an entity are simultaneous within this share: 512 roundings. */
+#define RAY_TIE 0x1p-44
 
 typedef struct tracer {
     sl_context *context;
@@ -26,7 +34,7 @@ static int compare_impacts(const sl_impact *first, const sl_impact *second)
     return order;
 }
 
-/* The touch's distance and tolerance are fractions of the leg. */
+/* Here the distance and tolerance of `toi` are fractions of the leg. */
 static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_toi toi, bool inside)
 {
     sl_impact impact = {
@@ -55,7 +63,8 @@ static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_toi to
 static void record_inside(tracer *trace, uint32_t owner, sl_vec point)
 {
     sl_vec back = sl_unit(sl_sub(trace->leg->from, trace->leg->to));
-    record(trace, NULL, owner, (sl_toi){.priority = 0x1p10, .point = point, .normal = back}, true);
+    record(trace, NULL, owner,
+           (sl_toi){.priority = INSIDE_PRIORITY, .point = point, .normal = back}, true);
 }
 
 static void record_ray_hit(tracer *trace, const sl_ray *ray, const sl_ray_hit *hit, uint32_t owner)
@@ -68,7 +77,7 @@ static void record_ray_hit(tracer *trace, const sl_ray *ray, const sl_ray_hit *h
     }
     sl_toi toi = {
         .distance = hit->fraction,
-        .tolerance = hit->fraction * 0x1p-44,
+        .tolerance = hit->fraction * RAY_TIE,
         .point = sl_ray_hit_point(ray, hit),
         .normal = sl_ray_hit_normal(ray, hit),
     };
@@ -194,8 +203,7 @@ static void sweep_walls(tracer *trace)
     sl_sweep sweep = make_sweep(trace, leg->from, leg->to);
     sl_course course = sl_body_course(trace->body, leg->from, sl_sub(leg->to, leg->from));
     sl_bounds bounds = sl_edges_bounds(sweep.body);
-    double stretch = sl_wall_spacing(trace->obstacles->scene, leg->from) +
-                     sl_magnitude(sl_sub(bounds.max, bounds.min));
+    double stretch = sl_wall_spacing(trace->obstacles->scene, leg->from) + sl_bounds_extent(bounds);
     double done = 0;
     while (done < sweep.length && !sl_failed(context)) {
         double end = trace->all ? sweep.length : sl_min(2 * done + stretch, sweep.length);
@@ -278,7 +286,7 @@ static sl_indices entities_near_leg(const tracer *trace)
 {
     const sl_leg *leg = trace->leg;
     double reach = sl_shape_reach(&trace->body->shape) + trace->body->skin;
-    double share = trace->found ? sl_min(trace->first->fraction * (1 + 0x1p-30), 1) : 1;
+    double share = trace->found ? sl_min(trace->first->fraction * (1 + SL_NEAR_TIE), 1) : 1;
     sl_vec end = sl_lerp(leg->from, leg->to, share);
     if (trace->obstacles->entities && leg->start_time + leg->duration > 0) {
         return moving_entities_near(trace, end, reach);

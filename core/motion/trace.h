@@ -1,11 +1,12 @@
-/* What a ray or a moving body meets on a straight path. This one routine serves every query that
- * moves anything. */
+/* Finds what a ray or a moving body hits on a straight path. Every query that moves anything uses
+ * this. */
 #ifndef SL_MOTION_TRACE_H
 #define SL_MOTION_TRACE_H
 
 #include "geometry/time_of_impact.h"
 #include "motion/body.h"
 
+/* One straight part of a path. */
 typedef struct sl_leg {
     sl_vec from, to;
     /* Entities move at their velocity, and are where the scene has them at time 0. */

@@ -1,3 +1,4 @@
+/* sl_cast: what a ray or a swept shape hits. */
 #include "geometry/check.h"
 #include "motion/safe_position.h"
 #include "query/channel.h"

@@ -1,4 +1,4 @@
-/* The channel of a cast, as a caller gives it. */
+/* Checks and defaults for the `channel` field of queries. */
 #ifndef SL_QUERY_CHANNEL_H
 #define SL_QUERY_CHANNEL_H
 

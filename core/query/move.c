@@ -1,3 +1,4 @@
+/* sl_move: pushes a body out of any overlap, then moves it and slides it along what it meets. */
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
 #include "motion/depenetrate.h"
@@ -18,7 +19,7 @@ static void note_contact(slider *state, const sl_contact *contact)
     for (size_t i = 0; i < state->contacts.count; i++) {
         const sl_contact *known = &state->contacts.items[i];
         if (known->wall == contact->wall && known->entity == contact->entity &&
-            sl_dot(known->normal, contact->normal) > 1 - 0x1p-40) {
+            sl_dot(known->normal, contact->normal) > 1 - SL_DIRECTION_ERROR) {
             return;
         }
     }
@@ -27,7 +28,7 @@ static void note_contact(slider *state, const sl_contact *contact)
 
 static bool goes_against(sl_vec move, sl_vec direction)
 {
-    return sl_dot(sl_unit(move), direction) < -0x1p-40;
+    return sl_dot(sl_unit(move), direction) < -SL_DIRECTION_ERROR;
 }
 
 /* Turns what is left of the move along the contact. Returns whether sliding may go on. */
@@ -36,7 +37,7 @@ static bool deflect(slider *state, sl_vec normal)
     sl_vec along = sl_left(normal);
     state->rest = sl_scale(along, sl_dot(state->rest, along));
     double onward = sl_dot(state->rest, state->by);
-    if (onward <= sl_dot(state->by, state->by) * 0x1p-80) {
+    if (onward <= sl_dot(state->by, state->by) * (SL_DIRECTION_ERROR * SL_DIRECTION_ERROR)) {
         return false;
     }
     for (size_t i = 0; i < state->held.count; i++) {

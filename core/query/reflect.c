@@ -1,9 +1,13 @@
+/* sl_mirror and sl_reflect: a ball that bounces among walls and entities. */
 #include "geometry/check.h"
 #include "motion/depenetrate.h"
 #include "motion/safe_position.h"
 
 /* A ball sliding along a wall can meet it again by rounding, without a bounce. */
 enum { MAX_GRAZES = 64 };
+
+/* The error in a mirrored velocity, as a share of its size: eight roundings. */
+#define MIRROR_ERROR 0x1p-50
 
 sl_vec sl_mirror(sl_vec velocity, sl_vec normal, double restitution, double friction)
 {
@@ -38,7 +42,7 @@ static sl_vec surface_velocity(const sl_contact *contact)
 static bool is_approaching(const ball *state, const sl_contact *contact)
 {
     sl_vec relative = sl_sub(state->velocity, surface_velocity(contact));
-    return sl_dot(relative, contact->normal) < -sl_magnitude(relative) * 0x1p-50;
+    return sl_dot(relative, contact->normal) < -sl_magnitude(relative) * MIRROR_ERROR;
 }
 
 static void bounce(ball *state, const sl_contact *contact)
@@ -50,7 +54,7 @@ static void bounce(ball *state, const sl_contact *contact)
     state->velocity = sl_add(relative, surface_velocity(contact));
     double speed = sl_magnitude(state->velocity);
     if (speed > SL_MAX_MAGNITUDE) { /* a restitution above 1 would soon overflow */
-        state->velocity = sl_scale(state->velocity, SL_MAX_MAGNITUDE / speed * (1 - 0x1p-50));
+        state->velocity = sl_scale(state->velocity, SL_MAX_MAGNITUDE / speed * (1 - MIRROR_ERROR));
     }
     SL_PUSH(state->context, &state->bounces, (sl_bounce){*contact, state->time, state->position});
 }

@@ -1,3 +1,4 @@
+/* sl_reflect: balls stay in their rooms, and bounce once at each seam and joint. */
 #include "support/harness.h"
 #include "support/random.h"
 

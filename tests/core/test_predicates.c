@@ -1,3 +1,4 @@
+/* The exact predicates, against rational arithmetic. */
 #include "support/harness.h"
 #include "support/random.h"
 #include "support/rational.h"

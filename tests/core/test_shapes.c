@@ -1,3 +1,4 @@
+/* sl_relate and sl_closest_point, against rational arithmetic and their own promises. */
 #include "support/harness.h"
 #include "support/random.h"
 #include "support/rational.h"
