@@ -11,19 +11,14 @@ struct sl_chunk {
 
 enum { SMALLEST_CHUNK = 1024, LARGEST_SHARED_CHUNK = 1024 * 1024 };
 
-static bool meter(const sl_arena *arena, ptrdiff_t bytes)
-{
-    return !arena->meter || arena->meter(bytes);
-}
-
 static sl_chunk *new_chunk(sl_arena *arena, size_t capacity)
 {
-    if (!meter(arena, (ptrdiff_t)capacity)) {
+    if (!sl_meter_count(arena->meter, (ptrdiff_t)capacity)) {
         return NULL;
     }
     sl_chunk *chunk = malloc(sizeof *chunk + capacity);
     if (!chunk) {
-        meter(arena, -(ptrdiff_t)capacity);
+        sl_meter_count(arena->meter, -(ptrdiff_t)capacity);
         return NULL;
     }
     chunk->capacity = capacity;
@@ -37,7 +32,7 @@ static void free_spares(sl_arena *arena, size_t bytes_kept)
         sl_chunk *chunk = arena->spare;
         arena->spare = chunk->previous;
         arena->bytes -= chunk->capacity;
-        meter(arena, -(ptrdiff_t)chunk->capacity);
+        sl_meter_count(arena->meter, -(ptrdiff_t)chunk->capacity);
         free(chunk);
     }
 }

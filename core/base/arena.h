@@ -5,15 +5,32 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <sightline/context.h>
+
 typedef struct sl_chunk sl_chunk;
+
+/* Whom to ask before taking memory: a budget, a bare function, or nobody if both are NULL. */
+typedef struct sl_meter {
+    const sl_budget *budget;
+    bool (*function)(ptrdiff_t bytes);
+} sl_meter;
+
+/* Asks for a positive count of bytes, or gives back a negative one. */
+static inline bool sl_meter_count(sl_meter meter, ptrdiff_t bytes)
+{
+    if (meter.budget) {
+        return meter.budget->meter(meter.budget->owner, bytes);
+    }
+    return !meter.function || meter.function(bytes);
+}
 
 /* A zeroed arena is empty and ready. */
 typedef struct sl_arena {
-    sl_chunk *chunk;                /* the newest in use */
-    sl_chunk *spare;                /* rewound past, and kept for reuse */
-    char *next, *end;               /* the room left in `chunk` */
-    size_t bytes;                   /* held from the system */
-    bool (*meter)(ptrdiff_t bytes); /* see sl_context_set_meter; may be NULL */
+    sl_chunk *chunk;  /* the newest in use */
+    sl_chunk *spare;  /* rewound past, and kept for reuse */
+    char *next, *end; /* the room left in `chunk` */
+    size_t bytes;     /* held from the system */
+    sl_meter meter;
 } sl_arena;
 
 typedef struct sl_arena_mark {

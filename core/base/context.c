@@ -80,11 +80,26 @@ void sl_context_set_memory_limit(sl_context *context, size_t bytes)
     context->memory_limit = bytes;
 }
 
-void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes))
+static void set_meter(sl_context *context, sl_meter meter)
 {
     context->results.meter = meter;
     context->scratch.meter = meter;
     context->visits.meter = meter;
+}
+
+void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes))
+{
+    set_meter(context, (sl_meter){.function = meter});
+}
+
+void sl_context_set_budget(sl_context *context, const sl_budget *budget)
+{
+    set_meter(context, (sl_meter){.budget = budget});
+}
+
+const sl_budget *sl_context_budget(const sl_context *context)
+{
+    return context->results.meter.budget;
 }
 
 bool sl_context_use_simd(sl_context *context, bool enabled)

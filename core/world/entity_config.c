@@ -86,7 +86,7 @@ static bool keep_member(sl_context *context, sl_arena *arena, sl_member *member)
     return kept;
 }
 
-const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter *meter,
+const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter meter,
                                                 const sl_member *member)
 {
     size_t room = room_for_member(member);

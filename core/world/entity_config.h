@@ -12,7 +12,7 @@ typedef struct sl_entity_config {
 } sl_entity_config;
 
 /* Checks the member and copies it whole. NULL fails the call. */
-const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter *meter,
+const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter meter,
                                                 const sl_member *member);
 
 #endif

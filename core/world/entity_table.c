@@ -8,7 +8,7 @@ static void release_configs(void *block)
     }
 }
 
-sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter *meter, size_t capacity,
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity,
                                         uint64_t next_serial)
 {
     if (!sl_spend(context, 8 * capacity)) {

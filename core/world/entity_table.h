@@ -36,7 +36,7 @@ typedef struct sl_entity_table {
 } sl_entity_table;
 
 /* Empty, with room for `capacity` rows. NULL fails the call. */
-sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter *meter, size_t capacity,
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity,
                                         uint64_t next_serial);
 
 /* Appends an row of an earlier table. */

@@ -48,7 +48,7 @@ static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *
     overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
 }
 
-static shared_walls *index_walls(sl_context *context, sl_meter *meter, const sl_wall *walls,
+static shared_walls *index_walls(sl_context *context, sl_meter meter, const sl_wall *walls,
                                  size_t count, uint32_t first_slot)
 {
     shared_walls *block = sl_shared_create(context, meter, sizeof *block, 0, NULL);
@@ -60,7 +60,7 @@ static shared_walls *index_walls(sl_context *context, sl_meter *meter, const sl_
     return block;
 }
 
-sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map,
+sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter meter, sl_map *map,
                                const sl_wall *walls, size_t count)
 {
     sl_overlay *overlay = sl_shared_create(context, meter, sizeof *overlay, 0, release_parts);

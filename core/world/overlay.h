@@ -39,7 +39,7 @@ typedef struct sl_ranked_wall {
 typedef SL_LIST(sl_ranked_wall) sl_ranked_walls;
 
 /* An overlay with only a base: the map, or else the walls. NULL fails the call. */
-sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter *meter, sl_map *map,
+sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter meter, sl_map *map,
                                const sl_wall *walls, size_t count);
 
 /* A copy that shares every group, for the two functions below to change. NULL fails the call. */

@@ -3,12 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool count(sl_meter *meter, ptrdiff_t bytes)
-{
-    return !meter || meter(bytes);
-}
-
-void *sl_shared_create(sl_context *context, sl_meter *meter, size_t size, size_t room,
+void *sl_shared_create(sl_context *context, sl_meter meter, size_t size, size_t room,
                        sl_destructor *finish)
 {
     size_t head = sl_room_for(1, size);
@@ -16,10 +11,10 @@ void *sl_shared_create(sl_context *context, sl_meter *meter, size_t size, size_t
         room = 0; /* so the arena refuses, if that much is really needed */
     }
     sl_shared *block = NULL;
-    if (count(meter, (ptrdiff_t)(head + room))) {
+    if (sl_meter_count(meter, (ptrdiff_t)(head + room))) {
         block = malloc(head + room);
         if (!block) {
-            count(meter, -(ptrdiff_t)(head + room));
+            sl_meter_count(meter, -(ptrdiff_t)(head + room));
         }
     }
     if (!block) {
@@ -55,7 +50,7 @@ void sl_shared_release(const void *block)
         head->finish(head);
     }
     sl_arena_clear(&head->arena, 0);
-    count(head->arena.meter, -(ptrdiff_t)head->size);
+    sl_meter_count(head->arena.meter, -(ptrdiff_t)head->size);
     free(head);
 }
 

@@ -12,8 +12,6 @@
 /* Releases what the block holds of other blocks. It must cope with one that is half built. */
 typedef void sl_destructor(void *block);
 
-typedef bool sl_meter(ptrdiff_t bytes);
-
 /* The first member of the struct. */
 typedef struct sl_shared {
     atomic_size_t references;
@@ -26,7 +24,7 @@ typedef struct sl_shared {
  * A zeroed struct of `size` bytes, whose arena starts with `room` bytes in the same allocation and
  * grows if need be. The caller holds one reference. NULL fails the call.
  */
-void *sl_shared_create(sl_context *context, sl_meter *meter, size_t size, size_t room,
+void *sl_shared_create(sl_context *context, sl_meter meter, size_t size, size_t room,
                        sl_destructor *finish);
 
 /* These take NULL. */
@@ -34,8 +32,8 @@ void *sl_shared_retain(const void *block);
 void sl_shared_release(const void *block);
 size_t sl_shared_bytes(const void *block);
 
-/* Every block of a world has the same meter, which may be NULL. */
-static inline sl_meter *sl_meter_of(const void *block)
+/* Every block of a world has the same meter. */
+static inline sl_meter sl_meter_of(const void *block)
 {
     return ((const sl_shared *)block)->arena.meter;
 }

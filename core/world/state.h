@@ -87,7 +87,7 @@ static inline uint32_t sl_new_index(const sl_update *update, uint32_t old_index)
 }
 
 /* A world with room for this many entities, and nothing else. NULL fails the call. */
-sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count);
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count);
 
 /* Makes the scene, once the overlay and the table are set and the entities stand still. */
 bool sl_world_index(sl_context *context, sl_world *world);

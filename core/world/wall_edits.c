@@ -97,8 +97,8 @@ static bool put_first_walls(wall_editor *edit, const sl_wall *given, size_t coun
 
 const sl_overlay *sl_overlay_for_setup(sl_context *context, const sl_world_setup *setup)
 {
-    const sl_overlay *base =
-        sl_overlay_of_base(context, setup->meter, setup->map, setup->walls, setup->wall_count);
+    const sl_overlay *base = sl_overlay_of_base(context, (sl_meter){setup->budget, setup->meter},
+                                                setup->map, setup->walls, setup->wall_count);
     if (!base || !setup->map) {
         return base;
     }

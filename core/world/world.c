@@ -25,7 +25,7 @@ static void release_parts(void *block)
     sl_shared_release(world->overlay);
 }
 
-sl_world *sl_world_allocate(sl_context *context, sl_meter *meter, size_t count)
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count)
 {
     if (count > UINT32_MAX / 8) {
         sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
@@ -61,7 +61,8 @@ bool sl_world_index(sl_context *context, sl_world *world)
 
 static bool add_members(sl_context *context, sl_world *world, const sl_world_setup *setup)
 {
-    sl_entity_table *table = sl_entity_table_create(context, setup->meter, setup->member_count, 0);
+    sl_entity_table *table = sl_entity_table_create(
+        context, (sl_meter){setup->budget, setup->meter}, setup->member_count, 0);
     world->table = table;
     for (uint32_t i = 0; table && i < setup->member_count; i++) {
         sl_member member = setup->members[i];
@@ -92,7 +93,8 @@ static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *s
 sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world)
 {
     sl_arena_mark mark = sl_begin(context);
-    *world = sl_world_allocate(context, setup->meter, setup->member_count);
+    *world =
+        sl_world_allocate(context, (sl_meter){setup->budget, setup->meter}, setup->member_count);
     if (*world && !set_up(context, *world, setup)) {
         sl_shared_release(*world);
         *world = NULL;
@@ -105,7 +107,7 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
 {
     sl_arena_mark mark = sl_begin(context);
     /* The copy is small, and has no meter, because it is most needed when the meter refuses. */
-    sl_world *copy = sl_shared_create(context, NULL, sizeof *copy, 0, release_parts);
+    sl_world *copy = sl_shared_create(context, (sl_meter){0}, sizeof *copy, 0, release_parts);
     if (copy) {
         copy->tick = world->tick;
         copy->time = world->time;

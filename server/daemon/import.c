@@ -136,7 +136,9 @@ static int import(const import_request *request, decoder *in)
 int import_command(int count, char *const *arguments, const engine_limits *limits)
 {
     error_info failure;
-    decoder in = {.context = memory_context_create(limits->request_bytes),
+    memory_budget unlimited;
+    memory_init(&unlimited, SIZE_MAX);
+    decoder in = {.context = memory_context_create(&unlimited, limits->request_bytes),
                   .limits = limits,
                   .failure = &failure};
     import_request request = {.solid = calloc((size_t)count + 1, sizeof *request.solid)};

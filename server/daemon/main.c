@@ -1,3 +1,4 @@
+/* The `sightline` command: chooses the subcommand, and starts and stops the daemon's parts. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -5,13 +6,24 @@
 
 #include "config.h"
 #include "engine.h"
+#include "host.h"
 #include "http/probe.h"
 #include "http/server.h"
 #include "import.h"
 #include "platform/log.h"
 #include "platform/machine.h"
+#include "platform/periodic.h"
+#include "storage/map_folder.h"
+#include "storage/storage.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, SECONDS_BETWEEN_EXPIRIES = 1 };
+
+typedef struct daemon_parts {
+    engine_instance *engine;
+    http_server *server;
+    storage *data; /* NULL without --data */
+    periodic expiry;
+} daemon_parts;
 
 static int complain(const error_info *failure, int status)
 {
@@ -19,45 +31,62 @@ static int complain(const error_info *failure, int status)
     return status;
 }
 
-static bool prepare_service(engine_instance *engine, const server_config *config,
-                            error_info *failure)
+static void expire_worlds(void *engine)
 {
-    engine_use_simd(engine, !config->no_simd);
-    return (!config->maps_folder || api_service_load_maps(engine, config->maps_folder, failure)) &&
-           (!config->data_folder || api_service_open_data(engine, config->data_folder,
-                                                          config->checkpoint_seconds, failure));
+    error_info ignored; /* storage has logged it, and the next round tries again */
+    engine_expire_worlds(engine, &ignored);
+}
+
+static bool start(daemon_parts *parts, const server_config *config, error_info *failure)
+{
+    engine_use_simd(parts->engine, !config->no_simd);
+    /* Listening comes first, so that a port in use is reported before a long load. */
+    parts->server = http_server_open(&config->http, &config->limits, failure);
+    if (!parts->server ||
+        (config->maps_folder && !map_folder_load(parts->engine, config->maps_folder, failure))) {
+        return false;
+    }
+    if (config->data_folder) {
+        parts->data =
+            storage_open(parts->engine, config->data_folder, config->checkpoint_seconds, failure);
+        if (!parts->data) {
+            return false;
+        }
+    }
+    return http_server_start(parts->server, parts->engine, failure) &&
+           (periodic_start(&parts->expiry) || error_out_of_memory(failure));
 }
 
 /* From the start-up line on, standard error is the log, so a failure is reported there. */
-static int serve_until_stopped(http_server *server, engine_instance *engine)
+static int serve_until_stopped(const daemon_parts *parts)
 {
-    printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(server));
+    printf("sightline %s listening on %s\n", SIGHTLINE_VERSION, http_server_address(parts->server));
     fflush(stdout);
-    http_server_run(server);
+    http_server_run(parts->server);
     error_info failure;
-    if (!api_service_save_worlds(engine, &failure)) {
+    if (parts->data && !storage_finish(parts->data, &failure)) {
         LOG_EVENT(LOG_ERROR, "checkpoint_failed", LOG_TEXT("message", failure.message));
         return EXIT_FAILURE;
     }
-    LOG_EVENT(LOG_INFO, "stopped", LOG_NUMBER("worlds", engine_count(engine).worlds));
+    LOG_EVENT(LOG_INFO, "stopped", LOG_NUMBER("worlds", engine_count(parts->engine).worlds));
     return EXIT_SUCCESS;
 }
 
 static int serve(const server_config *config)
 {
     error_info failure;
-    engine_instance *engine = engine_create(&config->limits);
-    if (!engine) {
+    daemon_parts parts = {.engine = engine_create(&config->limits, &daemon_host)};
+    if (!parts.engine) {
         error_out_of_memory(&failure);
         return complain(&failure, EXIT_FAILURE);
     }
-    /* Listening comes first, so that a port in use is reported before a long load. */
-    http_server *server = http_server_open(&config->http, &config->limits, &failure);
-    bool started = server && prepare_service(engine, config, &failure) &&
-                   http_server_start(server, engine, &failure);
-    int status = started ? serve_until_stopped(server, engine) : complain(&failure, EXIT_FAILURE);
-    http_server_close(server);
-    engine_destroy(engine);
+    periodic_init(&parts.expiry, "expiry", SECONDS_BETWEEN_EXPIRIES, expire_worlds, parts.engine);
+    int status = start(&parts, config, &failure) ? serve_until_stopped(&parts)
+                                                 : complain(&failure, EXIT_FAILURE);
+    http_server_close(parts.server);
+    periodic_stop(&parts.expiry);
+    storage_close(parts.data);
+    engine_destroy(parts.engine);
     return status;
 }
 

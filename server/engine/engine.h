@@ -10,8 +10,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/limits.h"
-#include "platform/parallel.h"
+#include "base/memory.h"
 
 /* Shared by all threads: the named maps and worlds. */
 typedef struct engine_instance engine_instance;
@@ -51,20 +52,23 @@ typedef struct engine_reply {
     size_t query_count, error_count;
 } engine_reply;
 
-/* Call once, before any other thread starts. Returns NULL when out of memory. */
-engine_instance *engine_create(const engine_limits *limits);
+/* Copies both arguments. Engines share nothing with each other. Returns NULL when out of memory. */
+engine_instance *engine_create(const engine_limits *limits, const engine_host *host);
+
+/* Destroy the engine's workspaces and helpers first. */
 void engine_destroy(engine_instance *engine);
 
-/* Call these before any worker is made. The maps in `folder` are read-only. */
+/* Call this before any workspace is made. */
 void engine_use_simd(engine_instance *engine, bool enabled);
-bool api_service_load_maps(engine_instance *engine, const char *folder, error_info *failure);
 
-/* Loads what `folder` holds, and from then on keeps every change there. Call it after load_maps. */
-bool api_service_open_data(engine_instance *engine, const char *folder, double checkpoint_seconds,
-                           error_info *failure);
+/* A host may count its own memory here too, such as bodies that are still arriving. */
+memory_budget *engine_budget(engine_instance *engine);
 
-/* The last checkpoint, once no more requests will come. Without a data folder it does nothing. */
-bool api_service_save_worlds(engine_instance *engine, error_info *failure);
+/*
+ * Frees the worlds that have been idle for longer than their ttl. Requests already treat these as
+ * absent, so a call about once a second is enough. It fails only if the host's `store` does.
+ */
+bool engine_expire_worlds(engine_instance *engine, error_info *failure);
 
 typedef struct engine_totals {
     size_t maps, worlds;
@@ -76,8 +80,7 @@ engine_workspace *workspace_create(engine_instance *engine);
 void workspace_destroy(engine_workspace *workspace);
 
 /* `threads` has `count` helpers, and must outlive the result. Returns NULL when out of memory. */
-engine_helpers *engine_helpers_create(engine_instance *engine, parallel_pool *threads,
-                                      size_t count);
+engine_helpers *engine_helpers_create(engine_instance *engine, void *threads, size_t count);
 void engine_helpers_destroy(engine_helpers *helpers);
 
 /* Several workers may use the same helpers. NULL makes the worker do everything itself. */

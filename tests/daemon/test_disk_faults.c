@@ -150,7 +150,8 @@ static session start(void)
     enum { NEVER = 86400 };
     session opened = session_open(SESSION_FAST);
     error_info failure;
-    assert_true(api_service_open_data(opened.engine, folder, NEVER, &failure));
+    opened.data = storage_open(opened.engine, folder, NEVER, &failure);
+    assert_non_null(opened.data);
     return opened;
 }
 
@@ -164,7 +165,7 @@ static void restart(session *opened)
 static bool stop_cleanly(const session *opened)
 {
     error_info failure;
-    return api_service_save_worlds(opened->engine, &failure);
+    return storage_finish(opened->data, &failure);
 }
 
 typedef struct answer {

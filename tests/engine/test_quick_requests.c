@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "base/buffer.h"
+#include "host.h"
 #include "support/session.h"
 
 /* The body is `count` copies of `item`, a format that may take the index, between two texts. */
@@ -16,7 +17,7 @@ static bool is_quick(const char *method, const char *path, const char *open, con
 {
     engine_limits limits = test_limits;
     limits.batch_items = limits.entities = limits.work = 1000000000;
-    engine_instance *engine = engine_create(&limits);
+    engine_instance *engine = engine_create(&limits, &daemon_host);
     engine_workspace *workspace = workspace_create(engine);
     buffer text = {0};
     buffer_append_text(&text, open);

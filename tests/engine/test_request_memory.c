@@ -8,7 +8,6 @@
 
 #include <cmocka.h>
 
-#include "base/memory.h"
 #include "support/session.h"
 
 static size_t allocations;
@@ -93,7 +92,6 @@ static engine_reply send_failing(const char *request, size_t nth, bool *reached)
     free(before.body);
     free(after.body);
     session_close(&opened);
-    assert_int_equal(memory_in_use(), 0);
     return reply;
 }
 

@@ -52,7 +52,9 @@ static bool may_skip_a_fault(const char *text, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = calloc(size + 1, 1);
-    sl_context *context = sl_context_create();
+    memory_budget budget;
+    memory_init(&budget, SIZE_MAX);
+    sl_context *context = memory_context_create(&budget, SIZE_MAX);
     if (!text || !context) {
         abort();
     }

@@ -26,7 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_file(map_path, map, strlen(map));
     write_file(rules_path, data, size);
 
-    sl_context *context = sl_context_create();
+    memory_budget budget;
+    memory_init(&budget, SIZE_MAX);
+    sl_context *context = memory_context_create(&budget, SIZE_MAX);
     error_info failure = {0};
     level_file file;
     level_options options;

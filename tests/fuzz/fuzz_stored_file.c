@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "storage/map_record.h"
 #include "storage/record.h"
 #include "storage/world_record.h"
@@ -21,10 +20,10 @@ static void check_record(const char *file, size_t length)
 }
 
 /* These return the text as it would be saved, or NULL if it does not load. */
-static char *load_and_save_map(const char *contents, size_t length)
+static char *load_and_save_map(engine_instance *engine, const char *contents, size_t length)
 {
     error_info failure;
-    stored_map *stored = map_record_read(source_of(contents, length), "m", &test_limits, &failure);
+    stored_map *stored = map_record_read(engine, source_of(contents, length), "m", &failure);
     if (!stored) {
         return NULL;
     }
@@ -38,18 +37,16 @@ static data_disk *empty_disk(void)
 {
     static data_disk *disk;
     error_info failure;
-    disk = disk ? disk : disk_open("build-fuzz/empty-data", &failure);
+    disk = disk ? disk : disk_open("build-fuzz/empty-data", SIZE_MAX, &failure);
     expect(disk != NULL, "tests/fuzz/run starts this in the checkout");
     return disk;
 }
 
 /* The data folder is empty, so a world that was made on a map is refused for want of its base. */
-static char *load_and_save_world(const char *contents, size_t length)
+static char *load_and_save_world(engine_instance *engine, const char *contents, size_t length)
 {
     error_info failure;
-    engine_instance *engine = engine_create(&test_limits);
-    expect(engine != NULL, "there is memory");
-    base_set bases = {.disk = empty_disk(), .maps = &engine->maps, .limits = &test_limits};
+    base_set bases = {.disk = empty_disk(), .engine = engine};
     stored_world *world =
         world_record_read(engine, &bases, source_of(contents, length), "w", &failure);
     char *saved = NULL;
@@ -61,21 +58,22 @@ static char *load_and_save_world(const char *contents, size_t length)
         entry_release(&world->entry);
     }
     bases_free(&bases);
-    engine_destroy(engine);
     return saved;
 }
 
-static void check_contents(char *(*load_and_save)(const char *, size_t), const char *contents,
-                           size_t length)
+static void check_contents(char *(*load_and_save)(engine_instance *, const char *, size_t),
+                           const char *contents, size_t length)
 {
-    char *saved = load_and_save(contents, length);
+    session opened = session_open(SESSION_FAST);
+    char *saved = load_and_save(opened.engine, contents, length);
     if (saved) {
-        char *saved_again = load_and_save(saved, strlen(saved));
+        char *saved_again = load_and_save(opened.engine, saved, strlen(saved));
         expect(saved_again != NULL, "what was saved loads");
         expect(strcmp(saved, saved_again) == 0, "what was saved loads unchanged");
         free(saved_again);
     }
     free(saved);
+    session_close(&opened);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -93,6 +91,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_contents(load_and_save_world, contents, length);
 
     free(file);
-    expect(memory_in_use() == 0, "all counted memory is given back");
     return 0;
 }

@@ -1,7 +1,7 @@
 file(GLOB support_sources CONFIGURE_DEPENDS *.c)
 add_library(server_test_support STATIC ${support_sources})
 target_include_directories(server_test_support PUBLIC ..)
-target_link_libraries(server_test_support PUBLIC sightline_server)
+target_link_libraries(server_test_support PUBLIC sightline_daemon)
 # oracle.c can then stand in for the request reader.
 target_link_options(server_test_support PUBLIC
   "LINKER:--wrap=reader_read,--wrap=reader_read_item,--undefined=oracle_read")

@@ -46,8 +46,9 @@ static void check_walls(sl_context *context, const level_result *level)
 static void check_reading(const char *text, size_t length, level_format format,
                           const level_options *options)
 {
-    size_t memory_before = memory_in_use();
-    sl_context *context = memory_context_create(test_limits.request_bytes);
+    memory_budget budget;
+    memory_init(&budget, test_limits.memory_bytes);
+    sl_context *context = memory_context_create(&budget, test_limits.request_bytes);
     sl_context_set_work(context, test_limits.work);
     error_info failure = {0};
     level_file file;
@@ -60,7 +61,7 @@ static void check_reading(const char *text, size_t length, level_format format,
         expect(failure.code != ERROR_NONE && failure.message[0], "a refusal gives its cause");
     }
     sl_context_destroy(context);
-    expect(memory_in_use() == memory_before, "a read gives all its memory back");
+    expect(budget.in_use == 0, "a read gives all its memory back");
 }
 
 void check_level(const uint8_t *data, size_t size, level_format format, const char *const *rules)

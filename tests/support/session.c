@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host.h"
 #include "routes/instance.h"
 #include "support/oracle.h"
 #include "json/packed.h"
@@ -34,7 +35,7 @@ void expect(bool condition, const char *promise)
 
 session session_open(session_kind kind)
 {
-    engine_instance *engine = engine_create(&test_limits);
+    engine_instance *engine = engine_create(&test_limits, &daemon_host);
     expect(engine != NULL, "the engine starts");
     session opened = {.engine = engine, .workspace = workspace_create(engine), .kind = kind};
     expect(opened.workspace != NULL, "the workspace is made");
@@ -52,6 +53,10 @@ void session_close(session *opened)
     workspace_destroy(opened->workspace);
     parallel_destroy(opened->threads);
     engine_helpers_destroy(opened->helpers);
+    storage_close(opened->data);
+    registry_clear(&opened->engine->worlds);
+    registry_clear(&opened->engine->maps);
+    expect(opened->engine->budget.in_use == 0, "all counted memory is given back");
     engine_destroy(opened->engine);
 }
 

@@ -3,6 +3,8 @@
 #define TESTS_SUPPORT_SESSION_H
 
 #include "engine.h"
+#include "platform/parallel.h"
+#include "storage/storage.h"
 
 /* Small enough that no request takes long. */
 extern const engine_limits test_limits;
@@ -17,11 +19,14 @@ typedef struct session {
     engine_instance *engine;
     engine_workspace *workspace;
     session_kind kind;
+    storage *data;          /* NULL unless a test opens it */
     parallel_pool *threads; /* these two are NULL unless it is SESSION_SPREAD */
     engine_helpers *helpers;
 } session;
 
 session session_open(session_kind kind);
+
+/* Also checks that all the memory which the engine counted has been given back. */
 void session_close(session *opened);
 
 /*

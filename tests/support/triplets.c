@@ -6,7 +6,6 @@
 
 #include <jansson.h>
 
-#include "base/memory.h"
 #include "json/packed.h"
 
 enum { LENIENT = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES };
@@ -26,7 +25,6 @@ void triplets_close(triplets *three)
     session_close(&three->fast);
     session_close(&three->spread);
     session_close(&three->oracle);
-    expect(memory_in_use() == 0, "all counted memory is given back");
 }
 
 /* jansson's tree keeps only one of two repeated keys. */

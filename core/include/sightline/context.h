@@ -60,6 +60,19 @@ void sl_context_set_memory_limit(sl_context *context, size_t bytes);
  */
 void sl_context_set_meter(sl_context *context, bool (*meter)(ptrdiff_t bytes));
 
+/* A meter that is also given its owner, so that a program can keep several separate budgets. */
+typedef struct sl_budget {
+    bool (*meter)(void *owner, ptrdiff_t bytes);
+    void *owner;
+} sl_budget;
+
+/* Use this in place of sl_context_set_meter. The budget is borrowed, and must outlive the context.
+ */
+void sl_context_set_budget(sl_context *context, const sl_budget *budget);
+
+/* The budget that was set, or NULL. */
+const sl_budget *sl_context_budget(const sl_context *context);
+
 /* Turns the vector kernels on (the default, where the processor has them) or off. Results are the
  * same bits either way. Returns whether they are now in use. */
 bool sl_context_use_simd(sl_context *context, bool enabled);

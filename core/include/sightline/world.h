@@ -48,6 +48,7 @@ typedef struct sl_world_setup {
     size_t history_bytes; /* less is kept if it would take more than this; 0 for no limit */
     /* As in sl_context_set_meter, for this world and those after it. Any thread may call it. */
     bool (*meter)(ptrdiff_t bytes);
+    const sl_budget *budget; /* used in place of `meter`; it must outlive those worlds */
 } sl_world_setup;
 
 typedef struct sl_world sl_world;

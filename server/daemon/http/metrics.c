@@ -7,7 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/memory.h"
 #include "platform/machine.h"
 
 static const double bucket_bounds[] = {25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3, 2e-3, 4e-3,
@@ -195,7 +194,7 @@ static void write_readings(const http_metrics *metrics, const metrics_readings *
                  "Connections closed for sending a request or reading a reply too slowly.");
     write_single(out, "evictions_total", "counter", readings->evictions,
                  "Bodies and replies dropped because newer requests needed their memory.");
-    write_single(out, "memory_bytes", "gauge", memory_in_use(),
+    write_single(out, "memory_bytes", "gauge", readings->memory_in_use,
                  "Memory of maps, worlds and requests, as counted against the limit.");
     write_single(out, "memory_limit_bytes", "gauge", readings->memory_limit,
                  "The limit on counted memory.");

@@ -12,7 +12,7 @@ typedef struct http_metrics http_metrics;
 typedef struct metrics_readings {
     size_t maps, worlds;
     size_t connections, queued, timeouts, evictions;
-    size_t memory_limit;
+    size_t memory_in_use, memory_limit;
 } metrics_readings;
 
 /* Threads that record to different shards never wait for each other. NULL when out of memory. */

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "http/transit.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
@@ -22,6 +21,7 @@ enum {
 enum { TICK_BUCKET_COUNT = 251 };
 
 struct request_scheduler {
+    const memory_budget *budget;
     heavy_pool *lanes[LANE_COUNT];
     size_t max_queue_length;
 
@@ -135,10 +135,10 @@ static void retire(request_scheduler *scheduler, heavy_request *request)
  * malloc keeps what a thread frees for that thread alone, so the budget would be spent once for
  * each of them. A request that took no time cannot have used much.
  */
-static void return_freed_memory(double seconds_worked)
+static void return_freed_memory(const memory_budget *budget, double seconds_worked)
 {
     if (seconds_worked > 0.01) {
-        machine_return_memory(memory_in_use() + memory_limit() / 8);
+        machine_return_memory(atomic_load(&budget->in_use) + atomic_load(&budget->limit) / 8);
     }
 }
 
@@ -158,7 +158,7 @@ static void run_request(void *subject, engine_workspace *workspace)
     if (has_ended) {
         request->finish(request->subject, is_answered);
     }
-    return_freed_memory(clock_now() - began);
+    return_freed_memory(scheduler->budget, clock_now() - began);
 }
 
 request_scheduler *scheduler_create(engine_instance *engine, const http_settings *settings)
@@ -167,6 +167,7 @@ request_scheduler *scheduler_create(engine_instance *engine, const http_settings
     if (!scheduler) {
         return NULL;
     }
+    scheduler->budget = engine_budget(engine);
     scheduler->max_queue_length = settings->queue_length;
     pthread_mutex_init(&scheduler->lock, NULL);
     /* Five more niceness is about a third of the weight. The long lane keeps a tenth of a core

@@ -119,7 +119,6 @@ http_server *http_server_open(const http_settings *settings, const engine_limits
     http_shared *shared = &server->shared;
     shared->settings = *settings;
     shared->limits = *limits;
-    transit_init(&shared->transit);
     server->signals = server->listeners[TCP].socket = server->listeners[UNIX_SOCKET].socket = -1;
     bool opened = secrets_load(&shared->secrets, settings, failure) &&
                   (!settings->host || listen_on_tcp(server, failure)) &&
@@ -140,6 +139,7 @@ bool http_server_start(http_server *server, engine_instance *engine, error_info 
     http_shared *shared = &server->shared;
     const http_settings *settings = &shared->settings;
     shared->engine = engine;
+    transit_init(&shared->transit, engine_budget(engine));
     shared->metrics = metrics_create(settings->threads);
     shared->scheduler = scheduler_create(engine, settings);
     while (server->loop_count < settings->threads) {

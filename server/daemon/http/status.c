@@ -52,6 +52,7 @@ static void answer_metrics(http_shared *shared, engine_reply *reply)
         .queued = scheduler_waiting_count(shared->scheduler),
         .evictions = atomic_load(&shared->transit.revocations),
         .timeouts = atomic_load(&shared->timeouts),
+        .memory_in_use = atomic_load(&engine_budget(shared->engine)->in_use),
         .memory_limit = shared->limits.memory_bytes,
     };
     size_t length = 0;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/memory.h"
 #include "platform/clock.h"
 
 /* A client is slow once it has taken this long, plus the time that its bytes need at this rate. */
@@ -36,7 +35,7 @@ static void remove_loan(transit_loan *loan)
 {
     linked_list_remove(&loan->ledger->loans, &loan->link);
     *account_for(loan->ledger, loan->size) -= counted_bytes(loan->size);
-    memory_release(counted_bytes(loan->size));
+    memory_release(loan->ledger->budget, counted_bytes(loan->size));
 }
 
 static bool is_slow(const transit_loan *loan, double now)
@@ -93,7 +92,7 @@ static bool make_room(transit_loan *loan, size_t size, bool is_urgent)
     size_t *account = account_for(loan->ledger, size);
     size_t own = is_bulk(loan->size) == is_bulk(size) ? counted_bytes(loan->size) : 0;
     size_t others = *account - own;
-    size_t share = memory_limit() / (is_bulk(size) ? 2 : 4);
+    size_t share = atomic_load(&loan->ledger->budget->limit) / (is_bulk(size) ? 2 : 4);
     if (others <= share) {
         return true;
     }
@@ -128,14 +127,14 @@ static bool grow_loan(transit_loan *loan, size_t size, bool is_tick, error_info 
     }
     pthread_mutex_unlock(&loan->ledger->lock);
     if (!granted) {
-        memory_release(counted_bytes(size) - counted_bytes(loan->size));
+        memory_release(loan->ledger->budget, counted_bytes(size) - counted_bytes(loan->size));
     }
     return granted;
 }
 
-void transit_init(transit_ledger *ledger)
+void transit_init(transit_ledger *ledger, memory_budget *budget)
 {
-    *ledger = (transit_ledger){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *ledger = (transit_ledger){.budget = budget, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 /* How much the request lacks is not known, so each round frees half of what is lent. */
@@ -163,10 +162,10 @@ bool transit_can_spare(transit_ledger *ledger, size_t bytes)
         revocable += loan->state == LOAN_IN_USE ? 0 : counted_bytes(loan->size);
     }
     pthread_mutex_unlock(&ledger->lock);
-    size_t used = memory_in_use();
-    size_t spare = revocable + memory_reclaimable();
+    size_t used = atomic_load(&ledger->budget->in_use);
+    size_t spare = revocable + atomic_load(&ledger->budget->reclaimable);
     size_t needed = used > spare ? used - spare : 0;
-    return needed + bytes <= memory_limit();
+    return needed + bytes <= atomic_load(&ledger->budget->limit);
 }
 
 bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
@@ -174,7 +173,7 @@ bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *fai
     if (size <= TRANSIT_FREE_BYTES) {
         return true;
     }
-    while (!memory_reserve(counted_bytes(size) - counted_bytes(loan->size))) {
+    while (!memory_reserve(loan->ledger->budget, counted_bytes(size) - counted_bytes(loan->size))) {
         if (!relieve(loan->ledger, is_tick, clock_now(), loan)) {
             return error_out_of_memory(failure);
         }
@@ -184,7 +183,7 @@ bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *fai
 
 bool loan_charge(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
 {
-    memory_charge(counted_bytes(size));
+    memory_charge(loan->ledger->budget, counted_bytes(size));
     return grow_loan(loan, size, is_tick, failure);
 }
 

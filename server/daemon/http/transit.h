@@ -13,6 +13,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "platform/linked_list.h"
 
 enum {
@@ -45,13 +46,14 @@ typedef struct transit_loan {
 } transit_loan;
 
 struct transit_ledger {
+    memory_budget *budget;
     pthread_mutex_t lock;
     linked_list loans; /* oldest first */
     size_t ordinary_bytes, bulk_bytes;
     atomic_size_t revocations;
 };
 
-void transit_init(transit_ledger *ledger);
+void transit_init(transit_ledger *ledger, memory_budget *budget);
 
 /*
  * Frees some of the budget for a request that first ran out of memory at `since`. Any request

@@ -133,7 +133,7 @@ static void withdraw(parallel_pool *pool, job *shared)
 void parallel_for(parallel_pool *pool, size_t count, parallel_task *task, void *subject)
 {
     job shared = {.task = task, .subject = subject, .count = count};
-    bool is_shared = pool && count > 1;
+    bool is_shared = count > 1;
     if (is_shared) {
         post(pool, &shared);
     }

@@ -2,7 +2,7 @@
 #ifndef DAEMON_PLATFORM_PARALLEL_H
 #define DAEMON_PLATFORM_PARALLEL_H
 
-#include <stddef.h>
+#include "base/host.h"
 
 typedef struct parallel_pool parallel_pool;
 
@@ -10,12 +10,9 @@ typedef struct parallel_pool parallel_pool;
 parallel_pool *parallel_create(size_t helper_count, int niceness);
 void parallel_destroy(parallel_pool *pool);
 
-/* `thread` is 0 for the caller of parallel_for, and from 1 to helper_count for a helper. */
-typedef void parallel_task(void *subject, size_t index, size_t thread);
-
 /*
  * Runs the task once for each index below `count`, in any order, and returns when all are done. Any
- * thread may call it, a task included. If `pool` is NULL, the caller does all the work.
+ * thread may call it, a task included.
  */
 void parallel_for(parallel_pool *pool, size_t count, parallel_task *task, void *subject);
 

@@ -43,7 +43,7 @@ static bool list_ticked(checkpoint *self)
 
 static bool write_draft(checkpoint *self, draft *one)
 {
-    buffer text = {0};
+    buffer text = {.budget = self->worlds->budget};
     bool written = world_record_write(&text, one->world, &one->tick, &self->cause) &&
                    disk_write_draft(self->disk, SHELF_WORLDS, one->world->entry.name, text.data,
                                     text.length, &self->cause);

@@ -14,7 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "platform/log.h"
 #include "registry/registry.h"
 #include "storage/files.h"
@@ -39,7 +38,8 @@ typedef struct damaged_file {
 
 struct data_disk {
     const char *path;
-    int folder; /* holds the lock */
+    size_t max_file_bytes; /* a larger file is not loaded */
+    int folder;            /* holds the lock */
     int shelves[SHELF_COUNT];
     atomic_bool is_unsynced[SHELF_COUNT]; /* the folder's last sync failed */
     pthread_mutex_t damaged_lock;
@@ -150,7 +150,7 @@ static int open_and_lock(data_disk *disk)
     return error;
 }
 
-data_disk *disk_open(const char *folder, error_info *failure)
+data_disk *disk_open(const char *folder, size_t max_file_bytes, error_info *failure)
 {
     data_disk *disk = malloc(sizeof *disk);
     if (!disk) {
@@ -158,6 +158,7 @@ data_disk *disk_open(const char *folder, error_info *failure)
         return NULL;
     }
     *disk = (data_disk){.path = folder,
+                        .max_file_bytes = max_file_bytes,
                         .folder = -1,
                         .shelves = {-1, -1, -1},
                         .damaged_lock = PTHREAD_MUTEX_INITIALIZER};
@@ -482,7 +483,7 @@ bool disk_load(data_disk *disk, disk_shelf shelf, const char *name, disk_loader 
     size_t length = 0;
     size_t start = 0;
     error_info failure;
-    int error = file_read(disk->shelves[shelf], stored.text, memory_limit(), &bytes, &length);
+    int error = file_read(disk->shelves[shelf], stored.text, disk->max_file_bytes, &bytes, &length);
     bool loaded = error ? error_set(&failure, ERROR_STORAGE, "%s", strerror(error))
                         : name_check(name, strlen(name), &failure) &&
                               record_check(bytes, length, &start, &failure) &&

@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
-#include "storage/outcome.h"
+#include "base/host.h"
 
 typedef struct data_disk data_disk;
 
@@ -22,7 +22,7 @@ typedef enum disk_shelf {
 } disk_shelf;
 
 /* Makes the folder if need be, and keeps other daemons out of it. NULL on failure. */
-data_disk *disk_open(const char *folder, error_info *failure);
+data_disk *disk_open(const char *folder, size_t max_file_bytes, error_info *failure);
 void disk_close(data_disk *disk);
 
 /*

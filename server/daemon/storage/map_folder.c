@@ -1,4 +1,6 @@
-/* The read-only maps of --maps, each named for its file. */
+/* Loads each level file of a folder as a map that is named for the file. */
+#include "storage/map_folder.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -77,7 +79,7 @@ static bool load_entry(engine_workspace *workspace, const char *folder, const ch
                      cause.path[0] ? ", at " : "", cause.path, cause.message);
 }
 
-bool api_service_load_maps(engine_instance *engine, const char *folder, error_info *failure)
+bool map_folder_load(engine_instance *engine, const char *folder, error_info *failure)
 {
     struct dirent **files = NULL;
     int count = scandir(folder, &files, is_map_file, alphasort);

@@ -1,6 +1,5 @@
 #include "storage/map_record.h"
 
-#include "base/memory.h"
 #include "schema/scene_writer.h"
 #include "schema/walls.h"
 #include "json/reader.h"
@@ -61,13 +60,16 @@ static bool read_all_walls(record_reader *self, source_text contents)
     return !item;
 }
 
-stored_map *map_record_read(source_text contents, const char *name, const engine_limits *limits,
+stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
                             error_info *failure)
 {
     record_reader self = {
-        .json = reader_create(limits),
-        .one_wall = memory_context_create(SIZE_MAX),
-        .in = {.context = memory_context_create(SIZE_MAX), .limits = limits, .failure = failure},
+        .json = reader_create(&engine->limits),
+        .walls.budget = &engine->budget,
+        .one_wall = memory_context_create(&engine->budget, SIZE_MAX),
+        .in = {.context = memory_context_create(&engine->budget, SIZE_MAX),
+               .limits = &engine->limits,
+               .failure = failure},
     };
     stored_map *stored = NULL;
     if (!self.json || !self.one_wall || !self.in.context) {

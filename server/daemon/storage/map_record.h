@@ -6,14 +6,14 @@
 #define DAEMON_STORAGE_MAP_RECORD_H
 
 #include "base/buffer.h"
-#include "base/limits.h"
 #include "registry/stored_map.h"
+#include "routes/instance.h"
 #include "json/source.h"
 
 bool map_record_write(buffer *out, const sl_map *map, error_info *failure);
 
 /* The caller holds one reference. NULL sets the error. */
-stored_map *map_record_read(source_text contents, const char *name, const engine_limits *limits,
+stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
                             error_info *failure);
 
 #endif

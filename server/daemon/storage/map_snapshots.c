@@ -76,7 +76,7 @@ bool bases_keep(base_set *self, stored_map *map, error_info *failure)
     if (find(self, map->digest, NULL)) {
         return true;
     }
-    buffer text = {0};
+    buffer text = {.budget = map->budget};
     bool kept = write_and_digest(map, &text, failure) &&
                 (find(self, map->digest, NULL) || write_base(self, map->digest, &text, failure));
     buffer_free(&text);
@@ -87,9 +87,9 @@ bool bases_keep(base_set *self, stored_map *map, error_info *failure)
 static stored_map *find_unchanged(base_set *self, const char *digest, const char *name)
 {
     error_info ignored;
-    stored_map *map = stored_map_find(self->maps, name, &ignored);
+    stored_map *map = stored_map_find(&self->engine->maps, name, &ignored);
     if (map && !map->digest[0]) {
-        buffer text = {0};
+        buffer text = {.budget = map->budget};
         write_and_digest(map, &text, &ignored);
         buffer_free(&text);
     }
@@ -101,7 +101,7 @@ static stored_map *find_unchanged(base_set *self, const char *digest, const char
 }
 
 typedef struct base_reading {
-    const engine_limits *limits;
+    engine_instance *engine;
     const char *name;
     stored_map *map;
 } base_reading;
@@ -111,7 +111,7 @@ static bool read_unless_at_hand(void *subject, const char *digest, const char *c
 {
     base_reading *in = subject;
     if (!in->map) {
-        in->map = map_record_read(source_of(contents, length), in->name, in->limits, failure);
+        in->map = map_record_read(in->engine, source_of(contents, length), in->name, failure);
     }
     if (in->map) {
         snprintf(in->map->digest, sizeof in->map->digest, "%s", digest);
@@ -126,7 +126,7 @@ stored_map *bases_load(base_set *self, const char *digest, const char *name, err
         return known->map;
     }
     /* The file is checked even when it is not needed, since only now can it still be mended. */
-    base_reading in = {self->limits, name, find_unchanged(self, digest, name)};
+    base_reading in = {self->engine, name, find_unchanged(self, digest, name)};
     bool is_whole = disk_load(self->disk, SHELF_BASES, digest, read_unless_at_hand, &in);
     if (!in.map) {
         error_set(failure, ERROR_STORAGE, "the copy of its map \"%s\" did not load", name);
@@ -191,7 +191,7 @@ static void remove_if_unknown(void *subject, const char *digest)
 void bases_collect(base_set *self, registry *worlds)
 {
     error_info ignored;
-    registry_visit(self->maps, want_map, self);
+    registry_visit(&self->engine->maps, want_map, self);
     registry_visit(worlds, want_map_of_world, self);
     forget_unwanted(self);
     disk_list(self->disk, SHELF_BASES, remove_if_unknown, self, &ignored);

@@ -6,17 +6,16 @@
 #ifndef DAEMON_STORAGE_MAP_SNAPSHOTS_H
 #define DAEMON_STORAGE_MAP_SNAPSHOTS_H
 
-#include "base/limits.h"
 #include "registry/stored_map.h"
+#include "routes/instance.h"
 #include "storage/disk.h"
 
 typedef struct base base;
 
-/* Set the first three and zero the rest. */
+/* Set the first two and zero the rest. */
 typedef struct base_set {
     data_disk *disk;
-    registry *maps;
-    const engine_limits *limits;
+    engine_instance *engine;
     base *known; /* to be whole on the disk */
 } base_set;
 

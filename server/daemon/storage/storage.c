@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "platform/log.h"
 #include "platform/periodic.h"
 #include "routes/instance.h"
@@ -15,17 +14,12 @@ struct storage {
     data_disk *disk;
     base_set bases;
     periodic checkpoints;
-    bool is_loading;        /* so what is put in a registry is on the disk already */
     bool has_unread_worlds; /* which may need any base, so none is removed */
 };
 
-static change_outcome save_map(void *owner, registry_entry *entry, error_info *failure)
+static change_outcome save_map(storage *self, registry_entry *entry, error_info *failure)
 {
-    storage *self = owner;
-    if (self->is_loading) {
-        return CHANGE_STORED;
-    }
-    buffer text = {0};
+    buffer text = {.budget = &self->engine->budget};
     change_outcome outcome = CHANGE_REFUSED;
     if (map_record_write(&text, ((stored_map *)entry)->map, failure)) {
         outcome = disk_write(self->disk, SHELF_MAPS, entry->name, text.data, text.length, failure);
@@ -34,14 +28,10 @@ static change_outcome save_map(void *owner, registry_entry *entry, error_info *f
     return outcome;
 }
 
-static change_outcome save_world(void *owner, registry_entry *entry, error_info *failure)
+static change_outcome save_world(storage *self, registry_entry *entry, error_info *failure)
 {
-    storage *self = owner;
     stored_world *world = (stored_world *)entry;
-    if (self->is_loading) {
-        return CHANGE_STORED;
-    }
-    buffer text = {0};
+    buffer text = {.budget = &self->engine->budget};
     change_outcome outcome = CHANGE_REFUSED;
     if ((!world->map || bases_keep(&self->bases, world->map, failure)) &&
         world_record_write(&text, world, &world->saved_tick, failure)) {
@@ -52,18 +42,24 @@ static change_outcome save_world(void *owner, registry_entry *entry, error_info 
     return outcome;
 }
 
-static change_outcome forget_map(void *owner, registry_entry *entry, error_info *failure)
-{
-    return disk_remove(((storage *)owner)->disk, SHELF_MAPS, entry->name, failure);
-}
-
 /* An expired world is already served as absent, so its file must not be put back. */
-static change_outcome forget_world(void *owner, registry_entry *entry, error_info *failure)
+static change_outcome forget_world(storage *self, registry_entry *entry, error_info *failure)
 {
-    storage *self = owner;
     return stored_world_has_expired((stored_world *)entry)
                ? disk_discard(self->disk, SHELF_WORLDS, entry->name, failure)
                : disk_remove(self->disk, SHELF_WORLDS, entry->name, failure);
+}
+
+static change_outcome store(void *owner, const registry_change *change, error_info *failure)
+{
+    storage *self = owner;
+    registry_entry *entry = change->entry;
+    if (change->kind == ENTRY_WORLD) {
+        return change->is_removal ? forget_world(self, entry, failure)
+                                  : save_world(self, entry, failure);
+    }
+    return change->is_removal ? disk_remove(self->disk, SHELF_MAPS, entry->name, failure)
+                              : save_map(self, entry, failure);
 }
 
 /* Gives up the caller's reference. */
@@ -79,7 +75,7 @@ static bool restore_map(void *owner, const char *name, const char *contents, siz
                         error_info *failure)
 {
     engine_instance *engine = ((storage *)owner)->engine;
-    stored_map *map = map_record_read(source_of(contents, length), name, &engine->limits, failure);
+    stored_map *map = map_record_read(engine, source_of(contents, length), name, failure);
     return map && publish(&engine->maps, &map->entry, failure);
 }
 
@@ -104,22 +100,22 @@ static void load_world(void *owner, const char *name)
     self->has_unread_worlds |= !disk_load(self->disk, SHELF_WORLDS, name, restore_world, self);
 }
 
-/* What fitted in memory must load in any order, and be saved. So while no request runs, storage may
- * use the room that is otherwise left for connections and the allocator. */
-static void allow_spare_memory(const engine_instance *engine, bool allowed)
+/*
+ * What fitted in memory must load in any order, and must be saved. So while no request runs,
+ * storage may also use the room that is otherwise left for connections and the allocator.
+ */
+static size_t idle_memory_limit(const engine_instance *engine)
 {
-    memory_set_limit(engine->limits.memory_bytes * (allowed ? 2 : 1));
+    return 2 * engine->limits.memory_bytes;
 }
 
 static bool load_everything(storage *self, error_info *failure)
 {
-    self->is_loading = true;
-    allow_spare_memory(self->engine, true);
+    atomic_store(&self->engine->budget.limit, idle_memory_limit(self->engine));
     bool listed = disk_list(self->disk, SHELF_MAPS, load_map, self, failure) &&
                   disk_list(self->disk, SHELF_WORLDS, load_world, self, failure);
     bases_finish_loading(&self->bases);
-    allow_spare_memory(self->engine, false);
-    self->is_loading = false;
+    atomic_store(&self->engine->budget.limit, self->engine->limits.memory_bytes);
     return listed;
 }
 
@@ -154,43 +150,41 @@ static void checkpoint_in_background(void *self)
     }
 }
 
-bool api_service_open_data(engine_instance *engine, const char *folder, double checkpoint_seconds,
-                           error_info *failure)
+storage *storage_open(engine_instance *engine, const char *folder, double checkpoint_seconds,
+                      error_info *failure)
 {
-    storage *self = engine->storage = malloc(sizeof *self);
+    storage *self = malloc(sizeof *self);
     if (!self) {
-        return error_out_of_memory(failure);
+        error_out_of_memory(failure);
+        return NULL;
     }
-    data_disk *disk = disk_open(folder, failure);
-    *self = (storage){.engine = engine,
-                      .disk = disk,
-                      .bases = {.disk = disk, .maps = &engine->maps, .limits = &engine->limits}};
+    data_disk *disk = disk_open(folder, idle_memory_limit(engine), failure);
+    *self = (storage){.engine = engine, .disk = disk, .bases = {.disk = disk, .engine = engine}};
     periodic_init(&self->checkpoints, "checkpoints", checkpoint_seconds, checkpoint_in_background,
                   self);
-    if (!disk) {
-        return false;
+    if (!disk || !load_everything(self, failure) ||
+        !(periodic_start(&self->checkpoints) || error_out_of_memory(failure))) {
+        storage_close(self);
+        return NULL;
     }
-    engine->maps.keeper = (registry_keeper){save_map, forget_map, self};
-    engine->worlds.keeper = (registry_keeper){save_world, forget_world, self};
-    return load_everything(self, failure) &&
-           (periodic_start(&self->checkpoints) || error_out_of_memory(failure));
+    engine->host.store = store;
+    engine->host.storage = self;
+    return self;
 }
 
-bool api_service_save_worlds(engine_instance *engine, error_info *failure)
+bool storage_finish(storage *self, error_info *failure)
 {
-    if (!engine->storage) {
-        return true;
-    }
-    periodic_stop(&engine->storage->checkpoints);
-    bool reaped = reap_all(&engine->worlds, failure);
-    allow_spare_memory(engine, true);
-    return checkpoint(engine->storage, failure) && reaped;
+    periodic_stop(&self->checkpoints);
+    bool expired = engine_expire_worlds(self->engine, failure);
+    atomic_store(&self->engine->budget.limit, idle_memory_limit(self->engine));
+    return checkpoint(self, failure) && expired;
 }
 
 void storage_close(storage *self)
 {
     if (self) {
         periodic_stop(&self->checkpoints);
+        self->engine->host.store = NULL;
         bases_free(&self->bases);
         disk_close(self->disk);
         free(self);

@@ -1,12 +1,11 @@
 #include "storage/world_record.h"
 
-#include "base/memory.h"
 #include "routes/world_document.h"
 #include "json/writer.h"
 
 bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, error_info *failure)
 {
-    sl_context *context = memory_context_create(SIZE_MAX);
+    sl_context *context = memory_context_create(world->home->budget, SIZE_MAX);
     if (!context) {
         return error_out_of_memory(failure);
     }
@@ -64,8 +63,9 @@ stored_world *world_record_read(engine_instance *engine, base_set *bases, source
                                 const char *name, error_info *failure)
 {
     /* Ticks can build a world that is larger than any one request could. */
-    decoder in = {
-        .context = memory_context_create(SIZE_MAX), .limits = &engine->limits, .failure = failure};
+    decoder in = {.context = memory_context_create(&engine->budget, SIZE_MAX),
+                  .limits = &engine->limits,
+                  .failure = failure};
     reader *json = reader_create(&engine->limits);
     if (in.context && json) {
         in.root = reader_read(json, in.context, contents, failure);

@@ -27,7 +27,7 @@ endforeach()
 list(LENGTH FILES count)
 file(WRITE ${OUTPUT} "#include \"web/files.h\"
 ${arrays}
-const web_file web_files[] = {
+const web_page web_files[] = {
 ${rows}};
 const size_t web_file_count = ${count};
 ")

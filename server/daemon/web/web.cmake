@@ -1,4 +1,4 @@
-# Compiles the playground and the OpenAPI document into the server library.
+# Compiles the playground and the OpenAPI document into the daemon.
 set(web ${CMAKE_CURRENT_LIST_DIR})
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/web)
 
@@ -14,4 +14,4 @@ add_custom_command(
           -DOUTPUT=${generated}/files.c -P ${web}/embed.cmake
   DEPENDS ${pages} ${web}/embed.cmake
   VERBATIM)
-target_sources(sightline_server PRIVATE ${generated}/files.c)
+target_sources(sightline_daemon PRIVATE ${generated}/files.c)

@@ -5,14 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-
 enum { SMALLEST_CAPACITY = 512, UNCOUNTED_CAPACITY = 4096 };
 
-/* Small buffers go uncounted, so that a full daemon can still say so, and answer a DELETE. */
-static size_t counted(size_t capacity)
+/* Small buffers go uncounted, so that a full engine can still say so, and answer a DELETE. */
+static size_t counted(const buffer *bytes, size_t capacity)
 {
-    return capacity > UNCOUNTED_CAPACITY ? capacity : 0;
+    return bytes->budget && capacity > UNCOUNTED_CAPACITY ? capacity : 0;
+}
+
+static void release(const buffer *bytes, size_t count)
+{
+    if (count > 0) {
+        memory_release(bytes->budget, count);
+    }
 }
 
 static bool fail(buffer *bytes, buffer_state state)
@@ -38,13 +43,13 @@ bool buffer_grow(buffer *bytes, size_t extra)
     if (capacity > limit) {
         capacity = limit;
     }
-    size_t growth = counted(capacity) - counted(bytes->capacity);
-    if (growth > 0 && !memory_reserve(growth)) {
+    size_t growth = counted(bytes, capacity) - counted(bytes, bytes->capacity);
+    if (growth > 0 && !memory_reserve(bytes->budget, growth)) {
         return fail(bytes, BUFFER_NO_MEMORY);
     }
     char *data = realloc(bytes->data, capacity);
     if (!data) {
-        memory_release(growth);
+        release(bytes, growth);
         return fail(bytes, BUFFER_NO_MEMORY);
     }
     bytes->data = data;
@@ -83,9 +88,7 @@ char *buffer_take(buffer *bytes, size_t *length)
 
 void buffer_free(buffer *bytes)
 {
-    if (counted(bytes->capacity) > 0) {
-        memory_release(bytes->capacity);
-    }
+    release(bytes, counted(bytes, bytes->capacity));
     free(bytes->data);
-    *bytes = (buffer){.limit = bytes->limit};
+    *bytes = (buffer){.limit = bytes->limit, .budget = bytes->budget};
 }

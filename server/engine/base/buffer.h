@@ -9,13 +9,16 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 typedef enum buffer_state { BUFFER_OK, BUFFER_OVER_LIMIT, BUFFER_NO_MEMORY } buffer_state;
 
-/* A zeroed buffer is empty and has no limit of its own. */
+/* A zeroed buffer is empty, has no limit, and counts against no budget. */
 typedef struct buffer {
     char *data;
     size_t length, capacity;
-    size_t limit; /* the greatest capacity, or 0 */
+    size_t limit;          /* the greatest capacity, or 0 */
+    memory_budget *budget; /* or NULL */
     buffer_state state;
 } buffer;
 
@@ -52,7 +55,7 @@ void buffer_printf(buffer *bytes, const char *format, ...) __attribute__((format
  */
 char *buffer_take(buffer *bytes, size_t *length);
 
-/* Leaves the buffer empty and ready, with the same limit. */
+/* Leaves the buffer empty and ready, with the same limit and budget. */
 void buffer_free(buffer *bytes);
 
 #endif

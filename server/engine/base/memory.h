@@ -1,47 +1,53 @@
 /*
- * The daemon's one memory budget. Whatever grows with the input (bodies, replies, working memory,
- * maps, worlds) is counted here before it is allocated, so that the daemon refuses work before the
- * system kills it. Any thread may call these.
+ * An engine's memory budget. Whatever grows with the input (bodies, replies, working memory, maps,
+ * worlds) is counted here before it is allocated, so that the engine refuses work before the system
+ * kills the process. Any thread may call these functions.
  */
 #ifndef ENGINE_BASE_MEMORY_H
 #define ENGINE_BASE_MEMORY_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 #include <sightline/context.h>
 
-/* Until this is called there is no limit. */
-void memory_set_limit(size_t bytes);
-size_t memory_limit(void);
+/* A budget points to itself, so it must not be moved or copied. */
+typedef struct memory_budget {
+    atomic_size_t limit, in_use;
+    atomic_size_t in_contexts; /* the part of `in_use` that contexts hold */
+    atomic_size_t reclaimable; /* the part of `in_use` that `reclaim` could free */
 
-/*
- * Some memory can be given up on demand. `reclaim` frees some of that without waiting, and returns
- * whether it did. It may be called under any lock. Set it before other threads start.
- */
-void memory_set_reclaimer(bool (*reclaim)(void *subject), void *subject);
-void memory_count_reclaimable(ptrdiff_t bytes);
-size_t memory_reclaimable(void);
+    /*
+     * Frees some reclaimable memory without waiting, and returns whether it did. It may be called
+     * under any lock. It is NULL unless the budget's owner sets it.
+     */
+    bool (*reclaim)(void *subject);
+    void *reclaim_subject;
+
+    sl_budget for_contexts, for_worlds; /* the same budget, in the form that the core takes */
+} memory_budget;
+
+void memory_init(memory_budget *budget, size_t limit);
 
 /* Counts `bytes` if they fit, reclaiming memory if need be; otherwise returns false. */
-bool memory_reserve(size_t bytes);
+bool memory_reserve(memory_budget *budget, size_t bytes);
 
-/* Counts `bytes` even past the limit: for memory that is already held and cannot be given up. */
-void memory_charge(size_t bytes);
+/* Counts `bytes` even past the limit, for memory that is already held and cannot be given up. */
+void memory_charge(memory_budget *budget, size_t bytes);
 
-void memory_release(size_t bytes);
-size_t memory_in_use(void);
+void memory_release(memory_budget *budget, size_t bytes);
 
-/* Reserves and allocates. The caller frees and releases. NULL when out of memory. */
-void *memory_allocate(size_t bytes);
-
-/* For the core: reserves a positive count of bytes, and releases a negative one. */
-bool memory_meter(ptrdiff_t bytes);
+/* Reserves and allocates, or returns NULL. The caller both frees and releases the memory. */
+void *memory_allocate(memory_budget *budget, size_t bytes);
 
 /* A context that holds at most `limit_bytes` and draws on the budget. NULL when out of memory. */
-sl_context *memory_context_create(size_t limit_bytes);
+sl_context *memory_context_create(memory_budget *budget, size_t limit_bytes);
 
-/* Contexts keep memory for their next use. While this is true, idle ones should give it up. */
-bool memory_contexts_hold_much(void);
+/* The budget of a context that memory_context_create made. */
+memory_budget *memory_budget_of(const sl_context *context);
+
+/* Contexts keep memory for their next use. While this is true, idle contexts should free it. */
+bool memory_contexts_hold_much(const memory_budget *budget);
 
 #endif

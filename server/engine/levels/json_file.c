@@ -275,7 +275,8 @@ static void visit_items(level_reader *reader, parser *in, level_text list, item_
 bool json_file_visit(level_reader *reader, level_text file, level_text list, item_visitor *visit,
                      void *state)
 {
-    parser in = {.context = memory_context_create(reader->limits->request_bytes),
+    parser in = {.context = memory_context_create(memory_budget_of(reader->context),
+                                                  reader->limits->request_bytes),
                  .source = {file.text, file.text + file.length},
                  .nesting = MAX_ITEM_NESTING};
     if (!in.context) {

@@ -1,7 +1,7 @@
 /*
  * The public face of the level readers, which make walls from grids and from level editors' files.
- * Results are stored in the context, whose work and memory limits apply. Any thread may call these
- * functions with a context of its own.
+ * Results are stored in the context, which must come from memory_context_create, and whose work and
+ * memory limits apply. Any thread may call these functions with a context of its own.
  */
 #ifndef ENGINE_LEVELS_LEVEL_H
 #define ENGINE_LEVELS_LEVEL_H

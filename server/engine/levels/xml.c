@@ -25,7 +25,10 @@ typedef struct tree_builder {
     buffer text; /* the characters since the last start tag */
 } tree_builder;
 
-/* expat's own memory counts against the daemon's budget, so each block starts with its size. */
+/* expat passes its allocator no user data, so xml_parse leaves the budget here while it runs. */
+static _Thread_local memory_budget *expat_budget;
+
+/* expat's own memory counts against the budget, so each block starts with its size. */
 typedef union block_header {
     size_t size;
     max_align_t alignment;
@@ -36,11 +39,11 @@ static void *counted_realloc(void *memory, size_t size)
     block_header *old = memory ? (block_header *)memory - 1 : NULL;
     size_t old_size = old ? old->size : 0;
     size += sizeof *old;
-    if (!memory_reserve(size)) {
+    if (!memory_reserve(expat_budget, size)) {
         return NULL;
     }
     block_header *block = realloc(old, size);
-    memory_release(block ? old_size : size);
+    memory_release(expat_budget, block ? old_size : size);
     if (!block) {
         return NULL;
     }
@@ -57,7 +60,7 @@ static void counted_free(void *memory)
 {
     if (memory) {
         block_header *block = (block_header *)memory - 1;
-        memory_release(block->size);
+        memory_release(expat_budget, block->size);
         free(block);
     }
 }
@@ -176,7 +179,9 @@ const xml_element *xml_parse(level_reader *reader, level_text text)
     }
     /* The declared encoding is ignored, because editors that re-encode a file seldom update it. */
     static const XML_Memory_Handling_Suite memory = {counted_malloc, counted_realloc, counted_free};
+    expat_budget = memory_budget_of(reader->context);
     tree_builder builder = {.reader = reader,
+                            .text.budget = expat_budget,
                             .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL)};
     if (!builder.parser) {
         reader_run_out_of_memory(reader);

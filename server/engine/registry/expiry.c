@@ -2,7 +2,7 @@
 
 #include "registry/stored_world.h"
 
-enum { SECONDS_BETWEEN_ROUNDS = 1, MAX_AT_ONCE = 256 };
+enum { MAX_AT_ONCE = 256 };
 
 typedef struct harvest {
     registry_entry *expired[MAX_AT_ONCE];
@@ -54,15 +54,4 @@ bool reap_named(registry *worlds, const char *name, error_info *failure)
         !entry || !stored_world_has_expired((stored_world *)entry) || reap(worlds, entry, failure);
     entry_release(entry);
     return reaped;
-}
-
-static void reap_in_background(void *worlds)
-{
-    error_info ignored; /* it has been logged, and the next round tries again */
-    reap_all(worlds, &ignored);
-}
-
-void reaper_init(periodic *reaper, registry *worlds)
-{
-    periodic_init(reaper, "reaper", SECONDS_BETWEEN_ROUNDS, reap_in_background, worlds);
 }

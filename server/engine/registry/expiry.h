@@ -2,11 +2,7 @@
 #ifndef ENGINE_REGISTRY_EXPIRY_H
 #define ENGINE_REGISTRY_EXPIRY_H
 
-#include "platform/periodic.h"
 #include "registry/registry.h"
-
-/* Prepares a thread that does so every second, once it is started. */
-void reaper_init(periodic *reaper, registry *worlds);
 
 /* Removes all that have expired now. These may wait for the disk, and fail only if it does. */
 bool reap_all(registry *worlds, error_info *failure);

@@ -1,6 +1,5 @@
 #include "registry/history_budget.h"
 
-#include "base/memory.h"
 #include "registry/stored_world.h"
 
 enum {
@@ -65,10 +64,10 @@ static size_t largest_history(registry *worlds, bool may_wait)
 
 void history_leave_headroom(registry *worlds)
 {
-    size_t limit = memory_limit();
-    size_t used = memory_in_use();
+    size_t limit = atomic_load(&worlds->budget->limit);
+    size_t used = atomic_load(&worlds->budget->in_use);
     size_t free_bytes = used < limit ? limit - used : 0;
-    if (memory_reclaimable() / MAX_HISTORY_PER_FREE_BYTE > free_bytes) {
+    if (atomic_load(&worlds->budget->reclaimable) / MAX_HISTORY_PER_FREE_BYTE > free_bytes) {
         trim_to(worlds, largest_history(worlds, false) / 8 * 7, false);
     }
 }

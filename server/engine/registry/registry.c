@@ -40,9 +40,12 @@ void entry_release(registry_entry *entry)
     }
 }
 
-void registry_init(registry *self, const char *noun, size_t limit)
+void registry_init(registry *self, entry_kind kind, size_t limit, const engine_host *host,
+                   memory_budget *budget)
 {
-    *self = (registry){.noun = noun,
+    *self = (registry){.kind = kind,
+                       .host = host,
+                       .budget = budget,
                        .limit = limit,
                        .changing = PTHREAD_MUTEX_INITIALIZER,
                        .lock = PTHREAD_RWLOCK_INITIALIZER};
@@ -54,7 +57,7 @@ void registry_clear(registry *self)
         entry_release(self->entries[i]);
     }
     free((void *)self->entries);
-    registry_init(self, self->noun, self->limit);
+    registry_init(self, self->kind, self->limit, self->host, self->budget);
 }
 
 /* The entry with this name, or NULL; and its place, or where it would go. Hold either lock. */
@@ -78,10 +81,15 @@ static registry_entry *search(const registry *self, const char *name, size_t *pl
     return NULL;
 }
 
+static const char *noun(const registry *self)
+{
+    return self->kind == ENTRY_MAP ? "map" : "world";
+}
+
 bool registry_refuse_absent(const registry *self, const char *name, error_info *failure)
 {
     return error_set(failure, ERROR_NOT_FOUND, "there is no %s \"%s\"; PUT /%ss/%s makes it",
-                     self->noun, name, self->noun, name);
+                     noun(self), name, noun(self), name);
 }
 
 registry_entry *registry_find(registry *self, const char *name, error_info *failure)
@@ -105,7 +113,7 @@ static bool may_change(const registry *self, const registry_entry *entry, error_
            error_set(failure, ERROR_CONFLICT,
                      "the %s \"%s\" comes from a read-only folder; change its file, or use "
                      "another name",
-                     self->noun, entry->name);
+                     noun(self), entry->name);
 }
 
 static bool make_room(registry *self, error_info *failure)
@@ -113,7 +121,7 @@ static bool make_room(registry *self, error_info *failure)
     if (self->count >= self->limit) {
         return error_set(failure, ERROR_TOO_LARGE,
                          "the limit of %zu %ss is reached; delete one first", self->limit,
-                         self->noun);
+                         noun(self));
     }
     if (self->count < self->capacity) {
         return true;
@@ -144,15 +152,11 @@ static void splice(registry *self, size_t place, size_t removed, registry_entry 
     pthread_rwlock_unlock(&self->lock);
 }
 
-static change_outcome save(const registry *self, registry_entry *entry, error_info *failure)
+static change_outcome store(const registry *self, registry_entry *entry, bool is_removal,
+                            error_info *failure)
 {
-    return registry_is_durable(self) ? self->keeper.save(self->keeper.owner, entry, failure)
-                                     : CHANGE_UNSTORED;
-}
-
-static change_outcome forget(const registry *self, registry_entry *entry, error_info *failure)
-{
-    return registry_is_durable(self) ? self->keeper.forget(self->keeper.owner, entry, failure)
+    registry_change change = {self->kind, entry, is_removal};
+    return registry_is_durable(self) ? self->host->store(self->host->storage, &change, failure)
                                      : CHANGE_UNSTORED;
 }
 
@@ -163,7 +167,7 @@ change_outcome registry_put(registry *self, registry_entry *entry, bool *replace
     pthread_mutex_lock(&self->changing);
     registry_entry *old = search(self, entry->name, &place);
     bool allowed = old ? may_change(self, old, failure) : make_room(self, failure);
-    change_outcome outcome = allowed ? save(self, entry, failure) : CHANGE_REFUSED;
+    change_outcome outcome = allowed ? store(self, entry, false, failure) : CHANGE_REFUSED;
     if (outcome != CHANGE_REFUSED) {
         splice(self, place, old ? 1 : 0, entry);
     }
@@ -184,7 +188,7 @@ static change_outcome remove_named(registry *self, const char *name, const regis
     registry_entry *old = search(self, name, &place);
     bool allowed = old && (!only || old == only) ? may_change(self, old, failure)
                                                  : registry_refuse_absent(self, name, failure);
-    change_outcome outcome = allowed ? forget(self, old, failure) : CHANGE_REFUSED;
+    change_outcome outcome = allowed ? store(self, old, true, failure) : CHANGE_REFUSED;
     if (outcome != CHANGE_REFUSED) {
         splice(self, place, 1, NULL);
     }

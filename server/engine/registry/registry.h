@@ -10,7 +10,8 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
-#include "storage/outcome.h"
+#include "base/host.h"
+#include "base/memory.h"
 
 enum { NAME_SIZE = 64 + 1 };
 
@@ -31,29 +32,32 @@ void entry_init(registry_entry *entry, const char *name, void (*destroy)(registr
 void entry_retain(registry_entry *entry);
 void entry_release(registry_entry *entry); /* takes NULL */
 
-/* Puts each change on disk before anyone sees it. A change that it refuses is not made. */
-typedef struct registry_keeper {
-    change_outcome (*save)(void *owner, registry_entry *entry, error_info *failure);
-    change_outcome (*forget)(void *owner, registry_entry *entry, error_info *failure);
-    void *owner;
-} registry_keeper;
+typedef enum entry_kind { ENTRY_MAP, ENTRY_WORLD } entry_kind;
+
+struct registry_change {
+    entry_kind kind;
+    registry_entry *entry;
+    bool is_removal;
+};
 
 typedef struct registry {
-    const char *noun; /* for messages: "map" or "world" */
+    entry_kind kind;
+    const engine_host *host;
+    memory_budget *budget;
     size_t limit;
     pthread_mutex_t changing; /* held through a whole put or remove, so they have one order */
     pthread_rwlock_t lock;    /* held for writing only while the entries move */
     registry_entry **entries; /* by name */
     size_t count, capacity;
-    registry_keeper keeper; /* zeroed without --data; set before other threads start */
 } registry;
 
-void registry_init(registry *self, const char *noun, size_t limit);
+void registry_init(registry *self, entry_kind kind, size_t limit, const engine_host *host,
+                   memory_budget *budget);
 void registry_clear(registry *self);
 
 static inline bool registry_is_durable(const registry *self)
 {
-    return self->keeper.save != NULL;
+    return self->host->store != NULL;
 }
 
 /* A new reference; or NULL, with a not_found error. */

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-
 /* Generous guesses, held only until the map is built and its true size is known. */
 enum { BYTES_PER_WALL = 256, BYTES_PER_EDGE = 256 };
 
@@ -19,26 +17,27 @@ static size_t guess_bytes(const sl_wall *walls, size_t count)
 
 static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, error_info *failure)
 {
+    memory_budget *budget = memory_budget_of(context);
     size_t guess = guess_bytes(walls, count);
-    if (!memory_reserve(guess)) {
+    if (!memory_reserve(budget, guess)) {
         error_out_of_memory(failure);
         return NULL;
     }
     sl_map *map = NULL;
     if (sl_map_create(context, walls, count, &map) == SL_OK) {
-        memory_charge(sizeof(stored_map) + sl_map_bytes(map));
+        memory_charge(budget, sizeof(stored_map) + sl_map_bytes(map));
     } else {
         map = NULL;
         error_from_core(failure, context);
     }
-    memory_release(guess);
+    memory_release(budget, guess);
     return map;
 }
 
 static void destroy(registry_entry *entry)
 {
     stored_map *stored = (stored_map *)entry;
-    memory_release(sizeof(stored_map) + sl_map_bytes(stored->map));
+    memory_release(stored->budget, sizeof(stored_map) + sl_map_bytes(stored->map));
     sl_map_release(stored->map);
     free(stored);
 }
@@ -56,6 +55,7 @@ stored_map *stored_map_create(sl_context *context, const char *name, const sl_wa
         free(stored);
         return NULL;
     }
+    stored->budget = memory_budget_of(context);
     entry_init(&stored->entry, name, destroy);
     return stored;
 }

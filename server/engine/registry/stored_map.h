@@ -10,6 +10,7 @@ enum { MAP_DIGEST_SIZE = 64 + 1 };
 
 typedef struct stored_map {
     registry_entry entry;
+    memory_budget *budget;
     sl_map *map;
     char digest[MAP_DIGEST_SIZE]; /* empty until bases.h needs it, and then never changed */
 } stored_map;

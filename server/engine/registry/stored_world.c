@@ -3,14 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "platform/clock.h"
-
 static void count_history(stored_world *world, size_t bytes)
 {
     size_t before = atomic_exchange(&world->history_bytes, bytes);
     if (bytes != before) {
-        memory_count_reclaimable((ptrdiff_t)bytes - (ptrdiff_t)before);
+        atomic_fetch_add(&world->home->budget->reclaimable, bytes - before); /* wraps to subtract */
     }
 }
 
@@ -23,7 +20,7 @@ static void replace_receipt(stored_world *world, tick_receipt *receipt, size_t b
 {
     if (world->receipt) {
         free(world->receipt);
-        memory_release(world->receipt_bytes);
+        memory_release(world->home->budget, world->receipt_bytes);
     }
     world->receipt = receipt;
     world->receipt_bytes = bytes;
@@ -36,26 +33,27 @@ static void destroy(registry_entry *entry)
     count_history(world, 0);
     sl_world_release(world->state);
     entry_release(world->map ? &world->map->entry : NULL);
-    memory_release(own_bytes(world->epoch));
+    memory_release(world->home->budget, own_bytes(world->epoch));
     free(world);
 }
 
-stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
-                                  double ttl, error_info *failure)
+stored_world *stored_world_create(const registry *worlds, const char *name, sl_world *state,
+                                  stored_map *map, sl_id epoch, double ttl, error_info *failure)
 {
-    stored_world *world = memory_allocate(own_bytes(epoch));
+    stored_world *world = memory_allocate(worlds->budget, own_bytes(epoch));
     if (!world) {
         error_out_of_memory(failure);
         return NULL;
     }
-    *world = (stored_world){.map = map,
+    *world = (stored_world){.home = worlds,
+                            .map = map,
                             .epoch = epoch,
                             .ttl = ttl,
                             .saved_tick = sl_world_summarize(state).tick,
                             .ticking = PTHREAD_MUTEX_INITIALIZER,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .state = sl_world_retain(state),
-                            .last_used = clock_now()};
+                            .last_used = worlds->host->now()};
     entry_init(&world->entry, name, destroy);
     if (epoch.kind == SL_ID_TEXT) {
         world->epoch.text = memcpy(world->epoch_text, epoch.text, epoch.length);
@@ -72,7 +70,7 @@ static bool is_alive(stored_world *world, bool is_used)
         return true;
     }
     pthread_mutex_lock(&world->lock);
-    double now = clock_now();
+    double now = world->home->host->now();
     bool alive = now - world->last_used <= world->ttl;
     if (alive && is_used) {
         world->last_used = now;

@@ -14,10 +14,11 @@ typedef struct tick_receipt tick_receipt;
 
 typedef struct stored_world {
     registry_entry entry;
-    stored_map *map;     /* the one that it was made on, even if that is gone now; or NULL */
-    sl_id epoch;         /* may be absent */
-    double ttl;          /* may be INFINITY */
-    uint64_t saved_tick; /* with --data; once the world is published, only checkpoints use it */
+    const registry *home; /* the registry that it was made for */
+    stored_map *map;      /* the one that it was made on, even if that is gone now; or NULL */
+    sl_id epoch;          /* may be absent */
+    double ttl;           /* may be INFINITY */
+    uint64_t saved_tick;  /* with --data; once the world is published, only checkpoints use it */
 
     pthread_mutex_t ticking; /* held through a whole tick; guards the next two */
     tick_receipt *receipt;   /* of the last tick, if that had a number; from malloc */
@@ -34,8 +35,8 @@ typedef struct stored_world {
 
 /* Takes references of its own to the state and the map. The caller holds one to the result. NULL
  * sets the error. */
-stored_world *stored_world_create(const char *name, sl_world *state, stored_map *map, sl_id epoch,
-                                  double ttl, error_info *failure);
+stored_world *stored_world_create(const registry *worlds, const char *name, sl_world *state,
+                                  stored_map *map, sl_id epoch, double ttl, error_info *failure);
 
 /* A new reference, which counts as use; or NULL, with a not_found error. */
 stored_world *stored_world_find(registry *worlds, const char *name, error_info *failure);

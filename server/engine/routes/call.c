@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "registry/history_budget.h"
 #include "routes/parameters.h"
 #include "routes/routes.h"
@@ -154,6 +153,7 @@ static void end_call(route_call *call)
 static bool attempt(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
     const engine_limits *limits = &workspace->engine->limits;
+    memory_budget *budget = &workspace->engine->budget;
     size_t reply_limit = reply_allowance(request, limits->reply_bytes);
     error_info failure;
     route_call call = {
@@ -162,8 +162,9 @@ static bool attempt(engine_workspace *workspace, const engine_request *request, 
         .request = request,
         .in = {.context = workspace->context, .limits = limits, .failure = &failure},
         .status = 200,
-        .out.limit = reply_limit,
-        .out_data.limit = reply_limit,
+        .packed_json.budget = budget,
+        .out = {.limit = reply_limit, .budget = budget},
+        .out_data = {.limit = reply_limit, .budget = budget},
     };
     sl_context_set_work(workspace->context, work_allowance(&call));
     reader_hurry(workspace->reader, request->must_be_quick);
@@ -192,7 +193,8 @@ static bool attempt(engine_workspace *workspace, const engine_request *request, 
 bool engine_handle(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
     while (attempt(workspace, request, reply)) {
-        if (reply->status != error_status(ERROR_BUSY) || memory_reclaimable() == 0) {
+        if (reply->status != error_status(ERROR_BUSY) ||
+            atomic_load(&workspace->engine->budget.reclaimable) == 0) {
             return true;
         }
         if (!request->must_be_quick && !history_give_way(&workspace->engine->worlds)) {

@@ -1,37 +1,43 @@
 #include "routes/instance.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "registry/history_budget.h"
-#include "storage/storage.h"
 
-engine_instance *engine_create(const engine_limits *limits)
+engine_instance *engine_create(const engine_limits *limits, const engine_host *host)
 {
-    memory_set_limit(limits->memory_bytes);
-    engine_instance *engine = calloc(1, sizeof *engine);
+    assert(host->now);
+    engine_instance *engine = malloc(sizeof *engine);
     if (engine) {
-        engine->limits = *limits;
-        engine->simd = true;
-        registry_init(&engine->maps, "map", limits->maps);
-        registry_init(&engine->worlds, "world", limits->worlds);
-        reaper_init(&engine->reaper, &engine->worlds);
-        memory_set_reclaimer(history_give_way_at_once, &engine->worlds);
+        *engine = (engine_instance){.limits = *limits, .host = *host, .simd = true};
+        memory_init(&engine->budget, limits->memory_bytes);
+        engine->budget.reclaim = history_give_way_at_once;
+        engine->budget.reclaim_subject = &engine->worlds;
+        registry_init(&engine->maps, ENTRY_MAP, limits->maps, &engine->host, &engine->budget);
+        registry_init(&engine->worlds, ENTRY_WORLD, limits->worlds, &engine->host, &engine->budget);
     }
     return engine;
 }
 
 void engine_destroy(engine_instance *engine)
 {
-    if (!engine) {
-        return;
+    if (engine) {
+        registry_clear(&engine->worlds);
+        registry_clear(&engine->maps);
+        assert(atomic_load(&engine->budget.in_use) == 0);
+        free(engine);
     }
-    periodic_stop(&engine->reaper);
-    storage_close(engine->storage);
-    memory_set_reclaimer(NULL, NULL);
-    registry_clear(&engine->worlds);
-    registry_clear(&engine->maps);
-    free(engine);
+}
+
+memory_budget *engine_budget(engine_instance *engine)
+{
+    return &engine->budget;
+}
+
+bool engine_expire_worlds(engine_instance *engine, error_info *failure)
+{
+    return reap_all(&engine->worlds, failure);
 }
 
 void engine_use_simd(engine_instance *engine, bool enabled)
@@ -51,11 +57,11 @@ engine_workspace *workspace_create(engine_instance *engine)
     if (!workspace) {
         return NULL;
     }
-    *workspace =
-        (engine_workspace){.engine = engine,
-                           .reader = reader_create(&engine->limits),
-                           .context = memory_context_create(engine->limits.request_bytes),
-                           .request_context = memory_context_create(engine->limits.request_bytes)};
+    *workspace = (engine_workspace){
+        .engine = engine,
+        .reader = reader_create(&engine->limits),
+        .context = memory_context_create(&engine->budget, engine->limits.request_bytes),
+        .request_context = memory_context_create(&engine->budget, engine->limits.request_bytes)};
     if (!workspace->reader || !workspace->context || !workspace->request_context) {
         workspace_destroy(workspace);
         return NULL;
@@ -75,8 +81,9 @@ void workspace_destroy(engine_workspace *workspace)
     }
 }
 
-engine_helpers *engine_helpers_create(engine_instance *engine, parallel_pool *threads, size_t count)
+engine_helpers *engine_helpers_create(engine_instance *engine, void *threads, size_t count)
 {
+    assert(engine->host.parallel_for);
     engine_helpers *helpers = calloc(1, sizeof *helpers + count * sizeof(engine_workspace *));
     if (!helpers) {
         return NULL;
@@ -108,13 +115,20 @@ void workspace_use_helpers(engine_workspace *workspace, engine_helpers *helpers)
 void workspace_parallel_for(engine_workspace *caller, size_t count, parallel_task *task,
                             void *subject)
 {
-    parallel_for(caller->helpers ? caller->helpers->threads : NULL, count, task, subject);
+    if (caller->helpers) {
+        caller->engine->host.parallel_for(caller->helpers->threads, count, task, subject);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        task(subject, i, 0);
+    }
 }
 
 void workspace_shrink(engine_workspace *workspace)
 {
-    engine_workspace *fresh =
-        memory_contexts_hold_much() ? workspace_create(workspace->engine) : NULL;
+    engine_workspace *fresh = memory_contexts_hold_much(&workspace->engine->budget)
+                                  ? workspace_create(workspace->engine)
+                                  : NULL;
     if (fresh) {
         fresh->helpers = workspace->helpers;
         engine_workspace used = *workspace;

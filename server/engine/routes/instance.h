@@ -9,14 +9,14 @@
 
 struct engine_instance {
     engine_limits limits;
+    engine_host host;
+    memory_budget budget;
     bool simd;
     registry maps, worlds;
-    periodic reaper;
-    struct storage *storage; /* NULL without --data */
 };
 
 struct engine_helpers {
-    parallel_pool *threads;
+    void *threads; /* for the host's parallel_for */
     size_t count;
     engine_workspace *workers[]; /* one for each thread */
 };

@@ -7,8 +7,8 @@
 #include "queries/query.h"
 #include "registry/stored_world.h"
 #include "routes/maps.h"
+#include "routes/pages.h"
 #include "routes/worlds.h"
-#include "web/pages.h"
 
 enum { GET, POST, PUT, DELETE, METHOD_COUNT, MAX_SEGMENTS = 3 };
 

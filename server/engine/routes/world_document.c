@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/memory.h"
 #include "schema/scene_writer.h"
 #include "schema/walls.h"
 #include "schema/world_entities.h"
@@ -65,19 +64,20 @@ static stored_map *find_map(engine_instance *engine, decoder *in, const value *j
     return map;
 }
 
-static stored_world *build(decoder *in, const char *name, world_parts *parts, stored_map *map)
+static stored_world *build(engine_instance *engine, decoder *in, const char *name,
+                           world_parts *parts, stored_map *map)
 {
     parts->setup.map = map ? map->map : NULL;
     parts->setup.walls = parts->walls.items;
     parts->setup.wall_count = parts->walls.count;
     parts->setup.history_bytes = in->limits->history_bytes;
-    parts->setup.meter = memory_meter;
+    parts->setup.budget = &engine->budget.for_worlds;
     sl_world *state = NULL;
     if (!check_core(in, in->root, sl_world_create(in->context, &parts->setup, &state))) {
         return NULL;
     }
-    stored_world *world =
-        stored_world_create(name, state, map, parts->epoch, parts->ttl, in->failure);
+    stored_world *world = stored_world_create(&engine->worlds, name, state, map, parts->epoch,
+                                              parts->ttl, in->failure);
     sl_world_release(state);
     return world;
 }
@@ -89,18 +89,14 @@ stored_world *world_document_read(engine_instance *engine, decoder *in, const ch
     if (!read_fields(in, in->root, &table, &parts, &(field_record){0})) {
         return NULL;
     }
-    if (isfinite(parts.ttl) && !periodic_start(&engine->reaper)) {
-        error_out_of_memory(in->failure);
-        return NULL;
-    }
     if (!parts.map || base) {
-        return build(in, name, &parts, parts.map ? base : NULL);
+        return build(engine, in, name, &parts, parts.map ? base : NULL);
     }
     stored_map *map = find_map(engine, in, parts.map);
     if (!map) {
         return NULL;
     }
-    stored_world *world = build(in, name, &parts, map);
+    stored_world *world = build(engine, in, name, &parts, map);
     entry_release(&map->entry);
     return world;
 }

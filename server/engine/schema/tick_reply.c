@@ -134,7 +134,7 @@ tick_receipt *tick_receipt_create(const route_call *call, size_t *bytes)
 {
     const engine_request *request = call->request;
     *bytes = sizeof(tick_receipt) + request->body_length + call->out.length;
-    tick_receipt *receipt = memory_allocate(*bytes);
+    tick_receipt *receipt = memory_allocate(&call->engine->budget, *bytes);
     if (!receipt) {
         error_out_of_memory(call->in.failure);
         return NULL;

@@ -1,6 +1,6 @@
-/* The routes that return a file compiled into the daemon. */
-#ifndef DAEMON_WEB_PAGES_H
-#define DAEMON_WEB_PAGES_H
+/* The routes that return one of the host's web pages. */
+#ifndef ENGINE_ROUTES_PAGES_H
+#define ENGINE_ROUTES_PAGES_H
 
 #include "routes/call.h"
 
