@@ -21,13 +21,13 @@ MATCH_COUNT = 16
 RUNAWAY_FACTOR = 5
 
 
-def _repeat(daemon, stop, method, path, body, statuses=(200, 201)):
+def _repeat(daemon, stop, method, path, body, is_runaway=False):
     with contextlib.closing(servers.Server(daemon.url).connection) as connection:
         while not stop.is_set():
             connection.request(method, path, body)
             reply = connection.getresponse()
             content = reply.read()
-            assert reply.status in statuses, content[:400]
+            assert b"too_expensive" in content if is_runaway else reply.status < 300, content[:400]
 
 
 def _hold(daemon, stop, count, first_bytes, each_time):
@@ -102,20 +102,24 @@ def _crowd(city, count, **senses):
 
 def _runaways(daemon, city):
     """Each kind's name, and its clients. Every request of theirs ends at the limit on work."""
-    world = servers.encode(_crowd(city, 4000, cull={"margin": 2, "range": 80}))
+    # Nobody is visible from inside the cell, so each search tries the whole crowd.
+    cell = {"type": "polyline", "points": [[-2, -2], [-1, -2], [-1, -1], [-2, -1], [-2, -2]]}
+    search = {"point": [-1.5, -1.5], "visible": True}
+    world = servers.encode({**_crowd(city, 4000), "walls": [cell]})
     for index in range(6):
         daemon.send("PUT", f"/worlds/runaway{index}", world)
-    batch = servers.encode([{"observer": city.open_point(random.Random(1))}] * 20_000)
+    batch = servers.encode([search] * 1000)
+    tick = servers.encode({"queries": [{"nearest": search}] * 1000})
 
     def client(path, body):
-        return functools.partial(_repeat, method="POST", path=path, body=body, statuses=(422,))
+        return functools.partial(_repeat, method="POST", path=path, body=body, is_runaway=True)
 
-    ticks = [client(f"/worlds/runaway{index}/tick", b"{}") for index in range(6)]
+    ticks = [client(f"/worlds/runaway{index}/tick", tick) for index in range(6)]
     return {
         "Nobody": [],
         "Runaway ticks of 6 worlds": ticks,
         "Runaway ticks of one world, on 6 connections": ticks[:1] * 6,
-        "Runaway batches, on 6 connections": [client("/worlds/runaway0/visible", batch)] * 6,
+        "Runaway batches, on 6 connections": [client("/worlds/runaway0/nearest", batch)] * 6,
     }
 
 

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room is earned by sending: announcing a large body costs the daemon nothing, and yet a real one
- * is moved only while it is small. */
-enum { GROWTH = 16, LARGEST_STEP = 8 * 1024 * 1024 };
+/*
+ * The buffer grows with the bytes received, so announcing a large body costs the daemon nothing.
+ * realloc copies a small buffer, which holds up the thread, but remaps one of LARGEST_STEP or more.
+ * So a buffer that must grow again is never of a size in between.
+ */
+enum { GROWTH = 16, LARGEST_STEP = 8 * 1024 * 1024, MAX_COPIED_BYTES = LARGEST_STEP / GROWTH };
 
 bool body_check_length(uint64_t length, size_t limit, error_info *failure)
 {
@@ -18,8 +21,11 @@ bool body_check_length(uint64_t length, size_t limit, error_info *failure)
 
 static size_t next_capacity(size_t needed, size_t most)
 {
-    size_t capacity = needed < LARGEST_STEP / GROWTH ? GROWTH * needed : needed + LARGEST_STEP;
-    return capacity < most ? capacity : most;
+    size_t capacity = needed <= MAX_COPIED_BYTES ? GROWTH * needed : needed + LARGEST_STEP;
+    if (capacity >= most) {
+        return most;
+    }
+    return needed <= MAX_COPIED_BYTES && capacity > MAX_COPIED_BYTES ? MAX_COPIED_BYTES : capacity;
 }
 
 static bool resize(request_body *body, size_t capacity, bool is_tick, error_info *failure)

@@ -10,7 +10,7 @@
 #include "http/head.h"
 
 /*
- * The reply's body is not copied, so it must last until the request has ended. `is_last` closes
+ * The reply is not copied, so it must last until the request has ended. `is_last` closes
  * the connection after it. Returns what the access handler should.
  */
 enum MHD_Result response_queue(struct MHD_Connection *connection, const engine_reply *reply,

@@ -170,14 +170,14 @@ request_scheduler *scheduler_create(engine_instance *engine, const http_settings
     scheduler->budget = engine_budget(engine);
     scheduler->max_queue_length = settings->queue_length;
     pthread_mutex_init(&scheduler->lock, NULL);
-    /* Five more niceness is about a third of the weight. The long lane keeps a tenth of a core
-     * beside a busy program, so it is slowed but never starved. */
+    /* Five more niceness is about a third of the weight. When every core is busy, the long lane
+     * still gets 1.5% of one, so it is slowed but never starved. */
     size_t threads = (settings->heavy_threads + LANE_COUNT - 1) / LANE_COUNT;
     size_t helpers = settings->threads - 1;
     const pool_settings lanes[LANE_COUNT] = {
         [TICK_LANE] = {.name = "ticks", .threads = threads, .helpers = helpers, .niceness = 2},
         [TRIAL_LANE] = {.name = "trials", .threads = threads, .niceness = 7},
-        [LONG_LANE] = {.name = "long", .threads = threads, .helpers = helpers, .niceness = 10},
+        [LONG_LANE] = {.name = "long", .threads = threads, .helpers = helpers, .niceness = 19},
     };
     for (size_t i = 0; i < LANE_COUNT; i++) {
         scheduler->lanes[i] = pool_create(engine, &lanes[i]);
