@@ -214,3 +214,26 @@ double sl_shape_reach(const sl_shape *shape)
     sl_vec corner = {sl_max(-bounds.min.x, bounds.max.x), sl_max(-bounds.min.y, bounds.max.y)};
     return (sl_length(corner) + shape->radius) * (1 + SL_FORMULA_ERROR);
 }
+
+static bool outlines_equal(const sl_outline *first, const sl_outline *second)
+{
+    if (first == second || !first || !second) {
+        return first == second;
+    }
+    bool equal =
+        first->point_count == second->point_count && first->ring_count == second->ring_count;
+    for (uint32_t i = 0; equal && i < first->ring_count; i++) {
+        equal = first->ring_ends[i] == second->ring_ends[i];
+    }
+    for (uint32_t i = 0; equal && i < first->point_count; i++) {
+        equal = sl_vec_equal(first->points[i], second->points[i]);
+    }
+    return equal;
+}
+
+bool sl_shape_equal(const sl_shape *first, const sl_shape *second)
+{
+    return first->kind == second->kind && sl_vec_equal(first->a, second->a) &&
+           sl_vec_equal(first->b, second->b) && first->radius == second->radius &&
+           outlines_equal(first->outline, second->outline);
+}

@@ -30,6 +30,9 @@ double sl_shape_reach(const sl_shape *shape);
 /* sl_shape_place into scratch memory. Returns a point if the call fails. */
 sl_shape sl_placed(sl_context *context, const sl_shape *shape, sl_vec position, double angle);
 
+/* Whether the two have the same kind and the same points in the same order. */
+bool sl_shape_equal(const sl_shape *first, const sl_shape *second);
+
 /* Copies the shape's outline into the arena. */
 bool sl_shape_keep(sl_context *context, sl_arena *arena, sl_shape *shape);
 

@@ -1,4 +1,4 @@
-/* What seldom changes about one member, with all the memory that it points to. */
+/* An entity's configuration: every field but its pose. Worlds share one until a field changes. */
 #ifndef SL_WORLD_ENTITY_CONFIG_H
 #define SL_WORLD_ENTITY_CONFIG_H
 
@@ -8,10 +8,10 @@
 
 typedef struct sl_entity_config {
     sl_shared shared;
-    sl_member member; /* its pose is out of date */
+    sl_member member; /* the pose here is out of date; the world has the current one */
 } sl_entity_config;
 
-/* Checks the member and copies it whole. NULL fails the call. */
+/* Checks the entity and makes a deep copy of it. NULL fails the call. */
 const sl_entity_config *sl_entity_config_create(sl_context *context, sl_meter meter,
                                                 const sl_member *member);
 

@@ -1,26 +1,27 @@
+/* Applies a tick's `remove`, `upsert` and `place` to the new world's entities. */
 #include "world/entity_edits.h"
 
+#include <assert.h>
+
 #include "geometry/check.h"
-#include "world/same.h"
+#include "world/entity_fields.h"
 
-enum { POSE_FIELDS = SL_SET_POSITION | SL_SET_VELOCITY | SL_SET_ANGLE | SL_SET_FACING };
-
-typedef struct member_editor {
+typedef struct entity_editor {
     sl_update *update;
     const sl_entity_table *old;
-    sl_entity_table *table; /* NULL for as long as the old one will do */
+    sl_entity_table *table; /* the new table; NULL while the old one is still right */
     bool *is_removed;       /* by the old index; NULL if none is */
     size_t removed_count, added_count;
-} member_editor;
+} entity_editor;
 
-/* The old index of the member, unless it is removed. */
-static uint32_t find_remaining(const member_editor *edit, sl_id id)
+/* The entity's index in the old world, or SL_NOWHERE if it is unknown or removed. */
+static uint32_t find_remaining(const entity_editor *edit, sl_id id)
 {
     uint32_t index = sl_id_table_find(&edit->old->ids, id);
     return index != SL_NOWHERE && edit->is_removed && edit->is_removed[index] ? SL_NOWHERE : index;
 }
 
-static bool mark_removed(member_editor *edit, sl_id_list ids)
+static bool mark_removed(entity_editor *edit, sl_id_list ids)
 {
     sl_context *context = edit->update->context;
     if (ids.count == 0) {
@@ -38,7 +39,7 @@ static bool mark_removed(member_editor *edit, sl_id_list ids)
     return sl_spend(context, 2 * ids.count);
 }
 
-static bool count_added(member_editor *edit, const sl_member_change *changes, size_t count)
+static bool count_added(entity_editor *edit, const sl_member_change *changes, size_t count)
 {
     sl_context *context = edit->update->context;
     for (size_t i = 0; i < count; i++) {
@@ -50,13 +51,13 @@ static bool count_added(member_editor *edit, const sl_member_change *changes, si
                              "upsert");
 }
 
-static size_t final_count(const member_editor *edit)
+static size_t final_count(const entity_editor *edit)
 {
     return edit->old->count - edit->removed_count + edit->added_count;
 }
 
-/* Gives the world a table of its own, with those that stay. */
-static bool copy_table(member_editor *edit)
+/* Gives the new world a table of its own, holding the entities that stay. */
+static bool copy_table(entity_editor *edit)
 {
     edit->table = sl_entity_table_create(edit->update->context, sl_meter_of(edit->old),
                                          final_count(edit), edit->old->next_serial);
@@ -69,7 +70,7 @@ static bool copy_table(member_editor *edit)
     return edit->table != NULL;
 }
 
-static bool copy_entities(member_editor *edit)
+static bool copy_entities(entity_editor *edit)
 {
     sl_update *update = edit->update;
     const sl_entity *old = update->before->entities;
@@ -94,34 +95,7 @@ static bool copy_entities(member_editor *edit)
     return copy_table(edit);
 }
 
-static void set_pose(sl_entity *entity, const sl_entity *given, unsigned fields)
-{
-    entity->position = fields & SL_SET_POSITION ? given->position : entity->position;
-    entity->velocity = fields & SL_SET_VELOCITY ? given->velocity : entity->velocity;
-    entity->angle = fields & SL_SET_ANGLE ? given->angle : entity->angle;
-    entity->facing = fields & SL_SET_FACING ? given->facing : entity->facing;
-}
-
-static void set_traits(sl_member *member, const sl_member_change *change)
-{
-    sl_entity *entity = &member->entity;
-    const sl_entity *given = &change->member.entity;
-    unsigned fields = change->fields;
-    entity->shape = fields & SL_SET_SHAPE ? given->shape : entity->shape;
-    entity->team = fields & SL_SET_TEAM ? given->team : entity->team;
-    entity->layers = fields & SL_SET_LAYERS ? given->layers : entity->layers;
-    entity->fov = fields & SL_SET_FOV ? given->fov : entity->fov;
-    entity->quadrant = fields & SL_SET_FOV ? given->quadrant : entity->quadrant;
-    entity->range = fields & SL_SET_RANGE ? given->range : entity->range;
-    entity->near = fields & SL_SET_NEAR ? given->near : entity->near;
-    for (unsigned kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        if (fields & ((unsigned)SL_SET_WATCH << kind)) {
-            member->senses[kind] = change->member.senses[kind];
-        }
-    }
-}
-
-static bool store_member(member_editor *edit, uint32_t index, const sl_member *member)
+static bool store_entity(entity_editor *edit, uint32_t index, const sl_member *member)
 {
     sl_update *update = edit->update;
     if ((!edit->table && !copy_table(edit)) ||
@@ -134,7 +108,7 @@ static bool store_member(member_editor *edit, uint32_t index, const sl_member *m
     return true;
 }
 
-static bool add_member(member_editor *edit, const sl_member_change *change)
+static bool add_entity(entity_editor *edit, const sl_member_change *change)
 {
     sl_update *update = edit->update;
     sl_id id = change->member.entity.id;
@@ -148,44 +122,44 @@ static bool add_member(member_editor *edit, const sl_member_change *change)
     }
     sl_member member = {.entity = sl_entity_at((sl_vec){0, 0})};
     member.entity.id = id;
-    set_pose(&member.entity, &change->member.entity, change->fields);
-    set_traits(&member, change);
+    sl_set_fields(&member, change);
 
     uint32_t index = edit->table->count;
-    uint32_t namesake = sl_id_table_find(&edit->old->ids, id);
+    uint32_t replaced = sl_id_table_find(&edit->old->ids, id);
     update->transitions[index] = SL_ADDED;
-    update->old_indices[index] = namesake;
-    if (namesake != SL_NOWHERE) {
-        update->new_indices[namesake] = index;
+    update->old_indices[index] = replaced;
+    if (replaced != SL_NOWHERE) {
+        update->new_indices[replaced] = index;
     }
-    return store_member(edit, index, &member);
+    return store_entity(edit, index, &member);
 }
 
-static bool change_member(member_editor *edit, uint32_t old_index, const sl_member_change *change)
+static bool change_entity(entity_editor *edit, uint32_t old_index, const sl_member_change *change)
 {
     sl_update *update = edit->update;
     uint32_t index = sl_new_index(update, old_index);
     sl_entity *entity = &update->world->entities[index];
     update->transitions[index] = change->teleport ? SL_TELEPORTED : SL_MOVED;
-    set_pose(entity, &change->member.entity, change->fields);
-    if (change->fields & ~(unsigned)POSE_FIELDS) {
-        const sl_member *old = &edit->old->rows[old_index].config->member;
-        sl_member member = *old;
-        member.entity = *entity;
-        set_traits(&member, change);
-        if (!sl_same_traits(&member, old)) {
-            return store_member(edit, index, &member);
+    sl_set_pose(entity, change);
+    unsigned config_fields = change->fields & ~(unsigned)SL_POSE_FIELDS;
+    if (config_fields) {
+        sl_member member = edit->old->rows[old_index].config->member;
+        /* Games resend unchanged fields in every tick, and that must not copy the table. */
+        if (!sl_fields_equal(&member, &change->member, config_fields)) {
+            member.entity = *entity;
+            sl_set_fields(&member, change);
+            return store_entity(edit, index, &member);
         }
     }
     return sl_check_entity(update->context, entity);
 }
 
-static bool upsert(member_editor *edit, const sl_member_change *changes, size_t count)
+static bool upsert(entity_editor *edit, const sl_member_change *changes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t old_index = find_remaining(edit, changes[i].member.entity.id);
-        if (old_index == SL_NOWHERE ? !add_member(edit, &changes[i])
-                                    : !change_member(edit, old_index, &changes[i])) {
+        if (old_index == SL_NOWHERE ? !add_entity(edit, &changes[i])
+                                    : !change_entity(edit, old_index, &changes[i])) {
             return sl_blame(edit->update->context, "upsert", i);
         }
     }
@@ -196,7 +170,7 @@ bool sl_apply_entity_edits(sl_update *update)
 {
     sl_context *context = update->context;
     const sl_tick *tick = update->tick;
-    member_editor edit = {.update = update, .old = update->before->table};
+    entity_editor edit = {.update = update, .old = update->before->table};
     if (!mark_removed(&edit, tick->remove) ||
         !count_added(&edit, tick->upsert, tick->upsert_count)) {
         return false;
@@ -208,6 +182,7 @@ bool sl_apply_entity_edits(sl_update *update)
         return false;
     }
     if (edit.table) {
+        assert(edit.table->count == final_count(&edit));
         return sl_entity_table_index(context, edit.table);
     }
     update->world->table = sl_shared_retain(edit.old);

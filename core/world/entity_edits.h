@@ -1,15 +1,15 @@
-/* The writes of a tick to its members, in the order in which they apply. */
+/* A tick's writes to entities, in the order in which they apply. */
 #ifndef SL_WORLD_ENTITY_EDITS_H
 #define SL_WORLD_ENTITY_EDITS_H
 
 #include "world/state.h"
 
-/* Makes the update's world, with its table and entities, from `remove` and `upsert`. */
+/* Allocates the new world, and fills in its entities and table from `remove` and `upsert`. */
 bool sl_apply_entity_edits(sl_update *update);
 
 bool sl_apply_placement(const sl_update *update);
 
-/* Needs the world's overlay. The movements live in the context; NULL fails the call. */
+/* Needs the new world's walls. The movements live in the context; NULL fails the call. */
 const sl_movement *sl_apply_slides(sl_update *update);
 
 #endif

@@ -1,8 +1,11 @@
+/* Builds a world's entity table, and links the entities of each team. */
 #include "world/entity_table.h"
 
-static void release_configs(void *block)
+#include <assert.h>
+
+static void release_configs(void *object)
 {
-    const sl_entity_table *table = block;
+    const sl_entity_table *table = object;
     for (uint32_t i = 0; i < table->count; i++) {
         sl_shared_release(table->rows[i].config);
     }
@@ -41,6 +44,7 @@ bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t i
     if (!config) {
         return false;
     }
+    assert(index <= table->count);
     if (index == table->count) {
         table->rows[table->count++] = (sl_entity_row){.serial = table->next_serial++};
     }
@@ -54,11 +58,11 @@ bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t i
     return true;
 }
 
-/* `firsts` has each member's earliest teammate, and is used up. */
+/* `firsts` gives each entity's first teammate, and is overwritten. */
 static void link_teams(sl_entity_table *table, const sl_id *team_of, uint32_t *firsts,
                        sl_team *teams)
 {
-    uint32_t *lasts = firsts; /* a first member's place is free once it has been read */
+    uint32_t *lasts = firsts; /* once read, a team's first slot tracks the team's last entity */
     for (uint32_t i = 0; i < table->count; i++) {
         sl_entity_row *row = &table->rows[i];
         uint32_t first = firsts[i];

@@ -1,4 +1,7 @@
-/* Who is in a world, and on which team. Ticks that only move things share one table. */
+/*
+ * A world's entities in order, indexed by id and by team. Worlds share one table until an entity is
+ * added, removed or reconfigured.
+ */
 #ifndef SL_WORLD_ENTITY_TABLE_H
 #define SL_WORLD_ENTITY_TABLE_H
 
@@ -8,10 +11,10 @@
 typedef struct sl_entity_row {
     sl_id id;
     const sl_entity_config *config;
-    uint64_t serial;                        /* rises along the table, and is never given again */
+    uint64_t serial;                        /* increases down the table, and is never reused */
     uint32_t team;                          /* or SL_NOWHERE */
     uint32_t next_teammate;                 /* or SL_NOWHERE */
-    const sl_sense *senses[SL_SENSE_KINDS]; /* the config', where a tick finds them sooner */
+    const sl_sense *senses[SL_SENSE_KINDS]; /* copied from the config, to save a cache miss */
 } sl_entity_row;
 
 typedef struct sl_team {
@@ -27,7 +30,7 @@ typedef struct sl_entity_table {
 
     /* Filled in by sl_entity_table_index. */
     sl_id_table ids;
-    const sl_team *teams; /* in the order of their first members */
+    const sl_team *teams; /* in the order of their first entities */
     uint32_t team_count;
     sl_id_table team_ids;
     uint32_t sense_counts[SL_SENSE_KINDS];
@@ -39,10 +42,10 @@ typedef struct sl_entity_table {
 sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity,
                                         uint64_t next_serial);
 
-/* Appends an row of an earlier table. */
+/* Appends a row of an older table. */
 void sl_entity_table_append(sl_entity_table *table, const sl_entity_row *row);
 
-/* Gives the row new config, or with an index of `count` appends a new member. */
+/* Gives the row a new configuration. An index of `count` appends a row. */
 bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t index,
                          const sl_member *member);
 

@@ -1,31 +1,32 @@
+/* Records a world as a frame of history, sharing every page that it can. */
 #include "world/frame.h"
 
-/* Every page but the last has from this many members up to twice as many. */
+/* Every page but the last holds between this many entities and twice as many. */
 enum { PAGE_ROWS = 128 };
 
 typedef struct frame_builder {
     const sl_update *update;
     const sl_frame *previous; /* or NULL */
-    size_t next_old_page;     /* the first page of `previous` that has not been passed */
+    size_t next_old_page;     /* the first page of `previous` that may still be reused */
     sl_frame *frame;
 } frame_builder;
 
-static void release_configs(void *block)
+static void release_configs(void *object)
 {
-    const sl_config_page *members = block;
-    for (uint32_t i = 0; i < members->count; i++) {
-        sl_shared_release(members->items[i].config);
+    const sl_config_page *configs = object;
+    for (uint32_t i = 0; i < configs->count; i++) {
+        sl_shared_release(configs->items[i].config);
     }
 }
 
-static void release_members(void *block)
+static void release_config_page(void *object)
 {
-    sl_shared_release(((const sl_page *)block)->members);
+    sl_shared_release(((const sl_page *)object)->configs);
 }
 
-static void release_parts(void *block)
+static void release_parts(void *object)
 {
-    const sl_frame *frame = block;
+    const sl_frame *frame = object;
     sl_shared_release(frame->overlay);
     for (size_t i = 0; i < frame->page_count; i++) {
         sl_shared_release(frame->pages[i]);
@@ -34,7 +35,7 @@ static void release_parts(void *block)
 
 static uint64_t last_serial(const sl_page *page)
 {
-    return page->members->items[page->members->count - 1].serial;
+    return page->configs->items[page->configs->count - 1].serial;
 }
 
 /* The page of the previous frame that has this serial number or the next higher one; or NULL. */
@@ -49,8 +50,10 @@ static const sl_page *old_page_from(frame_builder *builder, uint64_t serial)
     return NULL;
 }
 
-/* How many members go on the page that starts at `first`. A page ends where an old one did if it
- * can, so that removing a member does not shift all the pages after it. */
+/*
+ * How many entities go on the page that starts at `first`. A page ends where an old one did if it
+ * can, so that removing an entity does not shift all the pages after it.
+ */
 static uint32_t page_length(frame_builder *builder, uint32_t first)
 {
     const sl_entity_table *table = builder->update->world->table;
@@ -67,12 +70,12 @@ static uint32_t page_length(frame_builder *builder, uint32_t first)
     return length < 2 * PAGE_ROWS ? length : PAGE_ROWS;
 }
 
-static bool has_same_members(const sl_config_page *members, const sl_entity_row *rows,
+static bool has_same_configs(const sl_config_page *configs, const sl_entity_row *rows,
                              uint32_t count)
 {
-    bool same = members->count == count;
+    bool same = configs->count == count;
     for (uint32_t i = 0; same && i < count; i++) {
-        same = members->items[i].config == rows[i].config;
+        same = configs->items[i].config == rows[i].config;
     }
     return same;
 }
@@ -91,7 +94,7 @@ static bool is_identical_vector(sl_vec a, sl_vec b)
 static bool has_same_poses(const sl_page *page, const sl_entity *entities)
 {
     bool same = true;
-    for (uint32_t i = 0; same && i < page->members->count; i++) {
+    for (uint32_t i = 0; same && i < page->configs->count; i++) {
         same = is_identical_vector(page->positions[i], entities[i].position) &&
                is_identical_vector(page->poses[i].velocity, entities[i].velocity) &&
                is_identical(page->poses[i].angle, entities[i].angle);
@@ -99,45 +102,45 @@ static bool has_same_poses(const sl_page *page, const sl_entity *entities)
     return same;
 }
 
-static const sl_config_page *create_members(frame_builder *builder, const sl_entity_row *rows,
-                                            uint32_t count)
+static const sl_config_page *create_config_page(frame_builder *builder, const sl_entity_row *rows,
+                                                uint32_t count)
 {
     sl_context *context = builder->update->context;
-    sl_config_page *members =
-        sl_shared_create(context, sl_meter_of(builder->frame), sizeof *members,
+    sl_config_page *configs =
+        sl_shared_create(context, sl_meter_of(builder->frame), sizeof *configs,
                          sl_room_for(count, sizeof(sl_page_entry)), release_configs);
-    if (!members) {
+    if (!configs) {
         return NULL;
     }
-    members->items = sl_allocate(context, &members->shared.arena, count, sizeof *members->items);
-    for (; members->items && members->count < count; members->count++) {
-        const sl_entity_row *row = &rows[members->count];
-        members->items[members->count] =
+    configs->items = sl_allocate(context, &configs->shared.arena, count, sizeof *configs->items);
+    for (; configs->items && configs->count < count; configs->count++) {
+        const sl_entity_row *row = &rows[configs->count];
+        configs->items[configs->count] =
             (sl_page_entry){row->serial, sl_shared_retain(row->config)};
-        members->reach = sl_max(members->reach, sl_shape_reach(&row->config->member.entity.shape));
+        configs->reach = sl_max(configs->reach, sl_shape_reach(&row->config->member.entity.shape));
     }
-    if (!members->items) {
-        sl_shared_release(members);
+    if (!configs->items) {
+        sl_shared_release(configs);
         return NULL;
     }
-    builder->frame->new_bytes += sl_shared_bytes(members);
-    return members;
+    builder->frame->new_bytes += sl_shared_bytes(configs);
+    return configs;
 }
 
-/* Takes over the reference to the members, who start at `first` in the world. */
-static const sl_page *create_page(frame_builder *builder, const sl_config_page *members,
+/* Takes over the reference to `configs`. `first` is the index of their first entity. */
+static const sl_page *create_page(frame_builder *builder, const sl_config_page *configs,
                                   uint32_t first)
 {
     const sl_update *update = builder->update;
-    uint32_t count = members->count;
+    uint32_t count = configs->count;
     size_t room = sl_room_for(count, sizeof(sl_vec)) + sl_room_for(count, sizeof(sl_pose));
     sl_page *page = sl_shared_create(update->context, sl_meter_of(builder->frame), sizeof *page,
-                                     room, release_members);
+                                     room, release_config_page);
     if (!page) {
-        sl_shared_release(members);
+        sl_shared_release(configs);
         return NULL;
     }
-    page->members = members;
+    page->configs = configs;
     page->positions = sl_allocate(update->context, &page->shared.arena, count, sizeof(sl_vec));
     page->poses = sl_allocate(update->context, &page->shared.arena, count, sizeof(sl_pose));
     if (!page->positions || !page->poses) {
@@ -154,21 +157,21 @@ static const sl_page *create_page(frame_builder *builder, const sl_config_page *
     return page;
 }
 
-/* The page that starts with the member at `first`: the old one, if that still holds. */
+/* The page that starts with the entity at `first`: the old page, if nothing on it changed. */
 static const sl_page *page_from(frame_builder *builder, uint32_t first)
 {
     const sl_world *world = builder->update->world;
     const sl_entity_row *rows = &world->table->rows[first];
     const sl_page *old = old_page_from(builder, rows->serial);
     uint32_t count = page_length(builder, first);
-    if (!old || !has_same_members(old->members, rows, count)) {
-        const sl_config_page *members = create_members(builder, rows, count);
-        return members ? create_page(builder, members, first) : NULL;
+    if (!old || !has_same_configs(old->configs, rows, count)) {
+        const sl_config_page *configs = create_config_page(builder, rows, count);
+        return configs ? create_page(builder, configs, first) : NULL;
     }
     if (has_same_poses(old, &world->entities[first])) {
         return sl_shared_retain(old);
     }
-    return create_page(builder, sl_shared_retain(old->members), first);
+    return create_page(builder, sl_shared_retain(old->configs), first);
 }
 
 static bool add_pages(frame_builder *builder)
@@ -180,26 +183,26 @@ static bool add_pages(frame_builder *builder)
             return false;
         }
         frame->pages[frame->page_count++] = page;
-        frame->own_bytes += sl_shared_bytes(page) + sl_shared_bytes(page->members);
-        first += page->members->count;
+        frame->own_bytes += sl_shared_bytes(page) + sl_shared_bytes(page->configs);
+        first += page->configs->count;
     }
     return true;
 }
 
-static void measure_steps(const sl_update *update, const sl_frame *previous, double *steps)
+static void measure_moves(const sl_update *update, const sl_frame *previous, double *max_moves)
 {
     uint32_t old_index = 0;
     for (size_t number = 0; number < previous->page_count; number++) {
         const sl_page *page = previous->pages[number];
         double furthest = 0;
-        for (uint32_t i = 0; i < page->members->count; i++) {
+        for (uint32_t i = 0; i < page->configs->count; i++) {
             uint32_t index = sl_new_index(update, old_index++);
             if (index != SL_NOWHERE && update->transitions[index] == SL_MOVED) {
-                sl_vec step = sl_sub(update->world->entities[index].position, page->positions[i]);
-                furthest = sl_max(furthest, sl_magnitude(step));
+                sl_vec move = sl_sub(update->world->entities[index].position, page->positions[i]);
+                furthest = sl_max(furthest, sl_magnitude(move));
             }
         }
-        steps[number] = furthest;
+        max_moves[number] = furthest;
     }
 }
 
@@ -235,14 +238,14 @@ const sl_frame *sl_frame_create(const sl_update *update)
     frame->overlay = sl_shared_retain(world->overlay);
     frame->pages =
         (const sl_page **)sl_allocate(context, &frame->shared.arena, max_pages, sizeof(sl_page *));
-    frame->steps = sl_allocate(context, &frame->shared.arena, old_pages, sizeof(double));
+    frame->max_moves = sl_allocate(context, &frame->shared.arena, old_pages, sizeof(double));
     frame_builder builder = {.update = update, .previous = previous, .frame = frame};
     if (!sl_spend(context, world->table->count) || !add_pages(&builder)) {
         sl_shared_release(frame);
         return NULL;
     }
     if (previous) {
-        measure_steps(update, previous, frame->steps);
+        measure_moves(update, previous, frame->max_moves);
     }
     count_bytes(update, frame);
     return frame;

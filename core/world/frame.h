@@ -1,6 +1,6 @@
 /*
- * A frame is what history keeps of one tick. Its members are cut into pages, in the order of their
- * serial numbers, and a frame shares with the frame before it every page that did not change.
+ * A frame is what history keeps of one tick. Its entities are split into pages, in the order of
+ * their serial numbers, and each page that did not change is shared with the previous frame.
  */
 #ifndef SL_WORLD_FRAME_H
 #define SL_WORLD_FRAME_H
@@ -12,7 +12,10 @@ typedef struct sl_page_entry {
     const sl_entity_config *config;
 } sl_page_entry;
 
-/* Who is on a page. This changes less often than their poses, so it is shared apart from them. */
+/*
+ * The configurations of a page's entities. They change less often than the poses, so they are
+ * shared separately.
+ */
 typedef struct sl_config_page {
     sl_shared shared;
     sl_page_entry *items;
@@ -23,12 +26,12 @@ typedef struct sl_config_page {
 typedef struct sl_pose {
     sl_vec velocity;
     double angle;
-    bool has_jumped; /* since the frame before */
+    bool has_jumped; /* it was added or teleported since the previous frame */
 } sl_pose;
 
 typedef struct sl_page {
     sl_shared shared;
-    const sl_config_page *members;
+    const sl_config_page *configs;
     sl_vec *positions; /* apart from the poses, because a search reads only these */
     sl_pose *poses;
 } sl_page;
@@ -39,15 +42,18 @@ struct sl_frame {
     const sl_overlay *overlay;
     const sl_page **pages;
     size_t page_count;
-    /* For each page of the frame before: the furthest that a member has moved along either axis,
-     * jumps aside. */
-    double *steps;
+    /*
+     * For each page of the previous frame: the furthest that any of its entities has moved along
+     * either axis, not counting teleports.
+     */
+    double *max_moves;
     size_t own_bytes;   /* of the frame and its pages */
-    size_t total_bytes; /* with the walls and config that it holds */
-    size_t new_bytes;   /* the part of the total that the frame before does not hold */
+    size_t total_bytes; /* with the walls and configurations that it holds */
+    size_t new_bytes;   /* the part of the total that the previous frame does not hold */
 };
 
-/* The frame of the update's world. In a new world's update, `before` is NULL. NULL fails the call.
+/*
+ * Records the update's new world. For a world's first frame, `before` is NULL. NULL fails the call.
  */
 const sl_frame *sl_frame_create(const sl_update *update);
 

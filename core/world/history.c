@@ -1,3 +1,4 @@
+/* Adds a frame to a world's history, and drops those that are too old or do not fit. */
 #include "world/history.h"
 
 #include "world/frame.h"
@@ -17,13 +18,13 @@ size_t sl_history_bytes(const sl_history *history)
     return history->count > 0 ? history->past_bytes + sl_latest_frame(history)->own_bytes : 0;
 }
 
-/* What dropping the first of these entries frees, if it is the oldest. */
+/* The memory freed by dropping `entries[0]`, once it is the oldest. */
 static size_t bytes_freed(const sl_history_entry *entries)
 {
     return entries[0].frame->total_bytes + entries[1].new_bytes - entries[1].frame->total_bytes;
 }
 
-/* Gives the world the newest entries that it needs and has room for: always the last. */
+/* Gives the world the newest entries that it needs and has room for, and always the last. */
 static bool keep_newest(sl_context *context, sl_world *world, const sl_history_entry *entries,
                         size_t count, size_t max_bytes)
 {
@@ -61,7 +62,7 @@ static bool append(sl_context *context, sl_world *world, const sl_history *past,
         entries[count] = past->entries[count];
     }
     size_t new_bytes = present->new_bytes;
-    /* Of the frames with one time, the first ends the step before and the last starts the next. */
+    /* When several ticks have the same time, only the first and last are needed to interpolate. */
     if (count >= 2 && entries[count - 2].frame->time == present->time) {
         new_bytes += entries[--count].new_bytes;
         new_bytes = new_bytes < present->total_bytes ? new_bytes : present->total_bytes;

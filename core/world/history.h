@@ -4,7 +4,7 @@
 
 #include "world/state.h"
 
-/* These add the world's own frame, so they come last, when nothing more will change. */
+/* These record the world's own frame, so call them when nothing more will change. */
 bool sl_history_begin(sl_context *context, sl_world *world, const sl_world_setup *setup);
 bool sl_history_continue(const sl_update *update);
 

@@ -1,4 +1,7 @@
+/* Keeps the groups of a world's walls: hides replaced walls, adds new ones and merges groups. */
 #include "world/overlay.h"
+
+#include <assert.h>
 
 enum {
     /* A group that is not this many times larger than the new walls is merged with them. Up to 2^32
@@ -6,7 +9,9 @@ enum {
     GROUP_RATIO = 8,
     /* Indexing this many edges costs a tick less than one more group would cost its queries. */
     SMALL_GROUP_EDGES = 32,
-    /* Removed walls leave gaps in the ranks. From here on the gaps are closed, to stay below 2^31.
+    /*
+     * Removed walls leave gaps in the ranks. Past this rank the gaps are closed, so that ranks stay
+     * below 2^31.
      */
     RANK_LIMIT = 1 << 30,
 };
@@ -23,41 +28,42 @@ typedef struct shared_bits {
 
 static void release_group(const sl_group_storage *storage)
 {
-    sl_shared_release(storage->shared_walls);
-    sl_shared_release(storage->shared_bits);
+    sl_shared_release(storage->walls);
+    sl_shared_release(storage->hidden_bits);
 }
 
-static void release_parts(void *block)
+static void release_parts(void *object)
 {
-    sl_overlay *overlay = block;
+    sl_overlay *overlay = object;
     sl_map_release(overlay->map);
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         release_group(&overlay->storage[i]);
     }
 }
 
-/* Takes over the reference to the block. */
-static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *block,
+/* Takes over the reference to the object. */
+static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *object,
                        const uint32_t *ranks)
 {
     uint32_t index = overlay->scene.group_count;
+    assert(index < SL_MAX_WALL_GROUPS);
     overlay->groups[index] =
         (sl_wall_group){.set = set, .first_slot = overlay->scene.slot_count, .ranks = ranks};
     overlay->storage[index] = (sl_group_storage){
-        .shared_walls = block, .live_walls = set->count, .live_edges = set->grid.edges.count};
+        .walls = object, .live_walls = set->count, .live_edges = set->grid.edges.count};
     overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
 }
 
 static shared_walls *index_walls(sl_context *context, sl_meter meter, const sl_wall *walls,
                                  size_t count, uint32_t first_slot)
 {
-    shared_walls *block = sl_shared_create(context, meter, sizeof *block, 0, NULL);
-    if (block && !sl_wall_set_build(context, &block->shared.arena, &block->set, walls, count,
-                                    first_slot, true)) {
-        sl_shared_release(block);
+    shared_walls *object = sl_shared_create(context, meter, sizeof *object, 0, NULL);
+    if (object && !sl_wall_set_build(context, &object->shared.arena, &object->set, walls, count,
+                                     first_slot, true)) {
+        sl_shared_release(object);
         return NULL;
     }
-    return block;
+    return object;
 }
 
 sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter meter, sl_map *map,
@@ -71,12 +77,12 @@ sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter meter, sl_map *map,
     if (map || count == 0) {
         push_group(overlay, map ? &map->set : &SL_NO_WALLS, NULL, NULL);
     } else {
-        const shared_walls *block = index_walls(context, meter, walls, count, 0);
-        if (!block) {
+        const shared_walls *object = index_walls(context, meter, walls, count, 0);
+        if (!object) {
             sl_shared_release(overlay);
             return NULL;
         }
-        push_group(overlay, &block->set, block, NULL);
+        push_group(overlay, &object->set, object, NULL);
     }
     overlay->next_rank = overlay->scene.slot_count;
     return overlay;
@@ -94,8 +100,8 @@ sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay)
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         copy->groups[i] = overlay->groups[i];
         copy->storage[i] = overlay->storage[i];
-        sl_shared_retain(copy->storage[i].shared_walls);
-        sl_shared_retain(copy->storage[i].shared_bits);
+        sl_shared_retain(copy->storage[i].walls);
+        sl_shared_retain(copy->storage[i].hidden_bits);
     }
     copy->scene = sl_scene_of_groups(copy->groups, overlay->scene.group_count);
     return copy;
@@ -106,18 +112,18 @@ static bool copy_mask(sl_context *context, sl_overlay *overlay, size_t index)
 {
     sl_wall_group *group = &overlay->groups[index];
     size_t words = ((size_t)group->set->count + 63) / 64;
-    shared_bits *block = sl_shared_create(context, sl_meter_of(overlay), sizeof *block,
-                                          sl_room_for(words, sizeof(uint64_t)), NULL);
-    if (!block) {
+    shared_bits *object = sl_shared_create(context, sl_meter_of(overlay), sizeof *object,
+                                           sl_room_for(words, sizeof(uint64_t)), NULL);
+    if (!object) {
         return false;
     }
-    sl_arena *arena = &block->shared.arena;
-    block->bits = group->masked
-                      ? sl_duplicate(context, arena, group->masked, words, sizeof(uint64_t))
-                      : sl_allocate_zeroed(context, arena, words, sizeof(uint64_t));
-    sl_shared_release(overlay->storage[index].shared_bits);
-    overlay->storage[index].shared_bits = block;
-    group->masked = block->bits;
+    sl_arena *arena = &object->shared.arena;
+    object->bits = group->masked
+                       ? sl_duplicate(context, arena, group->masked, words, sizeof(uint64_t))
+                       : sl_allocate_zeroed(context, arena, words, sizeof(uint64_t));
+    sl_shared_release(overlay->storage[index].hidden_bits);
+    overlay->storage[index].hidden_bits = object;
+    group->masked = object->bits;
     overlay->scene.has_masked_walls = true;
     return sl_spend(context, words / 8);
 }
@@ -128,14 +134,15 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
     const sl_wall_group *group = sl_group_of_slot(&copy->scene, slot);
     size_t index = (size_t)(group - copy->groups);
     sl_group_storage *storage = &copy->storage[index];
-    if (storage->shared_bits == original->storage[index].shared_bits &&
+    if (storage->hidden_bits == original->storage[index].hidden_bits &&
         !copy_mask(context, copy, index)) {
         return false;
     }
     uint32_t wall = slot - group->first_slot;
-    uint64_t *word = &((const shared_bits *)storage->shared_bits)->bits[wall / 64];
+    uint64_t *word = &((const shared_bits *)storage->hidden_bits)->bits[wall / 64];
     uint64_t bit = UINT64_C(1) << (wall % 64);
     size_t edges = sl_shape_edge_count(&group->set->walls[wall].shape);
+    assert(is_masked == !(*word & bit));
     if (is_masked) {
         *word |= bit;
         storage->live_walls--;
@@ -153,8 +160,8 @@ static void drop_unused_mask(sl_overlay *overlay)
 {
     sl_group_storage *base = &overlay->storage[0];
     if (base->live_walls == overlay->groups[0].set->count) {
-        sl_shared_release(base->shared_bits);
-        base->shared_bits = NULL;
+        sl_shared_release(base->hidden_bits);
+        base->hidden_bits = NULL;
         overlay->groups[0].masked = NULL;
     }
 }
@@ -215,8 +222,7 @@ static void gather_by_rank(sl_context *context, const sl_overlay *overlay, uint3
     sl_sort(walls->items, walls->count, sizeof *walls->items, compare_ranks);
 }
 
-/* `walls` are all that lie above the base, in order. Those that replace a base wall keep its rank.
- */
+/* `walls` are all those above the base, in order. One that replaces a base wall keeps its rank. */
 static void close_rank_gaps(sl_overlay *overlay, sl_ranked_walls walls)
 {
     uint32_t in_base = overlay->groups[0].set->count;
@@ -237,18 +243,18 @@ static bool push_ranked_group(sl_context *context, sl_overlay *overlay, sl_ranke
     for (size_t i = 0; i < ranked.count; i++) {
         walls[i] = *ranked.items[i].wall;
     }
-    shared_walls *block =
+    shared_walls *object =
         index_walls(context, sl_meter_of(overlay), walls, ranked.count, overlay->scene.slot_count);
     uint32_t *ranks =
-        block ? sl_allocate(context, &block->shared.arena, ranked.count, sizeof *ranks) : NULL;
+        object ? sl_allocate(context, &object->shared.arena, ranked.count, sizeof *ranks) : NULL;
     if (!ranks) {
-        sl_shared_release(block);
+        sl_shared_release(object);
         return false;
     }
     for (size_t i = 0; i < ranked.count; i++) {
         ranks[i] = ranked.items[i].rank;
     }
-    push_group(overlay, &block->set, block, ranks);
+    push_group(overlay, &object->set, object, ranks);
     return true;
 }
 
@@ -303,10 +309,10 @@ size_t sl_overlay_bytes(const sl_overlay *overlay, const sl_overlay *other)
     size_t bytes = overlay == other ? 0 : sl_shared_bytes(overlay);
     for (uint32_t i = 0; i < overlay->scene.group_count; i++) {
         const sl_group_storage *own = &overlay->storage[i];
-        sl_group_storage shared =
+        sl_group_storage common =
             other && i < other->scene.group_count ? other->storage[i] : (sl_group_storage){0};
-        bytes += own->shared_walls == shared.shared_walls ? 0 : sl_shared_bytes(own->shared_walls);
-        bytes += own->shared_bits == shared.shared_bits ? 0 : sl_shared_bytes(own->shared_bits);
+        bytes += own->walls == common.walls ? 0 : sl_shared_bytes(own->walls);
+        bytes += own->hidden_bits == common.hidden_bits ? 0 : sl_shared_bytes(own->hidden_bits);
     }
     return bytes;
 }

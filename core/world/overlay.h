@@ -15,10 +15,10 @@
 #include "scene/scene.h"
 #include "world/shared.h"
 
-/* What holds one group's memory, and how much of the group is not masked. */
+/* The objects that own one group's memory, and how much of the group is not hidden. */
 typedef struct sl_group_storage {
-    const void *shared_walls; /* NULL for a map or an empty base */
-    const void *shared_bits;  /* NULL if no wall is masked */
+    const void *walls;       /* NULL for a map or an empty base */
+    const void *hidden_bits; /* NULL if no wall is masked */
     size_t live_walls, live_edges;
 } sl_group_storage;
 
@@ -31,6 +31,7 @@ typedef struct sl_overlay {
     uint32_t next_rank; /* for the next new wall */
 } sl_overlay;
 
+/* A wall's rank is its place in the world's order of walls, which breaks ties between hits. */
 typedef struct sl_ranked_wall {
     uint32_t rank;
     const sl_wall *wall;

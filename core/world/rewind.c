@@ -1,7 +1,9 @@
 /*
- * Scenes of the past, made from the two frames around a time. Making an entity again and indexing
- * it costs far more than looking at its position, so only those in the area asked for are made.
+ * Rewinding: builds a past scene from the two frames around a time. Rebuilding and indexing an
+ * entity costs far more than testing its position, so only those in the given area are rebuilt.
  */
+#include <assert.h>
+
 #include "geometry/check.h"
 #include "world/frame.h"
 
@@ -12,7 +14,7 @@
 typedef struct moment {
     const sl_frame *earlier, *later;
     double share;
-    size_t later_page; /* where the search for the next member resumes, as members come in order */
+    size_t later_page; /* where the next search resumes, since entities are asked for in order */
     uint32_t later_item;
 } moment;
 
@@ -23,13 +25,13 @@ typedef struct area_box {
     double half_length, half_width;
 } area_box;
 
-/* A member of the earlier frame. */
-typedef struct member_place {
+/* Where an entity is stored in the earlier frame. */
+typedef struct page_slot {
     const sl_page *page;
     uint32_t item;
-} member_place;
+} page_slot;
 
-typedef SL_LIST(member_place) member_places;
+typedef SL_LIST(page_slot) page_slots;
 
 static bool clamp_time(sl_context *context, const sl_world *world, double *time)
 {
@@ -56,37 +58,38 @@ static moment moment_at(const sl_history *history, double time)
     }
     const sl_frame *earlier = history->entries[low].frame;
     const sl_frame *later = history->entries[low + 1].frame;
+    assert(earlier->time <= time && time < later->time);
     return (moment){.earlier = earlier,
                     .later = later,
                     .share = (time - earlier->time) / (later->time - earlier->time)};
 }
 
-/* The later frame's page that has the member, at `later_item`; NULL if the member was removed. */
+/* The later frame's page that has the entity at `later_item`, or NULL if it was removed. */
 static const sl_page *find_later(moment *when, uint64_t serial)
 {
     for (; when->later_page < when->later->page_count; when->later_page++, when->later_item = 0) {
         const sl_page *page = when->later->pages[when->later_page];
-        const sl_config_page *members = page->members;
-        if (members->items[members->count - 1].serial >= serial) {
-            while (members->items[when->later_item].serial < serial) {
+        const sl_config_page *configs = page->configs;
+        if (configs->items[configs->count - 1].serial >= serial) {
+            while (configs->items[when->later_item].serial < serial) {
                 when->later_item++;
             }
-            return members->items[when->later_item].serial == serial ? page : NULL;
+            return configs->items[when->later_item].serial == serial ? page : NULL;
         }
     }
     return NULL;
 }
 
-/* The member as it was in the earlier frame, part of the way to where the later frame has it. */
-static sl_entity interpolate(moment *when, member_place place)
+/* The earlier frame's entity, moved part of the way to its pose in the later frame. */
+static sl_entity interpolate(moment *when, page_slot place)
 {
-    const sl_page_entry *member = &place.page->members->items[place.item];
-    sl_entity entity = member->config->member.entity;
+    const sl_page_entry *entry = &place.page->configs->items[place.item];
+    sl_entity entity = entry->config->member.entity;
     entity.position = place.page->positions[place.item];
     entity.velocity = place.page->poses[place.item].velocity;
     entity.angle = place.page->poses[place.item].angle;
 
-    const sl_page *later = find_later(when, member->serial);
+    const sl_page *later = find_later(when, entry->serial);
     if (!later || later->poses[when->later_item].has_jumped) {
         return entity;
     }
@@ -112,12 +115,12 @@ static area_box box_around(const sl_area *area)
     };
 }
 
-/* Appends the page's members who may reach the box after moving up to `step` along each axis. */
-static void search_page(sl_context *context, const sl_page *page, double step, area_box box,
-                        member_places *found)
+/* Appends the page's entities that may reach the box by moving `max_move` along each axis. */
+static void search_page(sl_context *context, const sl_page *page, double max_move, area_box box,
+                        page_slots *found)
 {
-    uint32_t count = page->members->count;
-    double reach = page->members->reach + step * (fabs(box.along.x) + fabs(box.along.y));
+    uint32_t count = page->configs->count;
+    double reach = page->configs->reach + max_move * (fabs(box.along.x) + fabs(box.along.y));
     double half_width = (box.half_width + reach) * (1 + AREA_SLACK);
     double half_length = (box.half_length + reach) * (1 + AREA_SLACK);
     if (!sl_spend(context, 1 + count / 8) || !SL_RESERVE(context, found, count)) {
@@ -127,7 +130,7 @@ static void search_page(sl_context *context, const sl_page *page, double step, a
         sl_vec offset = sl_sub(page->positions[i], box.center);
         if (fabs(sl_cross(box.along, offset)) <= half_width &&
             fabs(sl_dot(box.along, offset)) <= half_length) {
-            found->items[found->count++] = (member_place){page, i};
+            found->items[found->count++] = (page_slot){page, i};
         }
     }
 }
@@ -135,9 +138,9 @@ static void search_page(sl_context *context, const sl_page *page, double step, a
 static const sl_entity_set *entities_in(sl_context *context, moment when, const sl_area *area)
 {
     area_box box = box_around(area);
-    member_places found = {0};
+    page_slots found = {0};
     for (size_t i = 0; i < when.earlier->page_count; i++) {
-        search_page(context, when.earlier->pages[i], when.later->steps[i] * when.share, box,
+        search_page(context, when.earlier->pages[i], when.later->max_moves[i] * when.share, box,
                     &found);
     }
     sl_entity_set *set = SL_RESULT(context, sl_entity_set, 1);
@@ -192,12 +195,12 @@ sl_status sl_world_rewind(sl_context *context, const sl_world *world, double *ti
     return sl_world_rewind_area(context, world, time, &(sl_area){.radius = INFINITY}, scene);
 }
 
-static bool search_for_id(sl_context *context, const sl_page *page, sl_id id, member_place *place)
+static bool search_for_id(sl_context *context, const sl_page *page, sl_id id, page_slot *place)
 {
-    const sl_config_page *members = page->members;
-    for (uint32_t i = 0; i < members->count && sl_spend(context, 1); i++) {
-        if (sl_id_equal(members->items[i].config->member.entity.id, id)) {
-            *place = (member_place){page, i};
+    const sl_config_page *configs = page->configs;
+    for (uint32_t i = 0; i < configs->count && sl_spend(context, 1); i++) {
+        if (sl_id_equal(configs->items[i].config->member.entity.id, id)) {
+            *place = (page_slot){page, i};
             return true;
         }
     }
@@ -210,7 +213,7 @@ static const sl_page *page_of_serial(const sl_frame *frame, uint64_t serial)
     size_t low = 0;
     for (size_t high = frame->page_count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        if (frame->pages[middle]->members->items[0].serial <= serial) {
+        if (frame->pages[middle]->configs->items[0].serial <= serial) {
             low = middle;
         } else {
             high = middle;
@@ -219,9 +222,12 @@ static const sl_page *page_of_serial(const sl_frame *frame, uint64_t serial)
     return frame->pages[low];
 }
 
-/* A member who is still in the world leads straight to the right page. Others need a search. */
-static bool find_member(sl_context *context, const sl_entity_table *table, const sl_frame *frame,
-                        sl_id id, member_place *place)
+/*
+ * An entity that is still in the world has a serial number, which leads to its page. Any other
+ * needs a search of every page.
+ */
+static bool find_in_frame(sl_context *context, const sl_entity_table *table, const sl_frame *frame,
+                          sl_id id, page_slot *place)
 {
     uint32_t index = sl_id_table_find(&table->ids, id);
     bool found =
@@ -236,8 +242,8 @@ static bool find_member(sl_context *context, const sl_entity_table *table, const
 static const sl_entity *entity_at(sl_context *context, const sl_world *world, double time, sl_id id)
 {
     moment when = moment_at(&world->history, time);
-    member_place place;
-    if (!find_member(context, world->table, when.earlier, id, &place)) {
+    page_slot place;
+    if (!find_in_frame(context, world->table, when.earlier, id, &place)) {
         return NULL;
     }
     sl_entity entity = interpolate(&when, place);

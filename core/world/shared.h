@@ -1,6 +1,7 @@
 /*
- * The unit in which successive worlds share memory: a struct and all that it points to, freed with
- * the last reference. Once built a block never changes, so any thread may read or release it.
+ * Reference-counted objects, through which successive worlds share memory. An object is a struct
+ * and an arena for all that the struct points to. Once built it never changes, so any thread may
+ * read or release it.
  */
 #ifndef SL_WORLD_SHARED_H
 #define SL_WORLD_SHARED_H
@@ -9,14 +10,14 @@
 
 #include "base/context.h"
 
-/* Releases what the block holds of other blocks. It must cope with one that is half built. */
-typedef void sl_destructor(void *block);
+/* Releases the object's references to other objects. It must cope with a half-built object. */
+typedef void sl_destructor(void *object);
 
-/* The first member of the struct. */
+/* The first member of every shared struct. */
 typedef struct sl_shared {
     atomic_size_t references;
     size_t size;
-    sl_destructor *finish; /* or NULL */
+    sl_destructor *destructor; /* or NULL */
     sl_arena arena;
 } sl_shared;
 
@@ -25,17 +26,17 @@ typedef struct sl_shared {
  * grows if need be. The caller holds one reference. NULL fails the call.
  */
 void *sl_shared_create(sl_context *context, sl_meter meter, size_t size, size_t room,
-                       sl_destructor *finish);
+                       sl_destructor *destructor);
 
-/* These take NULL. */
-void *sl_shared_retain(const void *block);
-void sl_shared_release(const void *block);
-size_t sl_shared_bytes(const void *block);
+/* These three accept NULL. */
+void *sl_shared_retain(const void *object);
+void sl_shared_release(const void *object);
+size_t sl_shared_bytes(const void *object);
 
-/* Every block of a world has the same meter. */
-static inline sl_meter sl_meter_of(const void *block)
+/* Every object of a world has the same meter. */
+static inline sl_meter sl_meter_of(const void *object)
 {
-    return ((const sl_shared *)block)->arena.meter;
+    return ((const sl_shared *)object)->arena.meter;
 }
 
 #endif

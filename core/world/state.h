@@ -1,21 +1,21 @@
-/* The inside of a world, and the update in which a tick builds the next one. */
+/* The private layout of a world, and of the update in which a tick builds the next world. */
 #ifndef SL_WORLD_STATE_H
 #define SL_WORLD_STATE_H
 
 #include "world/entity_table.h"
 #include "world/overlay.h"
 
-/* Members, by their index, in no order. */
+/* The entities that one owner senses, by index, in no order. */
 typedef struct sl_set {
     const uint32_t *items;    /* NULL for an owner that has no set */
     const double *lost_times; /* with a linger: for each item, INFINITY while it is sensed */
     uint32_t count;
 } sl_set;
 
-/* The sets of one kind of sense. Zeroed when no member has it. */
+/* The sets of one kind of sense. Zeroed when no entity has that sense. */
 typedef struct sl_sets {
     sl_set *of_entities, *of_teams;
-    sl_arena *arenas; /* hold the members' items: one for each task, so that threads share none */
+    sl_arena *arenas; /* hold the items: one for each task, so that threads share none */
     size_t arena_count;
 } sl_sets;
 
@@ -39,8 +39,7 @@ static inline const sl_frame *sl_latest_frame(const sl_history *history)
     return history->entries[history->count - 1].frame;
 }
 
-/* Holds the entities, their index and the sets, so that a world with less history can share them.
- */
+/* Owns the entities, their index and the sets, which a world with trimmed history shares. */
 typedef struct sl_world_storage {
     sl_shared shared;
     sl_sets sets[SL_SENSE_KINDS];
@@ -60,19 +59,23 @@ struct sl_world {
     sl_history history;
 };
 
-/* How a member came to be where it is, from most to least like the member that it was. */
+/* How an entity got from the old world to the new one. */
 typedef enum sl_transition { SL_MOVED, SL_TELEPORTED, SL_ADDED } sl_transition;
 
+/* One tick in progress. `world` is built from `before`, and is thrown away if anything fails. */
 typedef struct sl_update {
     sl_context *context;
     const sl_tick *tick;
     const sl_world *before;
     sl_world *world;
-    uint8_t *transitions; /* an sl_transition for each member */
-    /* Where the member with the same id is in the other world, or SL_NOWHERE. NULL when every
-     * member keeps its index. One that is removed and added again has the same id. */
+    uint8_t *transitions; /* an sl_transition for each entity */
+    /*
+     * These map an index in one world to the entity with the same id in the other, or to
+     * SL_NOWHERE. They are NULL when every entity keeps its index. An entity that is removed and
+     * added again in one tick is mapped too.
+     */
     uint32_t *old_indices, *new_indices;
-    sl_vec *slide_starts; /* where each member stood before the slides; NULL if there are none */
+    sl_vec *slide_starts; /* where each entity was before the slides; NULL with no slides */
     size_t new_config_bytes;
 } sl_update;
 
@@ -89,10 +92,13 @@ static inline uint32_t sl_new_index(const sl_update *update, uint32_t old_index)
 /* A world with room for this many entities, and nothing else. NULL fails the call. */
 sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count);
 
-/* Makes the scene, once the overlay and the table are set and the entities stand still. */
+/* Builds the scene, once the walls and the entities are final. */
 bool sl_world_index(sl_context *context, sl_world *world);
 
-/* The index of the member that item `index` of a tick's `list` names; SL_NOWHERE fails the call. */
+/*
+ * The index of the entity with this id. If there is none, the call fails and blames item `index` of
+ * the tick's `list`.
+ */
 uint32_t sl_require_entity(const sl_update *update, sl_id id, const char *list, size_t index);
 
 #endif

@@ -1,3 +1,4 @@
+/* sl_world_tick: the stages of a tick, in order. */
 #include "geometry/check.h"
 #include "world/entity_edits.h"
 #include "world/history.h"

@@ -1,6 +1,7 @@
+/* Applies a setup's or a tick's changes to walls. A change that alters nothing costs no rebuild. */
 #include "world/wall_edits.h"
 
-#include "world/same.h"
+#include "geometry/shape.h"
 
 typedef struct wall_editor {
     sl_context *context;
@@ -9,6 +10,21 @@ typedef struct wall_editor {
     sl_ranked_walls added; /* new walls, and new versions of old ones */
     bool has_changed;
 } wall_editor;
+
+static bool bytes_equal(sl_bytes first, sl_bytes second)
+{
+    return first.size == second.size &&
+           (first.size == 0 || memcmp(first.data, second.data, first.size) == 0);
+}
+
+bool sl_wall_equal(const sl_wall *first, const sl_wall *second)
+{
+    return sl_id_equal(first->id, second->id) && first->open == second->open &&
+           first->blocks == second->blocks && first->one_way == second->one_way &&
+           first->restitution == second->restitution &&
+           sl_shape_equal(&first->shape, &second->shape) &&
+           bytes_equal(first->attachment, second->attachment);
+}
 
 static bool begin_edit(sl_context *context, const sl_overlay *old, wall_editor *edit)
 {
@@ -51,7 +67,7 @@ static bool add_wall(wall_editor *edit, uint32_t rank, const sl_wall *wall)
     return !sl_failed(edit->context);
 }
 
-/* Puts the wall, which it borrows, in place of the one in the slot, or with SL_NOWHERE last. */
+/* Replaces the wall in the slot, or appends one if the slot is SL_NOWHERE. Borrows the wall. */
 static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
 {
     if (slot == SL_NOWHERE) {
@@ -64,14 +80,14 @@ static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
     if (!set_masked(edit, slot, true)) {
         return false;
     }
-    /* A door that is shut again goes back to being the base's. */
+    /* A wall that equals the base's again, such as a door that was shut, reuses the base's. */
     const sl_wall_set *base = scene->groups[0].set;
     uint32_t rank = sl_wall_rank(scene, slot);
     bool is_restored = rank < base->count && sl_wall_equal(wall, &base->walls[rank]);
     return is_restored ? set_masked(edit, rank, false) : add_wall(edit, rank, wall);
 }
 
-static bool put_first_walls(wall_editor *edit, const sl_wall *given, size_t count)
+static bool put_setup_walls(wall_editor *edit, const sl_wall *given, size_t count)
 {
     sl_context *context = edit->context;
     sl_wall *walls = sl_duplicate(context, &context->scratch, given, count, sizeof *walls);
@@ -106,7 +122,7 @@ const sl_overlay *sl_overlay_for_setup(sl_context *context, const sl_world_setup
     wall_editor edit;
     if (begin_edit(context, base, &edit)) {
         if (remove_walls(&edit, setup->remove_walls)) {
-            put_first_walls(&edit, setup->walls, setup->wall_count);
+            put_setup_walls(&edit, setup->walls, setup->wall_count);
         }
         overlay = end_edit(&edit);
     }

@@ -1,14 +1,14 @@
+/* Creates, trims, describes and frees worlds. tick.c makes one world from another. */
 #include "geometry/check.h"
 #include "world/history.h"
-#include "world/same.h"
 #include "world/wall_edits.h"
 
 /* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
 enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof(sl_set) };
 
-static void release_sets(void *block)
+static void release_sets(void *object)
 {
-    sl_world_storage *storage = block;
+    sl_world_storage *storage = object;
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         for (size_t i = 0; i < storage->sets[kind].arena_count; i++) {
             sl_arena_clear(&storage->sets[kind].arenas[i], 0);
@@ -16,9 +16,9 @@ static void release_sets(void *block)
     }
 }
 
-static void release_parts(void *block)
+static void release_parts(void *object)
 {
-    sl_world *world = block;
+    sl_world *world = object;
     sl_history_release(&world->history);
     sl_shared_release(world->storage);
     sl_shared_release(world->table);
@@ -59,7 +59,7 @@ bool sl_world_index(sl_context *context, sl_world *world)
                                world->entities, world->table->count);
 }
 
-static bool add_members(sl_context *context, sl_world *world, const sl_world_setup *setup)
+static bool add_entities(sl_context *context, sl_world *world, const sl_world_setup *setup)
 {
     sl_entity_table *table = sl_entity_table_create(
         context, (sl_meter){setup->budget, setup->meter}, setup->member_count, 0);
@@ -86,8 +86,8 @@ static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *s
     world->tick = setup->tick;
     world->time = setup->time;
     world->overlay = sl_overlay_for_setup(context, setup);
-    return world->overlay && add_members(context, world, setup) && sl_world_index(context, world) &&
-           sl_history_begin(context, world, setup);
+    return world->overlay && add_entities(context, world, setup) &&
+           sl_world_index(context, world) && sl_history_begin(context, world, setup);
 }
 
 sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world)

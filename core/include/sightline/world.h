@@ -1,7 +1,7 @@
 /*
- * A live world, as it stands after one tick. It never changes: a tick makes the next world, which
- * shares what it can with this one. So a tick that fails has changed nothing, and any number of
- * threads may query a world, each with its own context, while another works out the next.
+ * A live world, as it stands after one tick. A world never changes: a tick makes the next world,
+ * which shares what it can with this one. So a tick that fails has changed nothing, and any number
+ * of threads may query a world, each with its own context, while another works out the next.
  */
 #ifndef SIGHTLINE_WORLD_H
 #define SIGHTLINE_WORLD_H
@@ -28,7 +28,10 @@ typedef struct sl_sense {
     double linger;    /* SL_WATCH and SL_CULL: how long a lost target stays in the set */
 } sl_sense;
 
-/* An entity of a world. Its `sensor` flag follows from whether it has that sense. */
+/*
+ * A member is an entity of a world: an sl_entity with the fields that only worlds have. The
+ * entity's `sensor` flag follows from whether it has that sense.
+ */
 typedef struct sl_member {
     sl_entity entity;
     const sl_sense *senses[SL_SENSE_KINDS]; /* NULL for each that it lacks */
@@ -142,7 +145,7 @@ typedef enum sl_member_field {
 typedef struct sl_member_change {
     sl_member member;
     unsigned fields; /* sl_member_field bits */
-    bool teleport;   /* in this tick it jumps, and passes nothing until it slides */
+    bool teleport;   /* it jumps in this tick, so only a slide can cross a sensor */
 } sl_member_change;
 
 typedef enum sl_wall_field {

@@ -27,13 +27,13 @@ static bool read_map_name(decoder *in, const value *json, void *out)
     return true;
 }
 
-static bool read_members(decoder *in, const value *json, void *out)
+static bool read_world_entities(decoder *in, const value *json, void *out)
 {
     sl_world_setup *setup = out;
     if (!check_entity_count(in, json)) {
         return false;
     }
-    setup->members = read_items(in, json, read_member, sizeof(sl_member));
+    setup->members = read_items(in, json, read_world_entity, sizeof(sl_member));
     setup->member_count = json->count;
     return setup->members != NULL;
 }
@@ -44,7 +44,7 @@ static const field fields[] = {
     {"map", read_map_name, offsetof(world_parts, map)},
     {"walls", read_walls, offsetof(world_parts, walls)},
     {"remove_walls", read_id_list, offsetof(world_parts, setup.remove_walls)},
-    {"entities", read_members, offsetof(world_parts, setup)},
+    {"entities", read_world_entities, offsetof(world_parts, setup)},
     {"history", read_non_negative, offsetof(world_parts, setup.history)},
     {"ttl", read_positive, offsetof(world_parts, ttl)},
     {"epoch", read_id, offsetof(world_parts, epoch)},
@@ -137,7 +137,7 @@ bool world_document_write(buffer *out, sl_context *context, const stored_world *
     put_list(out, "entities");
     for (size_t i = 0; i < summary.member_count && out->state == BUFFER_OK; i++) {
         sl_member member = sl_world_member(state, i);
-        put_member(out, &member);
+        put_world_entity(out, &member);
     }
     put_list_end(out);
     put_object_end(out);

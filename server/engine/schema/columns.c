@@ -1,3 +1,4 @@
+/* Reads and writes columns of numbers, as JSON lists or as packed data. */
 #include "schema/columns.h"
 
 #include <math.h>
@@ -85,7 +86,7 @@ static void widen(const char *bytes, column_type type, size_t count, double *num
     }
 }
 
-/* Any bits at all: the caller checks the numbers. */
+/* The numbers may be NaN or out of range: the caller checks them. */
 static bool read_packed(decoder *in, const value *json, column *read)
 {
     column_type type = F64;

@@ -1,3 +1,4 @@
+/* Walks a JSON object with a table of fields, and words the errors that point into a request. */
 #include "schema/decoder.h"
 
 #include <string.h>

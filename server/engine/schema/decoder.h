@@ -1,7 +1,7 @@
 /*
- * From values to C structs. An endpoint describes its request as a table of fields, each with the
- * function that reads it and its place in the struct; read_fields does the rest. Every function
- * here that returns false has set the error, with the path from the decoder's root.
+ * Decodes JSON values into C structs. An endpoint describes its request as a table of fields, each
+ * with the function that reads it and its place in the struct; read_fields does the rest. Every
+ * function here that returns false has set the error, with the path from the decoder's root.
  */
 #ifndef ENGINE_SCHEMA_DECODER_H
 #define ENGINE_SCHEMA_DECODER_H
@@ -63,7 +63,7 @@ static inline bool has_field(const field_record *record, size_t index)
     return (record->given & FIELD(index)) != 0;
 }
 
-/* The same record as its table's base sees it. */
+/* The part of a record that belongs to its table's base. */
 static inline field_record base_record(const field_record *record)
 {
     return (field_record){record->object, record->table->base,
@@ -97,7 +97,7 @@ void *read_items(decoder *in, const value *list, field_reader *read, size_t size
 /* Takes `units` from the context's work budget. */
 bool spend_work(decoder *in, uint64_t units);
 
-/* These blame `json`, and return false. */
+/* These set the error, with the path of `json`, and return false. */
 bool refuse(decoder *in, const value *json, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool refuse_as(decoder *in, error_code code, const value *json, const char *format, ...)
@@ -106,8 +106,7 @@ bool refuse_as(decoder *in, error_code code, const value *json, const char *form
 /* "NAME must be `wanted`, got …". */
 bool refuse_value(decoder *in, const value *json, const char *wanted);
 
-/* Passes on the context's error. One that blames an item of a list in `json` points at that item.
- */
+/* Reports the core's error. If that error names an item of a list in `json`, so does the path. */
 bool refuse_from_core(decoder *in, const value *json);
 
 static inline bool check_core(decoder *in, const value *json, sl_status status)

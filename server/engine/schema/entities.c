@@ -1,12 +1,12 @@
+/* Reads entities and filters. */
 #include "schema/entities.h"
 
 #include "base/spelling.h"
 #include "schema/shapes.h"
 
-/* Sets two members, so it takes the whole entity. */
 static bool read_fov(decoder *in, const value *json, void *out)
 {
-    sl_entity *entity = out;
+    sl_entity *entity = entity_of_fov(out);
     entity->quadrant = json->kind != VALUE_NUMBER;
     if (entity->quadrant) {
         return (json->kind == VALUE_TEXT &&
@@ -17,21 +17,9 @@ static bool read_fov(decoder *in, const value *json, void *out)
     return (entity->fov >= 0 && entity->fov <= 360) || refuse_value(in, json, "from 0 to 360");
 }
 
-static const field entity_fields[] = {
-    [ENTITY_POSITION] = {"position", read_vector, offsetof(sl_entity, position)},
-    [ENTITY_ID] = {"id", read_id, offsetof(sl_entity, id)},
-    [ENTITY_RADIUS] = {"radius", read_radius_as_shape, offsetof(sl_entity, shape)},
-    [ENTITY_SHAPE] = {"shape", read_shape, offsetof(sl_entity, shape)},
-    [ENTITY_ANGLE] = {"angle", read_number, offsetof(sl_entity, angle)},
-    [ENTITY_VELOCITY] = {"velocity", read_vector, offsetof(sl_entity, velocity)},
-    [ENTITY_TEAM] = {"team", read_id, offsetof(sl_entity, team)},
-    [ENTITY_LAYERS] = {"layers", read_id_list, offsetof(sl_entity, layers)},
-    [ENTITY_FACING] = {"facing", read_direction, offsetof(sl_entity, facing)},
-    [ENTITY_FOV] = {"fov", read_fov, 0},
-    [ENTITY_RANGE] = {"range", read_non_negative, offsetof(sl_entity, range)},
-    [ENTITY_NEAR] = {"near", read_non_negative, offsetof(sl_entity, near)},
-    [ENTITY_SENSOR] = {"sensor", read_flag, offsetof(sl_entity, sensor)},
-};
+#define AS_FIELD(constant, name, place, read, write, bit) {name, read, offsetof(sl_entity, place)},
+
+static const field entity_fields[] = {ENTITY_FIELDS(AS_FIELD)};
 const field_table entity_table = FIELD_TABLE(entity_fields, NULL);
 
 bool check_one_size(decoder *in, const field_record *record, size_t radius, size_t shape)

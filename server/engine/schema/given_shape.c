@@ -1,3 +1,4 @@
+/* Keeps a collapsed wall's original fields in its attachment, and reads them back. */
 #include "schema/given_shape.h"
 
 #include "json/writer.h"

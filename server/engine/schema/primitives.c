@@ -1,3 +1,4 @@
+/* Reads numbers, vectors, directions, ids and keywords, and checks their ranges. */
 #include "schema/primitives.h"
 
 #include <math.h>

@@ -1,5 +1,4 @@
-/* Field readers for numbers, vectors, ids and keywords. Each states the type that `out` points to.
- */
+/* Field readers for numbers, vectors, ids and keywords, each with the type that it writes. */
 #ifndef ENGINE_SCHEMA_PRIMITIVES_H
 #define ENGINE_SCHEMA_PRIMITIVES_H
 
@@ -28,11 +27,11 @@ field_reader read_later;        /* const value *: for a value whose meaning depe
 bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
                   size_t *index);
 
-/* A list of them, as a bit for each by its index. */
+/* A list of keywords, as a bit for each by its index. */
 bool read_keywords(decoder *in, const value *json, const char *const *names, size_t count,
                    field_set *named);
 
-/* Whether it is meant as a vector, where a shape or an entity could stand as well. */
+/* Whether the value is written as a vector, where a shape or an entity is allowed too. */
 bool is_vector(const value *json);
 
 static inline bool is_id(const value *json)

@@ -1,3 +1,4 @@
+/* Reads a shape in any of its JSON forms, and builds the sl_shape. */
 #include "schema/shapes.h"
 
 #include "schema/primitives.h"

@@ -1,4 +1,4 @@
-/* Reading shapes. Their edges count against the limit for one map or query. */
+/* Readers for shapes. Their edges count against the limit for one map or query. */
 #ifndef ENGINE_SCHEMA_SHAPES_H
 #define ENGINE_SCHEMA_SHAPES_H
 
@@ -12,8 +12,7 @@ field_reader read_shape;
 /* sl_shape: a circle about the origin, from its radius. */
 field_reader read_radius_as_shape;
 
-/* For objects that are a shape and more, such as walls: extend shape_table, then call build_shape.
- */
+/* An object that is a shape and more, such as a wall, extends shape_table and calls build_shape. */
 
 typedef enum shape_type {
     TYPE_POINT,
@@ -69,7 +68,7 @@ bool read_shape_parts(decoder *in, const value *json, shape_parts *parts, field_
 bool build_shape(decoder *in, const field_record *record, const shape_parts *parts,
                  sl_shape *shape);
 
-/* Whether it is a shape written without a type: a vector or a list of them. */
+/* Whether the value is a shape without a type: a vector or a list of vectors. */
 bool is_bare_shape(const value *json);
 
 #endif

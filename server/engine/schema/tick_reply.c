@@ -1,3 +1,4 @@
+/* Writes a tick's report as JSON or packed columns, and stores the reply for a retry. */
 #include "schema/tick_reply.h"
 
 #include "base/memory.h"
@@ -13,7 +14,7 @@ static bool has_columns(const sl_set_change *row)
     return !row->is_team && row->owner.kind == SL_ID_NUMBER;
 }
 
-static void put_others(buffer *out, const char *name, sl_id_list ids, bool skips_numbers)
+static void put_set_ids(buffer *out, const char *name, sl_id_list ids, bool skips_numbers)
 {
     put_list(out, name);
     for (size_t i = 0; i < ids.count; i++) {
@@ -32,8 +33,8 @@ static void put_row(buffer *out, const sl_set_change *row, bool full, bool skips
     } else {
         put_id(out, "entity", row->owner);
     }
-    put_others(out, "entered", row->entered, skips_numbers);
-    put_others(out, "left", row->left, skips_numbers);
+    put_set_ids(out, "entered", row->entered, skips_numbers);
+    put_set_ids(out, "left", row->left, skips_numbers);
     if (full) {
         put_ids(out, "seen", row->seen);
     }
@@ -86,7 +87,7 @@ static bool put_pairs(route_call *call, sl_set_changes rows, bool of_entered)
     return true;
 }
 
-static bool put_changes(route_call *call, const char *name, sl_set_changes rows, bool full)
+static bool put_set_changes(route_call *call, const char *name, sl_set_changes rows, bool full)
 {
     if (!call_column_data(call)) {
         put_rows(&call->out, name, rows, full, false);
@@ -108,7 +109,7 @@ bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report
         put_flag(out, "reset", true);
     }
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        if (!put_changes(call, set_names[kind], report->changes[kind], tick->full)) {
+        if (!put_set_changes(call, set_names[kind], report->changes[kind], tick->full)) {
             return false;
         }
     }

@@ -1,4 +1,4 @@
-/* Writing a tick's reply, and keeping it for a retry. */
+/* A tick's reply, and the receipt that repeats it when the tick is retried. */
 #ifndef ENGINE_SCHEMA_TICK_REPLY_H
 #define ENGINE_SCHEMA_TICK_REPLY_H
 

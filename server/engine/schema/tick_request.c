@@ -1,3 +1,4 @@
+/* Reads a tick's body into an sl_tick. */
 #include "schema/tick_request.h"
 
 #include "schema/columns.h"
@@ -30,7 +31,7 @@ static bool read_upsert(decoder *in, const value *json, void *out)
     if (!check_entity_count(in, json)) {
         return false;
     }
-    tick->upsert = read_items(in, json, read_member_change, sizeof(sl_member_change));
+    tick->upsert = read_items(in, json, read_entity_upsert, sizeof(sl_member_change));
     tick->upsert_count = json->count;
     return tick->upsert != NULL;
 }

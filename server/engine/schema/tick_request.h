@@ -1,4 +1,4 @@
-/* Reading a tick. */
+/* The body of a tick, decoded. */
 #ifndef ENGINE_SCHEMA_TICK_REQUEST_H
 #define ENGINE_SCHEMA_TICK_REQUEST_H
 

@@ -1,3 +1,4 @@
+/* Reads `upsert_walls`, and completes a partly given shape from the wall that it changes. */
 #include "schema/wall_changes.h"
 
 #include "schema/given_shape.h"
@@ -84,7 +85,7 @@ static bool describe_rings(decoder *in, const sl_outline *outline, shape_parts *
     return true;
 }
 
-/* The parts that would make the shape again, and which fields those are. */
+/* Takes a shape apart into the JSON fields that would make it. `known` says which those are. */
 static bool describe(decoder *in, const sl_shape *shape, field_set given, shape_parts *parts,
                      field_set *known)
 {
@@ -122,7 +123,7 @@ static bool is_change_to(shape_type type, const field_record *change, shape_type
                                          : !(change->given & ~shape_type_fields(type));
 }
 
-/* A collapsed box can be changed in the other terms too, as any upright box can. */
+/* Like any upright box, a collapsed one can be changed by its corners or by its centre and size. */
 static void convert_box(const sl_wall *wall, field_set given, shape_parts *parts, field_set *known)
 {
     field_set corners = FIELD(SHAPE_MIN) | FIELD(SHAPE_MAX);
@@ -159,8 +160,9 @@ static bool is_removed(decoder *in, const sl_tick *tick, sl_id id)
     return removed;
 }
 
-/* Reads the change again, over the old shape's parts, unless it makes a shape of another type. */
-static bool fill_in(decoder *in, const sl_wall *old, field_record *shape, change_parts *parts)
+/* Reads the change again on top of the old shape's fields, unless it gives another type. */
+static bool complete_shape(decoder *in, const sl_wall *old, field_record *shape,
+                           change_parts *parts)
 {
     change_parts merged = {0};
     field_set known = 0;
@@ -204,7 +206,7 @@ static bool read_change(decoder *in, const value *json, const sl_world *world, c
     }
     change->fields |= SL_SET_WALL_SHAPE;
     const sl_wall *old = sl_world_wall(world, change->wall.id);
-    return (!old || is_removed(in, tick, old->id) || fill_in(in, old, &shape, &parts)) &&
+    return (!old || is_removed(in, tick, old->id) || complete_shape(in, old, &shape, &parts)) &&
            build_wall_shape(in, &shape, &parts.wall.shape, &change->wall);
 }
 

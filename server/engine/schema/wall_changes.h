@@ -1,4 +1,4 @@
-/* Reading a tick's changes to walls. */
+/* The reader for a tick's `upsert_walls`. */
 #ifndef ENGINE_SCHEMA_WALL_CHANGES_H
 #define ENGINE_SCHEMA_WALL_CHANGES_H
 

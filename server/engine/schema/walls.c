@@ -1,3 +1,4 @@
+/* Reads walls and channels. */
 #include "schema/walls.h"
 
 #include "schema/given_shape.h"

@@ -1,4 +1,4 @@
-/* Reading walls. */
+/* Readers for walls and channels. */
 #ifndef ENGINE_SCHEMA_WALLS_H
 #define ENGINE_SCHEMA_WALLS_H
 
@@ -15,8 +15,7 @@ field_reader read_wall;    /* sl_wall */
 field_reader read_walls;   /* wall_array */
 field_reader read_channel; /* sl_channel */
 
-/* For reading part of a wall over what it was: wall_table fills this in, and extends shape_table.
- */
+/* What wall_table, which extends shape_table, reads into. */
 typedef struct wall_parts {
     shape_parts shape;
     sl_wall wall;
@@ -26,7 +25,7 @@ enum { WALL_ID, WALL_BLOCKS, WALL_OPEN, WALL_RESTITUTION, WALL_ONE_WAY };
 
 extern const field_table wall_table;
 
-/* The rules between a whole wall's fields. */
+/* Refuses a wall whose fields do not fit together. */
 bool check_wall(decoder *in, const value *json, const sl_wall *wall);
 
 #endif

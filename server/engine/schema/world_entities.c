@@ -1,3 +1,4 @@
+/* Reads the fields that only a world's entities have, and upserts. */
 #include "schema/world_entities.h"
 
 static bool read_sense_range(decoder *in, const value *json, void *out)
@@ -25,13 +26,13 @@ static const field cull_fields[] = {
 };
 static const field_table cull_table = FIELD_TABLE(cull_fields, &sensor_table);
 
-/* From true, false or an object. Only for an object is `record` filled in. */
+/* Reads true, false or an object. Only an object fills in `record`. */
 static bool read_sense(decoder *in, const value *json, const field_table *table,
                        const sl_sense **out, field_record *record)
 {
-    static const sl_sense plain = {0};
+    static const sl_sense defaults = {0};
     if (json->kind == VALUE_FLAG) {
-        *out = json->flag ? &plain : NULL;
+        *out = json->flag ? &defaults : NULL;
         return true;
     }
     if (json->kind != VALUE_OBJECT) {
@@ -41,7 +42,7 @@ static bool read_sense(decoder *in, const value *json, const field_table *table,
     if (!sense) {
         return refuse_from_core(in, json);
     }
-    *sense = plain;
+    *sense = defaults;
     *out = sense;
     return read_fields(in, json, table, sense, record);
 }
@@ -68,87 +69,76 @@ static bool read_cull(decoder *in, const value *json, void *out)
            (!record.object || check_form(in, &record, &form));
 }
 
-static const field member_fields[] = {
-    [SL_WATCH] = {"watch", read_watch, offsetof(sl_member, senses[SL_WATCH])},
-    [SL_CULL] = {"cull", read_cull, offsetof(sl_member, senses[SL_CULL])},
-    [SL_SENSOR] = {"sensor", read_sensor, offsetof(sl_member, senses[SL_SENSOR])},
-};
-static const field_table member_table = FIELD_TABLE(member_fields, &entity_table);
+#define AS_FIELD(constant, name, place, read, write, bit) {name, read, offsetof(sl_member, place)},
 
-bool read_member(decoder *in, const value *json, void *out)
+static const field world_entity_fields[] = {WORLD_ENTITY_FIELDS(AS_FIELD)};
+static const field_table world_entity_table = FIELD_TABLE(world_entity_fields, &entity_table);
+
+bool read_world_entity(decoder *in, const value *json, void *out)
 {
     sl_member *member = out;
-    *member = (sl_member){.entity = sl_entity_at((sl_vec){0})};
+    *member = default_world_entity();
     if (json->kind != VALUE_OBJECT || (is_vector(json) && !value_member(json, "position"))) {
         return read_entity(in, json, &member->entity);
     }
     field_record record;
-    if (!read_fields(in, json, &member_table, member, &record)) {
+    if (!read_fields(in, json, &world_entity_table, member, &record)) {
         return false;
     }
     record = base_record(&record);
     return check_whole_entity(in, &record);
 }
 
-/* What a change can set, each with its bit in a record of member_table. */
+#define AS_UPSERT_BIT(constant, name, place, read, write, bit) {name, bit},
+
+/* In the order of a record of world_entity_table: its own fields, and then those of its base. */
 static const struct {
     const char *name;
-    unsigned field;
-    field_set given;
-} settable[] = {
-    {"watch", SL_SET_WATCH, FIELD(SL_WATCH)},
-    {"cull", SL_SET_CULL, FIELD(SL_CULL)},
-    {"sensor", SL_SET_SENSOR, FIELD(SL_SENSOR)},
-    {"radius", SL_SET_SHAPE, FIELD(SL_SENSE_KINDS + ENTITY_RADIUS)},
-    {"shape", SL_SET_SHAPE, FIELD(SL_SENSE_KINDS + ENTITY_SHAPE)},
-    {"angle", SL_SET_ANGLE, FIELD(SL_SENSE_KINDS + ENTITY_ANGLE)},
-    {"velocity", SL_SET_VELOCITY, FIELD(SL_SENSE_KINDS + ENTITY_VELOCITY)},
-    {"team", SL_SET_TEAM, FIELD(SL_SENSE_KINDS + ENTITY_TEAM)},
-    {"layers", SL_SET_LAYERS, FIELD(SL_SENSE_KINDS + ENTITY_LAYERS)},
-    {"facing", SL_SET_FACING, FIELD(SL_SENSE_KINDS + ENTITY_FACING)},
-    {"fov", SL_SET_FOV, FIELD(SL_SENSE_KINDS + ENTITY_FOV)},
-    {"range", SL_SET_RANGE, FIELD(SL_SENSE_KINDS + ENTITY_RANGE)},
-    {"near", SL_SET_NEAR, FIELD(SL_SENSE_KINDS + ENTITY_NEAR)},
-};
+    unsigned bit;
+} upsert_bits[] = {WORLD_ENTITY_FIELDS(AS_UPSERT_BIT) ENTITY_FIELDS(AS_UPSERT_BIT)};
 
 /* To unset a field is to set it to its default, which the change holds unless it gives a value. */
 static bool read_unset(decoder *in, const value *json, void *out)
 {
-    const char *names[COUNT_OF(settable)];
-    for (size_t i = 0; i < COUNT_OF(settable); i++) {
-        names[i] = settable[i].name;
+    const char *names[COUNT_OF(upsert_bits)];
+    unsigned bits[COUNT_OF(upsert_bits)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(upsert_bits); i++) {
+        if (upsert_bits[i].bit & ~(unsigned)SL_SET_POSITION) { /* a position has no default */
+            names[count] = upsert_bits[i].name;
+            bits[count++] = upsert_bits[i].bit;
+        }
     }
     field_set named = 0;
-    if (!read_keywords(in, json, names, COUNT_OF(names), &named)) {
+    if (!read_keywords(in, json, names, count, &named)) {
         return false;
     }
-    for (size_t i = 0; i < COUNT_OF(settable); i++) {
-        *(unsigned *)out |= named & FIELD(i) ? settable[i].field : 0;
+    for (size_t i = 0; i < count; i++) {
+        *(unsigned *)out |= named & FIELD(i) ? bits[i] : 0;
     }
     return true;
 }
 
-static const field change_fields[] = {
+static const field upsert_fields[] = {
     {"unset", read_unset, offsetof(sl_member_change, fields)},
     {"teleport", read_flag, offsetof(sl_member_change, teleport)},
 };
-static const field_table change_table = FIELD_TABLE(change_fields, &member_table);
+static const field_table upsert_table = FIELD_TABLE(upsert_fields, &world_entity_table);
 
-bool read_member_change(decoder *in, const value *json, void *out)
+bool read_entity_upsert(decoder *in, const value *json, void *out)
 {
     static const field_form form = {FIELD(ENTITY_ID), ~FIELD(ENTITY_ID),
                                     "upsert names each entity by its id"};
     sl_member_change *change = out;
-    *change = (sl_member_change){.member.entity = sl_entity_at((sl_vec){0})};
+    *change = (sl_member_change){.member = default_world_entity()};
     field_record record;
-    if (!read_fields(in, json, &change_table, change, &record)) {
+    if (!read_fields(in, json, &upsert_table, change, &record)) {
         return false;
     }
     field_record member = base_record(&record);
     field_record entity = base_record(&member);
-    change->fields |= has_field(&entity, ENTITY_POSITION) ? SL_SET_POSITION : 0;
-    for (size_t i = 0; i < COUNT_OF(settable); i++) {
-        change->fields |= member.given & settable[i].given ? settable[i].field : 0;
+    for (field_set given = member.given; given; given &= given - 1) {
+        change->fields |= upsert_bits[__builtin_ctzll(given)].bit;
     }
     return check_form(in, &entity, &form) &&
            check_one_size(in, &entity, ENTITY_RADIUS, ENTITY_SHAPE);

@@ -1,4 +1,4 @@
-/* Reading and writing the entities of a world, which may have senses, and changes to them. */
+/* Reads and writes the entities of a world, and reads the upserts that change them. */
 #ifndef ENGINE_SCHEMA_WORLD_ENTITIES_H
 #define ENGINE_SCHEMA_WORLD_ENTITIES_H
 
@@ -7,10 +7,15 @@
 #include "schema/entities.h"
 #include "json/writer.h"
 
-field_reader read_member;        /* sl_member, from an object or a vector */
-field_reader read_member_change; /* sl_member_change */
+field_reader read_world_entity;  /* sl_member, from an object or a vector */
+field_reader read_entity_upsert; /* sl_member_change */
+
+static inline sl_member default_world_entity(void)
+{
+    return (sl_member){.entity = sl_entity_at((sl_vec){0, 0})};
+}
 
 /* One item of a list. Fields that hold their default are left out. */
-void put_member(buffer *out, const sl_member *member);
+void put_world_entity(buffer *out, const sl_member *member);
 
 #endif

@@ -1,41 +1,93 @@
+/* Writes a world's entity as JSON that reads back to the same bits. */
 #include <math.h>
 
 #include "schema/scene_writer.h"
 #include "schema/world_entities.h"
 
-static void put_number_unless(buffer *out, const char *name, double number, double usual)
+/* Each write_ function takes a field's value and its default, and writes nothing if they agree. */
+
+static void write_nothing(buffer *out, const char *name, const void *given, const void *usual)
 {
-    if (number != usual) {
-        put_number(out, name, number);
+    (void)out, (void)name, (void)given, (void)usual;
+}
+
+static void write_number(buffer *out, const char *name, const double *number, const double *usual)
+{
+    if (*number != *usual) {
+        put_number(out, name, *number);
     }
 }
 
-static void put_vector_unless(buffer *out, const char *name, sl_vec vector, sl_vec usual)
+static void write_vector(buffer *out, const char *name, const sl_vec *vector, const sl_vec *usual)
 {
-    if (vector.x != usual.x || vector.y != usual.y) {
-        put_vector(out, name, vector);
+    if (vector->x != usual->x || vector->y != usual->y) {
+        put_vector(out, name, *vector);
     }
 }
 
-static void put_size(buffer *out, const sl_shape *shape)
+static void write_position(buffer *out, const char *name, const sl_vec *position, const void *usual)
 {
-    bool is_round = shape->kind == SL_POINT || shape->kind == SL_CIRCLE;
-    if (is_round && shape->a.x == 0 && shape->a.y == 0) {
-        put_number_unless(out, "radius", shape->radius, 0);
+    (void)usual;
+    put_vector(out, name, *position);
+}
+
+static void write_id(buffer *out, const char *name, const sl_id *id, const sl_id *usual)
+{
+    if (id->kind != usual->kind) {
+        put_id(out, name, *id);
+    }
+}
+
+static void write_id_list(buffer *out, const char *name, const sl_id_list *ids,
+                          const sl_id_list *usual)
+{
+    if (ids->count != usual->count) {
+        put_ids(out, name, *ids);
+    }
+}
+
+static bool is_disc(const sl_shape *shape)
+{
+    return (shape->kind == SL_POINT || shape->kind == SL_CIRCLE) && shape->a.x == 0 &&
+           shape->a.y == 0;
+}
+
+static void write_radius(buffer *out, const char *name, const sl_shape *shape,
+                         const sl_shape *usual)
+{
+    if (is_disc(shape)) {
+        write_number(out, name, &shape->radius, &usual->radius);
+    }
+}
+
+static void write_shape(buffer *out, const char *name, const sl_shape *shape, const void *usual)
+{
+    (void)usual;
+    if (!is_disc(shape)) {
+        put_shape(out, name, shape);
+    }
+}
+
+/* Writes an angle if a short one gives exactly this direction, as it does if one was sent. */
+static void write_direction(buffer *out, const char *name, const sl_vec *direction,
+                            const sl_vec *usual)
+{
+    enum { STEPS_PER_DEGREE = 1000000 };
+    double angle = round(sl_angle(*direction) * STEPS_PER_DEGREE) / STEPS_PER_DEGREE;
+    sl_vec of_angle = sl_direction(angle);
+    if (of_angle.x == direction->x && of_angle.y == direction->y) {
+        write_number(out, name, &angle, &(double){sl_angle(*usual)});
     } else {
-        put_shape(out, "shape", shape);
+        put_vector(out, name, *direction);
     }
 }
 
-/* As an angle if a round one gives the very same direction, as it does if it was sent as one. */
-static void put_facing(buffer *out, sl_vec facing)
+static void write_fov(buffer *out, const char *name, const double *fov, const double *usual)
 {
-    double angle = round(sl_angle(facing) * 1e6) / 1e6;
-    sl_vec direction = sl_direction(angle);
-    if (direction.x == facing.x && direction.y == facing.y) {
-        put_number_unless(out, "facing", angle, 0);
+    if (entity_of_fov(fov)->quadrant) {
+        put_text(out, name, "quadrant");
     } else {
-        put_vector(out, "facing", facing);
+        write_number(out, name, fov, usual);
     }
 }
 
@@ -44,64 +96,65 @@ static void put_filter(buffer *out, const sl_filter *filter)
     if (filter->has_layers) {
         put_ids(out, "layers", filter->layers);
     }
-    if (filter->exclude.count > 0) {
-        put_ids(out, "exclude", filter->exclude);
-    }
-    if (filter->exclude_teams.count > 0) {
-        put_ids(out, "exclude_teams", filter->exclude_teams);
-    }
+    write_id_list(out, "exclude", &filter->exclude, &(sl_id_list){0});
+    write_id_list(out, "exclude_teams", &filter->exclude_teams, &(sl_id_list){0});
 }
 
-static void put_sense(buffer *out, sl_sense_kind kind, const sl_sense *sense)
+static void put_sense(buffer *out, const char *name, sl_sense_kind kind, const sl_sense *sense)
 {
-    static const char *const names[] = {
-        [SL_WATCH] = "watch", [SL_CULL] = "cull", [SL_SENSOR] = "sensor"};
     const sl_filter *filter = &sense->filter;
     if (kind != SL_CULL && !sense->has_range && sense->linger == 0 && !filter->has_layers &&
         filter->exclude.count == 0 && filter->exclude_teams.count == 0) {
-        put_flag(out, names[kind], true);
+        put_flag(out, name, true);
         return;
     }
-    put_object(out, names[kind]);
+    put_object(out, name);
     if (kind == SL_CULL) {
         put_number(out, "margin", sense->margin);
     }
     if (sense->has_range) {
         put_number(out, kind == SL_WATCH ? "lose_range" : "range", sense->range);
     }
-    put_number_unless(out, "linger", sense->linger, 0);
+    write_number(out, "linger", &sense->linger, &(double){0});
     put_filter(out, filter);
     put_object_end(out);
 }
 
-void put_member(buffer *out, const sl_member *member)
+static void write_watch(buffer *out, const char *name, const sl_sense *const *sense,
+                        const sl_sense *const *usual)
 {
-    const sl_entity *entity = &member->entity;
-    const sl_entity usual = sl_entity_at(entity->position);
+    if (*sense != *usual) {
+        put_sense(out, name, SL_WATCH, *sense);
+    }
+}
+
+static void write_cull(buffer *out, const char *name, const sl_sense *const *sense,
+                       const sl_sense *const *usual)
+{
+    if (*sense != *usual) {
+        put_sense(out, name, SL_CULL, *sense);
+    }
+}
+
+static void write_sensor(buffer *out, const char *name, const sl_sense *const *sense,
+                         const sl_sense *const *usual)
+{
+    if (*sense != *usual) {
+        put_sense(out, name, SL_SENSOR, *sense);
+    }
+}
+
+#define WRITE_ENTITY_FIELD(constant, name, place, read, write, bit)                                \
+    write(out, name, &member->entity.place, &usual.entity.place);
+#define WRITE_WORLD_FIELD(constant, name, place, read, write, bit)                                 \
+    write(out, name, &member->place, &usual.place);
+
+void put_world_entity(buffer *out, const sl_member *member)
+{
+    const sl_member usual = default_world_entity();
     put_object(out, NULL);
-    put_id(out, "id", entity->id);
-    put_vector(out, "position", entity->position);
-    put_size(out, &entity->shape);
-    put_number_unless(out, "angle", entity->angle, usual.angle);
-    put_vector_unless(out, "velocity", entity->velocity, usual.velocity);
-    if (entity->team.kind != SL_ID_NONE) {
-        put_id(out, "team", entity->team);
-    }
-    if (entity->layers.count > 0) {
-        put_ids(out, "layers", entity->layers);
-    }
-    put_facing(out, entity->facing);
-    if (entity->quadrant) {
-        put_text(out, "fov", "quadrant");
-    } else {
-        put_number_unless(out, "fov", entity->fov, usual.fov);
-    }
-    put_number_unless(out, "range", entity->range, usual.range);
-    put_number_unless(out, "near", entity->near, usual.near);
-    for (sl_sense_kind kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        if (member->senses[kind]) {
-            put_sense(out, kind, member->senses[kind]);
-        }
-    }
+    put_id(out, "id", member->entity.id);
+    ENTITY_FIELDS(WRITE_ENTITY_FIELD)
+    WORLD_ENTITY_FIELDS(WRITE_WORLD_FIELD)
     put_object_end(out);
 }
