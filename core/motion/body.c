@@ -44,6 +44,16 @@ bool sl_body_is_point(const sl_body *body, sl_vec position)
     return sl_bounds_extent(bounds) + 2 * body->skin <= sl_tolerance(size);
 }
 
+sl_vec sl_take_point_offset(sl_body *body, sl_vec position)
+{
+    sl_vec offset = {0, 0};
+    if (sl_body_is_point(body, position)) {
+        offset = body->shape.a;
+        *body = (sl_body){0};
+    }
+    return offset;
+}
+
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
 {
     sl_shape placed = sl_placed(context, &body->shape, position, 0);

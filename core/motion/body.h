@@ -38,6 +38,9 @@ typedef struct sl_body {
 /* Whether the body is smaller than rounding at this position, and so moves as a ray. */
 bool sl_body_is_point(const sl_body *body, sl_vec position);
 
+/* A point body may lie off its position. This centres such a body, and returns where it lay. */
+sl_vec sl_take_point_offset(sl_body *body, sl_vec position);
+
 /* The body's edges at a position, skin included. Lines get a tiny radius, to sweep as solids. */
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position);
 

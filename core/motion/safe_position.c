@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "geometry/intersect.h"
 #include "geometry/tolerance.h"
 
 /* At least the spacing of doubles around the point. */
@@ -160,6 +161,75 @@ static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, con
     retreat way = {obstacles, course.center, NULL, .may_touch = false};
     sl_vec center = sl_body_course(body, position, motion).center;
     return is_reachable(context, &way, center) ? position : leg->from;
+}
+
+sl_vec sl_safe_stop(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                    const sl_leg *leg, const sl_impact *impact)
+{
+    return sl_body_is_point(body, leg->from) ? stop_point(context, obstacles, leg, impact)
+                                             : stop_solid(context, obstacles, body, leg, impact);
+}
+
+bool sl_lift_off_line(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                      const sl_leg *leg, const sl_impact *impact, sl_vec *position)
+{
+    const sl_edge *line = &impact->edge;
+    if (impact->fraction > 0 || !impact->meets_line || !sl_body_is_point(body, leg->from) ||
+        sl_vec_equal(line->a, line->b) || sl_side(line->a, line->b, leg->from) != 0) {
+        return false;
+    }
+    const retreat way = {obstacles, leg->from, NULL, .may_touch = false};
+    sl_vec lift = sl_scale(sl_edge_outward(line), sl_tolerance(sl_edge_magnitude(line)));
+    sl_vec left = sl_sub(leg->from, lift);
+    sl_vec right = sl_add(leg->from, lift);
+    /* At a joint, a lift along the other wall is blocked, and one that also goes forward is not. */
+    sl_vec ahead = sl_scale(sl_unit(sl_sub(leg->to, leg->from)), 4 * sl_length(lift));
+    const sl_vec tries[] = {left, right, sl_add(left, ahead), sl_add(right, ahead)};
+    for (size_t i = 0; i < sizeof tries / sizeof *tries; i++) {
+        if (is_reachable(context, &way, tries[i])) {
+            *position = tries[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+sl_vec sl_stop_at_edge(sl_context *context, const sl_body *body, const sl_leg *leg,
+                       const sl_impact *impact)
+{
+    sl_edge edge = impact->edge;
+    const sl_edges obstacle = {.items = &edge, .count = 1};
+    sl_vec contact = sl_lerp(leg->from, leg->to, impact->fraction);
+    double tolerance = sl_tolerance(sl_max(sl_magnitude(contact), sl_edge_magnitude(&edge)));
+    for (double lift = 0; lift <= 4 * tolerance; lift = sl_max(4 * lift, tolerance / 16)) {
+        sl_arena_mark mark = sl_arena_save(&context->scratch);
+        sl_vec position = sl_advance(contact, impact->contact.normal, lift);
+        sl_intersection found =
+            sl_intersect_partial(context, sl_body_edges(context, body, position), obstacle);
+        sl_arena_rewind(&context->scratch, mark);
+        if (found == SL_APART) {
+            return position;
+        }
+    }
+    return contact;
+}
+
+sl_vec sl_remove_offset(sl_context *context, const sl_obstacles *obstacles, sl_vec point,
+                        sl_vec offset, sl_vec fallback)
+{
+    sl_vec position = sl_sub(point, offset);
+    const retreat way = {obstacles, point, NULL, .may_touch = false};
+    if (is_reachable(context, &way, sl_add(position, offset))) {
+        return position;
+    }
+    double step = 2 * DBL_EPSILON * (sl_magnitude(point) + sl_magnitude(offset));
+    for (int degrees = 0; degrees < 360; degrees += 45) {
+        sl_vec beside = sl_advance(position, sl_direction(degrees), step);
+        if (is_reachable(context, &way, sl_add(beside, offset))) {
+            return beside;
+        }
+    }
+    return fallback;
 }
 
 bool sl_advance_body(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

@@ -15,9 +15,34 @@
 sl_vec sl_safe_ray_point(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
                          const sl_impact *impact);
 
+/* Where a body stops at an impact on its leg, clear of all the obstacles. */
+sl_vec sl_safe_stop(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                    const sl_leg *leg, const sl_impact *impact);
+
+/* The same, clear only of the edge that was hit: for a body that has passed through other things.
+ */
+sl_vec sl_stop_at_edge(sl_context *context, const sl_body *body, const sl_leg *leg,
+                       const sl_impact *impact);
+
+/*
+ * The position of a point body that lies `offset` from its position, and has stopped at `point`.
+ * Adding the offset again rounds, so this checks that the sum is on the same side of every wall.
+ * Returns `fallback` if no such position is near.
+ */
+sl_vec sl_remove_offset(sl_context *context, const sl_obstacles *obstacles, sl_vec point,
+                        sl_vec offset, sl_vec fallback);
+
 /* Moves a body along a leg until it meets something. Returns whether the body was stopped. */
 bool sl_advance_body(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                      const sl_leg *leg, sl_vec *position, sl_impact *impact);
+
+/*
+ * A point that starts on a line and runs along it hits the line at once, like a ray. If `impact` is
+ * of that kind, this lifts the point just off the line, on the line's left if it can, and returns
+ * true.
+ */
+bool sl_lift_off_line(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                      const sl_leg *leg, const sl_impact *impact, sl_vec *position);
 
 /* Nudges a body out of any overlap that is only rounding, trying the way of `hint` first. */
 sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

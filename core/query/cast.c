@@ -1,10 +1,10 @@
 /* sl_cast: what a ray or a swept shape hits. */
 #include "geometry/check.h"
 #include "motion/safe_position.h"
-#include "query/channel.h"
+#include "scene/wall_filter.h"
 
 static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-                       const sl_leg *leg, const sl_impact *impact)
+                       const sl_leg *leg, const sl_impact *impact, bool is_first)
 {
     sl_hit hit = {
         .contact = impact->contact,
@@ -18,6 +18,12 @@ static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const
     if (sl_body_is_point(body, leg->from)) {
         hit.distance = sl_distance(leg->from, impact->contact.point);
         hit.contact.point = sl_safe_ray_point(context, obstacles, leg->from, impact);
+        hit.position = hit.contact.point;
+    } else if (impact->inside) {
+        hit.position = leg->from;
+    } else {
+        hit.position = is_first ? sl_safe_stop(context, obstacles, body, leg, impact)
+                                : sl_stop_at_edge(context, body, leg, impact);
     }
     return hit;
 }
@@ -26,14 +32,15 @@ static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cas
 {
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
     sl_obstacles obstacles = {
-        .scene = scene, .channel = sl_channel_or_default(query->channel), .entities = &selector};
+        .scene = sl_without_walls(context, scene, query->exclude_walls),
+        .channel = sl_query_channel(scene, query->channel, SL_SHOTS),
+        .entities = &selector,
+    };
     sl_body body = {.shape = query->shape};
     sl_leg leg = {query->from, query->to, .may_start_inside = true};
-    if (sl_body_is_point(&body, leg.from)) { /* a point may lie off the position */
-        leg.from = sl_add(leg.from, body.shape.a);
-        leg.to = sl_add(leg.to, body.shape.a);
-        body = (sl_body){0};
-    }
+    sl_vec offset = sl_take_point_offset(&body, leg.from);
+    leg.from = sl_add(leg.from, offset);
+    leg.to = sl_add(leg.to, offset);
     leg.from = sl_safe_start(context, &obstacles, &body, leg.from, sl_sub(leg.to, leg.from));
     sl_impact first;
     sl_impacts impacts = {.items = &first};
@@ -44,7 +51,9 @@ static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cas
     }
     sl_hit *hits = SL_RESULT(context, sl_hit, impacts.count);
     for (size_t i = 0; hits && i < impacts.count; i++) {
-        hits[i] = make_hit(context, &obstacles, &body, &leg, &impacts.items[i]);
+        hits[i] = make_hit(context, &obstacles, &body, &leg, &impacts.items[i], i == 0);
+        hits[i].position =
+            sl_remove_offset(context, &obstacles, hits[i].position, offset, query->from);
         obstacles.channel = 0; /* later hits lie beyond earlier walls */
     }
     return (sl_hit_list){hits, hits ? impacts.count : 0};

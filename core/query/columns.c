@@ -4,7 +4,7 @@
 
 #include "geometry/check.h"
 #include "motion/trace.h"
-#include "query/channel.h"
+#include "scene/channel.h"
 
 #include <string.h>
 
@@ -80,7 +80,7 @@ static void trace_packet(sl_context *context, const sl_scene *scene, const sl_wa
     for (uint32_t i = 0; i < slice->count; i++) {
         slice->unsure[i] |= packet.unsure[i];
     }
-    bool all_block = sl_all_edges_block(walls, slice->channel);
+    bool all_block = sl_all_edges_block(scene, walls, slice->channel);
     if (slice->wants_first || !all_block) {
         record_crossings(scene, &packet, all_block, slice);
         return;
@@ -175,7 +175,7 @@ sl_status sl_visible_lines(sl_context *context, const sl_scene *scene, const dou
                            size_t line_count, uint8_t *visible)
 {
     sl_arena_mark mark = sl_begin(context);
-    ray_slice slice = {.channel = SL_SIGHT};
+    ray_slice slice = {.channel = sl_sight_channel(scene)};
     for (size_t done = 0; next_slice(context, scene, lines, done, line_count, &slice);
          done += slice.count) {
         for (uint32_t i = 0; i < slice.count; i++) {
@@ -192,7 +192,7 @@ sl_status sl_cast_rays(sl_context *context, const sl_scene *scene, sl_channel ch
     if (!sl_check_channel(context, channel)) {
         return sl_end(context, mark);
     }
-    ray_slice slice = {.channel = sl_channel_or_default(channel), .wants_first = true};
+    ray_slice slice = {.channel = sl_query_channel(scene, channel, SL_SHOTS), .wants_first = true};
     for (size_t done = 0; next_slice(context, scene, rays, done, ray_count, &slice);
          done += slice.count) {
         for (uint32_t i = 0; i < slice.count; i++) {

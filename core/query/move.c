@@ -3,6 +3,7 @@
 #include "geometry/tolerance.h"
 #include "motion/depenetrate.h"
 #include "motion/safe_position.h"
+#include "scene/wall_filter.h"
 
 enum { MAX_SLIDES = 256 };
 
@@ -11,6 +12,8 @@ typedef struct slider {
     sl_vec by;
     sl_vec position, rest;
     sl_contacts contacts;
+    SL_LIST(sl_vec) corners;
+    sl_vec offset, last_corner;
     SL_LIST(sl_vec) held; /* the normals met since it last got anywhere */
 } slider;
 
@@ -54,6 +57,10 @@ static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *b
     for (size_t slides = 0; slides < MAX_SLIDES && sl_spend(state->context, 16); slides++) {
         sl_leg leg = {.from = state->position, .to = sl_add(state->position, state->rest)};
         sl_impact impact;
+        if (!sl_vec_equal(leg.from, state->last_corner)) {
+            state->last_corner = leg.from;
+            SL_PUSH(state->context, &state->corners, sl_sub(leg.from, state->offset));
+        }
         if (!sl_advance_body(state->context, obstacles, body, &leg, &state->position, &impact)) {
             return;
         }
@@ -69,32 +76,29 @@ static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *b
     }
 }
 
-/* A point may lie off the position. Centres it, and returns where it was. */
-static sl_vec take_point_offset(sl_body *body, sl_vec position)
-{
-    sl_vec offset = {0, 0};
-    if (sl_body_is_point(body, position)) {
-        offset = body->shape.a;
-        *body = (sl_body){0};
-    }
-    return offset;
-}
-
 static sl_movement move(sl_context *context, const sl_scene *scene, const sl_move_query *query)
 {
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
-    sl_obstacles obstacles = {scene, SL_MOTION, query->filter.has_layers ? &selector : NULL, NULL};
+    sl_obstacles obstacles = {
+        .scene = sl_without_walls(context, scene, query->options.exclude_walls),
+        .channel = sl_query_channel(scene, query->options.channel, SL_MOTION),
+        .entities = query->filter.has_layers ? &selector : NULL,
+    };
     sl_body body = {query->shape, query->skin};
-    sl_vec offset = take_point_offset(&body, query->position);
+    sl_vec offset = sl_take_point_offset(&body, query->position);
     slider state = {.context = context, .by = query->by, .rest = query->by};
     state.position = sl_depenetrate(context, &obstacles, &body, sl_add(query->position, offset),
                                     query->by, &state.contacts);
-    sl_vec shrunk_offset = take_point_offset(&body, state.position); /* if it was stuck */
+    sl_vec shrunk_offset = sl_take_point_offset(&body, state.position); /* if it was stuck */
     state.position = sl_add(state.position, shrunk_offset);
     offset = sl_add(offset, shrunk_offset);
+    state.offset = offset;
+    state.last_corner = sl_add(query->position, offset);
     slide(&state, &obstacles, &body);
-    return (sl_movement){sl_sub(state.position, offset), SL_KEEP(context, &state.contacts),
-                         state.contacts.count};
+    return (sl_movement){
+        sl_remove_offset(context, &obstacles, state.position, offset, query->position),
+        SL_KEEP(context, &state.contacts), state.contacts.count, SL_KEEP(context, &state.corners),
+        state.corners.count};
 }
 
 sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
@@ -103,7 +107,8 @@ sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_quer
     sl_arena_mark mark = sl_begin(context);
     if (sl_check_vector(context, "position", query->position) &&
         sl_check_vector(context, "by", query->by) && sl_check_shape(context, &query->shape) &&
-        sl_check_amount(context, "skin", query->skin)) {
+        sl_check_amount(context, "skin", query->skin) &&
+        sl_check_channel(context, query->options.channel)) {
         *movement = move(context, scene, query);
         sl_check_arrival(context, movement->position);
     }

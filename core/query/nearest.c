@@ -149,7 +149,8 @@ static void offer_walls(ring_search *search)
     sl_context *context = search->context;
     const sl_scene *scene = search->scene;
     sl_vec point = search->query->point;
-    sl_indices around = sl_locate_point(context, scene, SL_ANY_CLOSED_WALL, point).around;
+    sl_indices around =
+        sl_locate_point(context, scene, sl_scene_channel(scene, SL_ANY_CLOSED_WALL), point).around;
     sl_sort_indices(around.items, around.count);
     for (size_t i = 0; i < around.count; i++) {
         offer(search, around.items[i], sl_wall_rank(scene, around.items[i]),
@@ -157,7 +158,8 @@ static void offer_walls(ring_search *search)
     }
     sl_swept_box swept =
         sl_swept_box_along(point, point, sl_min(search->outer, 4 * SL_MAX_COORDINATE));
-    sl_edges near = sl_walls_near(context, scene, SL_ANY_CLOSED_WALL, &swept);
+    sl_edges near =
+        sl_walls_near(context, scene, sl_scene_channel(scene, SL_ANY_CLOSED_WALL), &swept);
     for (size_t first = 0; first < near.count && sl_spend(context, 2);) {
         sl_edges wall = sl_edges_of_owner(near, first);
         uint32_t slot = wall.items[0].owner;

@@ -53,7 +53,8 @@ sl_status sl_overlapping_walls(sl_context *context, const sl_scene *scene, const
 {
     sl_arena_mark mark = sl_begin(context);
     if (sl_check_shape(context, shape)) {
-        sl_obstacles obstacles = {.scene = scene, .channel = SL_ANY_CLOSED_WALL};
+        sl_obstacles obstacles = {.scene = scene,
+                                  .channel = sl_scene_channel(scene, SL_ANY_CLOSED_WALL)};
         sl_indices slots = sl_overlapped(context, &obstacles, sl_shape_edges(context, shape), NULL,
                                          SL_ANY_OVERLAP);
         *walls = list_walls(context, scene, slots);

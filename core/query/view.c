@@ -126,8 +126,8 @@ static sl_region view(sl_context *context, const sl_scene *scene, const sl_entit
 {
     sl_observer observer = sl_make_observer(context, scene, entity);
     sl_swept_box swept = sl_swept_box_along(observer.position, observer.position, observer.range);
-    sl_spans walls =
-        sl_wall_envelope(context, &observer, sl_walls_near(context, scene, SL_SIGHT, &swept));
+    sl_spans walls = sl_wall_envelope(
+        context, &observer, sl_walls_near(context, scene, sl_sight_channel(scene), &swept));
     sl_spans envelope = sl_merge_envelopes(context, observer.position, walls,
                                            sl_limits_envelope(context, &observer, 0));
     return draw(context, &observer, tidy(envelope),

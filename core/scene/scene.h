@@ -10,6 +10,7 @@
 #ifndef SL_SCENE_SCENE_H
 #define SL_SCENE_SCENE_H
 
+#include "scene/channel.h"
 #include "scene/entity_set.h"
 #include "scene/wall_set.h"
 
@@ -29,6 +30,8 @@ struct sl_scene {
     bool has_masked_walls;
     bool has_polygons;
     const sl_entity_set *entities;
+    unsigned channel;    /* a view's: replaces each query's default channel, unless 0 */
+    sl_indices excluded; /* a view's: the sorted slots of the walls that it masks */
 };
 
 /* Empty sets, for the parts that a scene lacks. */
@@ -71,7 +74,27 @@ static inline bool sl_group_masks(const sl_wall_group *group, uint32_t slot)
 
 static inline bool sl_wall_is_masked(const sl_scene *scene, uint32_t slot)
 {
-    return scene->has_masked_walls && sl_group_masks(sl_group_of_slot(scene, slot), slot);
+    return scene->has_masked_walls &&
+           (sl_group_masks(sl_group_of_slot(scene, slot), slot) ||
+            (scene->excluded.count > 0 && sl_sorted_indices_have(scene->excluded, slot)));
+}
+
+/* The channel for a query that names none, and usually meets the walls of `usual`. */
+static inline unsigned sl_scene_channel(const sl_scene *scene, unsigned usual)
+{
+    return sl_channel_or(scene->channel, usual);
+}
+
+/* The channel whose walls hide things in this scene. */
+static inline unsigned sl_sight_channel(const sl_scene *scene)
+{
+    return sl_scene_channel(scene, SL_SIGHT);
+}
+
+/* The channel for a query that may name one in `given`. */
+static inline unsigned sl_query_channel(const sl_scene *scene, sl_channel given, unsigned usual)
+{
+    return sl_channel_or(given, sl_scene_channel(scene, usual));
 }
 
 /* `channel` is an sl_channel or SL_ANY_CLOSED_WALL, here and wherever walls are searched. */
@@ -81,9 +104,11 @@ static inline bool sl_edge_blocks(const sl_scene *scene, const sl_edge *edge, un
 }
 
 /* Whether every edge of the group is straight, and blocks from both sides. */
-static inline bool sl_all_edges_block(const sl_wall_group *group, unsigned channel)
+static inline bool sl_all_edges_block(const sl_scene *scene, const sl_wall_group *group,
+                                      unsigned channel)
 {
-    return (group->set->grid.common_channels & channel) && !group->masked;
+    return (group->set->grid.common_channels & channel) && !group->masked &&
+           scene->excluded.count == 0;
 }
 
 static inline bool sl_scene_has_walls(const sl_scene *scene)

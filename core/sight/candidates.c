@@ -76,14 +76,14 @@ void sl_keep_selected(sl_candidates *candidates, const sl_selector *selector)
 static bool keep_blocking(const sl_observer *observer, const sl_wall_group *group,
                           sl_local_edges *edges, size_t first)
 {
-    if (sl_all_edges_block(group, SL_SIGHT)) {
+    if (sl_all_edges_block(observer->scene, group, sl_sight_channel(observer->scene))) {
         return false;
     }
     bool any_is_round = false;
     size_t kept = first;
     for (size_t i = first; i < edges->count; i++) {
         const sl_edge *edge = sl_edge_at(&group->set->grid, edges->places[i]);
-        if (sl_edge_blocks(observer->scene, edge, SL_SIGHT) &&
+        if (sl_edge_blocks(observer->scene, edge, sl_sight_channel(observer->scene)) &&
             (!edge->one_way || sl_side(edge->a, edge->b, observer->position) > 0)) {
             any_is_round |= edge->radius > 0;
             /* From the edge itself, because the index has NaN for a round one. */

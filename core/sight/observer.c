@@ -23,9 +23,10 @@ sl_observer sl_make_observer(sl_context *context, const sl_scene *scene, const s
                         : sl_unit(entity->facing);
     sl_vec cone_edge =
         all_round || entity->quadrant ? (sl_vec){0, 0} : cone_edge_for(context, half);
-    sl_point_location location = scene->has_polygons
-                                     ? sl_locate_point(context, scene, SL_SIGHT, entity->position)
-                                     : (sl_point_location){0};
+    sl_point_location location =
+        scene->has_polygons
+            ? sl_locate_point(context, scene, sl_sight_channel(scene), entity->position)
+            : (sl_point_location){0};
     return (sl_observer){
         .scene = scene,
         .position = entity->position,
@@ -58,7 +59,7 @@ sl_verdict sl_point_verdict(sl_context *context, const sl_observer *observer, sl
     }
     bool is_hidden = sl_polygon_entered(observer->scene, &observer->location, observer->position,
                                         point) != SL_NOWHERE ||
-                     sl_raycast_any(context, observer->scene, SL_SIGHT,
+                     sl_raycast_any(context, observer->scene, sl_sight_channel(observer->scene),
                                     &(sl_ray){observer->position, point, false});
     return is_hidden ? SL_BEHIND_WALL : SL_SEEN;
 }
@@ -71,7 +72,7 @@ const sl_wall *sl_nearest_occluder(sl_context *context, const sl_observer *obser
     }
     sl_ray ray = {observer->position, point, false};
     uint32_t slot = sl_polygon_entered(scene, &observer->location, observer->position, point);
-    sl_ray_hit first = sl_raycast_first(context, scene, SL_SIGHT, &ray).earliest;
+    sl_ray_hit first = sl_raycast_first(context, scene, sl_sight_channel(scene), &ray).earliest;
     if (first.kind != SL_MISS && (slot == SL_NOWHERE || (first.kind == SL_RAY_HIT_START &&
                                                          sl_wall_rank(scene, first.edge->owner) <
                                                              sl_wall_rank(scene, slot)))) {

@@ -38,7 +38,8 @@ static sl_edges occluders_of(sl_context *context, const sl_observer *observer, s
     if (observer->range < sl_magnitude(swept.half)) {
         swept = sl_swept_box_along(observer->position, observer->position, observer->range);
     }
-    sl_edges walls = sl_walls_near(context, observer->scene, SL_SIGHT, &swept);
+    sl_edges walls =
+        sl_walls_near(context, observer->scene, sl_sight_channel(observer->scene), &swept);
     size_t kept = 0;
     for (size_t i = 0; i < walls.count; i++) {
         if (walls.items[i].owner != own_slot) {

@@ -69,9 +69,12 @@ static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
     }
     uint32_t mover = run->movers[number];
     sl_entity *entity = &run->update->world->entities[mover];
-    sl_move_query query = {entity->position, slide->by,
+    sl_move_query query = {entity->position,
+                           slide->by,
                            sl_placed(context, &entity->shape, (sl_vec){0, 0}, entity->angle),
-                           slide->skin, slide->filter};
+                           slide->skin,
+                           slide->filter,
+                           slide->options};
     query.filter.subject = entity->id;
     if (sl_failed(context) ||
         !sl_nested(context, sl_move(context, &run->scene, &query, movement))) {

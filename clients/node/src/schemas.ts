@@ -97,6 +97,8 @@ export interface TargetRequest extends SceneFields, Filter {
   target: Subject;
   /** Also say how much of a target shows. */
   exposure?: boolean;
+  /** Which walls hide things. */
+  channel?: Channel;
 }
 
 /** Asks whether the observer sees each of several targets. */
@@ -105,11 +107,15 @@ export interface TargetsRequest extends SceneFields, Filter {
   targets: readonly Subject[];
   /** Also say how much of a target shows. */
   exposure?: boolean;
+  /** Which walls hide things. */
+  channel?: Channel;
 }
 
 /** Asks which of the scene's entities the observer sees. */
 export interface SeenRequest extends SceneFields, Filter {
   observer: Subject;
+  /** Which walls hide things. */
+  channel?: Channel;
 }
 
 /** Mirrors a velocity in a normal. */
@@ -135,6 +141,12 @@ export interface BallRequest extends SceneFields, Filter {
   restitution?: number;
   /** The share of tangential speed lost. */
   friction?: number;
+  /** Which walls it bounces off. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
+  /** End at the first entity that it meets. */
+  stop?: boolean;
 }
 
 /** Asks for the closest point of one shape. */
@@ -153,6 +165,10 @@ export interface NeighboursRequest extends SceneFields, Filter {
   of?: "entities" | "walls";
   /** Keeps only what the point can see. */
   visible?: boolean;
+  /**
+   * Which walls are found, and which hide things. By default all are found, and sight walls hide.
+   */
+  channel?: Channel;
 }
 
 /** Compares two shapes. */
@@ -164,6 +180,8 @@ export interface RelationRequest extends SceneFields {
 /** Asks what overlaps one shape. */
 export interface AreaRequest extends SceneFields, Filter {
   shape: Shape | Entity | Id;
+  /** Which walls are found; by default all. */
+  channel?: Channel;
 }
 
 /** Asks for every overlapping pair of entities. */
@@ -209,6 +227,8 @@ export type CastAllRequest = SceneFields & Filter & {
   shape?: Shape;
   /** Which walls stop it. */
   channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
   all: true;
 } & (
   | { to: Subject }
@@ -222,14 +242,24 @@ export type CastRequest = SceneFields & Filter & {
   shape?: Shape;
   /** Which walls stop it. */
   channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
   all?: false;
 } & (
   | { to: Subject }
   | { direction: Direction; range: number }
 );
 
+/** What /move and a tick's slides have in common. */
+export interface MoveOptions {
+  /** Which walls stop the body. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
+}
+
 /** Moves a body, sliding along walls that block motion. An entity's shape is the default. */
-export interface MoveRequest extends SceneFields, Filter {
+export interface MoveRequest extends SceneFields, Filter, MoveOptions {
   position: Subject;
   by: Vector;
   radius?: number;
@@ -241,6 +271,8 @@ export interface MoveRequest extends SceneFields, Filter {
 export interface ViewRequest extends SceneFields {
   /** It must have a range. */
   observer: Subject;
+  /** Which walls hide things. */
+  channel?: Channel;
   /** How closely arcs are drawn; by default a thousandth of the range. */
   tolerance?: number;
 }
@@ -396,7 +428,7 @@ export interface Placement {
 }
 
 /** Moves an entity as /move would. */
-export interface Slide extends Filter {
+export interface Slide extends Filter, MoveOptions {
   id: Id;
   by: Vector;
   skin?: number;
@@ -492,8 +524,10 @@ export interface Ball extends Rewound {
   position: Point;
   velocity: Point;
   bounces: Bounce[];
-  /** The time not used when max_bounces ran out. */
+  /** The time not used when max_bounces ran out, or at the hit. */
   remaining: number;
+  /** With stop: the entity that ended the flight. */
+  hit?: Bounce | null;
 }
 
 export interface ClosestPoint extends Rewound {
@@ -578,6 +612,8 @@ export type Hit = Contact & {
   fraction: number;
   /** It started inside this solid. */
   inside: boolean;
+  /** Where the body or ray stops; safe to send back. */
+  position: Point;
 };
 
 export interface AllHits extends Rewound {

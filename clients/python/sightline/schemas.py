@@ -139,6 +139,8 @@ Subject = Union[Union[Entity, Vector], Id]
 class _TargetRequest(SceneFields, Filter, total=False):
     # Also say how much of a target shows.
     exposure: bool
+    # Which walls hide things.
+    channel: Channel
 
 
 class TargetRequest(_TargetRequest):
@@ -151,6 +153,8 @@ class TargetRequest(_TargetRequest):
 class _TargetsRequest(SceneFields, Filter, total=False):
     # Also say how much of a target shows.
     exposure: bool
+    # Which walls hide things.
+    channel: Channel
 
 
 class TargetsRequest(_TargetsRequest):
@@ -160,7 +164,12 @@ class TargetsRequest(_TargetsRequest):
     targets: Sequence[Subject]
 
 
-class SeenRequest(SceneFields, Filter):
+class _SeenRequest(SceneFields, Filter, total=False):
+    # Which walls hide things.
+    channel: Channel
+
+
+class SeenRequest(_SeenRequest):
     """Asks which of the scene's entities the observer sees."""
 
     observer: Subject
@@ -190,6 +199,12 @@ class _BallRequest(SceneFields, Filter, total=False):
     restitution: float
     # The share of tangential speed lost.
     friction: float
+    # Which walls it bounces off.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
+    # End at the first entity that it meets.
+    stop: bool
 
 
 class BallRequest(_BallRequest):
@@ -214,6 +229,8 @@ class _NeighboursRequest(SceneFields, Filter, total=False):
     of: Literal["entities", "walls"]
     # Keeps only what the point can see.
     visible: bool
+    # Which walls are found, and which hide things. By default all are found, and sight walls hide.
+    channel: Channel
 
 
 class NeighboursRequest(_NeighboursRequest):
@@ -229,7 +246,12 @@ class RelationRequest(SceneFields):
     b: Union[Shape, Entity, Id]
 
 
-class AreaRequest(SceneFields, Filter):
+class _AreaRequest(SceneFields, Filter, total=False):
+    # Which walls are found; by default all.
+    channel: Channel
+
+
+class AreaRequest(_AreaRequest):
     """Asks what overlaps one shape."""
 
     shape: Union[Shape, Entity, Id]
@@ -290,6 +312,8 @@ class _CastAllRequest(SceneFields, Filter, _CastAllRequestFrom, total=False):
     shape: Shape
     # Which walls stop it.
     channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
 
 
 class CastAllRequest(_CastAllRequest):
@@ -311,9 +335,20 @@ class CastRequest(SceneFields, Filter, _CastRequestFrom, total=False):
     shape: Shape
     # Which walls stop it.
     channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
 
 
-class _MoveRequest(SceneFields, Filter, total=False):
+class MoveOptions(TypedDict, total=False):
+    """What /move and a tick's slides have in common."""
+
+    # Which walls stop the body.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
+
+
+class _MoveRequest(SceneFields, Filter, MoveOptions, total=False):
     radius: float
     shape: Shape
     # The gap to keep from what it meets.
@@ -328,6 +363,8 @@ class MoveRequest(_MoveRequest):
 
 
 class _ViewRequest(SceneFields, total=False):
+    # Which walls hide things.
+    channel: Channel
     # How closely arcs are drawn; by default a thousandth of the range.
     tolerance: float
 
@@ -459,7 +496,7 @@ class Placement(_Placement):
     ids: Union[Sequence[Id], Column]
 
 
-class _Slide(Filter, total=False):
+class _Slide(Filter, MoveOptions, total=False):
     skin: float
 
 
@@ -602,11 +639,16 @@ class Bounce(Contact):
     point: Point
 
 
-class Ball(Rewound):
+class _Ball(Rewound, total=False):
+    # With stop: the entity that ended the flight.
+    hit: Optional[Bounce]
+
+
+class Ball(_Ball):
     position: Point
     velocity: Point
     bounces: list[Bounce]
-    # The time not used when max_bounces ran out.
+    # The time not used when max_bounces ran out, or at the hit.
     remaining: float
 
 
@@ -683,6 +725,8 @@ class Hit(Contact):
     fraction: float
     # It started inside this solid.
     inside: bool
+    # Where the body or ray stops; safe to send back.
+    position: Point
 
 
 class AllHits(Rewound):

@@ -25,6 +25,7 @@ typedef struct sl_cast_query {
     sl_channel channel; /* meets the walls that block any of these; 0 means SL_SHOTS */
     bool all;           /* one hit for each thing on the way, in place of the first alone */
     sl_filter filter;
+    sl_id_list exclude_walls;
 } sl_cast_query;
 
 /* A ray on SL_SHOTS that stops at its first hit. Set `from` and `to`. */
@@ -34,7 +35,8 @@ typedef struct sl_hit {
     sl_contact contact;
     double distance;
     double fraction;
-    bool inside; /* the cast began inside it */
+    bool inside;     /* the cast began inside it */
+    sl_vec position; /* where the body or ray stops; safe to feed back */
 } sl_hit;
 
 typedef struct sl_hit_list {
@@ -62,7 +64,10 @@ typedef struct sl_reflect_query {
     double restitution; /* the share of normal speed kept; with 0 the ball slides along the wall */
     double friction;    /* the share of tangential speed lost, from 0 to 1 */
     size_t max_bounces; /* with 0 the ball stops at its first contact */
-    sl_filter filter;   /* without layers, the ball meets no entities */
+    sl_filter filter;   /* without layers, the ball meets no entities, unless it has `stop` */
+    sl_channel channel; /* 0 means SL_MOTION */
+    sl_id_list exclude_walls;
+    bool stop; /* the ball ends at the first entity that it meets */
 } sl_reflect_query;
 
 /* A point that keeps all its speed, for up to 64 bounces. Set `position`, `velocity` and `dt`. */
@@ -78,17 +83,25 @@ typedef struct sl_reflection {
     sl_vec position, velocity;
     const sl_bounce *bounces;
     size_t bounce_count;
-    double remaining; /* the time left when max_bounces ran out */
+    double remaining;     /* the time left when max_bounces ran out, or at the hit */
+    const sl_bounce *hit; /* with `stop`: the entity that ended the flight, or NULL */
 } sl_reflection;
 
 sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflect_query *query,
                      sl_reflection *reflection);
+
+/* What sl_move and a tick's slides have in common. Every zero is the default. */
+typedef struct sl_move_options {
+    sl_channel channel; /* 0 means SL_MOTION */
+    sl_id_list exclude_walls;
+} sl_move_options;
 
 typedef struct sl_move_query {
     sl_vec position, by;
     sl_shape shape;   /* relative to the position; zeroed for a point */
     double skin;      /* the gap to keep from what it meets */
     sl_filter filter; /* without layers, the body meets no entities */
+    sl_move_options options;
 } sl_move_query;
 
 /* A point with no skin, which only walls stop. Set `position` and `by`. */
@@ -98,6 +111,8 @@ typedef struct sl_movement {
     sl_vec position;
     const sl_contact *contacts;
     size_t contact_count;
+    const sl_vec *corners; /* where the path bends, in order, between its start and `position` */
+    size_t corner_count;
 } sl_movement;
 
 /* Moves a body and slides it along what blocks motion. One that starts overlapping is first pushed

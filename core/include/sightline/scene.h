@@ -112,6 +112,16 @@ typedef struct sl_scene_parts {
  */
 sl_status sl_scene_create(sl_context *context, const sl_scene_parts *parts, const sl_scene **scene);
 
+/* Which walls a query meets. Zeroed, it changes nothing. */
+typedef struct sl_wall_filter {
+    sl_channel channel; /* replaces each query's default channel, such as SL_SIGHT for sl_visible */
+    sl_id_list exclude; /* ids that the scene lacks are ignored */
+} sl_wall_filter;
+
+/* A view of the scene for any query. It lives in the context, borrows the scene, and is cheap. */
+sl_status sl_scene_filter_walls(sl_context *context, const sl_scene *scene,
+                                const sl_wall_filter *filter, const sl_scene **view);
+
 /* NULL when there is none. */
 const sl_entity *sl_scene_entity(const sl_scene *scene, sl_id id);
 

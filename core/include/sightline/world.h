@@ -176,6 +176,7 @@ typedef struct sl_slide {
     sl_vec by;
     double skin;
     sl_filter filter;
+    sl_move_options options;
 } sl_slide;
 
 typedef void sl_task(void *job, size_t index, sl_context *context);

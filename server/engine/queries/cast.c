@@ -13,7 +13,7 @@ typedef struct cast_request {
     sl_cast_query query;
 } cast_request;
 
-enum { FROM, TO, DIRECTION, RANGE, RADIUS, SHAPE, CHANNEL, ALL, RAYS };
+enum { FROM, TO, DIRECTION, RANGE, RADIUS, SHAPE, CHANNEL, ALL, RAYS, EXCLUDE_WALLS };
 
 static const field fields[] = {
     [FROM] = {"from", read_later, offsetof(cast_request, from)},
@@ -25,16 +25,18 @@ static const field fields[] = {
     [CHANNEL] = {"channel", read_channel, offsetof(cast_request, query.channel)},
     [ALL] = {"all", read_flag, offsetof(cast_request, query.all)},
     [RAYS] = {"rays", read_line_column, offsetof(cast_request, rays)},
+    [EXCLUDE_WALLS] = {"exclude_walls", read_id_list, offsetof(cast_request, query.exclude_walls)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
 #define USAGE "/cast takes from and to; or from, direction and range; or rays"
-#define OPTIONS (FIELD(RADIUS) | FIELD(SHAPE) | FIELD(CHANNEL) | FIELD(ALL))
+#define WALLS (FIELD(CHANNEL) | FIELD(EXCLUDE_WALLS))
+#define OPTIONS (FIELD(RADIUS) | FIELD(SHAPE) | WALLS | FIELD(ALL))
 
 static const field_form to_form = {FIELD(FROM) | FIELD(TO), OPTIONS, USAGE};
 static const field_form direction_form = {FIELD(FROM) | FIELD(DIRECTION) | FIELD(RANGE), OPTIONS,
                                           USAGE};
-static const field_form rays_form = {FIELD(RAYS), FIELD(CHANNEL), USAGE};
+static const field_form rays_form = {FIELD(RAYS), WALLS, USAGE};
 
 /* Scaling first keeps the squares of a tiny direction from vanishing. */
 static sl_vec travel(sl_vec from, sl_vec direction, double range)
@@ -76,6 +78,7 @@ static void put_hit(buffer *out, const char *name, const sl_hit *hit)
     put_number(out, "distance", hit->distance);
     put_number(out, "fraction", hit->fraction);
     put_flag(out, "inside", hit->inside);
+    put_vector(out, "position", hit->position);
     put_object_end(out);
 }
 
@@ -121,6 +124,7 @@ static bool answer(query_call *call, const value *json)
     }
     if (has_field(&record, RAYS)) {
         return check_form(in, &record, &rays_form) &&
+               query_filter_walls(call, (sl_wall_filter){.exclude = request.query.exclude_walls}) &&
                answer_rays(call, request.rays, request.query.channel);
     }
     bool directed = !request.to && (has_field(&record, DIRECTION) || has_field(&record, RANGE));

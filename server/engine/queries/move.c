@@ -17,11 +17,10 @@ static const field fields[] = {
     [RADIUS] = {"radius", read_radius_as_shape, offsetof(move_request, query.shape)},
     [SHAPE] = {"shape", read_shape, offsetof(move_request, query.shape)},
     [SKIN] = {"skin", read_non_negative, offsetof(move_request, query.skin)},
-};
+    MOVE_OPTION_FIELDS(offsetof(move_request, query.options))};
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
-static const field_form form = {FIELD(POSITION) | FIELD(BY),
-                                FIELD(RADIUS) | FIELD(SHAPE) | FIELD(SKIN),
+static const field_form form = {FIELD(POSITION) | FIELD(BY), ~(FIELD(POSITION) | FIELD(BY)),
                                 "/move takes position and by"};
 
 /* A body that is an entity brings its shape. */

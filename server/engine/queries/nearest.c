@@ -7,6 +7,7 @@ typedef struct nearest_request {
     scene_request scene;
     const value *point, *shape;
     sl_nearest_query query;
+    sl_wall_filter walls;
 } nearest_request;
 
 static bool read_of_walls(decoder *in, const value *json, void *out)
@@ -18,7 +19,7 @@ static bool read_of_walls(decoder *in, const value *json, void *out)
     return known;
 }
 
-enum { POINT, SHAPE, K, RANGE, OF, VISIBLE };
+enum { POINT, SHAPE, K, RANGE, OF, VISIBLE, CHANNEL };
 
 static const field fields[] = {
     [POINT] = {"point", read_later, offsetof(nearest_request, point)},
@@ -27,14 +28,16 @@ static const field fields[] = {
     [RANGE] = {"range", read_non_negative, offsetof(nearest_request, query.range)},
     [OF] = {"of", read_of_walls, offsetof(nearest_request, query.of_walls)},
     [VISIBLE] = {"visible", read_flag, offsetof(nearest_request, query.only_visible)},
+    [CHANNEL] = {"channel", read_channel, offsetof(nearest_request, walls.channel)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
-#define USAGE "/nearest takes a point, with either a shape or any of k, range, of and visible"
+#define USAGE                                                                                      \
+    "/nearest takes a point, with either a shape or any of k, range, of, visible and channel"
 
 static const field_form shape_form = {FIELD(POINT) | FIELD(SHAPE), 0, USAGE};
-static const field_form search_form = {FIELD(POINT),
-                                       FIELD(K) | FIELD(RANGE) | FIELD(OF) | FIELD(VISIBLE), USAGE};
+static const field_form search_form = {
+    FIELD(POINT), FIELD(K) | FIELD(RANGE) | FIELD(OF) | FIELD(VISIBLE) | FIELD(CHANNEL), USAGE};
 
 /* A segment of no length is a point by now, but whoever sent it still expects `t`. */
 static bool was_sent_as_segment(const value *json)
@@ -90,6 +93,7 @@ static bool answer(query_call *call, const value *json)
     nearest_request request = {.query = sl_default_nearest_query()};
     field_record record;
     if (!query_begin(call, json, &table, &request, &record) ||
+        !query_filter_walls(call, request.walls) ||
         !check_form(&call->in, &record, request.shape ? &shape_form : &search_form)) {
         return false;
     }

@@ -7,22 +7,24 @@ typedef struct overlap_request {
     scene_request scene;
     const value *a, *b, *shape;
     bool pairs;
+    sl_wall_filter walls;
 } overlap_request;
 
-enum { A, B, SHAPE, PAIRS };
+enum { A, B, SHAPE, PAIRS, CHANNEL };
 
 static const field fields[] = {
     [A] = {"a", read_later, offsetof(overlap_request, a)},
     [B] = {"b", read_later, offsetof(overlap_request, b)},
     [SHAPE] = {"shape", read_later, offsetof(overlap_request, shape)},
     [PAIRS] = {"pairs", read_flag, offsetof(overlap_request, pairs)},
+    [CHANNEL] = {"channel", read_channel, offsetof(overlap_request, walls.channel)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
 #define USAGE "/overlap takes a and b, or a shape, or \"pairs\": true"
 
 static const field_form two_form = {FIELD(A) | FIELD(B), FIELD(PAIRS), USAGE};
-static const field_form shape_form = {FIELD(SHAPE), FIELD(PAIRS), USAGE};
+static const field_form shape_form = {FIELD(SHAPE), FIELD(PAIRS) | FIELD(CHANNEL), USAGE};
 static const field_form pairs_form = {FIELD(PAIRS), 0, USAGE};
 
 static bool answer_two(query_call *call, overlap_request *request)
@@ -91,7 +93,8 @@ static bool answer(query_call *call, const value *json)
 {
     overlap_request request = {0};
     field_record record;
-    if (!query_begin(call, json, &table, &request, &record)) {
+    if (!query_begin(call, json, &table, &request, &record) ||
+        !query_filter_walls(call, request.walls)) {
         return false;
     }
     if (request.pairs) {

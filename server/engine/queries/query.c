@@ -41,15 +41,26 @@ bool query_begin(query_call *call, const value *request, const field_table *tabl
     while (scene.table != &scene_table) {
         scene = base_record(&scene);
     }
+    call->view.walls = (sl_wall_filter){0};
     return call->source->open(call->source, &call->in, target, &scene, &call->view);
+}
+
+bool query_filter_walls(query_call *call, sl_wall_filter filter)
+{
+    scene_view *view = &call->view;
+    view->walls = filter;
+    return (filter.channel == 0 && filter.exclude.count == 0) ||
+           query_check(call,
+                       sl_scene_filter_walls(call->in.context, view->scene, &filter, &view->scene));
 }
 
 bool query_needs_entities(query_call *call, sl_area area)
 {
     scene_view *view = &call->view;
     return !view->rewound ||
-           query_check(call, sl_world_rewind_area(call->in.context, view->rewound, &view->at, &area,
-                                                  &view->scene));
+           (query_check(call, sl_world_rewind_area(call->in.context, view->rewound, &view->at,
+                                                   &area, &view->scene)) &&
+            query_filter_walls(call, view->walls));
 }
 
 bool query_needs_all_entities(query_call *call)

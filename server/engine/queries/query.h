@@ -30,6 +30,7 @@ typedef struct scene_view {
     const sl_scene *present; /* holds the subject, if that is named by id; `scene` unless rewound */
     const sl_world *rewound; /* the world, if the query is about its past */
     double at;               /* if rewound: the time used */
+    sl_wall_filter walls;    /* see query_filter_walls */
 } scene_view;
 
 /* Where scenes come from. A world's source has this as its first member. */
@@ -82,6 +83,9 @@ extern const field_table search_table; /* with one */
 /* Reads the request into `target`, which holds its defaults, and opens the scene. */
 bool query_begin(query_call *call, const value *request, const field_table *table, void *target,
                  field_record *record);
+
+/* Makes the scene a view with only these walls, for a query that has no such fields in the core. */
+bool query_filter_walls(query_call *call, sl_wall_filter filter);
 
 /* Call one of these before searching the scene's entities. Rewinding only those in the area that
  * the search can reach is much cheaper than rewinding them all. */

@@ -8,7 +8,20 @@ typedef struct reflect_request {
     sl_reflect_query query;
 } reflect_request;
 
-enum { POSITION, VELOCITY, NORMAL, DT, RADIUS, SKIN, MAX_BOUNCES, RESTITUTION, FRICTION };
+enum {
+    POSITION,
+    VELOCITY,
+    NORMAL,
+    DT,
+    RADIUS,
+    SKIN,
+    MAX_BOUNCES,
+    RESTITUTION,
+    FRICTION,
+    CHANNEL,
+    EXCLUDE_WALLS,
+    STOP
+};
 
 static const field fields[] = {
     [POSITION] = {"position", read_later, offsetof(reflect_request, position)},
@@ -21,12 +34,18 @@ static const field fields[] = {
     [RESTITUTION] = {"restitution", read_non_negative,
                      offsetof(reflect_request, query.restitution)},
     [FRICTION] = {"friction", read_share, offsetof(reflect_request, query.friction)},
+    [CHANNEL] = {"channel", read_channel, offsetof(reflect_request, query.channel)},
+    [EXCLUDE_WALLS] = {"exclude_walls", read_id_list,
+                       offsetof(reflect_request, query.exclude_walls)},
+    [STOP] = {"stop", read_flag, offsetof(reflect_request, query.stop)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
 #define USAGE "/reflect takes velocity and normal, or position, velocity and dt"
 #define SURFACE (FIELD(RESTITUTION) | FIELD(FRICTION))
-#define BALL (SURFACE | FIELD(RADIUS) | FIELD(SKIN) | FIELD(MAX_BOUNCES))
+#define BALL                                                                                       \
+    (SURFACE | FIELD(RADIUS) | FIELD(SKIN) | FIELD(MAX_BOUNCES) | FIELD(CHANNEL) |                 \
+     FIELD(EXCLUDE_WALLS) | FIELD(STOP))
 
 static const field_form mirror_form = {FIELD(VELOCITY) | FIELD(NORMAL), SURFACE, USAGE};
 static const field_form ball_form = {FIELD(POSITION) | FIELD(VELOCITY) | FIELD(DT), BALL, USAGE};
@@ -66,23 +85,32 @@ static bool place_ball(query_call *call, const field_record *record, reflect_req
                   "this entity is not a circle about its position; give the ball's radius");
 }
 
-static void put_reflection(buffer *out, const sl_reflection *reflection)
+static void put_bounce(buffer *out, const char *name, const sl_bounce *bounce)
+{
+    put_object(out, name);
+    put_number(out, "time", bounce->time);
+    put_vector(out, "position", bounce->position);
+    put_vector(out, "point", bounce->contact.point);
+    put_vector(out, "normal", bounce->contact.normal);
+    put_thing_met(out, &bounce->contact);
+    put_object_end(out);
+}
+
+static void put_reflection(buffer *out, const sl_reflection *reflection, bool may_stop)
 {
     put_vector(out, "position", reflection->position);
     put_vector(out, "velocity", reflection->velocity);
     put_list(out, "bounces");
     for (size_t i = 0; i < reflection->bounce_count; i++) {
-        const sl_bounce *bounce = &reflection->bounces[i];
-        put_object(out, NULL);
-        put_number(out, "time", bounce->time);
-        put_vector(out, "position", bounce->position);
-        put_vector(out, "point", bounce->contact.point);
-        put_vector(out, "normal", bounce->contact.normal);
-        put_thing_met(out, &bounce->contact);
-        put_object_end(out);
+        put_bounce(out, NULL, &reflection->bounces[i]);
     }
     put_list_end(out);
     put_number(out, "remaining", reflection->remaining);
+    if (reflection->hit) {
+        put_bounce(out, "hit", reflection->hit);
+    } else if (may_stop) {
+        put_null(out, "hit");
+    }
 }
 
 static bool answer(query_call *call, const value *json)
@@ -103,11 +131,11 @@ static bool answer(query_call *call, const value *json)
     }
     sl_reflection reflection;
     if (!place_ball(call, &record, &request) ||
-        (query->filter.has_layers && !query_needs_all_entities(call)) ||
+        ((query->filter.has_layers || query->stop) && !query_needs_all_entities(call)) ||
         !query_check(call, sl_reflect(call->in.context, call->view.scene, query, &reflection))) {
         return false;
     }
-    put_reflection(call->out, &reflection);
+    put_reflection(call->out, &reflection, query->stop);
     return true;
 }
 

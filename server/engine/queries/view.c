@@ -9,17 +9,20 @@ typedef struct view_request {
     scene_request scene;
     const value *observer;
     double tolerance;
+    sl_wall_filter walls;
 } view_request;
 
-enum { OBSERVER, TOLERANCE };
+enum { OBSERVER, TOLERANCE, CHANNEL };
 
 static const field fields[] = {
     [OBSERVER] = {"observer", read_later, offsetof(view_request, observer)},
     [TOLERANCE] = {"tolerance", read_positive, offsetof(view_request, tolerance)},
+    [CHANNEL] = {"channel", read_channel, offsetof(view_request, walls.channel)},
 };
 static const field_table table = FIELD_TABLE(fields, &scene_table);
 
-static const field_form form = {FIELD(OBSERVER), FIELD(TOLERANCE), "/view takes an observer"};
+static const field_form form = {FIELD(OBSERVER), FIELD(TOLERANCE) | FIELD(CHANNEL),
+                                "/view takes an observer"};
 
 static bool check_range(decoder *in, const value *json, const sl_entity *observer)
 {
@@ -39,7 +42,8 @@ static bool answer(query_call *call, const value *json)
     decoder *in = &call->in;
     view_request request = {0};
     field_record record;
-    if (!query_begin(call, json, &table, &request, &record) || !check_form(in, &record, &form)) {
+    if (!query_begin(call, json, &table, &request, &record) ||
+        !query_filter_walls(call, request.walls) || !check_form(in, &record, &form)) {
         return false;
     }
     sl_entity spelled_out;

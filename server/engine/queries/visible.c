@@ -9,9 +9,10 @@ typedef struct visible_request {
     const value *observer, *target, *targets;
     bool exposure;
     column lines;
+    sl_wall_filter walls;
 } visible_request;
 
-enum { OBSERVER, TARGET, TARGETS, EXPOSURE, LINES };
+enum { OBSERVER, TARGET, TARGETS, EXPOSURE, LINES, CHANNEL };
 
 static const field fields[] = {
     [OBSERVER] = {"observer", read_later, offsetof(visible_request, observer)},
@@ -19,14 +20,17 @@ static const field fields[] = {
     [TARGETS] = {"targets", read_later, offsetof(visible_request, targets)},
     [EXPOSURE] = {"exposure", read_flag, offsetof(visible_request, exposure)},
     [LINES] = {"lines", read_line_column, offsetof(visible_request, lines)},
+    [CHANNEL] = {"channel", read_channel, offsetof(visible_request, walls.channel)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
 #define USAGE "/visible takes an observer, alone or with a target or targets; or lines"
 
-static const field_form one_form = {FIELD(OBSERVER), FIELD(TARGET) | FIELD(EXPOSURE), USAGE};
-static const field_form many_form = {FIELD(OBSERVER) | FIELD(TARGETS), FIELD(EXPOSURE), USAGE};
-static const field_form lines_form = {FIELD(LINES), 0, USAGE};
+static const field_form one_form = {FIELD(OBSERVER),
+                                    FIELD(TARGET) | FIELD(EXPOSURE) | FIELD(CHANNEL), USAGE};
+static const field_form many_form = {FIELD(OBSERVER) | FIELD(TARGETS),
+                                     FIELD(EXPOSURE) | FIELD(CHANNEL), USAGE};
+static const field_form lines_form = {FIELD(LINES), FIELD(CHANNEL), USAGE};
 
 static bool answer_target(query_call *call, const sl_entity *observer, const value *json,
                           bool want_exposure)
@@ -109,7 +113,8 @@ static bool answer(query_call *call, const value *json)
 {
     visible_request request = {0};
     field_record record;
-    if (!query_begin(call, json, &table, &request, &record)) {
+    if (!query_begin(call, json, &table, &request, &record) ||
+        !query_filter_walls(call, request.walls)) {
         return false;
     }
     if (has_field(&record, LINES)) {

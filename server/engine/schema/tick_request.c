@@ -1,6 +1,7 @@
 /* Reads a tick's body into an sl_tick. */
 #include "schema/tick_request.h"
 
+#include "queries/move.h"
 #include "schema/columns.h"
 #include "schema/world_entities.h"
 
@@ -88,7 +89,8 @@ enum { SLIDE_ID, SLIDE_BY };
 static const field slide_fields[] = {[SLIDE_ID] = {"id", read_id, offsetof(sl_slide, id)},
                                      [SLIDE_BY] = {"by", read_vector, offsetof(sl_slide, by)},
                                      {"skin", read_non_negative, offsetof(sl_slide, skin)},
-                                     FILTER_FIELDS(offsetof(sl_slide, filter))};
+                                     FILTER_FIELDS(offsetof(sl_slide, filter))
+                                         MOVE_OPTION_FIELDS(offsetof(sl_slide, options))};
 static const field_table slide_table = FIELD_TABLE(slide_fields, NULL);
 
 static bool read_slide(decoder *in, const value *json, void *out)

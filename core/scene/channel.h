@@ -1,8 +1,8 @@
-/* Checks and defaults for the `channel` field of queries. */
-#ifndef SL_QUERY_CHANNEL_H
-#define SL_QUERY_CHANNEL_H
+/* Checks and defaults for the `channel` of a query. */
+#ifndef SL_SCENE_CHANNEL_H
+#define SL_SCENE_CHANNEL_H
 
-#include <sightline/motion.h>
+#include <sightline/scene.h>
 
 #include "base/context.h"
 
@@ -15,9 +15,9 @@ static inline bool sl_check_channel(sl_context *context, sl_channel channel)
 }
 
 /* No wall blocks the empty set of channels, so a channel left zero stands for the default. */
-static inline sl_channel sl_channel_or_default(sl_channel channel)
+static inline unsigned sl_channel_or(unsigned channel, unsigned fallback)
 {
-    return channel != 0 ? channel : sl_default_cast_query().channel;
+    return channel != 0 ? channel : fallback;
 }
 
 #endif
