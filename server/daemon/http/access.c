@@ -14,7 +14,7 @@ static bool is_named(const char *text, size_t length, const char *name)
     return strlen(name) == length && starts_with(text, name);
 }
 
-/* A trailing slash is forgiven, since origins get pasted from the address bar. */
+/* A trailing slash is ignored, because people paste origins from the address bar. */
 static bool is_listed(const http_list *list, const char *text, size_t length)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -53,7 +53,7 @@ static bool is_own_host(const http_settings *settings, const char *host)
            is_listed(&settings->allowed_hosts, host, strlen(host));
 }
 
-/* Either scheme will do, since a proxy in front may have ended the TLS. */
+/* Both http and https are accepted, because a proxy may have terminated TLS. */
 static bool is_own_origin(const request_head *head)
 {
     bool is_web = starts_with(head->origin, "http://") || starts_with(head->origin, "https://");
@@ -85,7 +85,7 @@ static bool is_playground_file(const request_head *head)
     return reads && (inside || strcmp(path, "/") == 0);
 }
 
-/* The time taken depends on the two lengths, and never on how much of a guess is right. */
+/* Compares in constant time, so that timing does not reveal how much of a guess is right. */
 static bool equal_in_constant_time(const char *guess, size_t length, const char *secret)
 {
     size_t secret_length = strlen(secret);

@@ -1,4 +1,4 @@
-/* The one gate that every request passes: its Host, its Origin and its token. */
+/* Access control: checks every request's Host header, Origin header and token. */
 #ifndef DAEMON_HTTP_ACCESS_H
 #define DAEMON_HTTP_ACCESS_H
 
@@ -11,7 +11,7 @@
 typedef struct access_policy {
     const http_settings *settings;
     const char *token; /* or NULL */
-    bool checks_host;  /* nothing but loopback guards the daemon, so DNS rebinding could reach it */
+    bool checks_host;  /* set on loopback without a token, to stop DNS rebinding */
 } access_policy;
 
 /* `over_tcp` is false for the Unix socket, which no browser can reach. */
@@ -21,7 +21,7 @@ bool access_check(const access_policy *policy, const request_head *head, bool ov
 /* Whether the request comes from a page that --allow-origin names, which may read the reply. */
 bool access_shares_with_origin(const access_policy *policy, const request_head *head);
 
-/* Whether it is a browser asking leave to send the real request. */
+/* Whether the request is a CORS preflight. */
 bool access_is_preflight(const request_head *head);
 
 #endif

@@ -1,4 +1,4 @@
-/* Socket addresses, from the settings and back into text. */
+/* Resolves a host or path to a socket address, and formats an address as text. */
 #ifndef DAEMON_HTTP_ADDRESS_H
 #define DAEMON_HTTP_ADDRESS_H
 
@@ -21,7 +21,8 @@ typedef struct socket_address {
 
 enum { ADDRESS_TEXT_SIZE = 128 };
 
-/* `host` is a name or a literal, IPv6 with or without brackets. Of a name's addresses, IPv4 wins.
+/*
+ * `host` is a name or a literal, IPv6 with or without brackets. IPv4 is preferred.
  */
 bool address_from_host(socket_address *address, const char *host, size_t port, error_info *failure);
 bool address_from_path(socket_address *address, const char *path, error_info *failure);

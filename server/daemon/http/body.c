@@ -19,18 +19,18 @@ bool body_check_length(uint64_t length, size_t limit, error_info *failure)
                      limit);
 }
 
-static size_t next_capacity(size_t needed, size_t most)
+static size_t next_capacity(size_t needed, size_t max_length)
 {
     size_t capacity = needed <= MAX_COPIED_BYTES ? GROWTH * needed : needed + LARGEST_STEP;
-    if (capacity >= most) {
-        return most;
+    if (capacity >= max_length) {
+        return max_length;
     }
     return needed <= MAX_COPIED_BYTES && capacity > MAX_COPIED_BYTES ? MAX_COPIED_BYTES : capacity;
 }
 
 static bool resize(request_body *body, size_t capacity, bool is_tick, error_info *failure)
 {
-    if (!loan_reserve(&body->loan, capacity, is_tick, failure)) {
+    if (!reservation_grow(&body->reservation, capacity, is_tick, failure)) {
         return false;
     }
     char *data = realloc(body->data, capacity + 1);
@@ -42,14 +42,15 @@ static bool resize(request_body *body, size_t capacity, bool is_tick, error_info
     return true;
 }
 
-bool body_append(request_body *body, const char *data, size_t length, size_t most, bool is_tick,
-                 error_info *failure)
+bool body_append(request_body *body, const char *data, size_t length, size_t max_length,
+                 bool is_tick, error_info *failure)
 {
     size_t needed = body->length + length;
-    if (!body_check_length(needed, most, failure)) {
+    if (!body_check_length(needed, max_length, failure)) {
         return false;
     }
-    if (needed > body->capacity && !resize(body, next_capacity(needed, most), is_tick, failure)) {
+    if (needed > body->capacity &&
+        !resize(body, next_capacity(needed, max_length), is_tick, failure)) {
         return false;
     }
     memcpy(body->data + body->length, data, length);
@@ -61,7 +62,7 @@ bool body_append(request_body *body, const char *data, size_t length, size_t mos
 void body_free(request_body *body)
 {
     free(body->data);
-    loan_repay(&body->loan);
+    reservation_release(&body->reservation);
     body->data = NULL;
     body->length = 0;
     body->capacity = 0;

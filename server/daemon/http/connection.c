@@ -10,11 +10,11 @@
 
 #include "platform/clock.h"
 
-/* How long a client that has been, or will be, turned away may hold a descriptor. */
+/* How long a refused client may keep its connection open. */
 static const double REFUSED_SECONDS = 5;
 
 /* How long a stopping daemon waits for a request that may be on its way. */
-static const double LAST_CALL_SECONDS = 0.25;
+static const double GRACE_SECONDS = 0.25;
 
 /* At the limit on connections, a client that has kept us waiting this long gives up its place. */
 static const double STALLED_SECONDS = 2;
@@ -23,8 +23,8 @@ struct http_connection {
     list_link link;
     int socket;
     bool hung_up;   /* the client has finished sending */
-    bool cut_off;   /* its time ran out */
-    bool lingering; /* libmicrohttpd has let go of it; see linger */
+    bool cut_off;   /* the connection timed out or was evicted */
+    bool lingering; /* libmicrohttpd has closed its descriptor; see linger() */
     http_exchange exchange;
 };
 
@@ -36,7 +36,7 @@ static bool watch(connection_set *set, http_connection *connection, uint32_t eve
 
 static void try_to_admit(http_exchange *exchange)
 {
-    http_shared *shared = exchange->home->shared;
+    http_shared *shared = exchange->owner->shared;
     size_t count = atomic_load(&shared->connections);
     while (!exchange->admitted && count < shared->settings.connections) {
         exchange->admitted = atomic_compare_exchange_weak(&shared->connections, &count, count + 1);
@@ -75,7 +75,7 @@ static void admit_in_place_of_stalled(connection_set *set, http_exchange *exchan
 {
     http_connection *stalled = find_stalled(set);
     if (stalled) {
-        atomic_fetch_add(&set->home->shared->timeouts, !stalled->cut_off);
+        atomic_fetch_add(&set->owner->shared->timeouts, !stalled->cut_off);
         cut_off(stalled);
         stalled->exchange.admitted = false;
         exchange->admitted = true;
@@ -98,8 +98,10 @@ static http_connection *open_connection(connection_set *set, struct MHD_Connecti
         return NULL;
     }
     connection->socket = socket;
-    connection->exchange = (http_exchange){
-        .home = set->home, .connection = handle, .over_tcp = is_tcp(socket), .since = clock_now()};
+    connection->exchange = (http_exchange){.owner = set->owner,
+                                           .connection = handle,
+                                           .over_tcp = is_tcp(socket),
+                                           .since = clock_now()};
     try_to_admit(&connection->exchange);
     watch(set, connection, EPOLLRDHUP | EPOLLONESHOT);
     linked_list_append(&set->members, &connection->link, connection);
@@ -135,7 +137,7 @@ static void close_connection(connection_set *set, http_connection *connection)
     exchange_end(&connection->exchange);
     if (connection->exchange.admitted) {
         connection->exchange.admitted = false;
-        atomic_fetch_sub(&set->home->shared->connections, 1);
+        atomic_fetch_sub(&set->owner->shared->connections, 1);
     }
     epoll_ctl(set->events, EPOLL_CTL_DEL, connection->socket, NULL);
     if (!connection->exchange.input_unread || connection->cut_off || !linger(set, connection)) {
@@ -198,7 +200,7 @@ void connection_handle_event(connection_set *set, http_connection *connection)
  * How long a connection may stay in its present stage. libmicrohttpd's own timeout counts only
  * silence, so a client that sends a byte now and then would never meet it.
  */
-static double patience(const http_shared *shared, const http_exchange *exchange)
+static double time_limit(const http_shared *shared, const http_exchange *exchange)
 {
     server_state state = atomic_load(&shared->state);
     double seconds = shared->settings.request_seconds;
@@ -208,19 +210,19 @@ static double patience(const http_shared *shared, const http_exchange *exchange)
     case EXCHANGE_ANSWERED:
         return INFINITY;
     case EXCHANGE_IDLE:
-        seconds = state >= SERVER_DRAINING ? LAST_CALL_SECONDS : shared->settings.idle_seconds;
+        seconds = state >= SERVER_DRAINING ? GRACE_SECONDS : shared->settings.idle_seconds;
         break;
     default:
-        seconds = state == SERVER_OVERDUE ? LAST_CALL_SECONDS : seconds;
+        seconds = state == SERVER_OVERDUE ? GRACE_SECONDS : seconds;
     }
     return exchange->admitted ? seconds : fmin(seconds, REFUSED_SECONDS);
 }
 
 static void check_deadline(connection_set *set, http_connection *connection, double now)
 {
-    http_shared *shared = set->home->shared;
+    http_shared *shared = set->owner->shared;
     const http_exchange *exchange = &connection->exchange;
-    if (connection->cut_off || now - exchange->since <= patience(shared, exchange)) {
+    if (connection->cut_off || now - exchange->since <= time_limit(shared, exchange)) {
         if (connection->hung_up) {
             /* libmicrohttpd misses an end of input that comes with the last bytes. This makes
              * epoll report the socket again, and loses nothing that is still to be read. */
@@ -243,15 +245,15 @@ void connections_sweep(connection_set *set, double now)
     }
 }
 
-void connections_free_revoked(connection_set *set)
+void connections_free_evicted(connection_set *set)
 {
-    if (!atomic_load_explicit(&set->home->has_revoked_loans, memory_order_relaxed)) {
+    if (!atomic_load_explicit(&set->owner->has_evicted_reservations, memory_order_relaxed)) {
         return;
     }
-    atomic_store(&set->home->has_revoked_loans, false);
+    atomic_store(&set->owner->has_evicted_reservations, false);
     for (http_connection *member = linked_list_first(&set->members); member;
          member = linked_list_next(&member->link)) {
-        if (!exchange_free_revoked(&member->exchange)) {
+        if (!exchange_free_evicted(&member->exchange)) {
             cut_off(member);
         }
     }

@@ -1,4 +1,6 @@
-/* The connections of one thread: their count, their deadlines and their end. */
+/*
+ * Tracks one thread's connections: enforces the connection limit and the timeouts, and closes them.
+ */
 #ifndef DAEMON_HTTP_CONNECTION_H
 #define DAEMON_HTTP_CONNECTION_H
 
@@ -11,7 +13,7 @@
 typedef struct http_connection http_connection;
 
 typedef struct connection_set {
-    exchange_home *home;
+    connection_thread *owner;
     int events; /* the thread's epoll; a connection's events there carry its http_connection */
     linked_list members;
     atomic_size_t count; /* other threads may read it */
@@ -30,7 +32,9 @@ void connection_handle_event(connection_set *set, http_connection *connection);
 /* Ends the connections whose time is up. Call it a few times a second. */
 void connections_sweep(connection_set *set, double now);
 
-/* Frees the bodies and replies whose loans have been revoked. Call it before each MHD_run. */
-void connections_free_revoked(connection_set *set);
+/*
+ * Frees the bodies and replies whose reservations have been evicted. Call it before each MHD_run.
+ */
+void connections_free_evicted(connection_set *set);
 
 #endif

@@ -30,14 +30,16 @@ static void refuse_for_full_queue(http_exchange *exchange)
            "too many large requests are waiting; try again, or raise --max-queue");
 }
 
-/* The body has done its job, and the reply stays in memory until its client has read it. */
+/*
+ * Frees the request's body, and counts the reply against the budget until the client has read it.
+ */
 static void hold_reply(http_exchange *exchange)
 {
     error_info failure;
     body_free(&exchange->body);
     size_t length = exchange->reply.body_length;
-    if (length > TRANSIT_FREE_BYTES &&
-        !loan_charge(&exchange->reply_loan, length, is_tick(exchange), &failure)) {
+    if (length > IO_UNCOUNTED_BYTES &&
+        !reservation_charge(&exchange->reply_reservation, length, is_tick(exchange), &failure)) {
         refuse(exchange, failure.code, failure.message);
     }
 }
@@ -58,14 +60,14 @@ static void log_request(const http_exchange *exchange, double seconds)
 
 static void record_reply(const http_exchange *exchange, double now)
 {
-    const exchange_home *home = exchange->home;
-    metrics_record(home->shared->metrics, home->index, &exchange->reply, now - exchange->since);
+    const connection_thread *owner = exchange->owner;
+    metrics_record(owner->shared->metrics, owner->index, &exchange->reply, now - exchange->since);
     log_request(exchange, now - exchange->since);
 }
 
 static enum MHD_Result send_reply(http_exchange *exchange)
 {
-    http_shared *shared = exchange->home->shared;
+    http_shared *shared = exchange->owner->shared;
     double now = clock_now();
     record_reply(exchange, now);
 
@@ -73,7 +75,7 @@ static enum MHD_Result send_reply(http_exchange *exchange)
                    atomic_load(&shared->state) >= SERVER_DRAINING;
     exchange->input_unread = is_last;
     exchange->stage = EXCHANGE_SENDING;
-    if (atomic_load(&exchange->reply_loan.is_revoked)) {
+    if (atomic_load(&exchange->reply_reservation.is_evicted)) {
         return MHD_NO;
     }
     exchange->since = now;
@@ -83,7 +85,7 @@ static enum MHD_Result send_reply(http_exchange *exchange)
 
 static bool check_head(http_exchange *exchange, error_info *failure)
 {
-    const http_shared *shared = exchange->home->shared;
+    const http_shared *shared = exchange->owner->shared;
     const request_head *head = &exchange->head;
     if (!exchange->admitted && strcmp(head->path, "/healthz") != 0) {
         return error_set(failure, ERROR_BUSY,
@@ -95,13 +97,14 @@ static bool check_head(http_exchange *exchange, error_info *failure)
            body_check_length(head->body_length, shared->limits.body_bytes, failure);
 }
 
-/* Otherwise a request could be carried out, and then its reply be dropped for lack of room. */
+/* A head this large leaves libmicrohttpd no room for the reply's headers, so the request must not
+ * run. */
 static enum MHD_Result refuse_large_head(http_exchange *exchange)
 {
     refuse(exchange, ERROR_TOO_LARGE,
            "the request's line and headers are over the limit of 30 KiB");
     exchange->reply.status = MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE;
-    if (exchange->home->shared->secrets.key) {
+    if (exchange->owner->shared->secrets.key) {
         return send_reply(exchange);
     }
     record_reply(exchange, clock_now());
@@ -109,7 +112,8 @@ static enum MHD_Result refuse_large_head(http_exchange *exchange)
     return MHD_NO;
 }
 
-/* A reply made now spares us the body but closes the connection, so others wait for the end. */
+/* Replying before the body is read closes the connection. So a refusal is sent early only if that
+ * avoids reading a body, or if the framing is bad. */
 static enum MHD_Result take_head(http_exchange *exchange)
 {
     error_info failure;
@@ -131,11 +135,12 @@ static enum MHD_Result take_head(http_exchange *exchange)
 static void take_body(http_exchange *exchange, const char *data, size_t length)
 {
     error_info failure;
-    size_t most = exchange->head.transfer_encoding ? exchange->home->shared->limits.body_bytes
-                                                   : (size_t)exchange->head.body_length;
-    bool has_priority = most > TRANSIT_FREE_BYTES && is_tick(exchange);
+    size_t max_length = exchange->head.transfer_encoding
+                            ? exchange->owner->shared->limits.body_bytes
+                            : (size_t)exchange->head.body_length;
+    bool has_priority = max_length > IO_UNCOUNTED_BYTES && is_tick(exchange);
     if (!exchange->reply.status &&
-        !body_append(&exchange->body, data, length, most, has_priority, &failure)) {
+        !body_append(&exchange->body, data, length, max_length, has_priority, &failure)) {
         refuse(exchange, failure.code, failure.message);
     }
 }
@@ -165,14 +170,14 @@ static bool build_request(http_exchange *exchange, error_info *failure)
 /* A request that has run out of memory has changed nothing, so it can simply be repeated. */
 static bool call_api(http_exchange *exchange, engine_workspace *workspace)
 {
-    transit_ledger *transit = &exchange->home->shared->transit;
+    io_budget *io = &exchange->owner->shared->io;
     double first_failure = INFINITY;
     while (engine_handle(workspace, &exchange->request, &exchange->reply)) {
         if (exchange->reply.status != MHD_HTTP_SERVICE_UNAVAILABLE) {
             return true;
         }
         first_failure = fmin(first_failure, clock_now());
-        if (!transit_relieve(transit, is_tick(exchange), first_failure)) {
+        if (!io_budget_evict(io, is_tick(exchange), first_failure)) {
             return true;
         }
         free(exchange->reply.body);
@@ -181,16 +186,16 @@ static bool call_api(http_exchange *exchange, engine_workspace *workspace)
     return false;
 }
 
-/* Returns false if the request was put off. */
+/* Returns false if the request was deferred to another thread. */
 static bool answer(http_exchange *exchange, engine_workspace *workspace)
 {
     error_info failure;
-    if (!loan_set_state(&exchange->body.loan, LOAN_IN_USE, &failure)) {
+    if (!reservation_set_state(&exchange->body.reservation, RESERVATION_IN_USE, &failure)) {
         refuse(exchange, failure.code, failure.message);
         return true;
     }
     if (!call_api(exchange, workspace)) {
-        loan_set_state(&exchange->body.loan, LOAN_QUEUED, &failure);
+        reservation_set_state(&exchange->body.reservation, RESERVATION_QUEUED, &failure);
         return false;
     }
     hold_reply(exchange);
@@ -205,10 +210,10 @@ static bool answer_quickly(http_exchange *exchange)
         exchange->reply = (engine_reply){.status = MHD_HTTP_NO_CONTENT, .route = "preflight"};
     } else if (!build_request(exchange, &failure)) {
         refuse(exchange, failure.code, failure.message);
-    } else if (status_handle(exchange->home->shared, &exchange->request, &exchange->reply)) {
+    } else if (status_handle(exchange->owner->shared, &exchange->request, &exchange->reply)) {
         hold_reply(exchange);
     } else {
-        return answer(exchange, exchange->home->workspace);
+        return answer(exchange, exchange->owner->workspace);
     }
     return true;
 }
@@ -217,7 +222,7 @@ static bool attempt_on_heavy_thread(void *subject, engine_workspace *workspace,
                                     uint64_t work_allowance)
 {
     http_exchange *exchange = subject;
-    if (atomic_load(&exchange->home->shared->state) == SERVER_OVERDUE) {
+    if (atomic_load(&exchange->owner->shared->state) == SERVER_OVERDUE) {
         refuse(exchange, ERROR_BUSY, "the daemon is stopping; try again");
         return true;
     }
@@ -232,17 +237,17 @@ static void finish_on_heavy_thread(void *subject, bool is_answered)
     if (!is_answered) {
         refuse_for_full_queue(exchange);
     }
-    exchange->home->hand_back(exchange->home, exchange);
+    exchange->owner->hand_back(exchange->owner, exchange);
 }
 
 static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
 {
     error_info failure;
-    if (!loan_check(&exchange->body.loan, &failure)) {
+    if (!reservation_check(&exchange->body.reservation, &failure)) {
         refuse(exchange, failure.code, failure.message);
         return send_reply(exchange);
     }
-    http_shared *shared = exchange->home->shared;
+    http_shared *shared = exchange->owner->shared;
     exchange->stage = EXCHANGE_WORKING;
     exchange->heavy = (heavy_request){
         .attempt = attempt_on_heavy_thread,
@@ -264,8 +269,9 @@ static enum MHD_Result take_end_of_request(http_exchange *exchange)
     if (exchange->reply.status || answer_quickly(exchange)) {
         return send_reply(exchange);
     }
-    /* Suspended now, libmicrohttpd would read again on resuming, and drop a client that has shut
-     * its sending side. It calls again at once, and by then has finished reading. */
+    /* If the connection were suspended now, libmicrohttpd would read again on resuming and drop a
+     * client that has shut its sending side. The handler is called again at once, and suspends
+     * then. */
     exchange->stage = EXCHANGE_DEFERRED;
     return MHD_YES;
 }
@@ -277,11 +283,11 @@ void exchange_begin(http_exchange *exchange, const char *target)
     exchange->stage = EXCHANGE_HEAD;
     exchange->since = clock_now();
     exchange->input_unread = true;
-    exchange_home *home = exchange->home;
-    exchange->body.loan = exchange->reply_loan =
-        (transit_loan){.ledger = &home->shared->transit,
-                       .revocation_notice = &home->has_revoked_loans,
-                       .is_established = exchange->is_established};
+    connection_thread *owner = exchange->owner;
+    exchange->body.reservation = exchange->reply_reservation =
+        (io_reservation){.budget = &owner->shared->io,
+                         .eviction_notice = &owner->has_evicted_reservations,
+                         .is_established = exchange->is_established};
 }
 
 enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection, const char *path,
@@ -319,25 +325,26 @@ void exchange_resume(http_exchange *exchange)
     MHD_resume_connection(exchange->connection);
 }
 
-bool exchange_free_revoked(http_exchange *exchange)
+bool exchange_free_evicted(http_exchange *exchange)
 {
     error_info failure;
-    if (!loan_check(&exchange->body.loan, &failure)) {
+    if (!reservation_check(&exchange->body.reservation, &failure)) {
         if (exchange->stage == EXCHANGE_BODY) {
             refuse(exchange, failure.code, failure.message);
         } else if (exchange->stage == EXCHANGE_WORKING &&
-                   scheduler_withdraw(exchange->home->shared->scheduler, &exchange->heavy)) {
+                   scheduler_withdraw(exchange->owner->shared->scheduler, &exchange->heavy)) {
             refuse(exchange, failure.code, failure.message);
             exchange_resume(exchange);
         }
     }
-    return exchange->stage != EXCHANGE_SENDING || loan_check(&exchange->reply_loan, &failure);
+    return exchange->stage != EXCHANGE_SENDING ||
+           reservation_check(&exchange->reply_reservation, &failure);
 }
 
 void exchange_end(http_exchange *exchange)
 {
     exchange->is_established = true;
-    loan_repay(&exchange->reply_loan);
+    reservation_release(&exchange->reply_reservation);
     body_free(&exchange->body);
     free(exchange->parameters);
     free(exchange->reply.body);

@@ -1,6 +1,6 @@
 /*
- * One request and its reply, from the first line to the last byte. An exchange belongs to its
- * connection's thread, except while it is EXCHANGE_WORKING.
+ * The state machine for one HTTP exchange, which is a request and its reply. An exchange belongs to
+ * its connection's thread, except while it is EXCHANGE_WORKING.
  */
 #ifndef DAEMON_HTTP_EXCHANGE_H
 #define DAEMON_HTTP_EXCHANGE_H
@@ -25,26 +25,26 @@ typedef enum exchange_stage {
 
 typedef struct http_exchange http_exchange;
 
-/* The thread that a connection lives on. */
-typedef struct exchange_home {
+/* The thread that owns a connection. */
+typedef struct connection_thread {
     http_shared *shared;
     engine_workspace *workspace;
     size_t index;
-    /* Called on a heavy thread. The home must then call exchange_resume on its own. */
-    void (*hand_back)(struct exchange_home *home, http_exchange *exchange);
-    /* Set by any thread. The home must then call exchange_free_revoked for its exchanges. */
-    atomic_bool has_revoked_loans;
-} exchange_home;
+    /* Called on a heavy thread. The owner must then call exchange_resume. */
+    void (*hand_back)(struct connection_thread *owner, http_exchange *exchange);
+    /* Set by any thread. The owner must then call exchange_free_evicted for its exchanges. */
+    atomic_bool has_evicted_reservations;
+} connection_thread;
 
 /* The first four fields are the connection's to set, and the rest start zeroed. */
 struct http_exchange {
-    exchange_home *home;
+    connection_thread *owner;
     struct MHD_Connection *connection;
     bool over_tcp;
-    bool admitted; /* false for a connection past the limit, which is only told so */
+    bool admitted; /* false for a connection past the limit, which only gets a 503 */
 
     exchange_stage stage;
-    double since;        /* when it began to wait for the client in the way that it now does */
+    double since;        /* the start of the timeout that now applies */
     bool input_unread;   /* the client may still be sending what nobody will read */
     bool is_established; /* an earlier request on this connection has ended */
     request_head head;
@@ -52,7 +52,7 @@ struct http_exchange {
     url_parameter *parameters;
     engine_request request;
     engine_reply reply; /* its status is 0 until there is one */
-    transit_loan reply_loan;
+    io_reservation reply_reservation;
     heavy_request heavy;
 };
 
@@ -66,9 +66,9 @@ enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection
 
 void exchange_resume(http_exchange *exchange);
 
-/* Refuses a request whose body's loan is revoked. Returns false if the connection must be closed,
- * since it is the reply that has to go. */
-bool exchange_free_revoked(http_exchange *exchange);
+/* Refuses a request whose body's reservation is evicted. Returns false if the reply was evicted, in
+ * which case the connection must be closed. */
+bool exchange_free_evicted(http_exchange *exchange);
 
 /* The reply has been sent, or the connection lost. Frees what the request held. */
 void exchange_end(http_exchange *exchange);

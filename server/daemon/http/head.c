@@ -9,7 +9,7 @@ typedef struct known_header {
     const char *name;
     size_t length;
     size_t offset;
-    bool may_repeat; /* it decides neither framing nor access; the first one counts */
+    bool may_repeat; /* for headers that affect neither framing nor access; the first is used */
 } known_header;
 
 #define HEADER(name, member) name, sizeof(name) - 1, offsetof(request_head, member)
@@ -28,7 +28,7 @@ static const known_header known_headers[] = {
 typedef struct header_reader {
     request_head *head;
     error_info *failure;
-    bool sound;
+    bool is_valid;
     const char *end_of_text; /* of the last line read */
 } header_reader;
 
@@ -46,8 +46,8 @@ static const known_header *find_header(const char *name, size_t length)
  * libmicrohttpd 0.9 joins a folded line to the header's name instead of its value, moving the name
  * to do so. It also lets a bare carriage return through, which a proxy may take for a line's end.
  */
-static bool is_one_plain_line(const char *name, size_t name_length, const char *value,
-                              size_t value_length)
+static bool is_single_line(const char *name, size_t name_length, const char *value,
+                           size_t value_length)
 {
     return name_length > 0 && strcspn(name, " \t\r") == name_length &&
            (uintptr_t)name + name_length < (uintptr_t)value && strcspn(value, "\r") == value_length;
@@ -96,7 +96,8 @@ static bool take_header(header_reader *in, const char *name, size_t length, cons
     }
     const char **field = (const char **)((char *)in->head + known->offset);
     if (!*field) {
-        /* libmicrohttpd has already decided, from the text as it is, whether the body is chunked.
+        /*
+         * libmicrohttpd has already decided, from the text as it is, whether the body is chunked.
          */
         if (field != &in->head->transfer_encoding) {
             trim_end(value);
@@ -117,10 +118,10 @@ static enum MHD_Result visit_header(void *reader, enum MHD_ValueKind kind, const
     (void)kind;
     header_reader *in = reader;
     in->end_of_text = value + value_length;
-    in->sound = is_one_plain_line(name, name_length, value, value_length)
-                    ? take_header(in, name, name_length, value)
-                    : refuse_line(in->failure);
-    return in->sound ? MHD_YES : MHD_NO;
+    in->is_valid = is_single_line(name, name_length, value, value_length)
+                       ? take_header(in, name, name_length, value)
+                       : refuse_line(in->failure);
+    return in->is_valid ? MHD_YES : MHD_NO;
 }
 
 /* libmicrohttpd's strict mode would check these, but 0.9 drops a bad URL without a reply. */
@@ -165,11 +166,13 @@ static size_t count_library_bytes(struct MHD_Connection *connection)
 
 bool head_read(request_head *head, struct MHD_Connection *connection, error_info *failure)
 {
-    header_reader in = {
-        .head = head, .failure = failure, .sound = true, .end_of_text = strchr(head->version, 0)};
+    header_reader in = {.head = head,
+                        .failure = failure,
+                        .is_valid = true,
+                        .end_of_text = strchr(head->version, 0)};
     head->library_bytes = count_library_bytes(connection);
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, visit_header, &in);
-    return in.sound && (ends_with_blank_line(&in, connection) || refuse_line(failure)) &&
+    return in.is_valid && (ends_with_blank_line(&in, connection) || refuse_line(failure)) &&
            check_target(head, failure) && check_framing(head, failure);
 }
 

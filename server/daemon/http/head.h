@@ -1,4 +1,5 @@
-/* A request's line and headers: the few that matter to us, and whether its framing is beyond doubt.
+/*
+ * Reads a request's head (its first line and headers), and refuses ambiguous framing.
  */
 #ifndef DAEMON_HTTP_HEAD_H
 #define DAEMON_HTTP_HEAD_H

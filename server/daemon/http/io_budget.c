@@ -1,4 +1,4 @@
-#include "http/transit.h"
+#include "http/io_budget.h"
 
 #include <math.h>
 
@@ -8,215 +8,225 @@
 static const double SLOW_SECONDS = 2;
 static const double SLOW_BYTES_PER_SECOND = 8 * 1024 * 1024;
 
-/* Which loans may be revoked. Those of slow clients always may. */
-typedef struct revocation_rule {
-    const size_t *account; /* only the loans in this total of the ledger; NULL for all */
-    double begun_before;   /* loans that are older than this may, even if they are not slow */
-    const transit_loan *spared;
+/* Says which reservations may be evicted. A slow client's always may. */
+typedef struct eviction_rule {
+    const size_t *account; /* only the reservations in this total of the budget; NULL for all */
+    double begun_before;   /* reservations older than this may be evicted even if not slow */
+    const io_reservation *spared;
     bool spares_established;
-} revocation_rule;
+} eviction_rule;
 
 static size_t counted_bytes(size_t size)
 {
-    return size > TRANSIT_FREE_BYTES ? size - TRANSIT_FREE_BYTES : 0;
+    return size > IO_UNCOUNTED_BYTES ? size - IO_UNCOUNTED_BYTES : 0;
 }
 
 static bool is_bulk(size_t size)
 {
-    return size > TRANSIT_BULK_BYTES;
+    return size > IO_BULK_BYTES;
 }
 
-static size_t *account_for(transit_ledger *ledger, size_t size)
+static size_t *account_for(io_budget *budget, size_t size)
 {
-    return is_bulk(size) ? &ledger->bulk_bytes : &ledger->ordinary_bytes;
+    return is_bulk(size) ? &budget->bulk_bytes : &budget->ordinary_bytes;
 }
 
-static void remove_loan(transit_loan *loan)
+static void remove_reservation(io_reservation *reservation)
 {
-    linked_list_remove(&loan->ledger->loans, &loan->link);
-    *account_for(loan->ledger, loan->size) -= counted_bytes(loan->size);
-    memory_release(loan->ledger->budget, counted_bytes(loan->size));
+    linked_list_remove(&reservation->budget->reservations, &reservation->link);
+    *account_for(reservation->budget, reservation->size) -= counted_bytes(reservation->size);
+    memory_release(reservation->budget->memory, counted_bytes(reservation->size));
 }
 
-static bool is_slow(const transit_loan *loan, double now)
+static bool is_slow(const io_reservation *reservation, double now)
 {
-    return loan->state == LOAN_WITH_CLIENT &&
-           now - loan->since > SLOW_SECONDS + (double)loan->size / SLOW_BYTES_PER_SECOND;
+    return reservation->state == RESERVATION_WITH_CLIENT &&
+           now - reservation->since >
+               SLOW_SECONDS + (double)reservation->size / SLOW_BYTES_PER_SECOND;
 }
 
-static bool may_revoke(const transit_loan *loan, revocation_rule rule, double now)
+static bool may_evict(const io_reservation *reservation, eviction_rule rule, double now)
 {
-    if (loan == rule.spared || loan->state == LOAN_IN_USE ||
-        (rule.account && rule.account != account_for(loan->ledger, loan->size))) {
+    if (reservation == rule.spared || reservation->state == RESERVATION_IN_USE ||
+        (rule.account && rule.account != account_for(reservation->budget, reservation->size))) {
         return false;
     }
-    return is_slow(loan, now) ||
-           (loan->since < rule.begun_before && !(rule.spares_established && loan->is_established));
+    return is_slow(reservation, now) || (reservation->since < rule.begun_before &&
+                                         !(rule.spares_established && reservation->is_established));
 }
 
-/* Revokes loans, oldest first, until `wanted` bytes are free. Returns the bytes freed. */
-static size_t revoke_oldest(transit_ledger *ledger, size_t wanted, revocation_rule rule)
+/* Evicts reservations, oldest first, until `wanted` bytes are free. Returns the bytes freed. */
+static size_t evict_oldest(io_budget *budget, size_t wanted, eviction_rule rule)
 {
     double now = clock_now();
     size_t freed = 0;
-    transit_loan *next = NULL;
-    for (transit_loan *loan = linked_list_first(&ledger->loans); loan && freed < wanted;
-         loan = next) {
-        next = linked_list_next(&loan->link);
-        if (may_revoke(loan, rule, now)) {
-            freed += counted_bytes(loan->size);
-            remove_loan(loan);
-            atomic_store(&loan->is_revoked, true);
-            atomic_store(loan->revocation_notice, true);
-            atomic_fetch_add(&ledger->revocations, 1);
+    io_reservation *next = NULL;
+    for (io_reservation *reservation = linked_list_first(&budget->reservations);
+         reservation && freed < wanted; reservation = next) {
+        next = linked_list_next(&reservation->link);
+        if (may_evict(reservation, rule, now)) {
+            freed += counted_bytes(reservation->size);
+            remove_reservation(reservation);
+            atomic_store(&reservation->is_evicted, true);
+            atomic_store(reservation->eviction_notice, true);
+            atomic_fetch_add(&budget->evictions, 1);
         }
     }
     return freed;
 }
 
-/* Established connections lose their loans last, so a flood of new ones cannot evict a match. */
-static size_t revoke_loans(transit_ledger *ledger, size_t wanted, revocation_rule rule)
+/* Established connections lose their reservations last, so a flood of new ones cannot evict a
+ * match. */
+static size_t evict_reservations(io_budget *budget, size_t wanted, eviction_rule rule)
 {
     rule.spares_established = true;
-    size_t freed = revoke_oldest(ledger, wanted, rule);
+    size_t freed = evict_oldest(budget, wanted, rule);
     rule.spares_established = false;
-    return freed < wanted ? freed + revoke_oldest(ledger, wanted - freed, rule) : freed;
+    return freed < wanted ? freed + evict_oldest(budget, wanted - freed, rule) : freed;
 }
 
 /*
- * Brings the others in the loan's account within their share. An urgent loan is granted whatever
- * comes of that. Other bulk loans displace only slow clients, or under overload none would finish.
+ * Evicts until the other reservations of the same size class fit their share. An urgent reservation
+ * is granted even if they do not. Other bulk reservations displace only slow clients, or under
+ * overload none would finish.
  */
-static bool make_room(transit_loan *loan, size_t size, bool is_urgent)
+static bool make_room(io_reservation *reservation, size_t size, bool is_urgent)
 {
-    size_t *account = account_for(loan->ledger, size);
-    size_t own = is_bulk(loan->size) == is_bulk(size) ? counted_bytes(loan->size) : 0;
+    size_t *account = account_for(reservation->budget, size);
+    size_t own = is_bulk(reservation->size) == is_bulk(size) ? counted_bytes(reservation->size) : 0;
     size_t others = *account - own;
-    size_t share = atomic_load(&loan->ledger->budget->limit) / (is_bulk(size) ? 2 : 4);
+    size_t share = atomic_load(&reservation->budget->memory->limit) / (is_bulk(size) ? 2 : 4);
     if (others <= share) {
         return true;
     }
-    revocation_rule rule = {
-        .account = account, .begun_before = is_urgent ? INFINITY : -INFINITY, .spared = loan};
-    return revoke_loans(loan->ledger, others - share, rule) >= others - share || is_urgent;
+    eviction_rule rule = {.account = account,
+                          .begun_before = is_urgent ? INFINITY : -INFINITY,
+                          .spared = reservation};
+    return evict_reservations(reservation->budget, others - share, rule) >= others - share ||
+           is_urgent;
 }
 
-static void record_size(transit_loan *loan, size_t size)
+static void record_size(io_reservation *reservation, size_t size)
 {
-    transit_ledger *ledger = loan->ledger;
-    if (loan->size == 0) {
-        loan->since = clock_now();
-        linked_list_append(&ledger->loans, &loan->link, loan);
+    io_budget *budget = reservation->budget;
+    if (reservation->size == 0) {
+        reservation->since = clock_now();
+        linked_list_append(&budget->reservations, &reservation->link, reservation);
     }
-    *account_for(ledger, loan->size) -= counted_bytes(loan->size);
-    *account_for(ledger, size) += counted_bytes(size);
-    loan->size = size;
+    *account_for(budget, reservation->size) -= counted_bytes(reservation->size);
+    *account_for(budget, size) += counted_bytes(size);
+    reservation->size = size;
 }
 
-/* The loan takes over bytes that the caller has counted in the budget, unless this fails. */
-static bool grow_loan(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
+/* The reservation takes over bytes that the caller has counted in the budget, unless this fails. */
+static bool add_counted_bytes(io_reservation *reservation, size_t size, bool is_tick,
+                              error_info *failure)
 {
-    pthread_mutex_lock(&loan->ledger->lock);
-    bool granted = loan_check(loan, failure) &&
-                   (make_room(loan, size, is_tick || !is_bulk(size)) ||
+    pthread_mutex_lock(&reservation->budget->lock);
+    bool granted = reservation_check(reservation, failure) &&
+                   (make_room(reservation, size, is_tick || !is_bulk(size)) ||
                     error_set(failure, ERROR_BUSY,
                               "other large requests hold half of the daemon's memory; try "
                               "again, or raise --max-memory"));
     if (granted) {
-        record_size(loan, size);
+        record_size(reservation, size);
     }
-    pthread_mutex_unlock(&loan->ledger->lock);
+    pthread_mutex_unlock(&reservation->budget->lock);
     if (!granted) {
-        memory_release(loan->ledger->budget, counted_bytes(size) - counted_bytes(loan->size));
+        memory_release(reservation->budget->memory,
+                       counted_bytes(size) - counted_bytes(reservation->size));
     }
     return granted;
 }
 
-void transit_init(transit_ledger *ledger, memory_budget *budget)
+void io_budget_init(io_budget *budget, memory_budget *memory)
 {
-    *ledger = (transit_ledger){.budget = budget, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *budget = (io_budget){.memory = memory, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-/* How much the request lacks is not known, so each round frees half of what is lent. */
-static bool relieve(transit_ledger *ledger, bool is_tick, double since, const transit_loan *spared)
+/* How much the request lacks is not known, so each round frees half of what is reserved. */
+static bool evict_half(io_budget *budget, bool is_tick, double since, const io_reservation *spared)
 {
-    revocation_rule rule = {.begun_before = is_tick ? since : -INFINITY, .spared = spared};
-    pthread_mutex_lock(&ledger->lock);
-    size_t wanted = (ledger->ordinary_bytes + ledger->bulk_bytes) / 2 + 1;
-    size_t freed = revoke_loans(ledger, wanted, rule);
-    pthread_mutex_unlock(&ledger->lock);
+    eviction_rule rule = {.begun_before = is_tick ? since : -INFINITY, .spared = spared};
+    pthread_mutex_lock(&budget->lock);
+    size_t wanted = (budget->ordinary_bytes + budget->bulk_bytes) / 2 + 1;
+    size_t freed = evict_reservations(budget, wanted, rule);
+    pthread_mutex_unlock(&budget->lock);
     return freed > 0;
 }
 
-bool transit_relieve(transit_ledger *ledger, bool is_tick, double since)
+bool io_budget_evict(io_budget *budget, bool is_tick, double since)
 {
-    return relieve(ledger, is_tick, since, NULL);
+    return evict_half(budget, is_tick, since, NULL);
 }
 
-bool transit_can_spare(transit_ledger *ledger, size_t bytes)
+bool io_budget_can_spare(io_budget *budget, size_t bytes)
 {
-    size_t revocable = 0;
-    pthread_mutex_lock(&ledger->lock);
-    for (const transit_loan *loan = linked_list_first(&ledger->loans); loan && revocable < bytes;
-         loan = linked_list_next(&loan->link)) {
-        revocable += loan->state == LOAN_IN_USE ? 0 : counted_bytes(loan->size);
+    size_t evictable = 0;
+    pthread_mutex_lock(&budget->lock);
+    for (const io_reservation *reservation = linked_list_first(&budget->reservations);
+         reservation && evictable < bytes; reservation = linked_list_next(&reservation->link)) {
+        evictable +=
+            reservation->state == RESERVATION_IN_USE ? 0 : counted_bytes(reservation->size);
     }
-    pthread_mutex_unlock(&ledger->lock);
-    size_t used = atomic_load(&ledger->budget->in_use);
-    size_t spare = revocable + atomic_load(&ledger->budget->reclaimable);
+    pthread_mutex_unlock(&budget->lock);
+    size_t used = atomic_load(&budget->memory->in_use);
+    size_t spare = evictable + atomic_load(&budget->memory->reclaimable);
     size_t needed = used > spare ? used - spare : 0;
-    return needed + bytes <= atomic_load(&ledger->budget->limit);
+    return needed + bytes <= atomic_load(&budget->memory->limit);
 }
 
-bool loan_reserve(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
+bool reservation_grow(io_reservation *reservation, size_t size, bool is_tick, error_info *failure)
 {
-    if (size <= TRANSIT_FREE_BYTES) {
+    if (size <= IO_UNCOUNTED_BYTES) {
         return true;
     }
-    while (!memory_reserve(loan->ledger->budget, counted_bytes(size) - counted_bytes(loan->size))) {
-        if (!relieve(loan->ledger, is_tick, clock_now(), loan)) {
+    while (!memory_reserve(reservation->budget->memory,
+                           counted_bytes(size) - counted_bytes(reservation->size))) {
+        if (!evict_half(reservation->budget, is_tick, clock_now(), reservation)) {
             return error_out_of_memory(failure);
         }
     }
-    return grow_loan(loan, size, is_tick, failure);
+    return add_counted_bytes(reservation, size, is_tick, failure);
 }
 
-bool loan_charge(transit_loan *loan, size_t size, bool is_tick, error_info *failure)
+bool reservation_charge(io_reservation *reservation, size_t size, bool is_tick, error_info *failure)
 {
-    memory_charge(loan->ledger->budget, counted_bytes(size));
-    return grow_loan(loan, size, is_tick, failure);
+    memory_charge(reservation->budget->memory, counted_bytes(size));
+    return add_counted_bytes(reservation, size, is_tick, failure);
 }
 
-bool loan_check(const transit_loan *loan, error_info *failure)
+bool reservation_check(const io_reservation *reservation, error_info *failure)
 {
-    return !atomic_load(&loan->is_revoked) ||
+    return !atomic_load(&reservation->is_evicted) ||
            error_set(failure, ERROR_BUSY,
                      "newer requests needed the memory that this one held while it arrived or "
                      "waited; try again, or raise --max-memory");
 }
 
-bool loan_set_state(transit_loan *loan, loan_state state, error_info *failure)
+bool reservation_set_state(io_reservation *reservation, reservation_state state,
+                           error_info *failure)
 {
-    if (loan->size == 0) {
+    if (reservation->size == 0) {
         return true;
     }
-    pthread_mutex_lock(&loan->ledger->lock);
-    loan->state = state;
-    bool is_held = loan_check(loan, failure);
-    pthread_mutex_unlock(&loan->ledger->lock);
+    pthread_mutex_lock(&reservation->budget->lock);
+    reservation->state = state;
+    bool is_held = reservation_check(reservation, failure);
+    pthread_mutex_unlock(&reservation->budget->lock);
     return is_held;
 }
 
-void loan_repay(transit_loan *loan)
+void reservation_release(io_reservation *reservation)
 {
-    if (loan->size == 0) {
+    if (reservation->size == 0) {
         return;
     }
-    pthread_mutex_lock(&loan->ledger->lock);
-    if (!atomic_exchange(&loan->is_revoked, false)) {
-        remove_loan(loan);
+    pthread_mutex_lock(&reservation->budget->lock);
+    if (!atomic_exchange(&reservation->is_evicted, false)) {
+        remove_reservation(reservation);
     }
-    loan->size = 0;
-    loan->state = LOAN_WITH_CLIENT;
-    pthread_mutex_unlock(&loan->ledger->lock);
+    reservation->size = 0;
+    reservation->state = RESERVATION_WITH_CLIENT;
+    pthread_mutex_unlock(&reservation->budget->lock);
 }

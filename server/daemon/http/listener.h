@@ -1,4 +1,4 @@
-/* A listening socket, TCP or Unix. */
+/* Opens and closes a listening socket, TCP or Unix. */
 #ifndef DAEMON_HTTP_LISTENER_H
 #define DAEMON_HTTP_LISTENER_H
 
@@ -11,7 +11,7 @@
 typedef struct listener {
     int socket;             /* non-blocking; -1 when closed */
     socket_address address; /* with the port that was really taken */
-    ino_t file;             /* of a Unix socket, to tell ours from a successor's */
+    ino_t file;             /* identifies our socket file, in case another daemon replaces it */
 } listener;
 
 /* Replaces a socket file that nothing listens on, and never any other file. */

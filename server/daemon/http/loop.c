@@ -29,7 +29,7 @@ typedef struct message {
 } message;
 
 struct http_loop {
-    exchange_home home; /* first, so that a pointer to it points to the loop */
+    connection_thread owner; /* first, so that a pointer to it points to the loop */
     connection_set connections;
     struct MHD_Daemon *daemon;
     pthread_t thread;
@@ -41,7 +41,7 @@ struct http_loop {
 
 static void post(http_loop *loop, message note)
 {
-    /* A pipe takes so small a write whole, and the reader outlives every writer. */
+    /* A pipe write this small is atomic, and the reader outlives every writer. */
     while (write(loop->inbox[1], &note, sizeof note) != sizeof note) {
         if (errno != EINTR) {
             abort();
@@ -49,9 +49,9 @@ static void post(http_loop *loop, message note)
     }
 }
 
-static void hand_back(exchange_home *home, http_exchange *exchange)
+static void hand_back(connection_thread *owner, http_exchange *exchange)
 {
-    post((http_loop *)home, (message){.kind = MESSAGE_RESUME, .exchange = exchange});
+    post((http_loop *)owner, (message){.kind = MESSAGE_RESUME, .exchange = exchange});
 }
 
 static void add_connection(http_loop *loop, int socket)
@@ -98,30 +98,30 @@ static void wait_for_events(http_loop *loop)
     struct epoll_event events[EVENTS_AT_ONCE];
     int count =
         epoll_wait(loop->connections.events, events, EVENTS_AT_ONCE, milliseconds_to_wait(loop));
-    bool has_mail = false;
+    bool has_messages = false;
     for (int i = 0; i < count; i++) {
         void *source = events[i].data.ptr;
         if (source == loop->inbox) {
-            has_mail = true;
+            has_messages = true;
         } else if (source != loop->daemon) {
             connection_handle_event(&loop->connections, source);
         }
     }
-    if (has_mail) {
+    if (has_messages) {
         read_inbox(loop);
     }
 }
 
 /*
- * The waiting is ours, and MHD_run only looks. Left to wait by itself, libmicrohttpd goes back to
- * sleep when it gets exactly 128 events at once, and those requests hang.
+ * This loop does the waiting, and MHD_run only polls. When libmicrohttpd waits by itself and gets
+ * exactly 128 events at once, it goes back to sleep and those requests hang.
  */
 static void *serve(void *argument)
 {
     http_loop *loop = argument;
     while (!loop->draining || loop->connections.members.length > 0) {
         wait_for_events(loop);
-        connections_free_revoked(&loop->connections);
+        connections_free_evicted(&loop->connections);
         MHD_run(loop->daemon);
         double now = clock_now();
         if (now >= loop->next_sweep) {
@@ -154,7 +154,7 @@ __attribute__((format(printf, 2, 0))) static void log_library(void *unused, cons
 
 static struct MHD_Daemon *start_daemon(http_loop *loop)
 {
-    const http_secrets *secrets = &loop->home.shared->secrets;
+    const http_secrets *secrets = &loop->owner.shared->secrets;
     unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME |
                      MHD_USE_ERROR_LOG | MHD_USE_SUPPRESS_DATE_NO_CLOCK |
                      (secrets->key ? MHD_USE_TLS : 0);
@@ -165,7 +165,7 @@ static struct MHD_Daemon *start_daemon(http_loop *loop)
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_end_request, NULL},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escaped, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* ours comes with a reply */
+        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* we enforce the limit, with a 503 */
         {MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, NULL},
         /* Without TLS, the list ends here. */
         {secrets->key ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, secrets->key},
@@ -186,9 +186,9 @@ static bool watch(http_loop *loop, int descriptor, void *source)
 static bool prepare(http_loop *loop)
 {
     loop->connections.events = epoll_create1(EPOLL_CLOEXEC);
-    loop->home.workspace = workspace_create(loop->home.shared->engine);
+    loop->owner.workspace = workspace_create(loop->owner.shared->engine);
     loop->daemon = start_daemon(loop);
-    return loop->connections.events >= 0 && loop->home.workspace && loop->daemon &&
+    return loop->connections.events >= 0 && loop->owner.workspace && loop->daemon &&
            pipe2(loop->inbox, O_CLOEXEC) == 0 && watch(loop, loop->inbox[0], loop->inbox) &&
            watch(loop, MHD_get_daemon_info(loop->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
                  loop->daemon);
@@ -199,8 +199,8 @@ static void free_loop(http_loop *loop)
     if (loop->daemon) {
         MHD_stop_daemon(loop->daemon);
     }
-    if (loop->home.workspace) {
-        workspace_destroy(loop->home.workspace);
+    if (loop->owner.workspace) {
+        workspace_destroy(loop->owner.workspace);
     }
     const int descriptors[] = {loop->connections.events, loop->inbox[0], loop->inbox[1]};
     for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++) {
@@ -218,8 +218,8 @@ http_loop *loop_start(http_shared *shared, size_t index)
         return NULL;
     }
     *loop = (http_loop){
-        .home = {.shared = shared, .index = index, .hand_back = hand_back},
-        .connections = {.home = &loop->home},
+        .owner = {.shared = shared, .index = index, .hand_back = hand_back},
+        .connections = {.owner = &loop->owner},
         .inbox = {-1, -1},
     };
     if (!prepare(loop) || !thread_start(&loop->thread, "connections", serve, loop)) {

@@ -11,7 +11,7 @@
 
 typedef struct http_loop http_loop;
 
-enum { LOOP_DESCRIPTORS = 6 }; /* that a loop holds besides its connections */
+enum { LOOP_DESCRIPTORS = 6 }; /* held by a loop besides its connections */
 
 /* Returns NULL when out of memory, descriptors or threads. */
 http_loop *loop_start(http_shared *shared, size_t index);

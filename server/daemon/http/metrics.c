@@ -206,7 +206,7 @@ static void write_readings(const http_metrics *metrics, const metrics_readings *
     fprintf(out, "sightline_build_info{version=\"%s\"} 1\n", SIGHTLINE_VERSION);
 }
 
-/* Outside the memory budget: the metrics matter most when that is used up. */
+/* The text is outside the memory budget, so that a full daemon can still be scraped. */
 char *metrics_text(http_metrics *metrics, const metrics_readings *readings, size_t *length)
 {
     char *text = NULL;

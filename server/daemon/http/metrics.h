@@ -1,4 +1,5 @@
-/* What the daemon has done, in Prometheus's text format. Any thread may record and write. */
+/* Counts requests, and writes the metrics in Prometheus's text format. Any thread may record and
+ * write. */
 #ifndef DAEMON_HTTP_METRICS_H
 #define DAEMON_HTTP_METRICS_H
 

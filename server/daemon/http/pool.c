@@ -10,7 +10,7 @@ typedef struct pool_thread {
     pthread_t thread;
     engine_workspace *workspace;
     pthread_cond_t wake;
-    heavy_job *job; /* handed to it while it was idle */
+    heavy_job *job; /* assigned while the thread was idle */
     bool had_large_job;
     struct pool_thread *next_idle;
 } pool_thread;

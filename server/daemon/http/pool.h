@@ -1,4 +1,4 @@
-/* Threads of one priority that answer heavy requests, and the queue for them. */
+/* A thread pool for heavy requests. Each lane of the scheduler has one, with its own priority. */
 #ifndef DAEMON_HTTP_POOL_H
 #define DAEMON_HTTP_POOL_H
 

@@ -1,4 +1,4 @@
-/* A reply's headers, and its way into libmicrohttpd. */
+/* Adds the headers to a reply and queues it with libmicrohttpd. */
 #ifndef DAEMON_HTTP_RESPONSE_H
 #define DAEMON_HTTP_RESPONSE_H
 

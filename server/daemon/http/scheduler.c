@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "http/transit.h"
+#include "http/io_budget.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
 
@@ -45,7 +45,7 @@ static placement choose_lane(const request_scheduler *scheduler, const heavy_req
         return (placement){lanes[TICK_LANE], expected > SMALL_WORK, 2 * expected + SPARE_TICK_WORK};
     }
     /* An allowance does not bound the time that a bulk body takes to read. */
-    bool is_bulk = request->body_length > TRANSIT_BULK_BYTES;
+    bool is_bulk = request->body_length > IO_BULK_BYTES;
     if (is_bulk || tried >= LARGE_TRIAL_WORK || pool_has_free_thread(lanes[LONG_LANE], false)) {
         return (placement){lanes[LONG_LANE], is_bulk, 0};
     }

@@ -1,5 +1,5 @@
 /*
- * Decides where and when a heavy request runs, so that cheap requests never wait for dear ones. A
+ * Decides where and when a heavy request runs, so that cheap requests never wait for costly ones. A
  * running request cannot be paused, so there are three lanes, each with threads of its own:
  *
  * - The tick lane takes a tick whose cost is known from its world's last, and allows it twice that.

@@ -20,7 +20,7 @@
 enum { TCP, UNIX_SOCKET, LISTENER_COUNT };
 
 enum {
-    SPARE_CONNECTIONS = 64, /* accepted past the limit, to be told so */
+    SPARE_CONNECTIONS = 64, /* accepted past the limit, to be sent a 503 */
     OTHER_DESCRIPTORS = 32, /* the standard streams, listeners, stored files */
     PAUSE_MILLISECONDS = 10,
 };
@@ -139,7 +139,7 @@ bool http_server_start(http_server *server, engine_instance *engine, error_info 
     http_shared *shared = &server->shared;
     const http_settings *settings = &shared->settings;
     shared->engine = engine;
-    transit_init(&shared->transit, engine_budget(engine));
+    io_budget_init(&shared->io, engine_budget(engine));
     shared->metrics = metrics_create(settings->threads);
     shared->scheduler = scheduler_create(engine, settings);
     while (server->loop_count < settings->threads) {
@@ -182,7 +182,8 @@ static http_loop *least_busy_loop(const http_server *server)
 
 typedef enum accept_result { ACCEPTED, NOBODY_WAITING, NO_ROOM } accept_result;
 
-/* Threads that race to accept end up with very unequal shares, so this one deals them out. */
+/* Threads that race to accept end up with very unequal shares, so one thread accepts and
+ * distributes connections. */
 static accept_result accept_one(http_server *server, const listener *source)
 {
     if (source->socket < 0) {

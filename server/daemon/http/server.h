@@ -1,5 +1,5 @@
 /*
- * The HTTP server. The thread that calls these accepts connections and deals them out to the
+ * The HTTP server. The thread that calls these accepts connections and distributes them to the
  * connection threads (loop.h), which answer small requests and pass the rest on (scheduler.h).
  */
 #ifndef DAEMON_HTTP_SERVER_H

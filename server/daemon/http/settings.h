@@ -1,4 +1,6 @@
-/* How the daemon listens, whom it lets in and how long it waits. config.c explains each field. */
+/*
+ * The HTTP server's settings: addresses, access control and timeouts. config.c explains each field.
+ */
 #ifndef DAEMON_HTTP_SETTINGS_H
 #define DAEMON_HTTP_SETTINGS_H
 

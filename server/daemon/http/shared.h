@@ -1,4 +1,6 @@
-/* What all the threads of one HTTP server share. What changes is atomic or has a lock. */
+/*
+ * The state that all threads of the HTTP server share. Every mutable field is atomic or has a lock.
+ */
 #ifndef DAEMON_HTTP_SHARED_H
 #define DAEMON_HTTP_SHARED_H
 
@@ -6,13 +8,13 @@
 
 #include "engine.h"
 #include "http/access.h"
+#include "http/io_budget.h"
 #include "http/metrics.h"
 #include "http/scheduler.h"
 #include "http/secrets.h"
 #include "http/settings.h"
-#include "http/transit.h"
 
-/* A stop goes through these in order. */
+/* A shutdown goes through these states in order. */
 typedef enum server_state {
     SERVER_READY,
     SERVER_UNREADY,  /* serves as usual, but tells load balancers to look elsewhere */
@@ -27,7 +29,7 @@ typedef struct http_shared {
     access_policy access;
     engine_instance *engine;
     request_scheduler *scheduler;
-    transit_ledger transit;
+    io_budget io;
     http_metrics *metrics;
     _Atomic server_state state;
     atomic_size_t connections; /* those within the limit */

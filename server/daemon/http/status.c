@@ -12,7 +12,8 @@ static void succeed(engine_reply *reply, const char *content_type, char *body, s
     reply->body = body;
 }
 
-/* Outside the memory budget, so that a daemon which is merely full is not taken for dead. */
+/* The reply is not counted against the memory budget, so that a full daemon still passes its health
+ * check. */
 static void answer_health(http_shared *shared, engine_reply *reply)
 {
     (void)shared;
@@ -20,7 +21,8 @@ static void answer_health(http_shared *shared, engine_reply *reply)
     succeed(reply, "application/json", strdup(text), strlen(text));
 }
 
-/* About what a tick of a few thousand entities needs, but a small budget is not always full. */
+/* About what a tick of a few thousand entities needs. It is capped so that a daemon with a small
+ * budget can still be ready. */
 static size_t memory_for_a_tick(const http_shared *shared)
 {
     enum { TICK_BYTES = 8 * 1024 * 1024, SHARE_OF_BUDGET = 16 };
@@ -32,7 +34,7 @@ static void answer_readiness(http_shared *shared, engine_reply *reply)
 {
     if (atomic_load(&shared->state) != SERVER_READY) {
         engine_refuse(ERROR_BUSY, "the daemon is stopping", reply);
-    } else if (!transit_can_spare(&shared->transit, memory_for_a_tick(shared))) {
+    } else if (!io_budget_can_spare(&shared->io, memory_for_a_tick(shared))) {
         engine_refuse(ERROR_BUSY,
                       "the daemon has too little memory left for ticks; delete maps and worlds, or "
                       "raise --max-memory",
@@ -50,7 +52,7 @@ static void answer_metrics(http_shared *shared, engine_reply *reply)
         .worlds = totals.worlds,
         .connections = atomic_load(&shared->connections),
         .queued = scheduler_waiting_count(shared->scheduler),
-        .evictions = atomic_load(&shared->transit.revocations),
+        .evictions = atomic_load(&shared->io.evictions),
         .timeouts = atomic_load(&shared->timeouts),
         .memory_in_use = atomic_load(&engine_budget(shared->engine)->in_use),
         .memory_limit = shared->limits.memory_bytes,
