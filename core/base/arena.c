@@ -1,5 +1,7 @@
+/* The slow paths of an arena: getting chunks from the system, reusing them and freeing them. */
 #include "base/arena.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -92,6 +94,7 @@ void sl_arena_retire_chunks(sl_arena *arena, const sl_chunk *last_kept)
 {
     while (arena->chunk != last_kept) {
         sl_chunk *chunk = arena->chunk;
+        assert(chunk && "the mark is newer than the arena, or belongs to another");
         arena->chunk = chunk->previous;
         chunk->previous = arena->spare;
         arena->spare = chunk;
@@ -107,7 +110,7 @@ void sl_arena_clear(sl_arena *arena, size_t bytes_kept)
     for (const sl_chunk *chunk = arena->spare; chunk; chunk = chunk->previous) {
         largest = chunk->capacity > largest ? chunk->capacity : largest;
     }
-    if (largest > 0) { /* so that the next user may never need another */
+    if (largest > 0) { /* the largest chunk is the likeliest to be enough by itself */
         start_chunk(arena, take_spare(arena, largest));
     }
 }

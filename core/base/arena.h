@@ -26,8 +26,8 @@ static inline bool sl_meter_count(sl_meter meter, ptrdiff_t bytes)
 
 /* A zeroed arena is empty and ready. */
 typedef struct sl_arena {
-    sl_chunk *chunk;  /* the newest in use */
-    sl_chunk *spare;  /* rewound past, and kept for reuse */
+    sl_chunk *chunk;  /* the newest chunk in use */
+    sl_chunk *spare;  /* chunks freed by a rewind, kept for reuse */
     char *next, *end; /* the room left in `chunk` */
     size_t bytes;     /* held from the system */
     sl_meter meter;
@@ -40,7 +40,7 @@ typedef struct sl_arena_mark {
 
 enum { SL_ARENA_ALIGNMENT = 16 };
 
-/* Under AddressSanitizer, a gap that may not be touched follows each piece. */
+/* Under AddressSanitizer, a poisoned gap follows each allocation. */
 #if defined(SL_GUARD_ARENAS)
 #include <sanitizer/asan_interface.h>
 enum { SL_ARENA_GAP = SL_ARENA_ALIGNMENT };
@@ -52,7 +52,7 @@ enum { SL_ARENA_GAP = 0 };
 #define SL_FORBID_ACCESS(start, bytes) ((void)0)
 #endif
 
-/* What an array takes of an arena. */
+/* The bytes that an array takes in an arena, with its padding. */
 static inline size_t sl_room_for(size_t count, size_t size)
 {
     return (count * size + SL_ARENA_GAP + SL_ARENA_ALIGNMENT - 1) &
@@ -83,6 +83,7 @@ static inline sl_arena_mark sl_arena_save(const sl_arena *arena)
     return (sl_arena_mark){arena->chunk, arena->next};
 }
 
+/* Moves the chunks newer than `last_kept` to the spares. */
 void sl_arena_retire_chunks(sl_arena *arena, const sl_chunk *last_kept);
 
 /* Takes back everything allocated since the mark. */
@@ -94,7 +95,7 @@ static inline void sl_arena_rewind(sl_arena *arena, sl_arena_mark mark)
     arena->next = mark.next;
 }
 
-/* Takes back everything, and returns to the system what it holds beyond `bytes_kept`. */
+/* Takes back everything, and frees chunks until the arena holds at most `bytes_kept`. */
 void sl_arena_clear(sl_arena *arena, size_t bytes_kept);
 
 #endif

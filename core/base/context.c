@@ -1,3 +1,4 @@
+/* A context's lifetime, limits and errors, and the slow paths of its allocator. */
 #include "base/context.h"
 
 #include <stdarg.h>
@@ -47,8 +48,8 @@ static void free_stamps(sl_context *context)
 
 void sl_context_reset(sl_context *context)
 {
-    /* Stamps take as long to make as a map is large, so they stay unless they would crowd out the
-     * next user's work. */
+    /* Clearing new stamps takes time in proportion to the map, so the old ones are kept unless they
+     * take much of the memory limit. */
     if (context->visits.bytes > context->memory_limit / 4) {
         free_stamps(context);
     }

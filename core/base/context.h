@@ -1,12 +1,16 @@
 /*
- * The inside of a context. Failure is sticky within one public call: the first cause is recorded,
- * loops stop because sl_spend returns false, and sl_end reports it. So inner routines return plain
- * answers, which are merely meaningless once the call has failed.
+ * The inside of a context: its arenas, its work budget and its error.
+ *
+ * Failure is sticky within one public call. The first cause is recorded, loops stop because
+ * sl_spend returns false, and sl_end reports the cause. So inner functions return answers and no
+ * status; an answer is meaningless once the call has failed.
  */
 #ifndef SL_BASE_CONTEXT_H
 #define SL_BASE_CONTEXT_H
 
 #include <sightline/context.h>
+
+#include <assert.h>
 
 #include "base/arena.h"
 
@@ -23,7 +27,7 @@ struct sl_context {
     uint32_t stamp;
     struct {
         double degrees, x, y;
-    } last_cone; /* see sl_make_observer */
+    } last_cone; /* caches the direction of an observer's half fov */
     sl_error error;
 };
 
@@ -94,13 +98,14 @@ void *sl_duplicate(sl_context *context, sl_arena *arena, const void *items, size
     ((type *)sl_allocate((context), &(context)->results, (count), sizeof(type)))
 
 /*
- * Starts a pass over `count` numbered things that must meet each once. The marks are the thread's,
- * which is what keeps shared indexes read-only. Passes do not nest.
+ * Starts a pass that must visit each of `count` numbered items once. The visit stamps belong to the
+ * context, so shared indexes stay read-only. Passes do not nest.
  */
 bool sl_begin_visit(sl_context *context, size_t count);
 
 static inline bool sl_first_visit(sl_context *context, uint32_t index)
 {
+    assert(index < context->stamp_count);
     bool first = context->stamps[index] != context->stamp;
     context->stamps[index] = context->stamp;
     return first;

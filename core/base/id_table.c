@@ -1,3 +1,4 @@
+/* An open-addressing hash table from ids to array indices. */
 #include "base/id_table.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ static uint32_t first_bucket(const sl_id_table *table, sl_id id)
     return (uint32_t)hash & table->mask;
 }
 
-/* The slot that holds the id, or the empty one where it belongs. */
+/* The bucket that holds the id, or the empty bucket where the id belongs. */
 static uint32_t *probe(const sl_id_table *table, sl_id id)
 {
     uint32_t bucket = first_bucket(table, id);

@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 
+/* An index that stands for "no such item". */
 #define SL_NOWHERE UINT32_MAX
 #define SL_MAX_IDS (UINT32_MAX / 8)
 
@@ -33,7 +34,7 @@ static inline sl_id_table sl_id_table_consecutive(const void *items, size_t coun
     return (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
 }
 
-/* An item's id. Consecutive ones are worked out, because reading one would often miss the cache. */
+/* An item's id. Consecutive ids are computed, because reading one often misses the cache. */
 static inline sl_id sl_id_table_at(const sl_id_table *table, uint32_t index)
 {
     const sl_id *id =

@@ -1,3 +1,4 @@
+/* Growing a list, and sorting lists of integers without unpredictable branches. */
 #include "base/list.h"
 
 #include <stdlib.h>
@@ -43,6 +44,7 @@ static void place_block(const int32_t *keys, size_t count, const int32_t *block,
 
 bool sl_order_keys(sl_ordering *ordering, size_t count)
 {
+    assert(count <= SL_MAX_KEYS);
     uint32_t places[SL_MAX_KEYS];
     memset(&ordering->keys[count], 0, SL_KEY_BLOCK * sizeof *ordering->keys);
     for (size_t first = 0; first < count; first += SL_KEY_BLOCK) {
@@ -96,7 +98,6 @@ static size_t split_by_bit(uint32_t *items, size_t count, uint32_t bit)
     return lacking;
 }
 
-/* Splits by the highest bit in which the items differ, so no input takes it more than 32 deep. */
 static int compare_keys(const void *a, const void *b)
 {
     return SL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -107,6 +108,7 @@ void sl_sort_keys(uint64_t *keys, size_t count)
     sl_sort(keys, count, sizeof *keys, compare_keys);
 }
 
+/* A radix sort on the highest bit in which the items differ, so it recurses at most 32 deep. */
 void sl_sort_indices(uint32_t *items, size_t count) /* NOLINT(misc-no-recursion) */
 {
     if (count <= LONGEST_INSERTION_SORT) {
@@ -132,4 +134,16 @@ bool sl_sorted_indices_have(sl_indices sorted, uint32_t index)
 {
     return sorted.count > 0 &&
            bsearch(&index, sorted.items, sorted.count, sizeof index, compare_indices) != NULL;
+}
+
+void sl_toggle_index(sl_context *context, sl_indices *list, size_t first, uint32_t index)
+{
+    sl_spend(context, (list->count - first) / 8);
+    for (size_t i = first; i < list->count; i++) {
+        if (list->items[i] == index) {
+            list->items[i] = list->items[--list->count];
+            return;
+        }
+    }
+    SL_PUSH(context, list, index);
 }

@@ -39,7 +39,7 @@ void sl_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 
 enum { SL_MAX_KEYS = 48, SL_KEY_BLOCK = 16 };
 
-/* Orders a few keys by comparing all with all, which beats a sort because it takes no branches. */
+/* A rank sort for a few keys. It compares every pair, but has no branches to mispredict. */
 typedef struct sl_ordering {
     int32_t keys[SL_MAX_KEYS + SL_KEY_BLOCK];
     uint8_t order[SL_MAX_KEYS]; /* the keys' indices, lowest key first */
@@ -51,6 +51,9 @@ bool sl_order_keys(sl_ordering *ordering, size_t count);
 void sl_sort_keys(uint64_t *keys, size_t count);
 void sl_sort_indices(uint32_t *items, size_t count);
 bool sl_sorted_indices_have(sl_indices sorted, uint32_t index);
+
+/* Removes the index if the list has it at or after `first`, and otherwise appends it. */
+void sl_toggle_index(sl_context *context, sl_indices *list, size_t first, uint32_t index);
 
 #define SL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

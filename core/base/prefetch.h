@@ -1,13 +1,13 @@
-/* Asks for memory before it is needed. */
+/* Prefetching of memory that will be read soon. */
 #ifndef SL_BASE_PREFETCH_H
 #define SL_BASE_PREFETCH_H
 
 #include <stddef.h>
 
-/* For any function that only prefetches: GCC thinks that it does nothing, and drops calls to it. */
+/* Declares a function that only prefetches. Unless it is inlined, GCC drops calls to it as dead. */
 #define SL_PREFETCHER static inline __attribute__((always_inline)) void
 
-/* It may miss the last few bytes, if the first is not at the start of a cache line. */
+/* The last cache line may be missed if `start` is not aligned to one. */
 SL_PREFETCHER sl_prefetch_bytes(const void *start, size_t size)
 {
     enum { CACHE_LINE = 64 };

@@ -1,6 +1,7 @@
 /*
- * Vectors as wide as the including file may use, so that a kernel is written once. Operators work
- * on them lane by lane, and a comparison gives -1 or 0. No result may depend on their width.
+ * The vector types and operations that every kernel is written over. A kernel is compiled twice:
+ * with AVX2, where a vector has eight floats, and portably, where it has four. Operators work lane
+ * by lane, and a comparison gives -1 or 0. No result may depend on the width.
  */
 #ifndef SL_BASE_SIMD_H
 #define SL_BASE_SIMD_H
@@ -9,6 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For the parts of a kernel, which are only fast once their arguments are known. */
+#define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #if defined(__AVX2__)
 enum { FLOAT_LANES = 8 };
 #else
@@ -16,7 +20,7 @@ enum { FLOAT_LANES = 4 };
 #endif
 enum { SHORT_LANES = 2 * FLOAT_LANES, ALL_LANES = (1 << FLOAT_LANES) - 1 };
 
-/* They may be read from and written to plain arrays, at any element. */
+/* A vector type that may be loaded from and stored to any element of an ordinary array. */
 #define SL_VECTOR_OF(type, lanes)                                                                  \
     __attribute__((vector_size((lanes) * sizeof(type)), aligned(sizeof(type)), may_alias)) type
 
@@ -26,14 +30,14 @@ typedef SL_VECTOR_OF(uint32_t, FLOAT_LANES) uints;
 typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
 typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
 
-/* The header for the processor defines these. Given two NaNs, `lesser` and `greater` give one. */
+/* simd_avx2.h or simd_portable.h defines these. With a NaN, a minimum or maximum gives `b`. */
 static inline floats min_floats(floats a, floats b);
 static inline floats max_floats(floats a, floats b);
 static inline floats sqrt_floats(floats a);
 static inline ints max_ints(ints a, ints b);
 static inline shorts max_shorts(shorts a, shorts b);
 
-/* Stops at INT16_MIN. A lane means nothing if its `b` is negative. */
+/* a - b, but no less than INT16_MIN. A lane is meaningless if its `b` is negative. */
 static inline shorts subtract_saturated(shorts a, shorts b);
 
 /* A bit for each negative lane, the first lane lowest. */
@@ -41,8 +45,11 @@ static inline unsigned sign_bits(ints lanes);
 
 static inline size_t count_lanes(unsigned mask);
 
-/* Writes the lanes whose bits are set, side by side. It may write a whole vector. */
+/* Stores the lanes whose bits are set, side by side. There must be room for a whole vector. */
 static inline void compress_store(void *place, ints lanes, unsigned mask);
+
+/* Stores the addresses of those of eight items whose bits are set. There must be room for eight. */
+static inline void compress_addresses(void *place, const void *items, uint32_t size, unsigned mask);
 
 #if defined(__AVX2__)
 #include "base/simd_avx2.h"

@@ -1,4 +1,4 @@
-/* What lanes.h declares, in AVX2. */
+/* The operations that simd.h declares, in AVX2. */
 #ifndef SL_BASE_SIMD_AVX2_H
 #define SL_BASE_SIMD_AVX2_H
 
@@ -45,8 +45,8 @@ static inline size_t count_lanes(unsigned mask)
 }
 
 /*
- * For each set of bits, the numbers of those that are set, a byte each from the lowest. SL_ORDERS_n
- * lists all that n low bits can add before the bytes in `later`.
+ * For each mask, the numbers of its set bits, a byte each, lowest first. SL_ORDERS_n expands to the
+ * entries for every value of the n low bits, given the bytes `later` for the higher bits.
  */
 #define SL_ORDERS_1(later) (later), (later) << 8
 #define SL_ORDERS_2(later) SL_ORDERS_1(later), SL_ORDERS_1((later) << 8 | 1)
@@ -61,6 +61,17 @@ static inline void compress_store(void *place, ints lanes, unsigned mask)
 {
     __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)LANE_ORDERS[mask]));
     _mm256_storeu_si256(place, _mm256_permutevar8x32_epi32((__m256i)lanes, order));
+}
+
+static inline void compress_addresses(void *place, const void *items, uint32_t size, unsigned mask)
+{
+    __m256i base = _mm256_set1_epi64x((intptr_t)items);
+    for (size_t half = 0; half < 2; half++) {
+        __m256i order =
+            _mm256_cvtepu8_epi64(_mm_loadu_si32((const char *)&LANE_ORDERS[mask] + 4 * half));
+        _mm256_storeu_si256((__m256i *)place + half,
+                            base + _mm256_mul_epu32(order, _mm256_set1_epi64x(size)));
+    }
 }
 
 #endif

@@ -1,5 +1,7 @@
-/* Two doubles, usually an x and a y, that take one instruction between them. Operators work on
- * each, and give the same bits as they would on plain doubles. */
+/*
+ * A vector of two doubles, usually an x and a y. Operators work on both at once, and give the same
+ * bits as they would on each double alone.
+ */
 #ifndef SL_BASE_SIMD_F64X2_H
 #define SL_BASE_SIMD_F64X2_H
 
@@ -31,7 +33,7 @@ static inline sl_f64x2 sl_f64x2_abs_of(sl_vec vector)
     return sl_f64x2_abs(sl_f64x2_of(vector));
 }
 
-/* Left as loops, these two become one instruction each. */
+/* Compilers turn each of these two loops into one instruction, unless they unroll it first. */
 static inline sl_f64x2 sl_f64x2_min(sl_f64x2 a, sl_f64x2 b)
 {
     sl_f64x2 least = {0};

@@ -1,4 +1,4 @@
-/* What lanes.h declares, for any processor. */
+/* The operations that simd.h declares, for any processor. */
 #ifndef SL_BASE_SIMD_PORTABLE_H
 #define SL_BASE_SIMD_PORTABLE_H
 
@@ -52,16 +52,24 @@ static inline unsigned sign_bits(ints lanes)
 static inline size_t count_lanes(unsigned mask)
 {
     static const uint8_t COUNTS[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return COUNTS[mask];
+    return (size_t)COUNTS[mask & 15] + COUNTS[mask >> 4];
 }
 
-/* A lane that is not chosen is written over by the next. */
+/* A lane whose bit is clear is overwritten by the next lane. */
 static inline void compress_store(void *place, ints lanes, unsigned mask)
 {
     for (unsigned lane = 0; lane < FLOAT_LANES; lane++) {
         int32_t value = lanes[lane];
         size_t before = count_lanes(mask & ((1U << lane) - 1));
         memcpy((char *)place + before * sizeof value, &value, sizeof value);
+    }
+}
+
+static inline void compress_addresses(void *place, const void *items, uint32_t size, unsigned mask)
+{
+    for (char *next = place; mask; mask &= mask - 1, next += sizeof items) {
+        const void *address = (const char *)items + (size_t)__builtin_ctz(mask) * size;
+        memcpy(next, &address, sizeof address);
     }
 }
 

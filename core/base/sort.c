@@ -1,6 +1,7 @@
 /*
- * The C library's qsort may allocate a copy of its array, which no memory limit would see. So a
- * large array is partitioned in place, and qsort gets only pieces of a bounded size.
+ * A general sort in bounded memory. The C library's qsort may allocate a copy of its array, which
+ * no memory limit would see. So a large array is partitioned in place, and qsort gets only pieces
+ * of a bounded size.
  */
 #include "base/list.h"
 

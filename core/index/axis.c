@@ -1,10 +1,13 @@
+/* Chooses between even and fitted bins for an axis of the entity index, and makes them. */
 #include "index/axis.h"
 
 #include <string.h>
 
+#include "geometry/tolerance.h"
+
 bool sl_sample_is_even(sl_context *context, sl_sample sample)
 {
-    /* Chance alone takes one slot in a million past this. */
+    /* In an even crowd, one bin in a million holds more than this by chance. */
     enum { FULLEST = 4 * SL_SAMPLES_PER_BIN };
     sl_axis axis = sl_axis_even(sample.extent, (uint32_t)(sample.count / SL_SAMPLES_PER_BIN));
     if (axis.bins == 1) {
@@ -22,10 +25,11 @@ bool sl_sample_is_even(sl_context *context, sl_sample sample)
 sl_axis sl_axis_even(sl_range extent, uint32_t bins)
 {
     double length = extent.high - extent.low;
-    if (bins <= 1 || length < 0x1p-900) {
+    if (bins <= 1 || length < SL_SMALLEST_TRUSTED) {
         return (sl_axis){.extent = extent, .bins = 1};
     }
-    return (sl_axis){.extent = extent, .scale = bins / length * (1 - 0x1p-50), .bins = bins};
+    return (sl_axis){
+        .extent = extent, .scale = bins / length * (1 - SL_FORMULA_ERROR), .bins = bins};
 }
 
 static void merge(const double *from, size_t middle, size_t count, double *to)
@@ -42,7 +46,7 @@ static void merge(const double *from, size_t middle, size_t count, double *to)
     memcpy(to, &from[rest], (middle - left + count - right) * sizeof *to);
 }
 
-/* A merge sort, several times as fast as qsort. Returns the array that it ended in. */
+/* A merge sort, several times as fast as qsort. Returns whichever array holds the result. */
 static const double *sorted_values(double *values, double *spare, size_t count)
 {
     for (size_t width = 1; width < count; width *= 2) {
@@ -85,7 +89,7 @@ sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last)
     }
     sl_range extent = axis->extent;
     double width = (extent.high - extent.low) / axis->bins;
-    double rounding = (fabs(extent.low) + fabs(extent.high)) * 0x1p-48;
+    double rounding = (fabs(extent.low) + fabs(extent.high)) * SL_FORMULA_ERROR;
     return (sl_range){extent.low + first * width - rounding,
                       extent.low + (last + 1) * width + rounding};
 }

@@ -1,6 +1,6 @@
 /*
- * One axis of the entity index, cut into slots. A crowd that is spread out gets even slots, found
- * by a multiplication. Any other is cut where it is dense, and its slots are found by a search.
+ * One axis of the entity index, cut into bins. A crowd that is spread out gets even bins, found
+ * by a multiplication. Any other is cut where it is dense, and its bins are found by a search.
  */
 #ifndef SL_INDEX_AXIS_H
 #define SL_INDEX_AXIS_H
@@ -9,9 +9,9 @@
 #include "geometry/vector.h"
 
 typedef struct sl_axis {
-    sl_range extent;    /* of the crowd; the outermost slots also hold what lies beyond it */
-    double scale;       /* even slots to a unit, less a hair to keep the far end in the last */
-    const double *cuts; /* where each slot begins, and the last ends; NULL when they are even */
+    sl_range extent;    /* of the crowd; the outermost bins also hold what lies beyond it */
+    double scale;       /* even bins to a unit, rounded down to keep the far end in the last bin */
+    const double *cuts; /* where each bin begins, and the last ends; NULL when they are even */
     uint32_t bins;
 } sl_axis;
 
@@ -24,21 +24,21 @@ typedef struct sl_sample {
 
 enum { SL_SAMPLES_PER_BIN = 4 };
 
-/* Whether even slots would share the crowd out fairly. */
+/* Whether even bins would share the crowd out fairly. */
 bool sl_sample_is_even(sl_context *context, sl_sample sample);
 
 sl_axis sl_axis_even(sl_range extent, uint32_t bins);
 
-/* Gives each slot the same share of the sample, whose values it overwrites. */
+/* Gives each bin the same share of the sample, whose values it overwrites. */
 bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis *axis);
 
-/* The slot of an even axis that holds a value within its extent. */
+/* The bin of an even axis that holds a value within its extent. */
 static inline uint32_t sl_even_bin(const sl_axis *axis, double value)
 {
     return (uint32_t)((value - axis->extent.low) * axis->scale);
 }
 
-/* Never falls as the value rises, and every search relies on that alone. */
+/* The bin never decreases as the value increases. Searches rely on nothing else. */
 static inline uint32_t sl_axis_bin(const sl_axis *axis, double value)
 {
     if (!axis->cuts) {
@@ -53,7 +53,7 @@ static inline uint32_t sl_axis_bin(const sl_axis *axis, double value)
     return bin;
 }
 
-/* Holds the part of the crowd that is in the slots from `first` to `last`. */
+/* A range that holds every value of the crowd in the bins from `first` to `last`. */
 sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last);
 
 #endif

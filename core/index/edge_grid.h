@@ -1,7 +1,7 @@
 /*
- * The wall index: a grid whose crowded cells hold finer grids, so it stays fast on clustered maps.
- * An edge is listed in every cell that it comes near, which keeps long walls cheap. The index only
- * proposes edges; exact tests decide. It never changes once built, so any thread may search it.
+ * The layout of the wall index: a grid whose crowded cells hold finer grids, so it stays fast on
+ * clustered maps. An edge is listed in every cell that it comes near, which keeps long walls cheap.
+ * The index never changes once built, so any thread may search it. See edge_search.h.
  */
 #ifndef SL_INDEX_EDGE_GRID_H
 #define SL_INDEX_EDGE_GRID_H
@@ -14,21 +14,26 @@ enum { SL_BLOCK_EDGES = 8, SL_MAX_GRID_DEPTH = 5, SL_MAX_DIVISIONS = 1 << 15 };
 
 /*
  * Eight edges in floats, relative to their grid's centre, for the kernels to rule out at once. A
- * round edge is NaN, which nothing rules out.
+ * round edge has NaN for its x, so no comparison rules it out.
  */
 typedef struct sl_edge_block {
     float x[SL_BLOCK_EDGES], y[SL_BLOCK_EDGES];
     float dx[SL_BLOCK_EDGES], dy[SL_BLOCK_EDGES];
 } sl_edge_block;
 
-/* Lets a search of an area skip most repeats. Each of the three has a bit for each lane. */
+/* Lets a search of an area skip most edges that it met in an earlier cell. */
 typedef struct sl_block_info {
     uint16_t column;               /* of its cell, so below SL_MAX_DIVISIONS */
-    uint8_t lanes;                 /* those in use */
-    uint8_t also_left, also_below; /* those that are also in the blocks of that neighbouring cell */
+    uint8_t lanes;                 /* a bit for each lane in use */
+    uint8_t also_left, also_below; /* a bit for each edge that that neighbour lists too */
 } sl_block_info;
 
+/* An index's margin, as a share of its largest coordinate: 2^17 roundings. */
+#define SL_GRID_MARGIN 0x1p-36
+
+/* A search from this many margins away still errs by far less than a margin: 128 roundings. */
 #define SL_FURTHEST_MARGINS 0x1p46
+
 #define SL_SUBGRID UINT32_MAX
 
 typedef struct sl_cell {
@@ -51,18 +56,17 @@ typedef struct sl_edge_grid {
     sl_edges edges;
     const sl_grid *grids; /* the outermost first; NULL without edges */
     const sl_cell *cells;
-    /* One that empty cells share, then the others in the order of `cells`. */
+    /* An empty block that all empty cells share, then the others in the order of `cells`. */
     const sl_edge_block *blocks;
     const uint32_t *block_starts; /* how many blocks come before each cell's, and in all */
     const sl_block_info *block_infos;
     const uint32_t *block_edges; /* the edge in each lane of each block */
-    /* For each cell, where `holders` has a count and then the polygons around the cell's centre.
-     * NULL without polygons. */
+    /* For each cell, an offset into `enclosing`, which there has a count and then the polygons
+     * that enclose the cell's centre. NULL without polygons. */
     const uint32_t *cell_enclosing;
     const uint32_t *enclosing;
-    double margin;            /* how near counts, far above the rounding of any search */
-    unsigned common_channels; /* the channels that every edge blocks, if all are straight and
-                                 two-sided */
+    double margin;            /* a cell lists the edges within this distance of it */
+    unsigned common_channels; /* those that every edge blocks; 0 if any is round or one-way */
 } sl_edge_grid;
 
 /* From very far away, rounding could lead a search further astray than the margin. */
@@ -71,46 +75,7 @@ static inline bool sl_can_search_from(const sl_edge_grid *index, sl_vec from)
     return fabs(from.x) + fabs(from.y) < index->margin * SL_FURTHEST_MARGINS;
 }
 
-/* Borrows the edges, in which each polygon has an owner of its own. */
-bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *index, sl_edges edges);
-
-/* Lists, in no order and once each, the numbers of the edges that may meet the swept box. */
-sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
-                               const sl_swept_box *swept);
-
-/* Is shown edges, some more than once, and returns the fraction of the ray that still matters:
- * negative to stop. */
-typedef double sl_edge_visitor(void *state, const sl_edge *edge);
-
-/* Shows the visitor, roughly in order, every edge that meets the segment before `limit`. Returns
- * the last limit. */
-double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec from, sl_vec to,
-                         double limit, sl_edge_visitor *visit, void *state);
-
-enum { SL_PACKET_RAYS = 64, SL_MAX_CROSSINGS = 1024 };
-
-typedef struct sl_crossings {
-    uint32_t block;
-    uint16_t ray;
-    uint16_t lanes; /* a bit for each edge of the block that the ray surely crosses */
-} sl_crossings;
-
-/* Settles many rays at once in floats, and marks the few that need exact tests as unsure. */
-typedef struct sl_ray_packet {
-    const sl_edge_grid *index;
-    const double *rays; /* x0, y0, x1, y1 for each; numbers that are not finite make it unsure */
-    uint32_t ray_count;
-    bool wants_first; /* a ray's crossings include its first; otherwise just any */
-    bool unsure[SL_PACKET_RAYS];
-    sl_crossings crossings[SL_MAX_CROSSINGS]; /* a sure ray with none meets no edge */
-    uint32_t crossing_count;
-    uint64_t work;
-} sl_ray_packet;
-
-/* Set the first four fields, and this fills in the rest. */
-void sl_edge_grid_trace_packet(sl_context *context, sl_ray_packet *packet);
-
-/* `place` counts the lanes of all the blocks. */
+/* `place` is a block's number times SL_BLOCK_EDGES, plus a lane. */
 static inline const sl_edge *sl_edge_at(const sl_edge_grid *index, size_t place)
 {
     return &index->edges.items[index->block_edges[place]];
@@ -127,13 +92,6 @@ SL_PREFETCHER sl_prefetch_block(const sl_edge_grid *index, uint32_t block)
 {
     sl_prefetch_bytes(&index->blocks[block], sizeof *index->blocks);
 }
-
-/* Appends the owners of the polygons strictly around the point, and the sides through it. */
-void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
-                         sl_indices *around, sl_edges *through);
-
-/* The size of the cell at or nearest the point: a fair first radius for a search. */
-double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point);
 
 static inline int32_t sl_grid_coordinate(double offset, double cells_per_unit, int32_t count)
 {
@@ -155,7 +113,7 @@ static inline uint32_t sl_grid_cell(const sl_grid *grid, int32_t column, int32_t
     return grid->first_cell + (uint32_t)(row * grid->columns + column);
 }
 
-/* The point that lies so many cells from the grid's corner. */
+/* The point at these numbers of cells from the grid's corner. */
 static inline sl_vec sl_grid_point(const sl_grid *grid, double columns, double rows)
 {
     return (sl_vec){grid->bounds.min.x + columns * grid->cell_size.x,
@@ -179,8 +137,5 @@ static inline sl_cell_range sl_grid_columns_of(const sl_grid *grid, const sl_swe
                                      sl_grid_point(grid, 0, row + 1).y);
     return (sl_cell_range){sl_grid_column(grid, x.low), sl_grid_column(grid, x.high)};
 }
-
-/* Adds the value to the list, or removes it if it is there at or after `first`. */
-void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t value);
 
 #endif

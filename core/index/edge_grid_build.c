@@ -1,4 +1,8 @@
-#include "index/edge_grid.h"
+/*
+ * Builds the wall index, outermost grid first. Each grid is sized for its edges and filled, and its
+ * crowded cells are queued as finer grids. A listing is one edge in one cell.
+ */
+#include "index/edge_grid_build.h"
 
 #include "geometry/contain.h"
 #include "index/edge_runs.h"
@@ -6,23 +10,23 @@
 #include <string.h>
 
 enum {
-    EDGES_PER_CELL = 4, /* before those that several cells share are counted */
+    EDGES_PER_CELL = 4, /* the aim, if each edge were in only one cell */
     MAX_EDGES_UNDIVIDED = 24,
     /* The most cells that the average edge crosses; see listings_allowed. */
     CELLS_PER_EDGE_IF_FEW = 16,
     CELLS_PER_EDGE = 5,
     CELLS_PER_EDGE_BELOW = 4,
     LISTINGS_IF_FEW = 1 << 18,
-    FEWEST_SUBCELLS = 25,   /* with fewer, the edges are too long for a finer grid to pay */
-    LISTINGS_PER_EDGE = 32, /* over all grids: what keeps the memory linear */
+    MIN_SUBCELLS = 25,      /* with fewer, the edges are too long for a finer grid to pay */
+    LISTINGS_PER_EDGE = 32, /* over all grids, which keeps the memory linear */
     SPARE_LISTINGS = 1 << 16,
 };
 
 /* A grid whose cells are yet to be filled. */
 typedef struct pending {
     sl_indices edges;
-    sl_vec known;       /* a point of the parent cell, */
-    uint32_t enclosing; /* and the polygons around it */
+    sl_vec known;       /* a point of the parent cell */
+    uint32_t enclosing; /* where the polygons around that point are listed */
     int depth;
 } pending;
 
@@ -46,9 +50,8 @@ static int32_t divisions(double length, double cell_size)
 }
 
 /*
- * How many cells a grid's edges may cross in all. Where edges are long, halving the cells' size
- * doubles the memory and only halves a search. A small index can afford that, and a large one
- * would take longer to build for each edge than a small one does.
+ * How many listings a grid may have. Where edges are long, halving the cells' size halves a search
+ * but doubles the memory and the time to build. Only a small index can afford that.
  */
 static double listings_allowed(size_t edge_count, int depth)
 {
@@ -60,18 +63,19 @@ static double listings_allowed(size_t edge_count, int depth)
 }
 
 /*
- * The cell for edges that are too long for a square one of side `usual`. Lengthening it the way
- * that most of them run saves as many listings as enlarging it would, and puts fewer edges in it.
- * `spans` is their total extent along each axis.
+ * The cell size for edges that are too long for square cells of side `usual`. Stretching a cell in
+ * the direction of most edges saves as many listings as enlarging it, and puts fewer edges in it.
+ * `spans` is the edges' total extent along each axis.
  */
 static sl_vec cell_for_long_edges(sl_vec spans, double listings, double usual)
 {
-    sl_vec cell = sl_scale(spans, 2 / listings);         /* each axis gets half of the listings */
-    double least = usual * (usual / sl_magnitude(cell)); /* so that the cells get no more */
+    sl_vec cell = sl_scale(spans, 2 / listings); /* each axis gets half of the listings */
+    double least =
+        usual * (usual / sl_magnitude(cell)); /* keeps the number of cells from growing */
     return (sl_vec){sl_max(cell.x, least), sl_max(cell.y, least)};
 }
 
-/* Sizes a grid for the edges within `limit`. Long edges get large cells, lest they fill memory. */
+/* Sizes a grid for the edges within `limit`. Long edges get large cells, to bound the memory. */
 static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bounds limit, int depth)
 {
     sl_bounds all = sl_no_bounds();
@@ -118,8 +122,7 @@ static sl_grid plan_grid(const grid_builder *builder, sl_indices edges, sl_bound
     return grid;
 }
 
-/* The edges of each cell of one grid: those of cell i are edges[starts[i]] to edges[starts[i + 1]].
- */
+/* The edges of one grid, by cell. Those of cell i run from starts[i] up to starts[i + 1]. */
 typedef struct cell_lists {
     uint32_t *starts;
     uint32_t *edges;
@@ -131,9 +134,9 @@ static sl_indices list_of(const cell_lists *lists, int32_t cell)
     return (sl_indices){.items = lists->edges + start, .count = lists->starts[cell + 1] - start};
 }
 
-/* Counts the edge in each cell that it comes near or, once there is room, lists it there. */
-static void spread_edge(const grid_builder *builder, const sl_grid *grid, uint32_t number,
-                        cell_lists *lists)
+/* The first pass counts the edge in each cell that it comes near, and the second lists it there. */
+static void rasterize_edge(const grid_builder *builder, const sl_grid *grid, uint32_t number,
+                           cell_lists *lists)
 {
     const sl_edge *edge = &builder->edges.items[number];
     sl_swept_box swept = sl_swept_box_along(edge->a, edge->b, edge->radius + builder->margin);
@@ -166,7 +169,7 @@ static bool sort_into_cells(grid_builder *builder, const sl_grid *grid, sl_indic
         return true;
     }
     for (size_t i = 0; i < edges.count; i++) {
-        spread_edge(builder, grid, edges.items[i], lists);
+        rasterize_edge(builder, grid, edges.items[i], lists);
     }
     size_t total = 0;
     for (size_t cell = 0; cell <= cells; cell++) {
@@ -175,24 +178,12 @@ static bool sort_into_cells(grid_builder *builder, const sl_grid *grid, sl_indic
     }
     lists->edges = sl_spend(context, total + cells) ? SL_SCRATCH(context, uint32_t, total) : NULL;
     for (size_t i = edges.count; i > 0 && lists->edges; i--) {
-        spread_edge(builder, grid, edges.items[i - 1], lists);
+        rasterize_edge(builder, grid, edges.items[i - 1], lists);
     }
     return lists->edges != NULL;
 }
 
-void sl_toggle(sl_context *context, sl_indices *list, size_t first, uint32_t value)
-{
-    sl_spend(context, (list->count - first) / SL_BLOCK_EDGES);
-    for (size_t i = first; i < list->count; i++) {
-        if (list->items[i] == value) {
-            list->items[i] = list->items[--list->count];
-            return;
-        }
-    }
-    SL_PUSH(context, list, value);
-}
-
-/* Given the polygons around `from`, returns those around `to`. No other edges lie between. */
+/* Given the polygons around `from`, returns those around `to`. Only `edges` may lie between. */
 static uint32_t carry_enclosing(grid_builder *builder, uint32_t enclosing, sl_vec from, sl_vec to,
                                 sl_indices edges)
 {
@@ -212,7 +203,7 @@ static uint32_t carry_enclosing(grid_builder *builder, uint32_t enclosing, sl_ve
             memcpy(&all->items[start], &all->items[enclosing], length * sizeof *all->items);
             all->count += length;
         }
-        sl_toggle(context, all, start + 1, edge->owner);
+        sl_toggle_index(context, all, start + 1, edge->owner);
     }
     if (all->count == start) {
         return enclosing;
@@ -253,7 +244,7 @@ static bool try_to_divide(grid_builder *builder, const sl_grid *grid, int32_t co
     sl_bounds room = {sl_grid_point(grid, column, row), sl_grid_point(grid, column + 1, row + 1)};
     sl_grid finer =
         plan_grid(builder, job.edges, sl_bounds_grow(room, builder->margin / 4), job.depth);
-    if (finer.columns * finer.rows < FEWEST_SUBCELLS) {
+    if (finer.columns * finer.rows < MIN_SUBCELLS) {
         return false;
     }
     builder->listings_left -= listings;
@@ -288,7 +279,7 @@ static void fill_grid(grid_builder *builder, size_t number)
     const pending job = builder->pending.items[number];
     size_t cells = (size_t)grid.columns * (size_t)grid.rows;
     cell_lists lists = {0};
-    /* A list that doubled its way to the leaves' size would leave as much again behind it. */
+    /* Reserving at once avoids the dead copies that repeated growth leaves in scratch memory. */
     if (!sort_into_cells(builder, &grid, job.edges, &lists) ||
         !SL_RESERVE(context, &builder->block_edges,
                     lists.starts[cells] + cells * (SL_BLOCK_EDGES - 1)) ||
@@ -323,7 +314,7 @@ static void write_lane(sl_edge_block *block, size_t lane, const sl_edge *edge, s
     block->dy[lane] = (float)(edge->b.y - edge->a.y);
 }
 
-/* A point far off in no special direction, which nothing crosses and hardly any ray points at. */
+/* An unused lane holds a distant point in an odd direction, so that almost no ray may meet it. */
 static void write_unused_lane(sl_edge_block *block, size_t lane)
 {
     const sl_vec far = {0.83e18, 0.57e18};
@@ -384,7 +375,7 @@ static void plan_outermost(grid_builder *builder)
         builder->has_polygons |= builder->edges.items[i].boundary;
     }
     sl_bounds bounds = sl_edges_bounds(builder->edges);
-    builder->margin = sl_bounds_magnitude(bounds) * 0x1p-36 + 0x1p-400;
+    builder->margin = sl_bounds_magnitude(bounds) * SL_GRID_MARGIN + SL_TINY_LENGTH;
     bounds = sl_bounds_grow(bounds, builder->margin);
     job.known = bounds.min;
     for (size_t lane = 0; lane < SL_BLOCK_EDGES; lane++) { /* the block that empty cells share */

@@ -1,3 +1,4 @@
+/* Finds the runs of blocks in a sector, and prepares the tables which that search needs. */
 #include "index/edge_runs.h"
 
 /* The numbers of the edges in a cell's own blocks, which are in rising order. */
@@ -15,8 +16,8 @@ static leaf_edges edges_of(const sl_edge_grid *index, const sl_grid *grid, int32
     return (leaf_edges){first, first + cell.count};
 }
 
-/* Moves on to the number, and returns whether it is there. */
-static bool reaches(leaf_edges *edges, uint32_t number)
+/* Skips the lower numbers, and returns whether the cell has this one. */
+static bool advance_to(leaf_edges *edges, uint32_t number)
 {
     while (edges->next < edges->end && *edges->next < number) {
         edges->next++;
@@ -24,7 +25,7 @@ static bool reaches(leaf_edges *edges, uint32_t number)
     return edges->next < edges->end && *edges->next == number;
 }
 
-/* Writes the notes of a cell's blocks, and returns how many it has. */
+/* Writes the sl_block_info of each of a cell's blocks. Returns the number of blocks. */
 static uint32_t describe_cell(const sl_edge_grid *index, const sl_grid *grid, int32_t column,
                               int32_t row, sl_block_info *infos)
 {
@@ -36,8 +37,8 @@ static uint32_t describe_cell(const sl_edge_grid *index, const sl_grid *grid, in
         sl_block_info info = {.column = (uint16_t)column};
         for (unsigned lane = 0; lane < SL_BLOCK_EDGES && own.next < own.end; lane++, own.next++) {
             info.lanes |= (uint8_t)(1U << lane);
-            info.also_left |= (uint8_t)(reaches(&left, *own.next) << lane);
-            info.also_below |= (uint8_t)(reaches(&below, *own.next) << lane);
+            info.also_left |= (uint8_t)(advance_to(&left, *own.next) << lane);
+            info.also_below |= (uint8_t)(advance_to(&below, *own.next) << lane);
         }
         infos[blocks] = info;
     }
@@ -56,7 +57,7 @@ bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index, 
     }
     index->block_starts = starts;
     index->block_infos = infos;
-    uint32_t blocks = 1; /* the one that empty cells share */
+    uint32_t blocks = 1; /* the block that empty cells share */
     for (const sl_grid *grid = index->grids; grid <= last; grid++) {
         for (int32_t row = 0; row < grid->rows; row++) {
             for (int32_t column = 0; column < grid->columns; column++) {

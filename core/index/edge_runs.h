@@ -1,4 +1,4 @@
-/* The wall index's blocks in a sector, as a few long runs for a kernel to read. */
+/* Lists the wall index's blocks in a sector, as a few long runs for a kernel to read. */
 #ifndef SL_INDEX_EDGE_RUNS_H
 #define SL_INDEX_EDGE_RUNS_H
 
@@ -22,14 +22,13 @@ typedef struct sl_edge_runs {
 bool sl_prepare_runs(sl_context *context, sl_arena *arena, sl_edge_grid *index, size_t grid_count,
                      size_t block_count);
 
-/* Lists the cells that meet both the sector and the bounds. Gives up, and returns false, once they
- * have more than `most` blocks. */
+/* Lists the cells that meet both the sector and the bounds. Gives up, and returns false, once the
+ * runs have more than `most` blocks. */
 bool sl_edge_grid_runs(sl_context *context, const sl_edge_grid *index, const sl_sector *sector,
                        sl_bounds bounds, size_t most, sl_edge_runs *runs);
 
-/* A bit for each edge of the block that the cell before it or below it has not shown already. Few
- * edges are left to come twice, and none is lost, since the first cell to hold one has no such
- * neighbour. */
+/* A bit for each edge of the block that the search did not meet in the cell to the left or below.
+ * That removes most repeats and loses no edge, because the first cell to list an edge keeps it. */
 static inline unsigned sl_fresh_lanes(const sl_edge_run *run, sl_block_info info)
 {
     unsigned has_left = info.column > run->first_column;

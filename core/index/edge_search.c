@@ -1,14 +1,14 @@
-#include "index/edge_grid.h"
+/* Searches of one wall index: by a swept box, along a ray, and for the polygons at a point. */
+#include "index/edge_search.h"
 
 #include "base/simd_dispatch.h"
 #include "geometry/contain.h"
-#include "index/kernel.h"
 
 #include <string.h>
 
-enum { USUAL_LISTING = 256 };
+enum { INITIAL_CAPACITY = 256 };
 
-/* Copies whole blocks of numbers, because a loop over a cell's few would be guessed wrongly. */
+/* Copies whole blocks of edge numbers, because a loop of varying length would be mispredicted. */
 static void list_cell(sl_context *context, const sl_edge_grid *index, sl_cell cell,
                       sl_indices *found)
 {
@@ -47,12 +47,12 @@ static void list_grid(sl_context *context, const sl_edge_grid *index, const sl_g
     }
 }
 
-/* Lists them with repeats. */
+/* Lists the edges of all the cells that the swept box meets, with repeats. */
 static bool list_edges(sl_context *context, const sl_edge_grid *index, const sl_swept_box *swept,
                        sl_indices *found)
 {
     sl_indices waiting = {0};
-    if (SL_RESERVE(context, found, USUAL_LISTING)) {
+    if (SL_RESERVE(context, found, INITIAL_CAPACITY)) {
         list_grid(context, index, index->grids, swept, found, &waiting);
     }
     while (waiting.count > 0 && !sl_failed(context)) {
@@ -95,7 +95,8 @@ sl_indices sl_edge_grid_gather(sl_context *context, const sl_edge_grid *index,
     return found;
 }
 
-static void visit_all(sl_walk *walk)
+/* The fallback for a ray or a map whose numbers are too large for the kernels. */
+static void visit_all(sl_ray_walk *walk)
 {
     const sl_edges *edges = &walk->index->edges;
     for (size_t i = 0; i < edges->count && walk->limit >= 0; i++) {
@@ -110,9 +111,9 @@ double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec 
     if (!index->grids) {
         return limit;
     }
-    sl_walk walk = {index, from, sl_sub(to, from), limit, visit, state, 0};
+    sl_ray_walk walk = {index, from, sl_sub(to, from), limit, visit, state, 0};
     if (sl_can_walk(index, from, walk.move)) {
-        SL_KERNEL(context, sl_walk)(&walk);
+        SL_KERNELS(context, sl_ray_kernels)->walk(&walk);
     } else {
         visit_all(&walk);
     }
@@ -122,8 +123,9 @@ double sl_edge_grid_walk(sl_context *context, const sl_edge_grid *index, sl_vec 
 
 void sl_edge_grid_trace_packet(sl_context *context, sl_ray_packet *packet)
 {
+    assert(packet->ray_count <= SL_PACKET_RAYS);
     packet->work = packet->ray_count;
-    SL_KERNEL(context, sl_sieve)(packet);
+    SL_KERNELS(context, sl_ray_kernels)->trace_packet(packet);
     sl_spend(context, packet->work);
 }
 
@@ -155,7 +157,7 @@ double sl_edge_grid_spacing(const sl_edge_grid *index, sl_vec point)
     if (grid->columns == 1 || grid->rows == 1) {
         return longer;
     }
-    /* Cells that were lengthened along the edges say how dense those are by their shorter side. */
+    /* Where cells were stretched along long edges, their shorter side shows the edges' density. */
     return sl_min(longer, 2 * sl_min(grid->cell_size.x, grid->cell_size.y));
 }
 
@@ -175,16 +177,17 @@ static double count_crossing(void *state, const sl_edge *edge)
             SL_PUSH(locating->context, locating->through, *edge);
         }
         if (sl_shifted_path_crosses(locating->center, locating->point, edge)) {
-            sl_toggle(locating->context, locating->around, locating->first_around, edge->owner);
+            sl_toggle_index(locating->context, locating->around, locating->first_around,
+                            edge->owner);
         }
     }
     return 1;
 }
 
-static void scan_leaf(sl_context *context, sl_walk *walk, const sl_grid *grid, sl_cell cell)
+static void scan_leaf(sl_context *context, sl_ray_walk *walk, const sl_grid *grid, sl_cell cell)
 {
-    if (walk->index->margin * 0x1p38 < SL_KERNEL_MAGNITUDE) {
-        SL_KERNEL(context, sl_scan)(walk, grid, cell);
+    if (4 * walk->index->margin / SL_GRID_MARGIN < SL_FLOAT_MAX_LENGTH) {
+        SL_KERNELS(context, sl_ray_kernels)->walk_one_cell(walk, grid, cell);
     } else {
         visit_all(walk);
     }
@@ -200,7 +203,8 @@ static void remove_owner(sl_indices *list, size_t first, uint32_t owner)
     }
 }
 
-/* Starts from what is known of the cell's centre, and counts the boundaries between it and here. */
+/* Starts from the polygons around the cell's centre, and counts crossings from there to the point.
+ */
 void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec point,
                          sl_indices *around, sl_edges *through)
 {
@@ -217,9 +221,9 @@ void sl_edge_grid_locate(sl_context *context, const sl_edge_grid *index, sl_vec 
     for (uint32_t i = 1; i <= enclosing[0]; i++) {
         SL_PUSH(context, around, enclosing[i]);
     }
-    /* From the point, so that it is within the kernel's error bound even outside a finer grid. */
-    sl_walk walk = {index,          point,     sl_sub(center, point), 1,
-                    count_crossing, &locating, enclosing[0]};
+    /* The walk starts at the point, so the kernel's error bound holds even outside a finer grid. */
+    sl_ray_walk walk = {index,          point,     sl_sub(center, point), 1,
+                        count_crossing, &locating, enclosing[0]};
     scan_leaf(context, &walk, leaf.grid, index->cells[cell]);
     for (size_t i = first_through; i < through->count && sl_spend(context, around->count); i++) {
         remove_owner(around, locating.first_around, through->items[i].owner);

@@ -1,15 +1,16 @@
 /*
- * The entity index, cheap enough to rebuild every tick: discs sorted into rows and columns that
- * follow the crowd (see axis.h). Rows are tall and columns narrow, so a search reads a few long
- * runs. Discs much larger than most go into further tiers, lest they widen every search. Any thread
- * may search it.
+ * The layout of the entity index, which is cheap enough to rebuild every tick. Discs are sorted
+ * into rows and columns that follow the crowd (see axis.h). Rows are tall and columns narrow, so a
+ * search reads a few long runs. Discs much larger than most go into further tiers, so that they do
+ * not widen every search. Any thread may search the index. See entity_search.h.
  */
 #ifndef SL_INDEX_ENTITY_GRID_H
 #define SL_INDEX_ENTITY_GRID_H
 
 #include "base/list.h"
-#include "geometry/swept_box.h"
+#include "geometry/tolerance.h"
 #include "index/axis.h"
+#include "index/float_error.h"
 
 typedef struct sl_disc {
     sl_vec center;
@@ -27,13 +28,13 @@ typedef struct sl_float_discs {
     sl_vec origin;
 } sl_float_discs;
 
-/* Grows a radius by the disc's share of the rounding in a test, which takes fewer than 16 roundings
- * of a float. The last term keeps squares from underflowing; overflow only lets more through. */
+/* Pads a radius by the disc's share of the error in a test. Overflow only lets more through. */
 static inline float sl_padded_radius(float x, float y, float radius)
 {
-    return radius + (fabsf(x) + fabsf(y) + radius) * 0x1p-20F + 0x1p-60F;
+    return radius + (fabsf(x) + fabsf(y) + radius) * SL_FLOAT_ERROR + SL_FLOAT_TINY_LENGTH;
 }
 
+/* One grid, of discs of similar size. */
 typedef struct sl_tier {
     const sl_disc *discs; /* row by row, then column by column, then in the order given */
     sl_float_discs approximate;
@@ -59,16 +60,16 @@ static inline const uint32_t *sl_tier_row(const sl_tier *tier, uint32_t row)
 }
 
 /* Widens a reach to cover the rounding in a distance that a caller works out. */
-#define SL_REACH_SLACK (1 + 0x1p-46)
+#define SL_REACH_SLACK (1 + SL_ROUNDING)
 
-/* A block of cells. Its right-hand column is the first that it lacks. */
+/* A rectangle of cells. It includes the row `top`, but not the column `right`. */
 typedef struct sl_tier_rect {
     const sl_tier *tier;
     uint32_t left, right, bottom, top;
-    size_t most; /* its discs, and one more for each row; 0 for no cells */
+    size_t most; /* the number of discs, plus one for each row; 0 if it is empty */
 } sl_tier_rect;
 
-/* Holds every disc that may meet the bounds. */
+/* The cells of every disc that may meet the bounds. */
 static inline sl_tier_rect sl_tier_rect_over(const sl_tier *tier, sl_bounds bounds)
 {
     sl_bounds wide = sl_bounds_grow(bounds, tier->radius * SL_REACH_SLACK);
@@ -93,45 +94,5 @@ typedef struct sl_entity_grid {
     const sl_tier *tiers;
     sl_bounds bounds; /* of the centres */
 } sl_entity_grid;
-
-/* About what an index takes of its arena for each disc. */
-enum { SL_GRID_BYTES_PER_DISC = sizeof(sl_disc) + 3 * sizeof(float) + sizeof(uint32_t) };
-
-/* Reorders the discs given, and keeps a copy. */
-bool sl_entity_grid_build(sl_context *context, sl_arena *arena, sl_entity_grid *index,
-                          sl_disc *discs, size_t count);
-
-typedef SL_LIST(const sl_disc *) sl_discs;
-
-/* Appends, in no promised order, the discs that may meet the swept box. */
-void sl_entity_grid_gather(sl_context *context, const sl_entity_grid *index,
-                           const sl_swept_box *swept, sl_discs *found);
-
-/* The same for the discs that may come within `reach` of a point. */
-void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_vec center,
-                           double reach, sl_discs *found);
-
-/* A disc, and a bit for each of the others from `window` on that may meet it. */
-typedef struct sl_pair_mask {
-    uint32_t disc, window, lanes;
-} sl_pair_mask;
-
-typedef struct sl_pair_batch {
-    const sl_disc *discs, *others; /* what its matches index */
-    const sl_pair_mask *items;
-    size_t count;
-} sl_pair_batch;
-
-/* Kept packed, because in a dense crowd fresh memory costs more than the tests do. */
-typedef struct sl_disc_pairs {
-    SL_LIST(sl_pair_batch) batches;
-    size_t count; /* of pairs */
-} sl_disc_pairs;
-
-/* Appends each pair of discs that may meet, once. */
-void sl_entity_grid_pairs(sl_context *context, const sl_entity_grid *index, sl_disc_pairs *pairs);
-
-/* About how far from a point to look for the centres of `count` discs. It may be INFINITY. */
-double sl_entity_grid_radius_for(const sl_entity_grid *index, sl_vec point, double count);
 
 #endif

@@ -1,4 +1,5 @@
-#include "index/entity_grid.h"
+/* Builds the entity index: splits the discs into tiers by size, and sorts each tier into cells. */
+#include "index/entity_grid_build.h"
 
 #include "base/simd_f64x2.h"
 #include "index/outliers.h"
@@ -9,10 +10,10 @@ enum {
     CELL_TALLNESS = 4,   /* height over width */
 };
 
-/* Fitted axes, whose slots are less regular, have one cell for each disc. */
+/* Fitted axes, whose bins are less regular, have one cell for each disc. */
 #define EVEN_CELLS_PER_DISC 0.6
 
-/* Some discs, and what one pass learns of them. */
+/* Some discs, with the ranges of their centres and radii. */
 typedef struct disc_group {
     sl_disc *discs;
     size_t count;
@@ -54,7 +55,7 @@ static bool draw_sample(sl_context *context, const disc_group *all, bool is_x, s
 static void cut_evenly(sl_tier *tier, sl_range x, sl_range y)
 {
     double cells = tier->count > MAX_IN_ONE_CELL ? tier->count * EVEN_CELLS_PER_DISC : 1;
-    double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + 0x1p-800);
+    double shape = (y.high - y.low) / (CELL_TALLNESS * (x.high - x.low) + SL_SMALLEST_TRUSTED);
     double rows = floor(sl_clamp(sqrt(cells * shape), 1, cells));
     tier->y = sl_axis_even(y, (uint32_t)rows);
     tier->x = sl_axis_even(x, (uint32_t)(cells / rows));
@@ -79,7 +80,7 @@ static bool cut_axes(sl_context *context, sl_arena *arena, const disc_group *all
     return true;
 }
 
-/* Notes each disc's cell, and counts the discs in each cell. */
+/* Records each disc's cell, and counts the discs in each cell. */
 static void find_cells(const disc_group *all, sl_axis x, sl_axis y, uint32_t *cell_of,
                        uint32_t *counts)
 {
@@ -95,7 +96,7 @@ static void find_cells(const disc_group *all, sl_axis x, sl_axis y, uint32_t *ce
     }
     const sl_f64x2 low = {x.extent.low, y.extent.low};
     const sl_f64x2 scale = {x.scale, y.scale};
-    for (size_t i = 0; i < count; i++) { /* sl_even_slot, on both axes */
+    for (size_t i = 0; i < count; i++) { /* sl_even_bin, on both axes */
         sl_i32x2 bin =
             __builtin_convertvector((sl_f64x2_of(discs[i].center) - low) * scale, sl_i32x2);
         cell_of[i] = (uint32_t)bin[1] * x.bins + (uint32_t)bin[0];
@@ -128,7 +129,7 @@ static bool sort_by_cell(sl_context *context, sl_arena *arena, const disc_group 
     return true;
 }
 
-/* A place amid the crowd wherever its strays are, so that floats measured from it are sharp. */
+/* The median ignores distant strays, so most floats measured from it are small and precise. */
 static double middle_of(const sl_axis *axis)
 {
     return axis->cuts ? axis->cuts[axis->bins / 2] : (axis->extent.low + axis->extent.high) / 2;

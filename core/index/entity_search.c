@@ -1,7 +1,7 @@
-#include "index/entity_grid.h"
+/* Searches of one entity index, tier by tier, and an estimate of its density around a point. */
+#include "index/entity_search.h"
 
 #include "base/simd_dispatch.h"
-#include "index/disc_kernel.h"
 
 static void gather_tier(sl_context *context, const sl_tier *tier, const sl_swept_box *swept,
                         sl_discs *found)
@@ -40,7 +40,7 @@ void sl_entity_grid_around(sl_context *context, const sl_entity_grid *index, sl_
                            double reach, sl_discs *found)
 {
     for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
-        SL_KERNEL(context, sl_scan_around)(context, tier, center, reach, found);
+        SL_KERNELS(context, sl_disc_kernels)->around(context, tier, center, reach, found);
     }
 }
 
@@ -51,17 +51,16 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
     for (size_t i = 0; i < large->count && sl_spend(context, 1); i++) {
         const sl_disc *disc = &large->discs[i];
         near.count = 0;
-        SL_KERNEL(context, sl_scan_around)
-        (context, small, disc->center, disc->radius, &near);
-        sl_pair_mask *matches =
-            near.count > 0 ? SL_SCRATCH(context, sl_pair_mask, near.count) : NULL;
-        if (!matches) {
+        SL_KERNELS(context, sl_disc_kernels)
+            ->around(context, small, disc->center, disc->radius, &near);
+        sl_pair_mask *masks = near.count > 0 ? SL_SCRATCH(context, sl_pair_mask, near.count) : NULL;
+        if (!masks) {
             continue;
         }
         for (size_t j = 0; j < near.count; j++) {
-            matches[j] = (sl_pair_mask){0, (uint32_t)(near.items[j] - small->discs), 1};
+            masks[j] = (sl_pair_mask){0, (uint32_t)(near.items[j] - small->discs), 1};
         }
-        SL_PUSH(context, &pairs->batches, (sl_pair_batch){disc, small->discs, matches, near.count});
+        SL_PUSH(context, &pairs->batches, (sl_pair_batch){disc, small->discs, masks, near.count});
         pairs->count += near.count;
     }
 }
@@ -69,26 +68,26 @@ static void pair_across(sl_context *context, const sl_tier *small, const sl_tier
 void sl_entity_grid_pairs(sl_context *context, const sl_entity_grid *index, sl_disc_pairs *pairs)
 {
     for (const sl_tier *tier = index->tiers; tier; tier = tier->next) {
-        SL_KERNEL(context, sl_scan_pairs)(context, tier, pairs);
+        SL_KERNELS(context, sl_disc_kernels)->pairs(context, tier, pairs);
         for (const sl_tier *larger = tier->next; larger; larger = larger->next) {
             pair_across(context, tier, larger, pairs);
         }
     }
 }
 
-/* A block of cells, and how many discs it holds. */
+/* The size of a rectangle of cells, and how many discs it holds. */
 typedef struct density {
     sl_vec size;
     double count;
 } density;
 
-/* Some neighbouring slots of a fitted axis. */
+/* Some neighbouring bins of a fitted axis. */
 typedef struct bin_range {
     uint32_t first, end;
     double length;
 } bin_range;
 
-/* A slot that spans a gap makes the crowd beside it seem thin, and a search that starts too wide
+/* A bin that spans a gap makes the crowd beside it seem thin, and a search that starts too wide
  * costs far more than one that starts too narrow. So the denser end bounds the length. */
 static bin_range bins_around(const sl_axis *axis, double value, uint32_t each_way)
 {

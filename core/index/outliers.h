@@ -1,4 +1,4 @@
-/* Tells, from a small sample, which of many values are much larger than most. */
+/* Estimates from a small sample which of many values are much larger than most. */
 #ifndef SL_INDEX_OUTLIERS_H
 #define SL_INDEX_OUTLIERS_H
 
@@ -11,7 +11,7 @@ enum {
 };
 
 /* Which of `count` items to take as the sample with this number. The picks are scattered by the
- * golden ratio, so that no regular layout can hide from them. */
+ * golden ratio, so that a periodic layout cannot bias them. */
 static inline size_t sl_sample_index(size_t number, size_t count)
 {
     uint32_t share = (uint32_t)number * UINT32_C(0x9e3779b9);
@@ -19,7 +19,7 @@ static inline size_t sl_sample_index(size_t number, size_t count)
 }
 
 /* Sorts the samples, which are not negative, and returns the largest value that is no outlier. At
- * least three samples in four are within it. */
+ * least three samples in four are within that value. */
 static inline double sl_outlier_limit(double samples[SL_OUTLIER_SAMPLES])
 {
     for (size_t i = 1; i < SL_OUTLIER_SAMPLES; i++) {

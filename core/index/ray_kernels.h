@@ -1,75 +1,60 @@
 /*
- * The kernels rule out, eight at a time and in floats, edges that certainly miss a segment. The
- * AVX2 and the portable one do the same operations in the same order, so they propose the same
- * edges, and results and counted work never depend on the processor.
+ * The interface of the kernels that trace rays through the wall index. They rule out, in floats and
+ * a block at a time, the edges that certainly miss a ray. ray_scan.h has their code.
  */
-#ifndef SL_INDEX_KERNEL_H
-#define SL_INDEX_KERNEL_H
+#ifndef SL_INDEX_RAY_KERNELS_H
+#define SL_INDEX_RAY_KERNELS_H
 
 #include "index/edge_grid.h"
+#include "index/float_error.h"
 
-#define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
-
-/* Beyond this size the kernels' products could overflow a float. */
-#define SL_KERNEL_MAGNITUDE 1e18
-
+/* Whether the kernels can trace this ray without overflowing or straying from their cells. */
 static inline bool sl_can_walk(const sl_edge_grid *index, sl_vec from, sl_vec move)
 {
     return sl_can_search_from(index, from) &&
-           fabs(move.x) + fabs(move.y) + index->margin * SL_FURTHEST_MARGINS < SL_KERNEL_MAGNITUDE;
+           fabs(move.x) + fabs(move.y) + index->margin * SL_FURTHEST_MARGINS < SL_FLOAT_MAX_LENGTH;
 }
 
-/* A segment in a grid's frame. */
-typedef struct sl_probe {
-    float x, y, dx, dy;
-    float limit;      /* the fraction of it that matters */
-    float side_error; /* bounds the error in which side of it a point is on */
-    float end_error;  /* the same for its ends against an edge, per unit of the edge's length */
-} sl_probe;
+/* Takes an edge, perhaps not for the first time, and returns the fraction of the ray that still
+ * matters. A negative fraction ends the walk. */
+typedef double sl_edge_visitor(void *state, const sl_edge *edge);
 
-/* Each test takes fewer than 32 roundings of a float, on terms no larger than these. */
-static inline sl_probe sl_make_probe(const sl_grid *grid, sl_vec from, sl_vec move, double limit)
-{
-    sl_vec start = sl_sub(from, grid->center);
-    double size = grid->spread + sl_magnitude(start) + 0x1p-40;
-    double length = fabs(move.x) + fabs(move.y) + 0x1p-40;
-    return (sl_probe){
-        .x = (float)start.x,
-        .y = (float)start.y,
-        .dx = (float)move.x,
-        .dy = (float)move.y,
-        .limit = (float)limit,
-        .side_error = (float)(size * length * 0x1p-19),
-        .end_error = (float)((size + limit * length) * 0x1p-19),
-    };
-}
-
-/* Covers products that underflow. */
-#define SL_KERNEL_FLOOR 0x1p-100F
-
-/* A bit for each lane. */
-typedef struct sl_lanes {
-    unsigned may_meet;
-    unsigned crosses; /* surely, at a point inside both */
-} sl_lanes;
-
-typedef sl_lanes sl_kernel(const sl_edge_block *block, const sl_probe *probe);
-
-typedef struct sl_walk {
+/* One ray on its way through the index. */
+typedef struct sl_ray_walk {
     const sl_edge_grid *index;
     sl_vec from, move;
     double limit;
     sl_edge_visitor *visit;
     void *state;
     uint64_t work;
-} sl_walk;
+} sl_ray_walk;
 
-/* Each is grid_walk.h compiled around one kernel. */
-void sl_walk_portable(sl_walk *walk);
-void sl_scan_portable(sl_walk *walk, const sl_grid *grid, sl_cell cell);
-void sl_sieve_portable(sl_ray_packet *packet);
-void sl_walk_avx2(sl_walk *walk);
-void sl_sieve_avx2(sl_ray_packet *packet);
-void sl_scan_avx2(sl_walk *walk, const sl_grid *grid, sl_cell cell);
+enum { SL_PACKET_RAYS = 64, SL_MAX_CROSSINGS = 1024 };
+
+typedef struct sl_crossings {
+    uint32_t block;
+    uint16_t ray;
+    uint16_t lanes; /* a bit for each edge of the block that the ray surely crosses */
+} sl_crossings;
+
+/* Rays that are traced together in floats. The few that need exact tests are marked unsure. */
+typedef struct sl_ray_packet {
+    const sl_edge_grid *index;
+    const double *rays; /* x0, y0, x1, y1 for each; a ray that is not finite is unsure */
+    uint32_t ray_count;
+    bool wants_first; /* a ray's crossings must include its first; otherwise any will do */
+    bool unsure[SL_PACKET_RAYS];
+    sl_crossings crossings[SL_MAX_CROSSINGS]; /* a sure ray with none meets no edge */
+    uint32_t crossing_count;
+    uint64_t work;
+} sl_ray_packet;
+
+typedef struct sl_ray_kernels {
+    void (*walk)(sl_ray_walk *walk);
+    void (*walk_one_cell)(sl_ray_walk *walk, const sl_grid *grid, sl_cell cell);
+    void (*trace_packet)(sl_ray_packet *packet);
+} sl_ray_kernels;
+
+extern const sl_ray_kernels sl_ray_kernels_portable, sl_ray_kernels_avx2;
 
 #endif

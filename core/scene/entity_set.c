@@ -1,3 +1,4 @@
+/* Checks and indexes a list of entities, and applies filters to them. */
 #include "scene/entity_set.h"
 
 #include <float.h>
@@ -6,6 +7,7 @@
 #include "base/simd_f64x2.h"
 #include "geometry/check.h"
 #include "geometry/intersect.h"
+#include "index/entity_grid_build.h"
 
 enum { ENTITIES_AHEAD = 12 };
 
@@ -29,8 +31,8 @@ bool sl_check_entity(sl_context *context, const sl_entity *entity)
            sl_check_amount(context, "near", entity->near);
 }
 
-/* A quick yes for the usual entity, from a sum that any huge number or NaN would spoil. It must
- * pass nothing that sl_check_entity refuses. */
+/* A fast check that passes the usual entity, using one sum that any huge number or NaN would push
+ * out of range. It must pass nothing that sl_check_entity refuses. */
 static inline bool is_clearly_valid(const sl_entity *entity)
 {
     sl_f64x2 facing = sl_f64x2_abs_of(entity->facing);
@@ -49,7 +51,8 @@ static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
     sl_disc disc = {entity->position, entity->shape.radius, index, SL_IS_DISC};
     if (!sl_shape_is_disc(&entity->shape)) {
         /* Placing a shape rounds its points. */
-        disc.radius = sl_shape_reach(&entity->shape) + sl_magnitude(entity->position) * 0x1p-50;
+        disc.radius =
+            sl_shape_reach(&entity->shape) + sl_magnitude(entity->position) * SL_FORMULA_ERROR;
         disc.flags = 0;
     }
     disc.flags |= entity->sensor ? SL_IS_SENSOR : 0;
@@ -118,7 +121,7 @@ static bool index_ids(sl_context *context, sl_arena *arena, sl_entity_set *set)
                                               sizeof *set->entities, "entities");
 }
 
-/* Entities are large, so one pass does all that the usual ones need. */
+/* Entities are large, so one pass checks them, bounds them and looks at their ids. */
 bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count)
 {

@@ -1,4 +1,4 @@
-/* Indexed entities, and filters made ready to test them. */
+/* An indexed set of entities, and selectors: filters that are prepared for one set. */
 #ifndef SL_SCENE_ENTITY_SET_H
 #define SL_SCENE_ENTITY_SET_H
 
@@ -6,10 +6,10 @@
 
 #include "base/id_table.h"
 #include "geometry/edge.h"
-#include "index/entity_grid.h"
+#include "index/entity_search.h"
 #include "scene/speed_class.h"
 
-/* What the index knows of an entity, which spares most searches from reading the entity itself. */
+/* The flags of an entity's disc. With them, most searches need not read the entity itself. */
 enum { SL_IS_DISC = 1, SL_IS_SENSOR = 2 };
 
 /* Never changes once built. A zeroed set is empty. */
@@ -30,8 +30,8 @@ static inline sl_speed_class sl_slowest_class(const sl_entity_set *set)
 
 bool sl_check_entity(sl_context *context, const sl_entity *entity);
 
-/* Indexes checked entities by position, borrowing them. It leaves `ids` to the caller, who may
- * have a table that still holds. */
+/* Indexes checked entities by position, borrowing them. The caller sets `ids`, and so can reuse a
+ * table that is still valid. */
 bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count);
 
@@ -50,18 +50,19 @@ sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity);
 /* The entity's point that is closest to another, with the entity where it stands. */
 sl_closest sl_closest_on_entity(sl_context *context, const sl_entity *entity, sl_vec point);
 
+/* A filter with its ids looked up. */
 typedef struct sl_selector {
     const sl_entity_set *set;
     const sl_filter *filter;
     uint32_t subject;
     sl_indices excluded; /* sorted */
-    bool is_default;     /* it passes all but sensors and the subject */
+    bool is_default;     /* the filter passes all but sensors and the subject */
 } sl_selector;
 
 /* The sorted indices of those of the ids that the set has, in scratch memory. */
 sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id_list ids);
 
-/* Borrows the filter, and lives in scratch memory. */
+/* The selector borrows the filter, and lives in scratch memory. */
 static inline sl_selector sl_select(sl_context *context, const sl_entity_set *set,
                                     const sl_filter *filter)
 {

@@ -1,3 +1,4 @@
+/* The public functions of a map, which is a reference-counted wall set. */
 #include "scene/wall_set.h"
 
 #include <stdlib.h>

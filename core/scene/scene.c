@@ -1,3 +1,4 @@
+/* Assembles a scene from a map, a query's own walls and its entities. */
 #include "scene/scene.h"
 
 const sl_wall_set SL_NO_WALLS = {0};
@@ -7,6 +8,7 @@ static const sl_scene EMPTY_SCENE = {.entities = &SL_NO_ENTITIES};
 
 sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count)
 {
+    assert(count <= SL_MAX_WALL_GROUPS);
     sl_scene scene = {.groups = groups, .group_count = count, .entities = &SL_NO_ENTITIES};
     for (uint32_t i = 0; i < count; i++) {
         scene.slot_count += groups[i].set->count;

@@ -1,11 +1,11 @@
 /*
- * The one scene type, whether inline, a map, a world or a rewound world: groups of walls, and
- * entities. A scene owns none of them.
+ * The scene that every query runs against, whether inline, a map, a world or a rewound world. It
+ * has groups of walls, and entities, and owns none of them.
  *
- * Each group has an index of its own, so walls can be added without indexing the others again. The
- * first group is the map. A wall's slot numbers it through all the groups. A wall is changed by
- * hiding it and adding it to a later group with the same rank, which is its place in the order
- * that results and ties follow.
+ * Each group has its own index, so walls can be added without indexing the others again. The first
+ * group is the map. A wall's slot is its number, counted through all the groups. Its rank is its
+ * place in the order that results and ties follow. A wall is changed by masking it in its group and
+ * adding the new version, with the same rank, to a later group.
  */
 #ifndef SL_SCENE_SCENE_H
 #define SL_SCENE_SCENE_H
@@ -20,7 +20,7 @@ typedef struct sl_wall_group {
     const sl_wall_set *set;
     uint32_t first_slot;
     const uint32_t *ranks;  /* rising, and below 2^31; NULL if each wall's rank is its slot */
-    const uint64_t *masked; /* a bit for each wall, or NULL if none is hidden */
+    const uint64_t *masked; /* a bit for each wall, or NULL if none is masked */
 } sl_wall_group;
 
 struct sl_scene {
@@ -43,6 +43,7 @@ sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count);
 
 static inline const sl_wall_group *sl_group_of_slot(const sl_scene *scene, uint32_t slot)
 {
+    assert(slot < scene->slot_count);
     const sl_wall_group *group = scene->groups;
     while (slot - group->first_slot >= group->set->count) {
         group++;

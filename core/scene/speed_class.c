@@ -1,5 +1,7 @@
+/* Splits entities into classes by speed, and indexes the faster classes. */
 #include "scene/speed_class.h"
 
+#include "index/entity_grid_build.h"
 #include "index/outliers.h"
 
 /* Testing this many entities one by one costs about as much as searching one more class. */
@@ -29,7 +31,7 @@ static double speed_limit_among(const sl_entity *entities, const sl_disc *discs,
     return sl_outlier_limit(speeds);
 }
 
-/* As the slowest class does, each keeps the few faster entities in its grid too. */
+/* Each class's grid also holds the few faster entities; searches skip them with sl_is_too_fast. */
 const sl_speed_class *sl_index_faster_classes(sl_context *context, sl_arena *arena,
                                               const sl_entity *entities, sl_speed_split split)
 {

@@ -22,10 +22,10 @@ static inline bool sl_is_too_fast(const sl_speed_class *speed_class, const sl_en
     return speed_class->faster && sl_magnitude(entity->velocity) > speed_class->top_speed;
 }
 
-/* Takes one class out of some entities, which it is shown one at a time. */
+/* Separates the entities of one class from the faster ones, an entity at a time. */
 typedef struct sl_speed_split {
     double limit;     /* the greatest speed that the class takes */
-    double top_speed; /* the greatest that it has taken */
+    double top_speed; /* the greatest speed taken so far */
     SL_LIST(sl_disc) too_fast;
 } sl_speed_split;
 

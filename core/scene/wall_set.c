@@ -1,6 +1,8 @@
+/* Checks a list of walls, breaks them into edges and indexes those. */
 #include "scene/wall_set.h"
 
 #include "geometry/check.h"
+#include "index/edge_grid_build.h"
 
 sl_wall sl_wall_of(sl_shape shape)
 {

@@ -1,4 +1,4 @@
-/* Indexed walls: the body of a map, and of what a query or a world adds to one. */
+/* An indexed set of walls: a map's, or those that a query or a world adds to a map. */
 #ifndef SL_SCENE_WALL_SET_H
 #define SL_SCENE_WALL_SET_H
 
@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/id_table.h"
-#include "index/edge_grid.h"
+#include "index/edge_search.h"
 
 /* Never changes once built. A zeroed set is empty. */
 typedef struct sl_wall_set {

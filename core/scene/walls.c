@@ -1,6 +1,10 @@
+/* Searches of a scene's walls: each group's index proposes edges, and exact tests decide. */
 #include "scene/walls.h"
 
 #include "geometry/contain.h"
+
+/* Bounds the relative error in a hit's fraction, a quotient of two sl_accurate_cross results. */
+#define FRACTION_ERROR 0x1p-38
 
 static void append_near(sl_context *context, const sl_scene *scene, const sl_wall_set *set,
                         unsigned channel, const sl_swept_box *swept, sl_edges *edges)
@@ -152,7 +156,7 @@ static void break_tie(sl_first_ray_hit *first, const sl_scene *scene, const sl_r
     bool is_earlier =
         rank < sl_wall_rank(scene, first->exposed.edge->owner) ||
         (hit->edge->owner == first->exposed.edge->owner && hit->edge < first->exposed.edge);
-    if (fabs(lean) > 0x1p-40 ? lean > 0 : is_earlier) {
+    if (fabs(lean) > SL_DIRECTION_ERROR ? lean > 0 : is_earlier) {
         first->exposed = *hit;
     }
 }
@@ -168,7 +172,7 @@ double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl
         break_tie(first, scene, ray, hit);
     }
     first->meets_line |= order <= 0 && sl_edge_is_line(hit->edge);
-    return sl_min(first->earliest.fraction * (1 + 0x1p-38), 1);
+    return sl_min(first->earliest.fraction * (1 + FRACTION_ERROR), 1);
 }
 
 static double keep_first(void *state, const sl_edge *edge)

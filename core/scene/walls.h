@@ -9,16 +9,17 @@
 sl_edges sl_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
                        const sl_swept_box *swept);
 
-/* The polygons at a point. Round walls are not here: tests of their one edge find them. */
+/* The polygons at a point. Round walls are not listed, because a test of their one edge finds them.
+ */
 typedef struct sl_point_location {
-    sl_indices around; /* the slots of those that it is strictly inside */
-    sl_edges through;  /* the sides that it is on, wall by wall */
+    sl_indices around; /* the slots of the polygons that strictly contain the point */
+    sl_edges through;  /* the sides through the point, wall by wall */
 } sl_point_location;
 
 sl_point_location sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel,
                                   sl_vec point);
 
-/* The earliest polygon that a step from the site's point leads into, or SL_NOWHERE. */
+/* The earliest polygon that a step from the located point leads into, or SL_NOWHERE. */
 uint32_t sl_polygon_entered(const sl_scene *scene, const sl_point_location *location, sl_vec point,
                             sl_vec towards);
 
@@ -38,9 +39,9 @@ const sl_edge *sl_raycast_any(sl_context *context, const sl_scene *scene, unsign
                               const sl_ray *ray);
 
 typedef struct sl_first_ray_hit {
-    sl_ray_hit earliest; /* of those at the first point, the earliest wall's */
-    sl_ray_hit exposed;  /* and the one whose normal is true there */
-    bool meets_line;     /* whether any of them has no thickness */
+    sl_ray_hit earliest; /* of the hits at the first point, that of the lowest rank */
+    sl_ray_hit exposed;  /* and the one whose surface faces the ray, which gives the normal */
+    bool meets_line;     /* whether any edge hit there has no thickness */
 } sl_first_ray_hit;
 
 /* Takes a hit into account. Returns the fraction beyond which no other can matter. */
@@ -59,10 +60,10 @@ bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned
 bool sl_line_is_clear(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec from,
                       sl_vec to);
 
-/* A fair first radius for a search of the walls around a point; INFINITY if there are few. */
+/* A good first radius for a search of the walls around a point; INFINITY if there are few. */
 double sl_wall_spacing(const sl_scene *scene, sl_vec point);
 
-/* Holds every wall; sl_no_bounds() if there is none. */
+/* Bounds that hold every wall; sl_no_bounds() if there is none. */
 sl_bounds sl_walls_bounds(const sl_scene *scene);
 
 #endif

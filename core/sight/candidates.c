@@ -53,7 +53,7 @@ void sl_gather_candidates(sl_candidates *candidates, sl_context *context,
         .context = context,
         .observer = observer,
         .entities = entities,
-        .kernels = SL_KERNEL(context, &sl_occlusion),
+        .kernels = SL_KERNELS(context, sl_occlusion),
         .sector = sl_observer_sector(observer),
         .bounds = sl_cone_bounds(observer),
     };

@@ -1,6 +1,7 @@
 #include "world/sensor.h"
 
 #include "geometry/intersect.h"
+#include "index/entity_grid_build.h"
 #include "motion/trace.h"
 
 /* Beside the entity index's own flags. */

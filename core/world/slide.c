@@ -4,6 +4,8 @@
  */
 #include "world/entity_edits.h"
 
+#include "index/entity_grid_build.h"
+
 /* The room left for being pushed out of an overlap, in multiples of a body's reach. */
 enum { LEAST_GENEROUS = 2, MAX_GENEROUS = 16 };
 

@@ -1,5 +1,6 @@
 /* Creates, trims, describes and frees worlds. tick.c makes one world from another. */
 #include "geometry/check.h"
+#include "index/entity_grid_build.h"
 #include "world/history.h"
 #include "world/wall_edits.h"
 
