@@ -1,5 +1,6 @@
 """When memory runs short, history gives way, and ticks and other requests go on."""
 
+import itertools
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -83,3 +84,18 @@ def test_an_idle_worlds_history_makes_room_for_a_large_request(start_daemon, req
         assert client.put("/maps/large", {"walls": list(map(segment, range(15000)))}).status == 201
     assert seconds_held(client, "/worlds/idle", 300) < held
     move_crowd(client, "/worlds/idle", 301)
+
+
+@pytest.mark.concurrent
+def test_a_request_that_can_never_fit_is_refused_beside_running_matches(start_daemon):
+    daemon = start_daemon("--max-memory", "32M")
+    client = daemon.client()
+    make_crowd(client, "/worlds/match")
+    too_large = json.dumps({"walls": list(map(segment, range(40_000)))})
+    with ThreadPoolExecutor(1) as thread:
+        upload = thread.submit(daemon.client().put, "/maps/large", too_large)
+        for time in itertools.count(1):
+            client.post("/worlds/match/tick", {"time": time})
+            if upload.done() or time == 50_000:
+                break
+        assert upload.done() and upload.result().status == 503

@@ -72,24 +72,19 @@ void history_leave_headroom(registry *worlds)
     }
 }
 
-static bool give_way(registry *worlds, bool may_wait)
+bool history_give_way_at_once(void *worlds)
 {
-    size_t largest = largest_history(worlds, may_wait);
     /* If the largest histories are in use, lower levels reach the smaller ones. */
-    for (size_t level = largest; level > 0; level /= 2) {
+    for (size_t level = largest_history(worlds, false); level > 0; level /= 2) {
         if (trim_to(worlds, level / 2, false)) {
             return true;
         }
     }
-    return largest > 0 && may_wait && trim_to(worlds, largest / 2, true);
+    return false;
 }
 
-bool history_give_way_at_once(void *worlds)
+void history_give_way(registry *worlds, unsigned round)
 {
-    return give_way(worlds, false);
-}
-
-bool history_give_way(registry *worlds)
-{
-    return give_way(worlds, true);
+    bool is_last = round + 1 == HISTORY_GIVE_WAY_ROUNDS;
+    trim_to(worlds, is_last ? 0 : largest_history(worlds, true) >> (round + 1), true);
 }

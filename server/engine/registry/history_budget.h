@@ -15,7 +15,12 @@ void history_leave_headroom(registry *worlds);
  * was any. This is the memory budget's reclaimer. */
 bool history_give_way_at_once(void *worlds);
 
-/* The same, but if need be it waits for ticks to end, so hold no lock. */
-bool history_give_way(registry *worlds);
+enum { HISTORY_GIVE_WAY_ROUNDS = 3 };
+
+/*
+ * Frees history for a request that has failed, and waits for ticks to end, so hold no lock. Rounds
+ * count from 0. Each frees more than the one before, and the last frees all.
+ */
+void history_give_way(registry *worlds, unsigned round);
 
 #endif

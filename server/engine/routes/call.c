@@ -188,16 +188,14 @@ static bool attempt(engine_workspace *workspace, const engine_request *request, 
 
 /*
  * The history of a world cannot be reclaimed in the middle of its tick. So a request that ran out
- * of memory, and therefore changed nothing, is repeated for as long as some history gives way.
+ * of memory, and therefore changed nothing, is repeated after history has given way. The repeats
+ * are counted, because running matches always make more history, and the request may never fit.
  */
 bool engine_handle(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
-    while (attempt(workspace, request, reply)) {
-        if (reply->status != error_status(ERROR_BUSY) ||
+    for (unsigned round = 0; attempt(workspace, request, reply); round++) {
+        if (reply->status != error_status(ERROR_BUSY) || round == HISTORY_GIVE_WAY_ROUNDS ||
             atomic_load(&workspace->engine->budget.reclaimable) == 0) {
-            return true;
-        }
-        if (!request->must_be_quick && !history_give_way(&workspace->engine->worlds)) {
             return true;
         }
         free(reply->body);
@@ -205,6 +203,7 @@ bool engine_handle(engine_workspace *workspace, const engine_request *request, e
         if (request->must_be_quick) {
             break;
         }
+        history_give_way(&workspace->engine->worlds, round);
     }
     return false;
 }
