@@ -14,7 +14,8 @@ static bool check_sense(sl_context *context, const sl_sense *sense)
 
 static bool check_member(sl_context *context, const sl_member *member)
 {
-    bool is_valid = sl_check_entity(context, &member->entity);
+    bool is_valid =
+        sl_check_entity(context, &member->entity) && sl_check_amount(context, "mass", member->mass);
     for (size_t kind = 0; is_valid && kind < SL_SENSE_KINDS; kind++) {
         is_valid = check_sense(context, member->senses[kind]);
     }
@@ -24,6 +25,7 @@ static bool check_member(sl_context *context, const sl_member *member)
 /* Fills in what follows from other fields. The member is a deep copy, so it may be written to. */
 static void derive_fields(sl_member *member)
 {
+    member->mass = member->mass > 0 ? member->mass : 1;
     member->entity.sensor = member->senses[SL_SENSOR] != NULL;
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         if (member->senses[kind]) {

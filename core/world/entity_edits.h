@@ -9,7 +9,4 @@ bool sl_apply_entity_edits(sl_update *update);
 
 bool sl_apply_placement(const sl_update *update);
 
-/* Needs the new world's walls. The movements live in the context; NULL fails the call. */
-const sl_movement *sl_apply_slides(sl_update *update);
-
 #endif

@@ -70,6 +70,7 @@ static const field member_fields[] = {
     POINTER_FIELD(sl_member, senses[SL_WATCH], SL_SET_WATCH, sense_layout),
     POINTER_FIELD(sl_member, senses[SL_CULL], SL_SET_CULL, sense_layout),
     POINTER_FIELD(sl_member, senses[SL_SENSOR], SL_SET_SENSOR, sense_layout),
+    FIELD(sl_member, mass, SL_SET_MASS),
 };
 static const layout member_layout = LAYOUT(sl_member, member_fields);
 /* clang-format on */

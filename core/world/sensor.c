@@ -1,11 +1,17 @@
+/* Sweeps sensors and entities against each other, along their trajectories in one tick. */
 #include "world/sensor.h"
 
 #include "geometry/intersect.h"
+#include "geometry/tolerance.h"
 #include "index/entity_grid_build.h"
 #include "motion/trace.h"
+#include "world/trajectory.h"
 
-/* Beside the entity index's own flags. */
+/* A flag of a trajectory's disc, beside those of the entity index. */
 enum { HAS_MOVED = 0x100 };
+
+/* A turn is cut into steps no finer than this. A chord then strays 2e-7 radii from its arc. */
+#define FINEST_TURN_DEGREES 0.0625
 
 sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const sl_entity *sensor,
                                const sl_selector *selector)
@@ -20,99 +26,175 @@ sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const
     return found;
 }
 
-typedef struct mover {
+/* An entity over a part of the tick in which it goes straight and turns at a steady rate. */
+typedef struct sweep {
     const sl_entity *entity;
-    sl_vec start;
-} mover;
+    sl_vec from, to;
+    double first_angle, turn;
+} sweep;
 
-/* One that is new or has jumped has a path only if it then slides. */
-static bool has_path(const sl_update *update, uint32_t index)
+static bool is_still(const sl_trajectory *trajectory)
 {
-    return update->transitions[index] == SL_MOVED ||
-           (update->slide_starts &&
-            !sl_vec_equal(update->slide_starts[index], update->world->entities[index].position));
+    return trajectory->bend_count == 0 && sl_vec_equal(trajectory->start, trajectory->end.position);
 }
 
-/* The member must have a path. */
-static mover mover_at(const sl_update *update, uint32_t index)
+/* An entity that is new or was teleported crosses nothing, unless it has since been moved. */
+static bool takes_part(const sl_update *update, uint32_t index, const sl_trajectory *trajectory)
 {
-    sl_vec start = update->transitions[index] == SL_MOVED
-                       ? update->before->entities[sl_old_index(update, index)].position
-                       : update->slide_starts[index];
-    return (mover){&update->world->entities[index], start};
-}
-
-static sl_vec move_of(mover one)
-{
-    return sl_sub(one.entity->position, one.start);
+    return update->transitions[index] == SL_MOVED || !is_still(trajectory);
 }
 
 bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
 {
     sl_context *context = update->context;
-    sl_disc *discs = SL_SCRATCH(context, sl_disc, update->world->table->count);
+    uint32_t entity_count = update->world->table->count;
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, entity_count);
     size_t count = 0;
-    for (uint32_t i = 0; discs && i < update->world->table->count; i++) {
-        if (has_path(update, i)) {
-            mover one = mover_at(update, i);
-            double radius = sl_shape_reach(&one.entity->shape) + sl_length(move_of(one)) / 2;
-            double rounding = (radius + sl_magnitude(one.start)) * 0x1p-44;
-            uint32_t flags = (one.entity->sensor ? SL_IS_SENSOR : 0) |
-                             (sl_is_zero(move_of(one)) ? 0 : HAS_MOVED);
-            discs[count++] = (sl_disc){sl_lerp(one.start, one.entity->position, 0.5),
-                                       radius + rounding, i, flags};
+    for (uint32_t i = 0; discs && i < entity_count; i++) {
+        sl_trajectory trajectory = sl_trajectory_of(update, i);
+        if (takes_part(update, i, &trajectory)) {
+            discs[count] = sl_disc_around_trajectory(&trajectory, &update->world->entities[i], i);
+            discs[count++].flags |= is_still(&trajectory) ? 0 : HAS_MOVED;
         }
     }
     return discs && sl_entity_grid_build(context, &context->scratch, paths, discs, count);
 }
 
-/* Whether `one` meets `other`, as seen from `other`, which then stands still where it ends. */
-static bool sweeps_over(sl_context *context, const sl_scene *scene, mover one, mover other)
+/* Whether `mover`, grown by `padding`, overlaps `obstacle` on its way from one point to another. */
+static bool passes_over(sl_context *context, const sl_entity *mover, sl_vec from, sl_vec to,
+                        double padding, const sl_entity *obstacle)
 {
-    const sl_shape *shape = &one.entity->shape;
-    sl_leg leg = {.from = sl_add(one.start, move_of(other)), .to = one.entity->position};
-    if (sl_vec_equal(leg.from, leg.to)) {
-        return false;
-    }
-    /* A disc sweeps a capsule, so the answer is exact, and a mere graze does not count. */
-    if (sl_shape_is_disc(shape) && (shape->radius > 0 || sl_shape_is_solid(&other.entity->shape))) {
-        sl_edge path = {.a = leg.from, .b = leg.to, .radius = shape->radius};
-        return sl_intersect_shapes(context, (sl_edges){.items = &path, .count = 1},
-                                   sl_entity_edges(context, other.entity)) == SL_OVERLAPPING;
-    }
-    sl_entity still = *other.entity;
-    still.velocity = (sl_vec){0, 0};
-    sl_body body = {.shape = sl_placed(context, shape, (sl_vec){0, 0}, one.entity->angle)};
-    sl_impact impact;
-    leg.may_start_inside = true;
-    return sl_trace(context, &(sl_obstacles){.scene = scene, .extra = &still}, &body, &leg,
-                    &impact);
-}
-
-/* Long paths cross many sensors' ground, but seldom while the sensor is there. */
-static bool come_near(mover sensor, mover target, double reach)
-{
-    sl_vec start = sl_sub(target.start, sensor.start);
-    sl_vec end = sl_sub(target.entity->position, sensor.entity->position);
-    double size = sl_magnitude(sensor.start) + sl_magnitude(sensor.entity->position) +
-                  sl_magnitude(start) + sl_magnitude(end) + reach;
-    return sl_length(sl_closest_on_segment(start, end, (sl_vec){0, 0}, NULL)) <=
-           reach + size * 0x1p-44;
-}
-
-static bool paths_meet(sl_context *context, const sl_scene *scene, mover sensor, mover target,
-                       double sensor_reach)
-{
-    if (!come_near(sensor, target, sensor_reach + sl_shape_reach(&target.entity->shape)) ||
-        !sl_spend(context, 32)) {
-        return false;
-    }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    bool meet = sl_shape_is_disc(&sensor.entity->shape) && !sl_shape_is_disc(&target.entity->shape)
-                    ? sweeps_over(context, scene, sensor, target)
-                    : sweeps_over(context, scene, target, sensor);
+    double radius = mover->shape.radius + padding;
+    bool overlaps = false;
+    /* A disc sweeps a capsule, so the answer is exact, and a mere graze does not count. */
+    if (sl_shape_is_disc(&mover->shape) && (radius > 0 || sl_shape_is_solid(&obstacle->shape))) {
+        sl_edge path = {.a = from, .b = to, .radius = radius};
+        overlaps = sl_intersect_shapes(context, (sl_edges){.items = &path, .count = 1},
+                                       sl_entity_edges(context, obstacle)) == SL_OVERLAPPING;
+    } else {
+        sl_scene empty = {.entities = &SL_NO_ENTITIES};
+        sl_body body = {sl_placed(context, &mover->shape, (sl_vec){0, 0}, mover->angle), padding};
+        sl_leg leg = {.from = from, .to = to, .may_start_inside = true};
+        sl_impact impact;
+        overlaps = sl_trace(context, &(sl_obstacles){.scene = &empty, .extra = obstacle}, &body,
+                            &leg, &impact);
+    }
     sl_arena_rewind(&context->scratch, mark);
-    return meet;
+    return overlaps;
+}
+
+/* Sweeps `one` in the frame of `other`, which then stands still where it ends. Neither turns. */
+static bool meet_while_sliding(sl_context *context, const sweep *one, const sweep *other)
+{
+    sl_vec from = sl_add(one->from, sl_sub(other->to, other->from));
+    sl_entity still = *other->entity;
+    still.position = other->to;
+    still.velocity = (sl_vec){0, 0};
+    return !sl_vec_equal(from, one->to) &&
+           passes_over(context, one->entity, from, one->to, 0, &still);
+}
+
+/*
+ * In the frame of a turning sensor the target follows a curve. This sweeps the target along the
+ * curve's chord, padded to cover the curve, and halves the turn for as long as that overlaps.
+ */
+static bool meet_while_turning(sl_context *context, sweep sensor, sweep target)
+{
+    sl_vec first = sl_sub(target.from, sensor.from);
+    sl_vec last = sl_sub(target.to, sensor.to);
+    double radians = fabs(sensor.turn) * SL_RADIANS_PER_DEGREE;
+    bool is_finest = fabs(sensor.turn) <= FINEST_TURN_DEGREES;
+    /* A curve strays from its chord by at most an eighth of its second derivative. */
+    double furthest = sl_max(sl_length(first), sl_length(last));
+    double padding = radians * (radians * furthest + 2 * sl_distance(first, last)) / 8;
+    if (!sl_shape_is_disc(&target.entity->shape)) {
+        padding += sl_shape_reach(&target.entity->shape) * radians / 2;
+    }
+    double middle_angle = sensor.first_angle + sensor.turn / 2;
+    sl_entity mover = {.shape = target.entity->shape, .angle = target.entity->angle - middle_angle};
+    if (!sl_spend(context, 32) ||
+        !passes_over(context, &mover, sl_rotate(first, sl_direction(-sensor.first_angle)),
+                     sl_rotate(last, sl_direction(-(sensor.first_angle + sensor.turn))),
+                     is_finest ? 0 : padding, &(sl_entity){.shape = sensor.entity->shape})) {
+        return false;
+    }
+    if (is_finest) {
+        return true;
+    }
+    sweep later_sensor = {sensor.entity, sl_lerp(sensor.from, sensor.to, 0.5), sensor.to,
+                          middle_angle, sensor.turn / 2};
+    sweep later_target = {target.entity, sl_lerp(target.from, target.to, 0.5), target.to, 0, 0};
+    sensor.to = later_sensor.from;
+    sensor.turn /= 2;
+    target.to = later_target.from;
+    return meet_while_turning(context, sensor, target) ||
+           meet_while_turning(context, later_sensor, later_target);
+}
+
+/* Long paths pass many sensors' positions, but seldom while the sensor is there. */
+static bool come_near(const sweep *sensor, const sweep *target, double reach)
+{
+    sl_vec first = sl_sub(target->from, sensor->from);
+    sl_vec last = sl_sub(target->to, sensor->to);
+    double size = sl_magnitude(sensor->from) + sl_magnitude(sensor->to) + sl_magnitude(first) +
+                  sl_magnitude(last) + reach;
+    return sl_length(sl_closest_on_segment(first, last, (sl_vec){0, 0}, NULL)) <=
+           reach + sl_tolerance(size);
+}
+
+static bool sweeps_meet(sl_context *context, const sweep *sensor, const sweep *target, double reach)
+{
+    if (!come_near(sensor, target, reach) || !sl_spend(context, 32)) {
+        return false;
+    }
+    if (sensor->turn != 0) {
+        return meet_while_turning(context, *sensor, *target);
+    }
+    return sl_shape_is_disc(&sensor->entity->shape) && !sl_shape_is_disc(&target->entity->shape)
+               ? meet_while_sliding(context, sensor, target)
+               : meet_while_sliding(context, target, sensor);
+}
+
+/* A sensor over the whole tick. */
+typedef struct moving_sensor {
+    const sl_entity *entity;
+    sl_trajectory trajectory;
+    double turn; /* the shorter way round, to the entity's angle */
+    double reach;
+} moving_sensor;
+
+/* Cuts the tick at the bends of both trajectories, and sweeps each part. */
+static bool trajectories_meet(sl_context *context, const moving_sensor *sensor,
+                              const sl_entity *target, const sl_trajectory *trajectory)
+{
+    double reach = sensor->reach + sl_shape_reach(&target->shape);
+    double end = sl_min(sensor->trajectory.end.phase, trajectory->end.phase);
+    for (double phase = 0; phase < end && sl_spend(context, 1);) {
+        sl_stretch own = sl_stretch_at(&sensor->trajectory, phase);
+        sl_stretch other = sl_stretch_at(trajectory, phase);
+        double next = sl_min(own.to.phase, other.to.phase);
+        sweep of_sensor = {sensor->entity, sl_position_on(own, phase), sl_position_on(own, next),
+                           sensor->entity->angle - sensor->turn * (1 - phase),
+                           sensor->turn * (next - phase)};
+        sweep of_target = {target, sl_position_on(other, phase), sl_position_on(other, next), 0, 0};
+        if (sweeps_meet(context, &of_sensor, &of_target, reach)) {
+            return true;
+        }
+        phase = next;
+    }
+    return false;
+}
+
+static sl_swept_box ground_covered(sl_context *context, const moving_sensor *sensor)
+{
+    const sl_trajectory *trajectory = &sensor->trajectory;
+    if (sensor->turn != 0 || trajectory->bend_count > 0) {
+        sl_bounds bounds = sl_bounds_grow(sl_trajectory_bounds(trajectory), sensor->reach);
+        return sl_swept_box_of(bounds, (sl_vec){0, 0});
+    }
+    return sl_swept_box_of(sl_edges_bounds(sl_entity_edges(context, sensor->entity)),
+                           sl_sub(trajectory->start, trajectory->end.position));
 }
 
 sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
@@ -120,27 +202,37 @@ sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
                              const sl_selector *selector, sl_indices overlapping)
 {
     sl_indices crossings = {0};
-    bool was_off = update->transitions[sensor] == SL_MOVED &&
-                   !update->before->entities[sl_old_index(update, sensor)].sensor;
-    if (was_off || !has_path(update, sensor)) {
+    const sl_entity *entities = update->world->entities;
+    const sl_entity *entity = &entities[sensor];
+    moving_sensor own = {entity, sl_trajectory_of(update, sensor), 0,
+                         sl_shape_reach(&entity->shape)};
+    if (!takes_part(update, sensor, &own.trajectory)) {
         return crossings;
     }
-    mover own = mover_at(update, sensor);
-    sl_vec move = move_of(own);
-    double reach = sl_shape_reach(&own.entity->shape);
-    sl_swept_box swept =
-        sl_swept_box_of(sl_edges_bounds(sl_entity_edges(context, own.entity)), sl_negate(move));
+    if (update->transitions[sensor] == SL_MOVED) {
+        uint32_t old_index = sl_old_index(update, sensor);
+        if (!update->before->table->rows[old_index].senses[SL_SENSOR]) {
+            return crossings;
+        }
+        double old_angle = update->before->entities[old_index].angle;
+        if (old_angle != entity->angle && !sl_shape_is_disc(&entity->shape)) {
+            own.turn = remainder(entity->angle - old_angle, 360);
+        }
+    }
+    sl_swept_box ground = ground_covered(context, &own);
     sl_discs near = {0};
     if (!sl_failed(context)) {
-        sl_entity_grid_gather(context, paths, &swept, &near);
+        sl_entity_grid_gather(context, paths, &ground, &near);
     }
+    bool has_moved = own.turn != 0 || !is_still(&own.trajectory);
     for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
         const sl_disc *path = near.items[i];
-        if ((path->flags & HAS_MOVED || !sl_is_zero(move)) && sl_selects(context, selector, path) &&
-            !sl_sorted_indices_have(overlapping, path->number) &&
-            paths_meet(context, &update->world->scene, own, mover_at(update, path->number),
-                       reach)) {
-            SL_PUSH(context, &crossings, path->number);
+        if ((has_moved || path->flags & HAS_MOVED) && sl_selects(context, selector, path) &&
+            !sl_sorted_indices_have(overlapping, path->number)) {
+            sl_trajectory trajectory = sl_trajectory_of(update, path->number);
+            if (trajectories_meet(context, &own, &entities[path->number], &trajectory)) {
+                SL_PUSH(context, &crossings, path->number);
+            }
         }
     }
     return crossings;

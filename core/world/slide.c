@@ -2,21 +2,24 @@
  * Each slide meets the entities where the slides before it left them. Indexing them anew for each
  * would be quadratic, so they are indexed once, with room for all the moves that are to come.
  */
-#include "world/entity_edits.h"
+#include "world/slide.h"
+
+#include "geometry/tolerance.h"
+#include "world/trajectory.h"
 
 #include "index/entity_grid_build.h"
 
 /* The room left for being pushed out of an overlap, in multiples of a body's reach. */
-enum { LEAST_GENEROUS = 2, MAX_GENEROUS = 16 };
+enum { LEAST_PUSH_ROOM = 2, MAX_PUSH_ROOM = 16 };
 
 typedef struct slide_run {
     const sl_update *update;
-    uint32_t *movers; /* for each slide, its member */
-    double *leeways;  /* for each member, how far it may stray before the index is wrong */
+    uint32_t *movers; /* for each slide, its entity */
+    double *leeways;  /* for each entity, how far it may stray before the index is wrong */
     sl_entity_set set;
     sl_scene scene;
     bool is_indexed;
-    double generosity;  /* doubles whenever a leeway proves too small, so that few do */
+    double push_room;   /* doubles whenever a leeway proves too small, so that few do */
     sl_arena_mark mark; /* scratch memory after this is the index's */
 } slide_run;
 
@@ -47,13 +50,13 @@ static bool index_for_slides_from(slide_run *run, size_t first)
     for (size_t i = first; i < tick->slide_count; i++) {
         const sl_slide *slide = &tick->slide[i];
         double push_out =
-            run->generosity * (sl_shape_reach(&entities[run->movers[i]].shape) + slide->skin);
+            run->push_room * (sl_shape_reach(&entities[run->movers[i]].shape) + slide->skin);
         run->leeways[run->movers[i]] += sl_length(slide->by) + push_out;
     }
-    run->generosity = sl_min(2 * run->generosity, MAX_GENEROUS);
+    run->push_room = sl_min(2 * run->push_room, MAX_PUSH_ROOM);
     for (uint32_t i = 0; i < run->set.count; i++) {
         const sl_entity *entity = &entities[i];
-        double rounding = (sl_magnitude(entity->position) + run->leeways[i]) * 0x1p-40;
+        double rounding = sl_tolerance(sl_magnitude(entity->position) + run->leeways[i]);
         run->leeways[i] += rounding;
         double radius = sl_shape_reach(&entity->shape) + run->leeways[i] + rounding;
         discs[i] = (sl_disc){entity->position, radius, i, entity->sensor ? SL_IS_SENSOR : 0};
@@ -86,45 +89,30 @@ static bool slide_one(slide_run *run, size_t number, sl_movement *movement)
         run->leeways[mover] -= sl_distance(entity->position, movement->position);
         run->is_indexed = run->leeways[mover] >= 0;
     }
-    entity->position = movement->position;
+    sl_move_entity(run->update, mover, movement);
     return true;
 }
 
-static bool note_starts(sl_update *update)
+bool sl_apply_slides(const sl_update *update, sl_tick_report *report)
 {
-    const sl_world *world = update->world;
-    if (update->tick->slide_count == 0) {
-        return true;
-    }
-    update->slide_starts = SL_SCRATCH(update->context, sl_vec, world->table->count);
-    for (uint32_t i = 0; update->slide_starts && i < world->table->count; i++) {
-        update->slide_starts[i] = world->entities[i].position;
-    }
-    return update->slide_starts != NULL;
-}
-
-const sl_movement *sl_apply_slides(sl_update *update)
-{
-    const sl_world *world = update->world;
+    sl_context *context = update->context;
     slide_run run = {
         .update = update,
-        .set = {.entities = world->entities,
-                .count = world->table->count,
-                .ids = world->table->ids},
-        .scene = world->overlay->scene,
-        .generosity = LEAST_GENEROUS,
+        .set = sl_unindexed_entities(update->world),
+        .scene = update->world->overlay->scene,
+        .push_room = LEAST_PUSH_ROOM,
     };
     run.scene.entities = &run.set;
-    sl_movement *movements = SL_RESULT(update->context, sl_movement, update->tick->slide_count);
-    if (!movements || !find_movers(&run) || !note_starts(update)) {
-        return NULL;
+    sl_movement *movements = SL_RESULT(context, sl_movement, update->tick->slide_count);
+    if (!movements || !find_movers(&run)) {
+        return false;
     }
-    run.mark = sl_arena_save(&update->context->scratch);
+    run.mark = sl_arena_save(&context->scratch);
     for (size_t i = 0; i < update->tick->slide_count; i++) {
         if (!slide_one(&run, i, &movements[i])) {
-            sl_blame(update->context, "slide", i);
-            return NULL;
+            return sl_blame(context, "slide", i);
         }
     }
-    return movements;
+    report->slid = movements;
+    return true;
 }

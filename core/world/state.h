@@ -59,6 +59,9 @@ struct sl_world {
     sl_history history;
 };
 
+typedef struct sl_corner sl_corner;
+typedef struct sl_trajectory sl_trajectory;
+
 /* How an entity got from the old world to the new one. */
 typedef enum sl_transition { SL_MOVED, SL_TELEPORTED, SL_ADDED } sl_transition;
 
@@ -75,7 +78,9 @@ typedef struct sl_update {
      * added again in one tick is mapped too.
      */
     uint32_t *old_indices, *new_indices;
-    sl_vec *slide_starts; /* where each entity was before the slides; NULL with no slides */
+    /* For each entity, or NULL; see trajectory.h. The arrays are NULL if nothing needs them. */
+    const sl_corner **corners;
+    const sl_trajectory **trajectories;
     size_t new_config_bytes;
 } sl_update;
 
@@ -91,6 +96,13 @@ static inline uint32_t sl_new_index(const sl_update *update, uint32_t old_index)
 
 /* A world with room for this many entities, and nothing else. NULL fails the call. */
 sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count);
+
+/* The world's entities with no spatial index, which is enough for a selector. */
+static inline sl_entity_set sl_unindexed_entities(const sl_world *world)
+{
+    return (sl_entity_set){
+        .entities = world->entities, .count = world->table->count, .ids = world->table->ids};
+}
 
 /* Builds the scene, once the walls and the entities are final. */
 bool sl_world_index(sl_context *context, sl_world *world);

@@ -2,7 +2,10 @@
 #include "geometry/check.h"
 #include "world/entity_edits.h"
 #include "world/history.h"
+#include "world/separate.h"
 #include "world/set_diff.h"
+#include "world/slide.h"
+#include "world/trajectory.h"
 #include "world/wall_edits.h"
 
 static bool set_clock(const sl_update *update)
@@ -27,18 +30,20 @@ static bool set_clock(const sl_update *update)
     return sl_blame(update->context, "time", 0);
 }
 
-static bool apply_writes(sl_update *update, sl_tick_report *report)
+static bool apply_writes(sl_update *update)
 {
     if (!sl_apply_entity_edits(update) || !set_clock(update)) {
         return false;
     }
     update->world->overlay =
         sl_overlay_after_tick(update->context, update->before->overlay, update->tick);
-    if (!update->world->overlay || !sl_apply_placement(update)) {
-        return false;
-    }
-    report->slid = sl_apply_slides(update);
-    return report->slid && sl_world_index(update->context, update->world);
+    return update->world->overlay && sl_apply_placement(update);
+}
+
+static bool move_entities(sl_update *update, sl_tick_report *report)
+{
+    return sl_begin_trajectories(update) && sl_apply_slides(update, report) &&
+           sl_separate(update, &report->separated) && sl_end_trajectories(update);
 }
 
 static bool update_sets(const sl_update *update, sl_tick_report *report)
@@ -59,7 +64,8 @@ sl_status sl_world_tick(sl_context *context, const sl_world *world, const sl_tic
     sl_arena_mark mark = sl_begin(context);
     sl_update update = {.context = context, .tick = tick, .before = world};
     *report = (sl_tick_report){.reset = !world->has_ticked};
-    if (!apply_writes(&update, report) || !update_sets(&update, report) ||
+    if (!apply_writes(&update) || !move_entities(&update, report) ||
+        !sl_world_index(context, update.world) || !update_sets(&update, report) ||
         !sl_history_continue(&update) || sl_failed(context)) {
         sl_shared_release(update.world);
         update.world = NULL;

@@ -3,6 +3,7 @@
 import os
 import random
 
+import numpy as np
 import pytest
 
 from harness import assert_contains
@@ -10,6 +11,7 @@ from harness import assert_contains
 WORLD, TICK = "/worlds/model", "/worlds/model/tick"
 SEEDS = 16 if os.environ.get("SIGHTLINE_SLOW") == "1" else 2
 IDS = [*range(8), *"abcdef"]
+CORNER_CUT = 0.2  # the most by which a path that is sampled 32 times strays
 WALL_IDS = [*range(6), "door", "gate"]
 SENSES = {"sight": "watch", "relevant": "cull", "sensors": "sensor"}
 FILTER_FIELDS = "layers", "exclude", "exclude_teams"
@@ -72,6 +74,7 @@ class Model:
         self.tick = self.time = 0
         self.walls = {wall["id"]: dict(wall) for wall in walls}
         self.entities = {}
+        self.paths, self.sampled = {}, set()  # of the last tick; sampled paths cut their corners
         self.lost_times = {kind: {} for kind in SENSES}  # by owner, then by target
 
     def plain(self, name):
@@ -107,6 +110,9 @@ class Model:
         for row, name in enumerate(tick["place"]["ids"]):
             self.entities[name]["position"] = tick["place"]["positions"][2 * row:2 * row + 2]
         placed = {name: dict(fields) for name, fields in self.entities.items()}
+        self.paths = {name: [starts.get(name, fields)["position"], fields["position"]]
+                      for name, fields in placed.items()}
+        self.sampled = set()
         slid = [self.slide(slide) for slide in tick["slide"]]
         for name, fields in placed.items():
             if fields["position"] != self.entities[name]["position"]:
@@ -115,6 +121,13 @@ class Model:
 
     def slide(self, slide):
         moved = self.ask("move", position=slide["id"], by=slide["by"], layers=slide["layers"])
+        if moved["contacts"]:
+            self.sampled.add(slide["id"])
+            self.paths[slide["id"]] += [
+                self.ask("move", position=slide["id"], layers=slide["layers"],
+                         by=[part * share for part in slide["by"]])["position"]
+                for share in np.linspace(1e-9, 1, 32)]
+        self.paths[slide["id"]].append(moved["position"])
         self.entities[slide["id"]]["position"] = moved["position"]
         return {"id": slide["id"], **moved}
 
@@ -162,19 +175,26 @@ class Model:
                     other for other in found if self.entities[other].get("team") != team)
         return sets
 
-    def passed_through(self, sensor, starts):
+    def phases(self, name):
+        """The share of the tick at which the entity is at each point of its path."""
+        lengths = np.cumsum([0, *np.hypot(*np.diff(self.paths[name], axis=0).T)])
+        return lengths / (lengths[-1] or 1)
+
+    def passed_through(self, sensor, starts, doubt):
         """Everything is a disc, so this is the nearest approach in the sensor's own frame."""
-        def offset(states, name):
-            return complex(*states[name]["position"]) - complex(*states[sensor]["position"])
+        def positions(name, phases):
+            return np.interp(phases, self.phases(name), [complex(*at) for at in self.paths[name]])
 
         if "sensor" not in starts.get(sensor, {}):
             return
         for name in self.selected("sensors", sensor) & starts.keys():
-            start, end = offset(starts, name), offset(self.entities, name)
-            share = min(max((-start / (end - start)).real, 0), 1) if end != start else None
+            phases = np.union1d(self.phases(name), self.phases(sensor))
+            offsets = positions(name, phases) - positions(sensor, phases)
             reach = sum(self.entities[one].get("radius", 0) for one in (sensor, name))
-            if share is not None and abs(start + (end - start) * share) < reach:
-                yield name
+            reach += doubt if {sensor, name} & self.sampled else 0
+            for start, move in zip(offsets, np.diff(offsets)):
+                if move and abs(start + move * min(max((-start / move).real, 0), 1)) < reach:
+                    yield name
 
 
 def owner_of(row):
@@ -226,8 +246,10 @@ def test_random_ticks_agree_with_the_model(client, seed):
                 owner: found for owner, found in expected.items() if found}
             check_rows(model, reply[kind], expected, order_before, tick["full"])
             for owner, found in expected.items():
-                passed = set(model.passed_through(owner[1], starts) if kind == "sensors" else [])
-                assert in_both.get(owner, set()) == passed - found - before.get(owner, set())
+                surely, perhaps = (
+                    set(model.passed_through(owner[1], starts, doubt) if kind == "sensors" else [])
+                    - found - before.get(owner, set()) for doubt in (-CORNER_CUT, CORNER_CUT))
+                assert surely <= in_both.get(owner, set()) <= perhaps
         everywhere = {"type": "circle", "center": [0, 0], "radius": 999}
         assert client.ask(f"{WORLD}/overlap", {"shape": everywhere}) == model.ask(
             "overlap", shape=everywhere)

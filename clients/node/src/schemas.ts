@@ -320,6 +320,8 @@ export interface WorldEntity {
   cull?: false | Cull;
   /** Ticks report what overlaps it, in sensors. */
   sensor?: boolean | Filter;
+  /** A heavier entity gives way less to separate. */
+  mass?: number;
 }
 
 export interface WorldSetup {
@@ -365,8 +367,10 @@ export interface EntityChange {
   cull?: false | Cull;
   /** Ticks report what overlaps it, in sensors. */
   sensor?: boolean | Filter;
+  /** A heavier entity gives way less to separate. */
+  mass?: number;
   /** Fields to put back to their defaults. */
-  unset?: readonly ("radius" | "shape" | "angle" | "velocity" | "team" | "layers" | "facing" | "fov" | "range" | "near" | "watch" | "cull" | "sensor")[];
+  unset?: readonly ("radius" | "shape" | "angle" | "velocity" | "team" | "layers" | "facing" | "fov" | "range" | "near" | "watch" | "cull" | "sensor" | "mass")[];
   /** It jumped, and passed nothing between. */
   teleport?: boolean;
 }
@@ -434,6 +438,12 @@ export interface Slide extends Filter, MoveOptions {
   skin?: number;
 }
 
+/** Moves apart the entities that overlap each other, but never through a wall. */
+export interface Separation extends Filter {
+  /** The furthest that each moves in a tick. By default, half its least width. */
+  limit?: number;
+}
+
 /** The fields apply in the order in which they are listed here. */
 export interface TickFields {
   /** The game's clock, which never goes back. History and linger need it. */
@@ -444,6 +454,7 @@ export interface TickFields {
   upsert_walls?: readonly WallChange[];
   place?: Placement;
   slide?: readonly Slide[];
+  separate?: boolean | Separation;
   /** Return every row, with its whole set. */
   full?: boolean;
 }
@@ -697,11 +708,19 @@ export interface Slid extends Rewound {
   id: Id;
 }
 
+/** An entity that the tick moved, and where it is now. */
+export interface Displacement {
+  id: Id;
+  position: Point;
+}
+
 export interface TickReplyFields {
   tick: number;
   /** Only on the world's first tick. */
   reset?: true;
   slid: Slid[];
+  /** If the tick had separate. */
+  separated?: Displacement[];
 }
 
 /** Each query's forms as [request, reply], the most specific first. */

@@ -419,6 +419,8 @@ class _WorldEntity(TypedDict, total=False):
     cull: Union[Literal[False], Cull]
     # Ticks report what overlaps it, in sensors.
     sensor: Union[bool, Filter]
+    # A heavier entity gives way less to separate.
+    mass: float
 
 
 class WorldEntity(_WorldEntity):
@@ -465,6 +467,8 @@ class _EntityChange(TypedDict, total=False):
     cull: Union[Literal[False], Cull]
     # Ticks report what overlaps it, in sensors.
     sensor: Union[bool, Filter]
+    # A heavier entity gives way less to separate.
+    mass: float
     unset: Sequence[str]
     # It jumped, and passed nothing between.
     teleport: bool
@@ -507,6 +511,13 @@ class Slide(_Slide):
     by: Vector
 
 
+class Separation(Filter, total=False):
+    """Moves apart the entities that overlap each other, but never through a wall."""
+
+    # The furthest that each moves in a tick. By default, half its least width.
+    limit: float
+
+
 class Query(TypedDict, total=False):
     """Has one field, named for the query."""
 
@@ -531,6 +542,7 @@ class Tick(TypedDict, total=False):
     upsert_walls: Sequence[WallChange]
     place: Placement
     slide: Sequence[Slide]
+    separate: Union[bool, Separation]
     queries: Sequence[Query]
     # Return every row, with its whole set.
     full: bool
@@ -813,9 +825,18 @@ class Slid(Rewound):
     id: Id
 
 
+class Displacement(TypedDict):
+    """An entity that the tick moved, and where it is now."""
+
+    id: Id
+    position: Point
+
+
 class _TickReply(TypedDict, total=False):
     # Only on the world's first tick.
     reset: bool
+    # If the tick had separate.
+    separated: list[Displacement]
 
 
 class TickReply(_TickReply):
@@ -830,6 +851,8 @@ class TickReply(_TickReply):
 class _PackedTickReply(TypedDict, total=False):
     # Only on the world's first tick.
     reset: bool
+    # If the tick had separate.
+    separated: list[Displacement]
 
 
 class PackedTickReply(_PackedTickReply):

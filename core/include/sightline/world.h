@@ -35,6 +35,7 @@ typedef struct sl_sense {
 typedef struct sl_member {
     sl_entity entity;
     const sl_sense *senses[SL_SENSE_KINDS]; /* NULL for each that it lacks */
+    double mass; /* a heavier entity gives way less when it is separated; 0 means 1 */
 } sl_member;
 
 /* Every part is optional. */
@@ -139,6 +140,7 @@ typedef enum sl_member_field {
     SL_SET_WATCH = 1 << 10,
     SL_SET_CULL = 1 << 11,
     SL_SET_SENSOR = 1 << 12,
+    SL_SET_MASS = 1 << 13,
 } sl_member_field;
 
 /* Sets some fields of the member with this id. A new one needs a position; the rest default. */
@@ -179,6 +181,15 @@ typedef struct sl_slide {
     sl_move_options options;
 } sl_slide;
 
+/*
+ * Moves apart the entities that pass the filter and overlap each other, but never through a wall.
+ */
+typedef struct sl_separation {
+    sl_filter filter;
+    bool has_limit;
+    double limit; /* the furthest that each moves in a tick; by default, half its least width */
+} sl_separation;
+
 typedef void sl_task(void *job, size_t index, sl_context *context);
 
 /* Threads that share a tick's work. The results are the same with any number of them. */
@@ -203,6 +214,7 @@ typedef struct sl_tick {
     size_t slide_count;
     bool full; /* reports every set, changed or not, with all that is in it */
     sl_crew crew;
+    const sl_separation *separate; /* applies after the slides; or NULL */
 } sl_tick;
 
 /* What passed right through a sensor within the tick is in both `entered` and `left`. */
@@ -218,10 +230,22 @@ typedef struct sl_set_changes {
     size_t count;
 } sl_set_changes;
 
+/* An entity that the tick moved without being told where. */
+typedef struct sl_displacement {
+    sl_id id;
+    sl_vec position;
+} sl_displacement;
+
+typedef struct sl_displacements {
+    const sl_displacement *items;
+    size_t count;
+} sl_displacements;
+
 typedef struct sl_tick_report {
     bool reset; /* this is the first tick, so every set was empty */
     sl_set_changes changes[SL_SENSE_KINDS];
-    const sl_movement *slid; /* one for each slide */
+    const sl_movement *slid;    /* one for each slide */
+    sl_displacements separated; /* in the order of the members */
 } sl_tick_report;
 
 /*

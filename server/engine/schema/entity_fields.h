@@ -31,7 +31,8 @@
 #define WORLD_ENTITY_FIELDS(X) \
     X(WATCH,  "watch",  senses[SL_WATCH],  read_watch,  write_watch,  SL_SET_WATCH) \
     X(CULL,   "cull",   senses[SL_CULL],   read_cull,   write_cull,   SL_SET_CULL)  \
-    X(SENSOR, "sensor", senses[SL_SENSOR], read_sensor, write_sensor, SL_SET_SENSOR)
+    X(SENSOR, "sensor", senses[SL_SENSOR], read_sensor, write_sensor, SL_SET_SENSOR) \
+    X(MASS,   "mass",   mass,              read_positive, write_number, SL_SET_MASS)
 
 /* clang-format on */
 

@@ -189,6 +189,24 @@ bool read_later(decoder *in, const value *json, void *out)
     return true;
 }
 
+bool read_setting(decoder *in, const value *json, const field_table *table, const void *defaults,
+                  size_t size, void *out, field_record *record)
+{
+    if (json->kind != VALUE_FLAG && json->kind != VALUE_OBJECT) {
+        return refuse_value(in, json, "true, false or an object");
+    }
+    void *setting = NULL;
+    if (json->kind == VALUE_OBJECT || json->flag) {
+        setting = sl_context_allocate(in->context, 1, size);
+        if (!setting) {
+            return refuse_from_core(in, json);
+        }
+        memcpy(setting, defaults, size);
+    }
+    memcpy(out, (const void *)&setting, sizeof setting);
+    return json->kind == VALUE_FLAG || read_fields(in, json, table, setting, record);
+}
+
 bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
                   size_t *index)
 {

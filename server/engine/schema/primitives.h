@@ -23,6 +23,14 @@ field_reader read_id;           /* sl_id */
 field_reader read_id_list;      /* sl_id_list */
 field_reader read_later;        /* const value *: for a value whose meaning depends on others */
 
+/*
+ * Reads a setting that is false, true or an object, into the pointer at `out`. That becomes NULL,
+ * or a copy of the `size` bytes of `defaults` with the object's fields read into it. Only an object
+ * fills in `record`.
+ */
+bool read_setting(decoder *in, const value *json, const field_table *table, const void *defaults,
+                  size_t size, void *out, field_record *record);
+
 /* One of `names`, whatever its letter case and underscores. */
 bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
                   size_t *index);

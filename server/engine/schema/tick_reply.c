@@ -102,6 +102,18 @@ static bool put_set_changes(route_call *call, const char *name, sl_set_changes r
     return true;
 }
 
+static void put_displacements(buffer *out, const char *name, sl_displacements moved)
+{
+    put_list(out, name);
+    for (size_t i = 0; i < moved.count; i++) {
+        put_object(out, NULL);
+        put_id(out, "id", moved.items[i].id);
+        put_vector(out, "position", moved.items[i].position);
+        put_object_end(out);
+    }
+    put_list_end(out);
+}
+
 bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report *report)
 {
     buffer *out = &call->out;
@@ -121,6 +133,9 @@ bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report
         put_object_end(out);
     }
     put_list_end(out);
+    if (tick->separate) {
+        put_displacements(out, "separated", report->separated);
+    }
     return true;
 }
 

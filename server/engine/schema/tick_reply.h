@@ -5,7 +5,7 @@
 #include "registry/stored_world.h"
 #include "routes/call.h"
 
-/* The members of the reply from "reset" to "slid". False sets the error. */
+/* Writes the reply's members between "tick" and "results". False sets the error. */
 bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report *report);
 
 /* A copy of the request and its finished reply: `bytes` from memory_allocate. NULL sets the

@@ -111,6 +111,23 @@ static bool read_slides(decoder *in, const value *json, void *out)
     return tick->slide != NULL;
 }
 
+static bool read_separation_limit(decoder *in, const value *json, void *out)
+{
+    sl_separation *separation = out;
+    separation->has_limit = true;
+    return read_non_negative(in, json, &separation->limit);
+}
+
+static const field separation_fields[] = {{"limit", read_separation_limit, 0},
+                                          FILTER_FIELDS(offsetof(sl_separation, filter))};
+static const field_table separation_table = FIELD_TABLE(separation_fields, NULL);
+
+static bool read_separation(decoder *in, const value *json, void *out)
+{
+    return read_setting(in, json, &separation_table, &(sl_separation){0}, sizeof(sl_separation),
+                        out, &(field_record){0});
+}
+
 static bool read_queries(decoder *in, const value *json, void *out)
 {
     if (json->kind != VALUE_LIST) {
@@ -132,6 +149,7 @@ static const field fields[] = {
     {"upsert_walls", read_later, offsetof(tick_request, upsert_walls)},
     {"place", read_place, offsetof(tick_request, tick.place)},
     {"slide", read_slides, offsetof(tick_request, tick)},
+    {"separate", read_separation, offsetof(tick_request, tick.separate)},
     {"queries", read_queries, offsetof(tick_request, queries)},
     {"full", read_flag, offsetof(tick_request, tick.full)},
 };

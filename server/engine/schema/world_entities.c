@@ -26,25 +26,10 @@ static const field cull_fields[] = {
 };
 static const field_table cull_table = FIELD_TABLE(cull_fields, &sensor_table);
 
-/* Reads true, false or an object. Only an object fills in `record`. */
-static bool read_sense(decoder *in, const value *json, const field_table *table,
-                       const sl_sense **out, field_record *record)
+static bool read_sense(decoder *in, const value *json, const field_table *table, void *out,
+                       field_record *record)
 {
-    static const sl_sense defaults = {0};
-    if (json->kind == VALUE_FLAG) {
-        *out = json->flag ? &defaults : NULL;
-        return true;
-    }
-    if (json->kind != VALUE_OBJECT) {
-        return refuse_value(in, json, "true, false or an object");
-    }
-    sl_sense *sense = sl_context_allocate(in->context, 1, sizeof *sense);
-    if (!sense) {
-        return refuse_from_core(in, json);
-    }
-    *sense = defaults;
-    *out = sense;
-    return read_fields(in, json, table, sense, record);
+    return read_setting(in, json, table, &(sl_sense){0}, sizeof(sl_sense), out, record);
 }
 
 static bool read_watch(decoder *in, const value *json, void *out)

@@ -12,7 +12,7 @@ field_reader read_entity_upsert; /* sl_member_change */
 
 static inline sl_member default_world_entity(void)
 {
-    return (sl_member){.entity = sl_entity_at((sl_vec){0, 0})};
+    return (sl_member){.entity = sl_entity_at((sl_vec){0, 0}), .mass = 1};
 }
 
 /* One item of a list. Fields that hold their default are left out. */

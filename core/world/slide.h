@@ -1,0 +1,10 @@
+/* A tick's `slide`: moves entities one after another, as sl_move would. */
+#ifndef SL_WORLD_SLIDE_H
+#define SL_WORLD_SLIDE_H
+
+#include "world/state.h"
+
+/* Needs the new world's walls. Fills in the report's `slid`. */
+bool sl_apply_slides(const sl_update *update, sl_tick_report *report);
+
+#endif
