@@ -99,3 +99,16 @@ def test_a_request_that_can_never_fit_is_refused_beside_running_matches(start_da
             if upload.done() or time == 50_000:
                 break
         assert upload.done() and upload.result().status == 503
+
+
+def test_large_maps_leave_room_for_ticks(start_daemon):
+    client = start_daemon("--max-memory", "32M").client()
+    client.put("/worlds/match", {})
+    # The padding makes each a large request.
+    level = json.dumps({"walls": list(map(segment, range(400)))}).ljust(400_000)
+    for number in itertools.count():
+        if client.put(f"/maps/{number}", level).status == 503:
+            break
+    assert memory_in_use(client) > 28 << 20
+    crowd = [{"id": index, "position": [index, 0]} for index in range(1200)]
+    client.ask("/worlds/match/tick", {"upsert": crowd})

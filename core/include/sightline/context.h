@@ -66,7 +66,9 @@ typedef struct sl_budget {
     void *owner;
 } sl_budget;
 
-/* Use this in place of sl_context_set_meter. The budget is borrowed, and must outlive the context.
+/*
+ * Use this in place of sl_context_set_meter. The budget is borrowed, and must outlive the context.
+ * Between calls it may be replaced by one that shares its count.
  */
 void sl_context_set_budget(sl_context *context, const sl_budget *budget);
 

@@ -4,9 +4,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-static bool reserve_if_free(memory_budget *budget, size_t bytes)
+static bool reserve_if_free(memory_budget *budget, size_t bytes, size_t limit)
 {
-    size_t limit = atomic_load(&budget->limit);
     size_t used = atomic_load(&budget->in_use);
     do {
         if (used > limit || bytes > limit - used) {
@@ -17,9 +16,8 @@ static bool reserve_if_free(memory_budget *budget, size_t bytes)
 }
 
 /* Nothing is reclaimed for an allocation that would not fit even then. */
-static bool reclaim_for(memory_budget *budget, size_t bytes)
+static bool reclaim_for(memory_budget *budget, size_t bytes, size_t limit)
 {
-    size_t limit = atomic_load(&budget->limit);
     size_t used = atomic_load(&budget->in_use);
     size_t spare = atomic_load(&budget->reclaimable);
     size_t needed = used > spare ? used - spare : 0;
@@ -29,8 +27,10 @@ static bool reclaim_for(memory_budget *budget, size_t bytes)
 
 bool memory_reserve(memory_budget *budget, size_t bytes)
 {
-    while (!reserve_if_free(budget, bytes)) {
-        if (!reclaim_for(budget, bytes)) {
+    size_t limit = atomic_load(&budget->whole->limit);
+    limit = limit > budget->kept_free ? limit - budget->kept_free : 0;
+    while (!reserve_if_free(budget->whole, bytes, limit)) {
+        if (!reclaim_for(budget->whole, bytes, limit)) {
             return false;
         }
     }
@@ -39,13 +39,13 @@ bool memory_reserve(memory_budget *budget, size_t bytes)
 
 void memory_charge(memory_budget *budget, size_t bytes)
 {
-    atomic_fetch_add(&budget->in_use, bytes);
+    atomic_fetch_add(&budget->whole->in_use, bytes);
 }
 
 void memory_release(memory_budget *budget, size_t bytes)
 {
-    assert(atomic_load(&budget->in_use) >= bytes);
-    atomic_fetch_sub(&budget->in_use, bytes);
+    assert(atomic_load(&budget->whole->in_use) >= bytes);
+    atomic_fetch_sub(&budget->whole->in_use, bytes);
 }
 
 void *memory_allocate(memory_budget *budget, size_t bytes)
@@ -75,14 +75,23 @@ static bool meter_context(void *owner, ptrdiff_t bytes)
     if (!meter(budget, bytes)) {
         return false;
     }
-    atomic_fetch_add(&budget->in_contexts, (size_t)bytes);
+    atomic_fetch_add(&budget->whole->in_contexts, (size_t)bytes);
     return true;
 }
 
 void memory_init(memory_budget *budget, size_t limit)
 {
-    *budget = (memory_budget){
-        .limit = limit, .for_contexts = {meter_context, budget}, .for_worlds = {meter, budget}};
+    *budget = (memory_budget){.limit = limit,
+                              .for_contexts = {meter_context, budget},
+                              .for_worlds = {meter, budget},
+                              .whole = budget};
+}
+
+void memory_init_part(memory_budget *part, memory_budget *whole, size_t kept_free)
+{
+    memory_init(part, 0);
+    part->whole = whole;
+    part->kept_free = kept_free;
 }
 
 sl_context *memory_context_create(memory_budget *budget, size_t limit_bytes)

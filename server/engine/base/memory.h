@@ -26,9 +26,15 @@ typedef struct memory_budget {
     void *reclaim_subject;
 
     sl_budget for_contexts, for_worlds; /* the same budget, in the form that the core takes */
+
+    struct memory_budget *whole; /* holds the counts: this budget, unless it is a part of another */
+    size_t kept_free;            /* of the whole's limit, which this part may not use */
 } memory_budget;
 
 void memory_init(memory_budget *budget, size_t limit);
+
+/* A part counts against the whole, but refuses what would leave less than `kept_free` there. */
+void memory_init_part(memory_budget *part, memory_budget *whole, size_t kept_free);
 
 /* Counts `bytes` if they fit, reclaiming memory if need be; otherwise returns false. */
 bool memory_reserve(memory_budget *budget, size_t bytes);

@@ -150,10 +150,16 @@ static void end_call(route_call *call)
     }
 }
 
+static memory_budget *budget_for(engine_instance *engine, const engine_request *request)
+{
+    bool is_bulk = !request->must_be_quick && !engine_is_tick(request->method, request->path);
+    return is_bulk ? &engine->bulk_budget : &engine->budget;
+}
+
 static bool attempt(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
     const engine_limits *limits = &workspace->engine->limits;
-    memory_budget *budget = &workspace->engine->budget;
+    memory_budget *budget = budget_for(workspace->engine, request);
     size_t reply_limit = reply_allowance(request, limits->reply_bytes);
     error_info failure;
     route_call call = {
@@ -166,6 +172,7 @@ static bool attempt(engine_workspace *workspace, const engine_request *request, 
         .out = {.limit = reply_limit, .budget = budget},
         .out_data = {.limit = reply_limit, .budget = budget},
     };
+    workspace_use_budget(workspace, budget);
     sl_context_set_work(workspace->context, work_allowance(&call));
     reader_hurry(workspace->reader, request->must_be_quick);
     *reply = (engine_reply){.route = "unknown"};

@@ -5,6 +5,9 @@
 
 #include "registry/history_budget.h"
 
+/* Large requests leave one part in this many of the memory free, so that ticks can go on. */
+enum { TICK_RESERVE_SHARE = 16 };
+
 engine_instance *engine_create(const engine_limits *limits, const engine_host *host)
 {
     assert(host->now);
@@ -14,6 +17,8 @@ engine_instance *engine_create(const engine_limits *limits, const engine_host *h
         memory_init(&engine->budget, limits->memory_bytes);
         engine->budget.reclaim = history_give_way_at_once;
         engine->budget.reclaim_subject = &engine->worlds;
+        memory_init_part(&engine->bulk_budget, &engine->budget,
+                         limits->memory_bytes / TICK_RESERVE_SHARE);
         registry_init(&engine->maps, ENTRY_MAP, limits->maps, &engine->host, &engine->budget);
         registry_init(&engine->worlds, ENTRY_WORLD, limits->worlds, &engine->host, &engine->budget);
     }
@@ -122,6 +127,23 @@ void workspace_parallel_for(engine_workspace *caller, size_t count, parallel_tas
     for (size_t i = 0; i < count; i++) {
         task(subject, i, 0);
     }
+}
+
+engine_workspace *workspace_of_thread(engine_workspace *caller, size_t thread)
+{
+    if (thread == 0) {
+        return caller;
+    }
+    engine_workspace *helper = caller->helpers->workers[thread - 1];
+    workspace_use_budget(helper, memory_budget_of(caller->request_context));
+    return helper;
+}
+
+void workspace_use_budget(engine_workspace *workspace, memory_budget *budget)
+{
+    /* A budget and its parts share their counts, so the contexts can keep what they hold. */
+    sl_context_set_budget(workspace->context, &budget->for_contexts);
+    sl_context_set_budget(workspace->request_context, &budget->for_contexts);
 }
 
 void workspace_shrink(engine_workspace *workspace)

@@ -11,6 +11,7 @@ struct engine_instance {
     engine_limits limits;
     engine_host host;
     memory_budget budget;
+    memory_budget bulk_budget; /* the part of it for large requests that are not ticks */
     bool simd;
     registry maps, worlds;
 };
@@ -29,6 +30,9 @@ struct engine_workspace {
     sl_context *request_context; /* reset after each request */
 };
 
+/* Chooses the engine's budget, or a part of it, for what the workspace allocates from now on. */
+void workspace_use_budget(engine_workspace *workspace, memory_budget *budget);
+
 /* After heavy work, frees what an idle worker holds if that is better used by others. */
 void workspace_shrink(engine_workspace *workspace);
 
@@ -36,10 +40,8 @@ void workspace_shrink(engine_workspace *workspace);
 void workspace_parallel_for(engine_workspace *caller, size_t count, parallel_task *task,
                             void *subject);
 
-/* The worker for a task of workspace_parallel_for that `caller` began. */
-static inline engine_workspace *workspace_of_thread(engine_workspace *caller, size_t thread)
-{
-    return thread == 0 ? caller : caller->helpers->workers[thread - 1];
-}
+/* The workspace for a task of workspace_parallel_for that `caller` began, with the caller's budget.
+ */
+engine_workspace *workspace_of_thread(engine_workspace *caller, size_t thread);
 
 #endif
