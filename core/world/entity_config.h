@@ -4,7 +4,7 @@
 
 #include <sightline/world.h>
 
-#include "world/shared.h"
+#include "base/shared.h"
 
 typedef struct sl_entity_config {
     sl_shared shared;

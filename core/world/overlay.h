@@ -12,8 +12,8 @@
 
 #include <sightline/world.h>
 
+#include "base/shared.h"
 #include "scene/scene.h"
-#include "world/shared.h"
 
 /* The objects that own one group's memory, and how much of the group is not hidden. */
 typedef struct sl_group_storage {

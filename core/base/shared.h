@@ -1,10 +1,10 @@
 /*
- * Reference-counted objects, through which successive worlds share memory. An object is a struct
+ * Reference-counted objects, through which worlds and threads share memory. An object is a struct
  * and an arena for all that the struct points to. Once built it never changes, so any thread may
  * read or release it.
  */
-#ifndef SL_WORLD_SHARED_H
-#define SL_WORLD_SHARED_H
+#ifndef SL_BASE_SHARED_H
+#define SL_BASE_SHARED_H
 
 #include <stdatomic.h>
 

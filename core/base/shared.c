@@ -1,5 +1,5 @@
 /* Allocates reference-counted objects, and reports their memory to the meter. */
-#include "world/shared.h"
+#include "base/shared.h"
 
 #include <assert.h>
 #include <stdlib.h>
