@@ -4,7 +4,7 @@
  */
 #include "geometry/vector.h"
 
-#include <stddef.h>
+#include <assert.h>
 
 /* Taylor series in x squared, highest power first. */
 static const double SINE_TERMS[] = {
@@ -43,25 +43,22 @@ static inline double series(const double *terms, size_t count, double square)
     return sum;
 }
 
-/* For angles up to 45 degrees either way. */
-static sl_vec direction_near_x_axis(double degrees)
+/* The nearest whole number of quarter turns to an angle of at most 360 degrees either way. */
+static inline int nearest_quarters(double degrees)
 {
-    if (fabs(degrees) == 45) { /* so that diagonals are exactly diagonal */
-        return (sl_vec){sqrt(0.5), copysign(sqrt(0.5), degrees)};
-    }
-    double x = degrees * SL_RADIANS_PER_DEGREE;
-    return (sl_vec){1 + SERIES(COSINE_TERMS, x * x), x + x * SERIES(SINE_TERMS, x * x)};
+    return (int)(degrees / 90 + copysign(0.5, degrees));
 }
 
-sl_vec sl_direction(double degrees)
+/* Finishes a direction from the series' results for the degrees beyond its quarter turns. */
+static inline sl_vec assemble(int quarters, double rest, double cosine_series, double sine_series)
 {
-    if (!(fabs(degrees) <= 360)) {
-        degrees = isfinite(degrees) ? fmod(degrees, 360) : 0;
+    double x = rest * SL_RADIANS_PER_DEGREE;
+    sl_vec v = {1 + cosine_series, x + x * sine_series};
+    if (fabs(rest) == 45) { /* so that diagonals are exactly diagonal */
+        v = (sl_vec){sqrt(0.5), copysign(sqrt(0.5), rest)};
     }
-    int quarters = (int)(degrees / 90 + copysign(0.5, degrees));
-    sl_vec v = direction_near_x_axis(degrees - 90 * quarters);
     /* Subtracting from zero, unlike negating, never gives -0. */
-    switch ((quarters + 4) % 4) {
+    switch ((unsigned)quarters % 4) {
     case 1:
         return (sl_vec){0 - v.y, v.x};
     case 2:
@@ -70,6 +67,37 @@ sl_vec sl_direction(double degrees)
         return (sl_vec){v.y, 0 - v.x};
     default:
         return v;
+    }
+}
+
+sl_vec sl_direction(double degrees)
+{
+    if (!(fabs(degrees) <= 360)) {
+        degrees = isfinite(degrees) ? fmod(degrees, 360) : 0;
+    }
+    int quarters = nearest_quarters(degrees);
+    double rest = degrees - 90 * quarters;
+    double x = rest * SL_RADIANS_PER_DEGREE;
+    return assemble(quarters, rest, SERIES(COSINE_TERMS, x * x), SERIES(SINE_TERMS, x * x));
+}
+
+void sl_directions(const double *degrees, size_t count, sl_vec *directions)
+{
+    assert(count <= SL_MAX_DIRECTIONS);
+    int quarters[SL_MAX_DIRECTIONS];
+    double rests[SL_MAX_DIRECTIONS];
+    double cosines[SL_MAX_DIRECTIONS];
+    double sines[SL_MAX_DIRECTIONS];
+    /* This loop has no branches, so the compiler does several angles with each instruction. */
+    for (size_t i = 0; i < count; i++) {
+        quarters[i] = nearest_quarters(degrees[i]);
+        rests[i] = degrees[i] - 90 * quarters[i];
+        double x = rests[i] * SL_RADIANS_PER_DEGREE;
+        cosines[i] = SERIES(COSINE_TERMS, x * x);
+        sines[i] = SERIES(SINE_TERMS, x * x);
+    }
+    for (size_t i = 0; i < count; i++) {
+        directions[i] = assemble(quarters[i], rests[i], cosines[i], sines[i]);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "geometry/tolerance.h"
 
@@ -134,6 +135,11 @@ static inline sl_vec sl_unit(sl_vec v)
     double length = sqrt(sl_dot(v, v));
     return length > 0 ? (sl_vec){v.x / length, v.y / length} : (sl_vec){1, 0};
 }
+
+enum { SL_MAX_DIRECTIONS = 64 };
+
+/* The same bits as sl_direction gives, but faster, for angles of at most 360 degrees either way. */
+void sl_directions(const double *degrees, size_t count, sl_vec *directions);
 
 /* The empty box, which any join replaces. */
 static inline sl_bounds sl_no_bounds(void)

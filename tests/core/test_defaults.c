@@ -52,7 +52,7 @@ static void a_value_outside_its_enum_is_refused(void **state)
     sl_flight flight;
     sl_home_query home = {.missile.guidance = SL_PROPORTIONAL + 1};
     assert_refused(*state, sl_home(*state, scene, &home, &flight), "guidance");
-    home = (sl_home_query){.acquire = SL_ACQUIRE_FIRST + 1};
+    home = (sl_home_query){.acquire = SL_ACQUIRE_NONE + 1};
     assert_refused(*state, sl_home(*state, scene, &home, &flight), "acquire");
 }
 

@@ -1,3 +1,4 @@
+/* sl_home in open space: the guidance laws, the size of steps, and taking a lock. */
 #include "support/harness.h"
 #include "support/random.h"
 
@@ -91,14 +92,26 @@ static void it_hits_every_slower_target_without_orbiting(void **state)
     }
 }
 
-static bool steps_agree(sl_context *context, sl_missile missile, sl_entity target)
+typedef struct split_flight {
+    sl_missile missile;
+    double dt;
+    sl_vec end;     /* after many short steps */
+    double allowed; /* 1% of the path */
+} split_flight;
+
+static split_flight fly_split(sl_context *context, sl_missile missile, sl_entity target)
 {
     missile.lock_delay = random_below(2) ? 0 : 0.2;
     double dt = random_between(0.1, 1) * time_to_reach(&missile, &target);
-    sl_flight whole = home(context, missile, &target, dt);
     sl_flight parts = fly_in_steps(context, missile, target, dt, 2 + random_below(500));
-    double path = whole.time * missile.speed;
-    return sl_distance(whole.missile.position, parts.missile.position) <= path / 100;
+    double path = home(context, missile, &target, dt).time * missile.speed;
+    return (split_flight){missile, dt, parts.missile.position, path / 100};
+}
+
+static bool one_step_agrees(sl_context *context, const split_flight *split, sl_entity target)
+{
+    sl_flight whole = home(context, split->missile, &target, split->dt);
+    return sl_distance(whole.missile.position, split->end) <= split->allowed;
 }
 
 static void one_long_step_and_many_short_ones_agree(void **state)
@@ -112,23 +125,88 @@ static void one_long_step_and_many_short_ones_agree(void **state)
             target.position =
                 sl_advance(missile.position, sl_unit(target.position), random_between(30, 90));
         }
-        if (!steps_agree(*state, missile, target)) {
+        split_flight split = fly_split(*state, missile, target);
+        if (!one_step_agrees(*state, &split, target)) {
             describe(&missile, &target);
             fail();
         }
     }
 }
 
-/* Whether to turn or to fly out first is a sharp choice, and a target that moves along the edge of
- * the turning circle can tip it either way. The manual gives this bound. */
-static void they_nearly_always_agree_in_a_dogfight(void **state)
+/* Whether one long step agrees for some target that is within one chord of this one. */
+static bool agrees_with_a_nudge(sl_context *context, const split_flight *split, sl_entity target)
+{
+    double chord = split->missile.speed * 0.2 / split->missile.turn_rate;
+    for (int halvings = 0; halvings < 12; halvings++) {
+        for (int degrees = 0; degrees < 360; degrees += 10) {
+            sl_entity nudged = target;
+            nudged.position =
+                sl_advance(target.position, sl_direction(degrees), ldexp(chord, -halvings));
+            if (one_step_agrees(context, split, nudged)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Whether to turn or to fly out first is a sharp choice for any law that does not orbit. Steps may
+ * tip it only where the least change to the target's position does too. */
+static void in_a_dogfight_they_differ_only_where_the_outcome_is_on_a_knife_edge(void **state)
 {
     size_t disagreements = 0;
-    for (size_t round = 0; round < rounds(1000); round++) {
+    for (size_t round = 0; round < rounds(3000); round++) {
         sl_missile missile = random_missile(&FIELDS[4]);
-        disagreements += !steps_agree(*state, missile, slower_target(&FIELDS[4]));
+        sl_entity target = slower_target(&FIELDS[4]);
+        split_flight split = fly_split(*state, missile, target);
+        if (!one_step_agrees(*state, &split, target)) {
+            disagreements++;
+            assert_true(agrees_with_a_nudge(*state, &split, target));
+        }
     }
-    assert_in_range(disagreements, 0, 1 + rounds(1000) / 500);
+    assert_in_range(disagreements, 0, 1 + rounds(3000) / 500);
+}
+
+/* Flies in steps of equal length among entities that move, and returns the last step. */
+static sl_flight seek_in_steps(sl_context *context, sl_home_query query, sl_wall wall,
+                               sl_entity target, size_t steps)
+{
+    sl_flight flight = {.missile = query.missile};
+    query.dt /= (double)steps;
+    for (size_t step = 0; step < steps && flight.status <= SL_TRACKING; step++) {
+        sl_context_reset(context);
+        sl_scene_parts parts = {
+            .walls = &wall, .wall_count = 1, .entities = &target, .entity_count = 1};
+        query.missile = flight.missile;
+        assert_ok(sl_home(context, scene_of(context, parts), &query, &flight));
+        target.position = sl_advance(target.position, target.velocity, query.dt);
+    }
+    return flight;
+}
+
+static void a_target_is_locked_at_the_same_moment_whatever_the_steps(void **state)
+{
+    sl_wall screen = sl_wall_of(sl_segment((sl_vec){-50, 5}, (sl_vec){10, 5}));
+    screen.blocks = SL_SIGHT;
+    for (size_t round = 0; round < rounds(200); round++) {
+        sl_entity target = sl_entity_at((sl_vec){random_between(12, 20), random_between(8, 12)});
+        target.id = sl_id_number(1);
+        target.velocity = (sl_vec){random_between(-1, 1), 0};
+        target.shape = sl_circle((sl_vec){0, 0}, (double)random_below(2));
+        sl_home_query query = sl_default_home_query();
+        query.missile = (sl_missile){
+            .position = {-20, 0}, .speed = 10, .turn_rate = INFINITY, .lifetime = INFINITY};
+        query.missile.guidance = SL_LEAD;
+        query.dt = 10;
+        query.visible = round % 3 != 0;
+        query.has_range = round % 3 != 1;
+        query.range = random_between(13, 25);
+        sl_flight whole = seek_in_steps(*state, query, screen, target, 1);
+        sl_flight parts = seek_in_steps(*state, query, screen, target, 2 + random_below(600));
+        assert_int_equal(whole.status, SL_HIT_TARGET);
+        assert_int_equal(parts.status, SL_HIT_TARGET);
+        assert_near(parts.missile.age, whole.missile.age, 1e-6);
+    }
 }
 
 static void the_laws_take_their_textbook_times(void **state)
@@ -190,7 +268,8 @@ int main(void)
         context_test(it_hits_every_still_target_that_it_has_the_lifetime_to_reach),
         context_test(it_hits_every_slower_target_without_orbiting),
         context_test(one_long_step_and_many_short_ones_agree),
-        context_test(they_nearly_always_agree_in_a_dogfight),
+        context_test(in_a_dogfight_they_differ_only_where_the_outcome_is_on_a_knife_edge),
+        context_test(a_target_is_locked_at_the_same_moment_whatever_the_steps),
         context_test(the_laws_take_their_textbook_times),
         context_test(it_never_turns_faster_than_its_rate),
         context_test(a_flight_counts_its_work),

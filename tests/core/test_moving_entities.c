@@ -80,21 +80,42 @@ static void a_trace_meets_what_it_would_meet_alone(void **state)
     assert_true(met > rounds(60));
 }
 
-static const sl_entity *nearest_by_scan(sl_context *context, const sl_selector *selector,
-                                        sl_vec point, double time)
+static bool is_seen_from(sl_context *context, const sl_seeker *seeker, sl_entity entity)
 {
+    sl_entity missile = sl_entity_at(seeker->position);
+    entity.position = sl_advance(entity.position, entity.velocity, seeker->time);
+    sl_sighting sighting;
+    assert_ok(sl_visible(context, seeker->scene, &missile, &entity, false, &sighting));
+    return sighting.verdict == SL_SEEN;
+}
+
+static const sl_entity *target_by_scan(sl_context *context, const sl_seeker *seeker)
+{
+    const sl_entity_set *set = seeker->selector->set;
     const sl_entity *best = NULL;
     double least = INFINITY;
-    for (uint32_t i = 0; i < selector->set->count; i++) {
-        const sl_entity *entity = &selector->set->entities[i];
-        sl_vec relative = sl_advance(point, entity->velocity, -time);
+    for (uint32_t i = 0; i < set->count && !(best && seeker->acquire == SL_ACQUIRE_FIRST); i++) {
+        const sl_entity *entity = &set->entities[i];
+        sl_vec relative = sl_advance(seeker->position, entity->velocity, -seeker->time);
         double distance = sl_closest_on_entity(context, entity, relative).distance;
-        if (distance < least && sl_selects_index(context, selector, i)) {
+        if (distance < least && distance <= seeker->range &&
+            sl_selects_index(context, seeker->selector, i) &&
+            (!seeker->visible || is_seen_from(context, seeker, *entity))) {
             least = distance;
             best = entity;
         }
     }
     return best;
+}
+
+static const sl_scene *with_walls(sl_context *context, const sl_scene *scene, const field *ground)
+{
+    enum { WALL_COUNT = 30 };
+    return scene_of(context, (sl_scene_parts){.walls = random_walls(context, ground, WALL_COUNT,
+                                                                    ground->size / 5),
+                                              .wall_count = WALL_COUNT,
+                                              .entities = scene->entities->entities,
+                                              .entity_count = scene->entities->count});
 }
 
 static void a_missile_acquires_what_a_scan_would(void **state)
@@ -107,15 +128,18 @@ static void a_missile_acquires_what_a_scan_would(void **state)
     for (size_t round = 0; round < rounds(60); round++) {
         sl_context_reset(*state);
         const field *ground = &FIELDS[round % FIELD_COUNT];
-        const sl_scene *scene = mixed_scene(*state, ground);
+        const sl_scene *scene = with_walls(*state, mixed_scene(*state, ground), ground);
         for (size_t i = 0; i < 20; i++) {
             sl_filter filter = {.exclude = {excluded, excluded_counts[i % COUNT(excluded_counts)]}};
             sl_selector selector = sl_select(*state, scene->entities, &filter);
             sl_vec point = random_point(ground);
             point.x += random_below(4) == 0 ? 3 * ground->size : 0;
-            double time = (double)random_below(3) / 4;
-            assert_ptr_equal(sl_acquire_nearest(*state, &selector, point, time),
-                             nearest_by_scan(*state, &selector, point, time));
+            sl_seeker seeker = {.scene = scene, .selector = &selector, .position = point};
+            seeker.time = (double)random_below(3) / 4;
+            seeker.acquire = random_below(4) ? SL_ACQUIRE_NEAREST : SL_ACQUIRE_FIRST;
+            seeker.range = random_below(2) ? INFINITY : ground->size / 24 * (double)random_below(6);
+            seeker.visible = random_below(3) == 0;
+            assert_ptr_equal(sl_acquire_target(*state, &seeker), target_by_scan(*state, &seeker));
         }
     }
 }

@@ -221,7 +221,7 @@ def test_a_wrong_method_is_told_the_right_ones(client, method, path, allowed):
 
 
 @pytest.mark.parametrize("path, body, listed", [
-    ("/home", {"range": 5}, "expected missile, dt, target"),
+    ("/home", {"warhead": 5}, "expected missile, dt, target"),
     ("/cast", {"angle": 5}, "expected from, to, direction, range"),
     ("/move", {"to": [0, 0]}, "expected position, by"),
     ("/cast", {"channel": "walls"}, "expected sight, motion or shots."),

@@ -215,7 +215,16 @@ export interface HomeRequest extends SceneFields, Filter {
   dt: number;
   /** What to chase, in place of its lock. */
   target?: Subject;
-  acquire?: "nearest" | "first";
+  /** How it picks a target when it has no lock. */
+  acquire?: "nearest" | "first" | "none";
+  /** It locks nothing further off, but keeps a lock that it has. */
+  range?: number;
+  /** It locks nothing that sight walls hide, but keeps a lock that it has. */
+  visible?: boolean;
+  /** Which walls stop it. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
   /** Also return the path flown. */
   path?: boolean;
 }

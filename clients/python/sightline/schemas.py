@@ -289,7 +289,16 @@ class Missile(_Missile):
 class _HomeRequest(SceneFields, Filter, total=False):
     # What to chase, in place of its lock.
     target: Subject
-    acquire: Literal["nearest", "first"]
+    # How it picks a target when it has no lock.
+    acquire: Literal["nearest", "first", "none"]
+    # It locks nothing further off, but keeps a lock that it has.
+    range: float
+    # It locks nothing that sight walls hide, but keeps a lock that it has.
+    visible: bool
+    # Which walls stop it.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
     # Also return the path flown.
     path: bool
 

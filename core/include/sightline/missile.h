@@ -17,7 +17,7 @@ typedef struct sl_missile {
     double turn_rate; /* degrees a second; may be INFINITY; with 0 it flies straight */
     double age;
     double lock_delay; /* it flies straight until this age */
-    double hit_radius; /* with 0 it must touch the target */
+    double hit_radius; /* with 0 it must touch the target; never reaches through a wall */
     double lifetime;   /* the age at which it expires, so at once with 0; may be INFINITY */
     sl_guidance guidance;
     sl_id target; /* its lock, dropped if the scene has no such entity */
@@ -28,7 +28,8 @@ typedef struct sl_missile {
  */
 sl_missile sl_default_missile(void);
 
-typedef enum sl_acquire { SL_ACQUIRE_NEAREST, SL_ACQUIRE_FIRST } sl_acquire;
+/* How a missile without a lock picks a target from the scene. */
+typedef enum sl_acquire { SL_ACQUIRE_NEAREST, SL_ACQUIRE_FIRST, SL_ACQUIRE_NONE } sl_acquire;
 
 typedef struct sl_home_query {
     sl_missile missile;
@@ -37,6 +38,13 @@ typedef struct sl_home_query {
     sl_acquire acquire;
     bool want_path;
     sl_filter filter;
+    /* These limit what the missile acquires. It keeps a lock that it has. */
+    bool has_range;
+    double range; /* with `has_range`: the furthest that the target's nearest point may be */
+    bool visible; /* it locks nothing that walls hide from sight */
+
+    sl_channel channel;       /* of the walls that stop the missile; 0 means SL_SHOTS */
+    sl_id_list exclude_walls; /* these neither stop it nor hide a target */
 } sl_home_query;
 
 /* The default missile, which locks the nearest entity. Set `dt` and the missile's own fields. */

@@ -19,7 +19,7 @@ static bool read_guidance(decoder *in, const value *json, void *out)
 static bool read_acquire(decoder *in, const value *json, void *out)
 {
     static const char *const names[] = {
-        [SL_ACQUIRE_NEAREST] = "nearest", [SL_ACQUIRE_FIRST] = "first"};
+        [SL_ACQUIRE_NEAREST] = "nearest", [SL_ACQUIRE_FIRST] = "first", [SL_ACQUIRE_NONE] = "none"};
     size_t index = 0;
     bool known = read_keyword(in, json, names, COUNT_OF(names), &index);
     *(sl_acquire *)out = (sl_acquire)index;
@@ -59,22 +59,26 @@ typedef struct home_request {
     sl_home_query query;
 } home_request;
 
-enum { MISSILE, DT, TARGET, ACQUIRE, PATH };
+enum { MISSILE, DT, TARGET, ACQUIRE, RANGE, VISIBLE, CHANNEL, EXCLUDE_WALLS, PATH };
 
 static const field fields[] = {
     [MISSILE] = {"missile", read_missile, offsetof(home_request, query.missile)},
     [DT] = {"dt", read_non_negative, offsetof(home_request, query.dt)},
     [TARGET] = {"target", read_later, offsetof(home_request, target)},
     [ACQUIRE] = {"acquire", read_acquire, offsetof(home_request, query.acquire)},
+    [RANGE] = {"range", read_non_negative, offsetof(home_request, query.range)},
+    [VISIBLE] = {"visible", read_flag, offsetof(home_request, query.visible)},
+    [CHANNEL] = {"channel", read_channel, offsetof(home_request, query.channel)},
+    [EXCLUDE_WALLS] = {"exclude_walls", read_id_list, offsetof(home_request, query.exclude_walls)},
     [PATH] = {"path", read_flag, offsetof(home_request, query.want_path)},
 };
 static const field_table table = FIELD_TABLE(fields, &search_table);
 
-static const field_form form = {FIELD(MISSILE) | FIELD(DT),
-                                FIELD(TARGET) | FIELD(ACQUIRE) | FIELD(PATH),
+enum { REQUIRED_IN_REQUEST = FIELD(MISSILE) | FIELD(DT) };
+static const field_form form = {REQUIRED_IN_REQUEST, ~(field_set)REQUIRED_IN_REQUEST,
                                 "/home takes a missile and dt"};
 
-/* What is unlimited or absent is left out, so that this is valid as the next request's. */
+/* Fields that are unlimited or absent are left out, so the next request can send this as it is. */
 static void put_missile(buffer *out, const sl_missile *missile)
 {
     put_object(out, "missile");
@@ -141,6 +145,7 @@ static bool answer(query_call *call, const value *json)
         return false;
     }
     query->filter = request.scene.filter;
+    query->has_range = has_field(&record, RANGE);
     sl_entity spelled_out;
     if (request.target) {
         query->target = read_entity_argument(call, request.target, &spelled_out);
