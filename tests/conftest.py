@@ -6,8 +6,9 @@ import resource
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("browser", "harness")
 
+from browser import Browser  # noqa: E402
 from openapi import Specification  # noqa: E402
 from harness import OBSERVERS, SHARED, Daemon  # noqa: E402
 
@@ -75,6 +76,15 @@ def connect():
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with contextlib.ExitStack() as stack:
         yield lambda daemon, count: [stack.enter_context(daemon.connect()) for _ in range(count)]
+
+
+@pytest.fixture(scope="module",
+                params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
+def browser(request):
+    """A test that asks for this runs in Chromium, and in the slow tier in Firefox too."""
+    running = Browser(request.param)
+    yield running
+    running.quit()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from browser import Page, eventually, start_browser
+from browser import eventually
+from page import Page
 
 pytestmark = pytest.mark.skipif(
     "SIGHTLINE_SANITIZER" in os.environ, reason="would only repeat itself under a sanitizer")
@@ -23,13 +24,6 @@ TILED = json.dumps({
         {"id": 1, "name": MARKUP, "x": 48, "y": 0, "width": 4, "height": 100}]}]})
 
 
-@pytest.fixture(scope="module")
-def browser():
-    running = start_browser()
-    yield running
-    running.quit()
-
-
 @pytest.fixture
 def served(start_daemon):
     return start_daemon()
@@ -39,8 +33,8 @@ def served(start_daemon):
 def page(browser, served):
     page = Page(browser, served.url)
     yield page
-    browser.get("about:blank")
-    assert page.errors() == []
+    page.close()
+    assert browser.errors() == []
 
 
 def run_curl(command, **environment):
@@ -152,7 +146,7 @@ def test_a_level_is_dropped_in_shown_as_text_and_never_stored(page, served):
     page.open("nearest")
     page.drop(MARKUP + ".tmj", TILED)
     page.shows(f"^{re.escape(MARKUP)}.tmj: .*My stuff", "#level-report")
-    page.find("#level-rules").send_keys("layer:My stuff\n")
+    page.type("#level-rules", "layer:My stuff\n")
     page.shows(": 1 wall", "#level-report")
     page.shows(re.escape(f"Nearest is “{MARKUP}”"))
     page.shows("onerror", "#reply")
@@ -188,7 +182,7 @@ def test_the_level_dropped_last_stays_though_an_earlier_one_is_slow(page):
 def test_a_bad_file_is_explained_and_the_scene_stays(page, tmp_path):
     (tmp_path / "notes.json").write_text('{"walls": [}')
     page.open("sight")
-    page.find("#file").send_keys(str(tmp_path / "notes.json"))
+    page.pick(tmp_path / "notes.json")
     page.shows(r"^notes.json: .*line 1", "#level-report")
     page.drag(PLAYER, (357, 239))
     page.shows("“tree”")
@@ -206,10 +200,10 @@ def test_it_asks_for_the_token(page, start_daemon, tmp_path):
     (tmp_path / "token").write_text("open-sesame-0123456789\n")
     page.url = start_daemon("--token-file", tmp_path / "token").url
     page.open("sight")
-    eventually(page.find("#token").is_displayed)
-    page.find("#token").send_keys("a guess\n")
+    eventually(lambda: page.is_visible("#token"))
+    page.type("#token", "a guess\n")
     page.shows("refused", "#token-error")
-    page.find("#token").send_keys(" open-sesame-0123456789 \n")
+    page.type("#token", " open-sesame-0123456789 \n")
     page.shows("^Spotted")
     command = page.copied()
     assert "sesame" not in command
@@ -223,20 +217,18 @@ def test_the_inspector_draws_a_stored_map_with_pan_and_zoom(page, served):
     eventually(lambda: "/maps/keep" in page.texts("select option"))
     page.set("Look at", "/maps/keep")
     page.shows("^POST /maps/keep/visible", "#request")
-    assert findings(page) == {"target": f"Hidden behind wall “{MARKUP}”"}
+    assert eventually(lambda: findings(page)) == {"target": f"Hidden behind wall “{MARKUP}”"}
     assert page.colour_at((5, 1))[3] == 255
     page.drag((6.25, 5), (2, 2))
     page.shows("“eye” sees 1 of 1")
 
-    first, last = page.corners()
-
     def width():
-        page.settle()
-        return page.point_under(last)[0] - page.point_under(first)[0]
+        first, last = page.view()
+        return last[0] - first[0]
 
-    left, whole = page.point_under(first)[0], width()
+    left, whole = page.view()[0][0], width()
     page.drag((8, 2), (9, 2))
-    assert page.point_under(first)[0] == pytest.approx(left - 1, abs=0.1)
+    assert page.view()[0][0] == pytest.approx(left - 1, abs=0.1)
     page.scroll((5, 5), -400)
     eventually(width, lambda now: now < 0.6 * whole)
     page.press("Fit")
@@ -291,7 +283,7 @@ def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
 
     page.open("sight", theme="dark")
     assert wall_brightness() < 250
-    page.find("#theme").click()
+    page.press("#theme")
     assert wall_brightness() > 600
     page.open("sight", theme="dark")
     assert page.run("return document.documentElement.dataset.theme") == "light"
@@ -301,7 +293,7 @@ def test_the_themes_differ_and_follow_the_system_until_one_is_chosen(page):
 def test_every_scene_fits_a_phone(page):
     page.open("", size=(360, 740))
     for scene in SCENES:
-        page.find(f"nav a[href='#{scene}']").click()
+        page.press(f"nav a[href='#{scene}']")
         page.shows("^POST", "#request")
         assert page.text("#status") == "200"
         assert page.run("const root = document.documentElement;"

@@ -73,6 +73,9 @@ export class Stage {
       this.#fitted = this.#scene.bounds;
       this.#camera.fit(this.#fitted);
     }
+    // What a canvas shows cannot be read from outside, so the tests aim by this.
+    const corners = [this.#camera.toScene([0, 0]), this.#camera.toScene(this.#camera.size)];
+    this.#canvas.dataset.view = JSON.stringify(corners);
     this.pen.begin();
     this.#scene.draw(this.pen);
     this.needsDrawing = false;

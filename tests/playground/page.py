@@ -1,0 +1,160 @@
+"""The playground in a browser, used as a person would: by pointer and keyboard, and by its text."""
+
+import json
+import re
+
+from browser import eventually
+
+KEYS = {"left": "\ue012", "up": "\ue013", "right": "\ue014", "down": "\ue015", "shift": "\ue008",
+        "enter": "\ue007", "escape": "\ue00c", "\n": "\ue007"}
+
+# Not every browser lets a driver set the system's preferences, or logs what its policy refuses.
+PRELUDE = """() => {
+  const match = matchMedia;
+  window.matchMedia = (query) => match(%s.includes(query) ? "all" : "not all");
+  addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective));
+}"""
+
+
+def moved_to(pixel):
+    return {"type": "pointerMove", "x": round(pixel[0]), "y": round(pixel[1])}
+
+
+DOWN, UP = {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}
+
+
+class Page:
+    def __init__(self, browser, url):
+        self.browser = browser
+        self.url = url
+        self.run = browser.run
+
+    def open(self, scene, playing=False, theme="light", size=(1200, 760), density=1):
+        """It opens paused for someone who asks for less motion."""
+        preferences = [f"(prefers-color-scheme: {theme})"]
+        preferences += [] if playing else ["(prefers-reduced-motion: reduce)"]
+        self.browser.resize(*size, density)
+        prelude = self.browser.tell(
+            "script.addPreloadScript", functionDeclaration=PRELUDE % json.dumps(preferences))
+        self.close()
+        self.browser.open(f"{self.url}/#{scene}")
+        self.browser.tell("script.removePreloadScript", **prelude)
+
+    def close(self):
+        self.browser.open("about:blank")
+
+    def text(self, selector):
+        return self.run("return document.querySelector(arguments[0]).textContent", selector)
+
+    def texts(self, selector):
+        return self.run(
+            "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)",
+            selector)
+
+    def is_visible(self, selector):
+        return self.run("return document.querySelector(arguments[0]).checkVisibility()", selector)
+
+    def box(self, selector):
+        return self.run(
+            "return document.querySelector(arguments[0]).getBoundingClientRect()", selector)
+
+    def shows(self, pattern, selector="#verdict"):
+        text = eventually(lambda: self.text(selector), lambda text: re.search(pattern, text))
+        return re.search(pattern, text)
+
+    def press(self, label):
+        """Clicks the button or link that has this text, or else matches it as a selector."""
+        middle = self.run("""
+            const named = [...document.querySelectorAll("button, a")].find(
+              (each) => each.textContent === arguments[0] && each.checkVisibility());
+            const target = named ?? document.querySelector(arguments[0]);
+            target.scrollIntoView({block: "nearest", inline: "center", behavior: "instant"});
+            const {x, y, width, height} = target.getBoundingClientRect();
+            return [x + width / 2, y + height / 2];""", label)
+        self.point(moved_to(middle), DOWN, UP)
+
+    def type(self, selector, keys):
+        """`keys` is a text, or a list of characters and of names from KEYS."""
+        self.run("document.querySelector(arguments[0]).focus()", selector)
+        self.keyboard(*((kind, key) for key in keys for kind in ("keyDown", "keyUp")))
+
+    def keyboard(self, *events):
+        actions = [{"type": kind, "value": KEYS.get(key, key)} for kind, key in events]
+        self.browser.perform({"type": "key", "id": "keyboard", "actions": actions})
+
+    def point(self, *actions, device="mouse"):
+        self.browser.perform({"type": "pointer", "id": device, "actions": actions,
+                              "parameters": {"pointerType": device}})
+
+    def set(self, name, value):
+        self.run("""const control = document.getElementsByName(arguments[0])[0];
+                    control.value = arguments[1];
+                    for (const kind of ["input", "change"]) {
+                      control.dispatchEvent(new Event(kind, {bubbles: true}));
+                    }""", name, value)
+
+    def panel(self, selector):
+        """The JSON in #request or #reply, if none of its lists is cut short."""
+        text = eventually(lambda: self.text(selector))
+        return json.loads(re.sub(r"^POST .*\n", "", text))
+
+    def copied(self):
+        if self.browser.name == "chromium":
+            for name in ("clipboard-read", "clipboard-write"):
+                self.browser.tell("permissions.setPermission", descriptor={"name": name},
+                                  state="granted", origin=self.url)
+        eventually(lambda: self.text("#request"))
+        self.press("#copy")
+        self.shows("Copied", "#copy")
+        return self.run("return navigator.clipboard.readText()")
+
+    def drop(self, name, text):
+        self.run("""const dataTransfer = new DataTransfer();
+                    dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+                    document.body.dispatchEvent(
+                      new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));""",
+                 name, text)
+
+    def pick(self, path):
+        """Chooses a file as "Open a level…" would."""
+        picker, = self.browser.tell("browsingContext.locateNodes", context=self.browser.tab,
+                                    locator={"type": "css", "value": "#file"})["nodes"]
+        self.browser.tell("input.setFiles", context=self.browser.tab, files=[str(path)],
+                          element={"sharedId": picker["sharedId"]})
+
+    def view(self):
+        """The places in the scene at the canvas's top left and bottom right corners."""
+        eventually(lambda: self.text("#verdict"))
+        return self.run("""
+            await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+            return JSON.parse(document.querySelector("canvas").dataset.view);""")
+
+    def pixels_of(self, *points):
+        (start, end), box = self.view(), self.box("canvas")
+        corner, size = (box["x"], box["y"]), (box["width"], box["height"])
+        return [[corner[i] + (point[i] - start[i]) * size[i] / (end[i] - start[i]) for i in (0, 1)]
+                for point in points]
+
+    def hover(self, point):
+        self.point(moved_to(self.pixels_of(point)[0]))
+
+    def drag(self, *points, device="mouse"):
+        start, *rest = map(moved_to, self.pixels_of(*points))
+        self.point(start, DOWN, *rest, UP, device=device)
+
+    def click(self, point):
+        self.drag(point)
+
+    def scroll(self, point, amount):
+        turn = {**moved_to(self.pixels_of(point)[0]), "type": "scroll", "deltaX": 0,
+                "deltaY": amount}
+        self.browser.perform({"type": "wheel", "id": "wheel", "actions": [turn]})
+
+    def colour_at(self, point):
+        """Red, green, blue and opacity, as drawn on the canvas."""
+        return self.run("""const canvas = document.querySelector("canvas");
+                           const {left, top} = canvas.getBoundingClientRect();
+                           const [x, y] = arguments[0];
+                           const context = canvas.getContext("2d");
+                           return [...context.getImageData(x - left, y - top, 1, 1).data];""",
+                        self.pixels_of(point)[0])
