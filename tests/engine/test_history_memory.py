@@ -1,11 +1,14 @@
 """When memory runs short, history gives way, and ticks and other requests go on."""
 
+import contextlib
 import itertools
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
+from wire import request
 
 CROWD = 2000
 
@@ -112,3 +115,22 @@ def test_large_maps_leave_room_for_ticks(start_daemon):
     assert memory_in_use(client) > 28 << 20
     crowd = [{"id": index, "position": [index, 0]} for index in range(1200)]
     client.ask("/worlds/match/tick", {"upsert": crowd})
+
+
+@pytest.mark.slow
+def test_long_queries_that_hold_history_do_not_starve_ticks(start_daemon):
+    """Each query keeps the history that the world had when it began."""
+    daemon = start_daemon("--max-memory", "64M", "--heavy-threads", 36, "--max-work", 10**12)
+    client = daemon.client()
+    make_crowd(client, "/worlds/match")
+    fruitless_searches = json.dumps([{"point": [0, 0], "layers": ["none"]}] * 10_000).encode()
+    clock = itertools.count(1)
+    with contextlib.ExitStack() as readers:
+        for ticks in [600] + [150] * 3 + [50] * 12:
+            for time in itertools.islice(clock, ticks):
+                move_crowd(client, "/worlds/match", time)
+            reader = readers.enter_context(daemon.connect())
+            reader.sendall(request(fruitless_searches, target="POST /worlds/match/nearest"))
+        arrivals = [{"id": f"new-{index}", "position": [index, 9]} for index in range(500)]
+        client.ask("/worlds/match/tick", {"time": next(clock), "upsert": arrivals})
+        daemon.kill()

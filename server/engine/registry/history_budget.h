@@ -8,8 +8,12 @@
 
 #include "registry/registry.h"
 
-/* Trims history if it has left too little of the budget free. It never waits for a tick. */
-void history_leave_headroom(registry *worlds);
+/*
+ * Trims history if it has left too little of the budget free. It never waits for a tick. History
+ * stays out of the last `kept_free` bytes, because a query holds on to its world's history until it
+ * ends, and trimming frees none of that.
+ */
+void history_leave_headroom(registry *worlds, size_t kept_free);
 
 /* Frees some history of the worlds that are not in the middle of a tick, and returns whether there
  * was any. This is the memory budget's reclaimer. */

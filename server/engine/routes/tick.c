@@ -167,7 +167,7 @@ bool worlds_tick(route_call *call)
     }
     bool answered = tick_world(call, world);
     entry_release(&world->entry);
-    history_leave_headroom(&call->engine->worlds);
+    history_leave_headroom(&call->engine->worlds, call->engine->bulk_budget.kept_free);
     sl_context_set_work(call->workspace->request_context, UINT64_MAX);
     return answered;
 }

@@ -69,8 +69,27 @@ world_source world_source_of(const stored_world *world, const sl_world *state)
     return (world_source){{open_scene}, world, state};
 }
 
+/*
+ * A query keeps the world's state and history in memory until it ends, and trimming frees none of
+ * that. So a long query starts only if all that is held now leaves the ticks their reserve.
+ */
+static bool may_hold_state(route_call *call)
+{
+    if (call->request->must_be_quick) {
+        return true;
+    }
+    if (!memory_reserve(&call->engine->bulk_budget, 1)) {
+        return error_out_of_memory(call->in.failure);
+    }
+    memory_release(&call->engine->bulk_budget, 1);
+    return true;
+}
+
 bool worlds_query(route_call *call)
 {
+    if (!may_hold_state(call)) {
+        return false;
+    }
     stored_world *world = stored_world_find(&call->engine->worlds, call->name, call->in.failure);
     if (!world) {
         return false;
