@@ -1,5 +1,6 @@
 """What `cmake --install` and the .deb deliver, used from outside the checkout."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -65,6 +66,15 @@ def test_a_program_links_through_pkg_config(prefix, consumer, compiler):
     assert str(harness.ROOT) not in flags
     run(*compiler.split(), "-Wall", "-Werror", "main.c", *flags.split(), cwd=consumer)
     assert run(consumer / "a.out") == "0 1\n"
+
+
+def test_the_program_in_the_manual_prints_what_the_manual_says(prefix, tmp_path):
+    page = (harness.ROOT / "docs/library.md").read_text()
+    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S))
+    (tmp_path / "game.c").write_text(blocks["c"])
+    (description,) = prefix.rglob("sightline.pc")
+    run("sh", "-c", blocks["sh"], env={"PKG_CONFIG_PATH": str(description.parent)}, cwd=tmp_path)
+    assert run(tmp_path / "a.out") == blocks["text"]
 
 
 def test_a_program_links_through_cmake(prefix, consumer):
