@@ -122,7 +122,7 @@ def test_a_change_whose_folder_cannot_be_synced_is_undone(start_daemon, tmp_path
     for name in "ab":
         daemon.client().put(f"/maps/{name}", numbered(1))
     daemon.stop()
-    (tmp_path / "maps/d.stored").write_bytes(record(b"[]", form=2))
+    (tmp_path / "maps/d.stored").write_bytes(record(b"[]", form=3))
     before = files_in(tmp_path)
 
     daemon = start_daemon("--data", tmp_path, prefix=failing(strace, tmp_path / "maps", "fsync"))
@@ -166,7 +166,7 @@ def test_a_file_larger_than_the_memory_is_not_read(start_daemon, tmp_path):
     (lambda file: file[:-5], "should hold"),
     (lambda file: file + b"\n", "should hold"),
     (lambda file: file.replace(b"[7,", b"[6,"), "checksum"),
-    (lambda file: record(b"[]", form=2), "format 2"),
+    (lambda file: record(b"[]", form=3), "format 3"),
     (lambda file: record(b'[{"type": "blob"}]'), "type"),
 ], ids=["empty", "zeroed", "cut", "longer", "changed", "newer", "unreadable"])
 def test_a_damaged_file_is_reported_and_kept(start_daemon, tmp_path, damage, message):

@@ -4,7 +4,7 @@
 #include "schema/walls.h"
 #include "json/reader.h"
 
-bool map_record_write(buffer *out, const sl_map *map, error_info *failure)
+bool map_record_write_walls(buffer *out, const sl_map *map, error_info *failure)
 {
     size_t count = 0;
     const sl_wall *walls = sl_map_walls(map, &count);
@@ -15,6 +15,15 @@ bool map_record_write(buffer *out, const sl_map *map, error_info *failure)
     put_list_end(out);
     put_finish(out);
     return out->state == BUFFER_OK || error_out_of_memory(failure);
+}
+
+bool map_record_write(buffer *out, const stored_map *stored, error_info *failure)
+{
+    if (stored->objects) {
+        buffer_append(out, stored->objects, stored->objects_length);
+        buffer_append_text(out, "\n");
+    }
+    return map_record_write_walls(out, stored->map, failure);
 }
 
 /* A small upload can make a long list, so it is read a wall at a time to be sure that it fits. */
@@ -60,8 +69,8 @@ static bool read_all_walls(record_reader *self, source_text contents)
     return !item;
 }
 
-stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
-                            error_info *failure)
+static stored_map *read_walls_line(engine_instance *engine, source_text contents, const char *name,
+                                   error_info *failure)
 {
     record_reader self = {
         .json = reader_create(&engine->limits),
@@ -82,5 +91,23 @@ stored_map *map_record_read(engine_instance *engine, source_text contents, const
     sl_context_destroy(self.one_wall);
     sl_context_destroy(self.in.context);
     buffer_free(&self.walls);
+    return stored;
+}
+
+/* The checksum vouches for the objects, which are only ever given back as they are. */
+stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
+                            error_info *failure)
+{
+    const char *line_end = memchr(contents.begin, '\n', (size_t)(contents.end - contents.begin));
+    if (!line_end || line_end[1] != '[') {
+        return read_walls_line(engine, contents, name, failure);
+    }
+    stored_map *stored =
+        read_walls_line(engine, (source_text){line_end + 1, contents.end}, name, failure);
+    size_t objects_length = (size_t)(line_end - contents.begin);
+    if (stored && !stored_map_set_objects(stored, contents.begin, objects_length, failure)) {
+        entry_release(&stored->entry);
+        return NULL;
+    }
     return stored;
 }

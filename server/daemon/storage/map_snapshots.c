@@ -42,7 +42,7 @@ static base *add(base_set *self, const char *digest, error_info *failure)
 /* Leaves the map's record in `text`, and sets the digest if that is still to do. */
 static bool write_and_digest(stored_map *map, buffer *text, error_info *failure)
 {
-    if (!map_record_write(text, map->map, failure)) {
+    if (!map_record_write_walls(text, map->map, failure)) {
         return false;
     }
     if (map->digest[0]) {

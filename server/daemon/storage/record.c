@@ -7,11 +7,17 @@
 
 static const char magic[] = "sightline ";
 
-size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE])
+static size_t write_header(unsigned long format, const char *contents, size_t length,
+                           char header[RECORD_HEADER_SIZE])
 {
     unsigned long checksum = crc32_z(0, (const Bytef *)contents, length);
-    return (size_t)snprintf(header, RECORD_HEADER_SIZE, "%s%d %zu %08lx\n", magic, RECORD_FORMAT,
-                            length, checksum);
+    return (size_t)snprintf(header, RECORD_HEADER_SIZE, "%s%lu %zu %08lx\n", magic, format, length,
+                            checksum);
+}
+
+size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE])
+{
+    return write_header(memchr(contents, '\n', length) ? 2 : 1, contents, length, header);
 }
 
 bool record_check(const char *file, size_t length, size_t *start, error_info *failure)
@@ -22,10 +28,10 @@ bool record_check(const char *file, size_t length, size_t *start, error_info *fa
     }
     char *rest = NULL;
     unsigned long format = strtoul(file + strlen(magic), &rest, 10);
-    if (format != RECORD_FORMAT) {
+    if (format < 1 || format > RECORD_NEWEST_FORMAT) {
         return error_set(failure, ERROR_STORAGE,
                          "it has format %lu, and this release reads only up to %d", format,
-                         RECORD_FORMAT);
+                         RECORD_NEWEST_FORMAT);
     }
     *start = (size_t)(line_end + 1 - file);
     unsigned long long announced = strtoull(rest, NULL, 10);
@@ -34,7 +40,7 @@ bool record_check(const char *file, size_t length, size_t *start, error_info *fa
                          length - *start, announced);
     }
     char expected[RECORD_HEADER_SIZE];
-    if (record_header(file + *start, length - *start, expected) != *start ||
+    if (write_header(format, file + *start, length - *start, expected) != *start ||
         memcmp(file, expected, *start) != 0) {
         return error_set(failure, ERROR_STORAGE, "its checksum does not match its contents");
     }

@@ -3,6 +3,8 @@
  *
  *     sightline <format> <bytes of contents> <their CRC-32, as 8 hexadecimal digits>
  *
+ * In format 1 the contents are one line. Format 2 adds another, for a map's objects. A file gets
+ * the oldest format that can hold it, so that an earlier release reads all that it understands.
  * Every release reads the formats of all earlier ones. Any thread may call these.
  */
 #ifndef DAEMON_STORAGE_RECORD_H
@@ -13,7 +15,7 @@
 
 #include "base/error.h"
 
-enum { RECORD_FORMAT = 1, RECORD_HEADER_SIZE = 64 };
+enum { RECORD_NEWEST_FORMAT = 2, RECORD_HEADER_SIZE = 64 };
 
 /* Writes the first line, with its line feed and a NUL, and returns its length. */
 size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE]);

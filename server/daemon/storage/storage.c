@@ -21,7 +21,7 @@ static change_outcome save_map(storage *self, registry_entry *entry, error_info 
 {
     buffer text = {.budget = &self->engine->budget};
     change_outcome outcome = CHANGE_REFUSED;
-    if (map_record_write(&text, ((stored_map *)entry)->map, failure)) {
+    if (map_record_write(&text, (stored_map *)entry, failure)) {
         outcome = disk_write(self->disk, SHELF_MAPS, entry->name, text.data, text.length, failure);
     }
     buffer_free(&text);

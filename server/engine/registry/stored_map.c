@@ -1,6 +1,7 @@
 #include "registry/stored_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Generous guesses, held only until the map is built and its true size is known. */
 enum { BYTES_PER_WALL = 256, BYTES_PER_EDGE = 256 };
@@ -37,7 +38,9 @@ static sl_map *build(sl_context *context, const sl_wall *walls, size_t count, er
 static void destroy(registry_entry *entry)
 {
     stored_map *stored = (stored_map *)entry;
-    memory_release(stored->budget, sizeof(stored_map) + sl_map_bytes(stored->map));
+    memory_release(stored->budget,
+                   sizeof(stored_map) + sl_map_bytes(stored->map) + stored->objects_length);
+    free(stored->objects);
     sl_map_release(stored->map);
     free(stored);
 }
@@ -58,6 +61,18 @@ stored_map *stored_map_create(sl_context *context, const char *name, const sl_wa
     stored->budget = memory_budget_of(context);
     entry_init(&stored->entry, name, destroy);
     return stored;
+}
+
+bool stored_map_set_objects(stored_map *stored, const char *json, size_t length,
+                            error_info *failure)
+{
+    stored->objects = memory_allocate(stored->budget, length);
+    if (!stored->objects) {
+        return error_out_of_memory(failure);
+    }
+    memcpy(stored->objects, json, length);
+    stored->objects_length = length;
+    return true;
 }
 
 stored_map *stored_map_find(registry *maps, const char *name, error_info *failure)
