@@ -1,4 +1,4 @@
-/* The `sightline import` command, which reads a level from disk and prints its walls as a map. */
+/* The `sightline import` command, which reads a level from disk and prints it as a map. */
 #include "import.h"
 
 #include <errno.h>
@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "flags.h"
 #include "routes/map_file.h"
+#include "schema/map_objects.h"
 #include "schema/scene_writer.h"
 #include "storage/level_disk.h"
 
@@ -16,17 +17,20 @@ enum { EXIT_USAGE = 2 };
 static const char help[] =
     "Usage: sightline import FILE [--solid RULE]... [--level NAME] > map.json\n"
     "\n"
-    "Reads a Tiled, LDtk, Universal VTT or Moving AI level, with the tilesets, templates and\n"
-    "levels that it refers to, and prints a map for PUT /maps/NAME. Warnings go to standard "
-    "error.\n"
+    "Reads a Tiled map or world, an LDtk project, or a Universal VTT, Foundry VTT or Moving AI\n"
+    "level, with the files that it refers to, and prints its walls and objects as a map for\n"
+    "PUT /maps/NAME. Warnings go to standard error.\n"
     "\n"
     "  --solid RULE   what is solid; rules add up, and with none the usual conventions apply\n"
     "      layer:NAME             every cell and object of this layer or group\n"
     "      value:N                of those layers' cells, only the ones with this value\n"
     "      property:NAME[=VALUE]  layers, tiles and objects where it is true, or has this value\n"
     "      class:NAME             layers, tiles, objects and entities of this class\n"
+    "      tag:NAME               LDtk tiles with this enum tag\n"
     "      shapes                 tiles with collision shapes, as those shapes\n"
     "      refine                 only the tiles that other rules take, as their shapes\n"
+    "    A rule may end in options for its walls, as in 'layer:Water;blocks=motion':\n"
+    "      ;blocks=sight,motion,shots  ;one_way  ;open  ;restitution=N\n"
     "  --level NAME   one level or world of an LDtk project, or depth:N\n"
     "\n"
     "A flag that is left out is taken from the .rules file beside FILE, if there is one.\n";
@@ -96,17 +100,31 @@ static bool read_level(const import_request *request, decoder *in, level_result 
     return stored != NULL;
 }
 
-/* Prints one wall on each line, so that the map can be read, edited and compared. */
-static bool print_walls(const level_result *level, error_info *failure)
+static void print_item(buffer *line, size_t index)
+{
+    put_finish(line);
+    fputs(index > 0 ? ",\n" : "\n", stdout);
+    if (line->state == BUFFER_OK) {
+        fwrite(line->data, 1, line->length, stdout);
+    }
+    line->length = 0;
+}
+
+/* Prints one wall or object on each line, so that the map can be read, edited and compared. */
+static bool print_map(const level_result *level, error_info *failure)
 {
     buffer line = {0};
     fputs("{\"walls\":[", stdout);
     for (size_t i = 0; i < level->wall_count && line.state == BUFFER_OK; i++) {
-        line.length = 0;
-        buffer_append_text(&line, i > 0 ? ",\n" : "\n");
         put_wall(&line, &level->walls[i]);
-        put_finish(&line);
-        fwrite(line.data, 1, line.length, stdout);
+        print_item(&line, i);
+    }
+    if (level->object_count > 0) {
+        fputs("\n],\"objects\":[", stdout);
+    }
+    for (size_t i = 0; i < level->object_count && line.state == BUFFER_OK; i++) {
+        put_map_object(&line, &level->objects[i], i);
+        print_item(&line, i);
     }
     bool whole = line.state == BUFFER_OK;
     buffer_free(&line);
@@ -125,7 +143,7 @@ static int import(const import_request *request, decoder *in)
     for (size_t i = 0; read && i < level.warning_count; i++) {
         fprintf(stderr, "sightline: %s: warning: %s\n", request->path, level.warnings[i]);
     }
-    if (read && print_walls(&level, in->failure)) {
+    if (read && print_map(&level, in->failure)) {
         return EXIT_SUCCESS;
     }
     fprintf(stderr, "sightline: %s: %s%s%s\n", request->path, in->failure->message,

@@ -95,6 +95,22 @@ def test_a_level_files_rules_reach_the_daemon_as_written(client):
     assert stored["bounds"] == {"min": [8, 0], "max": [16, 8]}
 
 
+def test_a_levels_objects_are_read_back_and_become_sensors(client):
+    level = """<map orientation="orthogonal" tilewidth="8" tileheight="8"><objectgroup name="A">
+      <object id="1" name="pool" type="Water" x="10" width="8" height="8"/></objectgroup></map>"""
+    client.put_map("level", level, solid=["class:Water;blocks=shots"])
+    document = client.get_map("level")
+    client.put_map("copy", document)
+    assert client.get_map("copy") == document and document["walls"][0]["blocks"] == ["shots"]
+
+    pool, = document["objects"]
+    assert (pool["class"], pool["wall"]) == ("Water", "pool")
+    zone = {"id": "zone", "position": [0, 0], "shape": pool["shape"], "sensor": True}
+    world = client.create_world("match", {"map": "level", "entities": [zone]})
+    reply = world.tick({"upsert": [{"id": "hero", "position": [12, 4]}]})
+    assert reply["sensors"] == [{"entity": "zone", "entered": ["hero"], "left": []}]
+
+
 def test_errors_have_a_class_a_code_a_message_and_a_path(connect, start_service):
     client = connect(start_service("--max-body", "64K").daemon.url)
     with pytest.raises(sightline.InvalidError) as caught:

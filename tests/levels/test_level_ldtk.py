@@ -31,7 +31,7 @@ def test_levels_stand_at_their_places_and_merge(client, caves, rules, level, exp
 def test_the_convention_takes_every_value_and_says_so(client, caves):
     loaded = load(client, caves)
     assert geometry(loaded.walls[0]).area == 6 * 64
-    assert loaded.warnings.count('"2: ladder", "1: rock"') == 1
+    assert loaded.warnings.count('"1: rock", "2: ladder"') == 1
 
 
 def test_an_entity_is_known_by_its_name_field_or_its_iid(client, caves):

@@ -49,7 +49,11 @@ def columns(loaded):
 ])
 def test_rules(client, rules, expected):
     loaded = load(client, MAP, *rules)
-    assert columns(loaded) == expected and not loaded.warnings
+    assert columns(loaded) == expected
+    assert all("taken as solid" in line for line in loaded.warnings.splitlines())
+    takes_a_mixed_layer = not {"layer:World", "class:Terrain", "layer:Things"}.isdisjoint(rules)
+    takes_a_mixed_layer |= "layer:Ground" in rules and "value:1" not in rules
+    assert bool(loaded.warnings) == takes_a_mixed_layer
 
 
 @pytest.mark.parametrize("layer, applied", [
@@ -81,7 +85,7 @@ def test_a_failure_lists_what_the_file_has(client):
     message = refusal(client, MAP, "layer:ground")
     assert 'the rule "layer:ground"' in message
     assert 'Layers: "World", "Ground", "Decor", "Things".' in message
-    assert 'Classes: "Terrain", "Door", "Ghost", "Rock".' in message
+    assert 'Classes: "Terrain", "Door", "Rock", "Ghost".' in message
     assert 'Properties: "leafy", "hard", "kind".' in message
 
 

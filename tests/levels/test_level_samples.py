@@ -53,9 +53,7 @@ def test_every_tiled_file(shared):
         root = plain.load_tiled(path)
         if "layers" not in root:
             assert "tileset or template" in run_import(path).error
-        elif root["orientation"] != "orthogonal":
-            assert f'"{root["orientation"]}"' in run_import(path).error
-        else:
+        elif root["orientation"] == "orthogonal":  # test_level_placement.py has the others.
             things = plain.read_tiled(path)
             layers = sorted({rule for t in things for rule in t.rules if rule.startswith("layer:")})
             tried = [[layer] for layer in layers] + [["shapes"]] + INTENDED_RULES.get(path.name, [])

@@ -237,8 +237,8 @@ def test_json_from_before_tiled_1_2(client):
 
 
 @pytest.mark.parametrize("body, words", [
-    *((tmx("").replace("orthogonal", name), f'orientation is "{name}"')
-      for name in ("isometric", "staggered", "hexagonal", "oblique")),
+    (tmx("").replace("orthogonal", "oblique"), 'orientation is "oblique"'),
+    (tmx("", 'hexsidelength="20"').replace("orthogonal", "hexagonal"), "hexsidelength is 20"),
     ("<html/>", "starts with <html>"),
     ('<?xml version="1.0"?><!-- <map> --><tileset/>', "tileset or template"),
     ("<map/>", "tilewidth"),

@@ -35,13 +35,19 @@ def test_a_door_that_misses_its_frame_gets_a_warning(client, inn):
     assert "a gap of 0.01 between (2, 4) and (2.01, 4)" in load(client, inn).warnings
 
 
+def test_a_list_takes_options_and_a_file_with_no_walls_is_an_empty_map(client, inn):
+    windows = load(client, inn, "layer:portals;open=false;blocks=motion").walls
+    assert [(wall["blocks"], wall.get("open")) for wall in windows] == [(["motion"], None)] * 2
+    empty = load(client, {**inn, "line_of_sight": [], "objects_line_of_sight": None, "portals": []})
+    assert empty.walls == [] and "has no walls" in empty.warnings
+
+
 def test_the_picture_takes_no_memory(start_daemon, inn):
     client = start_daemon("--max-request-memory", "4M").client()
     assert load(client, {**inn, "image": "AB+/" * (8 << 20)}) == load(client, inn)
 
 
 @pytest.mark.parametrize("change, words", [
-    ({"line_of_sight": [], "objects_line_of_sight": None, "portals": []}, "has no walls"),
     ({"line_of_sight": {}}, 'layer "line_of_sight": this must be a list'),
     ({"line_of_sight": [[{"x": 1}]]}, "points must be a list"),
     ({"portals": [{"closed": True}]}, 'object "door-0": points must be'),

@@ -47,6 +47,13 @@ def failed(result):
     return isinstance(result, dict) and "error" in result
 
 
+def is_map_document(value):
+    """A Foundry VTT scene has a map's keys too, but it is a level file."""
+    is_scene = "padding" in value or any(
+        isinstance(wall, dict) and "c" in wall for wall in value.get("walls") or ())
+    return bool(value.keys() & {"walls", "grid"}) and not is_scene
+
+
 def without_refused_items(request, reply):
     """A batch, and a tick's queries, succeed though some of their items do not."""
     if isinstance(request, list) and isinstance(reply, list):
@@ -192,7 +199,7 @@ class Specification:
             assert takes_levels or not closed, f"the daemon accepted {what}, which is not JSON"
             return
         value = self.tidy(without_refused_items(value, answer), True)
-        if not takes_levels or value.keys() & {"walls", "grid"}:
+        if not takes_levels or is_map_document(value):
             self.validate(value, content["application/json"]["schema"], what, closed)
 
     def check(self, method, target, headers, body, reply):

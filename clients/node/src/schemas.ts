@@ -479,9 +479,29 @@ export interface Grid {
   merge?: boolean;
 }
 
+/**
+ * Something placed in a level, such as a spawn point. It is kept for the game, and affects no
+ * query.
+ */
+export interface MapObjectInput {
+  /** The default is its index. */
+  id?: Id;
+  name?: string;
+  class?: string;
+  layer?: string;
+  level?: string;
+  position?: Vector;
+  angle?: number;
+  shape?: Shape;
+  wall?: Id;
+  walls?: readonly Id[];
+  properties?: Record<string, unknown>;
+}
+
 export interface MapDocument {
   walls?: readonly Wall[];
   grid?: Grid;
+  objects?: readonly MapObjectInput[];
 }
 
 /** Walls, a grid, or the content of a level file. */
@@ -656,8 +676,30 @@ export interface View extends Rewound {
   area: number;
 }
 
+/** An object or entity of a level, solid or not. */
+export interface MapObject {
+  id: Id;
+  name: string;
+  class: string;
+  layer: string;
+  /** Its level or map file, if the map is made of several. */
+  level?: string;
+  position: Point;
+  /** Its rotation in the editor, unless that is 0. */
+  angle?: number;
+  /** In the map's coordinates. A marker has none. */
+  shape?: TypedShape;
+  /** The wall that it became, or the first of them. */
+  wall?: Id;
+  /** All its walls, if there are several. */
+  walls?: Id[];
+  properties: Record<string, unknown>;
+}
+
 export interface MapWalls {
   walls: WallObject[];
+  /** Absent if there are none. */
+  objects?: MapObject[];
 }
 
 /** Null if there are no walls. */

@@ -130,6 +130,24 @@ test("a level file's rules reach the daemon as written", async (t) => {
   assert.deepEqual(stored.bounds, { min: [8, 0], max: [16, 8] });
 });
 
+test("a level's objects are read back, and become sensors", async (t) => {
+  const level = `<map orientation="orthogonal" tilewidth="8" tileheight="8"><objectgroup name="A">
+    <object id="1" name="pool" type="Water" x="10" width="8" height="8"/></objectgroup></map>`;
+  const client = await start(t);
+  await client.putMap("level", level, { solid: ["class:Water;blocks=shots"] });
+  const document = await client.getMap("level");
+  await client.putMap("copy", document);
+  assert.deepEqual(await client.getMap("copy"), document);
+  assert.deepEqual(document.walls[0].blocks, ["shots"]);
+
+  const [pool] = document.objects;
+  assert.deepEqual([pool.class, pool.wall], ["Water", "pool"]);
+  const zone = { id: "zone", position: [0, 0], shape: pool.shape, sensor: true };
+  const world = await client.createWorld("match", { map: "level", entities: [zone] });
+  const reply = await world.tick({ upsert: [{ id: "hero", position: [12, 4] }] });
+  assert.deepEqual(reply.sensors, [{ entity: "zone", entered: ["hero"], left: [] }]);
+});
+
 test("errors have a class, a code, a message and a path", async (t) => {
   const client = await start(t, {}, "--max-body", "64K");
   await assert.rejects(client.visible({ observer: { position: [0, 0], fov: 400 } }), {

@@ -571,9 +571,30 @@ class Grid(_Grid):
     rows: Sequence[str]
 
 
+_MapObjectInputClass = TypedDict("_MapObjectInputClass", {"class": str}, total=False)
+
+
+class MapObjectInput(_MapObjectInputClass, total=False):
+    """Something placed in a level, such as a spawn point. It is kept for the game, and affects no
+    query."""
+
+    # The default is its index.
+    id: Id
+    name: str
+    layer: str
+    level: str
+    position: Vector
+    angle: float
+    shape: Shape
+    wall: Id
+    walls: Sequence[Id]
+    properties: dict[str, Any]
+
+
 class MapDocument(TypedDict, total=False):
     walls: Sequence[Wall]
     grid: Grid
+    objects: Sequence[MapObjectInput]
 
 
 # Walls, a grid, or the content of a level file.

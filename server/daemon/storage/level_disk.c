@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "storage/file_pattern.h"
+
 static const char NO_SUCH_FILE[] = "there is no such file";
 
 static loaded_file load_descriptor(sl_context *context, int descriptor, size_t max_bytes)
@@ -95,6 +97,7 @@ bool level_open(sl_context *context, const char *path, const engine_limits *limi
     }
     file->path = path;
     file->load = load_from_disk;
+    file->match = file_pattern_match;
     return load_rules_file(context, path, limits->body_bytes, options, failure);
 }
 

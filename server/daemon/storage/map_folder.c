@@ -39,22 +39,27 @@ static bool load_file(engine_workspace *workspace, const char *path, const char 
     if (!level_open(in.context, path, in.limits, &file, &options, failure)) {
         return false;
     }
-    if (file.format == LEVEL_TILED_PART) {
+    if (file.format == LEVEL_COMPANION) {
         return true;
     }
 
     char name[NAME_SIZE] = "";
     size_t name_length = level_stem_length(file_name);
-    level_result level;
+    level_result level = {0};
     error_info bad_name;
     if (!name_check(file_name, name_length, &bad_name)) {
         return error_set(failure, ERROR_INVALID, "a map is named for its file, so rename it; %s",
                          bad_name.message);
     }
-    if (!map_file_read(workspace->reader, &in, &file, &options, &level)) {
-        return false;
-    }
     memcpy(name, file_name, name_length);
+    if (!map_file_read(workspace->reader, &in, &file, &options, &level)) {
+        /* A project has levels with no walls, such as its title screen. */
+        if (level.nothing_solid) {
+            LOG_EVENT(LOG_WARNING, "map_skipped", LOG_TEXT("map", name),
+                      LOG_TEXT("message", failure->message));
+        }
+        return level.nothing_solid;
+    }
     for (size_t i = 0; i < level.warning_count; i++) {
         LOG_EVENT(LOG_WARNING, "map_warning", LOG_TEXT("map", name),
                   LOG_TEXT("message", level.warnings[i]));

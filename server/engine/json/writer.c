@@ -59,6 +59,20 @@ void put_bare_string(buffer *out, const char *text, size_t length)
     buffer_append_text(out, "\",");
 }
 
+void put_key(buffer *out, const char *name)
+{
+    put_text(out, NULL, name);
+    put_finish(out);
+    buffer_append_text(out, ":");
+}
+
+void put_json(buffer *out, const char *name, const char *json, size_t length)
+{
+    put_name(out, name);
+    buffer_append(out, json, length);
+    buffer_append_text(out, ",");
+}
+
 void put_bare_id(buffer *out, sl_id id)
 {
     if (id.kind == SL_ID_TEXT) {

@@ -105,6 +105,12 @@ static inline void put_vector(buffer *out, const char *name, sl_vec vector)
     put_bare_vector(out, vector);
 }
 
+/* Starts a member whose name may need escaping. The value follows, with NULL for its name. */
+void put_key(buffer *out, const char *name);
+
+/* Writes a value that is JSON text already. */
+void put_json(buffer *out, const char *name, const char *json, size_t length);
+
 void put_vectors(buffer *out, const char *name, const sl_vec *vectors, size_t count);
 void put_ids(buffer *out, const char *name, sl_id_list ids);
 

@@ -30,9 +30,32 @@ static double phase_of(double corner, double cell)
     return phase < 0 ? phase + cell : phase;
 }
 
-bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, cell_layer *layer)
+static bool are_equal(sl_vec a, sl_vec b)
 {
-    if (!check_cell_size(reader, cell) || !reader_spend(reader, 1 + reader->lattices.count)) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static bool find_lattice(level_reader *reader, const lattice *wanted, size_t *index)
+{
+    if (!reader_spend(reader, 1 + reader->lattices.count)) {
+        return false;
+    }
+    for (*index = 0; *index < reader->lattices.count; ++*index) {
+        const lattice *known = &reader->lattices.items[*index];
+        if (are_equal(known->cell, wanted->cell) && are_equal(known->origin, wanted->origin) &&
+            wall_options_equal(known->options, wanted->options) &&
+            stagger_equal(&known->staggered, &wanted->staggered) &&
+            are_equal(known->stagger_offset, wanted->stagger_offset)) {
+            return true;
+        }
+    }
+    return READER_PUSH(reader, &reader->lattices, *wanted);
+}
+
+bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, wall_options options,
+                      cell_layer *layer)
+{
+    if (!check_cell_size(reader, cell)) {
         return false;
     }
     sl_vec origin = {phase_of(corner.x, cell.x), phase_of(corner.y, cell.y)};
@@ -41,17 +64,20 @@ bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, cell_lay
         return refuse_distance(reader);
     }
     *layer = (cell_layer){0, (int64_t)shift.x, (int64_t)shift.y};
-    for (; layer->lattice < reader->lattices.count; layer->lattice++) {
-        const lattice *known = &reader->lattices.items[layer->lattice];
-        if (known->cell.x == cell.x && known->cell.y == cell.y && known->origin.x == origin.x &&
-            known->origin.y == origin.y) {
-            return true;
-        }
-    }
-    return READER_PUSH(reader, &reader->lattices, (lattice){.cell = cell, .origin = origin});
+    lattice wanted = {.cell = cell, .origin = origin, .options = options};
+    return find_lattice(reader, &wanted, &layer->lattice);
 }
 
-bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, int64_t row)
+bool cells_find_staggered_layer(level_reader *reader, const stagger *grid, sl_vec corner,
+                                wall_options options, cell_layer *layer)
+{
+    *layer = (cell_layer){0};
+    lattice wanted = {
+        .cell = {1, 1}, .options = options, .staggered = *grid, .stagger_offset = corner};
+    return find_lattice(reader, &wanted, &layer->lattice);
+}
+
+static bool add_square(level_reader *reader, const cell_layer *layer, int64_t column, int64_t row)
 {
     column += layer->first_column;
     row += layer->first_row;
@@ -68,6 +94,19 @@ bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, in
     }
     return READER_PUSH(reader, &cells->runs,
                        (cell_run){(int32_t)row, (int32_t)column, (int32_t)column + 1});
+}
+
+bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, int64_t row)
+{
+    const stagger *grid = &reader->lattices.items[layer->lattice].staggered;
+    if (!stagger_exists(grid)) {
+        return add_square(reader, layer, column, row);
+    }
+    stagger_squares squares = stagger_squares_of(grid, column, row);
+    for (int64_t i = 0; i < squares.count && !reader->failed; i++) {
+        add_square(reader, layer, squares.column + i, squares.row);
+    }
+    return !reader->failed;
 }
 
 static int compare_runs(const void *first, const void *second)

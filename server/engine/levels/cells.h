@@ -14,7 +14,12 @@ typedef struct cell_layer {
 } cell_layer;
 
 /* Finds or creates the lattice for a layer. `corner` is the minimum corner of the cell (0, 0). */
-bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, cell_layer *layer);
+bool cells_find_layer(level_reader *reader, sl_vec cell, sl_vec corner, wall_options options,
+                      cell_layer *layer);
+
+/* The same for a layer of hexagons or diamonds. */
+bool cells_find_staggered_layer(level_reader *reader, const stagger *grid, sl_vec corner,
+                                wall_options options, cell_layer *layer);
 
 /* Marks a cell solid. Cells may come in any order and more than once; row by row is cheapest. */
 bool cells_add(level_reader *reader, const cell_layer *layer, int64_t column, int64_t row);

@@ -1,14 +1,17 @@
-/* Turns an editor's rectangles, ellipses, capsules, polygons and polylines into walls. */
+/* Turns an editor's rectangles, ellipses, capsules, polygons and polylines into shapes. */
 #include "levels/editor_shape.h"
 
 #include <math.h>
 
+#include "levels/keyhole.h"
 #include "levels/walls.h"
 
 /* The furthest that a curve's polygon may lie inside the curve, in the file's units. */
 #define CURVE_TOLERANCE 0.05
 /* The relative difference between two radii that is put down to the rounding of a rotation. */
 #define ROUNDNESS_TOLERANCE 1e-12
+/* Snapped points are multiples of this: far above rounding error, and far below a pixel. */
+#define SNAP_STEP 0x1p-20
 
 enum { MIN_STEPS = 4, MAX_STEPS = 64 }; /* the number of edges in a quarter of a curve */
 
@@ -16,6 +19,14 @@ enum { MIN_STEPS = 4, MAX_STEPS = 64 }; /* the number of edges in a quarter of a
 typedef struct oval {
     sl_vec center, straight, radii;
 } oval;
+
+typedef struct placing {
+    level_reader *reader;
+    transform placement;
+    bool snaps;
+    bool flattens; /* even a circle or a capsule becomes a polygon */
+    sl_shape *shape;
+} placing;
 
 bool editor_shape_is_marker(const editor_shape *drawn)
 {
@@ -25,7 +36,7 @@ bool editor_shape_is_marker(const editor_shape *drawn)
     return drawn->kind == EDITOR_MARKER || (drawn->size.x == 0 && drawn->size.y == 0);
 }
 
-static bool check_reach(level_reader *reader, sl_vec point)
+bool editor_check_reach(level_reader *reader, sl_vec point)
 {
     return (fabs(point.x) <= SL_MAX_MAGNITUDE && fabs(point.y) <= SL_MAX_MAGNITUDE) ||
            reader_fail(reader, ERROR_INVALID, "a shape reaches (%g, %g), but the limit is %g",
@@ -33,16 +44,20 @@ static bool check_reach(level_reader *reader, sl_vec point)
 }
 
 /* Transforms the points into the reader's scratch list, leaving room for one more point. */
-static bool place_points(level_reader *reader, const sl_vec *points, size_t count,
-                         transform placement)
+static bool place_points(const placing *job, const sl_vec *points, size_t count)
 {
+    level_reader *reader = job->reader;
     reader->points.count = 0;
     if (!reader_spend(reader, count) || !READER_RESERVE(reader, &reader->points, count + 1)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        sl_vec placed = transform_point(placement, points[i]);
-        if (!check_reach(reader, placed)) {
+        sl_vec placed = transform_point(job->placement, points[i]);
+        if (job->snaps) {
+            placed = (sl_vec){round(placed.x / SNAP_STEP) * SNAP_STEP,
+                              round(placed.y / SNAP_STEP) * SNAP_STEP};
+        }
+        if (!editor_check_reach(reader, placed)) {
             return false;
         }
         reader->points.items[reader->points.count++] = placed;
@@ -50,31 +65,32 @@ static bool place_points(level_reader *reader, const sl_vec *points, size_t coun
     return true;
 }
 
-static bool add_placed_line(level_reader *reader)
+static bool make_placed_line(const placing *job)
 {
-    sl_shape line;
+    level_reader *reader = job->reader;
     return reader_check(reader, sl_polyline(reader->context, reader->points.items,
-                                            reader->points.count, &line)) &&
-           walls_add(reader, sl_wall_of(line));
+                                            reader->points.count, job->shape));
 }
 
-static bool add_polygon(level_reader *reader, const sl_vec *points, size_t count,
-                        transform placement)
+static bool make_polygon(const placing *job, const sl_vec *points, size_t count)
 {
-    if (!place_points(reader, points, count, placement)) {
+    level_reader *reader = job->reader;
+    if (!place_points(job, points, count)) {
         return false;
     }
-    sl_shape polygon;
-    sl_status status =
-        sl_polygon(reader->context, &(sl_ring){reader->points.items, count}, 1, &polygon);
+    sl_ring outline = {reader->points.items, count};
+    sl_status status = sl_polygon(reader->context, &outline, 1, job->shape);
     if (status != SL_INVALID) {
-        return reader_check(reader, status) && walls_add(reader, sl_wall_of(polygon));
+        return reader_check(reader, status);
     }
-    const char *cause = sl_context_error(reader->context)->message;
-    reader_warn(reader, "%.*s, so this polygon is not filled: only its outline blocks",
-                (int)strcspn(cause, ";"), cause);
+    excerpt cause = excerpt_of(sl_context_error(reader->context)->message);
+    if (keyhole_fill(reader, outline, job->shape) || reader->failed) {
+        return !reader->failed;
+    }
+    reader_warn(reader, "%.*s, so this polygon is not filled: only its outline is kept",
+                (int)strcspn(cause.text, ";"), cause.text);
     reader->points.items[reader->points.count++] = reader->points.items[0];
-    return add_placed_line(reader);
+    return make_placed_line(job);
 }
 
 static double length_of(sl_vec v)
@@ -82,17 +98,19 @@ static double length_of(sl_vec v)
     return sqrt(v.x * v.x + v.y * v.y);
 }
 
-static bool add_capsule(level_reader *reader, oval curve, double radius, transform placement)
+static bool make_capsule(const placing *job, oval curve, double radius)
 {
     sl_vec ends[2] = {{curve.center.x - curve.straight.x, curve.center.y - curve.straight.y},
                       {curve.center.x + curve.straight.x, curve.center.y + curve.straight.y}};
-    return place_points(reader, ends, 2, placement) && check_reach(reader, (sl_vec){radius, 0}) &&
-           walls_add(reader, sl_wall_of(sl_capsule(reader->points.items[0], reader->points.items[1],
-                                                   radius)));
+    if (!place_points(job, ends, 2) || !editor_check_reach(job->reader, (sl_vec){radius, 0})) {
+        return false;
+    }
+    *job->shape = sl_capsule(job->reader->points.items[0], job->reader->points.items[1], radius);
+    return true;
 }
 
 /* A chord of angle t lies within r t^2 / 8 of its arc, and a quarter in n steps has t = pi / 2n. */
-static bool add_flattened(level_reader *reader, oval curve, double radius, transform placement)
+static bool make_flattened(const placing *job, oval curve, double radius)
 {
     double needed = ceil(M_PI * sqrt(radius / (32 * CURVE_TOLERANCE)));
     int steps = (int)fmin(fmax(needed, MIN_STEPS), MAX_STEPS);
@@ -108,11 +126,12 @@ static bool add_flattened(level_reader *reader, oval curve, double radius, trans
                 (sl_vec){center.x + curve.radii.x * along.x, center.y + curve.radii.y * along.y};
         }
     }
-    return add_polygon(reader, points, count, placement);
+    return make_polygon(job, points, count);
 }
 
-static bool add_oval(level_reader *reader, const editor_shape *drawn, transform placement)
+static bool make_oval(const placing *job, const editor_shape *drawn)
 {
+    transform placement = job->placement;
     sl_vec half = {fabs(drawn->size.x) / 2, fabs(drawn->size.y) / 2};
     oval curve = {.center = {drawn->size.x / 2, drawn->size.y / 2}, .radii = half};
     if (drawn->kind == EDITOR_CAPSULE) {
@@ -124,32 +143,45 @@ static bool add_oval(level_reader *reader, const editor_shape *drawn, transform 
     sl_vec down = transform_vector(placement, (sl_vec){0, curve.radii.y});
     double radius = fmax(length_of(across), length_of(down));
     double slack = radius * ROUNDNESS_TOLERANCE;
-    if (fabs(length_of(across) - length_of(down)) > slack ||
+    if (job->flattens || fabs(length_of(across) - length_of(down)) > slack ||
         fabs(across.x * down.x + across.y * down.y) > slack * radius) {
-        return add_flattened(reader, curve, radius, placement);
+        return make_flattened(job, curve, radius);
     }
     /* An unscaled shape keeps the file's radius, which is free of the rotation's rounding error. */
     double scale = length_of(placement.x);
     bool unscaled = fabs(scale - 1) < ROUNDNESS_TOLERANCE;
-    return add_capsule(reader, curve, unscaled ? curve.radii.x : radius, placement);
+    return make_capsule(job, curve, unscaled ? curve.radii.x : radius);
 }
 
-bool editor_shape_add(level_reader *reader, const editor_shape *drawn, transform placement)
+static bool make_shape(const placing *job, const editor_shape *drawn)
 {
     if (editor_shape_is_marker(drawn)) {
+        *job->shape = sl_point(job->placement.origin);
         return true;
     }
     sl_vec size = drawn->size;
     switch (drawn->kind) {
     case EDITOR_RECTANGLE:
-        return add_polygon(reader, (sl_vec[]){{0, 0}, {size.x, 0}, size, {0, size.y}}, 4,
-                           placement);
+        return make_polygon(job, (sl_vec[]){{0, 0}, {size.x, 0}, size, {0, size.y}}, 4);
     case EDITOR_POLYGON:
-        return add_polygon(reader, drawn->points, drawn->point_count, placement);
+        return make_polygon(job, drawn->points, drawn->point_count);
     case EDITOR_POLYLINE:
-        return place_points(reader, drawn->points, drawn->point_count, placement) &&
-               add_placed_line(reader);
+        return place_points(job, drawn->points, drawn->point_count) && make_placed_line(job);
     default:
-        return add_oval(reader, drawn, placement);
+        return make_oval(job, drawn);
     }
+}
+
+bool editor_shape_place(level_reader *reader, const editor_shape *drawn, transform placement,
+                        sl_shape *shape)
+{
+    return make_shape(&(placing){reader, placement, drawn->snaps, false, shape}, drawn);
+}
+
+bool editor_shape_add(level_reader *reader, const editor_shape *drawn, transform placement,
+                      wall_options options)
+{
+    sl_shape shape;
+    placing job = {reader, placement, drawn->snaps, options.one_way, &shape};
+    return make_shape(&job, drawn) && walls_add_shape(reader, &shape, options);
 }

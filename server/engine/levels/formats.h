@@ -12,9 +12,13 @@ bool moving_ai_read(level_reader *reader, const level_file *file);
 
 bool tiled_read(level_reader *reader, const document *file, solid_rules *rules);
 
+bool tiled_read_world(level_reader *reader, const document *file, solid_rules *rules);
+
 /* `choice` names a level, a world or a depth, or is "" for every level. */
 bool ldtk_read(level_reader *reader, const document *file, solid_rules *rules, const char *choice);
 
 bool universal_vtt_read(level_reader *reader, const document *file, solid_rules *rules);
+
+bool foundry_read(level_reader *reader, const document *file);
 
 #endif

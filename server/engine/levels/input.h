@@ -17,14 +17,19 @@ typedef struct level_grid {
     bool merge; /* if false, each cell is a wall with the id "column,row" */
 } level_grid;
 
+#define LEVEL_FORMAT_NAMES "Tiled, LDtk, Universal VTT, Foundry VTT or Moving AI"
+
 typedef enum level_format {
     LEVEL_NATIVE, /* {"walls"}, {"grid"} or unrecognised: left to the API's decoder */
     LEVEL_MOVING_AI,
     LEVEL_TILED_XML,
     LEVEL_TILED_JSON,
-    LEVEL_TILED_PART, /* a tileset or a template, which level_read refuses by name */
+    LEVEL_TILED_WORLD,
     LEVEL_LDTK,
     LEVEL_UNIVERSAL_VTT,
+    LEVEL_FOUNDRY,
+    LEVEL_COMPANION,   /* no level, but kept beside levels, as a tileset is */
+    LEVEL_UNSUPPORTED, /* a level in a format that has no reader */
 } level_format;
 
 typedef struct level_text {
@@ -42,14 +47,26 @@ typedef struct loaded_file {
 /* Loads a file of at most `max_bytes`. The host supplies this, because the readers open no file. */
 typedef loaded_file level_file_loader(sl_context *context, const char *path, size_t max_bytes);
 
+/* Receives a file's name, which lasts only for the call, and the two numbers in that name. */
+typedef void level_match_visitor(void *state, const char *name, sl_vec numbers);
+
+/*
+ * Visits each file beside `holder` whose name matches a regular expression, in order of name.
+ * Returns a static text that says why the search failed, or NULL. The host supplies this too.
+ */
+typedef const char *level_file_matcher(const char *holder, const char *pattern,
+                                       level_match_visitor *visit, void *state);
+
 typedef struct level_file {
     level_format format;
+    const char *kind; /* names a companion or an unsupported level, for its refusal */
     const char *text; /* UTF-8 without a byte-order mark, followed by a NUL */
     size_t length;
 
-    /* Both of these are NULL for an upload, which cannot refer to other files. */
+    /* These are NULL for an upload, which cannot refer to other files. */
     const char *path;        /* references are relative to this file */
     level_file_loader *load; /* loads a referenced file */
+    level_file_matcher *match;
 } level_file;
 
 /* Zeroed options ask for the usual conventions and for every level. */

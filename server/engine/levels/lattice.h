@@ -2,16 +2,20 @@
 #ifndef ENGINE_LEVELS_LATTICE_H
 #define ENGINE_LEVELS_LATTICE_H
 
-#include "levels/reader.h"
+#include "levels/stagger.h"
+#include "levels/wall_options.h"
 
 /* The solid cells of a row from column `begin` up to, but not including, column `end`. */
 typedef struct cell_run {
     int32_t row, begin, end;
 } cell_run;
 
-/* Layers whose cells have the same size and line up share a lattice, so that their cells merge. */
+/* Layers whose cells line up and make the same kind of wall share a lattice, and so merge. */
 typedef struct lattice {
     sl_vec cell, origin;
+    wall_options options;
+    stagger staggered; /* if it exists, the cells are its unit squares */
+    sl_vec stagger_offset;
     READER_LIST(cell_run) runs;
 } lattice;
 

@@ -4,12 +4,16 @@
 #include "levels/cells.h"
 #include "levels/formats.h"
 #include "levels/gaps.h"
+#include "levels/objects.h"
 #include "levels/walls.h"
 
 static bool finish(const level_reader *reader, level_result *result)
 {
     *result = (level_result){.walls = reader->walls.items,
                              .wall_count = reader->walls.count,
+                             .objects = reader->objects.items,
+                             .object_count = reader->objects.count,
+                             .nothing_solid = reader->nothing_solid,
                              .warnings = reader->warnings.items,
                              .warning_count = reader->warnings.count};
     return !reader->failed;
@@ -22,15 +26,21 @@ bool level_from_grid(sl_context *context, const level_grid *grid, const engine_l
     return cells_read_grid(&reader, grid) && finish(&reader, result);
 }
 
-static bool check_request(level_reader *reader, level_format format, const level_options *options)
+static bool check_request(level_reader *reader, const level_file *file,
+                          const level_options *options)
 {
+    level_format format = file->format;
     if (format == LEVEL_NATIVE) {
-        return reader_fail(reader, ERROR_INVALID,
-                           "this is not a Tiled, LDtk, Universal VTT or Moving AI file");
+        return reader_fail(reader, ERROR_INVALID, "this is not a " LEVEL_FORMAT_NAMES " file");
     }
-    if (format == LEVEL_TILED_PART) {
+    if (format == LEVEL_COMPANION) {
+        return reader_fail(reader, ERROR_INVALID, "this is %s; give the map that uses it",
+                           file->kind);
+    }
+    if (format == LEVEL_UNSUPPORTED) {
         return reader_fail(reader, ERROR_INVALID,
-                           "this is a Tiled tileset or template; give the map that uses it");
+                           "this is %s, which cannot be read; give a " LEVEL_FORMAT_NAMES " file",
+                           file->kind);
     }
     if (format != LEVEL_LDTK && options->level.length > 0) {
         return reader_fail(reader, ERROR_INVALID,
@@ -39,6 +49,11 @@ static bool check_request(level_reader *reader, level_format format, const level
     if (format == LEVEL_MOVING_AI && options->solid_count > 0) {
         return reader_fail(reader, ERROR_INVALID,
                            "in a Moving AI map @, O and T are solid; leave the solid rules out");
+    }
+    if (format == LEVEL_FOUNDRY && options->solid_count > 0) {
+        return reader_fail(
+            reader, ERROR_INVALID,
+            "a Foundry VTT scene says what each wall blocks; leave the solid rules out");
     }
     return true;
 }
@@ -57,7 +72,11 @@ static bool read_document(level_reader *reader, const level_file *file, level_te
         const char *choice = level.length > 0 ? reader_copy(reader, level.text, level.length) : "";
         return choice && ldtk_read(reader, &parsed, rules, choice);
     }
-    return tiled_read(reader, &parsed, rules);
+    if (file->format == LEVEL_FOUNDRY) {
+        return foundry_read(reader, &parsed);
+    }
+    return file->format == LEVEL_TILED_WORLD ? tiled_read_world(reader, &parsed, rules)
+                                             : tiled_read(reader, &parsed, rules);
 }
 
 static bool read_editor_file(level_reader *reader, const level_file *file,
@@ -69,9 +88,14 @@ static bool read_editor_file(level_reader *reader, const level_file *file,
         return false;
     }
     size_t drawn_count = reader->walls.count;
-    if (!cells_merge(reader) || !rules_report(reader, &rules) || !walls_drop_shared_ids(reader)) {
+    /* A tabletop scene needs no rule to say what a wall is, so one with no walls is just empty. */
+    bool lists_walls = file->format == LEVEL_UNIVERSAL_VTT || file->format == LEVEL_FOUNDRY;
+    bool uses_rules = !lists_walls || !rules.conventional;
+    if (!cells_merge(reader) || (uses_rules && !rules_report(reader, &rules)) ||
+        !walls_drop_shared_ids(reader)) {
         return false;
     }
+    objects_name_walls(reader);
     gaps_report(reader, drawn_count);
     return true;
 }
@@ -79,10 +103,19 @@ static bool read_editor_file(level_reader *reader, const level_file *file,
 bool level_read(sl_context *context, const level_file *file, const level_options *options,
                 const engine_limits *limits, level_result *result, error_info *failure)
 {
-    level_reader reader = {
-        .context = context, .limits = limits, .failure = failure, .load_file = file->load};
-    return check_request(&reader, file->format, options) &&
-           (file->format == LEVEL_MOVING_AI ? moving_ai_read(&reader, file)
-                                            : read_editor_file(&reader, file, options)) &&
-           finish(&reader, result);
+    level_reader reader = {.context = context,
+                           .limits = limits,
+                           .failure = failure,
+                           .load_file = file->load,
+                           .match_files = file->match};
+    reader.properties.budget = memory_budget_of(context);
+    if (check_request(&reader, file, options)) {
+        if (file->format == LEVEL_MOVING_AI) {
+            moving_ai_read(&reader, file);
+        } else {
+            read_editor_file(&reader, file, options);
+        }
+    }
+    buffer_free(&reader.properties);
+    return finish(&reader, result);
 }

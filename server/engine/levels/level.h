@@ -10,21 +10,24 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "levels/input.h"
+#include "levels/map_object.h"
 
 typedef struct level_result {
     const sl_wall *walls; /* ready for sl_map_create; a wall's index stands in for a missing id */
     size_t wall_count;
+    const map_object *objects;
+    size_t object_count;
     const char *const *warnings; /* short, printable UTF-8 */
     size_t warning_count;
+    bool nothing_solid; /* set when a read fails only because no rule took anything */
 } level_result;
 
 bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,
                      level_result *result, error_info *failure);
 
 /*
- * Recognises a file's format from its content, reading no further than a top-level "walls" key. The
- * bytes are borrowed, and must be followed by a NUL.
+ * Recognises a file's format from its content, reading no further than the first of its "walls".
+ * The bytes are borrowed, and must be followed by a NUL.
  */
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
                      error_info *failure);

@@ -2,6 +2,7 @@
  * Reads Moving AI benchmark grids, which have a short header and then one character for each cell.
  */
 #include <math.h>
+#include <strings.h>
 
 #include "base/number.h"
 #include "levels/cells.h"
@@ -57,7 +58,7 @@ static bool read_row(level_reader *reader, size_t line_number, level_text line, 
     return true;
 }
 
-bool moving_ai_read(level_reader *reader, const level_file *file)
+static bool read_octile(level_reader *reader, const level_file *file)
 {
     line_reader lines = {.at = file->text, .end = file->text + file->length};
     level_grid grid = {.cell = {1, 1}, .merge = true};
@@ -87,4 +88,24 @@ bool moving_ai_read(level_reader *reader, const level_file *file)
         reader_warn(reader, "no cell is solid, so the map has no walls: only @, O and T are");
     }
     return cells_read_grid(reader, &grid);
+}
+
+/* Other types have other cells, so the type explains a failure better than the first bad cell. */
+bool moving_ai_read(level_reader *reader, const level_file *file)
+{
+    if (read_octile(reader, file)) {
+        return true;
+    }
+    line_reader lines = {.at = file->text, .end = file->text + file->length};
+    level_text type;
+    if (reader->failure->code == ERROR_INVALID && lines_next(&lines, &type) &&
+        lines_take_word(&type, "type") && type.length > 0) {
+        const char *name = reader_copy(reader, type.text, type.length);
+        if (name && strcasecmp(name, "octile") != 0) {
+            error_set(reader->failure, ERROR_INVALID,
+                      "this Moving AI map has the type \"%s\", but only \"octile\" can be read",
+                      excerpt_of(name).text);
+        }
+    }
+    return false;
 }

@@ -130,6 +130,30 @@ sl_vec node_vector(level_reader *reader, node parent, const char *x, const char 
     return fallback;
 }
 
+bool node_numbers(node parent, const char *name, double *numbers, size_t count)
+{
+    node_cursor items = node_items(parent, name, NULL);
+    for (size_t i = 0; i < count; i++) {
+        node item;
+        if (!node_next(&items, &item) || !item.json || item.json->kind != VALUE_NUMBER ||
+            fabs(item.json->number) > SL_MAX_MAGNITUDE) {
+            return false;
+        }
+        numbers[i] = item.json->number;
+    }
+    return true;
+}
+
+sl_vec node_pair(level_reader *reader, node parent, const char *name)
+{
+    double numbers[2];
+    if (node_numbers(parent, name, numbers, 2)) {
+        return (sl_vec){numbers[0], numbers[1]};
+    }
+    reader_fail(reader, ERROR_INVALID, "%s must be a list of two numbers", name);
+    return (sl_vec){0, 0};
+}
+
 static const sl_vec *points_from_text(level_reader *reader, const char *text, size_t *count)
 {
     const char *end = text;

@@ -53,6 +53,12 @@ int64_t node_integer(level_reader *reader, node parent, const char *name, int64_
 sl_vec node_vector(level_reader *reader, node parent, const char *x, const char *y,
                    sl_vec fallback);
 
+/* Reads the first `count` items of a JSON list. Returns false unless all are numbers in range. */
+bool node_numbers(node parent, const char *name, double *numbers, size_t count);
+
+/* Reads a pair that is written as a JSON list, such as "px": [8, 16], or fails the read. */
+sl_vec node_pair(level_reader *reader, node parent, const char *name);
+
 /* Reads a JSON list of {x, y}, or an XML points="x,y x,y". Returns NULL if the read has failed. */
 const sl_vec *node_points(level_reader *reader, node list, size_t *count);
 

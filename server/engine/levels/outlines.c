@@ -185,7 +185,12 @@ static bool add_region(level_reader *reader, tracing *trace, uint32_t first_run)
     outline->convex = outline->point_count == 4;
     sl_vec first = outline->points[0];
     sl_shape polygon = {.kind = SL_POLYGON, .a = first, .b = first, .outline = outline};
-    return walls_add(reader, sl_wall_of(polygon));
+    const lattice *cells = trace->cells;
+    if (stagger_exists(&cells->staggered) &&
+        !stagger_place(reader, &cells->staggered, cells->stagger_offset, outline, &polygon)) {
+        return false;
+    }
+    return walls_add_shape(reader, &polygon, cells->options);
 }
 
 bool outlines_add(level_reader *reader, const lattice *cells)

@@ -111,6 +111,21 @@ void reader_warn(level_reader *reader, const char *format, ...)
     }
 }
 
+bool reader_forgive(level_reader *reader, const char *consequence)
+{
+    if (!reader->failed ||
+        (reader->failure->code != ERROR_INVALID && reader->failure->code != ERROR_SYNTAX)) {
+        return false;
+    }
+    error_info cause = *reader->failure;
+    reader_place place = reader->place;
+    reader->failed = false;
+    reader->place = (reader_place){0};
+    reader_warn(reader, "%s; %s", cause.message, consequence);
+    reader->place = place;
+    return true;
+}
+
 bool reader_spend(level_reader *reader, uint64_t units)
 {
     uint64_t left = sl_context_work_left(reader->context);

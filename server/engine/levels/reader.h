@@ -8,9 +8,10 @@
 
 #include <sightline/scene.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "levels/input.h"
+#include "levels/map_object.h"
 
 /* A growing array in the context's memory. A zeroed list is empty. */
 #define READER_LIST(type)                                                                          \
@@ -43,11 +44,16 @@ typedef struct level_reader {
     const engine_limits *limits;
     error_info *failure;
     bool failed;
-    level_file_loader *load_file; /* NULL for an upload */
+    level_file_loader *load_file;    /* NULL for an upload */
+    level_file_matcher *match_files; /* NULL for an upload */
     reader_place place;
     READER_LIST(const char *) warnings;
     READER_LIST(sl_wall) walls;
     size_t edge_count;
+    READER_LIST(map_object) objects;
+    size_t object_edge_count;
+    buffer properties;          /* scratch, for one object at a time */
+    bool nothing_solid;         /* the read failed only because nothing is solid */
     double cell_size;           /* the editor's grid size, which scales the search for gaps */
     READER_LIST(sl_vec) points; /* scratch, for one shape at a time */
     READER_LIST(struct lattice) lattices;       /* see lattice.h */
@@ -66,6 +72,12 @@ bool reader_check(level_reader *reader, sl_status status);
 /* Adds a warning at the current place. Repeats are dropped, and the total is limited. */
 void reader_warn(level_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/*
+ * For a step that the walls do not depend on: if the step failed by a fault of the file, turns the
+ * failure into a warning that ends with the consequence. Returns whether it did.
+ */
+bool reader_forgive(level_reader *reader, const char *consequence);
 
 /* Counts work. Returns false when the read has failed, for this reason or any other. */
 bool reader_spend(level_reader *reader, uint64_t units);

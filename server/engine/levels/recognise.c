@@ -4,30 +4,72 @@
 #include "levels/lines.h"
 #include "json/token.h"
 
-/* Top-level keys that identify a format. Earlier entries win, since formats share some keys. */
-static const struct signature {
-    const char *key;
+typedef struct signature {
+    const char *mark;
     level_format format;
-} signatures[] = {
-    {"walls", LEVEL_NATIVE},
-    {"line_of_sight", LEVEL_UNIVERSAL_VTT},
-    {"objects_line_of_sight", LEVEL_UNIVERSAL_VTT},
-    {"jsonVersion", LEVEL_LDTK},
-    {"layerInstances", LEVEL_LDTK},
-    {"tilesets", LEVEL_TILED_JSON},
-    {"orientation", LEVEL_TILED_JSON},
-    {"tilecount", LEVEL_TILED_PART},
-    {"spacing", LEVEL_TILED_PART},
-    {"object", LEVEL_TILED_PART},
-    {"grid", LEVEL_NATIVE},
-    {"layers", LEVEL_TILED_JSON},
-    {"tilewidth", LEVEL_TILED_PART},
-    {"__header__", LEVEL_LDTK},
-    {"portals", LEVEL_UNIVERSAL_VTT},
-    {"resolution", LEVEL_UNIVERSAL_VTT},
+    const char *kind;
+} signature;
+
+static const char TILED_PART[] = "a Tiled tileset or template";
+static const char TILED_TYPES[] = "a list of Tiled's custom types";
+static const char ATLAS[] = "a texture atlas";
+static const char QUAKE_MAP[] = "a Quake map";
+
+/* Top-level keys that identify a format. Earlier entries win, since formats share some keys. */
+static const signature keys[] = {
+    {"walls", LEVEL_NATIVE, NULL},
+    {"line_of_sight", LEVEL_UNIVERSAL_VTT, NULL},
+    {"objects_line_of_sight", LEVEL_UNIVERSAL_VTT, NULL},
+    {"jsonVersion", LEVEL_LDTK, NULL},
+    {"layerInstances", LEVEL_LDTK, NULL},
+    {"ogmoVersion", LEVEL_UNSUPPORTED, "an Ogmo Editor file"},
+    {"tilesets", LEVEL_TILED_JSON, NULL},
+    {"orientation", LEVEL_TILED_JSON, NULL},
+    {"tilecount", LEVEL_COMPANION, TILED_PART},
+    {"spacing", LEVEL_COMPANION, TILED_PART},
+    {"object", LEVEL_COMPANION, TILED_PART},
+    {"grid", LEVEL_NATIVE, NULL},
+    {"uniqueIdentifer", LEVEL_UNSUPPORTED, "LDtk's simplified export"}, /* as LDtk spells it */
+    {"mapWidth", LEVEL_UNSUPPORTED, "a Sprite Fusion map"},
+    {"layers", LEVEL_TILED_JSON, NULL},
+    {"tilewidth", LEVEL_COMPANION, TILED_PART},
+    {"__header__", LEVEL_LDTK, NULL},
+    {"portals", LEVEL_UNIVERSAL_VTT, NULL},
+    {"resolution", LEVEL_UNIVERSAL_VTT, NULL},
+    {"maps", LEVEL_TILED_WORLD, NULL},
+    {"patterns", LEVEL_TILED_WORLD, NULL},
+    {"propertyTypes", LEVEL_COMPANION, "a Tiled project"},
+    {"automappingRulesFile", LEVEL_COMPANION, "a Tiled project"},
+    {"fileStates", LEVEL_COMPANION, "a Tiled session"},
+    {"frames", LEVEL_COMPANION, ATLAS},
+    {"textures", LEVEL_COMPANION, ATLAS},
+    {"tilesetId", LEVEL_UNSUPPORTED, "an RPG Maker map"},
+    {"scenes", LEVEL_UNSUPPORTED, "a collection of scenes, such as a Foundry VTT adventure"},
+    {"world", LEVEL_UNSUPPORTED, "a Dungeondraft map that has not been exported"},
+    {"features", LEVEL_UNSUPPORTED, "GeoJSON"},
 };
 
-enum { SIGNATURE_COUNT = sizeof signatures / sizeof *signatures };
+/* How a file or its first XML element starts. */
+static const signature openings[] = {
+    {"<tileset", LEVEL_COMPANION, TILED_PART},
+    {"<template", LEVEL_COMPANION, TILED_PART},
+    {"<objecttypes", LEVEL_COMPANION, TILED_TYPES},
+    {"<TextureAtlas", LEVEL_COMPANION, ATLAS},
+    {"[gd_scene", LEVEL_UNSUPPORTED, "a Godot scene"},
+    {"%YAML", LEVEL_UNSUPPORTED, "YAML, such as a Unity scene"},
+    {"return {", LEVEL_UNSUPPORTED, "Lua, such as Tiled's Lua export"},
+    {"(function(name,data)", LEVEL_UNSUPPORTED, "Tiled's JavaScript export"},
+    {"// Game:", LEVEL_UNSUPPORTED, QUAKE_MAP},
+    {"// entity 0", LEVEL_UNSUPPORTED, QUAKE_MAP},
+    {"PK\3\4", LEVEL_UNSUPPORTED, "a zip archive"},
+};
+
+enum { KEY_COUNT = sizeof keys / sizeof *keys };
+
+static signature unnamed(level_format format)
+{
+    return (signature){.format = format};
+}
 
 /* Moves `*at` on to the value of the next member, and gives its key without the quotes. */
 static bool next_key(const char **at, const char *end, level_text *key)
@@ -49,46 +91,106 @@ static bool key_is(level_text key, const char *name)
     return key.length == strlen(name) && memcmp(key.text, name, key.length) == 0;
 }
 
-static level_format recognise_json(const char *at, const char *end)
+/* Returns the first item of the list at `at`, or the list's closing bracket. */
+static const char *first_item(const char *at, const char *end)
 {
-    size_t best = SIGNATURE_COUNT;
-    for (level_text key; next_key(&at, end, &key); at = token_value_end(at, end)) {
-        for (size_t i = 0; i < best; i++) {
-            best = key_is(key, signatures[i].key) ? i : best;
-        }
-        if (best == 0) {
-            break;
-        }
-    }
-    return best < SIGNATURE_COUNT ? signatures[best].format : LEVEL_NATIVE;
+    return *at == '[' ? token_start(at + 1, end) : at;
 }
 
-/* Decides by the first element, after skipping the declaration and any comments. */
-static level_format recognise_xml(const char *at, const char *end)
+/* Whether the value at `at` is an object with this key. */
+static bool has_key(const char *at, const char *end, const char *name)
+{
+    if (*at != '{') {
+        return false;
+    }
+    end = token_value_end(at, end);
+    for (level_text key; next_key(&at, end, &key); at = token_value_end(at, end)) {
+        if (key_is(key, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_foundry_key(level_text key)
+{
+    return key_is(key, "tokenVision") || key_is(key, "gridType") || key_is(key, "navOrder") ||
+           key_is(key, "padding");
+}
+
+/*
+ * A Foundry scene has "walls" as a map does, but gives the ends of each as "c". A scene with no
+ * walls is known by its other keys.
+ */
+static signature recognise_object(const char *at, const char *end)
+{
+    size_t best = KEY_COUNT;
+    bool has_walls = false;
+    bool has_foundry_key = false;
+    for (level_text key; next_key(&at, end, &key); at = token_value_end(at, end)) {
+        if (key_is(key, "walls")) {
+            const char *wall = first_item(at, end);
+            if (*wall != ']') {
+                return unnamed(has_key(wall, end, "c") ? LEVEL_FOUNDRY : LEVEL_NATIVE);
+            }
+            has_walls = true;
+        }
+        has_foundry_key = has_foundry_key || is_foundry_key(key);
+        for (size_t i = 0; i < best; i++) {
+            best = key_is(key, keys[i].mark) ? i : best;
+        }
+    }
+    if (has_walls && has_foundry_key) {
+        return unnamed(LEVEL_FOUNDRY);
+    }
+    return best < KEY_COUNT ? keys[best] : unnamed(LEVEL_NATIVE);
+}
+
+/* Tiled exports its custom types as a list, which is empty if the project has none. */
+static signature recognise_list(const char *at, const char *end)
+{
+    const char *item = first_item(at, end);
+    bool lists_types =
+        *item == ']' || (has_key(item, end, "name") &&
+                         (has_key(item, end, "members") || has_key(item, end, "storageType") ||
+                          has_key(item, end, "color")));
+    return lists_types ? (signature){NULL, LEVEL_COMPANION, TILED_TYPES} : unnamed(LEVEL_NATIVE);
+}
+
+/* Skips the declaration and any comments. Returns "<" if no element follows. */
+static const char *first_element(const char *at, const char *end)
 {
     while (at && (at[1] == '?' || at[1] == '!')) {
         bool comment = strncmp(at, "<!--", 4) == 0;
         at = comment ? memmem(at, (size_t)(end - at), "-->", 3) : at + 1;
         at = at ? memchr(at, '<', (size_t)(end - at)) : NULL;
     }
-    bool part = at && (strncmp(at, "<tileset", 8) == 0 || strncmp(at, "<template", 9) == 0);
-    return part ? LEVEL_TILED_PART : LEVEL_TILED_XML;
+    return at ? at : "<";
 }
 
-static level_format recognise(level_text text)
+static signature recognise(level_text text)
 {
     const char *end = text.text + text.length;
     const char *first = token_start(text.text, end);
     if (*first == '{') {
-        return recognise_json(first, end);
+        return recognise_object(first, end);
+    }
+    const char *opening = *first == '<' ? first_element(first, end) : first;
+    for (size_t i = 0; i < sizeof openings / sizeof *openings; i++) {
+        if (strncmp(opening, openings[i].mark, strlen(openings[i].mark)) == 0) {
+            return openings[i];
+        }
     }
     if (*first == '<') {
-        return recognise_xml(first, end);
+        return unnamed(LEVEL_TILED_XML);
+    }
+    if (*first == '[') {
+        return recognise_list(first, end);
     }
     level_text line = {first, (size_t)(end - first)};
     bool header = lines_take_word(&line, "type") || lines_take_word(&line, "height") ||
                   lines_take_word(&line, "width");
-    return header ? LEVEL_MOVING_AI : LEVEL_NATIVE;
+    return unnamed(header ? LEVEL_MOVING_AI : LEVEL_NATIVE);
 }
 
 bool level_recognise(sl_context *context, const char *bytes, size_t length, level_file *file,
@@ -99,6 +201,8 @@ bool level_recognise(sl_context *context, const char *bytes, size_t length, leve
     if (!encoding_to_utf8(&reader, &text)) {
         return false;
     }
-    *file = (level_file){.format = recognise(text), .text = text.text, .length = text.length};
+    signature found = recognise(text);
+    *file = (level_file){
+        .format = found.format, .kind = found.kind, .text = text.text, .length = text.length};
     return true;
 }

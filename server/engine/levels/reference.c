@@ -3,8 +3,6 @@
 
 #include "levels/encoding.h"
 
-#define UPLOAD_ADVICE "run `sightline import FILE` where the files are, and upload what it prints"
-
 /* A name is relative to the folder of the file that mentions the name. */
 static const char *resolve(level_reader *reader, const char *holder, const char *name)
 {
@@ -37,7 +35,20 @@ static bool load(level_reader *reader, reference *opened)
         }
         reader->place = outer;
     }
+    if (reader->failed && (opened->malformed = reader_allocate(reader, 1, sizeof(error_info)))) {
+        *opened->malformed = *reader->failure;
+    }
     return !reader->failed;
+}
+
+/* The first failure may have been forgiven, so a malformed file fails the read every time. */
+static reference *reopen(level_reader *reader, reference *known)
+{
+    if (known->malformed) {
+        *reader->failure = *known->malformed;
+        reader->failed = true;
+    }
+    return reader->failed ? NULL : known;
 }
 
 reference *reference_open(level_reader *reader, const document *holder, const char *kind,
@@ -51,7 +62,7 @@ reference *reference_open(level_reader *reader, const document *holder, const ch
         reference *known = reader->references.items[i];
         if (strcmp(known->file.path ? known->file.path : known->name, path) == 0 &&
             strcmp(known->kind, kind) == 0) {
-            return known;
+            return reopen(reader, known);
         }
     }
     reference *opened = reader_allocate(reader, 1, sizeof *opened);
@@ -76,10 +87,9 @@ bool reference_refuse(level_reader *reader, const reference *missing)
                        excerpt_of(missing->file.path).text, missing->fault);
 }
 
-void reference_warn(level_reader *reader, const reference *missing)
+void reference_warn(level_reader *reader, const reference *missing, const char *consequence)
 {
-    reader_warn(reader,
-                "the %s \"%s\" was not read (%s), so anything that it makes solid is left out%s",
-                missing->kind, excerpt_of(missing->name).text, missing->fault,
+    reader_warn(reader, "the %s \"%s\" was not read (%s), so %s%s", missing->kind,
+                excerpt_of(missing->name).text, missing->fault, consequence,
                 missing->file.path ? "" : "; " UPLOAD_ADVICE);
 }

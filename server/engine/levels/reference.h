@@ -4,12 +4,15 @@
 
 #include "levels/document.h"
 
+#define UPLOAD_ADVICE "run `sightline import FILE` where the files are, and upload what it prints"
+
 typedef struct reference {
     const char *kind; /* such as "tileset" */
     const char *name; /* as the level spells it */
     document file;
-    const char *fault; /* why the file is missing, or NULL */
-    void *cached;      /* the caller's result from reading the file; NULL at first */
+    const char *fault;     /* why the file is missing, or NULL */
+    error_info *malformed; /* why the file could not be parsed, or NULL */
+    void *cached;          /* the caller's result from reading the file; NULL at first */
 } reference;
 
 /*
@@ -23,7 +26,7 @@ reference *reference_open(level_reader *reader, const document *holder, const ch
 /* Fails the read with a message that names the missing file and says what to do. */
 bool reference_refuse(level_reader *reader, const reference *missing);
 
-/* Warns that walls may be left out because the file is missing. */
-void reference_warn(level_reader *reader, const reference *missing);
+/* Warns that the file is missing, with the consequence. */
+void reference_warn(level_reader *reader, const reference *missing, const char *consequence);
 
 #endif

@@ -1,73 +1,16 @@
-/* Parses the solid rules, matches them against names and properties, and reports their use. */
+/* Matches the solid rules against the names and properties of a level's items. */
 #include "levels/rules.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <strings.h>
 
 #include "base/number.h"
 
-static const char *const kind_names[RULE_KIND_COUNT] = {
-    [RULE_LAYER] = "layer", [RULE_PROPERTY] = "property", [RULE_CLASS] = "class",
-    [RULE_VALUE] = "value", [RULE_SHAPES] = "shapes",     [RULE_REFINE] = "refine",
-};
-
-static rule_set bit(size_t index)
-{
-    return (rule_set)1 << index;
-}
-
-static rule_set add_rule(solid_rules *rules, rule added)
+rule_set rules_add(solid_rules *rules, rule added)
 {
     rules->items[rules->count] = added;
-    rules->of_kind[added.kind] |= bit(rules->count);
-    return bit(rules->count++);
-}
-
-static bool parse_rule(level_reader *reader, level_text text, solid_rules *rules)
-{
-    char *copy = reader_copy(reader, text.text, text.length);
-    if (!copy) {
-        return false;
-    }
-    size_t word_length = strcspn(copy, ":");
-    char *name = copy + word_length + (copy[word_length] == ':');
-    for (rule_kind kind = 0; kind < RULE_KIND_COUNT; kind++) {
-        bool takes_name = kind != RULE_SHAPES && kind != RULE_REFINE;
-        if (strlen(kind_names[kind]) == word_length &&
-            strncasecmp(copy, kind_names[kind], word_length) == 0 &&
-            takes_name == (*name != '\0')) {
-            char *equals = kind == RULE_PROPERTY ? strchr(name, '=') : NULL;
-            if (equals) {
-                *equals = '\0';
-            }
-            add_rule(rules, (rule){kind, name, equals ? equals + 1 : NULL});
-            return true;
-        }
-    }
-    return reader_fail(reader, ERROR_INVALID,
-                       "\"%s\" is not a solid rule; use layer:NAME, property:NAME, "
-                       "property:NAME=VALUE, class:NAME, value:N, shapes or refine",
-                       excerpt_of(copy).text);
-}
-
-bool rules_parse(level_reader *reader, const level_options *options, solid_rules *rules)
-{
-    *rules = (solid_rules){.conventional = options->solid_count == 0};
-    if (options->solid_count > MAX_RULES) {
-        return reader_fail(reader, ERROR_TOO_LARGE,
-                           "there are %zu solid rules, but the limit is %d", options->solid_count,
-                           MAX_RULES);
-    }
-    if (rules->conventional) {
-        add_rule(rules, (rule){.kind = RULE_PROPERTY, .name = "collides"});
-        add_rule(rules, (rule){.kind = RULE_PROPERTY, .name = "solid"});
-        add_rule(rules, (rule){.kind = RULE_SHAPES, .name = ""});
-    }
-    for (size_t i = 0; i < options->solid_count && !reader->failed; i++) {
-        parse_rule(reader, options->solid[i], rules);
-    }
-    return !reader->failed;
+    rules->of_kind[added.kind] |= rule_bit(rules->count);
+    return rule_bit(rules->count++);
 }
 
 static rule_set rules_named(const solid_rules *rules, rule_kind kind, const char *name)
@@ -77,7 +20,7 @@ static rule_set rules_named(const solid_rules *rules, rule_kind kind, const char
     for (size_t i = 0; i < rules->count; i++) {
         const rule *item = &rules->items[i];
         if (item->kind == kind && (any_case ? strcasecmp : strcmp)(item->name, name) == 0) {
-            found |= bit(i);
+            found |= rule_bit(i);
         }
     }
     return found;
@@ -112,19 +55,32 @@ void rules_judge_layer(solid_rules *rules, const char *name, verdict *judged)
     name_list_add(&rules->layers, name);
     rule_set matched = rules_named(rules, RULE_LAYER, name);
     if (!matched && rules->conventional && is_like_collision(name)) {
-        /*
-         * The layer becomes a rule, to be reported later. Past the limit, the last rule is reused.
-         */
-        matched = rules->count < MAX_RULES ? add_rule(rules, (rule){RULE_LAYER, name, NULL})
-                                           : bit(MAX_RULES - 1);
+        /* The layer becomes a rule, to be reported later. Past the limit, the last is reused. */
+        matched = rules->count < MAX_RULES
+                      ? rules_add(rules, (rule){.kind = RULE_LAYER, .name = name})
+                      : rule_bit(MAX_RULES - 1);
     }
     judged->granted |= matched;
+    judged->exempt = matched ? 0 : judged->exempt;
 }
 
 verdict verdict_over(verdict own, verdict inherited)
 {
-    return (verdict){own.granted | (inherited.granted & ~own.denied),
-                     own.denied | (inherited.denied & ~own.granted)};
+    return (verdict){
+        .granted = own.granted | (inherited.granted & ~own.denied),
+        .denied = own.denied | (inherited.denied & ~own.granted),
+        .exempt = own.exempt | (inherited.exempt & ~own.not_exempt),
+        .not_exempt = own.not_exempt | (inherited.not_exempt & ~own.exempt),
+        .options = wall_options_over(own.options, inherited.options),
+        .class_name = own.class_name ? own.class_name : inherited.class_name,
+        .unused_property = own.unused_property ? own.unused_property : inherited.unused_property,
+    };
+}
+
+rule_set rules_for_tag(solid_rules *rules, const char *name)
+{
+    name_list_add(&rules->tags, name);
+    return rules_named(rules, RULE_TAG, name);
 }
 
 void rules_judge_class(solid_rules *rules, const char *name, verdict *judged)
@@ -132,7 +88,10 @@ void rules_judge_class(solid_rules *rules, const char *name, verdict *judged)
     if (*name) {
         name_list_add(&rules->classes, name);
         rule_set matched = rules_named(rules, RULE_CLASS, name);
-        *judged = verdict_over((verdict){matched, rules->of_kind[RULE_CLASS] & ~matched}, *judged);
+        verdict own = {.granted = matched,
+                       .denied = rules->of_kind[RULE_CLASS] & ~matched,
+                       .class_name = name};
+        *judged = verdict_over(own, *judged);
     }
 }
 
@@ -150,6 +109,46 @@ bool rules_is_true(const char *value)
            !is_number(value, 0);
 }
 
+static bool looks_like_collision_data(const char *name)
+{
+    static const char *const words[] = {
+        "collid", "collision", "solid",   "block",   "obstacle", "passable", "walkable",
+        "oneway", "one_way",   "one-way", "one way", "through",  "thru",     "platform",
+        "slope",  "ladder",    "climb",   "sensor",  "trigger",  "bounc",    "restitution"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcasestr(name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a false value would say that the item is no wall, as with "collidable" or "blocked". */
+static bool asserts_solidity(const char *name)
+{
+    return is_like_collision(name) || strcasestr(name, "solid") || strcasestr(name, "block");
+}
+
+/* Finds what a property says by its name alone, whatever the rules are. */
+static verdict interpret_property(const char *name, const char *value)
+{
+    verdict said = {0};
+    bool is_true = rules_is_true(value);
+    wall_option option = wall_option_named(name, strlen(name));
+    if (option != OPTION_NONE) {
+        said.unused_property = wall_options_set(&said.options, option, value) ? NULL : name;
+    } else if (strcasecmp(name, "collides") == 0 || strcasecmp(name, "solid") == 0) {
+        *(is_true ? &said.not_exempt : &said.exempt) = EXEMPT_NOT_SOLID;
+        said.unused_property = is_true ? NULL : name;
+    } else if (strcasecmp(name, "sensor") == 0 || strcasecmp(name, "isSensor") == 0) {
+        *(is_true ? &said.exempt : &said.not_exempt) = EXEMPT_SENSOR;
+        said.unused_property = is_true ? name : NULL;
+    } else if (is_true ? looks_like_collision_data(name) : asserts_solidity(name)) {
+        said.unused_property = name;
+    }
+    return said;
+}
+
 void rules_judge_property(solid_rules *rules, const char *name, const char *value, verdict *judged)
 {
     name_list_add(&rules->properties, name);
@@ -157,11 +156,16 @@ void rules_judge_property(solid_rules *rules, const char *name, const char *valu
     rule_set matched = 0;
     for (size_t i = 0; named && i < rules->count; i++) {
         const char *wanted = rules->items[i].value;
-        if ((named & bit(i)) && (wanted ? strcmp(wanted, value) == 0 : rules_is_true(value))) {
-            matched |= bit(i);
+        if ((named & rule_bit(i)) && (wanted ? strcmp(wanted, value) == 0 : rules_is_true(value))) {
+            matched |= rule_bit(i);
         }
     }
-    *judged = verdict_over((verdict){matched, named & ~matched}, *judged);
+    /* An empty value is one that was never filled in. */
+    verdict own = *value ? interpret_property(name, value) : (verdict){0};
+    own.granted = matched;
+    own.denied = named & ~matched;
+    own.unused_property = matched ? NULL : own.unused_property;
+    *judged = verdict_over(own, *judged);
 }
 
 bool rules_want_cells(const solid_rules *rules, rule_set layer)
@@ -169,7 +173,25 @@ bool rules_want_cells(const solid_rules *rules, rule_set layer)
     return layer || (rules->of_kind[RULE_VALUE] && !rules->of_kind[RULE_LAYER]);
 }
 
-rule_set rules_for_cell(const solid_rules *rules, rule_set layer, uint32_t value, const char *name)
+/* The conventions yield to a property that says "not solid". The user's own rules do not. */
+static rule_set rules_by_layer(const solid_rules *rules, const verdict *layer, const verdict *item)
+{
+    if (!rules->conventional) {
+        return layer->granted;
+    }
+    if (item->exempt) {
+        return 0;
+    }
+    return layer->exempt ? layer->granted & ~rules->of_kind[RULE_LAYER] : layer->granted;
+}
+
+rule_set rules_for_item(const solid_rules *rules, const verdict *layer, const verdict *item)
+{
+    return rules_by_layer(rules, layer, item) | item->granted;
+}
+
+static rule_set narrow_by_value(const solid_rules *rules, rule_set layer, uint32_t value,
+                                const char *name)
 {
     rule_set by_name = rules->of_kind[RULE_LAYER];
     if (!rules->of_kind[RULE_VALUE] || (by_name && !(layer & by_name))) {
@@ -178,10 +200,34 @@ rule_set rules_for_cell(const solid_rules *rules, rule_set layer, uint32_t value
     rule_set matched = name ? rules_named(rules, RULE_VALUE, name) : 0;
     for (size_t i = 0; i < rules->count; i++) {
         if (rules->items[i].kind == RULE_VALUE && is_number(rules->items[i].name, value)) {
-            matched |= bit(i);
+            matched |= rule_bit(i);
         }
     }
     return matched ? layer | matched : layer & ~by_name;
+}
+
+rule_set rules_for_cell(const solid_rules *rules, const verdict *layer, const verdict *tile,
+                        uint32_t value, const char *name)
+{
+    return narrow_by_value(rules, rules_by_layer(rules, layer, tile), value, name) | tile->granted;
+}
+
+static wall_options apply_rules(const solid_rules *rules, rule_set chosen, wall_options options)
+{
+    for (size_t i = 0; chosen && i < rules->count; i++) {
+        if (chosen & rule_bit(i)) {
+            options = wall_options_over(rules->items[i].options, options);
+        }
+    }
+    return options;
+}
+
+wall_options rules_options(const solid_rules *rules, const verdict *layer, const verdict *item,
+                           rule_set taken)
+{
+    wall_options options = apply_rules(rules, taken & layer->granted, layer->options);
+    return apply_rules(rules, (taken & ~layer->granted) | item->granted,
+                       wall_options_over(item->options, options));
 }
 
 bool rules_inspect_items(const solid_rules *rules)
@@ -193,52 +239,4 @@ bool rules_inspect_items(const solid_rules *rules)
 bool rules_refine(const solid_rules *rules)
 {
     return rules->of_kind[RULE_SHAPES] || rules->of_kind[RULE_REFINE];
-}
-
-static name_list spell(const solid_rules *rules, rule_set chosen)
-{
-    name_list spelled = {0};
-    for (size_t i = 0; i < rules->count; i++) {
-        const rule *item = &rules->items[i];
-        char text[2 * sizeof(excerpt)];
-        if (chosen & bit(i)) {
-            (void)snprintf(text, sizeof text, "%s%s%s%s%s", kind_names[item->kind],
-                           *item->name ? ":" : "", item->name, item->value ? "=" : "",
-                           item->value ? item->value : "");
-            name_list_add(&spelled, text);
-        }
-    }
-    return spelled;
-}
-
-static bool refuse_empty(level_reader *reader, const solid_rules *rules)
-{
-    name_list given = spell(rules, ~(rule_set)0);
-    return reader_fail(reader, ERROR_INVALID,
-                       "nothing is solid by %s%s. Give a rule with --solid or ?solid=, such as "
-                       "layer:NAME, class:NAME, property:NAME or shapes. Layers: %s. Classes: %s. "
-                       "Properties: %s.%s%s",
-                       rules->conventional ? "the usual conventions" : "the rule ",
-                       rules->conventional ? "" : given.text, name_list_text(&rules->layers),
-                       name_list_text(&rules->classes), name_list_text(&rules->properties),
-                       rules->values.length > 0 ? " For value:N, the values are " : "",
-                       rules->values.text);
-}
-
-bool rules_report(level_reader *reader, const solid_rules *rules)
-{
-    if (reader->walls.count == 0) {
-        return refuse_empty(reader, rules);
-    }
-    name_list used = spell(rules, rules->used);
-    name_list unused = spell(rules, ~(rules->used | rules->of_kind[RULE_REFINE]));
-    if (rules->conventional && used.length > 0) {
-        reader_warn(reader, "no solid rule was given, so these conventions applied: %s", used.text);
-    } else if (!rules->conventional && unused.length > 0) {
-        reader_warn(reader,
-                    "nothing is solid by the rule %s. Layers: %s. Classes: %s. Properties: %s.",
-                    unused.text, name_list_text(&rules->layers), name_list_text(&rules->classes),
-                    name_list_text(&rules->properties));
-    }
-    return !reader->failed;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "levels/sort.h"
+#include "levels/top_edges.h"
 
 enum { MAX_ID_LENGTH = 200, MAX_NAMES_REPORTED = 5 };
 
@@ -28,6 +29,13 @@ bool walls_add(level_reader *reader, sl_wall wall)
     }
     reader->edge_count += edges;
     return READER_PUSH(reader, &reader->walls, wall);
+}
+
+bool walls_add_shape(level_reader *reader, const sl_shape *shape, wall_options options)
+{
+    return options.one_way && shape->kind != SL_POINT
+               ? top_edges_add(reader, shape, options)
+               : walls_add(reader, wall_options_apply(options, *shape));
 }
 
 bool walls_name(level_reader *reader, size_t first, const char *name)

@@ -6,7 +6,7 @@
 #include "routes/parameters.h"
 #include "schema/scene_writer.h"
 
-enum { QUICK_EDGES = 2000 };
+enum { QUICK_EDGES = 2000, QUICK_OBJECT_BYTES = 256 * 1024 };
 
 static void put_bounds(buffer *out, const sl_map *map)
 {
@@ -19,6 +19,22 @@ static void put_bounds(buffer *out, const sl_map *map)
     } else {
         put_null(out, "bounds");
     }
+}
+
+static void put_document(buffer *out, const char *name, const stored_map *stored)
+{
+    size_t count = 0;
+    const sl_wall *walls = sl_map_walls(stored->map, &count);
+    put_object(out, name);
+    put_list(out, "walls");
+    for (size_t i = 0; i < count; i++) {
+        put_wall(out, &walls[i]);
+    }
+    put_list_end(out);
+    if (stored->objects) {
+        put_json(out, "objects", stored->objects, stored->objects_length);
+    }
+    put_object_end(out);
 }
 
 static void put_summary(buffer *out, const stored_map *stored)
@@ -53,11 +69,11 @@ bool maps_get(route_call *call)
     if (!stored) {
         return false;
     }
-    bool in_time = sl_map_edge_count(stored->map) <= QUICK_EDGES || call_may_take_long(call);
+    bool is_small = sl_map_edge_count(stored->map) <= QUICK_EDGES &&
+                    stored->objects_length <= QUICK_OBJECT_BYTES;
+    bool in_time = is_small || call_may_take_long(call);
     if (in_time) {
-        size_t count = 0;
-        const sl_wall *walls = sl_map_walls(stored->map, &count);
-        put_map(&call->out, walls, count);
+        put_document(&call->out, NULL, stored);
     }
     entry_release(&stored->entry);
     return in_time;
@@ -109,11 +125,8 @@ bool maps_import(route_call *call)
     if (!built) {
         return false;
     }
-    size_t count = 0;
-    const sl_wall *walls = sl_map_walls(built->map, &count);
     put_object(&call->out, NULL);
-    put_name(&call->out, "map");
-    put_map(&call->out, walls, count);
+    put_document(&call->out, "map", built);
     put_bounds(&call->out, built->map);
     put_warnings(&call->out, &level);
     put_object_end(&call->out);

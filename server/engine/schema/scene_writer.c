@@ -93,14 +93,3 @@ void put_wall(buffer *out, const sl_wall *wall)
     }
     put_object_end(out);
 }
-
-void put_map(buffer *out, const sl_wall *walls, size_t count)
-{
-    put_object(out, NULL);
-    put_list(out, "walls");
-    for (size_t i = 0; i < count; i++) {
-        put_wall(out, &walls[i]);
-    }
-    put_list_end(out);
-    put_object_end(out);
-}

@@ -11,7 +11,4 @@ void put_shape(buffer *out, const char *name, const sl_shape *shape);
 /* One item of a list. Fields that hold their default are left out. */
 void put_wall(buffer *out, const sl_wall *wall);
 
-/* The object {"walls": […]}. */
-void put_map(buffer *out, const sl_wall *walls, size_t count);
-
 #endif

@@ -2,40 +2,24 @@
 #include "levels/ldtk/layer.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <strings.h>
 
 #include "levels/cells.h"
-#include "levels/editor_shape.h"
-#include "levels/walls.h"
+#include "levels/ldtk/entity.h"
 
-typedef struct placed_layer {
-    level_reader *reader;
-    solid_rules *rules;
-    const ldtk_layer *layer;
-    sl_vec corner;
-    double cell;
-    rule_set taken;
-    cell_layer cells; /* set by find_cells */
-} placed_layer;
+enum { MAX_TAGS = MAX_RULES };
 
-static bool is_coordinate(node item)
-{
-    return item.json->kind == VALUE_NUMBER && fabs(item.json->number) <= SL_MAX_MAGNITUDE;
-}
+/* The tiles that have an enum tag, and the rules that name the tag. */
+typedef struct wanted_tag {
+    node_cursor tile_ids;
+    rule_set rules;
+} wanted_tag;
 
-/* Reads a pair that is written as a list, such as "px": [8, 16]. */
-static sl_vec read_pair(level_reader *reader, node parent, const char *name)
-{
-    node_cursor items = node_items(parent, name, NULL);
-    node x;
-    node y;
-    if (node_next(&items, &x) && node_next(&items, &y) && is_coordinate(x) && is_coordinate(y)) {
-        return (sl_vec){x.json->number, y.json->number};
-    }
-    reader_fail(reader, ERROR_INVALID, "%s must be a list of two numbers", name);
-    return (sl_vec){0, 0};
-}
+typedef struct tile_walk {
+    placed_layer *placed;
+    rule_set by_layer;
+    wanted_tag tags[MAX_TAGS];
+    size_t tag_count;
+} tile_walk;
 
 static const char *name_of_value(const placed_layer *placed, uint32_t value)
 {
@@ -48,39 +32,23 @@ static const char *name_of_value(const placed_layer *placed, uint32_t value)
     return NULL;
 }
 
-/* Lists the layer's IntGrid values in the form "1: dirt", and returns how many there are. */
-static size_t list_values(const placed_layer *placed, name_list *names)
+/* Lists the layer's IntGrid values, so that an error can offer them. */
+static void list_values(const placed_layer *placed)
 {
-    size_t count = 0;
     node_cursor values = node_items(placed->layer->definition, "intGridValues", NULL);
-    for (node item; reader_spend(placed->reader, 10) && node_next(&values, &item); count++) {
-        const char *name = node_text(item, "identifier", "");
-        char text[2 * sizeof(excerpt)];
-        (void)snprintf(text, sizeof text, "%u%s%s", node_whole(placed->reader, item, "value", 0),
-                       *name ? ": " : "", excerpt_of(name).text);
-        name_list_add(names, text);
-    }
-    return count;
-}
-
-/* Warns when several values are all taken as solid, since some may be ladders or water. */
-static void warn_of_values(const placed_layer *placed)
-{
-    level_reader *reader = placed->reader;
-    name_list values = {0};
-    if (placed->rules->conventional && list_values(placed, &values) > 1) {
-        reader_place place = reader->place;
-        reader->place = (reader_place){.layer = place.layer};
-        reader_warn(reader, "all of the values %s are taken as solid; choose with value:N",
-                    values.text);
-        reader->place = place;
+    for (node item; reader_spend(placed->reader, 10) && node_next(&values, &item);) {
+        name_list_add_value(&placed->rules->values, node_whole(placed->reader, item, "value", 0),
+                            node_text(item, "identifier", NULL));
     }
 }
 
-static bool find_cells(placed_layer *placed)
+/* Finds the lattice for cells that these rules take, and that lie `shift` off the layer's grid. */
+static bool find_cells(const placed_layer *placed, rule_set taken, sl_vec shift, cell_layer *cells)
 {
-    sl_vec cell = {placed->cell, placed->cell};
-    return cells_find_layer(placed->reader, cell, placed->corner, &placed->cells);
+    sl_vec corner = {placed->corner.x + shift.x, placed->corner.y + shift.y};
+    wall_options options = rules_options(placed->rules, &placed->judged, &(verdict){0}, taken);
+    return cells_find_layer(placed->reader, (sl_vec){placed->cell, placed->cell}, corner, options,
+                            cells);
 }
 
 /* Reads the cells of an IntGrid layer. Returns NULL if the read has failed. */
@@ -99,95 +67,104 @@ static const uint32_t *read_values(const placed_layer *placed, uint64_t count)
     return values && document_read_numbers(reader, text, values, count) ? values : NULL;
 }
 
-static bool add_int_grid(placed_layer *placed)
+/* Returns whether cells with this value are solid, and if so, finds their lattice. */
+static bool take_value(placed_layer *placed, uint32_t value, cell_layer *cells)
+{
+    const verdict no_tile = {0};
+    const char *name = name_of_value(placed, value);
+    rule_set taken = rules_for_cell(placed->rules, &placed->judged, &no_tile, value, name);
+    if (!taken) {
+        return false;
+    }
+    placed->rules->used |= taken;
+    if (survey_item(&placed->survey, &placed->judged, &no_tile, taken)) {
+        survey_value(&placed->survey, value, name);
+    }
+    return find_cells(placed, taken, (sl_vec){0, 0}, cells);
+}
+
+static void add_int_grid(placed_layer *placed)
 {
     level_reader *reader = placed->reader;
-    list_values(placed, &placed->rules->values);
-    if (!rules_want_cells(placed->rules, placed->taken)) {
-        return true;
+    list_values(placed);
+    if (!rules_want_cells(placed->rules, placed->judged.granted)) {
+        return;
     }
-    warn_of_values(placed);
     uint64_t columns = node_whole(reader, placed->layer->source, "__cWid", 0);
     uint64_t count = columns * node_whole(reader, placed->layer->source, "__cHei", 0);
     const uint32_t *values = read_values(placed, count);
-    if (!values || !find_cells(placed)) {
-        return false;
-    }
-    rule_set taken = 0;
-    for (uint64_t i = 0; i < count && !reader->failed; i++) {
-        if (i == 0 || values[i] != values[i - 1]) {
-            taken = values[i] ? rules_for_cell(placed->rules, placed->taken, values[i],
-                                               name_of_value(placed, values[i]))
-                              : 0;
-            placed->rules->used |= taken;
-        }
-        if (taken) {
-            cells_add(reader, &placed->cells, (int64_t)(i % columns), (int64_t)(i / columns));
-        }
-    }
-    return !reader->failed;
-}
-
-static bool visit_list(placed_layer *placed, const char *name, item_visitor *visit)
-{
-    return document_visit(placed->reader, placed->layer->file, placed->layer->source, name, NULL,
-                          visit, placed);
-}
-
-static void add_tile(void *state, node tile)
-{
-    const placed_layer *placed = state;
-    sl_vec at = read_pair(placed->reader, tile, "px");
-    placed->rules->used |= placed->taken;
-    cells_add(placed->reader, &placed->cells, (int64_t)floor(at.x / placed->cell),
-              (int64_t)floor(at.y / placed->cell));
-}
-
-static bool add_tiles(placed_layer *placed, const char *list_name)
-{
-    return !placed->taken || (find_cells(placed) && visit_list(placed, list_name, add_tile));
-}
-
-/* Applies the rules to an entity. Returns its field called "name" or "id", or else its iid. */
-static const char *judge_entity(solid_rules *rules, node entity, verdict *judged)
-{
-    const char *name = node_text(entity, "iid", "");
-    rules_judge_class(rules, node_text(entity, "__identifier", ""), judged);
-    node_cursor fields = node_items(entity, "fieldInstances", NULL);
-    for (node field; node_next(&fields, &field);) {
-        const char *key = node_text(field, "__identifier", "");
-        char room[NUMBER_TEXT_SIZE];
-        rules_judge_property(rules, key, node_scalar(node_child(field, "__value").json, room),
-                             judged);
-        if ((strcasecmp(key, "name") == 0 || strcasecmp(key, "id") == 0) &&
-            *node_text(field, "__value", "")) {
-            name = node_text(field, "__value", "");
-        }
-    }
-    return name;
-}
-
-static void add_entity(void *state, node entity)
-{
-    const placed_layer *placed = state;
-    level_reader *reader = placed->reader;
-    verdict judged = {0};
-    const char *name = judge_entity(placed->rules, entity, &judged);
-    if (!placed->taken && !judged.granted) {
+    cell_layer cells;
+    if (!values || !find_cells(placed, 0, (sl_vec){0, 0}, &cells)) {
         return;
     }
-    reader->place.object = name;
-    editor_shape box = {.size = node_vector(reader, entity, "width", "height", (sl_vec){0, 0})};
-    sl_vec at = read_pair(reader, entity, "px");
-    sl_vec pivot = read_pair(reader, entity, "__pivot");
-    sl_vec corner = {placed->corner.x + at.x - pivot.x * box.size.x,
-                     placed->corner.y + at.y - pivot.y * box.size.y};
-    size_t first = reader->walls.count;
-    placed->rules->used |= placed->taken | judged.granted;
-    if (editor_shape_add(reader, &box, transform_shift(corner))) {
-        walls_name(reader, first, name);
+    uint32_t last_value = 0;
+    bool solid = false;
+    for (uint64_t i = 0; i < count && !reader->failed; i++) {
+        if (values[i] && values[i] != last_value) {
+            last_value = values[i];
+            solid = take_value(placed, last_value, &cells);
+        }
+        if (values[i] && solid) {
+            cells_add(reader, &cells, (int64_t)(i % columns), (int64_t)(i / columns));
+        }
     }
-    reader->place.object = NULL;
+}
+
+static void find_tags(tile_walk *walk)
+{
+    const placed_layer *placed = walk->placed;
+    node_cursor tags = node_items(placed->layer->tileset, "enumTags", NULL);
+    for (node tag; reader_spend(placed->reader, 10) && node_next(&tags, &tag);) {
+        rule_set rules = rules_for_tag(placed->rules, node_text(tag, "enumValueId", ""));
+        if (rules && walk->tag_count < MAX_TAGS) {
+            walk->tags[walk->tag_count++] = (wanted_tag){node_items(tag, "tileIds", NULL), rules};
+        }
+    }
+}
+
+static rule_set rules_by_tag(const tile_walk *walk, node tile)
+{
+    level_reader *reader = walk->placed->reader;
+    rule_set found = 0;
+    for (const wanted_tag *tag = walk->tags; tag < walk->tags + walk->tag_count; tag++) {
+        double tile_id = node_number(reader, tile, "t", -1);
+        node_cursor ids = tag->tile_ids;
+        reader_spend(reader, 1 + ids.items_left / 8);
+        for (node id; node_next(&ids, &id);) {
+            found |= id.json->kind == VALUE_NUMBER && id.json->number == tile_id ? tag->rules : 0;
+        }
+    }
+    return found;
+}
+
+/* An automatic tile may be drawn off the grid. It is solid where it is drawn. */
+static void add_tile(void *state, node tile)
+{
+    const tile_walk *walk = state;
+    const placed_layer *placed = walk->placed;
+    rule_set taken = walk->by_layer | rules_by_tag(walk, tile);
+    if (!taken) {
+        return;
+    }
+    placed->rules->used |= taken;
+    sl_vec at = node_pair(placed->reader, tile, "px");
+    sl_vec cell = {floor(at.x / placed->cell), floor(at.y / placed->cell)};
+    sl_vec shift = {at.x - cell.x * placed->cell, at.y - cell.y * placed->cell};
+    cell_layer cells;
+    if (find_cells(placed, taken, shift, &cells)) {
+        cells_add(placed->reader, &cells, (int64_t)cell.x, (int64_t)cell.y);
+    }
+}
+
+static void add_tiles(placed_layer *placed, const char *list_name, rule_set by_layer)
+{
+    tile_walk walk = {.placed = placed, .by_layer = by_layer};
+    find_tags(&walk);
+    cell_layer plain;
+    if ((by_layer || walk.tag_count > 0) && find_cells(placed, 0, (sl_vec){0, 0}, &plain)) {
+        document_visit(placed->reader, placed->layer->file, placed->layer->source, list_name, NULL,
+                       add_tile, &walk);
+    }
 }
 
 bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *layer)
@@ -204,21 +181,22 @@ bool ldtk_add_layer(level_reader *reader, solid_rules *rules, const ldtk_layer *
         .layer = layer,
         .corner = {layer->level_position.x + offset.x, layer->level_position.y + offset.y},
         .cell = node_whole(reader, source, "__gridSize", 0),
-        .taken = judged.granted,
+        .judged = judged,
     };
     reader->cell_size = reader->cell_size > 0 ? fmin(reader->cell_size, placed.cell) : placed.cell;
 
     if (node_text_is(source, "__type", "IntGrid")) {
-        return add_int_grid(&placed);
+        add_int_grid(&placed);
+        add_tiles(&placed, "autoLayerTiles", 0);
+    } else if (node_text_is(source, "__type", "Entities")) {
+        document_visit(reader, layer->file, source, "entityInstances", NULL, ldtk_add_entity,
+                       &placed);
+    } else if (node_text_is(source, "__type", "Tiles")) {
+        add_tiles(&placed, "gridTiles", judged.granted);
+    } else {
+        /* Automatic tiles are decoration, whatever their layer is called, unless a rule asks. */
+        add_tiles(&placed, "autoLayerTiles", rules->conventional ? 0 : judged.granted);
     }
-    if (node_text_is(source, "__type", "Entities")) {
-        return visit_list(&placed, "entityInstances", add_entity);
-    }
-    if (node_text_is(source, "__type", "Tiles")) {
-        return add_tiles(&placed, "gridTiles");
-    }
-    /*
-     * Automatic tiles are decoration, whatever their layer is called, unless a rule asks for them.
-     */
-    return rules->conventional || add_tiles(&placed, "autoLayerTiles");
+    survey_report(reader, &placed.survey);
+    return !reader->failed;
 }

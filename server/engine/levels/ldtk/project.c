@@ -129,11 +129,12 @@ static bool check_choice(ldtk_project *project)
     return check_depths(project);
 }
 
-static node find_definition(const ldtk_project *project, node layer)
+static node find_definition(const ldtk_project *project, const char *list, node layer,
+                            const char *uid_field)
 {
     level_reader *reader = project->reader;
-    int64_t uid = node_integer(reader, layer, "layerDefUid", -1);
-    node_cursor definitions = node_items(node_child(project->file->root, "defs"), "layers", NULL);
+    int64_t uid = node_integer(reader, layer, uid_field, -1);
+    node_cursor definitions = node_items(node_child(project->file->root, "defs"), list, NULL);
     for (node definition; reader_spend(reader, 1) && node_next(&definitions, &definition);) {
         if (node_integer(reader, definition, "uid", -2) == uid) {
             return definition;
@@ -146,7 +147,9 @@ static bool add_level(const ldtk_project *project, const ldtk_level *level, soli
 {
     level_reader *reader = project->reader;
     reader->place = (reader_place){.level = level->name};
-    ldtk_layer layer = {.file = project->file, .level_position = level->position};
+    ldtk_layer layer = {.file = project->file,
+                        .level_name = project->chosen.count > 1 ? level->name : NULL,
+                        .level_position = level->position};
     node source = level->source;
     const char *path = node_text(source, "externalRelPath", NULL);
     if (path && !node_exists(node_child(source, "layerInstances"))) {
@@ -162,7 +165,8 @@ static bool add_level(const ldtk_project *project, const ldtk_level *level, soli
     }
     node_cursor layers = node_items(source, "layerInstances", NULL);
     while (!reader->failed && node_next(&layers, &layer.source)) {
-        layer.definition = find_definition(project, layer.source);
+        layer.definition = find_definition(project, "layers", layer.source, "layerDefUid");
+        layer.tileset = find_definition(project, "tilesets", layer.source, "__tilesetDefUid");
         ldtk_add_layer(reader, rules, &layer);
     }
     return !reader->failed;

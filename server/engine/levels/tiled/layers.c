@@ -1,4 +1,4 @@
-/* Reads an orthogonal Tiled map, in TMX or JSON: the header, and then each layer and group. */
+/* Reads a Tiled map, in TMX or JSON: the header, and then each layer and group. */
 #include <math.h>
 
 #include "levels/formats.h"
@@ -16,8 +16,9 @@ static bool is_kind(node layer, const char *json_type, const char *element_name)
 static tiled_layer enter_layer(tiled_map *map, const tiled_layer *parent, node source)
 {
     const char *name = node_text(source, "name", "");
-    map->reader->place = (reader_place){.layer = name};
-    sl_vec offset = node_vector(map->reader, source, "offsetx", "offsety", (sl_vec){0, 0});
+    map->reader->place = (reader_place){.level = map->placement.name, .layer = name};
+    sl_vec offset = tiled_offset_in_map(
+        &map->grid, node_vector(map->reader, source, "offsetx", "offsety", (sl_vec){0, 0}));
     sl_vec parallax = node_vector(map->reader, source, "parallaxx", "parallaxy", (sl_vec){1, 1});
     tiled_layer layer = {
         .source = source,
@@ -60,7 +61,7 @@ static void add_layers(tiled_map *map, const tiled_layer *group)
             add_layer(map, &layer, has_cells);
         }
     }
-    map->reader->place = (reader_place){0};
+    map->reader->place = (reader_place){.level = map->placement.name};
 }
 
 static bool read_header(tiled_map *map, node root)
@@ -71,18 +72,10 @@ static bool read_header(tiled_map *map, node root)
                            "this XML is not a Tiled map: it starts with <%s>, and not <map>",
                            excerpt_of(root.xml->name).text);
     }
-    const char *orientation = node_text(root, "orientation", "orthogonal");
-    if (strcmp(orientation, "orthogonal") != 0) {
-        return reader_fail(reader, ERROR_INVALID,
-                           "the map's orientation is \"%s\", but only orthogonal maps can be read",
-                           excerpt_of(orientation).text);
+    if (!tiled_read_grid(reader, root, &map->grid)) {
+        return false;
     }
-    map->cell = node_vector(reader, root, "tilewidth", "tileheight", (sl_vec){0, 0});
-    if (!(map->cell.x > 0 && map->cell.y > 0)) {
-        return reader_fail(reader, ERROR_INVALID,
-                           "a Tiled map must have a tilewidth and a tileheight above 0");
-    }
-    reader->cell_size = fmin(map->cell.x, map->cell.y);
+    reader->cell_size = fmin(map->grid.cell.x, map->grid.cell.y);
     map->infinite =
         node_text_is(root, "infinite", "1") || node_is_flag(node_child(root, "infinite"), true);
 
@@ -100,21 +93,35 @@ static bool read_header(tiled_map *map, node root)
 static void report_missing(tiled_map *map)
 {
     if (map->rules->used & map->rules->of_kind[RULE_LAYER]) {
-        reference_warn(map->reader, map->first_missing);
+        reference_warn(map->reader, map->first_missing, "anything that it makes solid is left out");
     } else {
         reference_refuse(map->reader, map->first_missing);
     }
 }
 
-bool tiled_read(level_reader *reader, const document *file, solid_rules *rules)
+bool tiled_read_placed(level_reader *reader, const document *file, solid_rules *rules,
+                       tiled_placement placement)
 {
-    tiled_map map = {.reader = reader, .rules = rules, .file = file, .tilesets.holder = file};
+    tiled_map map = {.reader = reader,
+                     .rules = rules,
+                     .file = file,
+                     .placement = placement,
+                     .tilesets.holder = file};
     if (!read_header(&map, file->root)) {
         return false;
     }
-    add_layers(&map, &(tiled_layer){.source = file->root});
+    sl_vec offset = tiled_offset_in_map(&map.grid, placement.offset);
+    add_layers(&map, &(tiled_layer){.source = file->root, .offset = offset});
     if (map.first_missing) {
         report_missing(&map);
+    } else if (map.first_unneeded) {
+        reference_warn(reader, map.first_unneeded,
+                       "the classes and properties that it gives are left out");
     }
     return !reader->failed && (rules->used || tiled_read_all_tilesets(&map));
+}
+
+bool tiled_read(level_reader *reader, const document *file, solid_rules *rules)
+{
+    return tiled_read_placed(reader, file, rules, (tiled_placement){0});
 }

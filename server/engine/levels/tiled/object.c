@@ -79,7 +79,8 @@ static object_template *read_template(tiled_map *map, const reference *file)
     if (!node_exists(source)) {
         reader_fail(reader, ERROR_INVALID, "this is not a Tiled template: it has no object");
     } else if (read) {
-        *read = (object_template){.object.name = "", .tilesets.holder = &file->file};
+        *read = (object_template){.object = {.name = "", .template_source = source},
+                                  .tilesets.holder = &file->file};
         node tileset = node_child(file->file.root, "tileset");
         if (node_exists(tileset)) {
             tiled_list_tileset(map, tileset, &read->tilesets);
@@ -110,11 +111,10 @@ static bool apply_template(tiled_map *map, const document *holder, const char *n
     return !map->reader->failed;
 }
 
-bool tiled_read_object(tiled_map *map, const document *holder, node source, bool with_template,
-                       tiled_object *object)
+bool tiled_read_object(tiled_map *map, const document *holder, node source, tiled_object *object)
 {
     *object = (tiled_object){.name = ""};
-    const char *template_name = with_template ? node_text(source, "template", "") : "";
+    const char *template_name = node_text(source, "template", "");
     return (!*template_name || apply_template(map, holder, template_name, object)) &&
            apply_fields(map, source, &map->tilesets, object);
 }

@@ -15,12 +15,11 @@ typedef struct tiled_object {
     uint32_t gid;              /* 0 unless the object shows a tile */
     tiled_tilesets *tilesets; /* the tilesets that the gid refers to: the map's or the template's */
     verdict judged;
+    node template_source;
     const reference *missing_template;
 } tiled_object;
 
-/* Reads an object. The object's template is applied only if `with_template` is true. */
-bool tiled_read_object(tiled_map *map, const document *holder, node source, bool with_template,
-                       tiled_object *object);
+bool tiled_read_object(tiled_map *map, const document *holder, node source, tiled_object *object);
 
 /* Warns if the object has a shape that this reader does not know. */
 void tiled_check_shape(tiled_map *map, const tiled_object *object);

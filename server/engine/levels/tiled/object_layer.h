@@ -1,4 +1,4 @@
-/* Makes the walls of a Tiled object layer. */
+/* Makes the objects and walls of a Tiled object layer. */
 #ifndef ENGINE_LEVELS_TILED_OBJECT_LAYER_H
 #define ENGINE_LEVELS_TILED_OBJECT_LAYER_H
 

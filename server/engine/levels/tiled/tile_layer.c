@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "levels/cells.h"
+#include "levels/survey.h"
 #include "levels/tiled/gids.h"
 #include "levels/tiled/tileset.h"
 
@@ -11,40 +12,91 @@
 typedef struct stamp {
     uint32_t gid;
     bool solid;
-    const tile_shape *shapes; /* with no shapes, the whole cell is solid */
+    bool is_refined; /* the shapes are solid, in place of the whole cell */
+    const tile_shape *shapes;
     size_t shape_count;
     transform fit; /* from the tile's picture to a cell whose minimum corner is the origin */
+    wall_options options;
+    cell_layer cells;
 } stamp;
+
+/* A layer holds few distinct gids, so each is usually judged once. */
+enum { STAMP_CACHE_SIZE = 61 };
 
 typedef struct painter {
     tiled_map *map;
     const tiled_layer *layer;
-    cell_layer cells;
-    stamp current; /* cached, because neighbouring cells often hold the same gid */
+    int64_t first_column, first_row;
+    layer_survey survey;
+    stamp stamps[STAMP_CACHE_SIZE];
 } painter;
 
-static bool choose_stamp(painter *paint, uint32_t gid)
+static bool find_cells(const painter *paint, wall_options options, cell_layer *cells)
+{
+    level_reader *reader = paint->map->reader;
+    const tiled_grid *grid = &paint->map->grid;
+    sl_vec corner = paint->layer->offset;
+    return stagger_exists(&grid->staggered)
+               ? cells_find_staggered_layer(reader, &grid->staggered, corner, options, cells)
+               : cells_find_layer(reader, grid->cell, corner, options, cells);
+}
+
+/* A tileset may be missing or malformed if its tiles can give no more than options. */
+static bool find_tile(const painter *paint, uint32_t gid, tiled_tile *tile)
 {
     tiled_map *map = paint->map;
-    verdict layer = paint->layer->judged;
-    rule_set taken = rules_for_cell(map->rules, layer.granted, gid & GID_NUMBER, NULL);
-    bool refine = rules_refine(map->rules);
-    bool needs_tile = taken ? refine : rules_inspect_items(map->rules);
-    tiled_tile tile = {0};
-    if ((needs_tile || rules_inspect_items(map->rules)) &&
-        !tiled_find_tile(map, &map->tilesets, gid, &tile)) {
+    bool taken =
+        rules_for_cell(map->rules, &paint->layer->judged, &(verdict){0}, gid & GID_NUMBER, NULL);
+    bool needs_tile = taken ? rules_refine(map->rules) : rules_inspect_items(map->rules);
+    if (!needs_tile && !rules_inspect_items(map->rules)) {
+        return !taken || tiled_find_optional_tile(map, gid, tile);
+    }
+    if (!tiled_find_tile(map, &map->tilesets, gid, tile)) {
         return false;
     }
-    if (needs_tile && tile.missing_tileset &&
-        !tiled_handle_missing(map, tile.missing_tileset, false)) {
-        return false;
-    }
-    taken |= tiled_rules_for_tile(map->rules, &tile, (verdict){0}, layer);
-    map->rules->used |= taken;
+    tiled_note_missing(map, tile->missing_tileset);
+    return !needs_tile || !tile->missing_tileset ||
+           tiled_handle_missing(map, tile->missing_tileset, false);
+}
 
-    transform fit = tiled_fit_tile(&tile, gid, tile.style.fills_cell ? map->cell : tile.size);
-    fit.origin.y += map->cell.y;
-    paint->current = (stamp){gid, taken != 0, tile.shapes, refine ? tile.shape_count : 0, fit};
+static transform fit_in_cell(const tiled_grid *grid, const tiled_tile *tile, uint32_t gid)
+{
+    transform fit =
+        tiled_fit_tile(grid, tile, gid, tile->style.fills_cell ? grid->tile : tile->size);
+    fit.origin.x += grid->picture_anchor.x;
+    fit.origin.y += grid->picture_anchor.y;
+    return tiled_placement_in_map(grid, fit);
+}
+
+static bool make_stamp(painter *paint, uint32_t gid, stamp *made)
+{
+    solid_rules *rules = paint->map->rules;
+    const verdict *layer = &paint->layer->judged;
+    tiled_tile tile = {0};
+    if (!find_tile(paint, gid, &tile)) {
+        return false;
+    }
+    rule_set taken = rules_for_cell(rules, layer, &tile.judged, gid & GID_NUMBER, NULL) |
+                     tiled_rules_for_shapes(rules, &tile, layer, &tile.judged);
+    *made = (stamp){.gid = gid, .solid = taken != 0};
+    if (!taken) {
+        return true;
+    }
+    rules->used |= taken;
+    made->options = rules_options(rules, layer, &tile.judged, taken);
+    made->is_refined = tile.is_shaped && rules_refine(rules);
+    if (survey_item(&paint->survey, layer, &tile.judged, taken) && !made->is_refined) {
+        survey_value(&paint->survey, gid & GID_NUMBER, NULL);
+    }
+    if (!made->is_refined) {
+        return find_cells(paint, made->options, &made->cells);
+    }
+    made->shapes = tile.shapes;
+    made->shape_count = tile.shape_count;
+    made->fit = fit_in_cell(&paint->map->grid, &tile, gid);
+    for (size_t i = 0; i < tile.shape_count; i++) {
+        survey_properties(&paint->survey, &tile.shapes[i].judged);
+    }
     return true;
 }
 
@@ -68,37 +120,42 @@ static bool is_slab(const editor_shape *drawn, transform placed, sl_vec cell, sl
 }
 
 /* Slabs become cells of their own size, so that a floor or a platform of them has no seams. */
-static bool add_shape(painter *paint, const tile_shape *shape, sl_vec cell_corner)
+static bool add_shape(const painter *paint, const stamp *current, const tile_shape *shape,
+                      sl_vec cell_corner)
 {
     level_reader *reader = paint->map->reader;
-    transform placed = transform_then(shape->placement, paint->current.fit);
+    transform placed = transform_then(shape->placement, current->fit);
+    wall_options options = wall_options_over(shape->judged.options, current->options);
     sl_vec corner;
     sl_vec size;
-    if (!is_slab(&shape->drawn, placed, paint->map->cell, &corner, &size)) {
+    if (!is_slab(&shape->drawn, placed, paint->map->grid.cell, &corner, &size)) {
         return editor_shape_add(reader, &shape->drawn,
-                                transform_then(placed, transform_shift(cell_corner)));
+                                transform_then(placed, transform_shift(cell_corner)), options);
     }
     cell_layer slabs;
     corner = (sl_vec){corner.x + cell_corner.x, corner.y + cell_corner.y};
-    return cells_find_layer(reader, size, corner, &slabs) && cells_add(reader, &slabs, 0, 0);
+    return cells_find_layer(reader, size, corner, options, &slabs) &&
+           cells_add(reader, &slabs, 0, 0);
 }
 
 static bool paint_cell(painter *paint, uint32_t gid, int64_t column, int64_t row)
 {
-    if (gid != paint->current.gid && !choose_stamp(paint, gid)) {
+    stamp *current = &paint->stamps[gid % STAMP_CACHE_SIZE];
+    if (gid != current->gid && !make_stamp(paint, gid, current)) {
         return false;
     }
-    const stamp *current = &paint->current;
     if (!current->solid) {
         return true;
     }
-    if (current->shape_count == 0) {
-        return cells_add(paint->map->reader, &paint->cells, column, row);
+    column += paint->first_column;
+    row += paint->first_row;
+    if (!current->is_refined) {
+        return cells_add(paint->map->reader, &current->cells, column, row);
     }
-    sl_vec corner = {paint->layer->offset.x + (double)column * paint->map->cell.x,
-                     paint->layer->offset.y + (double)row * paint->map->cell.y};
+    sl_vec corner = tiled_cell_corner(&paint->map->grid, column, row);
+    corner = (sl_vec){paint->layer->offset.x + corner.x, paint->layer->offset.y + corner.y};
     for (size_t i = 0; i < current->shape_count; i++) {
-        if (!add_shape(paint, &current->shapes[i], corner)) {
+        if (!add_shape(paint, current, &current->shapes[i], corner)) {
             return false;
         }
     }
@@ -128,24 +185,37 @@ static bool paint_block(painter *paint, node extent, node settings, node block,
     return true;
 }
 
+static void paint_layer(painter *paint)
+{
+    level_reader *reader = paint->map->reader;
+    node source = paint->layer->source;
+    node data = source.xml ? node_child(source, "data") : source;
+    if (!paint->map->infinite && !node_exists(node_child(data, data.xml ? "chunk" : "chunks"))) {
+        paint_block(paint, source, data, data, 0, 0);
+        return;
+    }
+    node_cursor chunks = node_items(data, "chunks", "chunk");
+    for (node chunk; !reader->failed && node_next(&chunks, &chunk);) {
+        int64_t first_column = node_integer(reader, chunk, "x", 0);
+        int64_t first_row = node_integer(reader, chunk, "y", 0);
+        paint_block(paint, chunk, data, chunk, first_column, first_row);
+    }
+}
+
 bool tiled_add_cells(tiled_map *map, const tiled_layer *layer)
 {
     if (!rules_want_cells(map->rules, layer->judged.granted) && !rules_inspect_items(map->rules)) {
         return true;
     }
-    painter paint = {.map = map, .layer = layer};
-    if (!cells_find_layer(map->reader, map->cell, layer->offset, &paint.cells)) {
-        return false;
-    }
-    node data = layer->source.xml ? node_child(layer->source, "data") : layer->source;
-    if (!map->infinite && !node_exists(node_child(data, data.xml ? "chunk" : "chunks"))) {
-        return paint_block(&paint, layer->source, data, data, 0, 0);
-    }
-    node_cursor chunks = node_items(data, "chunks", "chunk");
-    for (node chunk; !map->reader->failed && node_next(&chunks, &chunk);) {
-        int64_t first_column = node_integer(map->reader, chunk, "x", 0);
-        int64_t first_row = node_integer(map->reader, chunk, "y", 0);
-        paint_block(&paint, chunk, data, chunk, first_column, first_row);
+    painter paint = {.map = map,
+                     .layer = layer,
+                     .first_column = node_integer(map->reader, layer->source, "x", 0),
+                     .first_row = node_integer(map->reader, layer->source, "y", 0)};
+    /* Walls are numbered by lattice, so making this one now keeps them in the order of layers. */
+    cell_layer plain;
+    if (find_cells(&paint, (wall_options){0}, &plain)) {
+        paint_layer(&paint);
+        survey_report(map->reader, &paint.survey);
     }
     return !map->reader->failed;
 }

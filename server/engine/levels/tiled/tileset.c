@@ -16,14 +16,12 @@ typedef struct tileset {
 typedef struct shape_walk {
     tiled_map *map;
     const document *holder;
+    tiled_tile *tile;
     READER_LIST(tile_shape) shapes;
 } shape_walk;
 
 static sl_vec anchor_of(const char *alignment)
 {
-    if (!*alignment || strcmp(alignment, "unspecified") == 0) {
-        return (sl_vec){0, 0};
-    }
     sl_vec anchor = {0.5, -0.5};
     if (strstr(alignment, "left") || strstr(alignment, "right")) {
         anchor.x = strstr(alignment, "left") ? 0 : 1;
@@ -34,35 +32,66 @@ static sl_vec anchor_of(const char *alignment)
     return anchor;
 }
 
-static tile_style read_style(level_reader *reader, node source)
+static sl_vec read_isometric_cell(const tiled_map *map, node source)
 {
+    node grid = node_child(source, "grid");
+    if (map->grid.orientation == TILED_ORTHOGONAL ||
+        !node_text_is(grid, "orientation", "isometric")) {
+        return (sl_vec){0, 0};
+    }
+    return node_vector(map->reader, grid, "width", "height", (sl_vec){0, 0});
+}
+
+static tile_style read_style(const tiled_map *map, node source)
+{
+    level_reader *reader = map->reader;
+    const char *alignment = node_text(source, "objectalignment", "");
     return (tile_style){
         .offset = node_vector(reader, node_child(source, "tileoffset"), "x", "y", (sl_vec){0, 0}),
-        .anchor = anchor_of(node_text(source, "objectalignment", "")),
+        .anchor = anchor_of(alignment),
+        .has_anchor = *alignment && strcmp(alignment, "unspecified") != 0,
+        .isometric_cell = read_isometric_cell(map, source),
         .fills_cell = node_text_is(source, "tilerendersize", "grid"),
         .keeps_aspect = node_text_is(source, "fillmode", "preserve-aspect-fit"),
     };
+}
+
+/* An isometric tileset's shapes are drawn on one cell, at the bottom left of the picture. */
+static transform place_in_picture(const tiled_tile *tile, const tiled_object *object)
+{
+    sl_vec cell = tile->style.isometric_cell;
+    if (!(cell.x > 0 && cell.y > 0)) {
+        return transform_turn(object->rotation, object->position);
+    }
+    transform projection = tiled_project(cell);
+    sl_vec at = transform_vector(projection, object->position);
+    at = (sl_vec){at.x + cell.x / 2, at.y + tile->size.y - cell.y};
+    return transform_then(projection, transform_turn(object->rotation, at));
 }
 
 static void visit_shape(void *state, node source)
 {
     shape_walk *walk = state;
     tiled_object object;
-    if (!tiled_read_object(walk->map, walk->holder, source, true, &object)) {
+    if (!tiled_read_object(walk->map, walk->holder, source, &object)) {
         return;
     }
     if (object.missing_template) {
         reference_refuse(walk->map->reader, object.missing_template);
     } else if (!object.gid && !editor_shape_is_marker(&object.drawn)) {
-        tiled_check_shape(walk->map, &object);
-        tile_shape shape = {object.drawn, transform_turn(object.rotation, object.position)};
-        (void)READER_PUSH(walk->map->reader, &walk->shapes, shape);
+        walk->tile->is_shaped = true;
+        if (!object.judged.exempt) {
+            tiled_check_shape(walk->map, &object);
+            tile_shape shape = {object.drawn, place_in_picture(walk->tile, &object), object.judged};
+            shape.drawn.snaps = walk->map->grid.orientation == TILED_ISOMETRIC;
+            (void)READER_PUSH(walk->map->reader, &walk->shapes, shape);
+        }
     }
 }
 
 static bool read_shapes(tiled_map *map, const document *holder, node source, tiled_tile *tile)
 {
-    shape_walk walk = {.map = map, .holder = holder};
+    shape_walk walk = {.map = map, .holder = holder, .tile = tile};
     bool read = document_visit(map->reader, holder, node_child(source, "objectgroup"), "objects",
                                "object", visit_shape, &walk);
     tile->shapes = walk.shapes.items;
@@ -77,6 +106,7 @@ static tiled_tile *read_tile(tiled_map *map, const document *holder, node source
     level_reader *reader = map->reader;
     tiled_tile tile = set->unlisted;
     tile.id = id;
+    tile.source = source;
     if (source.xml) {
         tile.size = node_vector(reader, node_child(source, "image"), "width", "height", tile.size);
     }
@@ -103,8 +133,8 @@ static void read_keyed_tile(tiled_map *map, const document *holder, node source,
     tiled_tile *tile =
         read_tile(map, holder, node_child(node_child(source, "tiles"), key), id, set);
     if (tile) {
-        node properties = node_child(node_child(source, "tileproperties"), key);
-        tiled_judge_members(map->rules, properties, &tile->judged);
+        tile->keyed_properties = node_child(node_child(source, "tileproperties"), key);
+        tiled_judge_members(map->rules, tile->keyed_properties, &tile->judged);
     }
 }
 
@@ -139,7 +169,7 @@ static void read_tiles(tiled_map *map, const document *holder, node source, tile
         reader_fail(reader, ERROR_INVALID, "a tileset must have a tilewidth and a tileheight");
         return;
     }
-    set->unlisted.style = read_style(reader, source);
+    set->unlisted.style = read_style(map, source);
     node_cursor tiles = node_items(source, "tiles", "tile");
     for (node tile; !reader->failed && node_next(&tiles, &tile);) {
         read_tile(map, holder, tile, node_whole(reader, tile, "id", 0), set);
@@ -187,9 +217,8 @@ static const tileset *open_entry(tiled_map *map, const document *holder, tileset
     return entry->read;
 }
 
-bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, tiled_tile *tile)
+static tileset_entry *find_owner(tiled_tilesets *tilesets, uint32_t number)
 {
-    uint32_t number = gid & GID_NUMBER;
     tileset_entry *owner = NULL;
     for (size_t i = 0; i < tilesets->entries.count; i++) {
         tileset_entry *entry = &tilesets->entries.items[i];
@@ -197,6 +226,13 @@ bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, til
             owner = entry;
         }
     }
+    return owner;
+}
+
+bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, tiled_tile *tile)
+{
+    uint32_t number = gid & GID_NUMBER;
+    tileset_entry *owner = find_owner(tilesets, number);
     *tile = (tiled_tile){0};
     const tileset *set = owner ? open_entry(map, tilesets->holder, owner) : NULL;
     if (set) {
@@ -210,6 +246,18 @@ bool tiled_find_tile(tiled_map *map, tiled_tilesets *tilesets, uint32_t gid, til
     return reader_spend(map->reader, 1 + tilesets->entries.count / 8);
 }
 
+bool tiled_find_optional_tile(tiled_map *map, uint32_t gid, tiled_tile *tile)
+{
+    tileset_entry *owner = find_owner(&map->tilesets, gid & GID_NUMBER);
+    *tile = (tiled_tile){0};
+    if (owner && !owner->is_malformed && !tiled_find_tile(map, &map->tilesets, gid, tile)) {
+        owner->is_malformed =
+            reader_forgive(map->reader, "the classes and properties of its tiles are left out");
+    }
+    tiled_note_missing(map, tile->missing_tileset);
+    return !map->reader->failed;
+}
+
 bool tiled_read_all_tilesets(tiled_map *map)
 {
     for (size_t i = 0; i < map->tilesets.entries.count && !map->reader->failed; i++) {
@@ -218,16 +266,24 @@ bool tiled_read_all_tilesets(tiled_map *map)
     return !map->reader->failed;
 }
 
-rule_set tiled_rules_for_tile(const solid_rules *rules, const tiled_tile *tile, verdict own,
-                              verdict layer)
+rule_set tiled_rules_for_shapes(const solid_rules *rules, const tiled_tile *tile,
+                                const verdict *layer, const verdict *item)
 {
-    verdict judged = verdict_over(own, tile->judged);
     /* Under the conventions, an explicit solid=false overrides a tile's collision shapes. */
-    bool vetoed = rules->conventional && (judged.denied || layer.denied);
-    return judged.granted | (tile->shape_count > 0 && !vetoed ? rules->of_kind[RULE_SHAPES] : 0);
+    bool vetoed =
+        rules->conventional && (item->denied || item->exempt || layer->denied || layer->exempt);
+    return tile->shape_count > 0 && !vetoed ? rules->of_kind[RULE_SHAPES] : 0;
 }
 
-transform tiled_fit_tile(const tiled_tile *tile, uint32_t gid, sl_vec box)
+sl_vec tiled_anchor(const tiled_grid *grid, const tiled_tile *tile)
+{
+    if (tile->style.has_anchor) {
+        return tile->style.anchor;
+    }
+    return (sl_vec){grid->orientation == TILED_ISOMETRIC ? 0.5 : 0, 0};
+}
+
+transform tiled_fit_tile(const tiled_grid *grid, const tiled_tile *tile, uint32_t gid, sl_vec box)
 {
     sl_vec size = tile->size;
     sl_vec scale = {size.x > 0 ? box.x / size.x : 1, size.y > 0 ? box.y / size.y : 1};
@@ -236,7 +292,11 @@ transform tiled_fit_tile(const tiled_tile *tile, uint32_t gid, sl_vec box)
     }
     sl_vec flip = {gid & GID_FLIP_X ? -1 : 1, gid & GID_FLIP_Y ? -1 : 1};
     transform fit = {.x = {scale.x * flip.x, 0}, .y = {0, scale.y * flip.y}};
-    if (gid & GID_FLIP_DIAGONAL) { /* applied before the other flips; also swaps the box's sides */
+    if (grid->orientation == TILED_HEXAGONAL) {
+        double degrees = (gid & GID_FLIP_DIAGONAL ? 60 : 0) + (gid & GID_TURN_120 ? 120 : 0);
+        fit = transform_then(fit, transform_turn(degrees, (sl_vec){0, 0}));
+    } else if (gid & GID_FLIP_DIAGONAL) {
+        /* This is applied before the other flips, and also swaps the box's sides. */
         fit = (transform){.x = {0, scale.x * flip.y}, .y = {scale.y * flip.x, 0}};
         box = (sl_vec){box.y, box.x};
     }
