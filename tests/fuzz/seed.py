@@ -116,10 +116,13 @@ def write(folder, seeds):
 def main(folder):
     write(folder / "request", requests())
     write(folder / "reader", (json.dumps(case, indent=1).encode() for case in cases()))
-    write(folder / "tiled", levels("*.tmx", "*.tmj"))
+    write(folder / "tiled", levels("*.tmx", "*.tmj") + [
+        level.replace(b"orthogonal", orientation) for level in levels("keep.*")
+        for orientation in (b"isometric", b"staggered")])
     write(folder / "level_json", levels("*.tmj", "*.ldtk", "*.dd2vtt"))
     write(folder / "ldtk", levels("*.ldtk"))
     write(folder / "universal_vtt", levels("*.dd2vtt"))
+    write(folder / "foundry", levels("hut.json"))
     write(folder / "moving_ai", levels("*.map") + ["type octile\n".encode("utf-16")])
     write(folder / "rules_file", levels("*.rules"))
     words = sorted({*WORDS, *field_names()})

@@ -1,9 +1,12 @@
 #include "support/level_check.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "schema/map_objects.h"
 #include "support/session.h"
+#include "json/writer.h"
 
 enum { MAX_RULES = 8 };
 
@@ -43,6 +46,21 @@ static void check_walls(sl_context *context, const level_result *level)
     }
 }
 
+/* A map keeps this text as it is, so nothing later would notice if it were not JSON. */
+static void check_objects(const level_result *level)
+{
+    for (size_t i = 0; i < level->object_count; i++) {
+        buffer text = {0};
+        put_map_object(&text, &level->objects[i], i);
+        put_finish(&text);
+        json_t *parsed =
+            json_loadb(text.data, text.length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
+        expect(parsed != NULL, "an object is written as valid JSON");
+        json_decref(parsed);
+        buffer_free(&text);
+    }
+}
+
 static void check_reading(const char *text, size_t length, level_format format,
                           const level_options *options)
 {
@@ -57,6 +75,7 @@ static void check_reading(const char *text, size_t length, level_format format,
     file.format = format;
     if (read && level_read(context, &file, options, &test_limits, &level, &failure)) {
         check_walls(context, &level);
+        check_objects(&level);
     } else {
         expect(failure.code != ERROR_NONE && failure.message[0], "a refusal gives its cause");
     }
