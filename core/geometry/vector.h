@@ -158,6 +158,13 @@ static inline sl_bounds sl_bounds_join(sl_bounds a, sl_bounds b)
                        {sl_max(a.max.x, b.max.x), sl_max(a.max.y, b.max.y)}};
 }
 
+/* The part that both have. If there is none, its minimum exceeds its maximum. */
+static inline sl_bounds sl_bounds_common(sl_bounds a, sl_bounds b)
+{
+    return (sl_bounds){{sl_max(a.min.x, b.min.x), sl_max(a.min.y, b.min.y)},
+                       {sl_min(a.max.x, b.max.x), sl_min(a.max.y, b.max.y)}};
+}
+
 static inline sl_bounds sl_bounds_with(sl_bounds bounds, sl_vec point)
 {
     return sl_bounds_join(bounds, (sl_bounds){point, point});

@@ -67,6 +67,7 @@ typedef struct sl_edge_grid {
     const uint32_t *enclosing;
     double margin;            /* a cell lists the edges within this distance of it */
     unsigned common_channels; /* those that every edge blocks; 0 if any is round or one-way */
+    bool has_round_edges;
 } sl_edge_grid;
 
 /* From very far away, rounding could lead a search further astray than the margin. */

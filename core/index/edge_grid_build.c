@@ -413,6 +413,7 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
     index->margin = builder.margin;
     index->common_channels = UINT8_MAX;
     for (size_t i = 0; i < edges.count; i++) {
+        index->has_round_edges |= edges.items[i].radius > 0;
         index->common_channels &=
             edges.items[i].one_way || edges.items[i].radius > 0 ? 0U : edges.items[i].blocks;
     }

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* Up to SL_PACKET_RAYS of them, and what the sieve makes of each. */
+/* Up to SL_PACKET_RAYS rays, and what is known of each so far. */
 typedef struct ray_slice {
     const double *numbers;
     uint32_t count;
@@ -24,7 +24,8 @@ static sl_ray ray_at(const double *numbers, size_t index)
     return (sl_ray){{ends[0], ends[1]}, {ends[2], ends[3]}, true};
 }
 
-/* The sieve knows only where edges are. One that may not block leaves the ray to exact tests. */
+/* The kernels know only where edges are. An edge that may not block sends its ray to exact tests.
+ */
 static void mark_unsure_unless_blocking(const sl_scene *scene, const sl_ray_packet *packet,
                                         const sl_edge *const *edges, size_t count, ray_slice *slice)
 {
@@ -132,7 +133,7 @@ static inline uint64_t bits_of(double number)
     return bits;
 }
 
-/* Compares bits, which are in the order of sizes with NaN last, so that the loop is vectorised. */
+/* Compares the numbers' bits, so that the loop is vectorised. NaN has the largest bits. */
 static bool are_all_in_range(const double *numbers, size_t count)
 {
     uint64_t borrows = 0;
@@ -155,7 +156,7 @@ static bool check_numbers(sl_context *context, const char *list, const double *n
     return sl_spend(context, count / 4);
 }
 
-/* Settles the group that starts at ray `first`. Returns false when there is none. */
+/* Traces the slice that starts at ray `first`. Returns false when there is none. */
 static bool next_slice(sl_context *context, const sl_scene *scene, const double *numbers,
                        size_t first, size_t total, ray_slice *slice)
 {

@@ -1,4 +1,4 @@
-/* Searches rings that widen outwards from the point, until it has enough. */
+/* sl_nearest: searches rings that widen outwards from the point, until it has found enough. */
 #include <sightline/proximity.h>
 
 #include "geometry/check.h"
@@ -45,7 +45,7 @@ static inline double length_to_center(const sl_disc *disc, sl_vec point)
 /* Whether only exact arithmetic can tell which side of the rim the point is on. */
 static inline bool is_by_the_rim(const sl_disc *disc, sl_vec point, double length)
 {
-    return fabs(length - disc->radius) < length * 0x1p-46 + 0x1p-390 &&
+    return fabs(length - disc->radius) < 2 * sl_tolerance(length) &&
            !sl_vec_equal(point, disc->center);
 }
 
@@ -61,7 +61,7 @@ static inline sl_closest closest_on_disc(const sl_disc *disc, sl_vec point, doub
                         .distance = length - disc->radius};
 }
 
-/* How many a first ring should hold on average, if it is seldom to hold too few. */
+/* The first ring aims at this many entities, so that chance seldom leaves it with too few. */
 static double ample_count(const ring_search *search)
 {
     double wanted = (double)search->wanted;
@@ -107,7 +107,7 @@ static void offer_entities(ring_search *search, sl_discs near)
     }
 }
 
-/* The usual ring: a few plain discs. Returns false, having taken none, for any other. */
+/* The fast path for a ring of a few discs. For any other ring it takes none, and returns false. */
 static bool take_few_discs(ring_search *search, const sl_discs *near)
 {
     const sl_vec point = search->query->point;
@@ -240,11 +240,11 @@ static void plan_rings(ring_search *search, sl_bounds bounds)
     search->inner = -1;
 }
 
-/* The margin, made large enough to count beside the base. */
+/* The margin, raised if need be so that the next ring is wider despite rounding. */
 static double useful_margin(const ring_search *search)
 {
-    double margin = sl_max(search->margin, sl_max(-search->base, search->base * 0x1p-20));
-    return margin > 0x1p-900 ? margin : INFINITY;
+    double margin = sl_max(search->margin, sl_max(-search->base, search->base * SL_FLOAT_ERROR));
+    return margin > SL_SMALLEST_TRUSTED ? margin : INFINITY;
 }
 
 static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,

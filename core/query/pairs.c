@@ -1,3 +1,4 @@
+/* All overlapping pairs of entities: the index proposes pairs, and exact tests confirm them. */
 #include <sightline/proximity.h>
 
 #include "geometry/intersect.h"
@@ -8,7 +9,7 @@ static bool discs_overlap(const sl_disc *first, const sl_disc *second)
     sl_vec offset = sl_sub(first->center, second->center);
     double reach = first->radius + second->radius;
     /* The kernels propose few pairs that do not overlap, and most overlap by far. */
-    return sl_dot(offset, offset) + SL_SMALLEST_TRUSTED < reach * reach * (1 - 0x1p-46) ||
+    return sl_dot(offset, offset) + SL_SMALLEST_TRUSTED < reach * reach * (1 - SL_ROUNDING) ||
            sl_compare_distance(first->center, second->center, second->center, first->radius,
                                second->radius) < 0;
 }

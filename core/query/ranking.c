@@ -1,11 +1,12 @@
+/* A short list is ordered by a rank sort, and a long one is kept as a heap. */
 #include "query/ranking.h"
 
-static bool order_by_keys(sl_ordering *ordering, sl_ranked_items candidates)
+static bool order_by_keys(sl_ordering *ordering, sl_ranked_items items)
 {
-    for (size_t i = 0; i < candidates.count; i++) {
-        ordering->keys[i] = sl_distance_key(candidates.items[i].distance, candidates.items[i].rank);
+    for (size_t i = 0; i < items.count; i++) {
+        ordering->keys[i] = sl_distance_key(items.items[i].distance, items.items[i].rank);
     }
-    return sl_order_keys(ordering, candidates.count);
+    return sl_order_keys(ordering, items.count);
 }
 
 static bool is_before(const sl_ranked_item *a, const sl_ranked_item *b)
@@ -13,32 +14,32 @@ static bool is_before(const sl_ranked_item *a, const sl_ranked_item *b)
     return a->distance != b->distance ? a->distance < b->distance : a->rank < b->rank;
 }
 
-/* Puts the candidate in the heap, at `place` or below. */
-static void sink(sl_ranking *ranking, size_t place, sl_ranked_item candidate)
+/* Puts the item in the heap, at `place` or below. */
+static void sink(sl_ranking *ranking, size_t place, sl_ranked_item item)
 {
     sl_ranked_item *heap = ranking->items;
     for (size_t child = 2 * place + 1; child < ranking->heap_size; child = 2 * place + 1) {
         child += child + 1 < ranking->heap_size && is_before(&heap[child + 1], &heap[child]);
-        if (!is_before(&heap[child], &candidate)) {
+        if (!is_before(&heap[child], &item)) {
             break;
         }
         heap[place] = heap[child];
         place = child;
     }
-    heap[place] = candidate;
+    heap[place] = item;
 }
 
-void sl_rank(sl_ranking *ranking, sl_ranked_items candidates)
+void sl_rank(sl_ranking *ranking, sl_ranked_items items)
 {
-    ranking->items = candidates.items;
+    ranking->items = items.items;
     ranking->heap_size = 0;
     ranking->taken = 0;
-    if (candidates.count <= SL_MAX_KEYS && order_by_keys(&ranking->ordering, candidates)) {
+    if (items.count <= SL_MAX_KEYS && order_by_keys(&ranking->ordering, items)) {
         return;
     }
-    ranking->heap_size = candidates.count;
-    for (size_t place = candidates.count / 2; place > 0; place--) {
-        sink(ranking, place - 1, candidates.items[place - 1]);
+    ranking->heap_size = items.count;
+    for (size_t place = items.count / 2; place > 0; place--) {
+        sink(ranking, place - 1, items.items[place - 1]);
     }
 }
 

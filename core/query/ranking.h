@@ -1,4 +1,4 @@
-/* Hands out candidates closest first, without sorting a long list of which few are wanted. */
+/* Hands out items closest first, without sorting a long list of which few are wanted. */
 #ifndef SL_QUERY_RANKING_H
 #define SL_QUERY_RANKING_H
 
@@ -17,8 +17,8 @@ typedef struct sl_ranked_item {
 
 typedef SL_LIST(sl_ranked_item) sl_ranked_items;
 
-/* Keys that differ are in the candidates' order. Ties at 0, which a negative distance counts as,
- * are common, so those go by rank. */
+/* A sort key: items with different keys are in the keys' order. A negative distance counts as 0,
+ * and because ties at 0 are common, the key breaks those by rank. */
 static inline int32_t sl_distance_key(double distance, uint32_t rank)
 {
     int64_t bits = 0;
@@ -33,12 +33,12 @@ typedef struct sl_ranking {
     sl_ordering ordering;
 } sl_ranking;
 
-/* Borrows the candidates, and may reorder them. */
-void sl_rank(sl_ranking *ranking, sl_ranked_items candidates);
+/* Borrows the items, and may reorder them. */
+void sl_rank(sl_ranking *ranking, sl_ranked_items items);
 
 const sl_ranked_item *sl_pop_closest(sl_ranking *ranking);
 
-/* Call it no more often than there are candidates. */
+/* Call it no more often than there are items. */
 static inline const sl_ranked_item *sl_next_closest(sl_ranking *ranking)
 {
     return ranking->heap_size > 0 ? sl_pop_closest(ranking)

@@ -1,6 +1,10 @@
+/* sl_view: draws an observer's angular envelope as a polygon, and adds up its area. */
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
 #include "sight/observer.h"
+
+/* More than any limit on work or memory allows, yet safe to convert to an integer. */
+#define MAX_CHORDS (double)(SIZE_MAX >> 16)
 
 typedef struct drawing {
     sl_context *context;
@@ -24,7 +28,7 @@ static void add_point(drawing *drawn, sl_vec point)
     }
 }
 
-/* Where a span ends at a wall's own vertex, that is used as given. */
+/* Where a span ends at a wall's vertex, the vertex is used, so that it comes back unrounded. */
 static sl_vec point_at(const drawing *drawn, const sl_surface *surface, double bearing)
 {
     const sl_edge *edge = surface->edge;
@@ -45,7 +49,7 @@ static void draw_arc(drawing *drawn, const sl_curve *circle, sl_vec start, doubl
 {
     double radians = fabs(degrees) * SL_RADIANS_PER_DEGREE;
     double chords = ceil(sl_max(radians * sqrt(circle->radius / (8 * drawn->tolerance)), radians));
-    size_t count = (size_t)sl_min(chords, 0x1p40);
+    size_t count = (size_t)sl_min(chords, MAX_CHORDS);
     sl_vec center = sl_add(drawn->eye, circle->origin);
     sl_vec spoke = sl_scale(sl_unit(sl_sub(start, center)), circle->radius);
     if (!sl_spend(drawn->context, 8 * count)) {

@@ -1,3 +1,4 @@
+/* The public tests of sight: of one target, and of all the entities of a scene. */
 #include "geometry/check.h"
 #include "sight/shape_visibility.h"
 #include "sight/visible_set.h"
@@ -27,7 +28,7 @@ static sl_visibility entity_visibility(sl_context *context, const sl_observer *o
 
 static double angle_from(sl_vec facing, sl_vec offset)
 {
-    if (sl_magnitude(facing) < 0x1p-100) {
+    if (sl_magnitude(facing) < SL_TINY_LENGTH) { /* its products could underflow */
         facing = sl_unit(facing);
     }
     return sl_angle((sl_vec){sl_dot(facing, offset), sl_cross(facing, offset)});

@@ -1,15 +1,19 @@
-/* The lower envelope of spans, by merging, in O(n log n): the second half of cover.h. */
+/*
+ * Computes the lower envelope of spans by merging, in O(n log n). See envelope_surface.c for spans.
+ */
 #include "sight/angular_envelope.h"
+
+#include "geometry/tolerance.h"
 
 /* In rounded arithmetic a target must be nearer by this share, so that it never shows through a
  * wall that it is pressed against. */
-#define TARGET_HANDICAP (1 + 0x1p-40)
+#define TARGET_HANDICAP (1 + SL_DIRECTION_ERROR)
 
 typedef struct merger {
     sl_context *context;
     sl_vec eye;
     sl_spans *merged;
-    size_t first_merged; /* spans before this belong to other covers */
+    size_t first_merged; /* spans before this belong to other envelopes */
 } merger;
 
 static void emit(const merger *merge, double start, double end, const sl_surface *surface)
@@ -29,7 +33,7 @@ static bool is_straight_edge(const sl_surface *surface)
     return surface->kind == SL_FACE && surface->edge->radius == 0;
 }
 
-/* 1 if no part of the edge is behind the line of the other, -1 if none is before it, else 0. */
+/* 1 if no part of the edge is behind the line of the other, -1 if no part is in front, else 0. */
 static int stands_before(sl_vec eye, const sl_edge *edge, const sl_edge *other)
 {
     int eye_side = sl_side(other->a, other->b, eye);
@@ -41,7 +45,7 @@ static int stands_before(sl_vec eye, const sl_edge *edge, const sl_edge *other)
     return a_side <= 0 && b_side <= 0 ? -1 : 0;
 }
 
-/* The one that is nearer throughout, where that can be told exactly; else NULL. */
+/* The surface that is nearer throughout, if an exact test can tell; otherwise NULL. */
 static const sl_surface *surely_nearer(sl_vec eye, const sl_surface *first,
                                        const sl_surface *second)
 {
@@ -146,7 +150,7 @@ sl_spans sl_merge_envelopes(sl_context *context, sl_vec eye, sl_spans first, sl_
     return merged;
 }
 
-/* The longest run from `first` that is already a cover. */
+/* The longest run from `first` that is already an envelope. */
 static span_run run_from(const sl_span *first, const sl_span *end)
 {
     const sl_span *last = first;

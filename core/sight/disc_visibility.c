@@ -1,7 +1,17 @@
+/*
+ * Subtracts shadows from a disc's angular width, and notices when rounding could change the answer.
+ */
 #include "sight/disc_visibility.h"
 
-/* Far above the rounding here and the tolerances of cover.h, so that the two never disagree. */
-#define TIE 0x1p-30
+#include "geometry/tolerance.h"
+#include "sight/silhouette.h"
+
+/* A disc is tested here only if it, and its distances from the eye and the range, are this many
+ * margins wide. Otherwise an error of one margin would be a large angle. */
+enum { MIN_MARGINS = 1024 };
+
+/* A narrower gap, in radians, could be an error of one margin, and is left to the exact test. */
+#define MIN_SURE_GAP (MIN_MARGINS * SL_NEAR_TIE)
 
 void sl_begin_disc_visibility(sl_disc_visibility *sight, sl_vec center, double radius, double range,
                               double size)
@@ -11,10 +21,11 @@ void sl_begin_disc_visibility(sl_disc_visibility *sight, sl_vec center, double r
     double tangent_squared = square - radius * radius;
     sight->center = center;
     sight->radius = radius;
-    sight->margin = (distance + radius) * TIE + size * 0x1p-46;
-    sight->unsure = distance - radius < 0x1p10 * sight->margin ||
-                    fabs(distance - radius - range) < 0x1p10 * sight->margin ||
-                    radius < 0x1p10 * sight->margin;
+    sight->margin = (distance + radius) * SL_NEAR_TIE + size * (2 * SL_ROUNDING);
+    sight->unsure = distance - radius < MIN_MARGINS * sight->margin ||
+                    fabs(distance - radius - range) < MIN_MARGINS * sight->margin ||
+                    radius < MIN_MARGINS * sight->margin;
+    sight->may_hide_more = false;
     sight->gap_count = !sight->unsure && distance - radius < range;
     double half = radius / sqrt(tangent_squared);
     if (tangent_squared > range * range) { /* by the law of cosines, to where the range cuts it */
@@ -56,7 +67,7 @@ void sl_hide_wedge(sl_disc_visibility *sight, sl_vec first, sl_vec second)
     }
 }
 
-/* A piece of an edge outside the disc is in front of it if its line enters on the near side. */
+/* Whether a point on the disc's rim faces the eye. */
 static bool is_on_near_side(const sl_disc_visibility *sight, sl_vec point)
 {
     return sl_dot(sl_sub(point, sight->center), point) < 0;
@@ -70,12 +81,12 @@ void sl_hide_behind(sl_disc_visibility *sight, sl_vec a, sl_vec b)
     sl_vec along = sl_sub(second, first);
     double length = sqrt(sl_dot(along, along));
     along = sl_scale(along, 1 / length);
-    double margin = sight->margin + length * 0x1p-46;
+    double margin = sight->margin + length * (2 * SL_ROUNDING);
     double behind = sl_cross(sl_sub(sight->center, first), along);
     double clearance = fabs(behind) - sight->radius;
     bool is_edge_on = !(sl_cross(first, along) > margin);
     if (is_edge_on || fabs(clearance) < margin) {
-        bool has_no_width = is_edge_on && fabs(sl_cross(a, b)) < sl_dot(a, b) * 0x1p-48;
+        bool has_no_width = is_edge_on && fabs(sl_cross(a, b)) < sl_dot(a, b) * SL_FORMULA_ERROR;
         sight->unsure |= !has_no_width;
     } else if (clearance > 0 && behind > 0) {
         sl_hide_wedge(sight, first, second);
@@ -93,14 +104,28 @@ void sl_hide_behind(sl_disc_visibility *sight, sl_vec a, sl_vec b)
     }
 }
 
+/* A wall that the disc does not reach into hides just what its silhouette does. */
+void sl_hide_behind_round(sl_disc_visibility *sight, sl_vec a, sl_vec b, double radius)
+{
+    sl_silhouette silhouette;
+    if (!sl_find_silhouette(a, b, radius, &silhouette)) {
+        sight->unsure = true;
+        return;
+    }
+    sl_hide_behind(sight, silhouette.first, silhouette.second);
+    double distance = sl_distance(sl_closest_on_segment(a, b, sight->center, NULL), sight->center);
+    double error = sight->margin + (sl_magnitude(a) + sl_magnitude(b)) * SL_ROUNDING;
+    sight->may_hide_more |= distance < radius + sight->radius + error;
+}
+
 sl_answer sl_disc_is_visible(const sl_disc_visibility *sight)
 {
-    if (sight->unsure) {
+    if (sight->unsure || (sight->may_hide_more && sight->gap_count > 0)) {
         return SL_UNSURE;
     }
     for (size_t i = 0; i < sight->gap_count; i++) {
         sl_range gap = sight->gaps[i];
-        if (gap.high - gap.low > 0x1p-20 * (1 + fabs(gap.low * gap.high))) {
+        if (gap.high - gap.low > MIN_SURE_GAP * (1 + fabs(gap.low * gap.high))) {
             return SL_YES;
         }
     }

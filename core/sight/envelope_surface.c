@@ -1,4 +1,4 @@
-/* The spans that edges make around an eye: the first half of cover.h. */
+/* Bearings, the depths of surfaces, and the spans that edges make around an eye. */
 #include "sight/angular_envelope.h"
 
 double sl_bearing(sl_vec direction)
@@ -79,7 +79,7 @@ static void add_narrow_span(sl_context *context, sl_spans *spans, sl_vec first, 
     }
 }
 
-/* The edge's core, or with a radius the flat side that is nearer the eye. */
+/* Adds a straight edge, or the flat side of a capsule that is nearer the eye. */
 static void add_face(sl_context *context, sl_spans *spans, sl_vec eye, sl_surface surface, int side)
 {
     const sl_edge *edge = surface.edge;
@@ -131,7 +131,8 @@ static void add_round(sl_context *context, sl_spans *spans, sl_vec eye, sl_surfa
     }
 }
 
-/* An eye on a polygon's side is blind from that side round to the next one that comes in to it. */
+/* An eye on a polygon's boundary is blind between the side that leaves it and the next that
+ * arrives. */
 static void add_blind_wedge(sl_context *context, sl_spans *spans, sl_vec eye, sl_edges edges,
                             sl_surface surface)
 {

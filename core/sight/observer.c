@@ -1,11 +1,12 @@
+/*
+ * Prepares an observer, tests points against it exactly, and gives the shapes of its range and fov.
+ */
 #include "sight/observer.h"
 
-#include "geometry/tolerance.h"
-
-/* Watchers mostly share a fov, and all the rest of a look waits for this series. */
+/* Observers mostly share a fov, and computing its direction would delay each one's whole search. */
 static sl_vec cone_edge_for(sl_context *context, double half_fov)
 {
-    if (context->last_cone.degrees != half_fov) { /* never 0, as a new context's is */
+    if (context->last_cone.degrees != half_fov) { /* never 0, which a new context has */
         sl_vec edge = sl_direction(half_fov);
         context->last_cone.degrees = half_fov;
         context->last_cone.x = edge.x;
@@ -121,7 +122,7 @@ sl_spans sl_wall_envelope(sl_context *context, const sl_observer *observer, sl_e
 
 sl_bounds sl_cone_bounds(const sl_observer *observer)
 {
-    double range = observer->range * (1 + 0x1p-40);
+    double range = observer->range * (1 + SL_DIRECTION_ERROR);
     if (!sl_has_simple_cone(observer) || observer->cone_edge.x <= 0 || range == INFINITY) {
         return sl_bounds_around(observer->position, range);
     }
@@ -129,20 +130,20 @@ sl_bounds sl_cone_bounds(const sl_observer *observer)
     sl_vec right =
         sl_rotate(observer->facing, (sl_vec){observer->cone_edge.x, -observer->cone_edge.y});
     sl_bounds unit = sl_bounds_with(sl_bounds_of(left, right), (sl_vec){0, 0});
-    double least =
-        observer->cone_edge.x; /* an axis is in the cone if the facing has this much of it */
+    double least = observer->cone_edge.x; /* an axis is in the cone from this cosine up */
     unit.min.x = -observer->facing.x >= least ? -1 : unit.min.x;
     unit.min.y = -observer->facing.y >= least ? -1 : unit.min.y;
     unit.max.x = observer->facing.x >= least ? 1 : unit.max.x;
     unit.max.y = observer->facing.y >= least ? 1 : unit.max.y;
     sl_bounds bounds = {sl_advance(observer->position, unit.min, range),
                         sl_advance(observer->position, unit.max, range)};
-    return sl_bounds_grow(bounds, (range + sl_magnitude(observer->position)) * 0x1p-40);
+    return sl_bounds_grow(bounds, (range + sl_magnitude(observer->position)) * SL_DIRECTION_ERROR);
 }
 
 sl_sector sl_observer_sector(const sl_observer *observer)
 {
-    sl_sector sector = {.center = observer->position, .radius = observer->range * (1 + 0x1p-40)};
+    sl_sector sector = {.center = observer->position,
+                        .radius = observer->range * (1 + SL_DIRECTION_ERROR)};
     if (sl_has_simple_cone(observer)) {
         sector.is_reflex = observer->cone_edge.x < 0;
         sector.normals[0] =

@@ -1,3 +1,6 @@
+/*
+ * Runs the occlusion kernels on the candidates, in one search of the walls or in widening stages.
+ */
 #include "sight/occlusion.h"
 
 /* The first search reaches this many cells from the eye, and each next one so many times as far. */
@@ -18,6 +21,7 @@ static bool cast_shadows(sl_occlusion *occlusion)
     const sl_occlusion_kernels *kernels = candidates->kernels;
     sl_shadows *shadows = &occlusion->shadows;
     shadows->blocks = sl_shadow_blocks(candidates->edges.count);
+    shadows->has_caps = candidates->edges.caps != NULL;
     shadows->error = candidates->edges.error;
     shadows->arcs = sl_allocate_vectors(context, shadows->blocks * sizeof(sl_arcs));
     shadows->wedges = sl_allocate_vectors(context, shadows->blocks * sizeof(sl_wedges));
@@ -49,8 +53,8 @@ static bool classify_remaining(sl_occlusion *occlusion)
     if (!sl_spend(candidates->context, count * blocks / 6)) {
         return false;
     }
-    size_t disc_tests = candidates->kernels->target_class(&occlusion->shadows, &candidates->targets,
-                                                          &candidates->sector, occlusion->classes);
+    size_t disc_tests = candidates->kernels->classify(&occlusion->shadows, &candidates->targets,
+                                                      &candidates->sector, occlusion->classes);
     return sl_spend(candidates->context, disc_tests * blocks / 6);
 }
 
@@ -79,36 +83,29 @@ static sl_bounds bounds_of_sight(const sl_candidates *candidates)
     return bounds;
 }
 
-static sl_bounds common_part(sl_bounds a, sl_bounds b)
-{
-    return (sl_bounds){{sl_max(a.min.x, b.min.x), sl_max(a.min.y, b.min.y)},
-                       {sl_min(a.max.x, b.max.x), sl_min(a.max.y, b.max.y)}};
-}
-
 static double reach_of(const sl_observer *observer, sl_bounds bounds)
 {
     return sl_bounds_magnitude((sl_bounds){sl_sub(bounds.min, observer->position),
                                            sl_sub(bounds.max, observer->position)});
 }
 
-/* Goes on until it has every wall that can matter, or until they are too many. */
+/* Widens the search until it has every wall that can matter, or until the walls are too many. */
 static void search_outwards(sl_occlusion *occlusion, sl_bounds bounds, double radius)
 {
     sl_candidates *candidates = occlusion->candidates;
     const sl_observer *observer = candidates->observer;
     const bool is_staged = radius < INFINITY;
-    while (sl_gather_walls(candidates,
-                           common_part(bounds, sl_bounds_around(observer->position, radius))) &&
+    while (sl_gather_walls(candidates, sl_bounds_common(
+                                           bounds, sl_bounds_around(observer->position, radius))) &&
            cast_shadows(occlusion) && classify_remaining(occlusion)) {
         if (is_staged) {
             drop_all_occluded(occlusion);
         }
         if (radius >= reach_of(observer, bounds) || candidates->targets.count == 0) {
-            occlusion->is_complete =
-                !candidates->has_round_edges; /* a core can hide, but not clear */
+            occlusion->is_complete = !candidates->has_reduced_edges;
             return;
         }
-        bounds = common_part(bounds, bounds_of_sight(candidates));
+        bounds = sl_bounds_common(bounds, bounds_of_sight(candidates));
         radius = radius > 0 ? radius * GROWTH : INFINITY;
     }
 }
@@ -117,6 +114,7 @@ bool sl_classify_targets(sl_occlusion *occlusion, sl_candidates *candidates)
 {
     const sl_observer *observer = candidates->observer;
     const sl_local_discs *targets = &candidates->targets;
+    assert(observer->location.around.count == 0 && observer->location.through.count == 0);
     sl_bounds bounds =
         observer->range < INFINITY ? candidates->bounds : bounds_of_sight(candidates);
     double reach = reach_of(observer, bounds);

@@ -1,7 +1,6 @@
+/* The occlusion kernels, compiled with AVX2, which the build turns on for files with this suffix.
+ */
 #include "sight/occlusion_coarse.h"
 #include "sight/occlusion_fine.h"
-#include "sight/occlusion_gather.h"
 
-const sl_occlusion_kernels sl_occlusion_avx2 = {gather_discs,  gather_edges, cast_arcs,
-                                                drop_occluded, cast_wedges,  classify_discs,
-                                                find_occluders};
+const sl_occlusion_kernels sl_occlusion_avx2 = OCCLUSION_KERNELS;

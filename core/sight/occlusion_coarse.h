@@ -1,6 +1,6 @@
 /*
- * The coarse test of shade.h. Walls and targets become arcs of bearing with a depth, and a wall
- * hides a target if it spans its arc and ends nearer than it begins.
+ * The coarse test of occlusion_kernels.h. Walls and targets become arcs of bearing with a depth. A
+ * wall hides a target if its arc spans the target's, and its far end is nearer than the target.
  *
  * A bearing goes once round in 65,536 steps, which are not all equal. A depth is the top half of
  * the float |x| + |y|. Along one ray, that orders points as distance does.
@@ -14,8 +14,8 @@ enum {
     QUARTER_TURN = 1 << 14,
     HALF_TURN = 2 * QUARTER_TURN,
     FULL_TURN = 2 * HALF_TURN,
-    BEARING_ERROR = 2, /* one step for rounding down, and one for far less in the floats */
-    MIN_ERRORS_PER_HALF_TURN = 8, /* at the largest doubt for which doubt_in_bearing holds */
+    BEARING_ERROR = 2,            /* a step for rounding down, and a step for the floats */
+    MIN_ERRORS_PER_HALF_TURN = 8, /* bearing_error holds only up to this error */
     MAX_DEPTH = INT16_MAX,
 };
 
@@ -65,7 +65,7 @@ static inline void cast_some_arcs(const sl_local_edges *edges, size_t first, sl_
     ints width = max_ints(turn, -turn);
 
     ints uncertainty = bearing_error(max_floats(a_scale, b_scale), error);
-    /* So close to half a turn, it may go round the other way. */
+    /* An arc this close to half a turn might go round the other side of the eye. */
     ints passes_eye = width + MIN_ERRORS_PER_HALF_TURN * uncertainty > HALF_TURN;
     ints sure_width = max_ints(width - 2 * uncertainty, (ints){0}) & ~passes_eye;
 
@@ -82,11 +82,11 @@ static inline void cast_some_arcs(const sl_local_edges *edges, size_t first, sl_
     *(uints *)&arcs->nearness[lane] = (uints)interleave(nearness, nearness);
 }
 
-/* A spare lane becomes an edge at the eye, which surely hides nothing. */
+/* A lane of padding becomes an edge at the eye, which surely hides nothing. */
 static void cast_arcs(const sl_local_edges *edges, sl_arcs *arcs)
 {
     const sl_local_edges all = *edges;
-    clear_spare_edges(&all);
+    clear_edge_padding(&all);
     for (size_t first = 0; first < all.count; first += SL_SHADOW_BLOCK, arcs++) {
         for (size_t lane = 0; lane < SL_SHADOW_BLOCK; lane += FLOAT_LANES) {
             cast_some_arcs(&all, first + lane, arcs);
@@ -103,11 +103,11 @@ static inline ints tangent_bearing(floats x, floats y, floats along, floats asid
 {
     floats turned_x = x * along - y * aside;
     floats turned_y = y * along + x * aside;
-    floats size = max_floats(size_of(turned_x, turned_y), splat(0x1p-100F));
+    floats size = max_floats(size_of(turned_x, turned_y), splat(SL_FLOAT_SMALLEST_TRUSTED));
     return bearing_of(turned_x, turned_y, (float)QUARTER_TURN / size);
 }
 
-/* For discs that are no more than rounding. */
+/* For points, whose radius is only their error. */
 static inline disc_arcs arcs_of_points(floats x, floats y, floats radius)
 {
     floats scale = (float)QUARTER_TURN / max_floats(size_of(x, y), radius);
@@ -134,7 +134,7 @@ static inline disc_arcs arcs_of_targets(const sl_local_discs *discs, size_t firs
     floats x = load_floats(&discs->x[first]);
     floats y = load_floats(&discs->y[first]);
     floats radius =
-        load_floats(&discs->radius[first]) + (size_of(x, y) * DISC_ERROR + discs->error);
+        load_floats(&discs->radius[first]) + (size_of(x, y) * SL_FLOAT_ERROR + discs->error);
     disc_arcs arcs =
         discs->largest > 0 ? arcs_of_discs(x, y, radius) : arcs_of_points(x, y, radius);
     *depth = depth_of(size_of(x, y) - radius * DEPTH_PER_RADIUS) & ~arcs.holds_eye;

@@ -1,4 +1,7 @@
-/* The kernels that copy what is in an eye's sector out of the indexes. See shade.h. */
+/*
+ * The kernels that copy what is in an observer's sector out of the indexes. See
+ * occlusion_kernels.h.
+ */
 #ifndef SL_SIGHT_OCCLUSION_GATHER_H
 #define SL_SIGHT_OCCLUSION_GATHER_H
 
@@ -6,14 +9,6 @@
 #include "sight/occlusion_kernels.h"
 
 #include <float.h>
-
-/* Bounds the error in a centre, as a share of the numbers that went into it. It allows for sixteen
- * roundings of a float: two in the centre, and the rest for the tests that use it. */
-#define DISC_ERROR 0x1p-20F
-/* As good as no limit, given SL_MAX_OCCLUSION_EXTENT, and its square is finite. */
-#define LONGEST_RANGE 1e18
-/* Keeps squares and their products from underflowing. */
-#define LEAST_ERROR 0x1p-38F
 
 /* The normal of one of the sector's sides, in every lane. */
 typedef struct side {
@@ -52,20 +47,20 @@ static inline void append_discs(sl_local_discs *discs, floats x, floats y, float
     discs->count += count_lanes(mask);
 }
 
-/* Gives the lanes past the end plain numbers, so that the other kernels need no last half step. */
-static inline void clear_spare(float *end)
+/* Zeroes the lanes past the end, so that the other kernels can always read whole vectors. */
+static inline void clear_padding(float *end)
 {
     for (size_t i = 0; i < SL_KERNEL_PADDING; i += FLOAT_LANES) {
         *(floats *)&end[i] = (floats){0};
     }
 }
 
-static inline void clear_spare_edges(const sl_local_edges *edges)
+static inline void clear_edge_padding(const sl_local_edges *edges)
 {
-    clear_spare(&edges->a_x[edges->count]);
-    clear_spare(&edges->a_y[edges->count]);
-    clear_spare(&edges->b_x[edges->count]);
-    clear_spare(&edges->b_y[edges->count]);
+    clear_padding(&edges->a_x[edges->count]);
+    clear_padding(&edges->a_y[edges->count]);
+    clear_padding(&edges->b_x[edges->count]);
+    clear_padding(&edges->b_y[edges->count]);
 }
 
 static void gather_discs(const sl_tier_rect *rect, const sl_sector *sector, sl_local_discs *discs)
@@ -79,8 +74,9 @@ static void gather_discs(const sl_tier_rect *rect, const sl_sector *sector, sl_l
     const bool is_reflex = sector->is_reflex;
     float eye_x = (float)(sector->center.x - approximate.origin.x);
     float eye_y = (float)(sector->center.y - approximate.origin.y);
-    float error = (fabsf(eye_x) + fabsf(eye_y)) * DISC_ERROR + LEAST_ERROR;
-    float range = sl_padded_radius(eye_x, eye_y, (float)sl_min(sector->radius, 1e37));
+    float error = (fabsf(eye_x) + fabsf(eye_y)) * SL_FLOAT_ERROR + SL_FLOAT_TINY_LENGTH;
+    float range =
+        sl_padded_radius(eye_x, eye_y, (float)sl_min(sector->radius, SL_FLOAT_MAX_RADIUS));
     for (uint32_t row = rect->bottom; row <= rect->top; row++) {
         uint32_t end = sl_tier_row(tier, row)[rect->right];
         for (uint32_t i = sl_tier_row(tier, row)[rect->left]; i < end; i += FLOAT_LANES) {
@@ -95,9 +91,9 @@ static void gather_discs(const sl_tier_rect *rect, const sl_sector *sector, sl_l
             append_discs(&found, x, y, radius, lane_indices(first_place + i), mask);
         }
     }
-    clear_spare(&found.x[found.count]);
-    clear_spare(&found.y[found.count]);
-    clear_spare(&found.radius[found.count]);
+    clear_padding(&found.x[found.count]);
+    clear_padding(&found.y[found.count]);
+    clear_padding(&found.radius[found.count]);
     discs->count = found.count;
     discs->largest = sl_max(found.largest, tier->radius);
     discs->error = error > found.error ? error : found.error;
@@ -154,9 +150,9 @@ static inline void keep_in_sector(sl_local_edges *edges, size_t first, const sl_
     const side right = side_of(sector->normals[1]);
     const bool is_reflex = sector->is_reflex;
     float slack = 3 * edges->error; /* one for each axis, and one for the tests here */
-    float reach = (float)sl_min(sector->radius, LONGEST_RANGE) * (1 + DISC_ERROR) + slack;
+    float reach = (float)sl_min(sector->radius, SL_FLOAT_MAX_LENGTH) * (1 + SL_FLOAT_ERROR) + slack;
     size_t end = edges->count;
-    clear_spare_edges(edges);
+    clear_edge_padding(edges);
     edges->count = first;
     for (size_t i = first; i < end; i += FLOAT_LANES) {
         floats ends[] = {load_floats(&edges->a_x[i]), load_floats(&edges->a_y[i]),
@@ -177,7 +173,8 @@ static void gather_edges(const sl_edge_grid *index, const sl_edge_runs *runs,
     for (const sl_edge_run *run = runs->list.items; run < end;) {
         const sl_grid *grid = run->grid;
         sl_vec eye = sl_sub(sector->center, grid->center);
-        float error = (float)((grid->spread + sl_magnitude(eye)) * SL_EDGE_ERROR) + LEAST_ERROR;
+        float error =
+            (float)((grid->spread + sl_magnitude(eye)) * SL_EDGE_ERROR) + SL_FLOAT_TINY_LENGTH;
         found.error = error > found.error ? error : found.error;
         for (; run < end && run->grid == grid; run++) {
             gather_run(index, *run, splat((float)eye.x), splat((float)eye.y), &found);

@@ -1,3 +1,7 @@
+/*
+ * Merges the target's envelope with those of the observer's limits and of the walls between them,
+ * and measures what is left of the target.
+ */
 #include "sight/shape_visibility.h"
 
 #include "geometry/intersect.h"
@@ -60,7 +64,7 @@ static const sl_wall *occluder_of_spans(sl_context *context, const sl_observer *
         widest = span->end - span->start > widest->end - widest->start ? span : widest;
     }
     sl_vec direction = sl_bearing_direction((widest->start + widest->end) / 2);
-    double depth = sl_surface_depth(widest->surface, direction) * (1 + 0x1p-30);
+    double depth = sl_surface_depth(widest->surface, direction) * (1 + SL_NEAR_TIE);
     return sl_nearest_occluder(context, observer, sl_advance(observer->position, direction, depth));
 }
 
@@ -90,7 +94,7 @@ static void try_single_points(sl_context *context, const sl_observer *observer, 
         }
     }
     if (visibility->verdict != SL_SEEN &&
-        (!has_width || closest->distance >= observer->range * (1 - 0x1p-38))) {
+        (!has_width || closest->distance >= observer->range * (1 - 4 * SL_DIRECTION_ERROR))) {
         sl_observer in_range = *observer;
         in_range.range = INFINITY;
         try_point(context, &in_range, closest->point, visibility);
@@ -133,7 +137,8 @@ static sl_visibility shape_visibility(sl_context *context, const sl_observer *ob
             target_degrees(sl_merge_envelopes(context, observer->position, in_cone, walls));
         if (seen > 0) {
             double share = seen / whole_degrees;
-            return (sl_visibility){.verdict = SL_SEEN, .exposure = share > 1 - 0x1p-40 ? 1 : share};
+            return (sl_visibility){.verdict = SL_SEEN,
+                                   .exposure = share > 1 - SL_DIRECTION_ERROR ? 1 : share};
         }
         visibility.blocked_by = occluder_of_spans(context, observer, in_cone);
         visibility.verdict = SL_BEHIND_WALL;

@@ -1,4 +1,4 @@
-/* Sight of a target with a size, which is seen if any point of it is. */
+/* The exact test of sight for a target with a size, which is seen if any point of it is. */
 #ifndef SL_SIGHT_SHAPE_VISIBILITY_H
 #define SL_SIGHT_SHAPE_VISIBILITY_H
 

@@ -1,10 +1,14 @@
+/*
+ * Each target takes the cheapest step that can decide it: the kernels' class, then the quick test
+ * of a disc's rim, then the exact test of a point or a shape.
+ */
 #include "sight/visible_set.h"
 
 #include "sight/disc_visibility.h"
 #include "sight/occlusion.h"
 #include "sight/shape_visibility.h"
 
-enum { MIN_TARGETS_FOR_KERNELS = 5 }; /* the watcher is usually one */
+enum { MIN_TARGETS_FOR_KERNELS = 5 }; /* the observer itself is usually one of them */
 
 static sl_answer center_is_visible(const sl_occlusion *occlusion, size_t target)
 {
@@ -49,8 +53,13 @@ static sl_answer rim_is_visible(const sl_occlusion *occlusion, size_t target)
     }
     for (size_t i = 0; i < count && sight.gap_count > 0; i++) {
         const sl_edge *edge = sl_candidate_edge(candidates, occlusion->found[i]);
-        sl_hide_behind(&sight, sl_sub(edge->a, observer->position),
-                       sl_sub(edge->b, observer->position));
+        sl_vec a = sl_sub(edge->a, observer->position);
+        sl_vec b = sl_sub(edge->b, observer->position);
+        if (edge->radius > 0) {
+            sl_hide_behind_round(&sight, a, b, edge->radius);
+        } else {
+            sl_hide_behind(&sight, a, b);
+        }
     }
     return sl_disc_is_visible(&sight);
 }
@@ -90,13 +99,13 @@ static bool sees_classified(const sl_occlusion *occlusion, const sl_entity_set *
                                : answer == SL_YES;
 }
 
-/* A plain selector passes nearly all, so it alone waits until few targets are left. */
+/* The default filter rejects little, so it runs after occlusion; other filters run first. */
 static bool is_still_selected(const sl_selector *selector, const sl_disc *disc)
 {
     return !selector->is_default || sl_default_selects(selector, disc);
 }
 
-/* Most targets are settled by their light, and take no branch that depends on it. */
+/* Their class settles most targets, and no branch depends on which class it is. */
 static void collect_classified(const sl_occlusion *occlusion, const sl_selector *selector,
                                sl_indices *seen)
 {
@@ -132,6 +141,25 @@ static void collect_one_by_one(const sl_candidates *candidates, const sl_selecto
     }
 }
 
+static void collect(sl_candidates *candidates, const sl_selector *selector, sl_indices *seen)
+{
+    sl_context *context = candidates->context;
+    const sl_point_location *location = &candidates->observer->location;
+    sl_occlusion occlusion;
+    bool is_classified = candidates->targets.count >= MIN_TARGETS_FOR_KERNELS &&
+                         location->around.count == 0 && location->through.count == 0 &&
+                         sl_classify_targets(&occlusion, candidates);
+    if (!SL_RESERVE(context, seen, candidates->targets.count) ||
+        !sl_spend(context, candidates->targets.count)) {
+        return;
+    }
+    if (is_classified) {
+        collect_classified(&occlusion, selector, seen);
+    } else {
+        collect_one_by_one(candidates, selector, seen);
+    }
+}
+
 void sl_find_visible_set(sl_context *context, const sl_observer *observer,
                          const sl_selector *selector, sl_indices *seen)
 {
@@ -140,18 +168,14 @@ void sl_find_visible_set(sl_context *context, const sl_observer *observer,
     if (!selector->is_default) {
         sl_keep_selected(&candidates, selector);
     }
-    sl_occlusion occlusion;
-    bool is_classified = candidates.targets.count >= MIN_TARGETS_FOR_KERNELS &&
-                         observer->location.around.count == 0 &&
-                         observer->location.through.count == 0 &&
-                         sl_classify_targets(&occlusion, &candidates);
-    if (!SL_RESERVE(context, seen, candidates.targets.count) ||
-        !sl_spend(context, candidates.targets.count)) {
-        return;
-    }
-    if (is_classified) {
-        collect_classified(&occlusion, selector, seen);
-    } else {
-        collect_one_by_one(&candidates, selector, seen);
-    }
+    collect(&candidates, selector, seen);
+}
+
+void sl_find_visible_discs(sl_context *context, const sl_observer *observer, const sl_disc *discs,
+                           size_t count, sl_indices *seen)
+{
+    sl_selector all = sl_select(context, &SL_NO_ENTITIES, &(sl_filter){0});
+    sl_candidates candidates;
+    sl_list_candidates(&candidates, context, observer, discs, count);
+    collect(&candidates, &all, seen);
 }

@@ -1,4 +1,4 @@
-/* Works out every owner's set, in tasks that any thread may take. */
+/* Computes each entity's watch, cull and sensor sets for a tick, in tasks for any thread. */
 #include "base/prefetch.h"
 #include "sight/shape_visibility.h"
 #include "sight/visible_set.h"

@@ -2,6 +2,7 @@
  * A watcher's targets are sorted out in floats and in 16 bits. Here they stand a hair from every
  * line that those tests draw, and each must come out as a look at it alone does.
  */
+#include "geometry/edge.h"
 #include "support/harness.h"
 #include "support/random.h"
 
@@ -13,6 +14,7 @@ typedef struct stage {
     sl_wall walls[MAX_WALLS];
     sl_entity targets[MAX_TARGETS];
     size_t wall_count, target_count;
+    bool has_round_walls;
 } stage;
 
 static sl_vec any_direction(void)
@@ -42,7 +44,14 @@ static sl_wall awkward_wall(const stage *set)
         start = sl_advance(by_eye, along, way * set->unit);
     }
     double length = set->unit * (random_below(16) ? random_between(0, 1) : fabs(hair_of(64)));
-    return sl_wall_of(sl_segment(start, sl_advance(start, along, length)));
+    sl_vec end = sl_advance(start, along, length);
+    if (!set->has_round_walls || random_below(3) == 0) {
+        return sl_wall_of(sl_segment(start, end));
+    }
+    end = random_below(2) ? start : end;
+    double to_eye = sl_distance(sl_closest_on_segment(start, end, by_eye, NULL), by_eye);
+    double radius = random_below(4 * set->wall_count) ? set->unit * random_between(0, 0.5) : to_eye;
+    return sl_wall_of(sl_capsule(start, end, radius));
 }
 
 /* A point on a shadow's side, on a wall, or on the edge of the range or of the fov. */
@@ -51,12 +60,17 @@ static sl_vec point_on_a_line(const stage *set, sl_vec *across)
     const sl_entity *watcher = &set->watcher;
     const sl_shape *wall = &set->walls[random_below(set->wall_count)].shape;
     sl_vec along = sl_sub(random_below(2) ? wall->a : wall->b, watcher->position);
+    if (wall->radius > 0) { /* turns to a tangent */
+        double sine = sl_min(wall->radius / sl_length(along), 1) * (random_below(2) ? 1 : -1);
+        along = sl_rotate(along, (sl_vec){sqrt(1 - sine * sine), sine});
+    }
     double distance = random_between(0, 10) * set->unit;
     switch (random_below(6)) {
     case 0:
         along = sl_sub(wall->b, wall->a);
         *across = sl_is_zero(along) ? any_direction() : sl_left(sl_unit(along));
-        return sl_advance(wall->a, along, random_below(4) ? random_between(0, 1) : 1);
+        return sl_advance(sl_advance(wall->a, *across, wall->radius), along,
+                          random_below(4) ? random_between(0, 1) : 1);
     case 1:
         *across = any_direction();
         return sl_advance(watcher->position, *across, sl_min(watcher->range, 12 * set->unit));
@@ -106,6 +120,7 @@ static void set_stage(stage *set)
     bool is_huge = set->unit > SL_MAX_MAGNITUDE / 10; /* for a range or a radius */
     set->watcher.range = !is_huge && random_below(4) ? set->unit * random_between(1, 10) : INFINITY;
     set->wall_count = 1 + random_below(is_crowded ? MAX_WALLS : 40);
+    set->has_round_walls = !is_huge && random_below(3) == 0;
     set->target_count = is_crowded ? MAX_TARGETS : 24;
     for (size_t i = 0; i < set->wall_count; i++) {
         set->walls[i] = awkward_wall(set);
