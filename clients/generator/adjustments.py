@@ -31,6 +31,7 @@ BOTH: Adjustments = {
     "HomeReply": {"x-name": "Flight"},
     "MoveReply": {"x-name": "Movement"},
     "ViewReply": {"x-name": "View"},
+    "FogReply": {"x-name": "Fog"},
     "MapReceipt": {"x-name": "StoredMap", "x-root": "reply"},
     # These keep their released meaning, although the daemon takes or gives a little more.
     "WorldSummary": {"required": [], "x-root": "reply"},

@@ -2,6 +2,7 @@
 #include <sightline/missile.h>
 #include <sightline/motion.h>
 #include <sightline/proximity.h>
+#include <sightline/sight.h>
 
 #include <math.h>
 
@@ -23,6 +24,11 @@ sl_move_query sl_default_move_query(void)
 sl_nearest_query sl_default_nearest_query(void)
 {
     return (sl_nearest_query){.count = 1, .range = INFINITY};
+}
+
+sl_fog_query sl_default_fog_query(void)
+{
+    return (sl_fog_query){.cell = {1, 1}};
 }
 
 sl_missile sl_default_missile(void)

@@ -89,3 +89,18 @@ const sl_entity *sl_scene_entity(const sl_scene *scene, sl_id id)
     uint32_t index = sl_id_table_find(&scene->entities->ids, id);
     return index == SL_NOWHERE ? NULL : &scene->entities->entities[index];
 }
+
+sl_status sl_team_members(sl_context *context, const sl_scene *scene, sl_id team,
+                          sl_entity_list *members)
+{
+    sl_arena_mark mark = sl_begin(context);
+    const sl_entity_set *set = scene->entities;
+    sl_indices found = {0};
+    for (uint32_t i = 0; i < set->count && sl_spend(context, 1); i++) {
+        if (sl_id_equal(set->entities[i].team, team)) {
+            SL_PUSH(context, &found, i);
+        }
+    }
+    *members = sl_list_entities(context, set, found);
+    return sl_end(context, mark);
+}

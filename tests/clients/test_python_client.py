@@ -44,6 +44,8 @@ def test_every_query_reaches_its_route(client, kind):
 
     for lines in (LINES, *(array(typecode, LINES) for typecode in "dfIBq")):
         assert scene.visible_lines(lines, own) == array("B", [0, 1])
+    fog = {"observers": [[0, 0]], "grid": {"size": [3, 1], "cell": 3}, **own}
+    assert scene.fog(fog) == array("B", [1, 1, 0])
     assert scene.cast_rays(LINES, own) == array("d", [0.5, -1])
     assert scene.cast_rays([], own) == array("d")
 

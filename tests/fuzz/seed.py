@@ -41,6 +41,7 @@ def searches():
         ("overlap", {"pairs": True}),
         ("cast", {"from": "a", "to": 2, "shape": square, "all": True}),
         ("move", {"position": 1, "by": [9, 1], "layers": ["x"]}),
+        ("fog", {"observers": ["a", [1, 1]], "grid": {"size": [9, 5], "cell": 2}, "any": True}),
         ("view", {"observer": "a", "tolerance": 0.5}),
     ]:
         yield f"POST /{query}\n{json.dumps({**fields, **scene})}".encode()

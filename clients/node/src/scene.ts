@@ -81,6 +81,11 @@ export abstract class Scene<Mode extends CallMode = "async"> {
     return this.query("view", request);
   }
 
+  /** Returns 1 for each cell of the grid that is seen and 0 for each other, row by row. */
+  fog(request: q.FogRequest): Returned<Mode, Uint8Array> {
+    return this.packedQuery("fog", request, "cells");
+  }
+
   /** Sends many queries in one request. An item that fails has a SightlineError in its place. */
   batch<Name extends QueryName, Request extends RequestOf<Name>>(
     name: Name,

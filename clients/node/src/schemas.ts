@@ -95,7 +95,7 @@ export type Subject = Entity | Vector | Id;
 export interface TargetRequest extends SceneFields, Filter {
   observer: Subject;
   target: Subject;
-  /** Also say how much of a target shows. */
+  /** Also say how much of each target shows. */
   exposure?: boolean;
   /** Which walls hide things. */
   channel?: Channel;
@@ -105,7 +105,7 @@ export interface TargetRequest extends SceneFields, Filter {
 export interface TargetsRequest extends SceneFields, Filter {
   observer: Subject;
   targets: readonly Subject[];
-  /** Also say how much of a target shows. */
+  /** Also say how much of each target shows. */
   exposure?: boolean;
   /** Which walls hide things. */
   channel?: Channel;
@@ -114,6 +114,8 @@ export interface TargetsRequest extends SceneFields, Filter {
 /** Asks which of the scene's entities the observer sees. */
 export interface SeenRequest extends SceneFields, Filter {
   observer: Subject;
+  /** Also say how much of each target shows. */
+  exposure?: boolean;
   /** Which walls hide things. */
   channel?: Channel;
 }
@@ -276,6 +278,26 @@ export interface MoveRequest extends SceneFields, Filter, MoveOptions {
   /** The gap to keep from what it meets. */
   skin?: number;
 }
+
+/** At most 4,194,304 cells. */
+export interface FogGrid {
+  /** [columns, rows] */
+  size: readonly [number, number];
+  cell?: number | Vector;
+  origin?: Vector;
+}
+
+/** Asks which cells of a grid some observers, or a team, see. */
+export type FogRequest = SceneFields & {
+  grid: FogGrid;
+  /** Light a cell if any point of it is seen, not only its centre. */
+  any?: boolean;
+  /** Which walls hide things. */
+  channel?: Channel;
+} & (
+  | { observers: readonly Subject[] }
+  | { team: Id }
+);
 
 export interface ViewRequest extends SceneFields {
   /** It must have a range. */
@@ -530,8 +552,20 @@ export interface Sightings extends Rewound {
   results: Sighting[];
 }
 
+export interface Exposure {
+  id: Id;
+  /** To the entity's position. */
+  distance: number;
+  /** From the facing. */
+  angle: number;
+  /** How much of its angular width is seen. */
+  exposure: number;
+}
+
 export interface Seen extends Rewound {
   seen: Id[];
+  /** With exposure: one for each id in seen. */
+  results?: Exposure[];
 }
 
 /** A vector as replies give it: [x, y]. */
@@ -670,6 +704,11 @@ export interface Movement extends Rewound {
   contacts: Contact[];
 }
 
+export interface Fog extends Rewound {
+  /** 1 or 0 for each cell, row by row from the least y. */
+  cells: Column;
+}
+
 export interface View extends Rewound {
   polygon: Point[];
   /** That of the true arcs, not of the polygon. */
@@ -783,5 +822,6 @@ export interface QueryForms {
   home: [[HomeRequest, Flight]];
   cast: [[CastAllRequest, AllHits], [CastRequest, FirstHit]];
   move: [[MoveRequest, Movement]];
+  fog: [[FogRequest, Fog]];
   view: [[ViewRequest, View]];
 }

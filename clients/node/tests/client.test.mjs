@@ -73,6 +73,8 @@ test("every query reaches its route, in each kind of scene", async (t) => {
       const lines = Kind.from([7, 0, 0, 10, 0, 0, 0, 4, 0]).slice(1);
       assert.deepEqual(await scene.visibleLines(lines, own), Uint8Array.of(0, 1));
     }
+    const fog = { observers: [[0, 0]], grid: { size: [3, 1], cell: 3 }, ...own };
+    assert.deepEqual(await scene.fog(fog), Uint8Array.of(1, 1, 0));
     const rays = Float64Array.of(7, 0, 0, 10, 0, 0, 0, 4, 0).subarray(1);
     assert.deepEqual(await scene.castRays(rays, own), Float64Array.of(0.5, -1));
     assert.deepEqual(await scene.castRays(new Float64Array(0), own), new Float64Array(0));

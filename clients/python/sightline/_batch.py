@@ -90,6 +90,11 @@ class BatchMethod(ABC):
 
     @overload
     def batch(
+        self, name: Literal["fog"], items: Sequence[schemas.FogRequest]
+    ) -> list[Union[schemas.Fog, SightlineError]]: ...
+
+    @overload
+    def batch(
         self, name: Literal["view"], items: Sequence[schemas.ViewRequest]
     ) -> list[Union[schemas.View, SightlineError]]: ...
 

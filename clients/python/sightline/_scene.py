@@ -93,6 +93,11 @@ class Scene(BatchMethod):
         """Computes the region that an observer sees."""
         return typing.cast(q.View, self._query("view", request))
 
+    def fog(self, request: q.FogRequest) -> "array[int]":
+        """Returns 1 for each cell of the grid that is seen and 0 for each other, row by row."""
+        reply = self._ask("fog", lambda extra: Packer().body({**request, **extra}))
+        return typing.cast("array[int]", reply["cells"])
+
     def visible_lines(self, lines: Column, scene: Optional[q.SceneFields] = None) -> "array[int]":
         """Takes lines as [x0, y0, x1, y1, ...]. Returns 1 for each clear line, and otherwise 0."""
         reply = self._packed_query("visible", "lines", lines, scene or {})

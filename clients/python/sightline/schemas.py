@@ -137,7 +137,7 @@ Subject = Union[Union[Entity, Vector], Id]
 
 
 class _TargetRequest(SceneFields, Filter, total=False):
-    # Also say how much of a target shows.
+    # Also say how much of each target shows.
     exposure: bool
     # Which walls hide things.
     channel: Channel
@@ -151,7 +151,7 @@ class TargetRequest(_TargetRequest):
 
 
 class _TargetsRequest(SceneFields, Filter, total=False):
-    # Also say how much of a target shows.
+    # Also say how much of each target shows.
     exposure: bool
     # Which walls hide things.
     channel: Channel
@@ -165,6 +165,8 @@ class TargetsRequest(_TargetsRequest):
 
 
 class _SeenRequest(SceneFields, Filter, total=False):
+    # Also say how much of each target shows.
+    exposure: bool
     # Which walls hide things.
     channel: Channel
 
@@ -371,6 +373,34 @@ class MoveRequest(_MoveRequest):
     by: Vector
 
 
+class _FogGrid(TypedDict, total=False):
+    cell: Union[float, Vector]
+    origin: Vector
+
+
+class FogGrid(_FogGrid):
+    """At most 4,194,304 cells."""
+
+    # [columns, rows]
+    size: Sequence[int]
+
+
+class _FogRequest(SceneFields, total=False):
+    observers: Sequence[Subject]
+    # In place of observers: the scene's entities on this team.
+    team: Id
+    # Light a cell if any point of it is seen, not only its centre.
+    any: bool
+    # Which walls hide things.
+    channel: Channel
+
+
+class FogRequest(_FogRequest):
+    """Asks which cells of a grid some observers, or a team, see."""
+
+    grid: FogGrid
+
+
 class _ViewRequest(SceneFields, total=False):
     # Which walls hide things.
     channel: Channel
@@ -537,6 +567,7 @@ class Query(TypedDict, total=False):
     home: HomeRequest
     cast: Union[CastAllRequest, CastRequest]
     move: MoveRequest
+    fog: FogRequest
     view: ViewRequest
 
 
@@ -649,7 +680,22 @@ class Sightings(Rewound):
     results: list[Sighting]
 
 
-class Seen(Rewound):
+class Exposure(TypedDict):
+    id: Id
+    # To the entity's position.
+    distance: float
+    # From the facing.
+    angle: float
+    # How much of its angular width is seen.
+    exposure: float
+
+
+class _Seen(Rewound, total=False):
+    # With exposure: one for each id in seen.
+    results: list[Exposure]
+
+
+class Seen(_Seen):
     seen: list[Id]
 
 
@@ -785,6 +831,11 @@ class Movement(Rewound):
     contacts: list[Contact]
 
 
+class Fog(Rewound):
+    # 1 or 0 for each cell, row by row from the least y.
+    cells: Sequence[float]
+
+
 class View(Rewound):
     polygon: list[Point]
     # That of the true arcs, not of the polygon.
@@ -895,4 +946,4 @@ class PackedTickReply(_PackedTickReply):
 
 
 # The reply to any query.
-Result = Union[Sighting, Sightings, Seen, Mirrored, Ball, ClosestPoint, Neighbours, Relation, Occupants, Pairs, Flight, AllHits, FirstHit, Movement, View]
+Result = Union[Sighting, Sightings, Seen, Mirrored, Ball, ClosestPoint, Neighbours, Relation, Occupants, Pairs, Flight, AllHits, FirstHit, Movement, Fog, View]

@@ -125,6 +125,10 @@ sl_status sl_scene_filter_walls(sl_context *context, const sl_scene *scene,
 /* NULL when there is none. */
 const sl_entity *sl_scene_entity(const sl_scene *scene, sl_id id);
 
+/* The entities on a team, sensors included. The list lives in the context. */
+sl_status sl_team_members(sl_context *context, const sl_scene *scene, sl_id team,
+                          sl_entity_list *members);
+
 #ifdef __cplusplus
 }
 #endif

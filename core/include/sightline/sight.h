@@ -25,7 +25,8 @@ typedef struct sl_sighting {
 sl_status sl_visible(sl_context *context, const sl_scene *scene, const sl_entity *observer,
                      const sl_entity *target, bool want_exposure, sl_sighting *sighting);
 
-/* The scene's entities that the observer sees, never one with the observer's own id. */
+/* The scene's entities that the observer sees, never one with the observer's own id. For a blast,
+ * ask sl_visible for the exposure of each, in a view of the scene with the channel SL_SHOTS. */
 sl_status sl_seen(sl_context *context, const sl_scene *scene, const sl_entity *observer,
                   const sl_filter *filter, sl_entity_list *seen);
 
@@ -43,6 +44,25 @@ typedef struct sl_region {
  * means a thousandth of the range. */
 sl_status sl_view(sl_context *context, const sl_scene *scene, const sl_entity *observer,
                   double tolerance, sl_region *region);
+
+/* The most cells that a grid may have: 2,048 by 2,048. */
+#define SL_MAX_FOG_CELLS 4194304
+
+typedef struct sl_fog_query {
+    sl_entity_list observers; /* see sl_team_members */
+    size_t columns, rows;
+    sl_vec origin; /* the corner of the first cell that has the least x and y */
+    sl_vec cell;   /* the size of a cell */
+    bool any; /* a cell is lit if any point of its closed square is seen, not only its centre */
+} sl_fog_query;
+
+/* Cells of size 1, from (0, 0). Set `observers`, `columns` and `rows`. */
+sl_fog_query sl_default_fog_query(void);
+
+/* Fog of war. Gives 1 for each cell that some observer sees and 0 for each other, row by row from
+ * the least y. The cells live in the context. */
+sl_status sl_fog(sl_context *context, const sl_scene *scene, const sl_fog_query *query,
+                 const uint8_t **cells);
 
 #ifdef __cplusplus
 }

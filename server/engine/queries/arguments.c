@@ -1,3 +1,6 @@
+/*
+ * Looks up or reads the entities and shapes that queries name, and writes the ids in their replies.
+ */
 #include "queries/arguments.h"
 
 #include <inttypes.h>

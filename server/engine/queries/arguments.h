@@ -1,4 +1,5 @@
-/* The things that a query speaks of: each is spelled out, or is the id of an entity in the scene.
+/*
+ * Reads a query's arguments, each of which is spelled out or is the id of an entity in the scene.
  */
 #ifndef ENGINE_QUERIES_ARGUMENTS_H
 #define ENGINE_QUERIES_ARGUMENTS_H
@@ -10,18 +11,17 @@
 /* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the error. */
 const sl_entity *read_entity_argument(query_call *call, const value *json, sl_entity *spelled_out);
 
-/* The same for the one that asks: named by id, it is in the present and the filter leaves it out.
- */
+/* The same for the entity that asks. Named by id, it is never rewound, and the filter skips it. */
 const sl_entity *read_subject_argument(query_call *call, const value *json, sl_filter *filter,
                                        sl_entity *spelled_out);
 
-/* A shape, or an entity's where it stands. Named by id, the filter leaves it out. */
+/* A shape, or an entity's where it stands. The filter then skips that entity. */
 bool read_shape_argument(query_call *call, const value *json, sl_filter *filter, sl_shape *shape);
 
 /* An entity's shape, turned by its angle but relative to its position. */
 bool entity_local_shape(decoder *in, const sl_entity *entity, sl_shape *shape);
 
-/* Holds the shape all the way as it is moved from one offset to another. */
+/* An area that holds the shape all the way from one offset to another. */
 sl_area area_swept_by(const sl_shape *shape, sl_vec from, sl_vec to);
 
 /* The member "wall" or "entity", with the id of what was met. */

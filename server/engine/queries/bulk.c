@@ -1,3 +1,4 @@
+/* Answers a column of lines in parallel slices, which share one budget of work. */
 #include "queries/bulk.h"
 
 enum { LINES_PER_SLICE = 2048 };

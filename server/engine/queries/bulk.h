@@ -7,7 +7,7 @@
 
 enum { NUMBERS_PER_LINE = 4 };
 
-/* column, of whole lines: x0, y0, x1, y1. */
+/* Reads a `column` that has four numbers for each line: x0, y0, x1, y1. */
 field_reader read_line_column;
 
 typedef struct bulk_job bulk_job;

@@ -1,3 +1,6 @@
+/*
+ * The table of queries, and the steps that all of them share: opening a scene and framing a reply.
+ */
 #include "queries/query.h"
 
 #include <math.h>
@@ -5,8 +8,8 @@
 #include "base/spelling.h"
 
 const query_type *const query_types[QUERY_TYPE_COUNT] = {
-    &visible_query, &reflect_query, &nearest_query, &overlap_query,
-    &home_query,    &cast_query,    &move_query,    &view_query,
+    &visible_query, &reflect_query, &nearest_query, &overlap_query, &home_query,
+    &cast_query,    &move_query,    &view_query,    &fog_query,
 };
 
 const query_type *query_type_named(const char *name, size_t length)

@@ -1,5 +1,5 @@
 /*
- * The eight queries. Each is written once, against a scene_source, and serves every URL form,
+ * The queries. Each is written once, against a scene_source, and serves every URL form,
  * batches and a tick's `queries`.
  */
 #ifndef ENGINE_QUERIES_QUERY_H
@@ -60,12 +60,12 @@ typedef struct query_type {
 } query_type;
 
 extern const query_type visible_query, reflect_query, nearest_query, overlap_query, home_query,
-    cast_query, move_query, view_query;
+    cast_query, move_query, view_query, fog_query;
 
-enum { QUERY_TYPE_COUNT = 8 };
+enum { QUERY_TYPE_COUNT = 9 };
 extern const query_type *const query_types[QUERY_TYPE_COUNT];
 
-/* Whatever its letter case. NULL if there is none. */
+/* The query with this name in any letter case, or NULL. */
 const query_type *query_type_named(const char *name, size_t length);
 
 /*
@@ -74,7 +74,7 @@ const query_type *query_type_named(const char *name, size_t length);
  */
 bool query_answer(query_call *call, const query_type *type, const value *request);
 
-/* The rest is for the queries themselves. */
+/* The rest of this file is for the queries' own code. */
 
 /* The base of each query's table, whose struct starts with a scene_request. */
 extern const field_table scene_table;  /* without a filter */

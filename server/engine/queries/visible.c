@@ -80,8 +80,29 @@ static bool answer_targets(query_call *call, const sl_entity *observer,
     return true;
 }
 
-static bool answer_seen(query_call *call, const sl_entity *observer, const sl_filter *filter)
+static bool put_exposures(query_call *call, const sl_entity *observer, sl_entity_list seen)
 {
+    put_list(call->out, "results");
+    for (size_t i = 0; i < seen.count; i++) {
+        sl_sighting sighting;
+        if (!query_check(call, sl_visible(call->in.context, call->view.scene, observer,
+                                          seen.items[i], true, &sighting))) {
+            return false;
+        }
+        put_object(call->out, NULL);
+        put_id(call->out, "id", seen.items[i]->id);
+        put_number(call->out, "distance", sighting.distance);
+        put_number(call->out, "angle", sighting.angle);
+        put_number(call->out, "exposure", sighting.exposure);
+        put_object_end(call->out);
+    }
+    put_list_end(call->out);
+    return true;
+}
+
+static bool answer_seen(query_call *call, const sl_entity *observer, const visible_request *request)
+{
+    const sl_filter *filter = &request->scene.filter;
     sl_entity_list seen;
     sl_area area = {observer->position, observer->position, observer->range};
     if (!query_needs_entities(call, area) ||
@@ -89,7 +110,7 @@ static bool answer_seen(query_call *call, const sl_entity *observer, const sl_fi
         return false;
     }
     put_entity_ids(call->out, "seen", seen);
-    return true;
+    return !request->exposure || put_exposures(call, observer, seen);
 }
 
 static sl_status answer_slice(const bulk_job *job, sl_context *context, const double *lines,
@@ -133,7 +154,7 @@ static bool answer(query_call *call, const value *json)
         return answer_target(call, observer, request.target, request.exposure);
     }
     return request.targets ? answer_targets(call, observer, &request)
-                           : answer_seen(call, observer, &request.scene.filter);
+                           : answer_seen(call, observer, &request);
 }
 
 const query_type visible_query = {"visible", answer};

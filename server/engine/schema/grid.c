@@ -33,7 +33,7 @@ static bool read_solid(decoder *in, const value *json, void *out)
     return read_later(in, json, out);
 }
 
-static bool read_cell(decoder *in, const value *json, void *out)
+bool read_cell_size(decoder *in, const value *json, void *out)
 {
     sl_vec *cell = out;
     if (json->kind == VALUE_LIST || json->kind == VALUE_OBJECT) {
@@ -50,7 +50,7 @@ enum { ROWS };
 static const field fields[] = {
     [ROWS] = {"rows", read_rows, offsetof(grid_request, rows)},
     {"solid", read_solid, offsetof(grid_request, solid)},
-    {"cell", read_cell, offsetof(grid_request, grid.cell)},
+    {"cell", read_cell_size, offsetof(grid_request, grid.cell)},
     {"origin", read_vector, offsetof(grid_request, grid.origin)},
     {"merge", read_flag, offsetof(grid_request, grid.merge)},
 };

@@ -8,4 +8,6 @@
 /* `merge` holds unless the grid says otherwise. The walls live in the decoder's context. */
 bool grid_read(decoder *in, const value *json, bool merge, level_result *level);
 
+field_reader read_cell_size; /* sl_vec, from a number or a vector */
+
 #endif

@@ -10,7 +10,8 @@ set(openapi_queries
     "home|Home|Fly a homing missile"
     "cast|Cast|Cast a ray or a shape"
     "move|Move|Move and slide"
-    "view|View|The region in sight")
+    "view|View|The region in sight"
+    "fog|Fog|Fog of war")
 
 function(read_members file result)
   file(READ ${file} text)
