@@ -1,6 +1,7 @@
 /* The defaults of every query. The daemon starts each request from these too. */
 #include <sightline/missile.h>
 #include <sightline/motion.h>
+#include <sightline/projectile.h>
 #include <sightline/proximity.h>
 #include <sightline/sight.h>
 
@@ -39,4 +40,14 @@ sl_missile sl_default_missile(void)
 sl_home_query sl_default_home_query(void)
 {
     return (sl_home_query){.missile = sl_default_missile(), .acquire = SL_ACQUIRE_NEAREST};
+}
+
+sl_homing sl_default_homing(void)
+{
+    return (sl_homing){.turn_rate = INFINITY, .range = INFINITY};
+}
+
+sl_projectile sl_default_projectile(void)
+{
+    return (sl_projectile){.channel = SL_SHOTS, .restitution = 1, .lifetime = INFINITY};
 }

@@ -4,6 +4,7 @@
 #include "geometry/check.h"
 #include "scene/entity_set.h"
 #include "world/entity_fields.h"
+#include "world/projectile/projectiles.h"
 
 static bool check_sense(sl_context *context, const sl_sense *sense)
 {
@@ -19,14 +20,14 @@ static bool check_member(sl_context *context, const sl_member *member)
     for (size_t kind = 0; is_valid && kind < SL_SENSE_KINDS; kind++) {
         is_valid = check_sense(context, member->senses[kind]);
     }
-    return is_valid;
+    return is_valid && (!member->projectile || sl_check_projectile(context, member));
 }
 
 /* Fills in what follows from other fields. The member is a deep copy, so it may be written to. */
 static void derive_fields(sl_member *member)
 {
     member->mass = member->mass > 0 ? member->mass : 1;
-    member->entity.sensor = member->senses[SL_SENSOR] != NULL;
+    member->entity.sensor = member->senses[SL_SENSOR] || member->projectile;
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         if (member->senses[kind]) {
             ((sl_sense *)member->senses[kind])->filter.subject = member->entity.id;

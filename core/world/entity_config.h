@@ -8,7 +8,7 @@
 
 typedef struct sl_entity_config {
     sl_shared shared;
-    sl_member member; /* the pose here is out of date; the world has the current one */
+    sl_member member; /* its pose and projectile state are out of date; the world has them */
 } sl_entity_config;
 
 /* Checks the entity and makes a deep copy of it. NULL fails the call. */

@@ -11,7 +11,8 @@ typedef struct entity_editor {
     const sl_entity_table *old;
     sl_entity_table *table; /* the new table; NULL while the old one is still right */
     bool *is_removed;       /* by the old index; NULL if none is */
-    size_t removed_count, added_count;
+    sl_indices removed;     /* the same, sorted */
+    size_t added_count;
 } entity_editor;
 
 /* The entity's index in the old world, or SL_NOWHERE if it is unknown or removed. */
@@ -33,9 +34,10 @@ static bool mark_removed(entity_editor *edit, sl_id_list ids)
         uint32_t index = find_remaining(edit, ids.items[i]);
         if (index != SL_NOWHERE) {
             edit->is_removed[index] = true;
-            edit->removed_count++;
+            SL_PUSH(context, &edit->removed, index);
         }
     }
+    sl_sort_indices(edit->removed.items, edit->removed.count);
     return sl_spend(context, 2 * ids.count);
 }
 
@@ -53,20 +55,15 @@ static bool count_added(entity_editor *edit, const sl_member_change *changes, si
 
 static size_t final_count(const entity_editor *edit)
 {
-    return edit->old->count - edit->removed_count + edit->added_count;
+    return edit->old->count - edit->removed.count + edit->added_count;
 }
 
 /* Gives the new world a table of its own, holding the entities that stay. */
 static bool copy_table(entity_editor *edit)
 {
-    edit->table = sl_entity_table_create(edit->update->context, sl_meter_of(edit->old),
-                                         final_count(edit), edit->old->next_serial);
+    edit->table =
+        sl_entity_table_copy(edit->update->context, edit->old, edit->removed, edit->added_count);
     edit->update->world->table = edit->table;
-    for (uint32_t i = 0; edit->table && i < edit->old->count; i++) {
-        if (!edit->is_removed || !edit->is_removed[i]) {
-            sl_entity_table_append(edit->table, &edit->old->rows[i]);
-        }
-    }
     return edit->table != NULL;
 }
 
@@ -74,7 +71,7 @@ static bool copy_entities(entity_editor *edit)
 {
     sl_update *update = edit->update;
     const sl_entity *old = update->before->entities;
-    if (edit->removed_count == 0 && edit->added_count == 0) {
+    if (edit->removed.count == 0 && edit->added_count == 0) {
         memcpy(update->world->entities, old, edit->old->count * sizeof *old);
         return true;
     }
@@ -108,6 +105,14 @@ static bool store_entity(entity_editor *edit, uint32_t index, const sl_member *m
     return true;
 }
 
+/* A projectile with no velocity is nearly always a mistake, so one at rest must say that it is. */
+static bool check_launch(sl_context *context, const sl_member_change *change, sl_vec velocity)
+{
+    bool is_launch = change->fields & SL_SET_PROJECTILE && change->member.projectile;
+    return !is_launch || change->fields & SL_SET_VELOCITY || !sl_is_zero(velocity) ||
+           sl_fail(context, SL_INVALID, "velocity is missing: a projectile needs one");
+}
+
 static bool add_entity(entity_editor *edit, const sl_member_change *change)
 {
     sl_update *update = edit->update;
@@ -131,7 +136,8 @@ static bool add_entity(entity_editor *edit, const sl_member_change *change)
     if (replaced != SL_NOWHERE) {
         update->new_indices[replaced] = index;
     }
-    return store_entity(edit, index, &member);
+    return check_launch(update->context, change, member.entity.velocity) &&
+           store_entity(edit, index, &member);
 }
 
 static bool change_entity(entity_editor *edit, uint32_t old_index, const sl_member_change *change)
@@ -146,9 +152,11 @@ static bool change_entity(entity_editor *edit, uint32_t old_index, const sl_memb
         sl_member member = edit->old->rows[old_index].config->member;
         /* Games resend unchanged fields in every tick, and that must not copy the table. */
         if (!sl_fields_equal(&member, &change->member, config_fields)) {
+            bool is_valid =
+                member.projectile || check_launch(update->context, change, entity->velocity);
             member.entity = *entity;
             sl_set_fields(&member, change);
-            return store_entity(edit, index, &member);
+            return is_valid && store_entity(edit, index, &member);
         }
     }
     return sl_check_entity(update->context, entity);

@@ -7,7 +7,7 @@
 #include "geometry/shape.h"
 
 typedef enum field_type {
-    SCALAR, /* a number, a vector or a flag, which points to nothing */
+    SCALAR, /* a number, a vector, a flag or an enum, which points to nothing */
     ID,
     ID_LIST,
     SHAPE,
@@ -28,10 +28,10 @@ typedef struct layout {
 } layout;
 
 /* clang-format off */
+/* A row takes its type from the struct. An embedded struct needs a row for each of its members. */
 #define MEMBER_OF(owner, name) (((owner *)0)->name)
 #define TYPE_OF(value) \
-    _Generic((value), sl_id: ID, sl_id_list: ID_LIST, sl_shape: SHAPE, double: SCALAR, \
-             sl_vec: SCALAR, bool: SCALAR)
+    _Generic((value), sl_id: ID, sl_id_list: ID_LIST, sl_shape: SHAPE, default: SCALAR)
 
 #define FIELD(owner, name, bit) \
     {TYPE_OF(MEMBER_OF(owner, name)), offsetof(owner, name), sizeof MEMBER_OF(owner, name), bit, NULL}
@@ -53,6 +53,30 @@ static const field sense_fields[] = {
 };
 static const layout sense_layout = LAYOUT(sl_sense, sense_fields);
 
+static const field homing_fields[] = {
+    FIELD(sl_homing, turn_rate, 0),
+    FIELD(sl_homing, lock_delay, 0),
+    FIELD(sl_homing, hit_radius, 0),
+    FIELD(sl_homing, guidance, 0),
+    FIELD(sl_homing, acquire, 0),
+    FIELD(sl_homing, range, 0),
+    FIELD(sl_homing, visible, 0),
+};
+static const layout homing_layout = LAYOUT(sl_homing, homing_fields);
+
+static const field projectile_fields[] = {
+    FILTER_FIELDS(sl_projectile),
+    FIELD(sl_projectile, owner, 0),
+    FIELD(sl_projectile, channel, 0),
+    FIELD(sl_projectile, exclude_walls, 0),
+    FIELD(sl_projectile, restitution, 0),
+    FIELD(sl_projectile, friction, 0),
+    FIELD(sl_projectile, lifetime, 0),
+    FIELD(sl_projectile, blast, 0),
+    POINTER_FIELD(sl_projectile, homing, 0, homing_layout),
+};
+static const layout projectile_layout = LAYOUT(sl_projectile, projectile_fields);
+
 /* The pose comes first, so that setting only a pose reads only those rows. */
 static const field member_fields[] = {
     FIELD(sl_member, entity.position, SL_SET_POSITION),
@@ -71,6 +95,12 @@ static const field member_fields[] = {
     POINTER_FIELD(sl_member, senses[SL_CULL], SL_SET_CULL, sense_layout),
     POINTER_FIELD(sl_member, senses[SL_SENSOR], SL_SET_SENSOR, sense_layout),
     FIELD(sl_member, mass, SL_SET_MASS),
+    POINTER_FIELD(sl_member, projectile, SL_SET_PROJECTILE, projectile_layout),
+    FIELD(sl_member, projectile_state.age, SL_SET_PROJECTILE),
+    FIELD(sl_member, projectile_state.bounces, SL_SET_PROJECTILE),
+    FIELD(sl_member, projectile_state.pierce, SL_SET_PROJECTILE),
+    FIELD(sl_member, projectile_state.pierced, SL_SET_PROJECTILE),
+    FIELD(sl_member, projectile_state.target, SL_SET_PROJECTILE),
 };
 static const layout member_layout = LAYOUT(sl_member, member_fields);
 /* clang-format on */
@@ -214,7 +244,7 @@ size_t sl_fields_room(const sl_member *member)
     return room_for_fields(&member_layout, member);
 }
 
-static void copy_id_list(sl_context *context, sl_arena *arena, sl_id_list *ids)
+void sl_copy_id_list(sl_context *context, sl_arena *arena, sl_id_list *ids)
 {
     sl_id *items = sl_duplicate(context, arena, ids->items, ids->count, sizeof *items);
     ids->items = items;
@@ -231,7 +261,7 @@ static void copy_fields(sl_context *context, sl_arena *arena, const layout *type
         if (row->type == ID) {
             sl_id_keep(context, arena, value);
         } else if (row->type == ID_LIST) {
-            copy_id_list(context, arena, value);
+            sl_copy_id_list(context, arena, value);
         } else if (row->type == SHAPE) {
             sl_shape_keep(context, arena, value);
         } else if (row->type == POINTER && target_of(value)) {

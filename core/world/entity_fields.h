@@ -27,4 +27,7 @@ size_t sl_fields_room(const sl_member *member);
 /* Points the member at copies, in the arena, of everything that it points to. */
 bool sl_copy_fields(sl_context *context, sl_arena *arena, sl_member *member);
 
+/* The same for one list of ids. */
+void sl_copy_id_list(sl_context *context, sl_arena *arena, sl_id_list *ids);
+
 #endif

@@ -11,8 +11,7 @@ static void release_configs(void *object)
     }
 }
 
-sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity,
-                                        uint64_t next_serial)
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity)
 {
     if (!sl_spend(context, 8 * capacity)) {
         return NULL;
@@ -22,7 +21,6 @@ sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, siz
     if (!table) {
         return NULL;
     }
-    table->next_serial = next_serial;
     table->rows = sl_allocate(context, &table->shared.arena, capacity, sizeof(sl_entity_row));
     if (!table->rows) {
         sl_shared_release(table);
@@ -31,10 +29,24 @@ sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, siz
     return table;
 }
 
-void sl_entity_table_append(sl_entity_table *table, const sl_entity_row *row)
+sl_entity_table *sl_entity_table_copy(sl_context *context, const sl_entity_table *old,
+                                      sl_indices removed, size_t added_count)
 {
-    sl_shared_retain(row->config);
-    table->rows[table->count++] = *row;
+    size_t capacity = old->count - removed.count + added_count;
+    sl_entity_table *table = sl_entity_table_create(context, sl_meter_of(old), capacity);
+    if (!table) {
+        return NULL;
+    }
+    table->next_serial = old->next_serial;
+    for (uint32_t i = 0, gone = 0; i < old->count; i++) {
+        if (gone < removed.count && removed.items[gone] == i) {
+            gone++;
+        } else {
+            sl_shared_retain(old->rows[i].config);
+            table->rows[table->count++] = old->rows[i];
+        }
+    }
+    return table;
 }
 
 bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t index,
@@ -52,6 +64,7 @@ bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t i
     sl_shared_release(row->config);
     row->config = config;
     row->id = config->member.entity.id;
+    row->projectile = config->member.projectile;
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         row->senses[kind] = config->member.senses[kind];
     }
@@ -108,6 +121,7 @@ bool sl_entity_table_index(sl_context *context, sl_entity_table *table)
     for (uint32_t i = 0; i < table->count; i++) {
         const sl_entity_config *config = table->rows[i].config;
         team_of[i] = config->member.entity.team;
+        table->projectile_count += table->rows[i].projectile != NULL;
         table->config_bytes += sl_shared_bytes(config);
         for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
             const sl_sense *sense = config->member.senses[kind];

@@ -6,6 +6,7 @@
 #define SL_WORLD_ENTITY_TABLE_H
 
 #include "base/id_table.h"
+#include "base/list.h"
 #include "world/entity_config.h"
 
 typedef struct sl_entity_row {
@@ -15,6 +16,7 @@ typedef struct sl_entity_row {
     uint32_t team;                          /* or SL_NOWHERE */
     uint32_t next_teammate;                 /* or SL_NOWHERE */
     const sl_sense *senses[SL_SENSE_KINDS]; /* copied from the config, to save a cache miss */
+    const sl_projectile *projectile;        /* likewise */
 } sl_entity_row;
 
 typedef struct sl_team {
@@ -34,16 +36,17 @@ typedef struct sl_entity_table {
     uint32_t team_count;
     sl_id_table team_ids;
     uint32_t sense_counts[SL_SENSE_KINDS];
+    uint32_t projectile_count;
     bool has_linger;
     size_t config_bytes;
 } sl_entity_table;
 
 /* Empty, with room for `capacity` rows. NULL fails the call. */
-sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity,
-                                        uint64_t next_serial);
+sl_entity_table *sl_entity_table_create(sl_context *context, sl_meter meter, size_t capacity);
 
-/* Appends a row of an older table. */
-void sl_entity_table_append(sl_entity_table *table, const sl_entity_row *row);
+/* A copy without the rows at the sorted indices `removed`, and with room to add some. */
+sl_entity_table *sl_entity_table_copy(sl_context *context, const sl_entity_table *old,
+                                      sl_indices removed, size_t added_count);
 
 /* Gives the row a new configuration. An index of `count` appends a row. */
 bool sl_entity_table_set(sl_context *context, sl_entity_table *table, uint32_t index,

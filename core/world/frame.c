@@ -28,6 +28,7 @@ static void release_parts(void *object)
 {
     const sl_frame *frame = object;
     sl_shared_release(frame->overlay);
+    sl_flight_log_release(&frame->flights);
     for (size_t i = 0; i < frame->page_count; i++) {
         sl_shared_release(frame->pages[i]);
     }
@@ -240,7 +241,8 @@ const sl_frame *sl_frame_create(const sl_update *update)
         (const sl_page **)sl_allocate(context, &frame->shared.arena, max_pages, sizeof(sl_page *));
     frame->max_moves = sl_allocate(context, &frame->shared.arena, old_pages, sizeof(double));
     frame_builder builder = {.update = update, .previous = previous, .frame = frame};
-    if (!sl_spend(context, world->table->count) || !add_pages(&builder)) {
+    if (!sl_spend(context, world->table->count) || !add_pages(&builder) ||
+        !sl_log_flights(update, &frame->shared.arena, &frame->flights)) {
         sl_shared_release(frame);
         return NULL;
     }

@@ -5,7 +5,7 @@
 #ifndef SL_WORLD_FRAME_H
 #define SL_WORLD_FRAME_H
 
-#include "world/state.h"
+#include "world/flight_log.h"
 
 typedef struct sl_page_entry {
     uint64_t serial;
@@ -47,9 +47,10 @@ struct sl_frame {
      * either axis, not counting teleports.
      */
     double *max_moves;
-    size_t own_bytes;   /* of the frame and its pages */
-    size_t total_bytes; /* with the walls and configurations that it holds */
-    size_t new_bytes;   /* the part of the total that the previous frame does not hold */
+    sl_flight_log flights; /* since the previous frame */
+    size_t own_bytes;      /* of the frame and its pages */
+    size_t total_bytes;    /* with the walls and configurations that it holds */
+    size_t new_bytes;      /* the part of the total that the previous frame does not hold */
 };
 
 /*

@@ -102,6 +102,16 @@ static sl_entity interpolate(moment *when, page_slot place)
     return entity;
 }
 
+static bool replay(const moment *when, const sl_logged_flight *flight, sl_entity *entity)
+{
+    return sl_replay_flight(flight, when->share, when->later->time - when->earlier->time, entity);
+}
+
+static uint64_t serial_at(page_slot place)
+{
+    return place.page->configs->items[place.item].serial;
+}
+
 static area_box box_around(const sl_area *area)
 {
     double size = sl_max(sl_magnitude(area->from), sl_magnitude(area->to));
@@ -115,24 +125,51 @@ static area_box box_around(const sl_area *area)
     };
 }
 
+static bool is_within(area_box box, sl_vec position, double reach)
+{
+    sl_vec offset = sl_sub(position, box.center);
+    return fabs(sl_cross(box.along, offset)) <= (box.half_width + reach) * (1 + AREA_SLACK) &&
+           fabs(sl_dot(box.along, offset)) <= (box.half_length + reach) * (1 + AREA_SLACK);
+}
+
 /* Appends the page's entities that may reach the box by moving `max_move` along each axis. */
 static void search_page(sl_context *context, const sl_page *page, double max_move, area_box box,
                         page_slots *found)
 {
     uint32_t count = page->configs->count;
     double reach = page->configs->reach + max_move * (fabs(box.along.x) + fabs(box.along.y));
-    double half_width = (box.half_width + reach) * (1 + AREA_SLACK);
-    double half_length = (box.half_length + reach) * (1 + AREA_SLACK);
     if (!sl_spend(context, 1 + count / 8) || !SL_RESERVE(context, found, count)) {
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        sl_vec offset = sl_sub(page->positions[i], box.center);
-        if (fabs(sl_cross(box.along, offset)) <= half_width &&
-            fabs(sl_dot(box.along, offset)) <= half_length) {
+        if (is_within(box, page->positions[i], reach)) {
             found->items[found->count++] = (page_slot){page, i};
         }
     }
+}
+
+/*
+ * Merges the entities found on pages with the logged projectiles, which replace their own pages'.
+ */
+static size_t rebuild(moment *when, page_slots found, area_box box, sl_entity *entities)
+{
+    const sl_flight_log *log = &when->later->flights;
+    size_t count = 0;
+    size_t next = 0;
+    for (size_t i = 0; i <= log->count; i++) {
+        uint64_t serial = i < log->count ? log->items[i].serial : UINT64_MAX;
+        for (; next < found.count && serial_at(found.items[next]) <= serial; next++) {
+            if (serial_at(found.items[next]) < serial) {
+                entities[count++] = interpolate(when, found.items[next]);
+            }
+        }
+        sl_entity flown;
+        if (i < log->count && replay(when, &log->items[i], &flown) &&
+            is_within(box, flown.position, flown.shape.radius)) {
+            entities[count++] = flown;
+        }
+    }
+    return count;
 }
 
 static const sl_entity_set *entities_in(sl_context *context, moment when, const sl_area *area)
@@ -144,17 +181,16 @@ static const sl_entity_set *entities_in(sl_context *context, moment when, const 
                     &found);
     }
     sl_entity_set *set = SL_RESULT(context, sl_entity_set, 1);
-    sl_entity *entities = SL_RESULT(context, sl_entity, found.count);
-    if (!sl_spend(context, 16 + 8 * found.count)) {
+    size_t most = found.count + when.later->flights.count;
+    sl_entity *entities = SL_RESULT(context, sl_entity, most);
+    if (!sl_spend(context, 16 + 8 * most)) {
         return NULL;
     }
-    for (size_t i = 0; i < found.count; i++) {
-        entities[i] = interpolate(&when, found.items[i]);
-    }
+    size_t count = rebuild(&when, found, box, entities);
     *set = (sl_entity_set){0};
-    bool is_indexed = sl_id_table_build(context, &context->results, &set->ids, entities,
-                                        found.count, sizeof *entities, "entities") &&
-                      sl_entity_set_index(context, &context->results, set, entities, found.count);
+    bool is_indexed = sl_id_table_build(context, &context->results, &set->ids, entities, count,
+                                        sizeof *entities, "entities") &&
+                      sl_entity_set_index(context, &context->results, set, entities, count);
     return is_indexed ? set : NULL;
 }
 
@@ -242,11 +278,23 @@ static bool find_in_frame(sl_context *context, const sl_entity_table *table, con
 static const sl_entity *entity_at(sl_context *context, const sl_world *world, double time, sl_id id)
 {
     moment when = moment_at(&world->history, time);
+    const sl_flight_log *log = &when.later->flights;
+    const sl_logged_flight *flight = NULL;
     page_slot place;
-    if (!find_in_frame(context, world->table, when.earlier, id, &place)) {
+    bool was_there = find_in_frame(context, world->table, when.earlier, id, &place);
+    if (was_there) {
+        flight = sl_find_logged_flight(log, serial_at(place));
+    }
+    for (size_t i = 0; !was_there && i < log->count && sl_spend(context, 1); i++) {
+        flight = sl_id_equal(log->items[i].config->member.entity.id, id) ? &log->items[i] : flight;
+    }
+    sl_entity entity;
+    if (flight ? !replay(&when, flight, &entity) : !was_there) {
         return NULL;
     }
-    sl_entity entity = interpolate(&when, place);
+    if (!flight) {
+        entity = interpolate(&when, place);
+    }
     return sl_duplicate(context, &context->results, &entity, 1, sizeof entity);
 }
 

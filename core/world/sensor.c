@@ -47,7 +47,7 @@ static bool takes_part(const sl_update *update, uint32_t index, const sl_traject
 bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
 {
     sl_context *context = update->context;
-    uint32_t entity_count = update->world->table->count;
+    uint32_t entity_count = sl_count_with_departed(update->world);
     sl_disc *discs = SL_SCRATCH(context, sl_disc, entity_count);
     size_t count = 0;
     for (uint32_t i = 0; discs && i < entity_count; i++) {
@@ -197,6 +197,17 @@ static sl_swept_box ground_covered(sl_context *context, const moving_sensor *sen
                            sl_sub(trajectory->start, trajectory->end.position));
 }
 
+/* A selector cannot find a departed entity by its id, so that one's id is compared here. */
+static bool selects(sl_context *context, const sl_selector *selector, const sl_disc *path)
+{
+    bool passes = sl_selects(context, selector, path);
+    sl_id_list excluded = selector->filter->exclude;
+    for (size_t i = 0; passes && path->number >= selector->set->count && i < excluded.count; i++) {
+        passes = !sl_id_equal(excluded.items[i], selector->set->entities[path->number].id);
+    }
+    return passes;
+}
+
 sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
                              const sl_entity_grid *paths, uint32_t sensor,
                              const sl_selector *selector, sl_indices overlapping)
@@ -227,7 +238,7 @@ sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
     bool has_moved = own.turn != 0 || !is_still(&own.trajectory);
     for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
         const sl_disc *path = near.items[i];
-        if ((has_moved || path->flags & HAS_MOVED) && sl_selects(context, selector, path) &&
+        if ((has_moved || path->flags & HAS_MOVED) && selects(context, selector, path) &&
             !sl_sorted_indices_have(overlapping, path->number)) {
             sl_trajectory trajectory = sl_trajectory_of(update, path->number);
             if (trajectories_meet(context, &own, &entities[path->number], &trajectory)) {

@@ -76,11 +76,13 @@ static void find_differences(differ *diff, const owned_sets *sets)
 }
 
 /* Sorts the indices, so that the ids come in the order in which the entities were added. */
-static void write_ids(const sl_entity_table *table, sl_indices indices, sl_id *ids)
+static void write_ids(const sl_world *world, sl_indices indices, sl_id *ids)
 {
     sl_sort_indices(indices.items, indices.count);
     for (size_t i = 0; i < indices.count; i++) {
-        ids[i] = sl_id_table_at(&table->ids, indices.items[i]);
+        uint32_t index = indices.items[i];
+        ids[i] = index < world->table->count ? sl_id_table_at(&world->table->ids, index)
+                                             : sl_row_of(world, index)->id;
     }
 }
 
@@ -92,8 +94,8 @@ static sl_id_list list_ids(const sl_update *update, sl_indices in_old, sl_indice
     if (!ids || !sl_spend(update->context, 4 * count)) {
         return (sl_id_list){0};
     }
-    write_ids(update->before->table, in_old, ids);
-    write_ids(update->world->table, in_new, ids + in_old.count);
+    write_ids(update->before, in_old, ids);
+    write_ids(update->world, in_new, ids + in_old.count);
     return (sl_id_list){ids, count};
 }
 

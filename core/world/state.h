@@ -43,6 +43,8 @@ static inline const sl_frame *sl_latest_frame(const sl_history *history)
 typedef struct sl_world_storage {
     sl_shared shared;
     sl_sets sets[SL_SENSE_KINDS];
+    sl_entity_row *departed; /* see departures.h */
+    uint32_t departed_count;
 } sl_world_storage;
 
 struct sl_world {
@@ -54,10 +56,24 @@ struct sl_world {
     const sl_entity_table *table;
     sl_world_storage *storage;
     sl_entity *entities; /* in the table's order */
+    /* Likewise, but filled in only for projectiles. NULL if there are none. */
+    sl_projectile_state *projectile_states;
     sl_entity_set entity_set;
     sl_scene scene;
     sl_history history;
 };
+
+static inline uint32_t sl_count_with_departed(const sl_world *world)
+{
+    return world->table->count + world->storage->departed_count;
+}
+
+/* The index may be that of a departed entity. */
+static inline const sl_entity_row *sl_row_of(const sl_world *world, uint32_t index)
+{
+    uint32_t count = world->table->count;
+    return index < count ? &world->table->rows[index] : &world->storage->departed[index - count];
+}
 
 typedef struct sl_corner sl_corner;
 typedef struct sl_trajectory sl_trajectory;

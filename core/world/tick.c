@@ -2,6 +2,7 @@
 #include "geometry/check.h"
 #include "world/entity_edits.h"
 #include "world/history.h"
+#include "world/projectile/projectiles.h"
 #include "world/separate.h"
 #include "world/set_diff.h"
 #include "world/slide.h"
@@ -19,6 +20,9 @@ static bool set_clock(const sl_update *update)
     if (!tick->has_time && (before->history.seconds > 0 || world->table->has_linger)) {
         sl_fail(update->context, SL_INVALID,
                 "time is missing: a world with history or a linger needs it in every tick");
+    } else if (!tick->has_time && world->table->projectile_count > 0) {
+        sl_fail(update->context, SL_INVALID,
+                "time is missing: a world with projectiles needs it in every tick, to fly them");
     } else if (world->time < before->time) {
         sl_fail(update->context, SL_INVALID,
                 "time must never decrease, but went from %.15g to %.15g; to start the clock again, "
@@ -43,7 +47,8 @@ static bool apply_writes(sl_update *update)
 static bool move_entities(sl_update *update, sl_tick_report *report)
 {
     return sl_begin_trajectories(update) && sl_apply_slides(update, report) &&
-           sl_separate(update, &report->separated) && sl_end_trajectories(update);
+           sl_separate(update, &report->separated) && sl_end_trajectories(update) &&
+           sl_fly_projectiles(update, report);
 }
 
 static bool update_sets(const sl_update *update, sl_tick_report *report)
@@ -58,6 +63,23 @@ static bool update_sets(const sl_update *update, sl_tick_report *report)
     return true;
 }
 
+static bool locate(const sl_update *update, sl_entity_list *located)
+{
+    sl_context *context = update->context;
+    const sl_entity_set *set = &update->world->entity_set;
+    if (!update->tick->locate) {
+        return true;
+    }
+    sl_selector selector = sl_select(context, set, update->tick->locate);
+    const sl_entity **items = SL_RESULT(context, const sl_entity *, set->count);
+    *located = (sl_entity_list){items, 0};
+    for (uint32_t i = 0; i < set->count && sl_spend(context, 1); i++) {
+        items[located->count] = &set->entities[i];
+        located->count += sl_selects_index(context, &selector, i);
+    }
+    return !sl_failed(context);
+}
+
 sl_status sl_world_tick(sl_context *context, const sl_world *world, const sl_tick *tick,
                         sl_world **next, sl_tick_report *report)
 {
@@ -66,7 +88,7 @@ sl_status sl_world_tick(sl_context *context, const sl_world *world, const sl_tic
     *report = (sl_tick_report){.reset = !world->has_ticked};
     if (!apply_writes(&update) || !move_entities(&update, report) ||
         !sl_world_index(context, update.world) || !update_sets(&update, report) ||
-        !sl_history_continue(&update) || sl_failed(context)) {
+        !locate(&update, &report->located) || !sl_history_continue(&update) || sl_failed(context)) {
         sl_shared_release(update.world);
         update.world = NULL;
     }

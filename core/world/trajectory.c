@@ -1,6 +1,7 @@
 /* Records the corners of a tick's moves, and finds positions along the resulting trajectories. */
 #include "world/trajectory.h"
 
+#include "geometry/check.h"
 #include "geometry/tolerance.h"
 
 /* A point that an entity has left in this tick. The newest comes first. */
@@ -26,6 +27,15 @@ sl_stretch sl_stretch_at(const sl_trajectory *trajectory, double phase)
     };
 }
 
+sl_vec sl_velocity_on(sl_stretch stretch, double seconds)
+{
+    sl_vec move = sl_sub(stretch.to.position, stretch.from.position);
+    /* A stretch may take next to no time, so the speed is capped to keep later formulas finite. */
+    seconds = sl_max(seconds * (stretch.to.phase - stretch.from.phase),
+                     2 * sl_magnitude(move) / SL_MAX_COORDINATE);
+    return seconds > 0 ? (sl_vec){move.x / seconds, move.y / seconds} : (sl_vec){0, 0};
+}
+
 sl_bounds sl_trajectory_bounds(const sl_trajectory *trajectory)
 {
     sl_bounds bounds = sl_bounds_of(trajectory->start, trajectory->end.position);
@@ -49,7 +59,7 @@ bool sl_begin_trajectories(sl_update *update)
     sl_context *context = update->context;
     const sl_entity_table *table = update->world->table;
     bool has_moves = update->tick->slide_count > 0 || update->tick->separate;
-    if (has_moves && table->sense_counts[SL_SENSOR] > 0) {
+    if (has_moves && (table->sense_counts[SL_SENSOR] > 0 || table->projectile_count > 0)) {
         update->corners = (const sl_corner **)sl_allocate_zeroed(context, &context->scratch,
                                                                  table->count, sizeof(sl_corner *));
     }
@@ -121,19 +131,22 @@ static const sl_trajectory *join_corners(const sl_update *update, uint32_t index
     return trajectory;
 }
 
-bool sl_end_trajectories(sl_update *update)
+bool sl_allocate_trajectories(sl_update *update)
 {
     sl_context *context = update->context;
-    uint32_t count = update->world->table->count;
-    if (!update->corners) {
-        return true;
+    if (!update->trajectories) {
+        update->trajectories = (const sl_trajectory **)sl_allocate_zeroed(
+            context, &context->scratch, update->world->table->count, sizeof(sl_trajectory *));
     }
-    update->trajectories = (const sl_trajectory **)sl_allocate_zeroed(
-        context, &context->scratch, count, sizeof(sl_trajectory *));
-    for (uint32_t i = 0; update->trajectories && i < count; i++) {
-        if (update->corners[i]) {
-            update->trajectories[i] = join_corners(update, i);
+    return update->trajectories != NULL;
+}
+
+bool sl_end_trajectories(sl_update *update)
+{
+    if (update->corners && sl_allocate_trajectories(update)) {
+        for (uint32_t i = 0; i < update->world->table->count; i++) {
+            update->trajectories[i] = update->corners[i] ? join_corners(update, i) : NULL;
         }
     }
-    return !sl_failed(context);
+    return !sl_failed(update->context);
 }

@@ -38,6 +38,9 @@ static inline sl_vec sl_position_on(sl_stretch stretch, double phase)
     return sl_lerp(stretch.from.position, stretch.to.position, share);
 }
 
+/* In a tick that takes `seconds`. */
+sl_vec sl_velocity_on(sl_stretch stretch, double seconds);
+
 sl_bounds sl_trajectory_bounds(const sl_trajectory *trajectory);
 
 /* A disc that holds the entity all along the trajectory, for an entity index. */
@@ -49,6 +52,9 @@ bool sl_begin_trajectories(sl_update *update);
 
 /* Takes an entity of the new world along a movement. */
 void sl_move_entity(const sl_update *update, uint32_t index, const sl_movement *movement);
+
+/* Makes sure that the update has its array of trajectories. */
+bool sl_allocate_trajectories(sl_update *update);
 
 /* Turns the recorded corners into trajectories, which each entity follows at an even pace. */
 bool sl_end_trajectories(sl_update *update);

@@ -2,14 +2,18 @@
 #include "geometry/check.h"
 #include "index/entity_grid_build.h"
 #include "world/history.h"
+#include "world/projectile/projectiles.h"
 #include "world/wall_edits.h"
 
 /* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
 enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof(sl_set) };
 
-static void release_sets(void *object)
+static void release_storage(void *object)
 {
     sl_world_storage *storage = object;
+    for (uint32_t i = 0; i < storage->departed_count; i++) {
+        sl_shared_release(storage->departed[i].config);
+    }
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         for (size_t i = 0; i < storage->sets[kind].arena_count; i++) {
             sl_arena_clear(&storage->sets[kind].arenas[i], 0);
@@ -39,7 +43,8 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count)
     if (!world) {
         return NULL;
     }
-    world->storage = sl_shared_create(context, meter, sizeof *world->storage, room, release_sets);
+    world->storage =
+        sl_shared_create(context, meter, sizeof *world->storage, room, release_storage);
     if (world->storage) {
         world->entities =
             sl_allocate(context, &world->storage->shared.arena, count, sizeof(sl_entity));
@@ -63,7 +68,7 @@ bool sl_world_index(sl_context *context, sl_world *world)
 static bool add_entities(sl_context *context, sl_world *world, const sl_world_setup *setup)
 {
     sl_entity_table *table = sl_entity_table_create(
-        context, (sl_meter){setup->budget, setup->meter}, setup->member_count, 0);
+        context, (sl_meter){setup->budget, setup->meter}, setup->member_count);
     world->table = table;
     for (uint32_t i = 0; table && i < setup->member_count; i++) {
         sl_member member = setup->members[i];
@@ -75,7 +80,7 @@ static bool add_entities(sl_context *context, sl_world *world, const sl_world_se
         }
         world->entities[i] = table->rows[i].config->member.entity;
     }
-    return table && sl_entity_table_index(context, table);
+    return table && sl_entity_table_index(context, table) && sl_set_up_projectiles(context, world);
 }
 
 static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *setup)
@@ -117,6 +122,7 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
         copy->table = sl_shared_retain(world->table);
         copy->storage = sl_shared_retain(world->storage);
         copy->entities = world->entities;
+        copy->projectile_states = world->projectile_states;
         copy->entity_set = world->entity_set;
         copy->scene = world->scene;
         copy->scene.entities = &copy->entity_set;
@@ -175,6 +181,9 @@ sl_member sl_world_member(const sl_world *world, size_t index)
 {
     sl_member member = world->table->rows[index].config->member;
     member.entity = world->entities[index];
+    if (member.projectile) {
+        member.projectile_state = world->projectile_states[index];
+    }
     return member;
 }
 

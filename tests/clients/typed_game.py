@@ -2,7 +2,15 @@
 
 from array import array
 
-from sightline import Client, SightlineError
+from sightline import Client, SightlineError, World
+
+
+def shoot(world: World) -> list[object]:
+    reply = world.tick_packed({"time": 1, "locate": True, "upsert": [
+        {"id": 1, "position": [0, 0], "velocity": [9, 0], "projectile": {"homing": True}}]})
+    event = reply["projectiles"][0]
+    print(event["victims"])  # type: ignore[typeddict-item]
+    return [event["blast"][0]["exposure"], reply["located"]["positions"][0]]
 
 
 def play(client: Client) -> list[object]:

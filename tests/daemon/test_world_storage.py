@@ -80,6 +80,28 @@ def test_ticks_are_saved(start_daemon, tmp_path, ending):
     assert start_daemon("--data", tmp_path).client().get("/worlds/w").body == latest
 
 
+def test_projectiles_fly_on_after_a_crash_as_if_nothing_had_happened(start_daemon, tmp_path):
+    discs = [{"id": name, "position": place, "radius": 0.5}
+             for name, place in {"near": [1, 0], "far": [-3, 0], "prey": [0, -30]}.items()]
+    shots = [{"id": "bullet", "position": [0, 0], "velocity": [4, 0],
+              "projectile": {"pierce": 1, "bounces": 1, "blast": 2}},
+             {"id": "rocket", "position": [0, -20], "velocity": [3, 1], "radius": 0.1,
+              "projectile": {"homing": {"turn_rate": 70, "range": 9.9}, "lifetime": 99}}]
+    daemon = start_daemon("--data", tmp_path, *OFTEN)
+    client = daemon.client()
+    client.put("/worlds/w", {**ARENA, "entities": discs + shots})
+    first = client.ask("/worlds/w/tick", {"time": 1 / 3})["projectiles"]
+    assert [event["entity"] for event in first] == ["prey", "near"]
+    wait_until(lambda: saved_tick(tmp_path) == 1)
+    shutil.copytree(tmp_path / "worlds", tmp_path / "at the crash/worlds")
+    expected = client.ask("/worlds/w/tick", {"time": 9})["projectiles"]
+    assert [event.get("entity") for event in expected] == [None, "far", "prey"]
+    daemon.kill()
+
+    client = start_daemon("--data", tmp_path / "at the crash").client()
+    assert client.ask("/worlds/w/tick", {"time": 9})["projectiles"] == expected
+
+
 def test_a_world_that_has_not_ticked_is_not_written_again(start_daemon, tmp_path):
     stamps = set()
     for first in (True, False):

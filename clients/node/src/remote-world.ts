@@ -12,7 +12,7 @@ import type { TickReply } from "./generics.js";
 import type { Transport } from "./transport.js";
 
 /** These fields of a tick change only its reply, so a replay leaves them out. */
-const REPLY_ONLY_FIELDS = ["queries", "full"];
+const REPLY_ONLY_FIELDS = ["queries", "full", "locate"];
 
 export class RemoteWorld {
   /** The request that stored the world's map, if this client made that request. */

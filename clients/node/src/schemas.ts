@@ -324,6 +324,50 @@ export interface Cull extends Filter {
   linger?: number;
 }
 
+/** Steers a projectile as /home steers a missile. */
+export interface Homing {
+  /** Degrees a second; unlimited by default. */
+  turn_rate?: number;
+  /** It flies straight until this age. */
+  lock_delay?: number;
+  /** Added to the projectile's radius. */
+  hit_radius?: number;
+  guidance?: "pursuit" | "lead" | "proportional";
+  /** The entity that it has locked. */
+  target?: Id;
+  acquire?: "nearest" | "first" | "none";
+  /** It locks nothing further off. */
+  range?: number;
+  /** It locks nothing that a sight wall hides. */
+  visible?: boolean;
+}
+
+/** The filter chooses what it hits: by default, all but sensors and projectiles. */
+export interface Projectile extends Filter {
+  /** An entity that it neither hits nor locks. */
+  owner?: Id;
+  /** Which walls it meets. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
+  /** How many more walls it bounces off. */
+  bounces?: number;
+  /** The share of its speed into a wall that it keeps. */
+  restitution?: number;
+  /** The share of its speed along a wall that it loses. */
+  friction?: number;
+  /** How many more entities it passes through. */
+  pierce?: number;
+  /** The entities that it has passed through, and will not hit again. */
+  pierced?: readonly Id[];
+  age?: number;
+  /** The age at which it expires. */
+  lifetime?: number;
+  homing?: boolean | Homing;
+  /** Its last event lists the entities within this radius. */
+  blast?: number;
+}
+
 export interface WorldEntity {
   /** By default, its index among the entities. */
   id?: Id;
@@ -353,6 +397,8 @@ export interface WorldEntity {
   sensor?: boolean | Filter;
   /** A heavier entity gives way less to separate. */
   mass?: number;
+  /** Each tick flies it, and reports its events. It is a point or a disc, and needs a velocity. */
+  projectile?: boolean | Projectile;
 }
 
 export interface WorldSetup {
@@ -400,8 +446,10 @@ export interface EntityChange {
   sensor?: boolean | Filter;
   /** A heavier entity gives way less to separate. */
   mass?: number;
+  /** Each tick flies it, and reports its events. It is a point or a disc, and needs a velocity. */
+  projectile?: boolean | Projectile;
   /** Fields to put back to their defaults. */
-  unset?: readonly ("radius" | "shape" | "angle" | "velocity" | "team" | "layers" | "facing" | "fov" | "range" | "near" | "watch" | "cull" | "sensor" | "mass")[];
+  unset?: readonly ("radius" | "shape" | "angle" | "velocity" | "team" | "layers" | "facing" | "fov" | "range" | "near" | "watch" | "cull" | "sensor" | "mass" | "projectile")[];
   /** It jumped, and passed nothing between. */
   teleport?: boolean;
 }
@@ -477,7 +525,7 @@ export interface Separation extends Filter {
 
 /** The fields apply in the order in which they are listed here. */
 export interface TickFields {
-  /** The game's clock, which never goes back. History and linger need it. */
+  /** The game's clock, which never goes back. History, linger and projectiles need it. */
   time?: number;
   remove?: readonly Id[];
   remove_walls?: readonly Id[];
@@ -486,6 +534,8 @@ export interface TickFields {
   place?: Placement;
   slide?: readonly Slide[];
   separate?: boolean | Separation;
+  /** Returns where these entities are, in located. */
+  locate?: boolean | Filter;
   /** Return every row, with its whole set. */
   full?: boolean;
 }
@@ -804,6 +854,44 @@ export interface Displacement {
   position: Point;
 }
 
+export interface BlastVictim {
+  id: Id;
+  /** From the blast to the entity's position. */
+  distance: number;
+  /** The share of its angular width that the blast reaches. */
+  exposure: number;
+}
+
+export interface ProjectileEvent {
+  id: Id;
+  event: "bounce" | "hit" | "wall" | "lock" | "expired";
+  /** On the game's clock. */
+  time: number;
+  position: Point;
+  /** After a bounce; otherwise as it arrived. */
+  velocity: Point;
+  /** With bounce and wall. */
+  wall?: Id;
+  /** With hit and lock. */
+  entity?: Id;
+  /** With bounce, hit and wall. */
+  normal?: Point;
+  /** This is its last event, and it is gone from the world. */
+  ended?: boolean;
+  /** On the last event of one with a blast. */
+  blast?: BlastVictim[];
+}
+
+/**
+ * A row for each entity. Vectors lie flat: x0, y0, x1, y1 and so on. In a packed reply these are
+ * packed, except for ids that include a string.
+ */
+export interface Located {
+  ids: Id[] | Float64Array;
+  positions: Column;
+  velocities: Column;
+}
+
 export interface TickReplyFields {
   tick: number;
   /** Only on the world's first tick. */
@@ -811,6 +899,10 @@ export interface TickReplyFields {
   slid: Slid[];
   /** If the tick had separate. */
   separated?: Displacement[];
+  /** In order of time. Present if the world had any projectile in this tick. */
+  projectiles?: ProjectileEvent[];
+  /** If the tick had locate. */
+  located?: Located;
 }
 
 /** Each query's forms as [request, reply], the most specific first. */

@@ -1,5 +1,14 @@
 // A game for tsc to check. Each @ts-expect-error marks a mistake that the types must catch.
-import { Client, SightlineError } from "sightline-client";
+import { Client, SightlineError, type World } from "sightline-client";
+
+export async function shoot(world: World): Promise<unknown[]> {
+  const projectile = { owner: "me", bounces: 2, homing: { guidance: "lead" } } as const;
+  const upsert = [{ id: 1, position: [0, 0], velocity: [9, 0], projectile }] as const;
+  const { projectiles = [], located } = await world.tickPacked({ time: 1, upsert, locate: true });
+  // @ts-expect-error There is no such event.
+  console.log(projectiles[0].event === "explode");
+  return [projectiles[0].blast?.[0].exposure, located?.positions[0]];
+}
 
 export async function play(client: Client): Promise<unknown[]> {
   const distance: number = (await client.visible({ observer: [0, 0], target: "ogre" })).distance;

@@ -16,7 +16,7 @@ from ._transport import Transport
 from .errors import ConflictError, NotFoundError, SightlineError
 
 # These fields of a tick change only its reply, so a replay leaves them out.
-_REPLY_ONLY_FIELDS = ("queries", "full")
+_REPLY_ONLY_FIELDS = ("queries", "full", "locate")
 
 
 class RemoteWorld:

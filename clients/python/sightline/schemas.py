@@ -432,6 +432,52 @@ class Cull(_Cull):
     margin: float
 
 
+class Homing(TypedDict, total=False):
+    """Steers a projectile as /home steers a missile."""
+
+    # Degrees a second; unlimited by default.
+    turn_rate: float
+    # It flies straight until this age.
+    lock_delay: float
+    # Added to the projectile's radius.
+    hit_radius: float
+    guidance: Literal["pursuit", "lead", "proportional"]
+    # The entity that it has locked.
+    target: Id
+    acquire: Literal["nearest", "first", "none"]
+    # It locks nothing further off.
+    range: float
+    # It locks nothing that a sight wall hides.
+    visible: bool
+
+
+class Projectile(Filter, total=False):
+    """The filter chooses what it hits: by default, all but sensors and projectiles."""
+
+    # An entity that it neither hits nor locks.
+    owner: Id
+    # Which walls it meets.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
+    # How many more walls it bounces off.
+    bounces: int
+    # The share of its speed into a wall that it keeps.
+    restitution: float
+    # The share of its speed along a wall that it loses.
+    friction: float
+    # How many more entities it passes through.
+    pierce: int
+    # The entities that it has passed through, and will not hit again.
+    pierced: Sequence[Id]
+    age: float
+    # The age at which it expires.
+    lifetime: float
+    homing: Union[bool, Homing]
+    # Its last event lists the entities within this radius.
+    blast: float
+
+
 class _WorldEntity(TypedDict, total=False):
     # By default, its index among the entities.
     id: Id
@@ -460,6 +506,8 @@ class _WorldEntity(TypedDict, total=False):
     sensor: Union[bool, Filter]
     # A heavier entity gives way less to separate.
     mass: float
+    # Each tick flies it, and reports its events. It is a point or a disc, and needs a velocity.
+    projectile: Union[bool, Projectile]
 
 
 class WorldEntity(_WorldEntity):
@@ -508,6 +556,8 @@ class _EntityChange(TypedDict, total=False):
     sensor: Union[bool, Filter]
     # A heavier entity gives way less to separate.
     mass: float
+    # Each tick flies it, and reports its events. It is a point or a disc, and needs a velocity.
+    projectile: Union[bool, Projectile]
     unset: Sequence[str]
     # It jumped, and passed nothing between.
     teleport: bool
@@ -574,7 +624,7 @@ class Query(TypedDict, total=False):
 class Tick(TypedDict, total=False):
     """The fields apply in the order in which they are listed here."""
 
-    # The game's clock, which never goes back. History and linger need it.
+    # The game's clock, which never goes back. History, linger and projectiles need it.
     time: float
     remove: Sequence[Id]
     remove_walls: Sequence[Id]
@@ -583,6 +633,8 @@ class Tick(TypedDict, total=False):
     place: Placement
     slide: Sequence[Slide]
     separate: Union[bool, Separation]
+    # Returns where these entities are, in located.
+    locate: Union[bool, Filter]
     queries: Sequence[Query]
     # Return every row, with its whole set.
     full: bool
@@ -913,11 +965,55 @@ class Displacement(TypedDict):
     position: Point
 
 
+class BlastVictim(TypedDict):
+    id: Id
+    # From the blast to the entity's position.
+    distance: float
+    # The share of its angular width that the blast reaches.
+    exposure: float
+
+
+class _ProjectileEvent(TypedDict, total=False):
+    # With bounce and wall.
+    wall: Id
+    # With hit and lock.
+    entity: Id
+    # With bounce, hit and wall.
+    normal: Point
+    # This is its last event, and it is gone from the world.
+    ended: bool
+    # On the last event of one with a blast.
+    blast: list[BlastVictim]
+
+
+class ProjectileEvent(_ProjectileEvent):
+    id: Id
+    event: Literal["bounce", "hit", "wall", "lock", "expired"]
+    # On the game's clock.
+    time: float
+    position: Point
+    # After a bounce; otherwise as it arrived.
+    velocity: Point
+
+
+class Located(TypedDict):
+    """A row for each entity. Vectors lie flat: x0, y0, x1, y1 and so on. In a packed reply these
+    are packed, except for ids that include a string."""
+
+    ids: Union[list[Id], "array[float]"]
+    positions: Sequence[float]
+    velocities: Sequence[float]
+
+
 class _TickReply(TypedDict, total=False):
     # Only on the world's first tick.
     reset: bool
     # If the tick had separate.
     separated: list[Displacement]
+    # In order of time. Present if the world had any projectile in this tick.
+    projectiles: list[ProjectileEvent]
+    # If the tick had locate.
+    located: Located
 
 
 class TickReply(_TickReply):
@@ -934,6 +1030,10 @@ class _PackedTickReply(TypedDict, total=False):
     reset: bool
     # If the tick had separate.
     separated: list[Displacement]
+    # In order of time. Present if the world had any projectile in this tick.
+    projectiles: list[ProjectileEvent]
+    # If the tick had locate.
+    located: Located
 
 
 class PackedTickReply(_PackedTickReply):

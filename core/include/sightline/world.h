@@ -7,6 +7,7 @@
 #define SIGHTLINE_WORLD_H
 
 #include <sightline/motion.h>
+#include <sightline/projectile.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,12 +31,15 @@ typedef struct sl_sense {
 
 /*
  * A member is an entity of a world: an sl_entity with the fields that only worlds have. The
- * entity's `sensor` flag follows from whether it has that sense.
+ * entity's `sensor` flag is set if it has that sense or is a projectile.
  */
 typedef struct sl_member {
     sl_entity entity;
     const sl_sense *senses[SL_SENSE_KINDS]; /* NULL for each that it lacks */
     double mass; /* a heavier entity gives way less when it is separated; 0 means 1 */
+    /* With this, each tick flies the entity, which must be a point or a disc. NULL for none. */
+    const sl_projectile *projectile;
+    sl_projectile_state projectile_state;
 } sl_member;
 
 /* Every part is optional. */
@@ -141,6 +145,7 @@ typedef enum sl_member_field {
     SL_SET_CULL = 1 << 11,
     SL_SET_SENSOR = 1 << 12,
     SL_SET_MASS = 1 << 13,
+    SL_SET_PROJECTILE = 1 << 14, /* and `projectile_state` */
 } sl_member_field;
 
 /* Sets some fields of the member with this id. A new one needs a position; the rest default. */
@@ -202,7 +207,7 @@ typedef struct sl_crew {
 
 /* Every part is optional. They apply in this order. */
 typedef struct sl_tick {
-    bool has_time; /* needed once the world has history or a linger */
+    bool has_time; /* needed once the world has history, a linger or a projectile */
     double time;
     sl_id_list remove, remove_walls; /* unknown ids are ignored */
     const sl_member_change *upsert;
@@ -215,6 +220,7 @@ typedef struct sl_tick {
     bool full; /* reports every set, changed or not, with all that is in it */
     sl_crew crew;
     const sl_separation *separate; /* applies after the slides; or NULL */
+    const sl_filter *locate;       /* asks for the report's `located`; or NULL */
 } sl_tick;
 
 /* What passed right through a sensor within the tick is in both `entered` and `left`. */
@@ -246,6 +252,9 @@ typedef struct sl_tick_report {
     sl_set_changes changes[SL_SENSE_KINDS];
     const sl_movement *slid;    /* one for each slide */
     sl_displacements separated; /* in the order of the members */
+    bool has_projectiles;       /* the world had some in this tick, with or without events */
+    sl_projectile_events projectiles;
+    sl_entity_list located; /* the entities that pass `locate`, as the tick leaves them */
 } sl_tick_report;
 
 /*

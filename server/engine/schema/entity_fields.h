@@ -4,7 +4,7 @@
  *
  *   X(constant, JSON name, struct member, reader, writer, the sl_member_field that an upsert sets)
  *
- * Readers are field_readers. Writers are in world_entity_writer.c, and leave out a default value.
+ * Readers are field_readers. For writers, see field_writers.h.
  */
 #ifndef ENGINE_SCHEMA_ENTITY_FIELDS_H
 #define ENGINE_SCHEMA_ENTITY_FIELDS_H
@@ -27,12 +27,37 @@
     X(NEAR,     "near",     near,     read_non_negative,    write_number,    SL_SET_NEAR)     \
     X(SENSOR,   "sensor",   sensor,   read_flag,            write_nothing,   0)
 
-/* The further fields of an sl_member, which only a world accepts. */
+/* The further fields of an sl_member, which only a world accepts. These rows have no constant. */
 #define WORLD_ENTITY_FIELDS(X) \
-    X(WATCH,  "watch",  senses[SL_WATCH],  read_watch,  write_watch,  SL_SET_WATCH) \
-    X(CULL,   "cull",   senses[SL_CULL],   read_cull,   write_cull,   SL_SET_CULL)  \
-    X(SENSOR, "sensor", senses[SL_SENSOR], read_sensor, write_sensor, SL_SET_SENSOR) \
-    X(MASS,   "mass",   mass,              read_positive, write_number, SL_SET_MASS)
+    X("watch",      senses[SL_WATCH],  read_watch,      write_watch,      SL_SET_WATCH)  \
+    X("cull",       senses[SL_CULL],   read_cull,       write_cull,       SL_SET_CULL)   \
+    X("sensor",     senses[SL_SENSOR], read_sensor,     write_sensor,     SL_SET_SENSOR) \
+    X("mass",       mass,              read_positive,   write_number,     SL_SET_MASS)   \
+    X("projectile", projectile,        read_projectile, write_projectile, SL_SET_PROJECTILE)
+
+/* Inside `projectile`, besides a filter and `homing`: X(name, member, reader, writer). */
+#define PROJECTILE_FIELDS(X) \
+    X("owner",         settings.owner,         read_id,           write_id)      \
+    X("channel",       settings.channel,       read_channel,      write_channel) \
+    X("exclude_walls", settings.exclude_walls, read_id_list,      write_id_list) \
+    X("bounces",       state.bounces,          read_count,        write_count)   \
+    X("restitution",   settings.restitution,   read_non_negative, write_number)  \
+    X("friction",      settings.friction,      read_share,        write_number)  \
+    X("pierce",        state.pierce,           read_count,        write_count)   \
+    X("pierced",       state.pierced,          read_id_list,      write_id_list) \
+    X("age",           state.age,              read_non_negative, write_number)  \
+    X("lifetime",      settings.lifetime,      read_non_negative, write_number)  \
+    X("blast",         settings.blast,         read_non_negative, write_number)
+
+#define HOMING_FIELDS(X) \
+    X("turn_rate",  homing.turn_rate,  read_non_negative, write_number)   \
+    X("lock_delay", homing.lock_delay, read_non_negative, write_number)   \
+    X("hit_radius", homing.hit_radius, read_non_negative, write_number)   \
+    X("guidance",   homing.guidance,   read_guidance,     write_guidance) \
+    X("target",     state.target,      read_id,           write_id)       \
+    X("acquire",    homing.acquire,    read_acquire,      write_acquire)  \
+    X("range",      homing.range,      read_non_negative, write_number)   \
+    X("visible",    homing.visible,    read_flag,         write_flag)
 
 /* clang-format on */
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "queries/move.h"
 #include "schema/columns.h"
+#include "schema/projectiles.h"
 
 static const char *const set_names[] = {
     [SL_WATCH] = "sight", [SL_CULL] = "relevant", [SL_SENSOR] = "sensors"};
@@ -114,6 +115,41 @@ static void put_displacements(buffer *out, const char *name, sl_displacements mo
     put_list_end(out);
 }
 
+static bool put_located(route_call *call, sl_entity_list located)
+{
+    buffer *out = &call->out;
+    buffer *data = call_column_data(call);
+    size_t count = located.count;
+    double *ids = sl_context_allocate(call->in.context, count, 5 * sizeof *ids);
+    if (!ids) {
+        return refuse_from_core(&call->in, call->in.root);
+    }
+    double *positions = ids + count;
+    double *velocities = positions + 2 * count;
+    bool has_text_ids = false;
+    for (size_t i = 0; i < count; i++) {
+        const sl_entity *entity = located.items[i];
+        has_text_ids |= entity->id.kind == SL_ID_TEXT;
+        ids[i] = has_text_ids ? 0 : (double)entity->id.number;
+        memcpy(&positions[2 * i], &entity->position, sizeof(sl_vec));
+        memcpy(&velocities[2 * i], &entity->velocity, sizeof(sl_vec));
+    }
+    put_object(out, "located");
+    if (has_text_ids) {
+        put_list(out, "ids");
+        for (size_t i = 0; i < count; i++) {
+            put_id(out, NULL, located.items[i]->id);
+        }
+        put_list_end(out);
+    } else {
+        put_f64_column(out, data, "ids", ids, count);
+    }
+    put_f64_column(out, data, "positions", positions, 2 * count);
+    put_f64_column(out, data, "velocities", velocities, 2 * count);
+    put_object_end(out);
+    return true;
+}
+
 bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report *report)
 {
     buffer *out = &call->out;
@@ -136,7 +172,10 @@ bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report
     if (tick->separate) {
         put_displacements(out, "separated", report->separated);
     }
-    return true;
+    if (report->has_projectiles) {
+        put_projectile_events(out, "projectiles", report->projectiles);
+    }
+    return !tick->locate || put_located(call, report->located);
 }
 
 struct tick_receipt {

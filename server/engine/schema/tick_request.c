@@ -128,6 +128,15 @@ static bool read_separation(decoder *in, const value *json, void *out)
                         out, &(field_record){0});
 }
 
+static const field filter_fields[] = {FILTER_FIELDS(0)};
+static const field_table filter_table = FIELD_TABLE(filter_fields, NULL);
+
+static bool read_locate(decoder *in, const value *json, void *out)
+{
+    return read_setting(in, json, &filter_table, &(sl_filter){0}, sizeof(sl_filter), out,
+                        &(field_record){0});
+}
+
 static bool read_queries(decoder *in, const value *json, void *out)
 {
     if (json->kind != VALUE_LIST) {
@@ -150,6 +159,7 @@ static const field fields[] = {
     {"place", read_place, offsetof(tick_request, tick.place)},
     {"slide", read_slides, offsetof(tick_request, tick)},
     {"separate", read_separation, offsetof(tick_request, tick.separate)},
+    {"locate", read_locate, offsetof(tick_request, tick.locate)},
     {"queries", read_queries, offsetof(tick_request, queries)},
     {"full", read_flag, offsetof(tick_request, tick.full)},
 };

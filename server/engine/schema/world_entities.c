@@ -1,6 +1,8 @@
 /* Reads the fields that only a world's entities have, and upserts. */
 #include "schema/world_entities.h"
 
+#include "schema/projectiles.h"
+
 static bool read_sense_range(decoder *in, const value *json, void *out)
 {
     sl_sense *sense = out;
@@ -54,7 +56,7 @@ static bool read_cull(decoder *in, const value *json, void *out)
            (!record.object || check_form(in, &record, &form));
 }
 
-#define AS_FIELD(constant, name, place, read, write, bit) {name, read, offsetof(sl_member, place)},
+#define AS_FIELD(name, place, read, write, bit) {name, read, offsetof(sl_member, place)},
 
 static const field world_entity_fields[] = {WORLD_ENTITY_FIELDS(AS_FIELD)};
 static const field_table world_entity_table = FIELD_TABLE(world_entity_fields, &entity_table);
@@ -71,16 +73,20 @@ bool read_world_entity(decoder *in, const value *json, void *out)
         return false;
     }
     record = base_record(&record);
-    return check_whole_entity(in, &record);
+    static const field_form moving = {FIELD(ENTITY_VELOCITY), ~FIELD(ENTITY_VELOCITY),
+                                      "a projectile needs one"};
+    return check_whole_entity(in, &record) &&
+           (!member->projectile || check_form(in, &record, &moving));
 }
 
-#define AS_UPSERT_BIT(constant, name, place, read, write, bit) {name, bit},
+#define AS_UPSERT_BIT(name, place, read, write, bit) {name, bit},
+#define AS_BASE_UPSERT_BIT(constant, ...) AS_UPSERT_BIT(__VA_ARGS__)
 
 /* In the order of a record of world_entity_table: its own fields, and then those of its base. */
 static const struct {
     const char *name;
     unsigned bit;
-} upsert_bits[] = {WORLD_ENTITY_FIELDS(AS_UPSERT_BIT) ENTITY_FIELDS(AS_UPSERT_BIT)};
+} upsert_bits[] = {WORLD_ENTITY_FIELDS(AS_UPSERT_BIT) ENTITY_FIELDS(AS_BASE_UPSERT_BIT)};
 
 /* To unset a field is to set it to its default, which the change holds unless it gives a value. */
 static bool read_unset(decoder *in, const value *json, void *out)

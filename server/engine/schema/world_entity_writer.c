@@ -1,49 +1,20 @@
 /* Writes a world's entity as JSON that reads back to the same bits. */
 #include <math.h>
 
+#include "schema/field_writers.h"
+#include "schema/projectiles.h"
 #include "schema/scene_writer.h"
 #include "schema/world_entities.h"
-
-/* Each write_ function takes a field's value and its default, and writes nothing if they agree. */
 
 static void write_nothing(buffer *out, const char *name, const void *given, const void *usual)
 {
     (void)out, (void)name, (void)given, (void)usual;
 }
 
-static void write_number(buffer *out, const char *name, const double *number, const double *usual)
-{
-    if (*number != *usual) {
-        put_number(out, name, *number);
-    }
-}
-
-static void write_vector(buffer *out, const char *name, const sl_vec *vector, const sl_vec *usual)
-{
-    if (vector->x != usual->x || vector->y != usual->y) {
-        put_vector(out, name, *vector);
-    }
-}
-
 static void write_position(buffer *out, const char *name, const sl_vec *position, const void *usual)
 {
     (void)usual;
     put_vector(out, name, *position);
-}
-
-static void write_id(buffer *out, const char *name, const sl_id *id, const sl_id *usual)
-{
-    if (id->kind != usual->kind) {
-        put_id(out, name, *id);
-    }
-}
-
-static void write_id_list(buffer *out, const char *name, const sl_id_list *ids,
-                          const sl_id_list *usual)
-{
-    if (ids->count != usual->count) {
-        put_ids(out, name, *ids);
-    }
 }
 
 static bool is_disc(const sl_shape *shape)
@@ -89,15 +60,6 @@ static void write_fov(buffer *out, const char *name, const double *fov, const do
     } else {
         write_number(out, name, fov, usual);
     }
-}
-
-static void put_filter(buffer *out, const sl_filter *filter)
-{
-    if (filter->has_layers) {
-        put_ids(out, "layers", filter->layers);
-    }
-    write_id_list(out, "exclude", &filter->exclude, &(sl_id_list){0});
-    write_id_list(out, "exclude_teams", &filter->exclude_teams, &(sl_id_list){0});
 }
 
 static void put_sense(buffer *out, const char *name, sl_sense_kind kind, const sl_sense *sense)
@@ -146,12 +108,15 @@ static void write_sensor(buffer *out, const char *name, const sl_sense *const *s
 
 #define WRITE_ENTITY_FIELD(constant, name, place, read, write, bit)                                \
     write(out, name, &member->entity.place, &usual.entity.place);
-#define WRITE_WORLD_FIELD(constant, name, place, read, write, bit)                                 \
+#define WRITE_WORLD_FIELD(name, place, read, write, bit)                                           \
     write(out, name, &member->place, &usual.place);
 
 void put_world_entity(buffer *out, const sl_member *member)
 {
-    const sl_member usual = default_world_entity();
+    sl_member usual = default_world_entity();
+    if (member->projectile) {
+        usual.entity.velocity.x = NAN; /* it has no default velocity, so even 0 is written */
+    }
     put_object(out, NULL);
     put_id(out, "id", member->entity.id);
     ENTITY_FIELDS(WRITE_ENTITY_FIELD)

@@ -3,7 +3,7 @@
 #include "support/harness.h"
 #include "support/random.h"
 
-enum { CHANGES = 4 };
+enum { CHANGES = 4, SHOTS = 6, FIRST_SHOT_ID = 1 << 20 };
 
 static const sl_id LAYERS[] = {{.kind = SL_ID_TEXT, .length = 4, .text = "body"}};
 static const sl_filter BODIES = {.has_layers = true, .layers = {LAYERS, COUNT(LAYERS)}};
@@ -58,16 +58,45 @@ static sl_placement random_placement(sl_context *context, const sl_world *world,
     return (sl_placement){.ids = {ids, count}, .positions = positions};
 }
 
-/* Those removed are added again, so the ids stay the same. */
+static sl_member_change random_shot(sl_context *context, const field *ground, uint64_t id)
+{
+    static const sl_homing homing = {.turn_rate = 90, .hit_radius = 0.2, .range = 5};
+    static const sl_projectile kinds[] = {
+        {.restitution = 1, .lifetime = 2.5},
+        {.restitution = 0.5, .lifetime = 1.5, .blast = 3},
+        {.filter = {.has_layers = true, .layers = {LAYERS, COUNT(LAYERS)}},
+         .lifetime = 2.5,
+         .homing = &homing},
+    };
+    sl_member shot = {.entity = sl_entity_at(random_entities(context, ground, 1, 2)->position),
+                      .projectile = &kinds[id % COUNT(kinds)],
+                      .projectile_state = {.bounces = 2, .pierce = 1}};
+    shot.entity.id = sl_id_number(id);
+    shot.entity.velocity = (sl_vec){random_between(-4, 4), random_between(-4, 4)};
+    shot.entity.layers = BODIES.layers;
+    return (sl_member_change){shot, ~0U, false};
+}
+
+static size_t count_bodies(const sl_world *world)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sl_world_summarize(world).member_count; i++) {
+        count += !sl_world_member(world, i).projectile;
+    }
+    return count;
+}
+
+/* Those removed are added again, so the bodies' ids stay the same. */
 sl_tick busy_tick(sl_context *context, const sl_world *world)
 {
     sl_world_summary summary = sl_world_summarize(world);
-    field ground = ground_for(summary.member_count);
+    size_t body_count = count_bodies(world);
+    field ground = ground_for(body_count);
     sl_id *ids = sl_context_allocate(context, CHANGES, sizeof *ids);
-    sl_member_change *upsert = sl_context_allocate(context, CHANGES, sizeof *upsert);
+    sl_member_change *upsert = sl_context_allocate(context, CHANGES + SHOTS, sizeof *upsert);
     sl_wall_change *walls = sl_context_allocate(context, CHANGES, sizeof *walls);
     sl_slide *slides = sl_context_allocate(context, CHANGES, sizeof *slides);
-    size_t first = random_below(summary.member_count - CHANGES);
+    size_t first = random_below(body_count - CHANGES);
     for (size_t i = 0; i < CHANGES; i++) {
         ids[i] = sl_id_number(first + i);
         upsert[i] = (sl_member_change){random_member(context, &ground, first + i), ~0U, i % 2};
@@ -75,12 +104,16 @@ sl_tick busy_tick(sl_context *context, const sl_world *world)
         walls[i].wall.id = sl_id_number(i);
         slides[i] = (sl_slide){.id = ids[i], .by = {3, 2}, .filter = BODIES};
     }
+    for (size_t i = 0; i < SHOTS; i++) {
+        upsert[CHANGES + i] =
+            random_shot(context, &ground, FIRST_SHOT_ID + SHOTS * summary.tick + i);
+    }
     return (sl_tick){.has_time = true,
                      .time = summary.time + 1,
                      .remove = {ids, CHANGES / 2},
                      .remove_walls = {&walls[0].wall.id, 1},
                      .upsert = upsert,
-                     .upsert_count = CHANGES,
+                     .upsert_count = CHANGES + SHOTS,
                      .upsert_walls = walls,
                      .upsert_wall_count = CHANGES,
                      .place = random_placement(context, world, summary.member_count),
@@ -92,6 +125,13 @@ sl_tick busy_tick(sl_context *context, const sl_world *world)
 static uint64_t mix(uint64_t digest, uint64_t value)
 {
     return (digest ^ value) * UINT64_C(0x100000001b3) + 1;
+}
+
+static uint64_t mix_position(uint64_t digest, sl_vec position)
+{
+    uint64_t bits[2];
+    memcpy(bits, &position, sizeof bits);
+    return mix(mix(digest, bits[0]), bits[1]);
 }
 
 static uint64_t mix_ids(uint64_t digest, sl_id_list ids)
@@ -112,9 +152,12 @@ uint64_t busy_digest(const sl_tick *tick, const sl_tick_report *report)
         }
     }
     for (size_t i = 0; i < tick->slide_count; i++) {
-        uint64_t bits[2];
-        memcpy(bits, &report->slid[i].position, sizeof bits);
-        digest = mix(mix(digest, bits[0]), bits[1]);
+        digest = mix_position(digest, report->slid[i].position);
+    }
+    for (size_t i = 0; i < report->projectiles.count; i++) {
+        const sl_projectile_event *event = &report->projectiles.items[i];
+        digest = mix(mix(mix(digest, event->id.number), event->kind), event->victim_count);
+        digest = mix_position(digest, event->position);
     }
     return digest;
 }
