@@ -7,9 +7,7 @@
 #include "geometry/min_translation.h"
 
 #include "geometry/curve.h"
-
-/* Crossings are taken among this many of the nearest curves, as their number is quadratic. */
-enum { MAX_CURVES_CROSSED = 96 };
+#include "geometry/intersect.h"
 
 /* Limits how far an inset moves a needle-sharp corner: about 1,400 times the inset. */
 #define MIN_MITER_DIVISOR 0x1p-20
@@ -158,7 +156,7 @@ bool sl_min_translation(sl_context *context, const sl_translation_search *proble
     }
     candidates nearer = search.candidates;
     search.candidates = (candidates){0};
-    for (size_t i = 0; i < nearer.count && i < MAX_CURVES_CROSSED; i++) {
+    for (size_t i = 0; i < nearer.count && i < problem->max_curves; i++) {
         for (size_t j = 0; j < i && sl_spend(context, 4); j++) {
             add_crossings(&search, &nearer.items[i], &nearer.items[j]);
         }
@@ -204,4 +202,13 @@ sl_edges sl_edges_inset(sl_context *context, sl_edges edges, sl_vec offset, doub
         }
     }
     return (sl_edges){.items = moved, .count = edges.count};
+}
+
+bool sl_overlaps_deeper_than(sl_context *context, sl_edges first, sl_edges second, double depth)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges thinner = sl_edges_inset(context, first, (sl_vec){0, 0}, depth);
+    bool overlaps = sl_intersect_shapes(context, thinner, second) == SL_OVERLAPPING;
+    sl_arena_rewind(&context->scratch, mark);
+    return overlaps;
 }

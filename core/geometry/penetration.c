@@ -6,7 +6,7 @@
 #include "geometry/tolerance.h"
 
 /* With more pairs of edges than this, concave shapes are parted along a compass direction. */
-enum { MAX_PAIRS_SEARCHED = 1 << 16, MAX_MOVES_TRIED = 2048 };
+enum { MAX_PAIRS_SEARCHED = 1 << 16, MAX_MOVES_TRIED = 2048, MAX_CURVES = 96 };
 
 typedef struct overlapping_pair {
     sl_context *context;
@@ -80,19 +80,17 @@ static void try_faces(sl_edges faces, sl_edges other, double sign, sl_translatio
     }
 }
 
+static sl_edges core_of(sl_context *context, sl_edges edges)
+{
+    double radius = edges.items[0].radius;
+    return radius > 0 ? sl_edges_inset(context, edges, (sl_vec){0, 0}, radius) : edges;
+}
+
 static bool cores_intersect(const overlapping_pair *pair)
 {
     sl_context *context = pair->context;
-    sl_edges cores[] = {pair->first, pair->second};
-    sl_edge bare[2];
-    for (size_t i = 0; i < 2; i++) {
-        if (cores[i].items[0].radius > 0) {
-            bare[i] = cores[i].items[0];
-            bare[i].radius = 0;
-            cores[i].items = &bare[i];
-        }
-    }
-    return sl_intersect_shapes(context, cores[0], cores[1]) != SL_APART;
+    return sl_intersect_shapes(context, core_of(context, pair->first),
+                               core_of(context, pair->second)) != SL_APART;
 }
 
 static sl_translation convex_translation(const overlapping_pair *pair, double radius)
@@ -162,8 +160,8 @@ static bool lengthen_until_free(const overlapping_pair *pair, sl_translation *sh
 
 static bool search_concave(overlapping_pair *pair, double reach, sl_translation *shift)
 {
-    sl_translation_search problem = {pair->first, pair->second,    reach, is_nearly_free,
-                                     pair,        MAX_MOVES_TRIED, 0};
+    sl_translation_search problem = {pair->first, pair->second,    reach,      is_nearly_free,
+                                     pair,        MAX_MOVES_TRIED, MAX_CURVES, 0};
     sl_vec move;
     if (pair->first.count * pair->second.count > MAX_PAIRS_SEARCHED ||
         !sl_min_translation(pair->context, &problem, &move)) {

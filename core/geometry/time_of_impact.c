@@ -7,10 +7,6 @@
 #include "geometry/ray.h"
 #include "geometry/tolerance.h"
 
-/* A face outranks a corner, so the seam between two flat walls does not deflect a ball. */
-#define FACE_PRIORITY 3.0
-#define CORNER_PRIORITY 2.0
-
 int sl_compare_toi(const sl_toi *first, const sl_toi *second)
 {
     if (fabs(first->distance - second->distance) > sl_max(first->tolerance, second->tolerance)) {
@@ -49,7 +45,7 @@ static bool reaches_corner(const approach *mover, sl_vec corner, sl_toi *toi)
     double short_of = sl_min(sqrt((mover->radius - beside) * (mover->radius + beside)), ahead);
     sl_vec normal = sl_unit(sl_rotate((sl_vec){-short_of, -beside}, mover->direction));
     /* At a shallow angle, the face that goes on from a seam is reached a few tolerances later. */
-    *toi = (sl_toi){ahead - short_of, 8 * mover->tolerance, CORNER_PRIORITY, corner, normal};
+    *toi = (sl_toi){ahead - short_of, 8 * mover->tolerance, SL_CORNER_PRIORITY, corner, normal};
     return true;
 }
 
@@ -84,7 +80,7 @@ static bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi
         return false;
     }
     sl_vec center = sl_advance(mover->from, mover->direction, enter);
-    *toi = (sl_toi){enter, mover->tolerance, FACE_PRIORITY,
+    *toi = (sl_toi){enter, mover->tolerance, SL_FACE_PRIORITY,
                     sl_closest_on_segment(face->a, face->b, center, NULL), normal};
     return true;
 }
@@ -150,7 +146,7 @@ static void sweep_round(const sl_sweep *sweep, const sl_edge *part, const sl_edg
         if (reaches_face(&mover, part, &toi)) {
             toi.normal = sl_negate(toi.normal);
             toi.point = sl_advance(ends[i], toi.normal, obstacle->radius);
-            toi.priority = (FACE_PRIORITY + CORNER_PRIORITY) / 2;
+            toi.priority = (SL_FACE_PRIORITY + SL_CORNER_PRIORITY) / 2;
             offer(best, toi);
         }
     }

@@ -15,6 +15,10 @@ typedef struct sl_sweep {
     double size; /* of the body's coordinates */
 } sl_sweep;
 
+/* A face outranks a corner, so the seam between two flat walls does not deflect a ball. */
+#define SL_FACE_PRIORITY 3.0
+#define SL_CORNER_PRIORITY 2.0
+
 typedef struct sl_toi {
     double distance;  /* that the body travels */
     double tolerance; /* impacts closer together than this are simultaneous */

@@ -15,6 +15,12 @@
 #define SL_ROUNDING 0x1p-47
 
 /*
+ * An overlap of up to this many times SL_ROUNDING, which several moves can add up to, still counts
+ * as touching: it makes no body stuck, and no entity pushes for it.
+ */
+#define SL_SLOP_TOLERANCES 1024
+
+/*
  * A share of the coordinates' size: 32 roundings, more than any short formula commits. Bounds are
  * padded by this, and a predicate's double-precision filter trusts only a larger difference.
  */

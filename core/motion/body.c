@@ -1,9 +1,11 @@
 /* Gathers the obstacles near a body, and tests the body against them. */
 #include "motion/body.h"
 
+#include "geometry/interior.h"
 #include "geometry/intersect.h"
 #include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
+#include "motion/overlaps.h"
 
 sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
 {
@@ -68,15 +70,33 @@ sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position
     return edges;
 }
 
-sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion)
+double sl_body_slop(const sl_body *body, sl_vec position)
 {
-    return (sl_course){sl_add(position, sl_bounds_center(sl_shape_bounds(&body->shape))), motion};
+    double size = sl_magnitude(position) + sl_shape_reach(&body->shape) + body->skin;
+    return SL_SLOP_TOLERANCES * sl_tolerance(size);
 }
 
-static bool stands_in_way(const sl_edge *edge, const sl_course *course)
+sl_vec sl_body_center(const sl_body *body, sl_vec position)
 {
-    return !edge->one_way || (sl_side(edge->a, edge->b, course->center) > 0 &&
-                              sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, course->motion) <= 0);
+    return sl_add(position, sl_interior_point(&body->shape));
+}
+
+sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion)
+{
+    return (sl_course){sl_body_center(body, position), motion};
+}
+
+static bool stands_in_way(const sl_obstacles *obstacles, const sl_edge *edge,
+                          const sl_course *course)
+{
+    if (obstacles->overlaps && sl_overlaps_cover(obstacles->overlaps, edge)) {
+        return false;
+    }
+    if (!edge->one_way || !course) {
+        return true;
+    }
+    return !obstacles->has_platforms && sl_side(edge->a, edge->b, course->center) > 0 &&
+           sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, course->motion) <= 0;
 }
 
 sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
@@ -88,7 +108,7 @@ sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
     sl_edges edges = sl_walls_near(context, obstacles->scene, obstacles->channel, swept);
     size_t kept = 0;
     for (size_t i = 0; i < edges.count; i++) {
-        if (!course || stands_in_way(&edges.items[i], course)) {
+        if (stands_in_way(obstacles, &edges.items[i], course)) {
             edges.items[kept++] = edges.items[i];
         }
     }
@@ -106,10 +126,37 @@ sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles,
             sl_entity_edges(context, sl_contact_with(obstacles, owners.items[i]).entity);
         for (size_t j = 0; j < outline.count; j++) {
             outline.items[j].owner = owners.items[i];
-            SL_PUSH(context, &edges, outline.items[j]);
+            if (stands_in_way(obstacles, &outline.items[j], course)) {
+                SL_PUSH(context, &edges, outline.items[j]);
+            }
         }
     }
     return edges;
+}
+
+bool sl_path_crosses_wall(sl_context *context, const sl_obstacles *obstacles, sl_indices ignored,
+                          sl_vec from, sl_vec to)
+{
+    const sl_ray path = {from, to, true};
+    if (!obstacles->channel || sl_vec_equal(from, to) ||
+        !sl_raycast_any(context, obstacles->scene, obstacles->channel, &path)) {
+        return false;
+    }
+    if (ignored.count == 0 && !obstacles->has_platforms) {
+        return true;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_swept_box swept = sl_swept_box_along(from, to, 0);
+    sl_edges near = sl_walls_near(context, obstacles->scene, obstacles->channel, &swept);
+    bool crosses = false;
+    for (size_t i = 0; i < near.count && !crosses; i++) {
+        const sl_edge *edge = &near.items[i];
+        crosses = !(edge->one_way && obstacles->has_platforms) &&
+                  !sl_sorted_indices_have(ignored, edge->owner) &&
+                  sl_ray_test_edge(&path, edge) != SL_MISS;
+    }
+    sl_arena_rewind(&context->scratch, mark);
+    return crosses;
 }
 
 double sl_tolerance_between(sl_edges shape, sl_edges near)
@@ -161,6 +208,13 @@ static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacle
     }
     sl_indices slots =
         sl_locate_point(context, obstacles->scene, obstacles->channel, shape.items[0].a).around;
+    size_t kept = 0;
+    for (size_t i = 0; i < slots.count; i++) {
+        slots.items[kept] = slots.items[i];
+        kept += !obstacles->overlaps ||
+                !sl_sorted_indices_have(obstacles->overlaps->whole, slots.items[i]);
+    }
+    slots.count = kept;
     sl_sort_indices(slots.items, slots.count);
     return slots;
 }

@@ -6,11 +6,15 @@
 
 #include "scene/walls.h"
 
+typedef struct sl_overlaps sl_overlaps;
+
 typedef struct sl_obstacles {
     const sl_scene *scene;
     unsigned channel;            /* 0 for no walls */
     const sl_selector *entities; /* NULL for none */
     const sl_entity *extra;      /* one more entity, which need not be in the scene; or NULL */
+    const sl_overlaps *overlaps; /* what the body is stuck in, which searches skip; or NULL */
+    bool has_platforms;          /* one-way walls follow a character's rule; see one_way.h */
 } sl_obstacles;
 
 /* An obstacle's owner is a wall's slot, this bit and an entity's index, or SL_EXTRA_OWNER. */
@@ -35,6 +39,18 @@ typedef struct sl_body {
     double skin;
 } sl_body;
 
+/* The longer side of the body's bounds, skin included. */
+static inline double sl_body_extent(const sl_body *body)
+{
+    return sl_bounds_extent(sl_shape_bounds(&body->shape)) + 2 * body->skin;
+}
+
+/* The deepest overlap that still counts as touching, for a body at this position. */
+double sl_body_slop(const sl_body *body, sl_vec position);
+
+/* The point of the body that never crosses a wall. See sl_interior_point. */
+sl_vec sl_body_center(const sl_body *body, sl_vec position);
+
 /* Whether the body is smaller than rounding at this position, and so moves as a ray. */
 bool sl_body_is_point(const sl_body *body, sl_vec position);
 
@@ -51,13 +67,19 @@ typedef struct sl_course {
 
 sl_course sl_body_course(const sl_body *body, sl_vec position, sl_vec motion);
 
-/* As sl_walls_near. Without a course, one-way walls count like any other. */
+/* As sl_walls_near. Without a course, one-way walls count like any other. With one,
+ * platforms are left out, since a character never overlaps a platform. */
 sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
                          const sl_swept_box *swept, const sl_course *course);
 
 /* The same, followed by the whole outline of each entity that is near. */
 sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles,
                          const sl_swept_box *swept, const sl_course *course);
+
+/* Whether a point that goes straight from `from` to `to` meets any wall but the sorted `ignored`.
+ */
+bool sl_path_crosses_wall(sl_context *context, const sl_obstacles *obstacles, sl_indices ignored,
+                          sl_vec from, sl_vec to);
 
 typedef enum sl_strictness {
     SL_BEYOND_ROUNDING, /* an overlap deeper than rounding */

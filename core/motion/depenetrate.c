@@ -1,13 +1,16 @@
-/* Finds the nearest free position for a body that overlaps, and the contacts that hold it there. */
+/* Decides how far walls and entities may push a body, and lists the contacts that then hold it. */
 #include "motion/depenetrate.h"
 
 #include "geometry/intersect.h"
 #include "geometry/min_translation.h"
-#include "geometry/tolerance.h"
+#include "motion/free_place.h"
 #include "motion/safe_position.h"
 
-/* A body that does not fit where it is goes at most this many times its own width to get free. */
-#define FURTHEST_SQUEEZE 4.0
+/* By default, a body goes at most this many times its own extent to get free. */
+#define DEFAULT_REACH 4.0
+
+/* Rounding can push a body along a wedge by many times the overlap. This is in slops. */
+#define ROUNDING_REACH 16.0
 
 /* The least cosine between a gap and a side's normal at which the side faces the body. */
 #define MIN_FACING 0x1p-20
@@ -15,137 +18,162 @@
 /* A point's clearance grows with the map's size only up to this, which keeps it below 1e-8. */
 #define MAX_CLEARANCE_SCALE 65536.0
 
-typedef struct trapped_body {
-    sl_context *context;
-    const sl_obstacles *obstacles;
-    sl_body body;
-    sl_vec position;
-    sl_course course;
-    sl_indices burying; /* the solids that its centre is in or on, sorted */
-    bool is_in_wall;    /* one of them is a wall */
-    double entity_size; /* of the largest entity among them */
-    bool may_cross_walls;
-} trapped_body;
+/* A body in a pile names no more than this many of the things that hold it. */
+enum { MAX_STUCK_CONTACTS = 16 };
 
-static void bury(trapped_body *trapped, uint32_t owner)
+/* Owners sort with the walls first. */
+static bool has_wall(sl_indices sorted)
 {
-    const sl_entity *entity = sl_contact_with(trapped->obstacles, owner).entity;
-    if (entity) {
-        trapped->entity_size = sl_max(trapped->entity_size, 2 * sl_shape_reach(&entity->shape));
-    } else {
-        trapped->is_in_wall = true;
-    }
-    SL_PUSH(trapped->context, &trapped->burying, owner);
+    return sorted.count > 0 && !(sorted.items[0] & SL_ENTITY_OWNER);
 }
 
-static void find_burying_solids(trapped_body *trapped)
+static sl_indices find_overlapped(sl_context *context, const sl_trapped_body *trapped, sl_vec move)
 {
-    sl_context *context = trapped->context;
-    const sl_obstacles *obstacles = trapped->obstacles;
-    sl_vec center = trapped->course.center;
+    sl_edges edges = sl_body_edges(context, &trapped->body, sl_add(trapped->position, move));
+    sl_indices owners =
+        sl_overlapped(context, trapped->obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING);
+    sl_sort_indices(owners.items, owners.count);
+    return owners;
+}
+
+static sl_indices find_burying(sl_context *context, const sl_obstacles *obstacles, sl_vec center)
+{
+    sl_indices owners = {0};
     sl_swept_box swept = sl_swept_box_along(center, center, 0);
     sl_edges near = sl_edges_in_way(context, obstacles, &swept, NULL);
     for (size_t first = 0; first < near.count;) {
         sl_edges edges = sl_edges_of_owner(near, first);
         bool is_whole = edges.items[0].radius > 0 || edges.items[0].owner & SL_ENTITY_OWNER;
         if (is_whole && sl_closest_on_edges(context, edges, center).inside) {
-            bury(trapped, edges.items[0].owner);
+            SL_PUSH(context, &owners, edges.items[0].owner);
         }
         first += edges.count;
     }
     sl_point_location site = sl_locate_point(context, obstacles->scene, obstacles->channel, center);
     for (size_t i = 0; i < site.around.count; i++) {
-        bury(trapped, site.around.items[i]);
+        SL_PUSH(context, &owners, site.around.items[i]);
     }
     for (size_t i = 0; i < site.through.count; i++) {
-        bury(trapped, site.through.items[i].owner);
+        SL_PUSH(context, &owners, site.through.items[i].owner);
     }
-    sl_sort_indices(trapped->burying.items, trapped->burying.count);
-}
-
-/* Whether the move takes the centre through a wall that it is outside of. */
-static bool crosses_a_wall(const trapped_body *trapped, sl_vec move)
-{
-    sl_context *context = trapped->context;
-    const sl_obstacles *obstacles = trapped->obstacles;
-    sl_ray path = {trapped->course.center, sl_add(trapped->course.center, move), true};
-    if (sl_vec_equal(path.from, path.to)) {
-        return false;
-    }
-    if (!trapped->is_in_wall) {
-        return sl_raycast_any(context, obstacles->scene, obstacles->channel, &path);
-    }
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_swept_box swept = sl_swept_box_along(path.from, path.to, 0);
-    sl_edges near = sl_walls_in_way(context, obstacles, &swept, NULL);
-    bool crosses = false;
-    for (size_t i = 0; i < near.count && !crosses; i++) {
-        crosses = !sl_sorted_indices_have(trapped->burying, near.items[i].owner) &&
-                  sl_ray_test_edge(&path, &near.items[i]) != SL_MISS;
-    }
-    sl_arena_rewind(&context->scratch, mark);
-    return crosses;
-}
-
-static bool is_free_after(void *state, sl_vec move)
-{
-    const trapped_body *trapped = state;
-    sl_context *context = trapped->context;
-    const sl_obstacles *obstacles = trapped->obstacles;
-    if (!trapped->may_cross_walls && crosses_a_wall(trapped, move)) {
-        return false;
-    }
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_edges edges = sl_body_edges(context, &trapped->body, sl_add(trapped->position, move));
-    bool is_free =
-        !sl_overlaps_any(context, obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING);
-    sl_arena_rewind(&context->scratch, mark);
-    return is_free;
+    sl_sort_indices(owners.items, owners.count);
+    return owners;
 }
 
 /*
- * Widens the search until it finds a free place, so that the usual shallow overlap stays cheap.
- * `depth` is how far the centre may have to go before the body's own width matters.
+ * How far the entities among `owners` may push the body, once it has made `move`: the sum of the
+ * overlaps, but at most twice the deepest, or a pile would throw it far. Returns 0 if all only
+ * touch.
  */
-static bool search(trapped_body *trapped, double depth, sl_vec *move)
+static double entity_reach(sl_context *context, const sl_trapped_body *trapped, sl_vec move,
+                           sl_indices owners)
 {
-    sl_context *context = trapped->context;
-    sl_edges edges = sl_body_edges(context, &trapped->body, trapped->position);
-    sl_bounds bounds = sl_edges_bounds(edges);
-    double width = sl_bounds_extent(bounds);
-    double furthest = FURTHEST_SQUEEZE * (width + depth);
-    sl_translation_search problem = {edges,   .reach = width / 4, .is_free = is_free_after,
-                                     trapped, SIZE_MAX,           0};
-    while (problem.reach <= furthest && sl_spend(context, 16)) {
-        sl_arena_mark mark = sl_arena_save(&context->scratch);
-        sl_swept_box swept = sl_swept_box_of(sl_bounds_grow(bounds, problem.reach), (sl_vec){0, 0});
-        problem.obstacles = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
-        bool found = problem.obstacles.count > 0 && sl_min_translation(context, &problem, move);
-        sl_arena_rewind(&context->scratch, mark);
-        if (found) {
-            return true;
+    sl_vec position = sl_add(trapped->position, move);
+    sl_edges body = sl_body_edges(context, &trapped->body, position);
+    double sum = 0;
+    double deepest = 0;
+    for (size_t i = 0; i < owners.count && body.count > 0 && sl_spend(context, 8); i++) {
+        if (owners.items[i] & SL_ENTITY_OWNER) {
+            double depth =
+                sl_depth_in(context, trapped->obstacles, &trapped->body, body, owners.items[i]);
+            sum += depth;
+            deepest = sl_max(deepest, depth);
         }
-        problem.searched = problem.reach;
-        problem.reach *= problem.obstacles.count > 0 ? 2 : 4;
     }
-    return false;
+    double slop = sl_body_slop(&trapped->body, position);
+    return deepest > slop ? sl_min(sum, 2 * deepest) + slop : 0;
 }
 
-/* A body in a wall always gets out, but through other walls only if there is no way nearly as
- * short. */
-static bool find_way_out(trapped_body *trapped, sl_vec *move)
+/* A buried body leaves through other walls only if there is no way nearly as short. */
+static bool leave_walls(sl_context *context, sl_trapped_body *trapped, double limit, sl_vec *move)
 {
-    if (!trapped->is_in_wall) {
-        return search(trapped, trapped->entity_size, move);
+    if (!has_wall(trapped->burying)) {
+        return sl_find_free_place(context, trapped, limit, move);
     }
-    trapped->may_cross_walls = true;
-    bool found = search(trapped, SL_MAX_MAGNITUDE, move);
-    trapped->may_cross_walls = false;
-    sl_vec around;
-    if (found && crosses_a_wall(trapped, *move) && search(trapped, sl_length(*move), &around)) {
-        *move = around;
+    trapped->may_pass = true;
+    if (!sl_find_free_place(context, trapped, limit, move)) {
+        return false;
     }
-    return found;
+    if (sl_passes_a_wall(context, trapped, sl_add(trapped->position, *move))) {
+        sl_trapped_body careful = *trapped;
+        careful.may_pass = false;
+        double detour = DEFAULT_REACH * (sl_body_extent(&trapped->body) + sl_length(*move));
+        sl_find_free_place(context, &careful, sl_min(detour, limit), move);
+    }
+    return true;
+}
+
+static double wall_reach(sl_context *context, const sl_trapped_body *trapped, double max_push)
+{
+    double slop = sl_body_slop(&trapped->body, trapped->position);
+    if (has_wall(trapped->burying)) {
+        return max_push < 0 ? SL_MAX_MAGNITUDE : sl_min(max_push + slop, SL_MAX_MAGNITUDE);
+    }
+    const sl_overlaps overlaps =
+        sl_measure_overlaps(context, trapped->obstacles, &trapped->body, trapped->position,
+                            &trapped->course, trapped->overlapped, trapped->burying);
+    double deepest = 0;
+    for (size_t i = 0; i < overlaps.list.count; i++) {
+        const sl_overlap *overlap = &overlaps.list.items[i];
+        deepest = overlap->edge.owner & SL_ENTITY_OWNER ? deepest : sl_max(deepest, overlap->depth);
+    }
+    if (deepest <= slop) {
+        return ROUNDING_REACH * slop;
+    }
+    return slop + (max_push < 0 ? DEFAULT_REACH * sl_body_extent(&trapped->body)
+                                : sl_min(max_push, SL_MAX_MAGNITUDE));
+}
+
+/* Frees the body from the walls alone first, which shows what the entities add to the push. */
+static bool find_way_out(sl_context *context, const sl_trapped_body *trapped, double max_push,
+                         sl_vec *move)
+{
+    double by_entities = entity_reach(context, trapped, (sl_vec){0, 0}, trapped->overlapped);
+    if (!has_wall(trapped->overlapped)) {
+        return by_entities > 0 && sl_find_place_in_crowd(context, trapped, by_entities, move);
+    }
+    sl_obstacles walls = *trapped->obstacles;
+    walls.entities = NULL;
+    walls.extra = NULL;
+    sl_trapped_body among = *trapped;
+    among.obstacles = &walls;
+    double by_walls = wall_reach(context, trapped, max_push);
+    if (!leave_walls(context, &among, by_walls, move)) {
+        return false;
+    }
+    if (!trapped->obstacles->entities) {
+        return true;
+    }
+    among.obstacles = trapped->obstacles;
+    among.may_pass = sl_passes_a_wall(context, trapped, sl_add(trapped->position, *move));
+    double at_exit =
+        entity_reach(context, trapped, *move, find_overlapped(context, trapped, *move));
+    if (at_exit == 0 &&
+        (has_wall(trapped->burying) || !sl_passes_an_entity(context, trapped, *move))) {
+        return true;
+    }
+    return sl_find_free_place(context, &among,
+                              sl_min(sl_length(*move) + 2 * at_exit, by_walls + by_entities), move);
+}
+
+/*
+ * A wall may bar the short way out of an entity that holds the body's centre, as when a paddle
+ * closes over a ball. By default the body then leaves that entity by another side.
+ */
+static bool leave_by_another_side(sl_context *context, const sl_trapped_body *trapped, sl_vec *move)
+{
+    if (trapped->burying.count != 1 || has_wall(trapped->burying)) {
+        return false;
+    }
+    sl_obstacles entities = *trapped->obstacles;
+    entities.channel = 0;
+    sl_trapped_body unwalled = *trapped;
+    unwalled.obstacles = &entities;
+    double overlap = entity_reach(context, trapped, (sl_vec){0, 0}, trapped->overlapped);
+    const sl_entity *holder = sl_contact_with(&entities, trapped->burying.items[0]).entity;
+    double across = 2 * sl_shape_reach(&holder->shape) + sl_body_extent(&trapped->body);
+    return sl_find_place_in_crowd(context, &unwalled, overlap, move) &&
+           sl_find_place_in_crowd(context, trapped, across, move);
 }
 
 static bool has_normal(const sl_contacts *contacts, sl_vec normal)
@@ -159,10 +187,9 @@ static bool has_normal(const sl_contacts *contacts, sl_vec normal)
 }
 
 /* One contact for each way that the freed body is held, so a seam gives one. */
-static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec move,
-                          sl_contacts *contacts)
+static void list_supports(sl_context *context, const sl_trapped_body *trapped, sl_vec position,
+                          sl_vec move, sl_contacts *contacts)
 {
-    sl_context *context = trapped->context;
     sl_edges body = sl_body_edges(context, &trapped->body, position);
     sl_bounds bounds = sl_edges_bounds(body);
     double width = sl_bounds_extent(bounds);
@@ -188,21 +215,19 @@ static void list_supports(const trapped_body *trapped, sl_vec position, sl_vec m
     }
 }
 
-/* A point is freed as a ball just large enough to end strictly outside. */
-static double point_clearance(const sl_obstacles *obstacles, sl_vec position)
+double sl_point_clearance(const sl_scene *scene, sl_vec position)
 {
-    sl_bounds walls = sl_walls_bounds(obstacles->scene);
-    double size = sl_scene_has_walls(obstacles->scene) ? sl_bounds_magnitude(walls) : 1;
+    double size = sl_scene_has_walls(scene) ? sl_bounds_magnitude(sl_walls_bounds(scene)) : 1;
     return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, MAX_CLEARANCE_SCALE)));
 }
 
 /* A centre exactly on a line has no side of its own, so it gets the one that it is coming from. */
-static void step_back_off_lines(trapped_body *trapped)
+static void step_back_off_lines(sl_context *context, sl_trapped_body *trapped)
 {
     sl_vec center = trapped->course.center;
     sl_vec motion = trapped->course.motion;
     sl_swept_box swept = sl_swept_box_along(center, center, 0);
-    sl_edges near = sl_edges_in_way(trapped->context, trapped->obstacles, &swept, &trapped->course);
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = &near.items[i];
         if (sl_edge_is_line(edge) && sl_on_segment(edge->a, edge->b, center)) {
@@ -214,49 +239,87 @@ static void step_back_off_lines(trapped_body *trapped)
     }
 }
 
-/* The largest ball about the body's centre that overlaps no wall, and is no wider than the body.
- */
-static sl_body ball_that_fits(const trapped_body *trapped)
+/* Names what a stuck body overlaps, and what bars its shortest way out. */
+static void list_holders(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                         sl_depenetration *result)
 {
-    sl_context *context = trapped->context;
-    sl_bounds bounds = sl_edges_bounds(sl_body_edges(context, &trapped->body, trapped->position));
-    double radius = sl_bounds_extent(bounds) / 2;
-    sl_swept_box swept = sl_swept_box_along(trapped->course.center, trapped->course.center, radius);
-    sl_edges near = sl_walls_in_way(context, trapped->obstacles, &swept, &trapped->course);
-    for (size_t i = 0; i < near.count; i++) {
-        radius =
-            sl_min(radius, sl_closest_on_edge(&near.items[i], trapped->course.center).distance);
+    const sl_overlaps *overlaps = obstacles->overlaps;
+    for (size_t i = 0; i < overlaps->list.count && i < MAX_STUCK_CONTACTS; i++) {
+        const sl_overlap *overlap = &overlaps->list.items[i];
+        sl_contact contact = sl_contact_with(obstacles, overlap->edge.owner);
+        contact.point = overlap->point;
+        contact.normal = overlap->normal;
+        SL_PUSH(context, &result->contacts, contact);
     }
-    sl_vec center = sl_bounds_center(sl_shape_bounds(&trapped->body.shape));
-    return (sl_body){.shape = sl_circle(center, radius)};
+    const sl_overlap *deepest = sl_deepest_overlap(overlaps);
+    sl_leg way_out = {.from = result->position,
+                      .to = sl_advance(result->position, deepest->normal, deepest->depth)};
+    sl_impact impact;
+    if (sl_trace(context, obstacles, body, &way_out, &impact) && !impact.inside) {
+        SL_PUSH(context, &result->contacts, impact.contact);
+    }
 }
 
-sl_vec sl_depenetrate(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
-                      sl_vec position, sl_vec motion, sl_contacts *contacts)
+static sl_depenetration stay_put(sl_context *context, const sl_trapped_body *trapped,
+                                 sl_obstacles *obstacles, sl_body *body)
 {
-    trapped_body trapped = {context, obstacles, *body, position,
-                            .course = sl_body_course(body, position, motion)};
-    bool is_point = sl_body_is_point(body, position);
-    if (!is_point && is_free_after(&trapped, (sl_vec){0, 0})) {
-        return sl_safe_start(context, obstacles, body, position, motion);
+    sl_depenetration result = {.position = trapped->position};
+    const sl_overlaps overlaps =
+        sl_measure_overlaps(context, obstacles, &trapped->body, trapped->position, &trapped->course,
+                            trapped->overlapped, trapped->burying);
+    if (overlaps.list.count == 0) {
+        return result;
     }
-    find_burying_solids(&trapped);
+    *body = trapped->body;
+    obstacles->overlaps = sl_duplicate(context, &context->scratch, &overlaps, 1, sizeof overlaps);
+    result.stuck = overlaps.burying.count > 0 ||
+                   sl_deepest_overlap(&overlaps)->depth > sl_body_slop(body, result.position);
+    if (result.stuck && obstacles->overlaps) {
+        list_holders(context, obstacles, body, &result);
+    }
+    return result;
+}
+
+/* Where the body is after its push, nudged clear of rounding unless that would cross a wall. */
+static sl_vec settle(sl_context *context, const sl_trapped_body *trapped, sl_vec move)
+{
+    sl_vec pushed = sl_add(trapped->position, move);
+    sl_vec nudged = sl_nudge_clear(context, trapped->obstacles, &trapped->body, pushed,
+                                   &trapped->course, sl_unit(move));
+    bool crosses = !sl_vec_equal(pushed, nudged) && sl_passes_a_wall(context, trapped, nudged) &&
+                   !sl_passes_a_wall(context, trapped, pushed);
+    return crosses ? pushed : nudged;
+}
+
+sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl_body *body,
+                                sl_vec position, sl_vec motion, double max_push)
+{
+    sl_trapped_body trapped = {obstacles, *body, position,
+                               .course = sl_body_course(body, position, motion)};
+    bool is_point = sl_body_is_point(body, position);
     if (!is_point) {
-        step_back_off_lines(&trapped);
-    } else if (trapped.burying.count > 0) {
-        trapped.body.skin = point_clearance(obstacles, position);
+        trapped.overlapped = find_overlapped(context, &trapped, (sl_vec){0, 0});
+        if (trapped.overlapped.count == 0) {
+            return (sl_depenetration){
+                .position = sl_safe_start(context, obstacles, body, position, motion)};
+        }
+    }
+    trapped.burying = find_burying(context, obstacles, trapped.course.center);
+    if (is_point && trapped.burying.count == 0) {
+        return (sl_depenetration){.position = position};
+    }
+    if (is_point) {
+        trapped.body.skin = sl_point_clearance(obstacles->scene, position);
+        trapped.overlapped = find_overlapped(context, &trapped, (sl_vec){0, 0});
     } else {
-        return position;
+        step_back_off_lines(context, &trapped);
     }
     sl_vec move;
-    if (!find_way_out(&trapped, &move)) {
-        if (!is_point && body->shape.kind != SL_CIRCLE) {
-            *body = ball_that_fits(&trapped);
-        }
-        return trapped.position;
+    if (!find_way_out(context, &trapped, max_push, &move) &&
+        !(max_push < 0 && leave_by_another_side(context, &trapped, &move))) {
+        return stay_put(context, &trapped, obstacles, body);
     }
-    position = sl_nudge_clear(context, obstacles, &trapped.body, sl_add(trapped.position, move),
-                              &trapped.course, sl_unit(move));
-    list_supports(&trapped, position, move, contacts);
-    return position;
+    sl_depenetration result = {.position = settle(context, &trapped, move)};
+    list_supports(context, &trapped, result.position, move, &result.contacts);
+    return result;
 }

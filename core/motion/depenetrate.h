@@ -1,19 +1,35 @@
-/* Frees a body that starts overlapping. */
+/* Frees a body that starts overlapping, or says that it is stuck. */
 #ifndef SL_MOTION_DEPENETRATE_H
 #define SL_MOTION_DEPENETRATE_H
 
-#include "motion/body.h"
+#include "motion/overlaps.h"
 
 typedef SL_LIST(sl_contact) sl_contacts;
 
 /*
- * Moves the body the shortest way to a free place, and appends what it then rests against. Its
- * centre crosses no wall that it is outside of, unless it is in one wall and shut in by others.
- *
- * With no free place nearby it stays put. A sweep cannot stop the parts of it that are already
- * through a wall, so unless it is a circle, `body` then becomes the largest ball that fits there.
+ * For `max_push`: four times the body's extent, or without limit if its centre is inside a wall.
  */
-sl_vec sl_depenetrate(sl_context *context, const sl_obstacles *obstacles, sl_body *body,
-                      sl_vec position, sl_vec motion, sl_contacts *contacts);
+#define SL_DEFAULT_PUSH (-1.0)
+
+typedef struct sl_depenetration {
+    sl_vec position;
+    sl_contacts contacts; /* what it rests against after a push, or what holds it if it is stuck */
+    bool stuck;
+} sl_depenetration;
+
+/*
+ * Moves the body the shortest way to a free place. Walls push it by at most `max_push`, and
+ * entities by no more than it overlaps them. Its centre crosses no wall that it is outside of,
+ * unless it is in one wall and shut in by others.
+ *
+ * If overlaps remain, the body stays put and `obstacles` gets them, in scratch memory. A point then
+ * becomes a tiny disc, since a ray cannot move inside a solid.
+ */
+sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl_body *body,
+                                sl_vec position, sl_vec motion, double max_push);
+
+/* The radius of the tiny disc that stands in for a point, just enough to keep it strictly outside.
+ */
+double sl_point_clearance(const sl_scene *scene, sl_vec position);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "geometry/intersect.h"
 #include "geometry/tolerance.h"
+#include "motion/one_way.h"
+#include "motion/overlaps.h"
 
 /* At least the spacing of doubles around the point. */
 static double smallest_step(sl_vec point, sl_vec from)
@@ -141,9 +143,36 @@ static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, con
                           : back_off(context, &way, &impact->contact, sl_tolerance(size));
 }
 
+/* Overlap tests ignore platforms, so a body that lands on one is lifted just clear of it here. */
+static sl_vec lift_onto_platform(sl_context *context, const sl_body *body, sl_vec position,
+                                 const sl_impact *impact)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges edges = sl_body_edges(context, body, position);
+    double height = sl_height_above(edges, impact->contact.point, impact->contact.normal);
+    double gap = sl_tolerance(sl_max(sl_bounds_magnitude(sl_edges_bounds(edges)),
+                                     sl_edge_magnitude(&impact->edge))) /
+                 4;
+    sl_arena_rewind(&context->scratch, mark);
+    return height >= 0 ? position : sl_advance(position, impact->contact.normal, gap - height);
+}
+
+/* The last defence: the centre never crosses a wall, even if the body is tiny or partly through it.
+ */
+static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacles,
+                                const sl_body *body, sl_vec from, sl_vec to)
+{
+    const sl_overlaps *overlaps = obstacles->overlaps;
+    return sl_path_crosses_wall(context, obstacles, overlaps ? overlaps->burying : (sl_indices){0},
+                                sl_body_center(body, from), sl_body_center(body, to));
+}
+
 static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                          const sl_leg *leg, const sl_impact *impact)
 {
+    if (impact && impact->inside) {
+        return leg->from;
+    }
     sl_obstacles still = *obstacles;
     if (leg->duration > 0) {
         still.entities = NULL;
@@ -153,14 +182,12 @@ static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, con
     sl_course course = sl_body_course(body, leg->from, motion);
     sl_vec position = impact ? sl_lerp(leg->from, leg->to, impact->fraction) : leg->to;
     sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
-    position = sl_nudge_clear(context, &still, body, position, &course, hint);
-    if (body->shape.outline) { /* whose centre may lie outside it */
-        return position;
+    if (impact && impact->edge.one_way && obstacles->has_platforms) {
+        position = lift_onto_platform(context, body, position, impact);
     }
-    /* The centre never crosses a wall, even if the body is tiny or half through a one-way wall. */
-    retreat way = {obstacles, course.center, NULL, .may_touch = false};
-    sl_vec center = sl_body_course(body, position, motion).center;
-    return is_reachable(context, &way, center) ? position : leg->from;
+    position = sl_nudge_clear(context, &still, body, position, &course, hint);
+    return center_crosses_wall(context, obstacles, body, leg->from, position) ? leg->from
+                                                                              : position;
 }
 
 sl_vec sl_safe_stop(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

@@ -4,6 +4,8 @@
 
 #include "geometry/contain.h"
 #include "geometry/tolerance.h"
+#include "motion/one_way.h"
+#include "motion/overlaps.h"
 
 /* Starting inside something outranks any impact at the start. */
 #define INSIDE_PRIORITY 1024.0
@@ -184,14 +186,28 @@ static sl_sweep make_sweep(const tracer *trace, sl_vec from, sl_vec to)
                       sl_bounds_magnitude(sl_edges_bounds(body))};
 }
 
-static void sweep_edge(tracer *trace, const sl_sweep *sweep, const sl_edge *edge, uint32_t owner)
+static bool find_impact(const tracer *trace, const sl_sweep *sweep, const sl_edge *edge,
+                        sl_edges near, sl_toi *toi)
 {
-    sl_toi toi;
-    if (sweep->length > 0 && sl_spend(trace->context, 4 * sweep->body.count) &&
-        sl_time_of_impact(sweep, edge, &toi)) {
-        toi.distance = sl_min(toi.distance / sweep->length, 1);
-        toi.tolerance /= sweep->length;
-        record(trace, edge, owner, toi, false);
+    if (!edge->one_way) {
+        return sl_time_of_impact(sweep, edge, toi);
+    }
+    return trace->obstacles->has_platforms
+               ? sl_platform_impact(trace->context, sweep, trace->body->skin, edge, near, toi)
+               : sl_one_way_impact(trace->context, sweep, edge, toi);
+}
+
+static void sweep_edges(tracer *trace, const sl_sweep *sweep, sl_edges edges)
+{
+    for (size_t i = 0;
+         i < edges.count && sweep->length > 0 && sl_spend(trace->context, 4 * sweep->body.count);
+         i++) {
+        sl_toi toi;
+        if (find_impact(trace, sweep, &edges.items[i], edges, &toi)) {
+            toi.distance = sl_min(toi.distance / sweep->length, 1);
+            toi.tolerance /= sweep->length;
+            record(trace, &edges.items[i], edges.items[i].owner, toi, false);
+        }
     }
 }
 
@@ -209,10 +225,10 @@ static void sweep_walls(tracer *trace)
         double end = trace->all ? sweep.length : sl_min(2 * done + stretch, sweep.length);
         sl_swept_box swept = sl_swept_box_of(bounds, sl_scale(sweep.direction, end));
         swept.from = sl_advance(swept.from, sweep.direction, done);
-        sl_edges near = sl_walls_in_way(context, trace->obstacles, &swept, &course);
-        for (size_t i = 0; i < near.count; i++) {
-            sweep_edge(trace, &sweep, &near.items[i], near.items[i].owner);
-        }
+        const sl_obstacles *obstacles = trace->obstacles;
+        sweep_edges(
+            trace, &sweep,
+            sl_walls_in_way(context, obstacles, &swept, obstacles->has_platforms ? NULL : &course));
         if (trace->found && trace->first->fraction * sweep.length < end) {
             return;
         }
@@ -303,16 +319,42 @@ static void trace_entities(tracer *trace)
         const sl_entity *entity = sl_contact_with(trace->obstacles, owners.items[i]).entity;
         sl_ray ray = leg_relative_to(trace->leg, entity);
         sl_edges outline = sl_entity_edges(context, entity);
-        if (trace->is_ray) {
-            for (size_t j = 0; j < outline.count; j++) {
-                outline.items[j].owner = owners.items[i];
-            }
-            raycast_entity(trace, &ray, outline, owners.items[i]);
-            continue;
-        }
-        sl_sweep sweep = make_sweep(trace, ray.from, ray.to);
+        const sl_overlaps *overlaps = trace->is_ray ? NULL : trace->obstacles->overlaps;
+        size_t kept = 0;
         for (size_t j = 0; j < outline.count; j++) {
-            sweep_edge(trace, &sweep, &outline.items[j], owners.items[i]);
+            outline.items[kept] = outline.items[j];
+            outline.items[kept].owner = owners.items[i];
+            kept += !overlaps || !sl_overlaps_cover(overlaps, &outline.items[kept]);
+        }
+        outline.count = kept;
+        if (trace->is_ray) {
+            raycast_entity(trace, &ray, outline, owners.items[i]);
+        } else if (kept > 0) {
+            sl_sweep sweep = make_sweep(trace, ray.from, ray.to);
+            sweep_edges(trace, &sweep, outline);
+        }
+    }
+}
+
+/* What a body is stuck in stops it at once, if the leg would take it deeper. */
+static void record_deepening(tracer *trace)
+{
+    const sl_overlaps *overlaps = trace->obstacles->overlaps;
+    const sl_leg *leg = trace->leg;
+    double rounding = sl_tolerance(sl_magnitude(leg->from) + sl_magnitude(leg->to)) / 16;
+    sl_spend(trace->context, overlaps->list.count);
+    for (size_t i = 0; i < overlaps->list.count; i++) {
+        const sl_overlap *overlap = &overlaps->list.items[i];
+        const sl_entity *entity = sl_contact_with(trace->obstacles, overlap->edge.owner).entity;
+        sl_vec move = sl_sub(leg->to, leg->from);
+        move = entity ? sl_advance(move, entity->velocity, -leg->duration) : move;
+        double closing = -sl_dot(move, overlap->normal);
+        if (closing > rounding && !overlap->is_concentric) {
+            /* The most direct obstacle comes first, which settles a slide among many in few legs.
+             */
+            double priority = SL_FACE_PRIORITY + closing / sl_length(move);
+            sl_toi toi = {.priority = priority, .point = overlap->point, .normal = overlap->normal};
+            record(trace, NULL, overlap->edge.owner, toi, true);
         }
     }
 }
@@ -323,6 +365,12 @@ static void run(tracer *trace)
     trace->is_ray = sl_body_is_point(trace->body, trace->leg->from);
     if (!trace->is_ray && trace->leg->may_start_inside) {
         record_overlaps(trace);
+    }
+    if (!trace->is_ray && obstacles->overlaps) {
+        record_deepening(trace);
+        if (trace->found) {
+            return;
+        }
     }
     if (obstacles->channel && sl_scene_has_walls(obstacles->scene)) {
         if (trace->is_ray) {
@@ -346,6 +394,15 @@ bool sl_trace(sl_context *context, const sl_obstacles *obstacles, const sl_body 
     return trace.found && !sl_failed(context);
 }
 
+sl_impacts sl_trace_edges(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                          const sl_leg *leg)
+{
+    sl_impacts all = {0};
+    tracer trace = {context, obstacles, body, leg, .all = &all};
+    run(&trace);
+    return all;
+}
+
 static int compare_by_time(const void *a, const void *b)
 {
     const sl_impact *first = a;
@@ -360,9 +417,7 @@ static int compare_by_time(const void *a, const void *b)
 sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                         const sl_leg *leg)
 {
-    sl_impacts all = {0};
-    tracer trace = {context, obstacles, body, leg, .all = &all};
-    run(&trace);
+    sl_impacts all = sl_trace_edges(context, obstacles, body, leg);
     sl_impacts firsts = {0};
     uint64_t *keys = SL_SCRATCH(context, uint64_t, all.count);
     if (!keys || !sl_spend(context, 16 * all.count)) {

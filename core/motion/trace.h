@@ -17,7 +17,7 @@ typedef struct sl_leg {
 typedef struct sl_impact {
     sl_contact contact;
     double fraction;
-    bool inside;
+    bool inside;                  /* the body overlapped the obstacle at the start */
     uint32_t rank;                /* see sl_owner_rank */
     const sl_wall *earliest_wall; /* of all that a ray meets at this very point; may be NULL */
     bool meets_line;              /* the ray meets something without thickness there */
@@ -30,6 +30,10 @@ typedef SL_LIST(sl_impact) sl_impacts;
 /* Returns whether anything is met. */
 bool sl_trace(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
               const sl_leg *leg, sl_impact *first);
+
+/* One impact for each edge met, walls first, in scratch memory. */
+sl_impacts sl_trace_edges(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                          const sl_leg *leg);
 
 /* One impact for each thing met, soonest first, in scratch memory. */
 sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

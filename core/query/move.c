@@ -1,104 +1,111 @@
 /* sl_move: pushes a body out of any overlap, then moves it and slides it along what it meets. */
 #include "geometry/check.h"
-#include "geometry/tolerance.h"
-#include "motion/depenetrate.h"
+#include "geometry/width.h"
+#include "motion/character.h"
 #include "motion/safe_position.h"
 #include "scene/wall_filter.h"
 
-enum { MAX_SLIDES = 256 };
-
-typedef struct slider {
-    sl_context *context;
-    sl_vec by;
-    sl_vec position, rest;
-    sl_contacts contacts;
-    SL_LIST(sl_vec) corners;
-    sl_vec offset, last_corner;
-    SL_LIST(sl_vec) held; /* the normals met since it last got anywhere */
-} slider;
-
-static void note_contact(slider *state, const sl_contact *contact)
+static bool is_character(const sl_move_options *options)
 {
-    for (size_t i = 0; i < state->contacts.count; i++) {
-        const sl_contact *known = &state->contacts.items[i];
-        if (known->wall == contact->wall && known->entity == contact->entity &&
-            sl_dot(known->normal, contact->normal) > 1 - SL_DIRECTION_ERROR) {
-            return;
-        }
-    }
-    SL_PUSH(state->context, &state->contacts, *contact);
+    return !sl_is_zero(options->up);
 }
 
-static bool goes_against(sl_vec move, sl_vec direction)
+static double max_push_of(sl_context *context, const sl_move_options *options, const sl_body *body)
 {
-    return sl_dot(sl_unit(move), direction) < -SL_DIRECTION_ERROR;
+    if (options->has_max_push) {
+        return options->max_push;
+    }
+    return is_character(options) ? sl_max(sl_least_width(context, &body->shape) / 2, body->skin)
+                                 : SL_DEFAULT_PUSH;
 }
 
-/* Turns what is left of the move along the contact. Returns whether sliding may go on. */
-static bool deflect(slider *state, sl_vec normal)
+/* A move within concave overlaps is checked only at its end, so it must be too short to skip a
+ * wall. */
+static sl_vec shorten(sl_vec by, const sl_overlaps *overlaps, const sl_body *body)
 {
-    sl_vec along = sl_left(normal);
-    state->rest = sl_scale(along, sl_dot(state->rest, along));
-    double onward = sl_dot(state->rest, state->by);
-    if (onward <= sl_dot(state->by, state->by) * (SL_DIRECTION_ERROR * SL_DIRECTION_ERROR)) {
-        return false;
-    }
-    for (size_t i = 0; i < state->held.count; i++) {
-        if (goes_against(state->rest, state->held.items[i])) {
-            return false;
-        }
-    }
-    SL_PUSH(state->context, &state->held, normal);
-    return true;
+    double longest = sl_deepest_overlap(overlaps)->depth + sl_body_extent(body) / 2;
+    return sl_length(by) > longest ? sl_scale(sl_unit(by), longest) : by;
 }
 
-static void slide(slider *state, const sl_obstacles *obstacles, const sl_body *body)
+static void move_from_start(sl_mover *mover, const sl_move_options *options, sl_vec by,
+                            sl_movement *movement)
 {
-    for (size_t slides = 0; slides < MAX_SLIDES && sl_spend(state->context, 16); slides++) {
-        sl_leg leg = {.from = state->position, .to = sl_add(state->position, state->rest)};
-        sl_impact impact;
-        if (!sl_vec_equal(leg.from, state->last_corner)) {
-            state->last_corner = leg.from;
-            SL_PUSH(state->context, &state->corners, sl_sub(leg.from, state->offset));
-        }
-        if (!sl_advance_body(state->context, obstacles, body, &leg, &state->position, &impact)) {
-            return;
-        }
-        note_contact(state, &impact.contact);
-        double size = sl_max(sl_magnitude(leg.from), sl_edge_magnitude(&impact.edge));
-        if (sl_distance(leg.from, state->position) > 64 * sl_tolerance(size)) {
-            state->held.count = 0;
-        }
-        state->rest = sl_scale(state->rest, 1 - impact.fraction);
-        if (!deflect(state, impact.contact.normal)) {
-            return;
-        }
+    if (is_character(options)) {
+        movement->grounded = sl_move_character(mover, options, by, &movement->ground);
+    } else {
+        sl_slide_body(mover, by);
     }
 }
 
-static sl_movement move(sl_context *context, const sl_scene *scene, const sl_move_query *query)
+static void move_within_overlaps(sl_mover *mover, const sl_move_options *options, sl_vec by,
+                                 sl_movement *movement)
 {
+    const sl_mover start = *mover;
+    move_from_start(mover, options, shorten(by, mover->obstacles->overlaps, mover->body), movement);
+    if (sl_goes_deeper(mover->context, mover->obstacles, mover->body, mover->position)) {
+        *mover = start;
+        move_from_start(mover, options, (sl_vec){0, 0}, movement);
+    }
+}
+
+/* The mover lists the start of every leg. The path's own start is no corner, unless it was pushed.
+ */
+static void keep_corners(const sl_mover *mover, sl_vec start, sl_vec offset, sl_movement *movement)
+{
+    size_t first = mover->corners.count > 0 && sl_vec_equal(mover->corners.items[0], start);
+    size_t count = mover->corners.count - first;
+    sl_vec *corners = count > 0 ? SL_RESULT(mover->context, sl_vec, count) : NULL;
+    for (size_t i = 0; corners && i < count; i++) {
+        corners[i] = sl_sub(mover->corners.items[first + i], offset);
+    }
+    movement->corners = corners;
+    movement->corner_count = corners ? count : 0;
+}
+
+static void move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
+                 sl_movement *movement)
+{
+    const sl_move_options *options = &query->options;
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
     sl_obstacles obstacles = {
-        .scene = sl_without_walls(context, scene, query->options.exclude_walls),
-        .channel = sl_query_channel(scene, query->options.channel, SL_MOTION),
+        .scene = sl_without_walls(context, scene, options->exclude_walls),
+        .channel = sl_query_channel(scene, options->channel, SL_MOTION),
         .entities = query->filter.has_layers ? &selector : NULL,
+        .has_platforms = is_character(options),
     };
     sl_body body = {query->shape, query->skin};
     sl_vec offset = sl_take_point_offset(&body, query->position);
-    slider state = {.context = context, .by = query->by, .rest = query->by};
-    state.position = sl_depenetrate(context, &obstacles, &body, sl_add(query->position, offset),
-                                    query->by, &state.contacts);
-    sl_vec shrunk_offset = sl_take_point_offset(&body, state.position); /* if it was stuck */
-    state.position = sl_add(state.position, shrunk_offset);
-    offset = sl_add(offset, shrunk_offset);
-    state.offset = offset;
-    state.last_corner = sl_add(query->position, offset);
-    slide(&state, &obstacles, &body);
-    return (sl_movement){
-        sl_remove_offset(context, &obstacles, state.position, offset, query->position),
-        SL_KEEP(context, &state.contacts), state.contacts.count, SL_KEEP(context, &state.corners),
-        state.corners.count};
+    sl_vec start = sl_add(query->position, offset);
+    sl_vec arrival = query->by;
+    if (is_character(options)) {
+        arrival = sl_negate(options->up); /* a centre on a line goes above it */
+        body.skin = sl_body_is_point(&body, start) ? sl_point_clearance(scene, start) : body.skin;
+    }
+    sl_depenetration freed = sl_depenetrate(context, &obstacles, &body, start, arrival,
+                                            max_push_of(context, options, &body));
+    sl_mover mover = {context, &obstacles, &body, freed.position, .contacts = freed.contacts};
+    *movement = (sl_movement){.stuck = freed.stuck, .is_character = is_character(options)};
+    if (obstacles.overlaps && obstacles.overlaps->is_inexact) {
+        move_within_overlaps(&mover, options, query->by, movement);
+    } else {
+        move_from_start(&mover, options, query->by, movement);
+    }
+    movement->position =
+        sl_remove_offset(context, &obstacles, mover.position, offset, query->position);
+    movement->contacts = SL_KEEP(context, &mover.contacts);
+    movement->contact_count = mover.contacts.count;
+    keep_corners(&mover, start, offset, movement);
+}
+
+static bool check_options(sl_context *context, const sl_move_options *options)
+{
+    return sl_check_channel(context, options->channel) &&
+           (!options->has_max_push || sl_check_limit(context, "max_push", options->max_push)) &&
+           (!is_character(options) ||
+            (sl_check_vector(context, "up", options->up) &&
+             sl_check_between(context, "max_slope", options->max_slope, 0, 90) &&
+             sl_check_amount(context, "step", options->step) &&
+             sl_check_amount(context, "snap", options->snap)));
 }
 
 sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
@@ -107,9 +114,8 @@ sl_status sl_move(sl_context *context, const sl_scene *scene, const sl_move_quer
     sl_arena_mark mark = sl_begin(context);
     if (sl_check_vector(context, "position", query->position) &&
         sl_check_vector(context, "by", query->by) && sl_check_shape(context, &query->shape) &&
-        sl_check_amount(context, "skin", query->skin) &&
-        sl_check_channel(context, query->options.channel)) {
-        *movement = move(context, scene, query);
+        sl_check_amount(context, "skin", query->skin) && check_options(context, &query->options)) {
+        move(context, scene, query, movement);
         sl_check_arrival(context, movement->position);
     }
     return sl_end(context, mark);

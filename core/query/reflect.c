@@ -8,9 +8,6 @@
 /* A ball sliding along a wall can meet it again by rounding, without a bounce. */
 enum { MAX_GRAZES = 64 };
 
-/* Two bounces within this many tolerances of each other are in one place. */
-enum { SAME_PLACE = 1024 };
-
 /* The error in a mirrored velocity, as a share of its size: eight roundings. */
 #define MIRROR_ERROR 0x1p-50
 
@@ -73,7 +70,7 @@ static const sl_contact *other_side(const ball *state, const sl_contact *contact
     double size =
         sl_magnitude(state->query->position) + sl_magnitude(state->position) + state->query->radius;
     bool is_near =
-        sl_magnitude(sl_sub(state->position, expected)) <= SAME_PLACE * sl_tolerance(size);
+        sl_magnitude(sl_sub(state->position, expected)) <= SL_SLOP_TOLERANCES * sl_tolerance(size);
     return is_near && sl_vec_equal(surface_velocity(&last->contact), drift) ? &last->contact : NULL;
 }
 
@@ -148,9 +145,11 @@ static void launch(ball *state)
     const sl_reflect_query *query = state->query;
     sl_obstacles pushing = state->obstacles;
     pushing.entities = query->stop ? NULL : pushing.entities;
-    sl_contacts supports = {0};
-    state->position = sl_depenetrate(state->context, &pushing, &state->body, query->position,
-                                     query->velocity, &supports);
+    sl_depenetration freed = sl_depenetrate(state->context, &pushing, &state->body, query->position,
+                                            query->velocity, SL_DEFAULT_PUSH);
+    state->position = freed.position;
+    state->obstacles.overlaps = pushing.overlaps;
+    const sl_contacts supports = freed.stuck ? (sl_contacts){0} : freed.contacts;
     for (size_t i = 0; i < supports.count && state->bounces.count < query->max_bounces; i++) {
         if (is_approaching(state, &supports.items[i])) {
             bounce(state, &supports.items[i]);

@@ -1,37 +1,8 @@
 /* Casts and slides, held against the exact overlap test. */
+#include "support/bodies.h"
 #include "support/harness.h"
-#include "support/random.h"
 
-#include "geometry/intersect.h"
-#include "geometry/min_translation.h"
-
-static sl_relation relate_at(sl_context *context, const sl_shape *body, sl_vec position,
-                             const sl_shape *wall)
-{
-    sl_shape placed;
-    sl_relation relation;
-    assert_ok(sl_shape_place(context, body, position, 0, &placed));
-    assert_ok(sl_relate(context, &placed, wall, &relation));
-    return relation;
-}
-
-/* Whether they overlap however the body is nudged by `rounding`, and a solid one when thinned by
- * that. */
-static bool penetrates(sl_context *context, const sl_shape *body, sl_vec position,
-                       const sl_shape *wall, double rounding)
-{
-    bool stays = relate_at(context, body, position, wall).depth > rounding;
-    for (int degrees = 0; stays && degrees < 360; degrees += 5) {
-        stays =
-            relate_at(context, body, sl_advance(position, sl_direction(degrees), rounding), wall)
-                .overlap;
-    }
-    if (!stays || !sl_shape_is_solid(body)) {
-        return stays;
-    }
-    sl_edges thinner = sl_edges_inset(context, sl_shape_edges(context, body), position, rounding);
-    return sl_intersect_shapes(context, thinner, sl_shape_edges(context, wall)) == SL_OVERLAPPING;
-}
+#include "geometry/shape.h"
 
 static void require(bool holds, const char *what, const sl_cast_query *query, const sl_shape *wall)
 {
@@ -41,34 +12,6 @@ static void require(bool holds, const char *what, const sl_cast_query *query, co
         fail_msg("%s, from [%.17g, %.17g] to [%.17g, %.17g]", what, query->from.x, query->from.y,
                  query->to.x, query->to.y);
     }
-}
-
-static double rounding_in(const field *ground)
-{
-    return 1e-12 * (sl_magnitude(ground->origin) + 100 * ground->size);
-}
-
-static bool touches_itself(const sl_outline *outline)
-{
-    for (uint32_t i = 0; i < outline->point_count; i++) {
-        for (uint32_t j = 0; j < i; j++) {
-            if (sl_vec_equal(outline->points[i], outline->points[j])) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* Not a polygon whose rings touch: whether a line slips through that point is up to rounding. */
-static sl_shape random_body(sl_context *context, const field *ground)
-{
-    double size = ground->size / 3;
-    sl_shape body;
-    do {
-        body = random_shape(context, &(field){{-size / 2, -size / 2}, size, ground->step});
-    } while (body.kind == SL_POLYGON && touches_itself(body.outline));
-    return body;
 }
 
 static void check_sweep(sl_context *context, const field *ground, const sl_cast_query *query,
@@ -152,13 +95,6 @@ static void a_hit_point_is_on_the_near_side(void **state)
     }
 }
 
-static sl_movement move(sl_context *context, const sl_scene *scene, sl_move_query query)
-{
-    sl_movement movement;
-    assert_ok(sl_move(context, scene, &query, &movement));
-    return movement;
-}
-
 static bool is_stuck(sl_context *context, const sl_move_query *body, const sl_wall *walls,
                      size_t count, double rounding)
 {
@@ -187,38 +123,27 @@ static void a_body_that_is_free_stays_free_and_never_goes_backwards(void **state
         if (is_stuck(*state, &body, walls, WALLS, 0)) {
             continue; /* no room for it here */
         }
-        if (ground->step > 0 && !sl_shape_is_solid(&body.shape) && body.shape.kind != SL_POINT) {
-            continue; /* in an exact fit a line has no thickness to give, and is pushed out */
-        }
         for (size_t step = 0; step < 30; step++) {
             body.by = sl_sub(random_point(ground), body.position);
             sl_movement movement = move(*state, scene, body);
             sl_vec gone = sl_sub(movement.position, body.position);
-            assert_true(sl_dot(gone, sl_unit(body.by)) >= -rounding);
-            assert_true(sl_length(gone) <= sl_length(body.by) + rounding);
-            assert_true(movement.contact_count > 0 || sl_distance(gone, body.by) <= rounding);
-            body.position = movement.position;
-            assert_false(is_stuck(*state, &body, walls, WALLS, rounding));
+            sl_move_query moved = body;
+            moved.position = movement.position;
+            const char *fault = NULL;
+            if (sl_dot(gone, sl_unit(body.by)) < -rounding ||
+                sl_length(gone) > sl_length(body.by) + rounding) {
+                fault = "it jumps";
+            } else if (movement.contact_count == 0 && sl_distance(gone, body.by) > rounding) {
+                fault = "nothing stops it";
+            } else if (movement.stuck || is_stuck(*state, &moved, walls, WALLS, rounding)) {
+                fault = "it gets into a wall";
+            }
+            require_of_move(!fault, fault, &body, &movement, walls, WALLS);
+            body = moved;
             slides += movement.contact_count > 0;
         }
     }
     assert_true(slides > rounds(1200) * 5);
-}
-
-static sl_shape body_resting_on_its_position(sl_context *context, size_t kind)
-{
-    const sl_vec diamond[] = {{0, 0}, {0.5, 0.5}, {0, 1}, {-0.5, 0.5}};
-    sl_shape shape = sl_point((sl_vec){0, 0});
-    if (kind == 1) {
-        shape = sl_circle((sl_vec){0, 0.5}, 0.5);
-    } else if (kind == 2) {
-        shape = sl_capsule((sl_vec){-0.5, 0.25}, (sl_vec){0.5, 0.25}, 0.25);
-    } else if (kind == 3) {
-        assert_ok(sl_box(context, (sl_vec){-0.5, 0}, (sl_vec){0.5, 1}, &shape));
-    } else if (kind == 4) {
-        assert_ok(sl_polygon(context, &(sl_ring){diamond, COUNT(diamond)}, 1, &shape));
-    }
-    return shape;
 }
 
 static void nothing_snags_on_the_seams_of_a_floor_at_any_slope(void **state)
@@ -320,7 +245,7 @@ static void a_buried_body_leaves_by_the_nearest_face(void **state)
 
 static void a_body_deep_among_bricks_finds_its_way_out(void **state)
 {
-    enum { SIDE = 80, BRICKS = SIDE * SIDE };
+    enum { SIDE = 200, BRICKS = SIDE * SIDE };
     sl_wall *bricks = sl_context_allocate(*state, BRICKS, sizeof *bricks);
     for (size_t i = 0; i < BRICKS; i++) {
         size_t row = i / SIDE;
@@ -331,8 +256,8 @@ static void a_body_deep_among_bricks_finds_its_way_out(void **state)
     }
     const sl_scene *scene =
         scene_of(*state, (sl_scene_parts){.walls = bricks, .wall_count = BRICKS});
-    sl_move_query body = {.position = {40.3, 30.2}, .shape = sl_circle((sl_vec){0, 0}, 0.4)};
-    assert_near(sl_distance(move(*state, scene, body).position, (sl_vec){40.3, -0.4}), 0, 1e-9);
+    sl_move_query body = {.position = {100.3, 90.2}, .shape = sl_circle((sl_vec){0, 0}, 0.4)};
+    assert_near(sl_distance(move(*state, scene, body).position, (sl_vec){100.3, -0.4}), 0, 1e-9);
 }
 
 int main(void)

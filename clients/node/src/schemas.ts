@@ -267,6 +267,16 @@ export interface MoveOptions {
   channel?: Channel;
   /** Walls to pass through. */
   exclude_walls?: readonly Id[];
+  /** The furthest that walls may push the body out of an overlap. */
+  max_push?: number;
+  /** Makes the body a platformer's character. */
+  up?: Direction;
+  /** With up: the steepest floor. */
+  max_slope?: number;
+  /** With up: the highest ledge that it walks up onto. */
+  step?: number;
+  /** With up: it stays on a floor that falls away by at most this. */
+  snap?: number;
 }
 
 /** Moves a body, sliding along walls that block motion. An entity's shape is the default. */
@@ -752,6 +762,12 @@ export interface FirstHit extends Rewound {
 export interface Movement extends Rewound {
   position: Point;
   contacts: Contact[];
+  /** True if there was no room within reach; otherwise absent. */
+  stuck?: boolean;
+  /** With up: whether it ends on a floor. */
+  grounded?: boolean;
+  /** That floor. */
+  ground?: Contact;
 }
 
 export interface Fog extends Rewound {
@@ -845,6 +861,12 @@ export interface PackedRows {
 export interface Slid extends Rewound {
   position: Point;
   contacts: Contact[];
+  /** True if there was no room within reach; otherwise absent. */
+  stuck?: boolean;
+  /** With up: whether it ends on a floor. */
+  grounded?: boolean;
+  /** That floor. */
+  ground?: Contact;
   id: Id;
 }
 

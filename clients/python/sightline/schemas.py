@@ -357,6 +357,16 @@ class MoveOptions(TypedDict, total=False):
     channel: Channel
     # Walls to pass through.
     exclude_walls: Sequence[Id]
+    # The furthest that walls may push the body out of an overlap.
+    max_push: float
+    # Makes the body a platformer's character.
+    up: Direction
+    # With up: the steepest floor.
+    max_slope: float
+    # With up: the highest ledge that it walks up onto.
+    step: float
+    # With up: it stays on a floor that falls away by at most this.
+    snap: float
 
 
 class _MoveRequest(SceneFields, Filter, MoveOptions, total=False):
@@ -878,7 +888,16 @@ class FirstHit(Rewound):
     hit: Optional[Hit]
 
 
-class Movement(Rewound):
+class _Movement(Rewound, total=False):
+    # True if there was no room within reach; otherwise absent.
+    stuck: bool
+    # With up: whether it ends on a floor.
+    grounded: bool
+    # That floor.
+    ground: Contact
+
+
+class Movement(_Movement):
     position: Point
     contacts: list[Contact]
 
@@ -952,7 +971,16 @@ class PackedRows(TypedDict):
     rows: list[Row]
 
 
-class Slid(Rewound):
+class _Slid(Rewound, total=False):
+    # True if there was no room within reach; otherwise absent.
+    stuck: bool
+    # With up: whether it ends on a floor.
+    grounded: bool
+    # That floor.
+    ground: Contact
+
+
+class Slid(_Slid):
     position: Point
     contacts: list[Contact]
     id: Id

@@ -94,6 +94,15 @@ sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflec
 typedef struct sl_move_options {
     sl_channel channel; /* 0 means SL_MOTION */
     sl_id_list exclude_walls;
+    /* The furthest that walls may push the body out. The default is four times its size, or no
+     * limit if its centre is inside a wall; for a character, half its least width. */
+    bool has_max_push;
+    double max_push;
+    sl_vec up; /* any length but 0 makes the body a character, to which the rest apply */
+    bool has_max_slope;
+    double max_slope; /* the steepest floor, from 0 to 90 degrees; the default is 45 */
+    double step;      /* the highest ledge that it walks up onto */
+    double snap;      /* it stays on a floor that falls away by at most this */
 } sl_move_options;
 
 typedef struct sl_move_query {
@@ -113,6 +122,10 @@ typedef struct sl_movement {
     size_t contact_count;
     const sl_vec *corners; /* where the path bends, in order, between its start and `position` */
     size_t corner_count;
+    bool stuck;        /* there was no room within reach; the contacts name what holds the body */
+    bool grounded;     /* a character ends on a floor */
+    sl_contact ground; /* if so, that floor */
+    bool is_character; /* the query had an `up` */
 } sl_movement;
 
 /* Moves a body and slides it along what blocks motion. One that starts overlapping is first pushed

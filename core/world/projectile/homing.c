@@ -173,10 +173,11 @@ void sl_fly_homing(sl_flier *flier)
         .bounces_left = salvo->max_bounces,
     };
     if (flier->radius > 0) {
-        const sl_obstacles walls = walls_of(flier);
+        sl_obstacles walls = walls_of(flier);
         sl_body body = body_of(flier);
         flier->position = sl_depenetrate(salvo->context, &walls, &body, flier->position,
-                                         flier->velocity, &(sl_contacts){0});
+                                         flier->velocity, SL_DEFAULT_PUSH)
+                              .position;
     }
     flier->lock = lock_named(flier, flier->state.target);
     while (flier->time < flier->end_time && !flier->has_ended && flight.legs_left > 0 &&

@@ -98,9 +98,11 @@ static bool read_slide(decoder *in, const value *json, void *out)
     static const field_form form = {FIELD(SLIDE_ID) | FIELD(SLIDE_BY),
                                     ~(FIELD(SLIDE_ID) | FIELD(SLIDE_BY)),
                                     "a slide takes id and by"};
-    *(sl_slide *)out = (sl_slide){0};
+    sl_slide *slide = out;
+    *slide = (sl_slide){0};
     field_record record;
-    return read_fields(in, json, &slide_table, out, &record) && check_form(in, &record, &form);
+    return read_fields(in, json, &slide_table, slide, &record) && check_form(in, &record, &form) &&
+           check_move_options(in, json, &slide->options);
 }
 
 static bool read_slides(decoder *in, const value *json, void *out)
