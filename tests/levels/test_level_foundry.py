@@ -48,7 +48,21 @@ def test_a_scene_without_walls_is_an_empty_map(client):
     assert loaded.walls == [] and "has no walls" in loaded.warnings
 
 
+@pytest.mark.parametrize("fields", [{"tokenVision": True}, {"walls": [], "padding": 0}])
+def test_a_scene_is_known_without_a_wall(client, fields):
+    assert "has no walls" in load(client, {"grid": {"size": 100}, **fields}).warnings
+
+
+@pytest.mark.parametrize("body", [
+    {"walls": [{"c": "red", "_id": "w", "type": "segment", "a": [0, 0], "b": [1, 0]}]},
+    {"walls": [], "padding": 1, "gridType": "square", "grid": {"rows": ["#"]}},
+])
+def test_a_map_with_keys_to_ignore_is_no_scene(client, body):
+    assert client.put("/maps/level?unknown=ignore", body).json["walls"] == 1
+
+
 @pytest.mark.parametrize("body, rules, words", [
+    ({"walls": [{"_id": "w"}], "tokenVision": True}, [], 'object "w": c must be a list'),
     (scene(c=[1, 2, 3]), [], 'object "w": c must be a list of four numbers'),
     (scene(dir=3), [], "dir must be 0, 1 or 2"),
     (scene(), ["shapes"], "leave the solid rules out"),

@@ -49,7 +49,7 @@ def failed(result):
 
 def is_map_document(value):
     """A Foundry VTT scene has a map's keys too, but it is a level file."""
-    is_scene = "padding" in value or any(
+    is_scene = value.keys() & {"tokenVision", "padding"} or any(
         isinstance(wall, dict) and "c" in wall for wall in value.get("walls") or ())
     return bool(value.keys() & {"walls", "grid"}) and not is_scene
 

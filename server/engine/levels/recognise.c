@@ -17,6 +17,8 @@ static const char QUAKE_MAP[] = "a Quake map";
 
 /* Top-level keys that identify a format. Earlier entries win, since formats share some keys. */
 static const signature keys[] = {
+    {"tokenVision", LEVEL_FOUNDRY, NULL},
+    {"navOrder", LEVEL_FOUNDRY, NULL},
     {"walls", LEVEL_NATIVE, NULL},
     {"line_of_sight", LEVEL_UNIVERSAL_VTT, NULL},
     {"objects_line_of_sight", LEVEL_UNIVERSAL_VTT, NULL},
@@ -112,35 +114,39 @@ static bool has_key(const char *at, const char *end, const char *name)
     return false;
 }
 
-static bool is_foundry_key(level_text key)
+static bool is_native_wall(const char *wall, const char *end)
 {
-    return key_is(key, "tokenVision") || key_is(key, "gridType") || key_is(key, "navOrder") ||
-           key_is(key, "padding");
+    return *wall == '[' || has_key(wall, end, "type") || has_key(wall, end, "x");
 }
 
 /*
- * A Foundry scene has "walls" as a map does, but gives the ends of each as "c". A scene with no
- * walls is known by its other keys.
+ * A Foundry scene has "walls" and "grid" as a map does, and with ?unknown=ignore a map may have any
+ * other key. So the first wall decides if it can: Foundry gives its ends as "c".
  */
 static signature recognise_object(const char *at, const char *end)
 {
     size_t best = KEY_COUNT;
     bool has_walls = false;
-    bool has_foundry_key = false;
+    bool has_padding = false;
+    bool has_rows = false;
     for (level_text key; next_key(&at, end, &key); at = token_value_end(at, end)) {
         if (key_is(key, "walls")) {
             const char *wall = first_item(at, end);
-            if (*wall != ']') {
-                return unnamed(has_key(wall, end, "c") ? LEVEL_FOUNDRY : LEVEL_NATIVE);
+            if (*at != '[' || is_native_wall(wall, end)) {
+                return unnamed(LEVEL_NATIVE);
+            }
+            if (has_key(wall, end, "c")) {
+                return unnamed(LEVEL_FOUNDRY);
             }
             has_walls = true;
         }
-        has_foundry_key = has_foundry_key || is_foundry_key(key);
+        has_padding = has_padding || key_is(key, "padding");
+        has_rows = has_rows || (key_is(key, "grid") && has_key(at, end, "rows"));
         for (size_t i = 0; i < best; i++) {
             best = key_is(key, keys[i].mark) ? i : best;
         }
     }
-    if (has_walls && has_foundry_key) {
+    if (has_walls && has_padding && !has_rows) {
         return unnamed(LEVEL_FOUNDRY);
     }
     return best < KEY_COUNT ? keys[best] : unnamed(LEVEL_NATIVE);
