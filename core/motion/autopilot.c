@@ -8,8 +8,10 @@
 enum {
     /* A chase that never ends is refused here, long before it has used a whole request's work. */
     MAX_MANEUVERS = 1000000,
-    WORK_TO_STEER = 56,
-    WORK_TO_FLY = 8,
+    /* Looking ahead costs more than steering, so after it has gained nothing it rests a while. */
+    LOOK_AHEAD_RETRY = 4,
+    WORK_TO_STEER = 32,
+    WORK_TO_FLY = 4,
 };
 
 /* Below this many degrees, an arc and its chord have the same length as doubles. */
@@ -34,6 +36,16 @@ double sl_hit_tolerance(const sl_autopilot *pilot)
 {
     double size = sl_max(sl_magnitude(pilot->position), sl_magnitude(pilot->track.position));
     return SL_HIT_SLACK + SL_HIT_ROUNDING * size;
+}
+
+static sl_vec heading_direction(sl_autopilot *pilot)
+{
+    if (pilot->heading != pilot->last_heading.degrees ||
+        sl_is_zero(pilot->last_heading.direction)) {
+        pilot->last_heading.degrees = pilot->heading;
+        pilot->last_heading.direction = sl_direction(pilot->heading);
+    }
+    return pilot->last_heading.direction;
 }
 
 /* Flies one leg, with whatever tests it needs. Returns the fraction of it that was flown. */
@@ -148,7 +160,7 @@ static void fly_runs(sl_autopilot *pilot, double duration, size_t count)
 {
     duration = sl_min(duration, pilot->end_time - pilot->time);
     if (duration > 0 && !pilot->is_stopped) {
-        sl_vec direction = sl_direction(pilot->heading);
+        sl_vec direction = heading_direction(pilot);
         double length = pilot->missile->speed * duration;
         double fraction = 1;
         fly_series(pilot, &(leg_series){&direction, 0, count, length, duration}, &fraction);
@@ -171,11 +183,12 @@ static void perform(sl_autopilot *pilot, sl_maneuver maneuver, size_t count)
     fly_runs(pilot, maneuver.run_time, count);
 }
 
-static sl_chase current_chase(const sl_autopilot *pilot)
+static sl_chase current_chase(sl_autopilot *pilot)
 {
     const sl_missile *missile = pilot->missile;
     const sl_track *track = &pilot->track;
-    sl_vec to_own_frame = sl_direction(-pilot->heading);
+    sl_vec ahead = heading_direction(pilot);
+    sl_vec to_own_frame = {ahead.x, 0 - ahead.y};
     sl_vec target = sl_advance(track->position, track->velocity, pilot->time);
     double tolerance = sl_hit_tolerance(pilot);
     return (sl_chase){
@@ -190,13 +203,16 @@ static sl_chase current_chase(const sl_autopilot *pilot)
     };
 }
 
-/* Steers once, and flies for as long as that decision holds. Returns the number of maneuvers. */
-static size_t steer_and_fly(sl_autopilot *pilot)
+/* Steers once. With `looks_ahead`, flies for as long as that decision is certain to hold, which
+ * gives the same flight with less steering. Returns the number of maneuvers. */
+static size_t steer_and_fly(sl_autopilot *pilot, bool looks_ahead)
 {
     sl_chase chase = current_chase(pilot);
     sl_maneuver maneuver = sl_steer(&chase);
     double period = maneuver.turn_time + maneuver.run_time;
-    double steady = period > pilot->time * MIN_COUNTED_SHARE ? sl_steady_time(&chase, maneuver) : 0;
+    double steady = looks_ahead && period > pilot->time * MIN_COUNTED_SHARE
+                        ? sl_steady_time(&chase, maneuver)
+                        : 0;
     /* A maneuver that starts later than this may be cut short by the end time. */
     double last_whole = sl_min(steady, chase.time_left - period * (1 + CLOCK_SLACK));
     size_t count = last_whole > 0 ? 1 + (size_t)(last_whole / period) : 1;
@@ -216,13 +232,15 @@ void sl_fly_guided(sl_autopilot *pilot)
         sl_fly_straight(pilot, INFINITY);
         return;
     }
+    size_t single_maneuvers = 0; /* in a row */
     while (sl_is_flying(pilot)) {
         if (pilot->maneuver_count >= MAX_MANEUVERS) {
             sl_fail(pilot->context, SL_TOO_EXPENSIVE,
                     "this flight needs over a million changes of course; use a shorter dt");
             return;
         }
-        size_t count = steer_and_fly(pilot);
+        size_t count = steer_and_fly(pilot, single_maneuvers % LOOK_AHEAD_RETRY == 0);
+        single_maneuvers = count == 1 ? single_maneuvers + 1 : 0;
         pilot->maneuver_count += count;
         sl_spend(pilot->context, WORK_TO_STEER + WORK_TO_FLY * count);
     }

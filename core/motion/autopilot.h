@@ -50,6 +50,10 @@ typedef struct sl_autopilot {
     struct {
         double half_degrees, share;
     } last_chord; /* most chords are alike, so the length of the last one is kept */
+    struct {
+        double degrees;
+        sl_vec direction;
+    } last_heading; /* a straight run keeps its heading through many decisions */
 } sl_autopilot;
 
 /* The same direction as an angle from -180 to 180. */

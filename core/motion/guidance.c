@@ -10,6 +10,10 @@
 #define CHORD_DEGREES 1.0
 #define CHORD_DEGREES_WHILE_MOVING 0.2
 
+/* If half of a turn is steeper than this, the turn is more than a chord, and its size is not
+ * needed. */
+#define BEYOND_CHORD_SLOPE 0.01
+
 /* Pursuit decides again before the target's bearing has changed by this many radians. */
 #define PURSUIT_BEARING_STEP 0.01
 
@@ -147,7 +151,9 @@ static sl_maneuver head_for(const sl_chase *chase, sl_vec aim, double time)
     /* After this turn the tangent passes through the aim: tan(turn / 2) = y / (x + tangent). */
     double tangent = sqrt(sl_max(x * x + y * (y - 2 * radius), 0));
     sl_vec half = x >= 0 ? (sl_vec){x + tangent, y} : (sl_vec){y - 2 * radius, tangent - x};
-    return turn_by(chase, side * 2 * sl_angle(half), aim_moves && time == INFINITY ? 0 : time);
+    double degrees =
+        half.y > BEYOND_CHORD_SLOPE * fabs(half.x) ? 2 * CHORD_DEGREES : 2 * sl_angle(half);
+    return turn_by(chase, side * degrees, aim_moves && time == INFINITY ? 0 : time);
 }
 
 static sl_maneuver head_for_target(const sl_chase *chase)
