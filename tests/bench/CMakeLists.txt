@@ -11,6 +11,10 @@ add_library(bench_driver OBJECT engines/driver.c)
 add_executable(engine_sightline engines/sightline.c)
 target_link_libraries(engine_sightline PRIVATE bench_driver sightline_core)
 
+# missiles.py links this against each build that it times. Here it is only checked for warnings.
+add_library(missile_driver OBJECT engines/missiles.c)
+target_link_libraries(missile_driver PRIVATE sightline_core)
+
 # The code around a peer promises nobody the same bits, so it may use all that this processor has.
 function(add_peer name source library)
   add_executable(${name} ${source} engines/peer.c)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import cliffs
 import growth
+import missiles
 import neighbours
 import races
 import scenes
@@ -19,7 +20,8 @@ from contenders import TUNING
 
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
-          (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run))
+          (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
+          (missiles.ROWS, missiles.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 
