@@ -98,6 +98,18 @@ static void answer_item(batch *whole, slice *part, query_call *query, const valu
     }
 }
 
+/* A quick attempt that runs out of work is thrown away, so it stops as soon as that is likely. */
+static bool should_defer(batch *whole, const slice *part, const char *next_item)
+{
+    const route_call *call = whole->call;
+    if (!call->request->must_be_quick || part->item_count % ITEMS_BETWEEN_TALLIES != 0) {
+        return false;
+    }
+    uint64_t bytes_read = (uint64_t)(next_item - call->source.begin);
+    uint64_t length = (uint64_t)(call->source.end - call->source.begin);
+    return atomic_load(&whole->work) * length > whole->work_limit * bytes_read;
+}
+
 static query_call begin_slice(batch *whole, slice *part, engine_workspace *workspace)
 {
     query_call query = query_call_for(whole->call, workspace, whole->source);
@@ -121,6 +133,10 @@ static void answer_slice(void *subject, size_t index, size_t thread)
         more = item && !part->unreadable;
         if (more) {
             answer_item(whole, part, &query, item);
+            if (should_defer(whole, part, place.at)) {
+                atomic_store(&whole->over_limit, true);
+                more = false;
+            }
         }
         sl_context_reset(workspace->context);
     }
