@@ -37,6 +37,9 @@ typedef struct setting {
 #define GIB (1024 * MIB)
 #define DAY 86400.0
 
+#define QUOTE(number) #number
+#define TEXT_OF(macro) QUOTE(macro)
+
 #define FIELD(member) offsetof(server_config, member)
 #define SWITCH(member) SETTING_SWITCH, FIELD(member), "", NULL, 0, 0
 #define TEXT(member, placeholder, value) SETTING_TEXT, FIELD(member), placeholder, value, 0, 0
@@ -73,18 +76,24 @@ static const setting settings[] = {
      "time then allowed for requests in flight"},
     {"max-connections", COUNT(http.connections, "4096", 1, 1e6), "open connections"},
     {"max-queue", COUNT(http.queue_length, "1024", 1, 1e6), "large requests waiting for a thread"},
-    {"max-body", BYTES(limits.body_bytes, "64M", KIB, GIB), "a request's body"},
-    {"max-reply", BYTES(limits.reply_bytes, "128M", KIB, 2 * GIB), "a reply's body"},
-    {"max-batch", COUNT(limits.batch_items, "1000000", 1, 1e9), "items in a batch"},
-    {"max-nesting", COUNT(limits.nesting, "64", 8, 1024), "depth of JSON"},
-    {"max-edges", COUNT(limits.map_edges, "2000000", 1, 1e9), "edges in a map or a query"},
-    {"max-entities", COUNT(limits.entities, "1000000", 1, 1e9), "entities in a world or a query"},
-    {"max-maps", COUNT(limits.maps, "10000", 1, 1e7), "stored maps"},
-    {"max-worlds", COUNT(limits.worlds, "10000", 1, 1e7), "live worlds"},
-    {"max-history", BYTES(limits.history_bytes, "256M", MIB, 1024 * GIB),
+    {"max-body", BYTES(limits.body_bytes, TEXT_OF(DEFAULT_BODY_MIB) "M", KIB, GIB),
+     "a request's body"},
+    {"max-reply", BYTES(limits.reply_bytes, TEXT_OF(DEFAULT_REPLY_MIB) "M", KIB, 2 * GIB),
+     "a reply's body"},
+    {"max-batch", COUNT(limits.batch_items, TEXT_OF(DEFAULT_BATCH_ITEMS), 1, 1e9),
+     "items in a batch"},
+    {"max-nesting", COUNT(limits.nesting, TEXT_OF(DEFAULT_NESTING), 8, 1024), "depth of JSON"},
+    {"max-edges", COUNT(limits.map_edges, TEXT_OF(DEFAULT_MAP_EDGES), 1, 1e9),
+     "edges in a map or a query"},
+    {"max-entities", COUNT(limits.entities, TEXT_OF(DEFAULT_ENTITIES), 1, 1e9),
+     "entities in a world or a query"},
+    {"max-maps", COUNT(limits.maps, TEXT_OF(DEFAULT_MAPS), 1, 1e7), "stored maps"},
+    {"max-worlds", COUNT(limits.worlds, TEXT_OF(DEFAULT_WORLDS), 1, 1e7), "live worlds"},
+    {"max-history", BYTES(limits.history_bytes, TEXT_OF(DEFAULT_HISTORY_MIB) "M", MIB, 1024 * GIB),
      "memory for one world's history"},
-    {"max-work", COUNT(limits.work, "300000000", 1, 1e15), "edge tests in a request"},
-    {"max-request-memory", BYTES(limits.request_bytes, "512M", MIB, 1024 * GIB),
+    {"max-work", COUNT(limits.work, TEXT_OF(DEFAULT_WORK), 1, 1e15), "edge tests in a request"},
+    {"max-request-memory",
+     BYTES(limits.request_bytes, TEXT_OF(DEFAULT_REQUEST_MIB) "M", MIB, 1024 * GIB),
      "working memory of a request"},
     {"max-memory", BYTES(limits.memory_bytes, NULL, MIB, 1024 * GIB),
      "maps, worlds and requests (half of memory, up to 1G)"},
@@ -267,7 +276,8 @@ static void derive_defaults(const reader *in)
         http->heavy_threads = 3 * (http->threads + 1);
     }
     if (!was_given(in, "--max-memory")) {
-        in->config->limits.memory_bytes = (size_t)fmin(GIB, (double)machine_memory() / 2);
+        in->config->limits.memory_bytes =
+            (size_t)fmin(DEFAULT_MEMORY_MIB * MIB, (double)machine_memory() / 2);
     }
 }
 

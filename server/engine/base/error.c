@@ -47,8 +47,7 @@ bool error_set(error_info *failure, error_code code, const char *format, ...)
 
 bool error_out_of_memory(error_info *failure)
 {
-    return error_set(failure, ERROR_BUSY,
-                     "the server is out of memory; try again, or delete maps and worlds");
+    return error_set(failure, ERROR_BUSY, ERROR_OUT_OF_MEMORY_MESSAGE);
 }
 
 bool error_from_core(error_info *failure, const sl_context *context)

@@ -54,6 +54,9 @@ bool error_set(error_info *failure, error_code code, const char *format, ...)
 bool error_set_va(error_info *failure, error_code code, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 
+#define ERROR_OUT_OF_MEMORY_MESSAGE                                                                \
+    "the server is out of memory; try again, or delete maps and worlds"
+
 bool error_out_of_memory(error_info *failure);
 
 /* Takes the context's last error, with the list and index that it blames as the path. */

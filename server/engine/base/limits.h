@@ -1,4 +1,4 @@
-/* What one request, and the daemon as a whole, may use. The defaults are in config.c. */
+/* What one request, and an engine as a whole, may use. */
 #ifndef ENGINE_BASE_LIMITS_H
 #define ENGINE_BASE_LIMITS_H
 
@@ -18,5 +18,19 @@ typedef struct engine_limits {
     size_t request_bytes; /* working memory of one request */
     size_t memory_bytes;  /* of all maps, worlds and requests together */
 } engine_limits;
+
+/* The defaults are macros so that the daemon's --help can print them. */
+#define DEFAULT_BODY_MIB 64
+#define DEFAULT_REPLY_MIB 128
+#define DEFAULT_BATCH_ITEMS 1000000
+#define DEFAULT_NESTING 64
+#define DEFAULT_MAP_EDGES 2000000
+#define DEFAULT_ENTITIES 1000000
+#define DEFAULT_MAPS 10000
+#define DEFAULT_WORLDS 10000
+#define DEFAULT_HISTORY_MIB 256
+#define DEFAULT_WORK 300000000
+#define DEFAULT_REQUEST_MIB 512
+#define DEFAULT_MEMORY_MIB 1024
 
 #endif

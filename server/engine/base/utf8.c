@@ -21,7 +21,7 @@ size_t utf8_character_length(const char *at, const char *end)
         }
         code = code << 6 | ((unsigned char)at[i] & 0x3FU);
     }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    bool surrogate = utf16_is_high_surrogate(code) || utf16_is_low_surrogate(code);
     return code >= least_of_length[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
 

@@ -66,7 +66,7 @@ __attribute__((cold)) static const char *explain(reading *text, const char *at, 
     if (sl_context_error(text->context)->status != SL_OK) {
         error_from_core(text->failure, text->context);
     } else {
-        syntax_refuse(text->context, text->source, at, place, text->failure);
+        syntax_refuse(text->source, at, place, text->failure);
     }
     return NULL;
 }

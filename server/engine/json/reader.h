@@ -1,6 +1,6 @@
 /*
- * The reader of requests: strict JSON to values, in one pass. A text that it refuses is explained
- * by jansson (see syntax.h), and tests compare the two on every text.
+ * The reader of requests: strict JSON to values, in one pass. Tests compare its values and its
+ * errors with jansson's.
  *
  * A reader belongs to one thread. The context given must hold no error. Values live in that
  * context, and only until the reader's next call.

@@ -1,11 +1,10 @@
 #include "json/scalar.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/utf8.h"
-#include "json/tree.h"
-
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_COUNT = 0x400 };
 
 static bool is_digit(char byte)
 {
@@ -41,16 +40,16 @@ static const char *read_escape(const char *at, uint32_t *character)
         return at + 2;
     }
     at = read_code_unit(at, character);
-    if (!at || *character - LOW_SURROGATE < SURROGATE_COUNT) {
+    if (!at || utf16_is_low_surrogate(*character)) {
         return NULL;
     }
-    if (*character - HIGH_SURROGATE >= SURROGATE_COUNT) {
+    if (!utf16_is_high_surrogate(*character)) {
         return at;
     }
     uint32_t low = 0;
     at = read_code_unit(at, &low);
     *character = 0x10000 + (*character - HIGH_SURROGATE) * SURROGATE_COUNT + (low - LOW_SURROGATE);
-    return low - LOW_SURROGATE < SURROGATE_COUNT ? at : NULL;
+    return utf16_is_low_surrogate(low) ? at : NULL;
 }
 
 /* Stops at a quote, a backslash, a control character or a byte that is not UTF-8. */
@@ -125,23 +124,17 @@ static const char *skip_number(const char *at)
     return at;
 }
 
-/* number_parse refuses a number that is too small as well as one that is too large. */
-static bool read_tiny_number(sl_context *context, const char *at, const char *past, double *number)
-{
-    json_error_t error;
-    json_t *tree = tree_parse(context, at, (size_t)(past - at), &error);
-    bool is_tiny = tree != NULL;
-    *number = json_number_value(tree);
-    json_decref(tree);
-    return is_tiny;
-}
-
-static const char *read_number(sl_context *context, const char *at, value *scalar)
+static const char *read_number(const char *at, value *scalar)
 {
     const char *past = skip_number(at);
-    if (!past || !token_is_boundary(*past) ||
-        !(number_parse(at, past, &scalar->number) ||
-          read_tiny_number(context, at, past, &scalar->number))) {
+    if (!past || !token_is_boundary(*past)) {
+        return NULL;
+    }
+    /* number_parse also refuses a number that is too small, which should be read as zero. */
+    if (!number_parse(at, past, &scalar->number)) {
+        scalar->number = strtod(at, NULL);
+    }
+    if (!isfinite(scalar->number)) {
         return NULL;
     }
     scalar->kind = VALUE_NUMBER;
@@ -169,6 +162,6 @@ const char *scalar_read(sl_context *context, const char *at, const char *end, va
         scalar->flag = *at == 't';
         return read_word(at, scalar->flag ? "true" : "false");
     default:
-        return read_number(context, at, scalar);
+        return read_number(at, scalar);
     }
 }

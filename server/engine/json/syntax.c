@@ -1,21 +1,12 @@
-/* Has jansson word a syntax error, then adds the line, the column and advice. */
+/* Follows JSON's grammar for a few tokens to find an error, then gives its line and column. */
 #include "json/syntax.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "json/token.h"
-#include "json/tree.h"
+#include "json/lexer.h"
 
-/* Enough for a comma, a key, a colon and a value, and two more to keep jansson from the end. */
-enum { TOKENS_SHOWN = 6 };
-
-/* For each place, the shortest text that brings jansson's parser to that place. */
-static const char *const lead_ins[] = {
-    [SYNTAX_AT_START] = "",
-    [SYNTAX_AFTER_ITEM] = "[\"\"",
-    [SYNTAX_AFTER_MEMBER] = "{\"\":\"\"",
-    [SYNTAX_AFTER_ROOT] = "\"\"",
-};
+enum { LONGEST_TOKEN_SHOWN = 20 };
 
 static const char *advice_for(const char *complaint)
 {
@@ -55,34 +46,74 @@ bool syntax_refuse_with(source_text source, const char *read_to, const char *com
     return false;
 }
 
-bool syntax_refuse(sl_context *context, source_text source, const char *at, syntax_place place,
-                   error_info *failure)
-{
-    const char *end = at;
-    for (size_t i = 0; i < TOKENS_SHOWN; i++) {
-        end = token_end(token_start(end, source.end), source.end);
-    }
-    const char *nul = memchr(at, '\0', (size_t)(end - at));
-    size_t shown = (size_t)((nul ? nul : end) - at);
-    size_t lead_in = strlen(lead_ins[place]);
-    char *excerpt = sl_context_allocate(context, lead_in + shown + 1, 1);
-    if (!excerpt) {
-        return error_from_core(failure, context);
-    }
-    memcpy(mempcpy(excerpt, lead_ins[place], lead_in), at, shown);
+/* These functions return NULL if the token is allowed, and otherwise a complaint. */
 
-    json_error_t error;
-    json_t *tree = tree_parse(context, excerpt, lead_in + shown, &error);
-    bool parsed = tree != NULL;
-    json_decref(tree);
-    if (!parsed && !tree_is_syntax_error(&error)) {
-        return tree_refuse_memory(context, failure);
+static const char *check_value(int token)
+{
+    if (token == LEXEME_INVALID) {
+        return "invalid token";
     }
-    if (nul && (parsed || json_error_code(&error) == json_error_premature_end_of_input)) {
-        return syntax_refuse_with(source, nul + 1, "a NUL byte", failure);
+    return token == LEXEME_STRING || token == LEXEME_SCALAR ? NULL : "unexpected token";
+}
+
+static const char *check_member(json_lexer *lexer)
+{
+    if (lexer_next(lexer) != LEXEME_STRING || lexer->fault[0]) {
+        return "string or '}' expected";
     }
-    size_t read = (size_t)error.position > lead_in ? (size_t)error.position - lead_in : 0;
-    return syntax_refuse_with(source, at + read, error.text, failure);
+    if (lexer->has_nul_escape) {
+        return "NUL byte in object key not supported";
+    }
+    return lexer_next(lexer) == ':' ? check_value(lexer_next(lexer)) : "':' expected";
+}
+
+static const char *check_item(json_lexer *lexer)
+{
+    int token = lexer_next(lexer);
+    return token == LEXEME_END ? "']' expected" : check_value(token);
+}
+
+/* Checks what follows the place, up to the end of one scalar, and moves the place there. */
+static const char *check_step(json_lexer *lexer, syntax_place *place)
+{
+    int token = lexer_next(lexer);
+    switch (*place) {
+    case SYNTAX_AFTER_ITEM:
+        return token == ',' ? check_item(lexer) : "']' expected";
+    case SYNTAX_AFTER_MEMBER:
+        return token == ',' ? check_member(lexer) : "'}' expected";
+    case SYNTAX_AFTER_ROOT:
+        return "end of file expected";
+    default:
+        if (token == '[' || token == '{') {
+            *place = token == '[' ? SYNTAX_AFTER_ITEM : SYNTAX_AFTER_MEMBER;
+            return token == '[' ? check_item(lexer) : check_member(lexer);
+        }
+        *place = SYNTAX_AFTER_ROOT;
+        return check_value(token);
+    }
+}
+
+bool syntax_refuse(source_text source, const char *at, syntax_place place, error_info *failure)
+{
+    json_lexer lexer = {.at = at, .end = source.end};
+    const char *complaint = NULL;
+    while (!complaint && !lexer.fault[0]) {
+        complaint = check_step(&lexer, &place);
+    }
+    if (lexer.is_cut_short && lexer.at < source.end) {
+        return syntax_refuse_with(source, lexer.at + 1, "a NUL byte", failure);
+    }
+    char text[sizeof lexer.fault + sizeof " near ''" + LONGEST_TOKEN_SHOWN];
+    char *out = stpcpy(text, lexer.fault[0] ? lexer.fault : complaint);
+    ptrdiff_t shown = lexer.at - lexer.start;
+    if (shown == 0 && lexer.is_cut_short) {
+        stpcpy(out, " near end of file");
+    } else if (shown > 0 && shown <= LONGEST_TOKEN_SHOWN) {
+        (void)snprintf(out, sizeof text - (size_t)(out - text), " near '%.*s'", (int)shown,
+                       lexer.start);
+    }
+    return syntax_refuse_with(source, lexer.at, text, failure);
 }
 
 bool syntax_refuse_nesting(size_t limit, error_info *failure)

@@ -236,3 +236,10 @@ bool cells_read_grid(level_reader *reader, const level_grid *grid)
     }
     return add_lattices(reader, grid->merge);
 }
+
+bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,
+                     level_result *result, error_info *failure)
+{
+    level_reader reader = {.context = context, .limits = limits, .failure = failure};
+    return cells_read_grid(&reader, grid) && reader_finish(&reader, result);
+}

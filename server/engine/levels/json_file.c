@@ -5,9 +5,9 @@
 #include "levels/json_file.h"
 
 #include "base/memory.h"
+#include "levels/json_tree.h"
 #include "json/syntax.h"
 #include "json/token.h"
-#include "json/tree.h"
 
 /* The request's nesting limit does not apply inside unread lists; this one protects the stack. */
 enum { MAX_ITEM_NESTING = 1024, FIRST_CAPACITY = 8 };
@@ -89,7 +89,7 @@ static const char *run_out_of_memory(parser *in)
 static const char *explain(parser *in, const char *at, syntax_place place)
 {
     if (!is_explained(in)) {
-        syntax_refuse(in->context, in->source, at, place, &in->failure);
+        syntax_refuse(in->source, at, place, &in->failure);
     }
     return NULL;
 }

@@ -7,25 +7,6 @@
 #include "levels/objects.h"
 #include "levels/walls.h"
 
-static bool finish(const level_reader *reader, level_result *result)
-{
-    *result = (level_result){.walls = reader->walls.items,
-                             .wall_count = reader->walls.count,
-                             .objects = reader->objects.items,
-                             .object_count = reader->objects.count,
-                             .nothing_solid = reader->nothing_solid,
-                             .warnings = reader->warnings.items,
-                             .warning_count = reader->warnings.count};
-    return !reader->failed;
-}
-
-bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,
-                     level_result *result, error_info *failure)
-{
-    level_reader reader = {.context = context, .limits = limits, .failure = failure};
-    return cells_read_grid(&reader, grid) && finish(&reader, result);
-}
-
 static bool check_request(level_reader *reader, const level_file *file,
                           const level_options *options)
 {
@@ -117,5 +98,5 @@ bool level_read(sl_context *context, const level_file *file, const level_options
         }
     }
     buffer_free(&reader.properties);
-    return finish(&reader, result);
+    return reader_finish(&reader, result);
 }

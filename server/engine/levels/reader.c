@@ -167,3 +167,15 @@ void *reader_grow(level_reader *reader, void *items, size_t count, size_t *capac
     *capacity = larger;
     return count > 0 ? memcpy(moved, items, count * size) : moved;
 }
+
+bool reader_finish(const level_reader *reader, level_result *result)
+{
+    *result = (level_result){.walls = reader->walls.items,
+                             .wall_count = reader->walls.count,
+                             .objects = reader->objects.items,
+                             .object_count = reader->objects.count,
+                             .nothing_solid = reader->nothing_solid,
+                             .warnings = reader->warnings.items,
+                             .warning_count = reader->warnings.count};
+    return !reader->failed;
+}

@@ -11,7 +11,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "levels/map_object.h"
+#include "levels/level.h"
 
 /* A growing array in the context's memory. A zeroed list is empty. */
 #define READER_LIST(type)                                                                          \
@@ -68,6 +68,9 @@ bool reader_run_out_of_memory(level_reader *reader);
 
 /* Records the failure of a call to the core. Returns whether the read can go on. */
 bool reader_check(level_reader *reader, sl_status status);
+
+/* Hands over what has been read. Returns false if the read has failed. */
+bool reader_finish(const level_reader *reader, level_result *result);
 
 /* Adds a warning at the current place. Repeats are dropped, and the total is limited. */
 void reader_warn(level_reader *reader, const char *format, ...)

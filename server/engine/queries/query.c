@@ -27,7 +27,7 @@ static const field scene_fields[] = {
     [SCENE_ENTITIES] = {"entities", read_entities, offsetof(scene_request, entities)},
     [SCENE_AT] = {"at", read_number, offsetof(scene_request, at)},
     [SCENE_EPOCH] = {"epoch", read_id, offsetof(scene_request, epoch)},
-    [SCENE_TICK] = {"tick", read_count, offsetof(scene_request, tick)},
+    [SCENE_TICK] = {"tick", read_whole, offsetof(scene_request, tick)},
 };
 const field_table scene_table = FIELD_TABLE(scene_fields, NULL);
 

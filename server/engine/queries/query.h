@@ -18,7 +18,7 @@ typedef struct scene_request {
     entity_array entities;
     double at;
     sl_id epoch;
-    size_t tick;
+    uint64_t tick;
     sl_filter filter;
 } scene_request;
 

@@ -1,13 +1,11 @@
 #include "routes/routes.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "base/spelling.h"
 #include "queries/query.h"
 #include "registry/stored_world.h"
 #include "routes/maps.h"
 #include "routes/pages.h"
+#include "routes/url.h"
 #include "routes/worlds.h"
 
 enum { GET, POST, PUT, DELETE, METHOD_COUNT, MAX_SEGMENTS = 3 };
@@ -58,12 +56,9 @@ typedef struct split_path {
 static const char *read_segment(const char *at, segment *read)
 {
     read->length = 0;
-    for (; *at && *at != '/'; at++) {
-        char byte = *at;
-        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            at += 2;
-        }
+    while (*at && *at != '/') {
+        char byte = '\0';
+        at = url_read_byte(at, &byte);
         if (read->length < NAME_SIZE) {
             read->text[read->length++] = byte;
         }

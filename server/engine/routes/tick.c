@@ -36,8 +36,9 @@ static bool refuse_number(decoder *in, const tick_request *request, const sl_wor
     uint64_t last = sl_world_summarize(state).tick;
     bool is_retry = has_receipt && request->number == last;
     refuse_as(in, ERROR_CONFLICT, request->number_json,
-              "the world is at tick %" PRIu64 ", so the next must be %" PRIu64 ", got %zu%s", last,
-              last + 1, request->number,
+              "the world is at tick %" PRIu64 ", so the next must be %" PRIu64 ", got %" PRIu64
+              "%s",
+              last, last + 1, request->number,
               is_retry ? "; a retry must repeat that tick's body byte for byte" : "");
     return world_conflict(in, state);
 }

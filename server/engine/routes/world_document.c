@@ -38,8 +38,6 @@ static bool read_world_entities(decoder *in, const value *json, void *out)
     return setup->members != NULL;
 }
 
-_Static_assert(sizeof(size_t) == sizeof(uint64_t), "read_count fills in the tick");
-
 static const field fields[] = {
     {"map", read_map_name, offsetof(world_parts, map)},
     {"walls", read_walls, offsetof(world_parts, walls)},
@@ -48,7 +46,7 @@ static const field fields[] = {
     {"history", read_non_negative, offsetof(world_parts, setup.history)},
     {"ttl", read_positive, offsetof(world_parts, ttl)},
     {"epoch", read_id, offsetof(world_parts, epoch)},
-    {"tick", read_count, offsetof(world_parts, setup.tick)},
+    {"tick", read_whole, offsetof(world_parts, setup.tick)},
     {"time", read_number, offsetof(world_parts, setup.time)},
 };
 static const field_table table = FIELD_TABLE(fields, NULL);

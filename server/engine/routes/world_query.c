@@ -1,5 +1,7 @@
 #include "routes/world_query.h"
 
+#include <inttypes.h>
+
 #include "routes/batch.h"
 #include "routes/worlds.h"
 
@@ -23,14 +25,15 @@ bool world_check_epoch(decoder *in, const value *json, const world_source *sourc
 }
 
 /* A world that has come back from a checkpoint has the right epoch, but an earlier tick. */
-static bool check_tick(decoder *in, const value *json, const sl_world *state, size_t wanted)
+static bool check_tick(decoder *in, const value *json, const sl_world *state, uint64_t wanted)
 {
-    size_t tick = sl_world_summarize(state).tick;
+    uint64_t tick = sl_world_summarize(state).tick;
     if (tick == wanted) {
         return true;
     }
     refuse_as(in, ERROR_CONFLICT, json,
-              "the world is at tick %zu, not %zu; to ask about the past, give at", tick, wanted);
+              "the world is at tick %" PRIu64 ", not %" PRIu64 "; to ask about the past, give at",
+              tick, wanted);
     return world_conflict(in, state);
 }
 

@@ -1,6 +1,7 @@
 /* Reads and writes columns of numbers, as JSON lists or as packed data. */
 #include "schema/columns.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "schema/primitives.h"
@@ -14,7 +15,7 @@ typedef enum column_type { F64, F32, U32, U8 } column_type;
 static const size_t widths[] = {[F64] = 8, [F32] = 4, [U32] = 4, [U8] = 1};
 
 typedef struct extent {
-    size_t offset, count;
+    uint64_t offset, count;
 } extent;
 
 static bool read_extent(decoder *in, const value *json, void *out)
@@ -23,8 +24,8 @@ static bool read_extent(decoder *in, const value *json, void *out)
     if (json->kind != VALUE_LIST || json->count != 2) {
         return refuse_value(in, json, "[byte offset in the data, count of numbers]");
     }
-    return read_count(in, json->first, &place->offset) &&
-           read_count(in, json->first->next, &place->count);
+    return read_whole(in, json->first, &place->offset) &&
+           read_whole(in, json->first->next, &place->count);
 }
 
 static const field reference_fields[] = {
@@ -52,7 +53,8 @@ static bool read_reference(decoder *in, const value *json, column_type *type, ex
     if (place->offset > in->data_length ||
         place->count > (in->data_length - place->offset) / widths[*type]) {
         return refuse(in, field_value(&record, *type),
-                      "%zu numbers of %zu bytes from offset %zu do not fit in %zu bytes of data",
+                      "%" PRIu64 " numbers of %zu bytes from offset %" PRIu64
+                      " do not fit in %zu bytes of data",
                       place->count, widths[*type], place->offset, in->data_length);
     }
     return true;
@@ -97,15 +99,15 @@ static bool read_packed(decoder *in, const value *json, column *read)
     }
     const char *bytes = in->data + place.offset;
     if (type == F64 && place.offset % sizeof(double) == 0) {
-        *read = (column){(const double *)(const void *)bytes, place.count};
+        *read = (column){(const double *)(const void *)bytes, (size_t)place.count};
         return true;
     }
-    double *numbers = sl_context_allocate(in->context, place.count, sizeof *numbers);
+    double *numbers = sl_context_allocate(in->context, (size_t)place.count, sizeof *numbers);
     if (!numbers) {
         return refuse_from_core(in, json);
     }
-    widen(bytes, type, place.count, numbers);
-    *read = (column){numbers, place.count};
+    widen(bytes, type, (size_t)place.count, numbers);
+    *read = (column){numbers, (size_t)place.count};
     return true;
 }
 

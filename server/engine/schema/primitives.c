@@ -51,13 +51,22 @@ static bool check_whole(decoder *in, const value *json, const char *wanted)
                   value_name(in->root, json), wanted, fabs(json->number));
 }
 
-bool read_count(decoder *in, const value *json, void *out)
+bool read_whole(decoder *in, const value *json, void *out)
 {
     if (!check_whole(in, json, "a whole number from 0 to 2^53")) {
         return false;
     }
-    *(size_t *)out = (size_t)json->number;
+    *(uint64_t *)out = (uint64_t)json->number;
     return true;
+}
+
+/* The cap is the same everywhere, so that replies do not depend on the size of a size_t. */
+bool read_count(decoder *in, const value *json, void *out)
+{
+    uint64_t whole = 0;
+    bool is_read = read_whole(in, json, &whole);
+    *(size_t *)out = whole < UINT32_MAX ? (size_t)whole : UINT32_MAX;
+    return is_read;
 }
 
 typedef struct components {

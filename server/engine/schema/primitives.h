@@ -15,7 +15,8 @@ field_reader read_number;       /* double, up to SL_MAX_MAGNITUDE in size */
 field_reader read_non_negative; /* double */
 field_reader read_positive;     /* double */
 field_reader read_share;        /* double, from 0 to 1 */
-field_reader read_count;        /* size_t: a whole number from 0 */
+field_reader read_whole;        /* uint64_t: a whole number from 0 */
+field_reader read_count;        /* size_t: the same, but capped at UINT32_MAX */
 field_reader read_vector;       /* sl_vec, projected on the decoder's plane */
 field_reader read_direction;    /* sl_vec of any length but 0, from an angle or a vector */
 field_reader read_heading;      /* double: an angle, from an angle or a vector */

@@ -16,7 +16,7 @@ static bool read_tick_number(decoder *in, const value *json, void *out)
 {
     tick_request *request = out;
     request->number_json = json;
-    return read_count(in, json, &request->number);
+    return read_whole(in, json, &request->number);
 }
 
 static bool read_time(decoder *in, const value *json, void *out)

@@ -10,7 +10,7 @@ typedef struct tick_request {
     sl_tick tick;
     const value *epoch_json, *number_json; /* NULL if not given */
     sl_id epoch;
-    size_t number;
+    uint64_t number;
     const value *upsert_walls; /* still to be read, with read_wall_changes; or NULL */
     const value *queries;      /* a list, or NULL */
 } tick_request;

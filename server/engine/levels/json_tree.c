@@ -1,5 +1,5 @@
 /* Calls jansson's parser, after charging the context for a long text. */
-#include "json/tree.h"
+#include "levels/json_tree.h"
 
 /* A parser copies a long token as it reads. The context is charged for this many copies. */
 enum { TOKEN_COPIES = 4 };

@@ -2,8 +2,8 @@
  * The only call to jansson's parser. jansson allocates with malloc, which no memory limit counts,
  * so callers pass either a short text or a few long tokens, which are charged before parsing.
  */
-#ifndef ENGINE_JSON_TREE_H
-#define ENGINE_JSON_TREE_H
+#ifndef ENGINE_LEVELS_JSON_TREE_H
+#define ENGINE_LEVELS_JSON_TREE_H
 
 #include <jansson.h>
 
