@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(sightline VERSION 0.1.0 LANGUAGES C CXX
+project(sightline VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Collision and visibility service for game servers")
 
-option(SIGHTLINE_DAEMON "Build the daemon as well as the library" ON)
+option(SIGHTLINE_DAEMON "Build the daemon and the engine as well as the core library" ON)
+option(BUILD_SHARED_LIBS "Install the core library as a shared one" OFF)
 option(SIGHTLINE_TESTS "Build the C tests (needs cmocka)" OFF)
 option(SIGHTLINE_BENCH "Build the benchmarks (needs Embree, Chipmunk and Box2D)" OFF)
 option(SIGHTLINE_FUZZ "Build the fuzzers (needs clang; see tests/fuzz/run)" OFF)
@@ -44,10 +45,15 @@ if(SIGHTLINE_SANITIZE)
   endif()
 endif()
 
+add_subdirectory(core)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  add_subdirectory(server/embed/wasm)
+  return()
+endif()
+
+enable_language(CXX)
 find_package(Threads REQUIRED)
 find_package(PkgConfig)
-
-add_subdirectory(core)
 if(SIGHTLINE_DAEMON)
   add_subdirectory(server)
 endif()
@@ -61,6 +67,7 @@ if(SIGHTLINE_DAEMON AND (SIGHTLINE_TESTS OR SIGHTLINE_FUZZ))
 endif()
 if(SIGHTLINE_DAEMON AND SIGHTLINE_TESTS)
   add_subdirectory(tests/engine)
+  add_subdirectory(tests/embed)
   add_subdirectory(tests/daemon)
 endif()
 if(SIGHTLINE_FUZZ)

@@ -1,7 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
 add_library(sightline_core STATIC ${sources})
-set_target_properties(sightline_core PROPERTIES OUTPUT_NAME sightline POSITION_INDEPENDENT_CODE ON)
+set_target_properties(sightline_core PROPERTIES
+  OUTPUT_NAME sightline POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_compile_options(sightline_core PRIVATE "SHELL:-include base/exports.h")
 target_include_directories(sightline_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -11,4 +13,13 @@ target_link_libraries(sightline_core PUBLIC m)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS *_avx2.c)
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+# The structs may grow in any release, so each release has a soname of its own. The engine and the
+# tests always link the archive.
+if(BUILD_SHARED_LIBS)
+  add_library(sightline_core_shared SHARED $<TARGET_OBJECTS:sightline_core>)
+  set_target_properties(sightline_core_shared PROPERTIES
+    OUTPUT_NAME sightline SOVERSION ${PROJECT_VERSION})
+  target_link_libraries(sightline_core_shared PUBLIC m)
 endif()

@@ -1,2 +1,3 @@
 add_subdirectory(engine)
+add_subdirectory(embed)
 add_subdirectory(daemon)

@@ -2,8 +2,12 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set_target_properties(sightline_core PROPERTIES EXPORT_NAME sightline)
-install(TARGETS sightline_core EXPORT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set(core sightline_core)
+if(BUILD_SHARED_LIBS)
+  set(core sightline_core_shared)
+endif()
+set_target_properties(${core} PROPERTIES EXPORT_NAME sightline)
+install(TARGETS ${core} EXPORT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/include/sightline TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
@@ -22,6 +26,13 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sightline.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(SIGHTLINE_DAEMON)
+  set_target_properties(sightline_embed PROPERTIES EXPORT_NAME engine)
+  install(TARGETS sightline_embed EXPORT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/server/embed/include/sightline TYPE INCLUDE)
+  configure_file(sightline-engine.pc.in sightline-engine.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sightline-engine.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
   install(TARGETS sightline)
   install(FILES ${PROJECT_SOURCE_DIR}/docs/sightline.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ../sightline.service DESTINATION lib/systemd/system)
@@ -31,10 +42,11 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Sightline authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "An HTTP daemon that answers exact 2D collision and visibility queries,
-and libsightline, the C library inside it.")
+the same engine as a shared library, and libsightline, the C library inside both.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
 include(CPack)

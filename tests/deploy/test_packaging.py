@@ -43,7 +43,7 @@ def consumer(tmp_path):
 
 
 def test_the_daemon_serves(prefix, monkeypatch, tmp_path):
-    monkeypatch.setattr(support, "BINARY", prefix / "bin" / "sightline")
+    monkeypatch.setattr(harness, "BINARY", prefix / "bin" / "sightline")
     monkeypatch.chdir(tmp_path)
     daemon = harness.Daemon()
     try:

@@ -4,6 +4,9 @@
  * Start each query from its sl_default_ function, which gives the defaults of the HTTP API, and
  * then set the fields that you need. In a struct that is only zeroed, a count, range or lifetime of
  * 0 is taken as given.
+ *
+ * A later release may add fields to any struct, so recompile with each release. For an ABI that
+ * never changes, use <sightline/engine.h>.
  */
 #ifndef SIGHTLINE_SIGHTLINE_H
 #define SIGHTLINE_SIGHTLINE_H

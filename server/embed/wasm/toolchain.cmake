@@ -1,0 +1,7 @@
+# Cross-compiles to WebAssembly with clang, lld and wasi-libc. The Node client's build uses this.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang CACHE FILEPATH "A clang that has wasi-libc")
+set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
+# Node 18, Chrome 91, Firefox 89 and Safari 16.4 have all of these.
+set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext")
