@@ -11,6 +11,7 @@ pytest.register_assert_rewrite("browser", "harness")
 from browser import Browser  # noqa: E402
 from openapi import Specification  # noqa: E402
 from harness import OBSERVERS, SHARED, Daemon  # noqa: E402
+from installed import install_node_package, install_python_package  # noqa: E402
 
 
 def pytest_configure(config):
@@ -93,3 +94,15 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("needs the public test data in ../shared/data")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def node_project(tmp_path_factory):
+    """A folder outside the checkout, with the Node package installed."""
+    return install_node_package(tmp_path_factory.mktemp("node"))
+
+
+@pytest.fixture(scope="session")
+def python_project(tmp_path_factory):
+    """A folder outside the checkout, whose env/bin/python has the Python package."""
+    return install_python_package(tmp_path_factory.mktemp("python"))

@@ -5,57 +5,22 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from harness import ROOT
+from installed import NODE, PYTHON, blocks, run
 
-NODE = ROOT / "clients" / "node"
-PYTHON = ROOT / "clients" / "python"
 GUIDE = ROOT / "docs" / "integrating.md"
 
 pytestmark = pytest.mark.skipif(bool(os.environ.get("SIGHTLINE_SANITIZER")),
                                 reason="packaging is the same under a sanitizer")
 
 
-def run(folder, *command):
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-
-
 def aimed_at(service, code):
     assert "http://localhost:7340" in code
     return code.replace("http://localhost:7340", service.daemon.url)
-
-
-@pytest.fixture(scope="module")
-def node_project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("node")
-    run(ROOT, ROOT / "tests" / "npm-install", NODE)
-    run(NODE, "npm", "pack", "--pack-destination", folder)
-    (folder / "package.json").write_text("{}")
-    run(folder, "npm", "install", "--offline", "--no-audit", *folder.glob("*.tgz"))
-    return folder
-
-
-@pytest.fixture(scope="module")
-def python_project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("python")
-    source = shutil.copytree(PYTHON, tmp_path_factory.mktemp("source") / "python")
-    pip = [sys.executable, "-m", "pip"]
-    run(folder, *pip, "wheel", "--no-build-isolation", "--no-index", source)
-    run(folder, sys.executable, "-m", "venv", "--without-pip", "env")
-    wheel, = folder.glob("*.whl")
-    run(folder, *pip, "install", "--no-index", "--target", *folder.glob("env/lib/*/site-packages"),
-        wheel)
-    return folder
 
 
 def test_the_node_package_runs_its_readme(node_project, service):

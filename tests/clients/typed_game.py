@@ -2,7 +2,13 @@
 
 from array import array
 
-from sightline import Client, SightlineError, World
+from sightline import Client, Engine, SightlineError, World
+
+
+def predict(engine: Engine) -> list[object]:
+    world = engine.create_world("view", {"map": "yard"})
+    world.move({"position": [0, 0]})  # type: ignore[typeddict-item]
+    return [world.tick()["slid"], engine.request("GET", "/maps")[1].decode()]
 
 
 def shoot(world: World) -> list[object]:

@@ -16,6 +16,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("SIGHTLINE_BINARY", ROOT / "build" / "sightline")).resolve()
+LIBRARY = BINARY.with_name("libsightline-engine.so")
 SHARED = ROOT.parent / "shared"
 TIMEOUT = 120
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:")

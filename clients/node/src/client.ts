@@ -3,9 +3,9 @@ import type { Request } from "./codec.js";
 import { duration } from "./durations.js";
 import { Retries } from "./retry.js";
 import type { WorldSetup } from "./schemas.js";
-import { Service } from "./service.js";
+import { Service, type WorldOptions } from "./service.js";
 import { Transport, type TransportOptions } from "./transport.js";
-import { World, type WorldOptions } from "./world.js";
+import { World } from "./world.js";
 
 export interface ClientOptions extends TransportOptions {
   /** How long to keep trying while the daemon is busy or out of reach. The default is 2,000. */

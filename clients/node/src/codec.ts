@@ -5,11 +5,11 @@
 import { InvalidError } from "./errors.js";
 
 export const JSON_TYPE = "application/json";
-const PACKED_TYPE = "application/vnd.sightline.packed";
+export const PACKED_TYPE = "application/vnd.sightline.packed";
 
 export interface Body {
   type: string;
-  bytes: Buffer;
+  bytes: Uint8Array;
 }
 
 /** Every request must be safe to repeat. */
@@ -20,6 +20,30 @@ export interface Request {
   parameters?: readonly [string, string][];
   body?: Body;
 }
+
+export interface UrlOptions {
+  /** Which two components of a three-component vector to keep. */
+  plane?: "xy" | "xz";
+  /** `ignore` lets you send your own objects, with fields that the daemon does not know. */
+  unknown?: "ignore";
+}
+
+/** Returns the parameters that the options add to every URL. */
+export function parametersOf(options: UrlOptions): [string, string][] {
+  return (["plane", "unknown"] as const).flatMap((name): [string, string][] =>
+    options[name] ? [[name, options[name]]] : [],
+  );
+}
+
+/** Returns the request's escaped path and query string, with the shared parameters first. */
+export function pathOf({ route, parameters = [] }: Request, shared: [string, string][]): string {
+  const path = `/${route.map(encodeURIComponent).join("/")}`;
+  const pairs = [...shared, ...parameters].map((pair) => pair.map(encodeURIComponent).join("="));
+  return pairs.length > 0 ? `${path}?${pairs.join("&")}` : path;
+}
+
+export const encoder = new TextEncoder();
+export const decoder = new TextDecoder();
 
 export type Fields = Record<string, unknown>;
 
@@ -64,7 +88,7 @@ export function stringify(document: unknown): string {
 }
 
 export function jsonBody(document: unknown): Body {
-  return { type: JSON_TYPE, bytes: Buffer.from(stringify(document)) };
+  return { type: JSON_TYPE, bytes: encoder.encode(stringify(document)) };
 }
 
 /** Collects the columns of one packed request. */
@@ -99,21 +123,35 @@ export class Packer {
   }
 }
 
+export function packedTickBody(tick: Fields): Body {
+  const packer = new Packer();
+  return packer.body({ ...tick, place: tick.place && packer.addAll(tick.place) });
+}
+
 /** Returns a packed body with its JSON written, and the part of it where the columns go. */
-function allocatePacked(document: unknown, dataSize: number): { bytes: Buffer; data: Buffer } {
-  const json = Buffer.from(stringify(document));
+function allocatePacked(
+  document: unknown,
+  dataSize: number,
+): { bytes: Uint8Array; data: Uint8Array } {
+  const json = encoder.encode(stringify(document));
   const dataStart = aligned(LENGTH_SIZE + json.length);
-  const bytes = Buffer.alloc(dataStart + dataSize);
-  bytes.writeUInt32LE(json.length);
+  const bytes = new Uint8Array(dataStart + dataSize);
+  new DataView(bytes.buffer).setUint32(0, json.length, true);
   bytes.set(json, LENGTH_SIZE);
   return { bytes, data: bytes.subarray(dataStart) };
 }
 
 /** Returns a body's document and its column data, which is empty unless the body is packed. */
-function split(type: string | undefined, bytes: Buffer): { document: Fields; data: Buffer } {
+function split(
+  type: string | undefined,
+  bytes: Uint8Array,
+): { document: Fields; data: Uint8Array } {
   const start = type === PACKED_TYPE ? LENGTH_SIZE : 0;
-  const end = type === PACKED_TYPE ? start + bytes.readUInt32LE() : bytes.length;
-  const document = JSON.parse(bytes.toString("utf8", start, end)) as Fields;
+  const end =
+    type === PACKED_TYPE
+      ? start + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true)
+      : bytes.length;
+  const document = JSON.parse(decoder.decode(bytes.subarray(start, end))) as Fields;
   return { document, data: bytes.subarray(aligned(end)) };
 }
 
@@ -126,7 +164,7 @@ export function repack(body: Body, edit: (document: Fields) => Fields): Body {
 }
 
 /** Replaces each column's reference with a view of the data. No reply has one inside a list. */
-function attachColumns(fields: Fields, data: Buffer): void {
+function attachColumns(fields: Fields, data: Uint8Array): void {
   for (const [key, value] of Object.entries(fields)) {
     if (typeof value !== "object" || value === null || Array.isArray(value)) {
       continue;
@@ -146,9 +184,9 @@ function attachColumns(fields: Fields, data: Buffer): void {
 }
 
 /** Decodes a reply. The buffer must be aligned to 8 bytes, as those from Buffer.concat are. */
-export function decode(type: string | undefined, bytes: Buffer): unknown {
+export function decode(type: string | undefined, bytes: Uint8Array): unknown {
   if (type !== PACKED_TYPE) {
-    return bytes.length > 0 ? JSON.parse(bytes.toString()) : undefined;
+    return bytes.length > 0 ? JSON.parse(decoder.decode(bytes)) : undefined;
   }
   const { document, data } = split(type, bytes);
   attachColumns(document, data);

@@ -1,5 +1,5 @@
 /** The typed methods for maps and worlds, which do not depend on how a request is delivered. */
-import { type Body, type Fields, type Request, jsonBody } from "./codec.js";
+import { type Body, type Fields, type Request, encoder, jsonBody } from "./codec.js";
 import type { QueryName } from "./generics.js";
 import { type CallMode, type Encode, type Returned, Scene } from "./scene.js";
 import type * as q from "./schemas.js";
@@ -8,6 +8,19 @@ import type * as q from "./schemas.js";
 export interface LevelOptions {
   solid?: readonly string[];
   level?: string;
+}
+
+/** How a client's world recovers from the loss of its daemon. An engine's world needs none of it. */
+export interface WorldOptions {
+  /** How long a call keeps trying to reach or rebuild the world. The default is 30,000. */
+  retryMs?: number;
+  /**
+   * How many seconds of history and lingering a rebuild restores. The default is `history` or the
+   * longest `linger`, whichever is greater.
+   */
+  replaySeconds?: number;
+  /** Called after each rebuild, for your log. */
+  onRebuild?: () => void;
 }
 
 /** A scene that hands each call to the service that made it. */
@@ -20,9 +33,13 @@ class MapScene<Mode extends CallMode> extends Scene<Mode> {
   }
 }
 
+/** Returns a copy, because a client keeps each upload. */
+const bytesOf = (source: string | Uint8Array): Uint8Array =>
+  typeof source === "string" ? encoder.encode(source) : new Uint8Array(source);
+
 function mapBody(source: q.MapSource): Body {
   return typeof source === "string" || source instanceof Uint8Array
-    ? { type: "application/octet-stream", bytes: Buffer.from(source) }
+    ? { type: "application/octet-stream", bytes: bytesOf(source) }
     : jsonBody(source);
 }
 

@@ -4,7 +4,7 @@ import * as https from "node:https";
 import type { ConnectionOptions } from "node:tls";
 import { urlToHttpOptions } from "node:url";
 
-import { type Request, decode } from "./codec.js";
+import { type Request, type UrlOptions, decode, parametersOf, pathOf } from "./codec.js";
 import { timeLimit } from "./durations.js";
 import {
   BusyError,
@@ -17,7 +17,7 @@ import {
   errorFrom,
 } from "./errors.js";
 
-export interface TransportOptions {
+export interface TransportOptions extends UrlOptions {
   /** The default is `http://127.0.0.1:7340`. It may be `https:`, and end in a proxy's prefix. */
   url?: string;
   /** The path of a Unix socket to connect to, in place of the URL's host. */
@@ -26,10 +26,6 @@ export interface TransportOptions {
   token?: string;
   /** Options for `https:`, such as `{ca}` to trust your own certificate. */
   tls?: ConnectionOptions;
-  /** Which two components of a three-component vector to keep. */
-  plane?: "xy" | "xz";
-  /** `ignore` lets you send your own objects, with fields that the daemon does not know. */
-  unknown?: "ignore";
   /**
    * The limit on each attempt, from connecting to the reply's last byte. The default is 10,000.
    * 0 and Infinity mean no limit.
@@ -101,7 +97,7 @@ export class Transport {
   private readonly address: string;
   private readonly prefix: string;
   private readonly headers: http.OutgoingHttpHeaders = {};
-  private readonly parameters: [string, string][] = [];
+  private readonly parameters: [string, string][];
   private readonly timeoutMs: number | undefined;
   private closed = false;
 
@@ -127,11 +123,7 @@ export class Transport {
       this.headers.authorization = `Bearer ${options.token.trim()}`;
       http.validateHeaderValue("token", this.headers.authorization);
     }
-    for (const name of ["plane", "unknown"] as const) {
-      if (options[name]) {
-        this.parameters.push([name, options[name]]);
-      }
-    }
+    this.parameters = parametersOf(options);
   }
 
   /** Returns the reply's document. */
@@ -186,7 +178,7 @@ export class Transport {
       if (this.closed) {
         throw new SightlineError({ code: "closed", message: "the client is closed" });
       }
-      const path = this.pathOf(request);
+      const path = this.prefix + pathOf(request, this.parameters);
       const outgoing = this.protocol.request({ ...this.target, method, headers, path });
       if (background) {
         outgoing.on("socket", (socket) => socket.unref());
@@ -214,14 +206,6 @@ export class Transport {
       });
       outgoing.end(body?.bytes);
     }).finally(() => clearTimeout(timer));
-  }
-
-  private pathOf({ route, parameters = [] }: Request): string {
-    const path = [this.prefix, ...route.map(encodeURIComponent)].join("/");
-    const pairs = [...this.parameters, ...parameters].map((pair) =>
-      pair.map(encodeURIComponent).join("="),
-    );
-    return pairs.length > 0 ? `${path}?${pairs.join("&")}` : path;
   }
 
   /** A system error is worth a retry. An error from TLS or from the HTTP parser is not. */

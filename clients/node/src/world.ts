@@ -1,7 +1,7 @@
 /** A live world: its ticks, its queries, its sets, and its recovery when the daemon loses it. */
 import { randomUUID } from "node:crypto";
 
-import { type Body, type Fields, Packer, type Request, jsonBody } from "./codec.js";
+import { type Body, type Fields, type Request, jsonBody, packedTickBody } from "./codec.js";
 import { duration, optionalDuration } from "./durations.js";
 import { ConflictError, NotFoundError, SightlineError, withErrors } from "./errors.js";
 import { copyDocument, copyTick, getField } from "./fields.js";
@@ -11,21 +11,10 @@ import { RemoteWorld } from "./remote-world.js";
 import { Retries } from "./retry.js";
 import { type Encode, Scene } from "./scene.js";
 import type { PackedRows, Row, WorldSetup } from "./schemas.js";
+import type { WorldOptions } from "./service.js";
 import { type Changes, SET_NAMES, type Sets, type WorldSets, emptyWorldSets } from "./sets.js";
 import { Snapshotter } from "./snapshots.js";
 import type { Transport } from "./transport.js";
-
-export interface WorldOptions {
-  /** How long a call keeps trying to reach or rebuild the world. The default is 30,000. */
-  retryMs?: number;
-  /**
-   * How many seconds of history and lingering a rebuild restores. The default is `history` or the
-   * longest `linger`, whichever is greater.
-   */
-  replaySeconds?: number;
-  /** Called after each rebuild, for your log. */
-  onRebuild?: () => void;
-}
 
 /** The parts of a client that its worlds use. */
 export interface ClientState {
@@ -40,11 +29,6 @@ export interface ClientState {
  */
 const meansLost = (error: unknown): boolean =>
   error instanceof ConflictError || (error instanceof NotFoundError && error.path === "");
-
-function packedTickBody(tick: Fields): Body {
-  const packer = new Packer();
-  return packer.body({ ...tick, place: tick.place && packer.addAll(tick.place) });
-}
 
 /**
  * A live world that survives the loss of its daemon. Calls run one at a time, in the order in which

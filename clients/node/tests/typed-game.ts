@@ -1,5 +1,14 @@
 // A game for tsc to check. Each @ts-expect-error marks a mistake that the types must catch.
 import { Client, SightlineError, type World } from "sightline-client";
+import { Engine } from "sightline-client/engine";
+
+export function predict(engine: Engine): unknown[] {
+  const world = engine.createWorld("view", { map: "yard" });
+  const { position } = engine.map("yard").move({ position: [0, 0], by: [1, 0] });
+  // @ts-expect-error An engine returns no promises.
+  world.tick().then(console.log);
+  return [position[0], world.tick({ queries: [{ overlap: { pairs: true } }] }).results[0]];
+}
 
 export async function shoot(world: World): Promise<unknown[]> {
   const projectile = { owner: "me", bounces: 2, homing: { guidance: "lead" } } as const;

@@ -19,7 +19,7 @@ import {
 } from "./daemon.mjs";
 
 const SET_NAMES = ["sight", "relevant", "sensors"];
-const SCRIPT = fileURLToPath(new URL("../../../tests/clients/random_match.py", import.meta.url));
+const SCRIPT = fileURLToPath(new URL("../../../tests/support/random_match.py", import.meta.url));
 const MATCH = JSON.parse(execFileSync("python3", [SCRIPT]));
 
 const GUARD = { id: "guard", position: [0, 0], watch: true, range: 10 };

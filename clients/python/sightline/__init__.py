@@ -5,6 +5,8 @@ The types of requests and replies are in the module `schemas`.
 
 from . import queries, schemas, ticks, values  # noqa: F401
 from ._client import Client
+from ._engine import Engine
+from ._engine_world import EngineWorld
 from ._scene import Scene
 from ._sets import Sets
 from ._world import World
@@ -29,6 +31,8 @@ __all__ = [
     "BusyError",
     "Client",
     "ConflictError",
+    "Engine",
+    "EngineWorld",
     "ForbiddenError",
     "InvalidError",
     "MethodError",

@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Callable
 from typing import Any, Literal, Optional, Union
 
-from ._codec import Request
+from ._codec import Request, parameters_of
 from ._durations import duration, time_limit
 from ._retry import Retries
 from ._service import Service
@@ -41,8 +41,7 @@ class Client(Service):
         timeout: Optional[float] = 10,
         retry: float = 2,
     ) -> None:
-        settings: dict[str, Optional[str]] = {"plane": plane, "unknown": unknown}
-        parameters = [(name, value) for name, value in settings.items() if value]
+        parameters = parameters_of(plane, unknown)
         path = None if unix is None else os.fspath(unix)
         self._transport = Transport(url, path, token, tls, time_limit(timeout), parameters)
         self._retry = duration("retry", retry)

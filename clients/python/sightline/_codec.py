@@ -11,6 +11,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Optional, Union
+from urllib.parse import quote, urlencode
 
 from .errors import InvalidError
 
@@ -35,6 +36,18 @@ class Request(NamedTuple):
     route: Sequence[str]  # The segments of the path, unescaped
     body: Optional[Body] = None
     parameters: Sequence[tuple[str, str]] = ()
+
+
+def parameters_of(plane: Optional[str], unknown: Optional[str]) -> list[tuple[str, str]]:
+    """Returns the parameters that these options add to every URL."""
+    return [(name, value) for name, value in (("plane", plane), ("unknown", unknown)) if value]
+
+
+def path_of(request: Request, shared: Sequence[tuple[str, str]]) -> str:
+    """Returns the request's escaped path and query string, with the shared parameters first."""
+    path = "".join("/" + quote(segment, safe="") for segment in request.route)
+    parameters = [*shared, *request.parameters]
+    return f"{path}?{urlencode(parameters, quote_via=quote)}" if parameters else path
 
 
 def _to_json_value(value: Any) -> Any:
@@ -123,6 +136,12 @@ class Packer:
 
     def body(self, document: object) -> Body:
         return _packed_body(document, self._data)
+
+
+def packed_tick_body(tick: Fields) -> Body:
+    packer = Packer()
+    place = {name: packer.add(column) for name, column in (tick.get("place") or {}).items()}
+    return packer.body({**tick, "place": place} if place else tick)
 
 
 def _packed_body(document: object, data: Union[bytearray, memoryview]) -> Body:

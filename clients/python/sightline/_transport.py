@@ -9,9 +9,9 @@ import time
 from collections.abc import Sequence
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple, Optional
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import urlsplit
 
-from ._codec import Request, decode
+from ._codec import Request, decode, path_of
 from .errors import (
     BusyError,
     NotFoundError,
@@ -174,6 +174,7 @@ class Transport:
     def _exchange(
         self, connection: _Connection, request: Request
     ) -> tuple[http.client.HTTPResponse, bytes]:
+        path = self._prefix + path_of(request, self._parameters)
         body = request.body
         headers = {**self._headers, "Content-Type": body.type} if body else self._headers
         if connection.sock is None:
@@ -181,14 +182,9 @@ class Transport:
         # A refusal may come, and the connection close, while the body is still being sent.
         with contextlib.suppress(*_CLOSED_BY_PEER):
             content = body.content if body else None
-            connection.request(request.method, self._path_of(request), content, headers)
+            connection.request(request.method, path, content, headers)
         reply = connection.getresponse()
         return reply, reply.read()
-
-    def _path_of(self, request: Request) -> str:
-        path = "/".join([self._prefix, *(quote(segment, safe="") for segment in request.route)])
-        parameters = [*self._parameters, *request.parameters]
-        return f"{path}?{urlencode(parameters, quote_via=quote)}" if parameters else path
 
     def _failure(self, cause: Exception) -> SightlineError:
         """A network error is worth a retry. An error from the HTTP parser is not."""

@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Optional, TypeVar
 
-from ._codec import Body, Fields, Packer, Request, json_body
+from ._codec import Body, Fields, Request, json_body, packed_tick_body
 from ._durations import duration
 from ._fields import copy_document, copy_tick, get_field
 from ._fork import PerProcessLock, no_fork
@@ -41,12 +41,6 @@ def _means_lost(error: SightlineError) -> bool:
     An unknown id is also not_found, but that error has a path.
     """
     return isinstance(error, ConflictError) or (isinstance(error, NotFoundError) and not error.path)
-
-
-def _packed_tick_body(tick: Fields) -> Body:
-    packer = Packer()
-    place = {name: packer.add(column) for name, column in (tick.get("place") or {}).items()}
-    return packer.body({**tick, "place": place} if place else tick)
 
 
 class World(Scene):
@@ -108,7 +102,7 @@ class World(Scene):
 
         The columns of `place` are sent as binary, and changes come back as columns.
         """
-        return typing.cast(PackedTickReply, self._send_tick(tick or {}, _packed_tick_body))
+        return typing.cast(PackedTickReply, self._send_tick(tick or {}, packed_tick_body))
 
     def delete(self) -> None:
         """Removes the world from the daemon. Later calls fail."""

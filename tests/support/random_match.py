@@ -79,7 +79,7 @@ def _tick(rng, number, alive):
     }
 
 
-def random_match(seed=1):
+def random_match(seed=1, tick_count=TICK_COUNT):
     rng = random.Random(seed)
     entities = [{"position": _spot(rng), "watch": True, "team": "red"}, _spot(rng)]
     entities += [{"id": name, "position": _spot(rng), "radius": 0.5, "watch": True, "range": 20}
@@ -88,7 +88,7 @@ def random_match(seed=1):
     setup = {"map": "arena", "walls": [rubble], "remove_walls": ["brick 0"], "entities": entities,
              "history": 0.3}
     alive = [*range(14), "0", "guard"]
-    ticks = [_tick(rng, number, alive) for number in range(1, TICK_COUNT + 1)]
+    ticks = [_tick(rng, number, alive) for number in range(1, tick_count + 1)]
     return {"map": MAP, "setup": setup, "ticks": ticks}
 
 

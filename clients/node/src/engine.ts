@@ -1,0 +1,175 @@
+/** The engine in this process: a client's typed methods, answered at once by WebAssembly. */
+import {
+  PACKED_TYPE,
+  type Request,
+  type UrlOptions,
+  decode,
+  decoder,
+  jsonBody,
+  parametersOf,
+  pathOf,
+} from "./codec.js";
+import { EngineWorld } from "./engine-world.js";
+import { NotFoundError, type Problem, SightlineError, errorFrom } from "./errors.js";
+import { getField, without } from "./fields.js";
+import type { WorldSetup, WorldSummary } from "./schemas.js";
+import { Service, type WorldOptions } from "./service.js";
+import { MAX_MEMORY, type ReadReply, WasmInstance } from "./wasm.js";
+
+export interface EngineOptions extends UrlOptions {
+  /** The bytes that maps, worlds and requests may use, from 1 MiB to 2 GiB. The default is 1 GiB. */
+  maxMemory?: number;
+  /** The package's sightline.wasm, as bytes or a WebAssembly.Module, if you load it yourself. */
+  wasm?: object;
+}
+
+export interface EngineReply {
+  status: number;
+  body: string;
+}
+
+const MIN_MEMORY = 2 ** 20;
+
+const readText: ReadReply<EngineReply> = (status, bytes) => ({
+  status,
+  body: decoder.decode(bytes),
+});
+
+const readDocument: ReadReply<unknown> = (status, bytes) => {
+  const document = decode(undefined, bytes);
+  if (status >= 300) {
+    throw errorFrom((document as { error: Problem }).error);
+  }
+  return document;
+};
+
+/** The columns are views of the reply, so it is copied out of the module's memory. */
+const readPacked: ReadReply<unknown> = (status, bytes) =>
+  status >= 300 ? readDocument(status, bytes) : decode(PACKED_TYPE, bytes.slice());
+
+/** Makes an instance of `options.wasm`, or else of the module that `compileOwn` returns. */
+export async function instantiate(
+  { maxMemory, wasm }: EngineOptions,
+  compileOwn: () => Promise<object>,
+): Promise<WasmInstance> {
+  if (maxMemory !== undefined && !(maxMemory >= MIN_MEMORY && maxMemory <= MAX_MEMORY)) {
+    throw new RangeError(
+      `maxMemory must be ${MIN_MEMORY} to ${MAX_MEMORY} bytes, got ${maxMemory}`,
+    );
+  }
+  const source = wasm ?? (await compileOwn());
+  const module =
+    source instanceof WebAssembly.Module
+      ? source
+      : await WebAssembly.compile(source as BufferSource);
+  return WasmInstance.create(module, maxMemory ?? 0);
+}
+
+/** All of `Engine` but its loading, which differs between Node and browsers. */
+export abstract class LoadedEngine extends Service<"sync"> {
+  /** The release of Sightline, such as "0.1.0". */
+  readonly version: string;
+
+  private readonly parameters: [string, string][];
+  private worldsMade = 0;
+  /** The epoch of each world that is to go when the game lets go of it. */
+  private readonly temporary = new Map<string, number>();
+  private readonly abandoned = new FinalizationRegistry<[string, number]>(([name, epoch]) => {
+    if (this.instance && this.temporary.get(name) === epoch) {
+      this.deleteWorld(name);
+    }
+  });
+
+  protected constructor(
+    private instance: WasmInstance | undefined,
+    options: EngineOptions,
+  ) {
+    super();
+    this.version = this.open().version;
+    this.parameters = parametersOf(options);
+  }
+
+  /** The size of the engine's WebAssembly memory, which grows as needed and never shrinks. */
+  get memoryBytes(): number {
+    return this.open().memoryBytes;
+  }
+
+  /** Answers a request of the HTTP API with the daemon's status and text. An error is a reply too. */
+  request(method: string, path: string, body: string | Uint8Array = ""): EngineReply {
+    if (typeof body !== "string" && !ArrayBuffer.isView(body)) {
+      throw new TypeError("the body must be text or a Uint8Array; use JSON.stringify");
+    }
+    if (`${method}${path}`.includes("\0")) {
+      throw new TypeError("the method or the path holds a NUL character");
+    }
+    return this.open().request({ method, path, body, isPacked: false }, readText);
+  }
+
+  /**
+   * Creates a world, replacing any of that name. As with a client, a world that the game still
+   * holds outlives its `ttl`: it is deleted once it has been garbage collected.
+   */
+  createWorld(name: string, setup?: WorldSetup, options?: WorldOptions): EngineWorld;
+  createWorld(name: string, setup: WorldSetup = {}): EngineWorld {
+    const epoch = ++this.worldsMade;
+    const body = jsonBody({ ...without({ ...setup }, ["ttl", "epoch"]), epoch });
+    const { tick } = this.send({ method: "PUT", route: ["worlds", name], body }) as WorldSummary;
+    const world = new EngineWorld(
+      name,
+      epoch,
+      tick,
+      (request) => this.send(request),
+      () => this.deleteWorld(name),
+    );
+    this.temporary.delete(name);
+    if (getField(setup, "ttl") !== undefined) {
+      this.temporary.set(name, epoch);
+      this.abandoned.register(world, [name, epoch]);
+    }
+    return world;
+  }
+
+  override deleteWorld(name: string): void {
+    super.deleteWorld(name);
+    this.temporary.delete(name);
+  }
+
+  /** Lets go of the engine's memory, with its maps and worlds. Later calls fail. */
+  close(): void {
+    this.instance = undefined;
+  }
+
+  protected override complete<Value>(
+    call: () => unknown,
+    convert: (reply: unknown) => Value,
+  ): Value {
+    return convert(call());
+  }
+
+  protected send(request: Request): unknown {
+    const { method, body } = request;
+    const isPacked = body?.type === PACKED_TYPE;
+    const path = pathOf(request, this.parameters);
+    return this.open().request(
+      { method, path, body: body?.bytes ?? "", isPacked },
+      isPacked ? readPacked : readDocument,
+    );
+  }
+
+  protected sendDelete(route: readonly string[]): void {
+    try {
+      this.send({ method: "DELETE", route });
+    } catch (error) {
+      if (!(error instanceof NotFoundError)) {
+        throw error;
+      }
+    }
+  }
+
+  private open(): WasmInstance {
+    if (!this.instance) {
+      throw new SightlineError({ code: "closed", message: "the engine is closed" });
+    }
+    return this.instance;
+  }
+}

@@ -1,0 +1,156 @@
+// Tests the WebAssembly engine: that a game can swap it for a client, and that it survives abuse.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import test from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { Client, World } from "sightline-client";
+import {
+  BusyError,
+  ConflictError,
+  Engine,
+  EngineWorld,
+  InvalidError,
+  NotFoundError,
+} from "sightline-client/engine";
+
+import { Daemon, connect } from "./daemon.mjs";
+
+const SCRIPT = fileURLToPath(new URL("../../../tests/support/random_match.py", import.meta.url));
+const WALLS = [{ id: "fence", type: "segment", a: [5, -9], b: [5, 9] }];
+const STEP = { position: [0, 0], radius: 1, by: [9, 0] };
+
+const crowd = (count) => ({ entities: Array.from({ length: count }, (_, x) => [x, 0]) });
+
+// Runs a module in a Node of its own, with these flags, and returns what it prints.
+function runInNode(flags, code) {
+  const source = `import { Engine } from "sightline-client/engine";\n${code}`;
+  const options = { cwd: new URL("..", import.meta.url), encoding: "utf8" };
+  return execFileSync(process.execPath, [...flags, "--input-type=module", "-e", source], options);
+}
+
+// Plays a match through the typed methods, and returns all that it was told.
+async function play(service, match) {
+  const told = [await service.putMap("arena", match.map), await service.getMap("arena")];
+  const world = await service.createWorld("match", { ...match.setup, ttl: 60 });
+  for (const [index, tick] of match.ticks.entries()) {
+    const place = { ...tick.place, positions: Float64Array.from(tick.place.positions) };
+    told.push(await (index % 2 ? world.tickPacked({ ...tick, place }) : world.tick(tick)));
+    told.push([...world.sight.ofTeam("red")], world.lastTick);
+    told.push(await world.castRays(Float32Array.of(0, 0, 40, index / 4)));
+  }
+  told.push(await service.map("arena").batch("move", [STEP, { by: "far" }]));
+  told.push(await world.visibleLines([0, 0, 40, 40]), await service.listMaps());
+  await world.delete();
+  return [...told, await service.listWorlds()];
+}
+
+test("a game is told the same by an engine as by a client", async (t) => {
+  const match = JSON.parse(execFileSync("python3", [SCRIPT]));
+  const client = connect(t, (await Daemon.start(t)).url);
+  assert.deepEqual(await play(await Engine.load(), match), await play(client, match));
+});
+
+test("an engine and its worlds have every method of a client's", () => {
+  const helpers = ["sendTick", "updateSets", "withRecovery", "rebuild", "enqueue"];
+  const missing = (from, model) =>
+    Object.getOwnPropertyNames(model.prototype).filter(
+      (name) => !(name in from.prototype) && !helpers.includes(name),
+    );
+  assert.deepEqual([missing(Engine, Client), missing(EngineWorld, World)], [[], []]);
+});
+
+test("methods return at once, and throw a client's errors", async () => {
+  const engine = await Engine.load({ plane: "xz", unknown: "ignore" });
+  engine.putMap("yard", { walls: WALLS });
+  const yard = engine.map("yard");
+  assert.deepEqual(yard.move({ ...STEP, by: [1, 7, 2], hat: "red" }).position, [1, 2]);
+  assert.throws(() => yard.move({ ...STEP, by: [NaN, 0] }), { code: "invalid", path: "/by/0" });
+  assert.throws(() => yard.castRays([1, 2, 3]), InvalidError);
+  assert.throws(() => engine.map("absent").move(STEP), NotFoundError);
+  assert.throws(() => engine.putMap("tiled", "<map/>"), /reads no level files/);
+  assert.throws(() => engine.request("POST", "/move", STEP), /JSON.stringify/);
+  assert.throws(() => engine.request("GET", "/maps/yard\0more"), /NUL/);
+  assert.equal(engine.request("POST", "/move", new Uint8Array(65 << 20)).status, 413);
+
+  const replaced = engine.createWorld("match");
+  engine.createWorld("match");
+  assert.throws(() => replaced.tick(), ConflictError);
+  engine.close();
+  assert.throws(() => yard.move(STEP), { code: "closed" });
+});
+
+test("engines share nothing, and can be made from the module's bytes", async () => {
+  const require = createRequire(import.meta.url);
+  const wasm = readFileSync(require.resolve("sightline-client/sightline.wasm"));
+  const [first, second] = [await Engine.load(), await Engine.load({ wasm })];
+  first.putMap("yard", { walls: WALLS });
+  assert.deepEqual(second.listMaps(), []);
+  assert.equal(second.version, require("../package.json").version);
+});
+
+test("an engine that reaches maxMemory is busy, and then carries on", async () => {
+  await assert.rejects(Engine.load({ maxMemory: 1 }), RangeError);
+  const engine = await Engine.load({ maxMemory: 4 << 20 });
+  const fill = () => {
+    for (let index = 0; index < 1000; index++) {
+      engine.createWorld(`world-${index}`, crowd(500));
+    }
+  };
+  assert.throws(fill, BusyError);
+  engine.listWorlds().forEach(({ name }) => engine.deleteWorld(name));
+  assert.equal(engine.createWorld("match", crowd(500)).tick().tick, 1);
+});
+
+test("an engine whose memory cannot grow is busy, and then carries on", () => {
+  const output = runInNode(
+    ["--wasm-max-mem-pages=200"],
+    `const engine = await Engine.load();
+     const crowd = JSON.stringify({ entities: Array.from({ length: 500 }, (_, x) => [x, 0]) });
+     let count = 0;
+     while (engine.request("PUT", "/worlds/w" + count, crowd).status === 201) count++;
+     const refusals = [crowd, " ".repeat(1 << 24)].map((body) => engine.request("PUT", "/worlds/x", body));
+     while (count > 0) engine.deleteWorld("w" + --count);
+     const codes = refusals.map(({ status, body }) => [status, JSON.parse(body).error.code]);
+     console.log(String(codes), engine.request("PUT", "/worlds/x", crowd).status);`,
+  );
+  assert.equal(output, "503,busy,503,busy 201\n");
+});
+
+test("a world with a ttl lasts while the game holds it, and no longer", () => {
+  const output = runInNode(
+    ["--expose-gc"],
+    `const engine = await Engine.load();
+     const held = engine.createWorld("held", { ttl: 0.001 });
+     (() => {
+       engine.createWorld("dropped", { ttl: 0.001 });
+       engine.createWorld("lasting");
+     })();
+     for (let round = 0; round < 500 && engine.listWorlds().length > 2; round++) {
+       await new Promise((resolve) => setTimeout(resolve, 10));
+       gc();
+     }
+     console.log(String(engine.listWorlds().map(({ name }) => name)), held.tick().tick);`,
+  );
+  assert.equal(output, "held,lasting 1\n");
+});
+
+test("many calls leak nothing", async () => {
+  const engine = await Engine.load();
+  engine.putMap("yard", { walls: WALLS });
+  const world = engine.createWorld("match", { map: "yard", ...crowd(2) });
+  const playRounds = (count) => {
+    for (let round = 0; round < count; round++) {
+      world.tick({ slide: [{ id: 0, by: [round % 2 ? 1 : -1, 0] }] });
+      world.move(STEP);
+      world.castRays([0, 0, 9, 0]);
+      engine.request("POST", "/move", "{");
+    }
+  };
+  playRounds(100);
+  const settled = engine.memoryBytes;
+  playRounds(process.env.SIGHTLINE_SLOW ? 250_000 : 10_000);
+  assert.equal(engine.memoryBytes, settled);
+});
