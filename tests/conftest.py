@@ -79,7 +79,7 @@ def connect():
         yield lambda daemon, count: [stack.enter_context(daemon.connect()) for _ in range(count)]
 
 
-@pytest.fixture(scope="module",
+@pytest.fixture(scope="session",
                 params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def browser(request):
     """A test that asks for this runs in Chromium, and in the slow tier in Firefox too."""

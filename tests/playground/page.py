@@ -1,7 +1,9 @@
 """The playground in a browser, used as a person would: by pointer and keyboard, and by its text."""
 
 import json
+import os
 import re
+import subprocess
 
 from browser import eventually
 
@@ -14,6 +16,15 @@ PRELUDE = """() => {
   window.matchMedia = (query) => match(%s.includes(query) ? "all" : "not all");
   addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective));
 }"""
+
+MARKUP = "<img src=x onerror=alert(1)>'\"$(id)"
+PLAYER, RIVAL = (378, 172), (205, 185)
+
+
+def run_curl(command, **environment):
+    done = subprocess.run(["sh"], input=command, capture_output=True, text=True, check=True,
+                          env={"PATH": os.environ["PATH"], **environment})
+    return json.loads(done.stdout)
 
 
 def moved_to(pixel):
@@ -36,9 +47,23 @@ class Page:
         self.browser.resize(*size, density)
         prelude = self.browser.tell(
             "script.addPreloadScript", functionDeclaration=PRELUDE % json.dumps(preferences))
-        self.close()
-        self.browser.open(f"{self.url}/#{scene}")
-        self.browser.tell("script.removePreloadScript", **prelude)
+        try:
+            self._load(f"{self.url}/#{scene}")
+        finally:
+            self.browser.tell("script.removePreloadScript", **prelude)
+
+    def _load(self, url):
+        """Chromium aborts its requests, even on loopback, whenever one of the machine's addresses
+        changes, as when a container starts. So a load that fails is tried again."""
+        for _ in range(3):
+            self.close()
+            self.browser.open(url)
+            if self.text("#title"):
+                return
+        raise AssertionError(f"the page's scripts did not start: {self.browser.errors()}")
+
+    def go(self, address):
+        self.run("location.hash = arguments[0]", address)
 
     def close(self):
         self.browser.open("about:blank")
@@ -52,7 +77,8 @@ class Page:
             selector)
 
     def is_visible(self, selector):
-        return self.run("return document.querySelector(arguments[0]).checkVisibility()", selector)
+        return self.run("return document.querySelector(arguments[0])"
+                        ".checkVisibility({visibilityProperty: true})", selector)
 
     def box(self, selector):
         return self.run(
@@ -98,6 +124,33 @@ class Page:
         text = eventually(lambda: self.text(selector))
         return json.loads(re.sub(r"^POST .*\n", "", text))
 
+    def latest(self, tab, selector="#request"):
+        """The same, for one of the scene's calls."""
+        eventually(lambda: tab in self.texts("#calls button"))
+        self.press(tab)
+        return self.panel(selector)
+
+    def findings(self):
+        """The inspector's list, as pairs of a name and a verdict."""
+        texts = self.texts("#findings-list b, #findings-list span")
+        return list(zip(texts[::2], texts[1::2]))
+
+    def watch_calls(self, before=""):
+        """Records the page's calls from now on. `before` runs ahead of each, with `url` set."""
+        self.run("""const fetchNow = window.fetch;
+                    window.calls = [];
+                    window.fetch = async (url, options) => {
+                      %s
+                      const response = await fetchNow(url, options);
+                      const reply = await response.clone().json();
+                      const request = typeof options.body === "string" && JSON.parse(options.body);
+                      calls.push({url, request, reply, at: performance.now()});
+                      return response;
+                    };""" % before)
+
+    def calls(self, ending):
+        return self.run("return calls.filter(({url}) => url.endsWith(arguments[0]))", ending)
+
     def copied(self):
         if self.browser.name == "chromium":
             for name in ("clipboard-read", "clipboard-write"):
@@ -124,7 +177,7 @@ class Page:
 
     def view(self):
         """The places in the scene at the canvas's top left and bottom right corners."""
-        eventually(lambda: self.text("#verdict"))
+        self.shows("^(?!The daemon has not answered).")
         return self.run("""
             await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
             return JSON.parse(document.querySelector("canvas").dataset.view);""")

@@ -13,12 +13,23 @@ export class Camera {
   /** Pixels to the unit. */
   zoom = 1;
   yUp = false;
+  /** What is fitted to the canvas, until the user pans or zooms. @type {Bounds | undefined} */
+  #fitted;
+
+  /** @param {Vector} size */
+  resize(size) {
+    this.size = size;
+    if (this.#fitted) {
+      this.fit(this.#fitted);
+    }
+  }
 
   /** @param {Bounds} bounds */
   fit(bounds) {
     const [width, height] = sizeOf(bounds);
     const room = add(this.size, MARGIN, -2);
     const zoom = Math.min(room[0] / width, room[1] / height);
+    this.#fitted = bounds;
     this.center = middleOf(bounds);
     this.zoom = Number.isFinite(zoom) && zoom > 0 ? zoom : 1;
   }
@@ -42,6 +53,7 @@ export class Camera {
 
   /** Pans so that `point` lies under `pixel`. @type {(point: Vector, pixel: Vector) => void} */
   pin(point, pixel) {
+    this.#fitted = undefined;
     this.center = add(this.center, subtract(point, this.toScene(pixel)));
   }
 

@@ -72,6 +72,9 @@ export function toggle(name) {
 /** Strings get quotes, because the ids 1 and "1" differ. @type {(id: Id | undefined) => string} */
 export const quote = (id) => (typeof id === "string" ? `“${id}”` : `${id}`);
 
+/** @type {(things: unknown[], noun: string) => string} */
+export const plural = ({ length }, noun) => `${length} ${noun}${length === 1 ? "" : "s"}`;
+
 /** Short enough to read, but never 0 for what is not. @type {(number: number) => string} */
 export const brief = (number) =>
   String(Number(Math.abs(number) < 1 ? number.toPrecision(2) : number.toFixed(1)));

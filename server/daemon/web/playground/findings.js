@@ -6,7 +6,8 @@ import { byId, element, quote, say } from "./dom.js";
 import { explain } from "./sighting.js";
 import { distance } from "./vector.js";
 
-const MOST_TARGETS = 50;
+const MOST_TARGETS = 500;
+const MOST_ROWS = 50;
 
 /** @type {Record<string, Tone>} */
 const TONES = { wall: "red", fov: "amber", range: "muted" };
@@ -20,9 +21,18 @@ const bodyOf = ({ position, radius, shape, angle }) => ({ position, radius, shap
 /** @type {(entity: Entity) => object} */
 const eyeOf = ({ position, facing, fov, range, near }) => ({ position, facing, fov, range, near });
 
+/**
+ * Sensors and projectiles are seen only by a `watch` that names one of their layers.
+ * @type {(observer: Entity, target: Entity) => boolean}
+ */
+function isOverlooked({ watch }, { sensor, projectile, layers = [] }) {
+  const named = (typeof watch === "object" && watch.layers) || [];
+  return Boolean(sensor || projectile) && !layers.some((layer) => named.includes(layer));
+}
+
 /** @type {(entities: Entity[], observer: Entity, chosen: Entity | undefined) => Entity[]} */
 function pickTargets(entities, observer, chosen) {
-  const others = entities.filter((entity) => entity !== observer && !entity.sensor);
+  const others = entities.filter((each) => each !== observer && !isOverlooked(observer, each));
   const away = (/** @type {Entity} */ { position }) => distance(position, observer.position);
   const furthest = Float64Array.from(others, away).sort()[MOST_TARGETS - 1] ?? Infinity;
   const nearest = others.filter((entity) => away(entity) <= furthest).slice(0, MOST_TARGETS);
@@ -31,7 +41,7 @@ function pickTargets(entities, observer, chosen) {
 }
 
 /**
- * The targets that the observer's `watch` would never report, even in plain view.
+ * The targets that the filter in the observer's `watch` leaves out.
  * @type {(observer: Entity, targets: Entity[]) => Promise<Entity[]>}
  */
 async function filteredOut({ watch }, targets) {
@@ -43,7 +53,21 @@ async function filteredOut({ watch }, targets) {
   const entities = targets.map(({ id, team, layers }) => ({ id, team, layers, position: [0, 0] }));
   /** @type {{nearest: {id: Id}[]}} */
   const { nearest } = await call("/nearest", JSON.stringify({ ...search, entities }));
-  return targets.filter((target) => !nearest.some(({ id }) => id === target.id));
+  const passed = new Set(nearest.map(({ id }) => id));
+  return targets.filter(({ id }) => !passed.has(id));
+}
+
+/** @type {(observer: Entity, target: Entity, sighting: Sighting, passes: boolean) => Verdict} */
+function judge(observer, target, sighting, passes) {
+  if (sighting.visible && isOverlooked(observer, target)) {
+    const kind = target.sensor ? "sensor" : "projectile";
+    const text = `In sight, but a ${kind} is left out unless its layer is watched`;
+    return { tone: "violet", text };
+  }
+  if (sighting.visible && !passes) {
+    return { tone: "violet", text: "In sight, but left out by the filter in its watch" };
+  }
+  return { tone: TONES[sighting.reason ?? ""] ?? "green", text: explain(sighting, observer) };
 }
 
 /**
@@ -66,12 +90,8 @@ export async function investigate({ path }, snapshot, { observer, target, span }
   const ignored = await filteredOut(seer, targets);
 
   const findings = results.map((sighting, index) => {
-    const isIgnored = sighting.visible && ignored.includes(targets[index]);
-    /** @type {Verdict} */
-    const verdict = isIgnored
-      ? { tone: "violet", text: "In sight, but left out by the filter in its watch" }
-      : { tone: TONES[sighting.reason ?? ""] ?? "green", text: explain(sighting, seer) };
-    return { ...verdict, target: targets[index], sighting };
+    const each = targets[index];
+    return { ...judge(seer, each, sighting, !ignored.includes(each)), target: each, sighting };
   });
   return { observer: seer, range, view: polygon, findings };
 }
@@ -98,11 +118,25 @@ export function conclude(entities, report, chosen) {
 }
 
 /**
+ * Those seen come first. The order is otherwise the world's, so that rows keep still as things
+ * move, but a crowd is cut down to the nearest.
+ * @type {(findings: Finding[]) => Finding[]}
+ */
+function rowsOf(findings) {
+  const rank = (/** @type {Finding} */ { tone }) => (tone === "green" ? 0 : 1);
+  const byNeed = findings.toSorted(
+    (a, b) => rank(a) - rank(b) || a.sighting.distance - b.sighting.distance,
+  );
+  const kept = new Set(byNeed.slice(0, MOST_ROWS));
+  return findings.filter((finding) => kept.has(finding)).sort((a, b) => rank(a) - rank(b));
+}
+
+/**
  * Rows are reused, so that a click or the focus survives a refresh.
  * @type {(report: Report | undefined, choose: (id: Id) => void) => void}
  */
 export function listFindings(report, choose) {
-  const findings = report?.findings ?? [];
+  const findings = rowsOf(report?.findings ?? []);
   const list = byId("findings-list");
   byId("findings").hidden = findings.length === 0;
   byId("findings-title").textContent = report ? `What ${nameOf(report.observer)} sees` : "";

@@ -1,15 +1,16 @@
-/** How the inspector draws walls, doors, entities and lines of sight. */
+/** How the inspector draws walls, doors, objects, entities, projectiles and lines of sight. */
 /** @import { Finding, Report } from "./findings.js" */
 /** @import { Pen } from "./pen.js" */
 /** @import { Snapshot } from "./subjects.js" */
-/** @import { Colour, Entity, Id, Wall } from "./types.js" */
+/** @import { Colour, Entity, Id, MapObject, Wall } from "./types.js" */
 import { boundsOfShape } from "./shapes.js";
 import { drawCone } from "./sprites.js";
-import { add, angleOf, middleOf, polar } from "./vector.js";
+import { add, angleOf, around, meet, middleOf, polar } from "./vector.js";
 
 const MOST_LABELS = 20;
 const MOST_BYSTANDERS = 200;
 const SMALLEST_PIXELS = 3.5;
+const TAIL_PIXELS = 18;
 
 /** The API has no mark for a door that is shut, so its name has to tell. */
 const isDoor = (/** @type {Wall} */ { id, open }) => open || /door|gate|portal/i.test(`${id}`);
@@ -43,8 +44,40 @@ function labelDoors(pen, walls, blockers) {
   }
 }
 
+/** @type {(object: MapObject) => string} */
+const nameOfObject = (object) => object.name || object.class || `${object.id}`;
+
+/**
+ * One that became a wall is already drawn as that wall.
+ * @type {(pen: Pen, objects: MapObject[]) => void}
+ */
+function drawObjects(pen, objects) {
+  const { view } = pen;
+  const shown = objects.filter(
+    ({ wall, shape, position }) =>
+      wall === undefined && meet(shape ? boundsOfShape(shape) : around(position, [0, 0]), view),
+  );
+  for (const { shape, position } of shown) {
+    if (shape && shape.type !== "point") {
+      pen.shape(shape, { fill: "teal", tint: 0.1, stroke: "teal", width: 1.5, dashed: true });
+    } else {
+      const corners = [0, 90, 180, 270].map((turn) => add(position, polar(turn, 6 * pen.pixel)));
+      pen.shape({ type: "polygon", points: corners }, { fill: "teal", tint: 0.3, stroke: "teal" });
+    }
+  }
+  for (const object of shown.length <= MOST_LABELS ? shown : []) {
+    const { shape, position } = object;
+    pen.label(nameOfObject(object), shape ? middleOf(boundsOfShape(shape)) : position, "teal", 16);
+  }
+}
+
 /** @type {(pen: Pen, entity: Entity, colour: Colour) => void} */
-function drawEntity(pen, { position, radius = 0, shape, angle = 0, sensor }, colour) {
+function drawEntity(pen, entity, colour) {
+  const { position, radius = 0, shape, angle = 0, sensor, projectile, velocity } = entity;
+  if (projectile && velocity?.some(Boolean)) {
+    const tail = polar(angleOf(velocity), radius + TAIL_PIXELS * pen.pixel);
+    pen.line([position, add(position, tail, -1)], { stroke: colour, width: 3, opacity: 0.5 });
+  }
   const style = {
     fill: colour,
     tint: sensor ? 0.08 : 0.85,
@@ -64,17 +97,17 @@ function labelEntity(pen, { id, position, radius = 0 }, colour) {
 
 /**
  * In a crowd, those too small to make out become specks.
- * @type {(pen: Pen, entities: Entity[]) => void}
+ * @type {(pen: Pen, entities: Entity[], colour: Colour) => void}
  */
-function drawBystanders(pen, entities) {
+function drawBystanders(pen, entities, colour) {
   const isSpeck = (/** @type {Entity} */ { shape, radius = 0 }) =>
     entities.length > MOST_BYSTANDERS && !shape && radius < SMALLEST_PIXELS * pen.pixel;
   pen.specks(
     entities.filter(isSpeck).map(({ position }) => position),
-    "blue",
+    colour,
   );
   for (const entity of entities.filter((each) => !isSpeck(each))) {
-    drawEntity(pen, entity, entity.sensor ? "violet" : "blue");
+    drawEntity(pen, entity, entity.sensor ? "violet" : colour);
   }
 }
 
@@ -122,7 +155,7 @@ function drawFindings(pen, report, chosen) {
 }
 
 /** @type {(pen: Pen, snapshot: Snapshot, report?: Report, chosen?: Finding) => void} */
-export function drawInspection(pen, { walls, entities }, report, chosen) {
+export function drawInspection(pen, { walls, objects, entities }, report, chosen) {
   const findings = report?.findings ?? [];
   const blamed = chosen ? [chosen] : findings;
   const blockers = new Set(blamed.map(({ sighting }) => sighting.blocked_by));
@@ -132,10 +165,12 @@ export function drawInspection(pen, { walls, entities }, report, chosen) {
   }
   drawWalls(pen, walls, blockers);
   labelDoors(pen, walls, blockers);
-  drawBystanders(
-    pen,
-    entities.filter(({ id }) => !asked.has(id)),
-  );
+  drawObjects(pen, objects);
+  const unasked = entities.filter(({ id }) => !asked.has(id));
+  const bystanders = unasked.filter(({ projectile }) => !projectile);
+  const projectiles = unasked.filter(({ projectile }) => projectile);
+  drawBystanders(pen, bystanders, "blue");
+  drawBystanders(pen, projectiles, "pink");
   if (report) {
     drawFindings(pen, report, chosen);
   }

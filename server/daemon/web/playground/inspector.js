@@ -2,15 +2,23 @@
 /** @import { Report } from "./findings.js" */
 /** @import { Snapshot } from "./subjects.js" */
 /** @import { Entity, Id, Scene } from "./types.js" */
-import { element, labelled, toggle } from "./dom.js";
+import { brief, element, labelled, toggle } from "./dom.js";
 import { conclude, investigate, listFindings } from "./findings.js";
 import { drawInspection } from "./inspector-drawing.js";
+import { describeThing, entityAt } from "./inspector-pointing.js";
+import { currentLevel, levels, showLevelBar } from "./level.js";
+import { pacer } from "./pace.js";
 import { ARENA } from "./shapes.js";
-import { boundsOfSnapshot, listSubjects, subjectAt, subjectOfLevel } from "./subjects.js";
-import { distance, sizeOf } from "./vector.js";
+import { boundsOfSnapshot, EXAMPLE, listSubjects, pathOfLevel, subjectAt } from "./subjects.js";
+import { sizeOf } from "./vector.js";
 
-const LEAST_REST_MILLISECONDS = 100;
+/** A busy daemon, or a large world, is asked less often. */
+const PACE = { times: 4, least: 100, most: 5000 };
+const NOTABLE_REST_MILLISECONDS = 1000;
 const MOST_SUGGESTIONS = 200;
+
+/** A game has one way up, so the choice outlasts a change of subject. */
+const yUp = toggle("y up");
 
 /**
  * A field for an entity's id. The string "1" is written with its quotes, and the number 1 without.
@@ -42,37 +50,45 @@ function idField(/** @type {string} */ name, /** @type {string} */ placeholder) 
   };
 }
 
-/** The menu of maps and worlds. The choice goes into the address, so that it can be shared. */
+/** The menu of worlds, maps and files. The choice goes into the address, to be shared. */
 function subjectMenu(/** @type {string} */ path) {
   const select = element("select", { name: "Look at" });
   let listed = "";
-  async function refresh() {
-    const paths = [...new Set(["", ...(await listSubjects().catch(() => [])), path])];
+  function list(/** @type {string[]} */ stored) {
+    const labels = new Map([[EXAMPLE, "An example"]]);
+    levels.forEach((level) => labels.set(pathOfLevel(level), level.name));
+    const paths = [...new Set([...labels.keys(), ...stored, path])];
     if (listed !== JSON.stringify(paths)) {
       listed = JSON.stringify(paths);
-      select.replaceChildren(...paths.map((each) => new Option(each || "An example", each)));
+      select.replaceChildren(...paths.map((each) => new Option(labels.get(each) ?? each, each)));
       select.value = path;
     }
   }
+  // The verdict reports a daemon that does not answer, so the menu need not.
+  const refresh = () => listSubjects().then(list, () => {});
   select.onfocus = refresh;
   select.onchange = () => {
     history.pushState(null, "", `#inspect${select.value}`);
     dispatchEvent(new HashChangeEvent("hashchange"));
   };
+  list([]);
   refresh();
-  return {
-    element: labelled("Look at", select),
-    showFile: (/** @type {string} */ name) => select.add(new Option(name, path, true, true)),
-  };
+  return labelled("Look at", select);
 }
 
-/** @type {(path: string) => Scene} */
-export function createInspector(path) {
-  const menu = subjectMenu(path);
+/** @type {(snapshot: Snapshot) => boolean} */
+const isEmpty = ({ walls, objects, entities }) =>
+  walls.length + objects.length + entities.length === 0;
+
+/** With no place, it looks at the level that the scenes use. @type {(place: string) => Scene} */
+export function createInspector(place) {
+  const level = currentLevel();
+  const path = place.replace(/\/+$/, "") || (level ? pathOfLevel(level) : EXAMPLE);
+  const subject = subjectAt(path);
+  showLevelBar(subject.level);
   const observerField = idField("Observer", "an id");
   const targetField = idField("Target", "anyone");
-  const yUp = toggle("y up");
-  let subject = subjectAt(path);
+  const restAfter = pacer(PACE);
   /** @type {Snapshot | undefined} */
   let snapshot;
   /** @type {Report | undefined} */
@@ -85,7 +101,7 @@ export function createInspector(path) {
 
   /** @param {Snapshot} next */
   function adopt(next) {
-    if (!snapshot) {
+    if ((!snapshot || isEmpty(snapshot)) && !isEmpty(next)) {
       scene.bounds = boundsOfSnapshot(next);
     }
     snapshot = next;
@@ -106,20 +122,14 @@ export function createInspector(path) {
     walls: [],
     pieces: [],
     readOnly: true,
-    controls: [menu.element, observerField.element, targetField.element, yUp.element],
+    controls: [subjectMenu(path), observerField.element, targetField.element, yUp.element],
 
-    open(level) {
-      [subject, snapshot, report] = [subjectOfLevel(level), undefined, undefined];
-      observerField.choose(undefined);
-      targetField.choose(undefined);
-      menu.showFile(level.name);
-    },
+    boundsNow: () => (snapshot && !isEmpty(snapshot) ? boundsOfSnapshot(snapshot) : ARENA),
+
+    describe: (point, reach) => snapshot && describeThing(snapshot, point, reach),
 
     click(point, reach) {
-      const gap = (/** @type {Entity} */ { position }) => distance(position, point);
-      const [clicked] = (snapshot?.entities ?? [])
-        .filter((entity) => gap(entity) < Math.max(reach, entity.radius ?? 0))
-        .sort((a, b) => gap(a) - gap(b));
+      const clicked = entityAt(snapshot?.entities ?? [], point, reach);
       targetField.choose(undefined);
       if (clicked) {
         observerField.choose(clicked.id);
@@ -127,29 +137,27 @@ export function createInspector(path) {
     },
 
     async step(seconds) {
-      const [started, asked] = [performance.now(), subject];
-      const seen = snapshot && seconds === 0 ? snapshot : await asked.look();
+      const started = performance.now();
+      const seen = snapshot && seconds === 0 ? snapshot : await subject.look();
+      if (!snapshot || isEmpty(snapshot)) {
+        adopt(seen);
+      }
       const observer = observerField.find(seen.entities);
       const target = targetField.find(seen.entities);
-      const span = 2 * Math.hypot(...sizeOf(scene.bounds)) || 100;
-      const answer = observer && (await investigate(asked, seen, { observer, target, span }));
-      if (asked === subject) {
-        const isFirstLook = !snapshot;
-        adopt(seen);
-        if (isFirstLook) {
-          return scene.step(0);
-        }
-        report = answer;
-      }
+      const span = 2 * Math.hypot(...sizeOf(boundsOfSnapshot(seen))) || 100;
+      report = observer && (await investigate(subject, seen, { observer, target, span }));
+      adopt(seen);
       scene.yUp = yUp.read();
-      // A busy daemon, or a large world, is asked less often.
-      scene.rest = Math.max(LEAST_REST_MILLISECONDS, 4 * (performance.now() - started));
-      const { tone, text } = conclude(
-        seen.entities,
-        report,
-        targetField.isEmpty() ? null : chosenFinding(),
-      );
-      return { tone, text: seen.tick === undefined ? text : `${text} · tick ${seen.tick}` };
+      const rest = (scene.rest = restAfter(performance.now() - started));
+
+      const chosen = targetField.isEmpty() ? null : chosenFinding();
+      const { tone, text } = conclude(seen.entities, report, chosen);
+      const isSlow = seconds > 0 && rest >= NOTABLE_REST_MILLISECONDS;
+      const notes = [
+        seen.tick !== undefined && `tick ${seen.tick}`,
+        isSlow && `slow, so fetched every ${brief(rest / 1000)} s`,
+      ];
+      return { tone, text: [text, ...notes.filter(Boolean)].join(" · ") };
     },
 
     draw(pen) {

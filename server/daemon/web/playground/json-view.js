@@ -70,8 +70,35 @@ function layOut(value, indent, columns, taken) {
   return [["", `${open}\n${inner}`], ...lines, ["", `\n${indent}${close}`]];
 }
 
+/** @type {(tokens: Token[]) => (Node | string)[]} */
+const render = (tokens) =>
+  tokens.map(([kind, text]) => (kind ? element("span", { className: kind }, text) : text));
+
 /** @type {(value: unknown, columns: number) => (Node | string)[]} */
-export const viewJson = (value, columns) =>
-  layOut(value, "", columns, 0).map(([kind, text]) =>
-    kind ? element("span", { className: kind }, text) : text,
-  );
+export const viewJson = (value, columns) => render(layOut(value, "", columns, 0));
+
+/** @type {(value: unknown) => Token} */
+function folded(value) {
+  if (value === null || typeof value !== "object") {
+    return scalar(value);
+  }
+  return ["omitted", Array.isArray(value) ? "[…]" : "{…}"];
+}
+
+/**
+ * A batch's replies with their lists and objects folded, so that all are in view at once.
+ * @type {(replies: object[], columns: number) => (Node | string)[]}
+ */
+export function viewFolded(replies, columns) {
+  /** @type {Token[][]} */
+  const items = replies.map((reply) => {
+    /** @type {Token[][]} */
+    const members = Object.entries(reply).map(([key, member]) => [
+      ["key", JSON.stringify(key)],
+      ["", ": "],
+      folded(member),
+    ]);
+    return [["", "{"], ...fill(members, "   ", columns), ["", "}"]];
+  });
+  return render([["", "[\n  "], ...fill(items, "  ", 0), ["", "\n]"]]);
+}

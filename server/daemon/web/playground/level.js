@@ -1,110 +1,174 @@
-/** Level files, dropped or opened. POST /import reads them, and stores nothing. */
-/** @import { Level, Piece, Scene, Vector, Wall } from "./types.js" */
+/** Level files, dropped or opened, and the bar that reports on them. /import stores nothing. */
+/** @import { Level } from "./types.js" */
 import { call } from "./daemon.js";
-import { byId, say } from "./dom.js";
-import { ARENA, extremesOf, transform } from "./shapes.js";
-import { add, around, clamp, middleOf, polar, scale, sizeOf, subtract } from "./vector.js";
+import { byId, plural, say } from "./dom.js";
+
+/**
+ * A file and how to read it. `copy` holds its bytes, because a browser loses its hold on a file
+ * that is saved again.
+ * @typedef {{file: File, copy?: Blob, rules: string, part: string}} Source
+ */
+
+/** The daemon words its advice for a command line or a URL. Here there are fields to fill in. */
+const ADVICE = [
+  ["Give a rule with --solid or ?solid=", "Type a rule under Solid"],
+  ["set --level or ?level= to", "set Level to"],
+  ["upload what it prints", "drop what it prints here"],
+];
+const SAVED_AGAIN =
+  "The file has changed since it was opened, and this is the earlier version. Open it again.";
 
 const form = byId("level", HTMLFormElement);
 const picker = byId("file", HTMLInputElement);
-const rules = byId("level-rules", HTMLInputElement);
-const levelName = byId("level-name", HTMLInputElement);
+const report = byId("level-report");
+const rulesField = byId("level-rules", HTMLInputElement);
+const partField = byId("level-name", HTMLInputElement);
 
-function parameters() {
-  const solid = rules.value.split(",").map((rule) => ["solid", rule.trim()]);
-  return [...solid, ["level", levelName.value.trim()]]
+/** Every level that this tab has read, by name. @type {Map<string, Level>} */
+export const levels = new Map();
+/** @type {WeakMap<Level, {source: Source, text: string}>} */
+const origins = new WeakMap();
+/** @type {Level | undefined} */
+let current;
+/** The level on the stage: none while the inspector shows a world. @type {Level | undefined} */
+let onStage;
+/** @type {Source | undefined} */
+let inBar;
+let reading = new AbortController();
+/** @type {(level: Level | undefined) => void} */
+let listener = () => {};
+
+/** The level that the scenes use, until it is closed or another is chosen. */
+export const currentLevel = () => current;
+
+/** `told` hears of each level that is read, and of its closing. @param {typeof listener} told */
+export function onLevel(told) {
+  listener = told;
+}
+
+/** Makes this the current level, or only hides the bar. @param {Level | undefined} level */
+export function showLevelBar(level) {
+  const origin = level && origins.get(level);
+  onStage = level;
+  form.hidden = !origin;
+  if (origin) {
+    current = level;
+    fillBar(origin.source);
+    say(report, { tone: "muted", text: origin.text });
+  }
+}
+
+function fillBar(/** @type {Source} */ source) {
+  inBar = source;
+  form.hidden = false;
+  rulesField.value = source.rules;
+  partField.value = source.part;
+}
+
+const reworded = (/** @type {string} */ message) =>
+  ADVICE.reduce((text, [theirs, ours]) => text.replaceAll(theirs, ours), message);
+
+/** Commas part the rules, but also the channels within one: `class:Glass;blocks=motion,shots`. */
+function parametersOf(/** @type {Source} */ { rules, part }) {
+  const joined = rules.replace(/\s*,\s*(?=(sight|motion|shots)\s*([,;]|$))/g, "\0");
+  const solid = joined.split(",").map((rule) => ["solid", rule.replaceAll("\0", ",").trim()]);
+  return [...solid, ["level", part.trim()]]
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
     .join("&");
 }
 
-/** @type {(file: File, use: (level: Level) => void | Promise<void>) => Promise<void>} */
-async function read(file, use) {
-  const report = byId("level-report");
-  form.hidden = false;
-  say(report, { tone: "muted", text: `Reading ${file.name}…` });
+/** @type {(file: File) => Promise<Blob>} */
+async function copyOf(file) {
   try {
-    const { map, bounds, warnings } = await call(`/import?${parameters()}`, file);
-    if (!bounds) {
-      throw new Error("it has no walls");
-    }
-    await use({ name: file.name, walls: map.walls, bounds });
-    const count = `${map.walls.length} ${map.walls.length === 1 ? "wall" : "walls"}`;
-    say(report, { tone: "muted", text: [`${file.name}: ${count}.`, ...warnings].join("\n") });
-  } catch (error) {
-    say(report, { tone: "red", text: `${file.name}: ${/** @type {Error} */ (error).message}` });
+    return new Blob([await file.arrayBuffer()]);
+  } catch {
+    throw new Error("the browser cannot read it. Is it a file, and still there?");
   }
 }
 
-/** @param {(level: Level) => void | Promise<void>} use */
-export function onLevel(use) {
-  // One read at a time, or a slow file would replace the level that was chosen after it.
-  let reading = Promise.resolve();
-  const readInTurn = (/** @type {File} */ file) => (reading = reading.then(() => read(file, use)));
-  const open = (/** @type {File | undefined} */ file) => {
-    if (file) {
-      form.reset();
-      form.onsubmit = (event) => {
-        event.preventDefault();
-        readInTurn(file);
-      };
-      readInTurn(file);
-    }
-  };
-  byId("open").onclick = () => picker.click();
-  byId("level-close").onclick = () => (form.hidden = true);
-  picker.onchange = () => {
-    open(picker.files?.[0]);
-    picker.value = "";
-  };
-  document.ondragover =
-    document.ondragleave =
-    document.ondrop =
-      (event) => {
-        event.preventDefault();
-        document.body.classList.toggle("dropping", event.type === "dragover");
-        if (event.type === "drop") {
-          open(event.dataTransfer?.files[0]);
-        }
-      };
+/** @type {(file: File, copy: Blob) => Promise<boolean>} */
+async function hasChanged(file, copy) {
+  return (await file.text().catch(() => "")) !== (await copy.text());
 }
 
-/**
- * Moves each piece to a place nearby where two crossed rays, `reach` long each way, meet no wall.
- * @type {(pieces: Piece[], walls: Wall[], reach: number) => Promise<void>}
- */
-export async function findRoom(pieces, walls, reach) {
-  const GOLDEN_ANGLE = 137.5;
-  for (const piece of pieces) {
-    const spots = Array.from({ length: 1000 }, (_, index) =>
-      add(piece.position, polar(index * GOLDEN_ANGLE, Math.sqrt(index) * reach)),
-    );
-    const rays = spots.flatMap((spot) =>
-      [45, 225, 135, 315].flatMap((angle) => add(spot, polar(angle, reach))),
-    );
-    const { fractions } = await call("/cast", JSON.stringify({ rays, channel: "motion", walls }));
-    const isFree = (/** @type {Vector} */ _, /** @type {number} */ index) =>
-      fractions[2 * index] < 0 && fractions[2 * index + 1] < 0;
-    piece.position = spots.find(isFree) ?? piece.position;
+/** @type {(source: Source, signal: AbortSignal) => Promise<{level: Level, lines: string[]}>} */
+async function importLevel(source, signal) {
+  const copy = (source.copy ??= await copyOf(source.file));
+  const { map, bounds, warnings } = await call(`/import?${parametersOf(source)}`, copy, { signal });
+  if (!bounds) {
+    throw new Error("it has no walls");
+  }
+  const { walls, objects = [] } = map;
+  const counts = [plural(walls, "wall"), ...(objects.length ? [plural(objects, "object")] : [])];
+  return {
+    level: { name: source.file.name, walls, objects, bounds },
+    lines: [`${counts.join(", ")}.`, ...warnings],
+  };
+}
+
+/** A new read ends the last one, or a slow file would replace the level chosen after it. */
+async function read(/** @type {Source} */ source) {
+  const { file, copy } = source;
+  reading.abort();
+  const { signal } = (reading = new AbortController());
+  fillBar(source);
+  say(report, { tone: "muted", text: `Reading ${file.name}…` });
+  const notes = copy && (await hasChanged(file, copy)) ? [SAVED_AGAIN] : [];
+  const { level, lines } = await importLevel(source, signal).catch((error) => ({
+    level: undefined,
+    lines: [error.message],
+  }));
+  if (signal.aborted) {
+    return;
+  }
+  const text = `${file.name}: ${[...lines.map(reworded), ...notes].join("\n")}`;
+  if (level) {
+    levels.set(level.name, level);
+    origins.set(level, { source, text });
+    showLevelBar(level);
+    listener(level);
+  } else {
+    fillBar(source);
+    say(report, { tone: "red", text });
   }
 }
 
-/**
- * Levels come in pixels, tiles or metres, so one is scaled to suit the scene's cars and rockets:
- * the more detail it has, the larger it is made. A large one is shown from its middle.
- * @type {(scene: Scene, level: Level) => Promise<void>}
- */
-export async function furnish(scene, { walls, bounds }) {
-  const detail = Math.sqrt(walls.flatMap(extremesOf).length);
-  const span = sizeOf(ARENA)[0] * clamp(detail / 28, 1, 4);
-  const growth = span / (Math.max(...sizeOf(bounds)) || span);
-  const move = (/** @type {Vector} */ point) =>
-    add(middleOf(ARENA), scale(subtract(point, middleOf(bounds)), growth));
-  const scaled = walls.map((wall) => transform(wall, move, growth));
-  const places = scene.pieces.map(({ position }) => ({ position }));
-  await findRoom(places, scaled, 20);
-  scene.pieces.forEach((piece, index) => (piece.position = places[index].position));
-  scene.walls = scaled;
-  const [width, height] = scale(sizeOf(bounds), growth / 2);
-  scene.bounds = around(middleOf(ARENA), [Math.min(width, 480), Math.min(height, 300)]);
+function open(/** @type {File | undefined} */ file) {
+  if (file) {
+    read({ file, rules: "", part: "" });
+  }
 }
+
+/** Closing the report on a file that could not be read goes back to the level in use. */
+function close() {
+  reading.abort();
+  if (onStage && origins.get(onStage)?.source.file === inBar?.file) {
+    current = undefined;
+    listener(undefined);
+  } else {
+    showLevelBar(onStage);
+  }
+}
+
+function onDrag(/** @type {DragEvent} */ event) {
+  event.preventDefault();
+  document.body.classList.toggle("dropping", event.type === "dragover");
+  if (event.type === "drop") {
+    open(event.dataTransfer?.files[0]);
+  }
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (inBar) {
+    read({ ...inBar, rules: rulesField.value, part: partField.value });
+  }
+});
+picker.onchange = () => {
+  open(picker.files?.[0]);
+  picker.value = "";
+};
+byId("open").onclick = () => picker.click();
+byId("level-close").onclick = close;
+document.ondragover = document.ondragleave = document.ondrop = onDrag;

@@ -1,20 +1,18 @@
-/** Picks the scene from the address, and steps it, one round of requests at a time. */
+/** Picks the scene from the address, and ties the parts of the page together. */
 /** @import { Scene } from "./types.js" */
 import { call } from "./daemon.js";
-import { byId, element, say } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { createInspector } from "./inspector.js";
-import { furnish, onLevel } from "./level.js";
+import { currentLevel, onLevel, showLevelBar } from "./level.js";
+import { Run } from "./run.js";
 import { createBounce } from "./scene-bounce.js";
 import { createMissiles } from "./scene-missiles.js";
 import { createNearest } from "./scene-nearest.js";
 import { createOverlap } from "./scene-overlap.js";
 import { createSight } from "./scene-sight.js";
 import { Stage } from "./stage.js";
+import { pathOfLevel } from "./subjects.js";
 import { token } from "./token.js";
-import { clearWire } from "./wire.js";
-
-const LONGEST_STEP_SECONDS = 0.1;
-const RETRY_MILLISECONDS = 1000;
 
 /** @type {Map<string, (place: string) => Scene>} */
 const SCENES = new Map([
@@ -27,65 +25,38 @@ const SCENES = new Map([
 ]);
 
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
-let paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
-let scene = sceneFromAddress();
-let changed = true;
-let stepping = false;
-let lastStep = 0;
-let nextStep = 0;
-const stage = new Stage(scene, () => (changed = true));
+const touch = () => (run.changed = true);
+const stage = new Stage(touch);
+let run = start();
 
 /** An address such as #inspect/worlds/arena names a scene, and a place within it. */
-function sceneFromAddress() {
-  const [, wanted, place] = /^#?([^/]*)(.*)$/.exec(location.hash) ?? [];
-  const name = SCENES.has(wanted) ? wanted : "sight";
-  for (const link of document.querySelectorAll("nav a")) {
-    const isCurrent = link.getAttribute("href") === `#${name}`;
-    link.ariaCurrent = isCurrent ? "page" : null;
-    if (isCurrent) {
-      link.scrollIntoView({ block: "nearest", inline: "center" });
-    }
-  }
-  return (SCENES.get(name) ?? createSight)(place);
+function readAddress() {
+  const [, name, place] = /^#?([^/]*)(.*)$/.exec(location.hash) ?? [];
+  return { name: SCENES.has(name) ? name : "sight", place };
 }
 
-function show(/** @type {Scene} */ next) {
-  scene = next;
-  changed = true;
+function start() {
+  const { name, place } = readAddress();
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
+  }
+  const scene = (SCENES.get(name) ?? createSight)(place);
   byId("title").textContent = scene.title;
   byId("summary").textContent = scene.summary;
   byId("controls").replaceChildren(...scene.controls);
-  byId("verdict").replaceChildren();
-  byId("level").hidden = byId("findings").hidden = true;
-  clearWire();
-  stage.show(scene);
+  byId("findings").hidden = true;
+  const started = new Run(scene, stage);
+  // The inspector has the level in its own units, and sees to the bar itself.
+  if (name !== "inspect") {
+    started.level = currentLevel();
+    showLevelBar(started.level);
+  }
+  return started;
 }
 
-function setPaused(/** @type {boolean} */ value) {
-  paused = value;
-  changed = true;
-  byId("pause").textContent = paused ? "Play" : "Pause";
-}
-
-async function step(/** @type {number} */ now) {
-  const stepped = scene;
-  const seconds = paused ? 0 : Math.min((now - lastStep) / 1000, LONGEST_STEP_SECONDS);
-  lastStep = now;
-  changed = false;
-  stepping = true;
-  let verdict;
-  try {
-    verdict = await stepped.step(seconds);
-    nextStep = performance.now() + (stepped.rest ?? 0);
-  } catch (error) {
-    verdict = /** @type {const} */ ({ tone: "red", text: /** @type {Error} */ (error).message });
-    nextStep = performance.now() + RETRY_MILLISECONDS;
-  }
-  stepping = false;
-  if (stepped === scene) {
-    say(byId("verdict"), verdict);
-    stage.needsDrawing = true;
-  }
+function restart() {
+  run.end();
+  run = start();
 }
 
 function frame(/** @type {number} */ now) {
@@ -93,9 +64,7 @@ function frame(/** @type {number} */ now) {
   if (stage.needsDrawing) {
     stage.draw();
   }
-  if (!stepping && (changed || (!paused && now >= nextStep))) {
-    step(now);
-  }
+  run.frame(now);
 }
 
 function useTheme(/** @type {string | null} */ theme) {
@@ -120,15 +89,21 @@ byId("openapi").onclick = async (event) => {
   }
 };
 
-byId("pause").onclick = () => setPaused(!paused);
-byId("controls").oninput = byId("findings").onclick = () => (changed = true);
-window.onhashchange = byId("reset").onclick = () => show(sceneFromAddress());
-onLevel(async (level) => {
-  await (scene.open ? scene.open(level) : furnish(scene, level));
-  changed = true;
+byId("pause").addEventListener("click", touch);
+byId("controls").oninput = byId("findings").onclick = touch;
+window.onhashchange = byId("reset").onclick = restart;
+onLevel((level) => {
+  if (readAddress().name === "inspect") {
+    history.pushState(null, "", `#inspect${level ? pathOfLevel(level) : ""}`);
+    restart();
+  } else if (level) {
+    run.level = level;
+    touch();
+  } else {
+    restart();
+  }
 });
 
 useTheme(localStorage.getItem("sightline-theme"));
-setPaused(paused);
-show(scene);
+byId("unloaded").remove();
 requestAnimationFrame(frame);

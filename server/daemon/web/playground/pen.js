@@ -41,6 +41,11 @@ export class Pen {
     return 1 / this.camera.zoom;
   }
 
+  /** The part of the scene that is on the canvas. */
+  get view() {
+    return around(this.camera.center, scale(this.camera.size, this.pixel / 2));
+  }
+
   forgetColours() {
     this.#colours.clear();
   }
@@ -108,12 +113,16 @@ export class Pen {
   }
 
   /**
-   * A few walls get shadows; a great many get thin lines, which are quicker.
+   * A few walls get shadows; a great many get thin lines, which are quicker. Open ones are dashed.
    * @type {(walls: Wall[]) => void}
    */
   walls(walls) {
-    const view = around(this.camera.center, scale(this.camera.size, this.pixel / 2));
-    const shown = walls.filter((wall) => meet(boundsOfShape(wall), view));
+    const { view } = this;
+    const inView = walls.filter((wall) => meet(boundsOfShape(wall), view));
+    const shown = inView.filter(({ open }) => !open);
+    for (const wall of inView.filter(({ open }) => open)) {
+      this.shape(wall, { stroke: "edge", dashed: true, opacity: 0.7 });
+    }
     this.placed([2 * this.pixel, 4 / this.camera.zoomY], 0, () => {
       for (const wall of walls.length <= FEW_WALLS ? shown : []) {
         this.shape(wall, { fill: "shadow", stroke: "shadow", opacity: 0.6 });
@@ -213,21 +222,21 @@ export class Pen {
   }
 
   /**
-   * The topmost wall under the pointer.
-   * @type {(walls: Wall[], pixel: Vector) => Wall | undefined}
+   * The topmost shape under the pointer.
+   * @type {<S extends Shape>(shapes: S[], pixel: Vector) => S | undefined}
    */
-  wallAt(walls, pixel) {
+  shapeAt(shapes, pixel) {
     const context = this.#context;
     const reach = GRIP_PIXELS * this.pixel;
     const near = around(this.camera.toScene(pixel), [reach, reach]);
     const [x, y] = scale(pixel, devicePixelRatio);
     context.setLineDash([]);
     context.lineWidth = 2 * reach;
-    return walls.findLast(
-      (wall) =>
-        meet(boundsOfShape(wall), near) &&
-        (context.isPointInStroke(pathOf(wall), x, y) ||
-          (!isLine(wall) && context.isPointInPath(pathOf(wall), x, y, "evenodd"))),
+    return shapes.findLast(
+      (shape) =>
+        meet(boundsOfShape(shape), near) &&
+        (context.isPointInStroke(pathOf(shape), x, y) ||
+          (!isLine(shape) && context.isPointInPath(pathOf(shape), x, y, "evenodd"))),
     );
   }
 }

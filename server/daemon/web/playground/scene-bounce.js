@@ -2,12 +2,13 @@
 /** @import { Id, Piece, Scene, Vector } from "./types.js" */
 import { ask } from "./daemon.js";
 import { quote, slider } from "./dom.js";
-import { ARENA, circle, polygon, polyline, segment } from "./shapes.js";
+import { ARENA, boundsOfShape, circle, polygon, polyline, segment } from "./shapes.js";
 import { drawHalo } from "./sprites.js";
-import { add, angleOf, distance, middleOf, polar, sizeOf } from "./vector.js";
+import { add, angleOf, around, boundsOf, meet, middleOf, polar } from "./vector.js";
 
 const TRAIL_POINTS = 110;
 const MARKED_BOUNCES = 5;
+const GONE_DISTANCE = 150;
 
 /** @typedef {{position: Vector, point: Vector, normal: Vector, wall: Id}} Bounce */
 
@@ -25,13 +26,24 @@ export function createBounce() {
   const speed = slider("Speed", { min: 50, max: 10_000, step: 50, value: 350 });
   const radius = slider("Radius", { min: 0, max: 24, step: 1, value: 9 });
   /** @type {Piece} */
-  const ball = { position: [110, 200] };
+  const ball = { position: [110, 200], radius: radius.read(), isSolid: true };
+  /** Where it was last put, and where it comes back to if it leaves through a gap. */
+  let home = ball.position;
+  let escapes = 0;
   let heading = -28;
   let count = 0;
   /** @type {Vector[]} */
   let trail = [];
   /** @type {Bounce[]} */
   let marks = [];
+
+  /** Further out than any wall, so that nothing can send it back. @param {Vector} point */
+  function isGone(point) {
+    const { min, max } = scene.bounds;
+    const corners = scene.walls.map(boundsOfShape).flatMap((bounds) => [bounds.min, bounds.max]);
+    const whole = boundsOf([min, max, ...corners]);
+    return !meet(whole, around(point, [GONE_DISTANCE, GONE_DISTANCE]));
+  }
 
   /** @type {Scene} */
   const scene = {
@@ -45,16 +57,20 @@ export function createBounce() {
     controls: [speed.element, radius.element],
 
     click(point) {
-      ball.position = point;
+      ball.position = home = point;
     },
 
     async step(seconds) {
       const from = ball.position;
+      ball.radius = radius.read();
+      if (ball.held || trail.length === 0) {
+        home = from;
+      }
       /** @type {{position: Vector, velocity: Vector, bounces: Bounce[]}} */
       const { position, velocity, bounces } = await ask("/reflect", {
         position: from,
         velocity: polar(heading, speed.read()),
-        radius: radius.read(),
+        radius: ball.radius,
         dt: ball.held ? 0 : seconds,
         walls: scene.walls,
       });
@@ -67,11 +83,13 @@ export function createBounce() {
         heading = angleOf(velocity);
         count += bounces.length;
       }
-      if (distance(ball.position, middleOf(scene.bounds)) > 2 * Math.max(...sizeOf(scene.bounds))) {
-        return { tone: "muted", text: "The ball has left through a gap. Click to put it back." };
+      if (seconds > 0 && !ball.held && isGone(position)) {
+        ball.position = isGone(home) ? middleOf(scene.bounds) : home;
+        escapes++;
       }
       const last = marks.at(-1);
-      const text = last ? `Bounce ${count}, off wall ${quote(last.wall)}` : "No bounce yet";
+      const bounced = last ? `Bounce ${count}, off wall ${quote(last.wall)}` : "No bounce yet";
+      const text = escapes ? `${bounced} · left by a gap ${escapes}×, and was put back` : bounced;
       return { tone: "blue", text };
     },
 

@@ -4,7 +4,7 @@ import { ask } from "./daemon.js";
 import { choice, quote, slider } from "./dom.js";
 import { ARENA, circle, polygon } from "./shapes.js";
 import { drawCross, drawHalo, drawMissile, drawShip } from "./sprites.js";
-import { add, angleOf, distance, middleOf, polar, subtract, turnTowards } from "./vector.js";
+import { add, angleOf, distance, middleOf, polar, scale, subtract, turnTowards } from "./vector.js";
 
 const LOCK_DELAY = 0.2;
 const LAUNCH_HEADING = -80;
@@ -44,12 +44,14 @@ export function createMissiles() {
   const speed = slider("Speed", { min: 100, max: 600, step: 10, value: 190 });
   const turnRate = slider("Turn rate", { min: 30, max: 720, step: 10, value: 200, unit: "°/s" });
   /** @type {Piece} */
-  const ship = { position: [200, 60] };
+  const ship = { position: [200, 60], radius: SHIP_RADIUS, isSolid: true };
   /** @type {Piece} */
-  const launcher = { position: [60, 360] };
+  const launcher = { position: [60, 360], radius: 16 };
   let course = -8;
   let reloading = 0;
   let salvo = "";
+  /** The first step only launches, so that the panel opens on /home. */
+  let isFirstStep = true;
   /** @type {Flight[]} */
   let flights = [];
 
@@ -66,12 +68,18 @@ export function createMissiles() {
     reloading = RELOAD_SECONDS;
   }
 
-  /** The ship circles the middle of the arena. @type {(seconds: number) => Vector} */
-  function steerShip(seconds) {
-    const inwards = subtract(middleOf(ARENA), ship.position);
+  /**
+   * The ship circles the middle of the arena, and glances off walls. Returns where it gets to.
+   * @type {(from: Vector, dt: number) => Promise<Vector>}
+   */
+  async function sail(from, dt) {
+    const inwards = subtract(middleOf(ARENA), from);
     const lap = angleOf([inwards[0] / 2.2, inwards[1]]) - 90 + (Math.hypot(...inwards) - 165) / 2.5;
-    course = turnTowards(course, lap, 60 * seconds);
-    return polar(course, ship.held ? 0 : SHIP_SPEED);
+    const velocity = polar(turnTowards(course, lap, 60 * dt), SHIP_SPEED);
+    const request = { position: from, velocity, dt, radius: SHIP_RADIUS, walls: scene.walls };
+    const reply = await ask("/reflect", request);
+    course = angleOf(reply.velocity);
+    return reply.position;
   }
 
   /** @type {(flying: Flight[], dt: number, velocity: Vector) => Promise<void>} */
@@ -109,11 +117,18 @@ export function createMissiles() {
         salvo = settings;
         launch();
       }
-      const velocity = steerShip(seconds);
+      const from = ship.position;
+      const isUnderWay = !isFirstStep && seconds > 0 && !ship.held;
+      isFirstStep = false;
+      const to = isUnderWay ? await sail(from, seconds) : from;
+      const cruising = polar(course, ship.held ? 0 : SHIP_SPEED);
+      const velocity = isUnderWay ? scale(subtract(to, from), 1 / seconds) : cruising;
       if (flights.some(isFlying)) {
         await fly(flights.filter(isFlying), seconds, velocity);
       }
-      ship.position = add(ship.position, velocity, seconds);
+      if (ship.position === from) {
+        ship.position = to;
+      }
       return { tone: "blue", text: flights.map(describe).join("  ·  ") };
     },
 

@@ -25,7 +25,8 @@ export function createNearest() {
   const count = slider("How many", { min: 1, max: 8, step: 1, value: 3 });
   /** @type {Piece} */
   const probe = { position: [285, 195] };
-  let wanders = true;
+  /** It wanders from here, until the user moves it. */
+  let wandered = probe.position;
   let time = 0;
   let asked = probe.position;
   /** @type {{id: Id, point: Vector, distance: number}[]} */
@@ -36,24 +37,18 @@ export function createNearest() {
     title: "What is closest, and where?",
     summary:
       "The true distance to each shape, and the point on it: for snapping, aiming and steering.",
-    hint: "Move the pointer about.",
+    hint: "Move the pointer, or a finger, about.",
     bounds: ARENA,
     walls: gallery(),
     pieces: [],
+    probe,
     controls: [count.element],
-
-    hover(point) {
-      if (point) {
-        probe.position = point;
-        wanders = false;
-      }
-    },
 
     async step(seconds) {
       time += seconds;
-      if (wanders && seconds > 0) {
+      if (probe.position === wandered && seconds > 0) {
         const swing = /** @type {Vector} */ ([3 * Math.sin(0.4 * time), Math.sin(0.7 * time)]);
-        probe.position = add(middleOf(ARENA), swing, 55);
+        probe.position = wandered = add(middleOf(ARENA), swing, 55);
       }
       const point = probe.position;
       const request = { point, of: "walls", k: count.read(), walls: scene.walls };

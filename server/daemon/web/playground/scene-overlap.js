@@ -2,11 +2,13 @@
 /** @import { Id, Piece, Scene, Shape, Vector } from "./types.js" */
 import { ask } from "./daemon.js";
 import { brief, choice, slider } from "./dom.js";
-import { transform } from "./shapes.js";
+import { shifted, transform } from "./shapes.js";
 import { drawHalo } from "./sprites.js";
-import { add, polar, rotate } from "./vector.js";
+import { add, clamp, polar, rotate } from "./vector.js";
 
 const SPEED = 60;
+/** The rocket's course passes at least this far inside the stage's edges. */
+const INSET = 40;
 
 /** @type {Shape} */
 const HULL = {
@@ -32,9 +34,9 @@ export function createOverlap() {
   const kind = choice("Zone", Object.keys(ZONES));
   const heading = slider("Heading", { min: -180, max: 180, step: 5, value: -15, unit: "°" });
   /** @type {Piece} */
-  const rocket = { position: [232, 222] };
+  const rocket = { position: [232, 222], shape: HULL };
   /** @type {Piece} */
-  const zone = { position: [370, 190] };
+  const zone = { position: [370, 190], isUnderWalls: true };
   let asked = { position: rocket.position, angle: 0, zone: ZONES.box };
   /**
    * @type {{overlap: boolean, touching: boolean, distance: number, depth: number, normal: Vector} |
@@ -44,13 +46,20 @@ export function createOverlap() {
   /** @type {Id[]} */
   let wallsMet = [];
 
-  /** It leaves on one side and comes back on the other. */
+  /** Once it has left the stage, it comes back at the far edge, on a course through the zone. */
   function fly(/** @type {number} */ seconds) {
     const { min, max } = scene.bounds;
-    const moved = add(rocket.position, polar(heading.read(), SPEED * seconds));
-    const isInside = [0, 1].every((axis) => moved[axis] >= min[axis] && moved[axis] <= max[axis]);
-    const restart = add(zone.position, rotate([-210, 0], heading.read()));
-    rocket.position = isInside || seconds === 0 ? moved : restart;
+    const course = polar(heading.read());
+    const moved = add(rocket.position, course, SPEED * seconds);
+    const hasLeft = [0, 1].some((axis) =>
+      course[axis] > 0 ? moved[axis] > max[axis] + 1 : moved[axis] < min[axis] - 1,
+    );
+    const within = (/** @type {number} */ axis) =>
+      clamp(zone.position[axis], min[axis] + INSET, max[axis] - INSET);
+    const runUp = (/** @type {number} */ axis) =>
+      Math.abs((within(axis) - (course[axis] > 0 ? min : max)[axis]) / course[axis]);
+    const entry = add([within(0), within(1)], course, -Math.min(runUp(0), runUp(1)));
+    rocket.position = hasLeft && seconds > 0 ? entry : moved;
   }
 
   /** @type {Scene} */
@@ -58,7 +67,7 @@ export function createOverlap() {
     title: "Is the rocket in the zone?",
     summary:
       "Any shape against any other. If they overlap, the reply has the push that parts them.",
-    hint: "Drag the rocket, or the zone by its middle.",
+    hint: "Drag the rocket or the zone, or draw a wall in its way.",
     bounds: { min: [110, 50], max: [590, 330] },
     walls: [],
     pieces: [rocket, zone],
@@ -67,11 +76,11 @@ export function createOverlap() {
     async step(seconds) {
       fly(rocket.held ? 0 : seconds);
       const [position, angle] = [rocket.position, heading.read()];
+      [rocket.angle, zone.shape] = [angle, ZONES[kind.read()]];
       const a = transform(HULL, (point) => add(position, rotate(point, angle)));
-      const b = transform(ZONES[kind.read()], (point) => add(zone.position, point));
-      const { walls } = scene;
-      wallsMet = walls.length ? (await ask("/overlap", { shape: a, walls }, "walls")).walls : [];
-      const reply = await ask("/overlap", { a, b });
+      const b = shifted(zone.shape, zone.position);
+      const reply = await ask("/overlap", { a, b }, "zone");
+      wallsMet = (await ask("/overlap", { shape: a, walls: scene.walls }, "walls")).walls;
       [asked, contact] = [{ position, angle, zone: b }, reply];
       if (reply.overlap) {
         return { tone: "red", text: `In the zone, ${brief(reply.depth)} deep` };

@@ -36,9 +36,9 @@ export function createSight() {
   const fov = slider("Field of view", { min: 10, max: 360, step: 5, value: 60, unit: "°" });
   const range = slider("Range", { min: 40, max: 600, step: 10, value: 200 });
   /** @type {Piece} */
-  const player = { position: [378, 172] };
+  const player = { position: [378, 172], radius: CAR_RADIUS };
   /** @type {Piece} */
-  const rival = { position: [205, 185] };
+  const rival = { position: [205, 185], radius: CAR_RADIUS, isSolid: true };
   let observer = { position: rival.position, facing: 0, fov: fov.read(), range: range.read() };
   let waypoint = 0;
   /** @type {Sighting | undefined} */

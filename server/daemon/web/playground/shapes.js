@@ -39,6 +39,9 @@ export function transform(shape, move, growth = 1) {
   return copy;
 }
 
+/** @type {<S extends Shape>(shape: S, offset: Vector) => S} */
+export const shifted = (shape, offset) => transform(shape, (point) => add(point, offset));
+
 /** Points whose bounds are the shape's. @type {(shape: Shape) => Vector[]} */
 export function extremesOf(shape) {
   const radius = "radius" in shape ? shape.radius : 0;

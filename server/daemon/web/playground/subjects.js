@@ -1,39 +1,53 @@
 /** What the inspector can look at: a live world, a stored map, a level file, or the example. */
-/** @import { Bounds, Entity, Level, Vector, Wall } from "./types.js" */
-import { call } from "./daemon.js";
-import { findRoom } from "./level.js";
-import { box, circle, extremesOf, polyline, segment } from "./shapes.js";
+/** @import { Bounds, Entity, Level, MapObject, Vector, Wall } from "./types.js" */
+import { call, ignoreRefusal } from "./daemon.js";
+import { findRoom } from "./furnish.js";
+import { levels } from "./level.js";
+import { pacer } from "./pace.js";
+import { boundsOfShape, box, circle, extremesOf, polyline, segment } from "./shapes.js";
 import { add, angleOf, boundsOf, middleOf, sizeOf, subtract } from "./vector.js";
 
-/** @typedef {{walls: Wall[], entities: Entity[], tick?: number}} Snapshot */
+export const EXAMPLE = "/example";
+const MAP_PACE = { times: 100, least: 2000, most: 15_000 };
+
+/** @typedef {{walls: Wall[], objects: MapObject[]}} MapContents */
+/** @typedef {MapContents & {entities: Entity[], tick?: number}} Snapshot */
 
 /**
  * @typedef {object} Subject
  * @property {string} path What goes before a query's name; if empty, the walls go with the query.
  * @property {boolean} isLive Its entities belong to a game, and are not for dragging.
  * @property {() => Promise<Snapshot>} look
+ * @property {Level} [level]
  */
 
-/** @type {(snapshot: Snapshot) => Bounds} */
-export function boundsOfSnapshot({ walls, entities }) {
-  return boundsOf([...walls.flatMap(extremesOf), ...entities.map(({ position }) => position)]);
+/**
+ * Projectiles do not count, as one that missed may be far away.
+ * @type {(snapshot: Snapshot) => Bounds}
+ */
+export function boundsOfSnapshot({ walls, objects, entities }) {
+  const shapes = [...walls, ...objects.flatMap(({ shape }) => shape ?? [])];
+  const corners = shapes.map(boundsOfShape).flatMap(({ min, max }) => [min, max]);
+  const things = [...objects, ...entities.filter(({ projectile }) => !projectile)];
+  return boundsOf([...corners, ...things.map(({ position }) => position)]);
 }
 
 /**
- * Fetches again when the last answer is some seconds old: more, if it was slow to come.
- * @type {(path: string) => () => Promise<Wall[]>}
+ * Fetches again when the last answer is some seconds old: more, if answers are slow to come.
+ * @type {(path: string) => () => Promise<MapContents>}
  */
 function followMap(path) {
-  /** @type {Wall[]} */
-  let walls = [];
+  const restAfter = pacer(MAP_PACE);
+  /** @type {MapContents} */
+  let contents = { walls: [], objects: [] };
   let staleAt = 0;
   return async () => {
     const started = performance.now();
     if (started >= staleAt) {
-      walls = (await call(path)).walls;
-      staleAt = started + Math.max(2000, 100 * (performance.now() - started));
+      contents = { objects: [], ...(await call(path)) };
+      staleAt = performance.now() + restAfter(performance.now() - started);
     }
-    return walls;
+    return contents;
   };
 }
 
@@ -42,7 +56,7 @@ function followMap(path) {
  * @type {(walls: Wall[]) => Promise<Entity[]>}
  */
 async function standIns(walls) {
-  const bounds = boundsOfSnapshot({ walls, entities: [] });
+  const bounds = boundsOf(walls.flatMap(extremesOf));
   const span = Math.max(...sizeOf(bounds)) || 100;
   /** @type {Entity[]} */
   const [eye, target] = [
@@ -50,18 +64,18 @@ async function standIns(walls) {
     { id: "target", position: add(middleOf(bounds), [span / 8, 0]) },
   ];
   // They can be dragged, so walls too many for one request are no reason to give up.
-  await findRoom([eye, target], walls, span / 100).catch(() => {});
+  await findRoom([eye, target], walls, span / 100).catch(ignoreRefusal);
   return [{ ...eye, facing: angleOf(subtract(target.position, eye.position)) }, target];
 }
 
-/** @type {(path: string, wallsNow: () => Promise<Wall[]>) => Subject} */
-function withStandIns(path, wallsNow) {
+/** @type {(path: string, mapNow: () => Promise<MapContents>) => Subject} */
+function withStandIns(path, mapNow) {
   /** @type {Entity[] | undefined} */
   let entities;
   async function look() {
-    const walls = await wallsNow();
+    const { walls, objects } = await mapNow();
     entities ??= await standIns(walls);
-    return { walls, entities };
+    return { walls, objects, entities };
   }
   return { path, isLive: false, look };
 }
@@ -73,16 +87,18 @@ function withStandIns(path, wallsNow) {
 function world(path) {
   /** @type {string | undefined} */
   let mapName;
-  let mapWalls = async () => /** @type {Wall[]} */ ([]);
+  /** @type {(() => Promise<MapContents>) | undefined} */
+  let mapNow;
   async function look() {
     const { map, walls = [], remove_walls = [], entities = [], tick } = await call(path);
     if (map !== mapName) {
       mapName = map;
-      mapWalls = map ? followMap(`/maps/${map}`) : async () => [];
+      mapNow = map ? followMap(`/maps/${map}`) : undefined;
     }
     const replaced = new Set([...remove_walls, ...walls.map((/** @type {Wall} */ { id }) => id)]);
-    const kept = (await mapWalls()).filter(({ id }) => !replaced.has(id));
-    return { walls: [...kept, ...walls], entities, tick };
+    const { walls: mapWalls = [], objects = [] } = (await mapNow?.()) ?? {};
+    const kept = mapWalls.filter(({ id }) => !replaced.has(id));
+    return { walls: [...kept, ...walls], objects, entities, tick };
   }
   return { path, isLive: true, look };
 }
@@ -104,6 +120,7 @@ function example() {
       box("crate", [185, 240], [222, 277]),
       circle("column", [560, 310], 20),
     ],
+    objects: [],
     entities: [
       { ...person("guard", [90, 200]), facing: 0, fov: 90, range: 420 },
       person("thief", [400, 60]),
@@ -116,17 +133,31 @@ function example() {
   return { path: "", isLive: false, look: async () => snapshot };
 }
 
-/** @type {(level: Level) => Subject} */
-export const subjectOfLevel = ({ walls }) => withStandIns("", async () => walls);
+/** @type {(message: string) => Subject} */
+const missing = (message) => ({
+  path: "",
+  isLive: false,
+  look: () => Promise.reject(new Error(message)),
+});
 
-/**
- * Anything but the path of a world or a map gives the example.
- * @type {(path: string) => Subject}
- */
+/** @type {(level: Level) => string} */
+export const pathOfLevel = ({ name }) => `/files/${encodeURIComponent(name)}`;
+
+/** @type {(path: string) => Subject} */
 export function subjectAt(path) {
+  const level = [...levels.values()].find((each) => pathOfLevel(each) === path);
+  if (level) {
+    return { ...withStandIns("", async () => level), level };
+  }
+  if (path.startsWith("/files/")) {
+    return missing("This tab has not read that file. Drop it here, or open it.");
+  }
+  if (path === EXAMPLE) {
+    return example();
+  }
   const [, kind] = /^\/(worlds|maps)\/[\w-][\w.-]*$/.exec(path) ?? [];
   if (!kind) {
-    return example();
+    return missing(`There is nothing at ${path}. Try #inspect/worlds/NAME or #inspect/maps/NAME.`);
   }
   return kind === "worlds" ? world(path) : withStandIns(path, followMap(path));
 }

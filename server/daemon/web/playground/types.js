@@ -29,7 +29,9 @@
  * @property {number} [near]
  * @property {Id} [team]
  * @property {Id[]} [layers]
+ * @property {Vector} [velocity]
  * @property {boolean | object} [sensor]
+ * @property {boolean | object} [projectile]
  * @property {boolean | {layers?: Id[], exclude?: Id[], exclude_teams?: Id[]}} [watch]
  */
 
@@ -46,15 +48,38 @@
 /** @typedef {"muted" | "amber" | "blue" | "green" | "red" | "violet"} Tone */
 /**
  * @typedef {Tone | "ink" | "card" | "floor" | "grid" | "road" | "wall" | "edge" | "shadow" |
- *   "light"} Colour
+ *   "light" | "teal" | "pink"} Colour
  */
 /** @typedef {{tone: Tone, text: string}} Verdict */
 
-/** Something that can be dragged. @typedef {{position: Vector, held?: boolean}} Piece */
+/**
+ * Something that can be dragged, by its `radius` or `shape` or from near its middle.
+ * @typedef {object} Piece
+ * @property {Vector} position
+ * @property {number} [radius]
+ * @property {Shape} [shape]
+ * @property {number} [angle]
+ * @property {boolean} [held]
+ * @property {boolean} [isSolid] A dragged wall shoves it.
+ * @property {boolean} [isUnderWalls] Where a wall lies on it, the wall is dragged.
+ */
+
+/**
+ * An object of a level, such as a spawn point or a trigger zone.
+ * @typedef {object} MapObject
+ * @property {Id} id
+ * @property {string} name
+ * @property {string} class
+ * @property {string} layer
+ * @property {Vector} position
+ * @property {Shape} [shape]
+ * @property {Id} [wall]
+ * @property {Record<string, unknown>} properties
+ */
 
 /**
  * What POST /import makes of a file.
- * @typedef {{name: string, walls: Wall[], bounds: Bounds}} Level
+ * @typedef {{name: string, walls: Wall[], objects: MapObject[], bounds: Bounds}} Level
  */
 
 /**
@@ -69,9 +94,13 @@
  * @property {HTMLElement[]} controls
  * @property {(seconds: number) => Promise<Verdict>} step Moves time on, and asks the daemon.
  * @property {(pen: import("./pen.js").Pen) => void} draw
- * @property {(point: Vector | null) => void} [hover]
+ * @property {() => Bounds} [boundsNow] What Fit shows, if that changes.
  * @property {(point: Vector, reach: number) => void} [click]
- * @property {(level: Level) => void} [open] Without it, a level is scaled to suit the scene.
+ * @property {(point: Vector, reach: number) => string | undefined} [describe] Names what is there.
+ * @property {() => void} [leave]
+ * @property {Piece} [probe] It follows the pointer.
+ * @property {Set<string>} [keys] The arrow keys that are down, for a scene that is played by them.
+ * @property {Wall} [draggedWall] Where the pointer has a wall, until the next step moves it there.
  * @property {boolean} [readOnly] Its walls cannot be edited.
  * @property {boolean} [yUp]
  * @property {number} [rest] Milliseconds between steps, unless the user does something.

@@ -1,8 +1,9 @@
 /** The panel that shows the latest request and reply, and copies them as a curl command. */
 /** @import { Exchange } from "./daemon.js" */
+/** @import { Verdict } from "./types.js" */
 import { onExchange, urlOf } from "./daemon.js";
 import { byId, element, press, say } from "./dom.js";
-import { viewJson } from "./json-view.js";
+import { viewFolded, viewJson } from "./json-view.js";
 import { token } from "./token.js";
 
 const REFRESH_MILLISECONDS = 120;
@@ -11,10 +12,16 @@ const CHARACTER_PIXELS = 7.3;
 const LONGEST_ARGUMENT = 40_000;
 
 /** The latest of each of the scene's calls. @type {Map<string, Exchange>} */
-let latest = new Map();
+const latest = new Map();
+/** The names of the calls in the step under way. @type {Set<string>} */
+let thisRound = new Set();
+/** And of those in the step before it. @type {Set<string>} */
+let lastRound = new Set();
 /** @type {Exchange | undefined} */
 let shown;
+let shownColumns = 0;
 let chosen = "";
+let isFolded = true;
 
 const shellQuote = (/** @type {string} */ text) => `'${text.replaceAll("'", "'\\''")}'`;
 
@@ -44,17 +51,44 @@ function isBeingSelected() {
   return selection?.type === "Range" && byId("wire").contains(selection.anchorNode);
 }
 
+/** @type {(exchange: Exchange, columns: number) => void} */
+function show(exchange, columns) {
+  const { path, body, status, reply } = exchange;
+  [shown, shownColumns] = [exchange, columns];
+  const route = element("span", { className: "route" }, `POST ${path}\n`);
+  byId("request").replaceChildren(route, ...viewJson(JSON.parse(body), columns));
+  const isBatch = Array.isArray(reply);
+  const view = isBatch && isFolded ? viewFolded(reply, columns) : viewJson(reply, columns);
+  byId("reply").replaceChildren(...view);
+  byId("fold").hidden = !isBatch;
+  say(byId("status"), { tone: status < 400 ? "green" : "red", text: `${status}` });
+}
+
+/** Says so whenever the panel is not of the present. @returns {Verdict} */
+function note() {
+  if (isBeingSelected()) {
+    return { tone: "amber", text: "Held while text is selected" };
+  }
+  const isOld = shown && !thisRound.has(chosen) && !lastRound.has(chosen);
+  return isOld
+    ? { tone: "amber", text: "From an earlier step" }
+    : { tone: "muted", text: "Numbers are rounded here" };
+}
+
 function refresh() {
   const exchange = latest.get(chosen);
-  if (!exchange || exchange === shown || isBeingSelected()) {
-    return;
-  }
-  shown = exchange;
   const columns = (byId("request").clientWidth - 32) / CHARACTER_PIXELS;
-  const route = element("span", { className: "route" }, `POST ${shown.path}\n`);
-  byId("request").replaceChildren(route, ...viewJson(JSON.parse(shown.body), columns));
-  byId("reply").replaceChildren(...viewJson(shown.reply, columns));
-  say(byId("status"), { tone: shown.status < 400 ? "green" : "red", text: `${shown.status}` });
+  if (exchange && (exchange !== shown || columns !== shownColumns) && !isBeingSelected()) {
+    show(exchange, columns);
+  }
+  say(byId("wire-note"), note());
+}
+
+/** A click on a button leaves a selection standing, and with it the text that was selected. */
+function showAfresh() {
+  getSelection()?.removeAllRanges();
+  shownColumns = 0;
+  refresh();
 }
 
 function choose(/** @type {string} */ name) {
@@ -62,21 +96,44 @@ function choose(/** @type {string} */ name) {
   press(byId("calls"), name);
 }
 
-/** Starts afresh for a new scene. Late replies to the old one are not shown. */
+function addTab(/** @type {string} */ name) {
+  const onclick = () => {
+    choose(name);
+    showAfresh();
+  };
+  byId("calls").append(element("button", { value: name, onclick }, name));
+  choose(chosen || name);
+}
+
+/** Marks the end of one step's calls. */
+export function endRound() {
+  [lastRound, thisRound] = [thisRound, new Set()];
+}
+
+/** Starts afresh for a new scene. */
 export function clearWire() {
-  const exchanges = (latest = new Map());
+  latest.clear();
   shown = undefined;
   chosen = "";
+  byId("fold").hidden = true;
   ["calls", "request", "reply", "status"].forEach((id) => byId(id).replaceChildren());
-  onExchange((exchange) => {
-    const { name } = exchange;
-    if (exchanges === latest && !exchanges.has(name)) {
-      byId("calls").append(element("button", { value: name, onclick: () => choose(name) }, name));
-      choose(chosen || name);
-    }
-    exchanges.set(name, exchange);
-  });
 }
+
+onExchange((exchange) => {
+  for (const name of exchange.names) {
+    if (!latest.has(name)) {
+      addTab(name);
+    }
+    latest.set(name, exchange);
+    thisRound.add(name);
+  }
+});
+
+byId("fold").onclick = () => {
+  isFolded = !isFolded;
+  byId("fold").textContent = isFolded ? "Unfold" : "Fold";
+  showAfresh();
+};
 
 byId("copy").onclick = async () => {
   if (shown) {
