@@ -90,6 +90,12 @@ class Page:
 
     def press(self, label):
         """Clicks the button or link that has this text, or else matches it as a selector."""
+        self.point(self._onto(label), DOWN, UP)
+
+    def hold(self, label, device):
+        self.point(self._onto(label), DOWN, device=device)
+
+    def _onto(self, label):
         middle = self.run("""
             const named = [...document.querySelectorAll("button, a")].find(
               (each) => each.textContent === arguments[0] && each.checkVisibility());
@@ -97,7 +103,7 @@ class Page:
             target.scrollIntoView({block: "nearest", inline: "center", behavior: "instant"});
             const {x, y, width, height} = target.getBoundingClientRect();
             return [x + width / 2, y + height / 2];""", label)
-        self.point(moved_to(middle), DOWN, UP)
+        return moved_to(middle)
 
     def type(self, selector, keys):
         """`keys` is a text, or a list of characters and of names from KEYS."""

@@ -9,6 +9,8 @@ import { createBounce } from "./scene-bounce.js";
 import { createMissiles } from "./scene-missiles.js";
 import { createNearest } from "./scene-nearest.js";
 import { createOverlap } from "./scene-overlap.js";
+import { createPlatformer } from "./scene-platformer.js";
+import { createProjectiles } from "./scene-projectiles.js";
 import { createSight } from "./scene-sight.js";
 import { Stage } from "./stage.js";
 import { pathOfLevel } from "./subjects.js";
@@ -21,6 +23,8 @@ const SCENES = new Map([
   ["nearest", createNearest],
   ["overlap", createOverlap],
   ["missiles", createMissiles],
+  ["projectiles", createProjectiles],
+  ["platformer", createPlatformer],
   ["inspect", createInspector],
 ]);
 

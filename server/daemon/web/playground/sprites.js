@@ -29,6 +29,19 @@ export function drawShip(pen, position, heading) {
 }
 
 /**
+ * Someone seen from above.
+ * @type {(pen: Pen, position: Vector, facing: number, radius: number, colour: Colour) => void}
+ */
+export function drawPerson(pen, position, facing, radius, colour) {
+  pen.placed(position, facing, () => {
+    pen.disc([0, 0], radius, { fill: colour });
+    for (const side of [-1, 1]) {
+      pen.disc([0.5 * radius, 0.35 * side * radius], 0.2 * radius, { fill: "floor" });
+    }
+  });
+}
+
+/**
  * Marks what can be dragged.
  * @type {(pen: Pen, position: Vector, radius: number, colour: Colour) => void}
  */
