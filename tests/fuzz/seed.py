@@ -58,8 +58,10 @@ def match():
         {"position": [9, 0], "shape": [[0, 0], [1, 1]], "layers": ["x"]},
         {"position": [1, 9], "radius": 2, "sensor": {"layers": ["x"]}}]
     place = {"ids": [1], "positions": [-4, 12], "facings": [90], "velocities": [1, 0]}
+    objects = [{"id": "exit", "name": "n", "class": "c", "layer": "l", "position": [1, 2],
+                "shape": walls[1], "wall": 1, "walls": [1, "door"], "properties": {"a": [{}, 1]}}]
     steps = [
-        ("PUT /maps/m", {"walls": walls}),
+        ("PUT /maps/m", {"walls": walls, "objects": objects}), ("GET /maps/m", {}),
         ("PUT /worlds/w", {"map": "m", "epoch": "e", "history": 2, "remove_walls": [9],
                            "walls": [[[0, -3], [3, -3], [3, -6]]], "entities": entities}),
         ("POST /worlds/w/tick", {"epoch": "e", "tick": 1, "time": 1, "place": place, "full": True,
@@ -108,6 +110,23 @@ def field_names():
             yield from re.findall(r'"[a-z_0-9]{1,20}"', file.read_text())
 
 
+def worlds():
+    """Each is a world, two maps, a tileset and a template, as fuzz_tiled_world.c takes them."""
+    world = {"maps": [{"fileName": "1", "x": 0, "y": 0}, {"fileName": "2", "x": 64, "y": -16}],
+             "patterns": [{"regexp": "2", "multiplierX": 32, "offsetY": 8}]}
+    room = (b'<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">'
+            b'<tileset firstgid="1" source="3"/><layer name="Collision" width="2" height="1">'
+            b'<data encoding="csv">1,2</data></layer><objectgroup name="Things">'
+            b'<object id="1" template="4" x="8" y="8"/></objectgroup></map>')
+    tileset = (b'<tileset tilewidth="16" tileheight="16"><tile id="0" type="Ledge"><properties>'
+               b'<property name="one_way" type="bool" value="true"/></properties></tile></tileset>')
+    template = (b'<template><tileset firstgid="1" source="3"/><object gid="1"><properties>'
+                b'<property name="to" type="object" value="1"/></properties></object></template>')
+    rooms = [room.replace(b"orthogonal", b"isometric"), room]
+    pairs = [(each, each) for each in rooms] + [(room, each) for each in levels("*.tmx")]
+    return [b"\0".join([json.dumps(world).encode(), *pair, tileset, template]) for pair in pairs]
+
+
 def write(folder, seeds):
     folder.mkdir(parents=True, exist_ok=True)
     for index, seed in enumerate(seeds):
@@ -120,6 +139,7 @@ def main(folder):
     write(folder / "tiled", levels("*.tmx", "*.tmj") + [
         level.replace(b"orthogonal", orientation) for level in levels("keep.*")
         for orientation in (b"isometric", b"staggered")])
+    write(folder / "tiled_world", worlds())
     write(folder / "level_json", levels("*.tmj", "*.ldtk", "*.dd2vtt"))
     write(folder / "ldtk", levels("*.ldtk"))
     write(folder / "universal_vtt", levels("*.dd2vtt"))

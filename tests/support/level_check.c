@@ -61,19 +61,19 @@ static void check_objects(const level_result *level)
     }
 }
 
-static void check_reading(const char *text, size_t length, level_format format,
-                          const level_options *options)
+void check_level_file(level_file source, const level_options *options)
 {
     memory_budget budget;
     memory_init(&budget, test_limits.memory_bytes);
     sl_context *context = memory_context_create(&budget, test_limits.request_bytes);
     sl_context_set_work(context, test_limits.work);
     error_info failure = {0};
-    level_file file;
+    level_file decoded = {0};
     level_result level;
-    bool read = level_recognise(context, text, length, &file, &failure);
-    file.format = format;
-    if (read && level_read(context, &file, options, &test_limits, &level, &failure)) {
+    bool read = level_recognise(context, source.text, source.length, &decoded, &failure);
+    source.text = decoded.text;
+    source.length = decoded.length;
+    if (read && level_read(context, &source, options, &test_limits, &level, &failure)) {
         check_walls(context, &level);
         check_objects(&level);
     } else {
@@ -90,7 +90,8 @@ void check_level(const uint8_t *data, size_t size, level_format format, const ch
         abort();
     }
     memcpy(text, data, size);
-    check_reading(text, size, format, &(level_options){0});
+    level_file upload = {.format = format, .text = text, .length = size};
+    check_level_file(upload, &(level_options){0});
 
     level_text solid[MAX_RULES];
     size_t count = 0;
@@ -98,7 +99,7 @@ void check_level(const uint8_t *data, size_t size, level_format format, const ch
         solid[count] = (level_text){rules[count], strlen(rules[count])};
     }
     if (count > 0) {
-        check_reading(text, size, format, &(level_options){.solid = solid, .solid_count = count});
+        check_level_file(upload, &(level_options){.solid = solid, .solid_count = count});
     }
     free(text);
 }
