@@ -55,17 +55,23 @@ static bool renumber_index_maps(sl_update *update, const uint32_t *places, uint3
     return true;
 }
 
+static void renumber_contact(const sl_entity *entities, const uint32_t *places, sl_contact *contact)
+{
+    if (contact->entity) {
+        contact->entity = &entities[places[contact->entity - entities]];
+    }
+}
+
 static void renumber_contacts(const sl_update *update, const uint32_t *places,
                               const sl_tick_report *report)
 {
     const sl_entity *entities = update->world->entities;
     for (size_t i = 0; i < update->tick->slide_count; i++) {
-        sl_contact *contacts = (sl_contact *)report->slid[i].contacts;
-        for (size_t j = 0; j < report->slid[i].contact_count; j++) {
-            if (contacts[j].entity) {
-                contacts[j].entity = &entities[places[contacts[j].entity - entities]];
-            }
+        sl_movement *movement = (sl_movement *)&report->slid[i];
+        for (size_t j = 0; j < movement->contact_count; j++) {
+            renumber_contact(entities, places, (sl_contact *)&movement->contacts[j]);
         }
+        renumber_contact(entities, places, &movement->ground);
     }
 }
 

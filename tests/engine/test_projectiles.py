@@ -149,10 +149,11 @@ def test_sets_and_locate_take_projectiles_in_only_by_layer(client):
 
 
 def test_a_slides_contacts_survive_the_end_of_an_earlier_entity(client):
-    client.put(PATH, {"entities": [shot({"lifetime": 0.1}), disc("me", 0, 5),
-                                   disc("rock", 3, 5, layers=["solid"])]})
-    reply = tick(client, 1, slide=[{"id": "me", "by": [5, 0], "layers": ["solid"]}])
-    assert_contains(reply["slid"], [{"contacts": [{"entity": "rock"}]}])
+    client.put(PATH, {"entities": [shot({"lifetime": 0.1}), disc("me", 0, 9),
+                                   disc("rock", 0, 5, layers=["solid"])]})
+    reply = tick(client, 1, slide=[{"id": "me", "by": [0, -5], "up": 90, "layers": ["solid"]}])
+    rock = {"entity": "rock"}
+    assert_contains(reply["slid"], [{"contacts": [rock], "ground": rock}])
 
 
 @pytest.mark.parametrize("at, expected",
@@ -210,6 +211,7 @@ ENDLESS = {
     "dead": (CAGE, shot({"bounces": 10**15, "restitution": 0}, radius=0.2, velocity=[3, 1])),
     "buried": ([{"type": "box", "min": [-9, -9], "max": [9, 9]}], shot({"bounces": 10**15})),
     "caged rocket": (CAGE, shot({"bounces": 10**15, "homing": True}, velocity=[1e6, 0])),
+    "wedged rocket": (CAGE, shot({"bounces": 10**15, "homing": True}, radius=1.01)),
     "orbiting rocket": ([], shot({"homing": {"turn_rate": 10}}, velocity=[0, -10])),
     "rocket at rest": ([], shot({"homing": True}, velocity=[0, 0])),
     "blind rocket": (CAGE, shot({"bounces": 10**15, "homing": {"visible": True}})),
@@ -227,6 +229,6 @@ def test_a_flight_that_never_ends_fails_no_tick(client, name):
         reply = tick(client, time, locate={})
         assert len(reply.get("projectiles", [])) <= 3 * 1026
         document = client.get(PATH).json
-        if walls == CAGE and name != "too wide":
+        if walls == CAGE:
             assert all(max(map(abs, each["position"])) <= 1 for each in document["entities"][1:])
         assert client.put(PATH, document).status == 200

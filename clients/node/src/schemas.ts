@@ -525,6 +525,11 @@ export interface Slide extends Filter, MoveOptions {
   id: Id;
   by: Vector;
   skin?: number;
+  /**
+   * These entities do not stop it. It shoves them along, and with up it carries those that stand on
+   * it.
+   */
+  push?: boolean | Filter;
 }
 
 /** Moves apart the entities that overlap each other, but never through a wall. */
@@ -858,6 +863,14 @@ export interface PackedRows {
   rows: Row[];
 }
 
+/** An entity that the tick moved, and where it is now. */
+export interface Displacement {
+  id: Id;
+  position: Point;
+  /** It was pushed, and could not get out of the pusher's way. */
+  stuck?: boolean;
+}
+
 export interface Slid extends Rewound {
   position: Point;
   contacts: Contact[];
@@ -868,12 +881,8 @@ export interface Slid extends Rewound {
   /** That floor. */
   ground?: Contact;
   id: Id;
-}
-
-/** An entity that the tick moved, and where it is now. */
-export interface Displacement {
-  id: Id;
-  position: Point;
+  /** If the slide had push. */
+  pushed?: Displacement[];
 }
 
 export interface BlastVictim {

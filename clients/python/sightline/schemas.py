@@ -601,6 +601,9 @@ class Placement(_Placement):
 
 class _Slide(Filter, MoveOptions, total=False):
     skin: float
+    # These entities do not stop it. It shoves them along, and with up it carries those that stand
+    # on it.
+    push: Union[bool, Filter]
 
 
 class Slide(_Slide):
@@ -971,6 +974,18 @@ class PackedRows(TypedDict):
     rows: list[Row]
 
 
+class _Displacement(TypedDict, total=False):
+    # It was pushed, and could not get out of the pusher's way.
+    stuck: bool
+
+
+class Displacement(_Displacement):
+    """An entity that the tick moved, and where it is now."""
+
+    id: Id
+    position: Point
+
+
 class _Slid(Rewound, total=False):
     # True if there was no room within reach; otherwise absent.
     stuck: bool
@@ -978,19 +993,14 @@ class _Slid(Rewound, total=False):
     grounded: bool
     # That floor.
     ground: Contact
+    # If the slide had push.
+    pushed: list[Displacement]
 
 
 class Slid(_Slid):
     position: Point
     contacts: list[Contact]
     id: Id
-
-
-class Displacement(TypedDict):
-    """An entity that the tick moved, and where it is now."""
-
-    id: Id
-    position: Point
 
 
 class BlastVictim(TypedDict):

@@ -184,6 +184,11 @@ typedef struct sl_slide {
     double skin;
     sl_filter filter;
     sl_move_options options;
+    /*
+     * These entities do not stop the member. It shoves them along, and with `up` it carries those
+     * that stand on it. NULL for none.
+     */
+    const sl_filter *push;
 } sl_slide;
 
 /*
@@ -240,6 +245,7 @@ typedef struct sl_set_changes {
 typedef struct sl_displacement {
     sl_id id;
     sl_vec position;
+    bool stuck; /* it was pushed, and could not get out of the pusher's way */
 } sl_displacement;
 
 typedef struct sl_displacements {
@@ -255,6 +261,8 @@ typedef struct sl_tick_report {
     bool has_projectiles;       /* the world had some in this tick, with or without events */
     sl_projectile_events projectiles;
     sl_entity_list located; /* the entities that pass `locate`, as the tick leaves them */
+    /* One for each slide, in the order of the members. NULL if no slide has `push`. */
+    const sl_displacements *pushed;
 } sl_tick_report;
 
 /*

@@ -14,34 +14,25 @@ enum { LEGS_PER_BOUNCE = 16 };
 
 typedef struct guided_flight {
     sl_flier *flier;
+    sl_obstacles walls;
+    sl_body body;
     sl_missile missile;
     sl_autopilot pilot;
     size_t legs_left, bounces_left;
     sl_contact wall; /* that the last leg ended at; or zeroed */
 } guided_flight;
 
-static sl_body body_of(const sl_flier *flier)
-{
-    return (sl_body){.shape = sl_circle((sl_vec){0, 0}, flier->radius)};
-}
-
-static sl_obstacles walls_of(const sl_flier *flier)
-{
-    return (sl_obstacles){.scene = flier->walls, .channel = sl_projectile_channel(flier->settings)};
-}
-
 /* The airspace's test of one leg. */
 static bool stops(void *state, const sl_leg *given, sl_leg_end *end)
 {
     guided_flight *flight = state;
     sl_flier *flier = flight->flier;
-    const sl_obstacles walls = walls_of(flier);
-    const sl_body body = body_of(flier);
     sl_leg leg = *given;
     leg.may_start_inside = flier->time == 0 && flier->radius == 0;
     sl_impact impact;
     sl_vec stop = leg.to;
-    bool meets_wall = sl_advance_body(flier->salvo->context, &walls, &body, &leg, &stop, &impact);
+    bool meets_wall =
+        sl_advance_body(flier->salvo->context, &flight->walls, &flight->body, &leg, &stop, &impact);
     double time = leg.start_time + leg.duration * (meets_wall ? impact.fraction : 1);
     if (!sl_vec_equal(leg.from, leg.to)) {
         flier->velocity = sl_scale(sl_unit(sl_sub(leg.to, leg.from)), flight->missile.speed);
@@ -166,6 +157,8 @@ void sl_fly_homing(sl_flier *flier)
     const sl_homing *homing = flier->settings->homing;
     guided_flight flight = {
         .flier = flier,
+        .walls = {.scene = flier->walls, .channel = sl_projectile_channel(flier->settings)},
+        .body = {.shape = sl_circle((sl_vec){0, 0}, flier->radius)},
         .missile = {.turn_rate = homing->turn_rate,
                     .hit_radius = homing->hit_radius + flier->radius,
                     .guidance = homing->guidance},
@@ -173,10 +166,8 @@ void sl_fly_homing(sl_flier *flier)
         .bounces_left = salvo->max_bounces,
     };
     if (flier->radius > 0) {
-        sl_obstacles walls = walls_of(flier);
-        sl_body body = body_of(flier);
-        flier->position = sl_depenetrate(salvo->context, &walls, &body, flier->position,
-                                         flier->velocity, SL_DEFAULT_PUSH)
+        flier->position = sl_depenetrate(salvo->context, &flight.walls, &flight.body,
+                                         flier->position, flier->velocity, SL_DEFAULT_PUSH)
                               .position;
     }
     flier->lock = lock_named(flier, flier->state.target);

@@ -110,6 +110,9 @@ static void put_displacements(buffer *out, const char *name, sl_displacements mo
         put_object(out, NULL);
         put_id(out, "id", moved.items[i].id);
         put_vector(out, "position", moved.items[i].position);
+        if (moved.items[i].stuck) {
+            put_flag(out, "stuck", true);
+        }
         put_object_end(out);
     }
     put_list_end(out);
@@ -166,6 +169,9 @@ bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report
         put_object(out, NULL);
         put_id(out, "id", tick->slide[i].id);
         put_movement(out, &report->slid[i]);
+        if (tick->slide[i].push) {
+            put_displacements(out, "pushed", report->pushed[i]);
+        }
         put_object_end(out);
     }
     put_list_end(out);

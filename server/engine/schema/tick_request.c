@@ -84,11 +84,22 @@ static bool read_place(decoder *in, const value *json, void *out)
            check_length(in, &record, VELOCITIES, parts.velocities.count, count);
 }
 
+static const field filter_fields[] = {FILTER_FIELDS(0)};
+static const field_table filter_table = FIELD_TABLE(filter_fields, NULL);
+
+/* Reads true, false or a filter into a pointer to an sl_filter. */
+static bool read_filter_setting(decoder *in, const value *json, void *out)
+{
+    return read_setting(in, json, &filter_table, &(sl_filter){0}, sizeof(sl_filter), out,
+                        &(field_record){0});
+}
+
 enum { SLIDE_ID, SLIDE_BY };
 
 static const field slide_fields[] = {[SLIDE_ID] = {"id", read_id, offsetof(sl_slide, id)},
                                      [SLIDE_BY] = {"by", read_vector, offsetof(sl_slide, by)},
                                      {"skin", read_non_negative, offsetof(sl_slide, skin)},
+                                     {"push", read_filter_setting, offsetof(sl_slide, push)},
                                      FILTER_FIELDS(offsetof(sl_slide, filter))
                                          MOVE_OPTION_FIELDS(offsetof(sl_slide, options))};
 static const field_table slide_table = FIELD_TABLE(slide_fields, NULL);
@@ -130,15 +141,6 @@ static bool read_separation(decoder *in, const value *json, void *out)
                         out, &(field_record){0});
 }
 
-static const field filter_fields[] = {FILTER_FIELDS(0)};
-static const field_table filter_table = FIELD_TABLE(filter_fields, NULL);
-
-static bool read_locate(decoder *in, const value *json, void *out)
-{
-    return read_setting(in, json, &filter_table, &(sl_filter){0}, sizeof(sl_filter), out,
-                        &(field_record){0});
-}
-
 static bool read_queries(decoder *in, const value *json, void *out)
 {
     if (json->kind != VALUE_LIST) {
@@ -161,7 +163,7 @@ static const field fields[] = {
     {"place", read_place, offsetof(tick_request, tick.place)},
     {"slide", read_slides, offsetof(tick_request, tick)},
     {"separate", read_separation, offsetof(tick_request, tick.separate)},
-    {"locate", read_locate, offsetof(tick_request, tick.locate)},
+    {"locate", read_filter_setting, offsetof(tick_request, tick.locate)},
     {"queries", read_queries, offsetof(tick_request, queries)},
     {"full", read_flag, offsetof(tick_request, tick.full)},
 };

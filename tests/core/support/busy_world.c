@@ -103,6 +103,8 @@ sl_tick busy_tick(sl_context *context, const sl_world *world)
         walls[i] = (sl_wall_change){*random_walls(context, &ground, 1, 4), ~0U};
         walls[i].wall.id = sl_id_number(i);
         slides[i] = (sl_slide){.id = ids[i], .by = {3, 2}, .filter = BODIES};
+        slides[i].push = i % 2 ? &BODIES : NULL;
+        slides[i].options.up.y = i >= CHANGES / 2;
     }
     for (size_t i = 0; i < SHOTS; i++) {
         upsert[CHANGES + i] =
@@ -153,6 +155,9 @@ uint64_t busy_digest(const sl_tick *tick, const sl_tick_report *report)
     }
     for (size_t i = 0; i < tick->slide_count; i++) {
         digest = mix_position(digest, report->slid[i].position);
+        for (size_t j = 0; j < report->pushed[i].count; j++) {
+            digest = mix_position(digest, report->pushed[i].items[j].position);
+        }
     }
     for (size_t i = 0; i < report->projectiles.count; i++) {
         const sl_projectile_event *event = &report->projectiles.items[i];
