@@ -72,6 +72,9 @@ export function toggle(name) {
 /** Strings get quotes, because the ids 1 and "1" differ. @type {(id: Id | undefined) => string} */
 export const quote = (id) => (typeof id === "string" ? `“${id}”` : `${id}`);
 
+/** A number alone would not read as a name. @type {(kind: string, id: Id | undefined) => string} */
+export const named = (kind, id) => (typeof id === "string" ? quote(id) : `${kind} ${id}`);
+
 /** @type {(things: unknown[], noun: string) => string} */
 export const plural = ({ length }, noun) => `${length} ${noun}${length === 1 ? "" : "s"}`;
 

@@ -2,7 +2,7 @@
 /** @import { Snapshot, Subject } from "./subjects.js" */
 /** @import { Entity, Id, Sighting, Tone, Vector, Verdict } from "./types.js" */
 import { ask, call } from "./daemon.js";
-import { byId, element, quote, say } from "./dom.js";
+import { byId, element, named, say } from "./dom.js";
 import { explain } from "./sighting.js";
 import { distance } from "./vector.js";
 
@@ -97,7 +97,7 @@ export async function investigate({ path }, snapshot, { observer, target, span }
 }
 
 /** @type {(entity: Entity) => string} */
-const nameOf = ({ id }) => (typeof id === "string" ? quote(id) : `entity ${id}`);
+const nameOf = ({ id }) => named("entity", id);
 
 /**
  * `chosen` is null if no one target was asked about, and undefined if it was but is not there.

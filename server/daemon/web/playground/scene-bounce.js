@@ -57,13 +57,13 @@ export function createBounce() {
     controls: [speed.element, radius.element],
 
     click(point) {
-      ball.position = home = point;
+      ball.position = point;
     },
 
     async step(seconds) {
       const from = ball.position;
       ball.radius = radius.read();
-      if (ball.held || trail.length === 0) {
+      if (trail.at(-1) !== from) {
         home = from;
       }
       /** @type {{position: Vector, velocity: Vector, bounces: Bounce[]}} */

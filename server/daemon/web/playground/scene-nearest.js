@@ -1,7 +1,7 @@
 /** The nearest points of the walls to the pointer, from /nearest. */
 /** @import { Id, Piece, Scene, Vector, Wall } from "./types.js" */
 import { ask } from "./daemon.js";
-import { brief, quote, slider } from "./dom.js";
+import { brief, named, slider } from "./dom.js";
 import { ARENA, circle, polygon, polyline, segment } from "./shapes.js";
 import { add, middleOf, scale } from "./vector.js";
 
@@ -55,9 +55,11 @@ export function createNearest() {
       nearest = (await ask("/nearest", request)).nearest;
       asked = point;
       const [first] = nearest;
-      return first
-        ? { tone: "violet", text: `Nearest is ${quote(first.id)}, ${brief(first.distance)} away` }
-        : { tone: "muted", text: "There are no walls; draw one" };
+      if (!first) {
+        return { tone: "muted", text: "There are no walls; draw one" };
+      }
+      const text = `Nearest is ${named("wall", first.id)}, ${brief(first.distance)} away`;
+      return { tone: "violet", text };
     },
 
     draw(pen) {

@@ -2,7 +2,7 @@
 /** @import { Id, Piece, Scene, Shape, Vector, Wall } from "./types.js" */
 import { setPaused } from "./clock.js";
 import { ask } from "./daemon.js";
-import { element, quote, slider } from "./dom.js";
+import { element, named, slider } from "./dom.js";
 import { box, polygon, segment } from "./shapes.js";
 import { add, angleOf } from "./vector.js";
 
@@ -120,7 +120,7 @@ export function createPlatformer() {
 
     async step(seconds) {
       const from = hero.position;
-      if (hero.held || trail.length === 0) {
+      if (trail.at(-1) !== from) {
         home = from;
       }
       const by = intend(hero.held ? 0 : seconds);
@@ -146,7 +146,8 @@ export function createPlatformer() {
         return { tone: "blue", text: "In the air" };
       }
       const slope = Math.round(Math.abs(angleOf(ground.normal) + 90));
-      return { tone: "green", text: `On ${quote(ground.wall)}${slope ? `, at ${slope}°` : ""}` };
+      const text = `On ${named("wall", ground.wall)}${slope ? `, at ${slope}°` : ""}`;
+      return { tone: "green", text };
     },
 
     draw(pen) {

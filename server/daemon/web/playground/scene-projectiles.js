@@ -2,7 +2,7 @@
 /** @import { Id, Piece, Scene, Tone, Vector, Verdict } from "./types.js" */
 import { setPaused } from "./clock.js";
 import { call } from "./daemon.js";
-import { choice, quote, slider } from "./dom.js";
+import { choice, named, quote, slider } from "./dom.js";
 import { ScratchWorld } from "./scratch-world.js";
 import { ARENA, box, circle, polygon, polyline, segment } from "./shapes.js";
 import { drawCross, drawHalo, drawMissile, drawPerson } from "./sprites.js";
@@ -71,9 +71,9 @@ function describe(weapon, { event, wall, entity, blast }) {
     return `The ${weapon}’s blast reached ${caught.join(", ") || "nobody"}`;
   }
   const words = {
-    bounce: `bounced off ${quote(wall)}`,
+    bounce: `bounced off ${named("wall", wall)}`,
     hit: `hit ${quote(entity)}`,
-    wall: `ended at ${quote(wall)}`,
+    wall: `ended at ${named("wall", wall)}`,
     lock: `locked on to ${quote(entity)}`,
     expired: "expired",
   };
