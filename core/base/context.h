@@ -19,6 +19,7 @@ struct sl_context {
     sl_arena scratch; /* lives until the public call ends, or is rewound sooner */
     sl_arena visits;  /* holds only the stamps, which a reset usually keeps */
     size_t memory_limit;
+    const sl_budget *cache_budget; /* for what it leaves in caches; or NULL */
     uint64_t work_left;
     sl_status status; /* of the call in progress */
     bool simd;

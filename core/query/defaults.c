@@ -1,6 +1,7 @@
 /* The defaults of every query. The daemon starts each request from these too. */
 #include <sightline/missile.h>
 #include <sightline/motion.h>
+#include <sightline/navigation.h>
 #include <sightline/projectile.h>
 #include <sightline/proximity.h>
 #include <sightline/sight.h>
@@ -20,6 +21,16 @@ sl_reflect_query sl_default_reflect_query(void)
 sl_move_query sl_default_move_query(void)
 {
     return (sl_move_query){0};
+}
+
+sl_path_query sl_default_path_query(void)
+{
+    return (sl_path_query){.range = INFINITY};
+}
+
+sl_hearing_query sl_default_hearing_query(void)
+{
+    return (sl_hearing_query){.range = INFINITY};
 }
 
 sl_nearest_query sl_default_nearest_query(void)

@@ -30,6 +30,7 @@ sl_map *sl_map_retain(sl_map *map)
 void sl_map_release(sl_map *map)
 {
     if (map && atomic_fetch_sub_explicit(&map->references, 1, memory_order_acq_rel) == 1) {
+        sl_cache_clear(map->set.roadmaps);
         sl_arena_clear(&map->arena, 0);
         free(map);
     }

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+#include "base/cache.h"
 #include "base/id_table.h"
 #include "index/edge_search.h"
 
@@ -15,6 +16,7 @@ typedef struct sl_wall_set {
     uint32_t count;
     sl_id_table ids;
     sl_edge_grid grid; /* an edge's owner is its wall's slot; an open wall's edges block nothing */
+    sl_cache *roadmaps; /* NULL unless the set is kept; its owner clears this before freeing it */
 } sl_wall_set;
 
 /*

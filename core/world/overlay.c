@@ -54,10 +54,15 @@ static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *
     overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
 }
 
+static void drop_roadmaps(void *object)
+{
+    sl_cache_clear(((shared_walls *)object)->set.roadmaps);
+}
+
 static shared_walls *index_walls(sl_context *context, sl_meter meter, const sl_wall *walls,
                                  size_t count, uint32_t first_slot)
 {
-    shared_walls *object = sl_shared_create(context, meter, sizeof *object, 0, NULL);
+    shared_walls *object = sl_shared_create(context, meter, sizeof *object, 0, drop_roadmaps);
     if (object && !sl_wall_set_build(context, &object->shared.arena, &object->set, walls, count,
                                      first_slot, true)) {
         sl_shared_release(object);

@@ -15,6 +15,7 @@
 #include <sightline/id.h>
 #include <sightline/missile.h>
 #include <sightline/motion.h>
+#include <sightline/navigation.h>
 #include <sightline/projectile.h>
 #include <sightline/proximity.h>
 #include <sightline/scene.h>

@@ -1,0 +1,89 @@
+#include "navigation/arc.h"
+
+#include <string.h>
+
+/* The share of its clearance that a point keeps from walls all along an arc. */
+#define KEPT_CLEARANCE (1 - 0x1p-10)
+
+static uint64_t mix(uint64_t hash, double number)
+{
+    uint64_t bits = 0;
+    number += 0.0; /* -0 becomes 0 */
+    memcpy(&bits, &number, sizeof bits);
+    hash = (hash ^ bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return (hash ^ hash >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
+}
+
+sl_arc sl_corner_circle(sl_vec center, double wall_radius, double disc_radius)
+{
+    uint64_t hash = mix(mix(mix(1, center.x), center.y), wall_radius);
+    return (sl_arc){
+        .center = center,
+        .radius = wall_radius + sl_max(disc_radius, sl_clearance(center, wall_radius)),
+        .first = {1, 0},
+        .last = {1, 0},
+        .span = 360,
+        .entry = {90, -90},
+        .salt = (float)(hash >> 40) * 0x1p-24F,
+        .is_whole = true,
+        .is_sharp = wall_radius == 0 && disc_radius == 0,
+    };
+}
+
+double sl_reach_from_arc(const sl_arc *arc, double disc_radius, const sl_edge *edge)
+{
+    /* Stricter than a leg's test, so that legs can always be drawn close enough to the arc. */
+    double size = sl_magnitude(arc->center) + arc->radius;
+    double depth = sl_touching_depth(size, edge) / 2;
+    double clearance = sl_clearance(arc->center, arc->radius);
+    double kept = arc->is_sharp ? clearance * KEPT_CLEARANCE : clearance / 2;
+    return edge->radius + sl_max(disc_radius - depth, kept);
+}
+
+/* A one-way edge stops a disc only if that is in front of it, and is not moving away. */
+static bool passes_one_way(const sl_edge *edge, double behind, sl_vec direction)
+{
+    return edge->one_way &&
+           (behind > 0 || sl_dot(sl_edge_outward(edge), direction) < -SL_DIRECTION_ERROR);
+}
+
+/* `outward` leads from the centre to a point of the circle, which lies so far behind the edge. */
+static bool stops_at(const sl_edge *edge, const sl_turn *turn, sl_vec outward, double behind)
+{
+    sl_vec direction = sl_scale(sl_left(sl_unit(outward)), turn->hand == SL_TURN_LEFT ? 1 : -1);
+    double place = sl_place_on_arc(turn->arc, turn->hand, direction);
+    double degrees = sl_turn_along(turn->arc, turn->place, place);
+    return degrees >= 0 && degrees <= turn->degrees && !passes_one_way(edge, behind, direction);
+}
+
+/*
+ * Each stretch of a circle that overlaps an edge holds a point where the two cross, or one that
+ * faces an end or a side of the edge.
+ */
+bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius)
+{
+    const sl_arc *arc = turn->arc;
+    double reach = sl_reach_from_arc(arc, disc_radius, edge);
+    sl_vec a = sl_sub(edge->a, arc->center);
+    sl_vec b = sl_sub(edge->b, arc->center);
+    sl_vec normal = sl_edge_outward(edge);
+    double height = sl_dot(normal, sl_magnitude(a) < sl_magnitude(b) ? a : b);
+    sl_vec facing[] = {a, b, normal, sl_negate(normal)};
+    for (size_t i = 0; i < sizeof facing / sizeof *facing; i++) {
+        sl_vec point = sl_scale(sl_unit(facing[i]), arc->radius);
+        if (!sl_is_zero(facing[i]) && sl_square_distance_to_segment(point, a, b) < reach * reach &&
+            stops_at(edge, turn, point, sl_dot(normal, point) - height)) {
+            return true;
+        }
+    }
+    sl_vec crossings[2];
+    size_t count = sl_circle_meets_line(arc->radius, normal, height, crossings) ? 2 : 0;
+    for (size_t i = 0; i < count; i++) {
+        bool overlaps = sl_is_beside_segment(crossings[i], a, b) ||
+                        sl_square_distance_to_segment(crossings[i], a, b) < reach * reach;
+        if (overlaps && stops_at(edge, turn, crossings[i], 0)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,150 @@
+#include "navigation/atlas.h"
+
+#include <string.h>
+
+#include "navigation/corner.h"
+#include "navigation/landmarks.h"
+
+static void free_draft(void *object)
+{
+    sl_arena_clear(&((sl_atlas *)object)->draft, 0);
+}
+
+static void *allocate(sl_context *context, sl_atlas *atlas, size_t count, size_t size)
+{
+    return sl_allocate_zeroed(context, &atlas->shared.arena, count, size);
+}
+
+sl_atlas *sl_atlas_create(sl_context *context, sl_meter meter, const sl_wall_tree *walls)
+{
+    sl_atlas *atlas = sl_shared_create(context, meter, sizeof *atlas, 0, free_draft);
+    if (!atlas) {
+        return NULL;
+    }
+    atlas->walls = walls;
+    atlas->draft.meter = meter;
+    atlas->piece_arcs = allocate(context, atlas, walls->piece_count, sizeof(sl_span));
+    atlas->arcs_of_piece =
+        sl_allocate(context, &atlas->draft, walls->piece_count, sizeof(sl_arc *));
+    if (sl_failed(context)) {
+        sl_shared_release(atlas);
+        return NULL;
+    }
+    return atlas;
+}
+
+static void find_arcs(sl_context *context, sl_atlas *atlas, uint32_t piece)
+{
+    sl_arcs arcs = {0};
+    sl_append_piece_arcs(context, atlas->walls, piece, &arcs);
+    atlas->piece_arcs[piece] = (sl_span){atlas->arc_count, (uint32_t)arcs.count};
+    atlas->arc_count += (uint32_t)arcs.count;
+    atlas->arcs_of_piece[piece] =
+        sl_duplicate(context, &atlas->draft, arcs.items, arcs.count, sizeof(sl_arc));
+}
+
+static void gather_arcs(sl_context *context, sl_atlas *atlas)
+{
+    size_t count = atlas->arc_count;
+    atlas->arcs = allocate(context, atlas, count, sizeof(sl_arc));
+    atlas->links = allocate(context, atlas, 2 * count, sizeof(sl_link_slice));
+    atlas->components = allocate(context, atlas, count, sizeof(uint32_t));
+    atlas->distances = allocate(context, atlas, count, sizeof(sl_landmark_distances));
+    for (uint32_t piece = 0; atlas->arcs && piece < atlas->walls->piece_count; piece++) {
+        sl_span span = atlas->piece_arcs[piece];
+        memcpy(&atlas->arcs[span.first], atlas->arcs_of_piece[piece], span.count * sizeof(sl_arc));
+    }
+    sl_arena_clear(&atlas->draft, 0);
+    atlas->cells_of_node = sl_allocate(context, &atlas->draft, 2 * count, sizeof(sl_indices));
+    sl_view_grid_lay_out(context, &atlas->shared.arena, &atlas->grid, atlas->walls);
+}
+
+static int compare_departures(const void *a, const void *b)
+{
+    const sl_link *first = a;
+    const sl_link *second = b;
+    int order = SL_COMPARE(second->departure, first->departure);
+    return order ? order : SL_COMPARE(first->to, second->to);
+}
+
+static void find_links(sl_context *context, sl_atlas *atlas, uint32_t node)
+{
+    const sl_arc *arc = &atlas->arcs[node / 2];
+    sl_scanner scanner = {context, atlas->walls, .horizon = INFINITY};
+    sl_scan_from_arc(&scanner, arc, sl_hand_of(node));
+    sl_links links = {0};
+    for (size_t i = 0; i < scanner.pieces.count; i++) {
+        sl_span span = atlas->piece_arcs[scanner.pieces.items[i]];
+        for (uint32_t to = span.first; to < span.first + span.count; to++) {
+            sl_append_links(&scanner, arc, sl_hand_of(node), &atlas->arcs[to], to, &links);
+        }
+    }
+    if (sl_failed(context)) {
+        return;
+    }
+    sl_sort(links.items, links.count, sizeof(sl_link), compare_departures);
+    atlas->links[node] = (sl_link_slice){
+        sl_duplicate(context, &atlas->shared.arena, links.items, links.count, sizeof(sl_link)),
+        links.count};
+    atlas->link_count += links.count;
+    sl_indices cells = sl_view_grid_count(context, &atlas->grid, &scanner.fan);
+    cells.items = sl_duplicate(context, &atlas->draft, cells.items, cells.count, sizeof(uint32_t));
+    atlas->cells_of_node[node] = cells;
+}
+
+static uint32_t steps_in_stage(const sl_atlas *atlas)
+{
+    switch (atlas->stage) {
+    case SL_FINDING_ARCS:
+        return atlas->walls->piece_count;
+    case SL_FINDING_LINKS:
+    case SL_FILLING_GRID:
+        return 2 * atlas->arc_count;
+    case SL_MEASURING_LANDMARKS:
+        return atlas->arc_count > 0 ? SL_LANDMARKS + 1 : 0;
+    default:
+        return 1;
+    }
+}
+
+static void end_stage(sl_context *context, sl_atlas *atlas)
+{
+    if (atlas->stage == SL_FINDING_ARCS) {
+        gather_arcs(context, atlas);
+    } else if (atlas->stage == SL_FINDING_LINKS) {
+        sl_view_grid_make_room(context, &atlas->shared.arena, &atlas->grid);
+    } else if (atlas->stage == SL_FILLING_GRID) {
+        sl_arena_clear(&atlas->draft, 0);
+    }
+    atlas->stage++;
+    atlas->steps_done = 0;
+}
+
+uint64_t sl_atlas_step_work(const sl_atlas *atlas)
+{
+    return atlas->stage < SL_LABELLING_COMPONENTS ? 0 : atlas->link_count + atlas->arc_count;
+}
+
+void sl_atlas_step(sl_context *context, sl_atlas *atlas)
+{
+    assert(atlas->stage != SL_ATLAS_FINISHED);
+    if (atlas->steps_done == steps_in_stage(atlas)) {
+        end_stage(context, atlas);
+        return;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_spend(context, sl_atlas_step_work(atlas));
+    uint32_t step = atlas->steps_done++;
+    if (atlas->stage == SL_FINDING_ARCS) {
+        find_arcs(context, atlas, step);
+    } else if (atlas->stage == SL_FINDING_LINKS) {
+        find_links(context, atlas, step);
+    } else if (atlas->stage == SL_FILLING_GRID) {
+        sl_view_grid_add(context, &atlas->grid, step, atlas->cells_of_node[step]);
+    } else if (atlas->stage == SL_LABELLING_COMPONENTS) {
+        sl_label_components(context, atlas);
+    } else {
+        sl_measure_landmark(context, atlas, step);
+    }
+    sl_arena_rewind(&context->scratch, mark);
+}

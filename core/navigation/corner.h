@@ -1,0 +1,23 @@
+/* Finds the arcs at the corners of walls. */
+#ifndef SL_NAVIGATION_CORNER_H
+#define SL_NAVIGATION_CORNER_H
+
+#include "navigation/arc.h"
+#include "navigation/wall_tree.h"
+
+/* Appends the arcs at the corners of a piece, but for corners that an earlier piece shares. */
+void sl_append_piece_arcs(sl_context *context, const sl_wall_tree *walls, uint32_t piece,
+                          sl_arcs *arcs);
+
+/* Appends the arcs at one end of an edge that the tree lacks, unless the tree has that corner. */
+void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
+                          sl_vec end, sl_arcs *arcs);
+
+/*
+ * A disc that goes round the end of a one-way edge is free of it once its centre is past the edge's
+ * line. This appends a sharp arc there, at which it may turn in.
+ */
+void sl_append_one_way_shortcut(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
+                                sl_vec end, sl_arcs *arcs);
+
+#endif

@@ -1,0 +1,213 @@
+#include "navigation/fan.h"
+
+#include <string.h>
+
+#include "geometry/tolerance.h"
+
+/* In its own frame every fan turns left around the origin, and starts along +x. */
+static sl_vec in_frame(const sl_fan *fan, sl_vec vector)
+{
+    return (sl_vec){sl_dot(fan->axis, vector),
+                    sl_cross(fan->axis, vector) * copysign(1, fan->circle.radius)};
+}
+
+static sl_vec point_in_frame(const sl_fan *fan, sl_vec point)
+{
+    return in_frame(fan, sl_sub(point, fan->circle.center));
+}
+
+/* The direction, of any length, of the tangent that has a point of the frame `aside` to its left. */
+static sl_vec direction_past(const sl_fan *fan, sl_vec point, double aside)
+{
+    double shift = aside - fabs(fan->circle.radius);
+    double length = sqrt(sl_max(sl_dot(point, point) - shift * shift, 0));
+    return sl_advance(sl_scale(point, length), sl_left(point), -shift);
+}
+
+static double heading_past(const sl_fan *fan, sl_vec point, double aside)
+{
+    return sl_pseudo_angle(direction_past(fan, point, aside));
+}
+
+static size_t sector_at(const sl_fan *fan, double heading)
+{
+    const sl_fan_sector *first = fan->sectors.items;
+    for (size_t count = fan->sectors.count - 1; count > 1; count -= count / 2) {
+        first += first[count / 2].start <= heading ? count / 2 : 0;
+    }
+    return (size_t)(first - fan->sectors.items);
+}
+
+bool sl_open_fan(sl_context *context, sl_fan *fan, sl_turning_circle circle, sl_vec first,
+                 const sl_vec *last, double depth)
+{
+    enum { USUAL_SECTORS = 64 };
+    fan->circle = circle;
+    fan->axis = first;
+    fan->sectors.count = 0;
+    SL_PUSH(context, &fan->sectors, (sl_fan_sector){0, depth, NULL});
+    if (last) {
+        double end = sl_pseudo_angle(in_frame(fan, *last));
+        SL_PUSH(context, &fan->sectors, (sl_fan_sector){end, -1, NULL});
+    }
+    SL_PUSH(context, &fan->sectors, (sl_fan_sector){INFINITY, -1, NULL});
+    return SL_RESERVE(context, &fan->sectors, USUAL_SECTORS);
+}
+
+/* There must be room for one more. */
+static void split_sector(sl_fan *fan, size_t index, double heading)
+{
+    sl_fan_sector *sector = &fan->sectors.items[index];
+    memmove(sector + 1, sector, (fan->sectors.count++ - index) * sizeof *sector);
+    sector[1].start = heading;
+}
+
+static void remove_sector(sl_fan *fan, size_t index)
+{
+    sl_fan_sector *sector = &fan->sectors.items[index];
+    memmove(sector, sector + 1, (--fan->sectors.count - index) * sizeof *sector);
+}
+
+/* Applies `limit` to the headings from its start to `end`. */
+static void shorten(sl_context *context, sl_fan *fan, sl_fan_sector limit, double end)
+{
+    if (limit.start >= end || !SL_RESERVE(context, &fan->sectors, 2) ||
+        !sl_spend(context, 4 + fan->sectors.count / 16)) {
+        return;
+    }
+    sl_fan_sector *sectors = fan->sectors.items;
+    for (size_t i = sector_at(fan, limit.start); sectors[i].start < end; i++) {
+        if (sectors[i].depth <= limit.depth) {
+            continue;
+        }
+        if (sectors[i].start < limit.start) {
+            split_sector(fan, i++, limit.start);
+        }
+        if (sectors[i + 1].start > end) {
+            split_sector(fan, i, end);
+        }
+        sectors[i].depth = limit.depth;
+        sectors[i].edge = limit.edge;
+        if (i > 0 && sectors[i - 1].edge == limit.edge && sectors[i - 1].depth == limit.depth) {
+            remove_sector(fan, i--);
+        }
+    }
+}
+
+/* The turn from one heading to another that is less than half a circle to its left. */
+static double turn_between(double from, double to)
+{
+    double turn = to - from;
+    turn += turn < -1 ? SL_FULL_PSEUDO_ANGLE : 0;
+    return turn > 0 && turn < SL_FULL_PSEUDO_ANGLE - 1 ? turn : 0; /* rounding may reverse it */
+}
+
+/* The ends are in the fan's frame, and the segment between them stays outside its circle. */
+static void occlude_outside(sl_context *context, sl_fan *fan, sl_vec a, sl_vec b, double radius,
+                            const sl_edge *edge)
+{
+    sl_vec to_a = direction_past(fan, a, 0);
+    sl_vec to_b = direction_past(fan, b, 0);
+    bool a_is_first = sl_cross(to_a, to_b) >= 0;
+    sl_vec first = a_is_first ? a : b;
+    sl_vec last = a_is_first ? b : a;
+    double first_core = sl_pseudo_angle(a_is_first ? to_a : to_b);
+    double last_core = sl_pseudo_angle(a_is_first ? to_b : to_a);
+    double start = first_core;
+    double end = last_core;
+    double width = turn_between(first_core, last_core);
+    double own = fabs(fan->circle.radius);
+    if (radius > 0) { /* a round end counts as far as it stays outside the circle */
+        start = heading_past(fan, first, sl_clamp(sl_length(first) - own, 0, radius));
+        end = heading_past(fan, last, -sl_clamp(sl_length(last) - own, 0, radius));
+        width += turn_between(start, first_core) + turn_between(last_core, end);
+    }
+    double inner = sl_max(own - radius, 0);
+    double depth = sqrt(sl_max(sl_max(sl_dot(a, a), sl_dot(b, b)) - inner * inner, 0));
+    sl_fan_sector limit = {start, depth + (depth + own) * SL_NEAR_TIE, edge};
+    if (fabs(end - start - width) < 1) {
+        shorten(context, fan, limit, end);
+    } else if (end - start < width) { /* it lies across the axis */
+        shorten(context, fan, limit, INFINITY);
+        limit.start = 0;
+        shorten(context, fan, limit, end);
+    }
+}
+
+void sl_fan_occlude(sl_context *context, sl_fan *fan, sl_vec a, sl_vec b, double radius,
+                    const sl_edge *edge)
+{
+    a = point_in_frame(fan, a);
+    b = point_in_frame(fan, b);
+    double own = fabs(fan->circle.radius);
+    sl_vec along = sl_sub(b, a);
+    double square = sl_dot(along, along);
+    double aside = sl_cross(a, along);
+    double inside = own * own * square - aside * aside;
+    if (inside <= 0) {
+        if (square > 0 || sl_length(a) > own) {
+            occlude_outside(context, fan, a, b, radius, edge);
+        }
+        return;
+    }
+    /* The segment's line passes through the circle, between these shares of the segment. */
+    double enter = (-sl_dot(a, along) - sqrt(inside)) / square;
+    double leave = (-sl_dot(a, along) + sqrt(inside)) / square;
+    if (enter > 0) {
+        occlude_outside(context, fan, a, sl_lerp(a, b, sl_min(enter, 1)), radius, edge);
+    }
+    if (leave < 1) {
+        occlude_outside(context, fan, sl_lerp(a, b, sl_max(leave, 0)), b, radius, edge);
+    }
+}
+
+static bool is_deeper_between(const sl_fan *fan, double start, double end, double depth)
+{
+    for (const sl_fan_sector *sector = &fan->sectors.items[sector_at(fan, start)];
+         sector->start <= end; sector++) {
+        if (sector->depth >= depth) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half)
+{
+    double own = fabs(fan->circle.radius);
+    double radius = sqrt(sl_dot(half, half));
+    double rounding =
+        (sl_magnitude(center) + sl_magnitude(fan->circle.center) + radius) * SL_DIRECTION_ERROR;
+    double gap = sqrt(sl_square_gap_to_box(fan->circle.center, center, half)) - rounding;
+    center = point_in_frame(fan, center);
+    radius += rounding;
+    if (sl_dot(center, center) <= (radius + own) * (radius + own)) {
+        return true;
+    }
+    double depth = sqrt(sl_max((gap - own) * (gap + own), 0));
+    double start = heading_past(fan, center, radius);
+    double end = heading_past(fan, center, -radius);
+    if (start <= end) {
+        return is_deeper_between(fan, start, end, depth);
+    }
+    return is_deeper_between(fan, start, SL_FULL_PSEUDO_ANGLE, depth) ||
+           is_deeper_between(fan, 0, end, depth);
+}
+
+/* Whether the points are on opposite sides of the edge's line, and its ends on theirs. */
+static bool crosses(const sl_edge *edge, sl_vec from, sl_vec to)
+{
+    return sl_side(edge->a, edge->b, from) * sl_side(edge->a, edge->b, to) < 0 &&
+           sl_side(from, to, edge->a) * sl_side(from, to, edge->b) < 0;
+}
+
+bool sl_fan_allows(const sl_fan *fan, sl_tangent tangent, sl_vec end)
+{
+    double heading = sl_pseudo_angle(in_frame(fan, tangent.direction));
+    const sl_fan_sector *sector = &fan->sectors.items[sector_at(fan, heading)];
+    if (tangent.length > sector->depth) {
+        return false;
+    }
+    return !sector->edge ||
+           !crosses(sector->edge, sl_tangent_point(fan->circle, tangent.direction), end);
+}

@@ -1,0 +1,23 @@
+/* The shortest ways from one point to everywhere within a range. */
+#ifndef SL_NAVIGATION_FLOOD_H
+#define SL_NAVIGATION_FLOOD_H
+
+#include "navigation/route.h"
+#include "navigation/search.h"
+
+typedef struct sl_flood {
+    sl_search search;
+    sl_heap last_arcs; /* reused for each point */
+} sl_flood;
+
+void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_origin origin, double range);
+
+typedef struct sl_reach {
+    double length;
+    sl_vec via; /* where the path leaves its last arc, or else the origin */
+} sl_reach;
+
+/* The disc must fit at the point. Returns false if there is no way there within the range. */
+bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach);
+
+#endif

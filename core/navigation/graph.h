@@ -1,0 +1,97 @@
+/*
+ * The tangent graph of one scene as it stands, for the length of one call. It takes what it can
+ * from an atlas, and works out the rest when a search first asks for it.
+ *
+ * The corners of a loose wall join the graph only once that wall has stopped a path. A path that is
+ * shortest among some of the walls, and clear of them all, is the shortest among them all.
+ */
+#ifndef SL_NAVIGATION_GRAPH_H
+#define SL_NAVIGATION_GRAPH_H
+
+#include "navigation/roadmap.h"
+
+/* A link into or out of a loose wall's arc. */
+typedef struct sl_late_link {
+    sl_link link;
+    uint32_t from;
+    uint32_t previous; /* 1 more than the index of that node's previous one, or 0 */
+} sl_late_link;
+
+/* What the call has worked out about a node. */
+typedef struct sl_node_notes {
+    sl_link_slice links;
+    bool has_links;
+    uint32_t last_late_link; /* 1 more than its index, or 0 */
+} sl_node_notes;
+
+typedef struct sl_graph {
+    sl_context *context;
+    const sl_scene *scene;
+    unsigned channel;
+    double radius;
+    sl_roadmap *roadmap;
+    const sl_wall_group *group; /* the roadmap's, or NULL if that is of the whole scene */
+    sl_wall_tree fixed, loose;  /* the roadmap's, with the scene's mask */
+    uint32_t loose_groups;      /* a bit for each other group that blocks the channel */
+    uint64_t work_at_start;
+
+    const sl_atlas *atlas; /* or NULL */
+    uint32_t atlas_arcs;   /* the count of its arcs, which come first */
+    /* Where fixed walls are gone, the atlas is out of date. These are NULL if it is not. */
+    bool *stale_pieces, *stale_nodes;
+
+    SL_LIST(const sl_arc *) own_arcs;
+    sl_span *piece_arcs;    /* of the pieces that were worked out; see arcs_of_piece */
+    sl_indices note_of_node; /* 1 more than an index of `notes`, or 0; it may be short */
+    SL_LIST(sl_node_notes) notes;
+    sl_indices loose_arcs;
+    sl_edge_pointers loose_edges; /* those that have joined */
+    SL_LIST(sl_late_link) late_links;
+
+    sl_scanner scanner;
+    sl_links found_links;
+    sl_edge_pointers found_edges;
+} sl_graph;
+
+/* Links longer than `horizon` may be left out. Close the graph even if this fails the call. */
+bool sl_open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene, unsigned channel,
+                   double radius, double horizon);
+void sl_close_graph(sl_graph *graph);
+
+static inline uint32_t sl_node_count(const sl_graph *graph)
+{
+    return 2 * (graph->atlas_arcs + (uint32_t)graph->own_arcs.count);
+}
+
+static inline const sl_arc *sl_arc_of(const sl_graph *graph, uint32_t node)
+{
+    uint32_t arc = node / 2;
+    return arc < graph->atlas_arcs ? &graph->atlas->arcs[arc]
+                                   : graph->own_arcs.items[arc - graph->atlas_arcs];
+}
+
+/* Whether the graph has no more than its atlas does, so that the atlas's distances are bounds. */
+static inline bool sl_graph_is_as_prepared(const sl_graph *graph)
+{
+    return graph->atlas && !graph->stale_nodes && graph->loose_arcs.count == 0;
+}
+
+static inline bool sl_has_loose_walls(const sl_graph *graph)
+{
+    return graph->loose.piece_count > 0 || graph->loose_groups != 0;
+}
+
+/* The node's links, but for the late ones. */
+sl_link_slice sl_links_of(sl_graph *graph, uint32_t node);
+
+/* 1 more than the index of the node's last late link, or 0. */
+uint32_t sl_last_late_link(const sl_graph *graph, uint32_t node);
+
+/* The nodes of fixed walls from which a tangent may reach the point, in scratch memory or the
+ * atlas. */
+sl_indices sl_nodes_facing(sl_graph *graph, sl_vec point);
+
+/* Adds the arcs at the edge's ends, and their links, unless it has them. */
+void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge);
+
+#endif

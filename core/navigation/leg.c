@@ -1,0 +1,99 @@
+#include "navigation/leg.h"
+
+#include "geometry/ray.h"
+
+/* A one-way wall stops a body whose centre starts in front of it and is not moving away. */
+static bool faces_leg(const sl_edge *edge, const sl_path_leg *leg)
+{
+    sl_vec from = leg->from.position;
+    bool has_length = leg->length > leg->from.error + leg->to.error;
+    sl_vec motion = has_length ? sl_sub(leg->to.position, from) : leg->direction;
+    return sl_side(edge->a, edge->b, from) > 0 &&
+           sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, motion) <= 0;
+}
+
+/* In a leg's frame, the leg runs along +x from the origin. */
+static sl_vec in_frame(const sl_path_leg *leg, sl_vec point)
+{
+    sl_vec offset = sl_sub(point, leg->from.position);
+    return (sl_vec){sl_dot(leg->direction, offset), sl_cross(leg->direction, offset)};
+}
+
+static double square_distance_to_leg(const sl_path_leg *leg, sl_vec framed)
+{
+    double beyond = framed.x - sl_clamp(framed.x, 0, leg->length);
+    return beyond * beyond + framed.y * framed.y;
+}
+
+static double size_of(const sl_path_leg *leg)
+{
+    return sl_max(sl_magnitude(leg->from.position), sl_magnitude(leg->to.position)) + leg->radius;
+}
+
+/* `a` and `b` are the edge's ends in the leg's frame. */
+static bool stops_disc(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl_vec b)
+{
+    if ((a.y < 0) != (b.y < 0)) {
+        double crossing = a.x + (b.x - a.x) * (a.y / (a.y - b.y));
+        if (crossing >= 0 && crossing <= leg->length) {
+            return true;
+        }
+    }
+    double to_ends = sl_min(square_distance_to_leg(leg, a), square_distance_to_leg(leg, b));
+    double to_side = sl_min(sl_square_distance_to_segment(leg->from.position, edge->a, edge->b),
+                            sl_square_distance_to_segment(leg->to.position, edge->a, edge->b));
+    double reach = leg->radius + edge->radius - sl_touching_depth(size_of(leg), edge);
+    return reach > 0 && sl_min(to_ends, to_side) < reach * reach;
+}
+
+/* Whether a ray passes a corner so closely that the rounding of its ends could make it touch. */
+static bool grazes(const sl_path_leg *leg, sl_vec corner, double wall_radius, double along)
+{
+    if (along <= 0 || along >= leg->length || sl_vec_equal(corner, leg->to.position)) {
+        return false;
+    }
+    sl_vec from = leg->from.position;
+    double aside = sl_accurate_cross(from, leg->to.position, from, corner) / leg->length;
+    double error = leg->from.error + (leg->to.error - leg->from.error) * (along / leg->length);
+    return fabs(aside) - wall_radius < error;
+}
+
+static bool stops_ray(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl_vec b)
+{
+    sl_ray ray = {leg->from.position, leg->to.position, .includes_end = false};
+    if (leg->length == 0) {
+        return false;
+    }
+    if (sl_ray_test_edge(&ray, edge) != SL_MISS) {
+        return true;
+    }
+    return (!edge->one_way || sl_side(edge->a, edge->b, ray.from) > 0) &&
+           (grazes(leg, edge->a, edge->radius, a.x) || grazes(leg, edge->b, edge->radius, b.x));
+}
+
+bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg)
+{
+    sl_vec a = in_frame(leg, edge->a);
+    sl_vec b = in_frame(leg, edge->b);
+    double size = size_of(leg) + sl_edge_magnitude(edge) + 1;
+    double reach = leg->radius + edge->radius + size * SL_CLEARANCE;
+    if (sl_min(a.y, b.y) >= reach || sl_max(a.y, b.y) <= -reach || sl_max(a.x, b.x) <= -reach ||
+        sl_min(a.x, b.x) >= leg->length + reach) {
+        return false;
+    }
+    if (leg->radius == 0) {
+        return stops_ray(edge, leg, a, b);
+    }
+    return stops_disc(edge, leg, a, b) && (!edge->one_way || faces_leg(edge, leg));
+}
+
+bool sl_edge_overlaps_disc(const sl_edge *edge, sl_vec center, double radius)
+{
+    if (radius == 0) {
+        return edge->radius > 0 &&
+               sl_compare_distance(center, edge->a, edge->b, edge->radius, 0) < 0;
+    }
+    double reach =
+        radius + edge->radius - sl_touching_depth(sl_magnitude(center) + radius, edge) / 2;
+    return sl_square_distance_to_segment(center, edge->a, edge->b) < reach * reach;
+}

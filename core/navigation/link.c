@@ -1,0 +1,109 @@
+#include "navigation/link.h"
+
+enum { WORK_PER_BOX = 6, WORK_PER_PIECE = 12, WORK_PER_TANGENT = 3 };
+
+static double square_gap(const sl_tree_box *box, sl_vec point)
+{
+    return sl_square_gap_to_box(point, box->center, box->half);
+}
+
+static void scan_piece(sl_scanner *scanner, uint32_t number)
+{
+    const sl_edge_piece *piece = &scanner->walls->pieces[number];
+    const sl_edge *edge = piece->edge;
+    if (sl_tree_masks(scanner->walls, edge)) {
+        return;
+    }
+    if (piece->has_start || piece->has_end) {
+        SL_PUSH(scanner->context, &scanner->pieces, number);
+    }
+    /* Rounding leaves in doubt which side of the fan's centre an edge through it lies on. */
+    double doubt = 4 * sl_clearance(scanner->fan.circle.center, sl_edge_magnitude(edge));
+    if (sl_square_distance_to_segment(scanner->fan.circle.center, piece->a, piece->b) >
+        doubt * doubt) {
+        double radius = sl_max(scanner->walls->radius + edge->radius - doubt, 0);
+        sl_fan_occlude(scanner->context, &scanner->fan, piece->a, piece->b, radius, edge);
+    }
+}
+
+/* Goes through the tree from near to far, so that near walls hide whole boxes of far ones. */
+static void scan(sl_scanner *scanner)
+{
+    const sl_tree_box *boxes = scanner->walls->boxes;
+    sl_turning_circle circle = scanner->fan.circle;
+    uint32_t stack[SL_MAX_TREE_DEPTH + 1] = {0};
+    size_t depth = boxes ? 1 : 0;
+    while (depth > 0) {
+        const sl_tree_box *box = &boxes[stack[--depth]];
+        if (!sl_spend(scanner->context, WORK_PER_BOX)) {
+            return;
+        }
+        if (!sl_fan_meets_box(&scanner->fan, box->center, box->half)) {
+            continue;
+        }
+        sl_spend(scanner->context, (uint64_t)WORK_PER_PIECE * box->count);
+        for (uint32_t i = 0; i < box->count; i++) {
+            scan_piece(scanner, box->first + i);
+        }
+        if (box->count == 0) {
+            bool first_is_nearer = square_gap(&boxes[box->first], circle.center) <
+                                   square_gap(&boxes[box->first + 1], circle.center);
+            stack[depth++] = box->first + first_is_nearer;
+            stack[depth++] = box->first + !first_is_nearer;
+        }
+    }
+}
+
+void sl_scan_from_arc(sl_scanner *scanner, const sl_arc *arc, sl_hand hand)
+{
+    sl_vec last = sl_exit_direction(arc, hand);
+    scanner->pieces.count = 0;
+    if (sl_open_fan(scanner->context, &scanner->fan, sl_arc_circle(arc, hand),
+                    sl_entry_direction(arc, hand), arc->is_whole ? NULL : &last,
+                    scanner->horizon)) {
+        scan(scanner);
+    }
+}
+
+void sl_scan_from_point(sl_scanner *scanner, sl_vec point)
+{
+    scanner->pieces.count = 0;
+    if (sl_open_fan(scanner->context, &scanner->fan, (sl_turning_circle){point, 0}, (sl_vec){1, 0},
+                    NULL, scanner->horizon)) {
+        scan(scanner);
+    }
+}
+
+/* Circles that overlap have no tangent from one side to the other, unless they only touch. */
+static bool are_too_close(sl_turning_circle from, sl_turning_circle to)
+{
+    double least = fabs(to.radius - from.radius) - sl_clearance(from.center, fabs(from.radius));
+    return sl_distance(from.center, to.center) <= sl_max(least, 0);
+}
+
+void sl_append_links(const sl_scanner *scanner, const sl_arc *from, sl_hand hand, const sl_arc *to,
+                     uint32_t number, sl_links *links)
+{
+    for (uint32_t node = 2 * number; node < 2 * number + 2; node++) {
+        sl_turning_circle target = sl_arc_circle(to, sl_hand_of(node));
+        sl_tangent tangent = sl_tangent_between(scanner->fan.circle, target);
+        sl_vec direction = tangent.direction;
+        if (!sl_spend(scanner->context, WORK_PER_TANGENT) ||
+            !sl_arc_has_direction(to, sl_hand_of(node), direction) ||
+            !sl_arc_has_direction(from, hand, direction) ||
+            (tangent.length == 0 && are_too_close(scanner->fan.circle, target))) {
+            continue;
+        }
+        sl_waypoint end = sl_waypoint_on(to, sl_hand_of(node), direction);
+        if (!sl_fan_allows(&scanner->fan, tangent, end.position)) {
+            continue;
+        }
+        sl_path_leg leg = sl_path_leg_of(sl_waypoint_on(from, hand, direction), end, direction,
+                                         scanner->walls->radius);
+        if (!sl_tree_stops_leg(scanner->context, scanner->walls, &leg)) {
+            SL_PUSH(scanner->context, links,
+                    (sl_link){tangent.length, sl_place_on_arc(from, hand, direction),
+                              sl_place_on_arc(to, sl_hand_of(node), direction), node});
+        }
+    }
+}

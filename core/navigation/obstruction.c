@@ -1,0 +1,114 @@
+#include "navigation/obstruction.h"
+
+#include "scene/walls.h"
+
+static void append_from_tree(sl_graph *graph, const sl_wall_tree *tree, sl_vec from, sl_vec to,
+                             double margin)
+{
+    sl_tree_cursor cursor;
+    sl_tree_search(&cursor, graph->context, tree, from, to, margin);
+    for (const sl_edge *edge; (edge = sl_tree_next(&cursor));) {
+        SL_PUSH(graph->context, &graph->found_edges, edge);
+    }
+}
+
+static void append_from_group(sl_graph *graph, const sl_wall_group *group,
+                              const sl_swept_box *swept)
+{
+    sl_context *context = graph->context;
+    size_t capacity = graph->found_edges.capacity;
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_indices numbers = sl_edge_grid_gather(context, &group->set->grid, swept);
+    for (size_t i = 0; i < numbers.count; i++) {
+        const sl_edge *edge = &group->set->grid.edges.items[numbers.items[i]];
+        if (sl_edge_blocks(graph->scene, edge, graph->channel)) {
+            SL_PUSH(context, &graph->found_edges, edge);
+        }
+    }
+    if (graph->found_edges.capacity == capacity) { /* otherwise the list now lies past the mark */
+        sl_arena_rewind(&context->scratch, mark);
+    }
+}
+
+sl_edge_pointers sl_loose_edges_near(sl_graph *graph, sl_vec from, sl_vec to, double margin)
+{
+    graph->found_edges.count = 0;
+    append_from_tree(graph, &graph->loose, from, to, margin);
+    for (uint32_t groups = graph->loose_groups; groups; groups &= groups - 1) {
+        double reach = margin + graph->radius;
+        reach += sl_clearance(from, reach) + sl_clearance(to, reach);
+        sl_swept_box swept = sl_swept_box_along(from, to, reach);
+        append_from_group(graph, &graph->scene->groups[__builtin_ctz(groups)], &swept);
+    }
+    return graph->found_edges;
+}
+
+sl_edge_pointers sl_loose_edges_at(sl_graph *graph, const sl_arc *arc)
+{
+    double margin = sl_arc_bulge(arc);
+    sl_edge_pointers near = sl_loose_edges_near(graph, arc->center, arc->center, margin);
+    margin += graph->radius + sl_clearance(arc->center, arc->radius);
+    size_t kept = 0;
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        double reach = margin + edge->radius;
+        near.items[kept] = edge;
+        kept += sl_square_distance_to_segment(arc->center, edge->a, edge->b) < reach * reach;
+    }
+    near.count = kept;
+    return near;
+}
+
+const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg)
+{
+    sl_edge_pointers near = sl_loose_edges_near(graph, leg->from.position, leg->to.position, 0);
+    for (size_t i = 0; i < near.count; i++) {
+        if (sl_edge_stops_leg(near.items[i], leg)) {
+            return near.items[i];
+        }
+    }
+    return NULL;
+}
+
+const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn)
+{
+    sl_edge_pointers near = sl_loose_edges_at(graph, turn->arc);
+    for (size_t i = 0; i < near.count && sl_spend(graph->context, 16); i++) {
+        if (sl_edge_stops_turn(near.items[i], turn, graph->radius)) {
+            return near.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool sl_leg_is_clear(sl_graph *graph, const sl_path_leg *leg)
+{
+    return !sl_tree_stops_leg(graph->context, &graph->fixed, leg) &&
+           !(sl_has_loose_walls(graph) && sl_loose_edge_across(graph, leg));
+}
+
+sl_footing sl_footing_at(sl_graph *graph, sl_vec position)
+{
+    sl_footing footing = SL_CLEAR_OF_WALLS;
+    sl_loose_edges_near(graph, position, position, 0);
+    append_from_tree(graph, &graph->fixed, position, position, 0);
+    for (size_t i = 0; i < graph->found_edges.count; i++) {
+        const sl_edge *edge = graph->found_edges.items[i];
+        if (!sl_edge_overlaps_disc(edge, position, graph->radius)) {
+            continue;
+        }
+        if (!edge->one_way) {
+            return SL_IN_WALL;
+        }
+        footing = sl_side(edge->a, edge->b, position) > 0 ? SL_BEFORE_ONE_WAY : footing;
+    }
+    if (graph->scene->has_polygons) {
+        sl_arena_mark mark = sl_arena_save(&graph->context->scratch);
+        sl_point_location location =
+            sl_locate_point(graph->context, graph->scene, graph->channel, position);
+        footing = location.through.count > 0 ? SL_ON_POLYGON : footing;
+        footing = location.around.count > 0 ? SL_IN_WALL : footing;
+        sl_arena_rewind(&graph->context->scratch, mark);
+    }
+    return footing;
+}

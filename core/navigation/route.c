@@ -1,0 +1,174 @@
+#include "navigation/route.h"
+
+#include <sightline/motion.h>
+
+#include "navigation/search.h"
+
+enum {
+    /* A search that takes longer than this may have no way. A second then starts from the goal. */
+    STEPS_BEFORE_DOUBT = 192,
+    STEPS_PER_BACKWARD_STEP = 4,
+};
+
+/* A start that still overlaps by rounding after one push gets a second, with a skin. */
+bool sl_find_origin(sl_graph *graph, sl_vec position, sl_origin *origin)
+{
+    sl_footing footing = sl_footing_at(graph, position);
+    for (int pushes = 0; pushes < 2 && (footing == SL_IN_WALL || footing == SL_BEFORE_ONE_WAY);
+         pushes++) {
+        sl_move_query query = sl_default_move_query();
+        query.position = position;
+        query.shape = sl_circle((sl_vec){0, 0}, graph->radius);
+        query.skin = pushes * 16 * sl_clearance(position, graph->radius);
+        query.options.channel = (sl_channel)graph->channel;
+        sl_movement movement;
+        if (sl_failed(graph->context) ||
+            !sl_nested(graph->context, sl_move(graph->context, graph->scene, &query, &movement))) {
+            return false;
+        }
+        position = movement.position;
+        footing = sl_footing_at(graph, position);
+    }
+    *origin = (sl_origin){position, footing == SL_ON_POLYGON};
+    return footing != SL_IN_WALL;
+}
+
+static bool is_in_one_component(const sl_atlas *atlas, sl_indices nodes, uint32_t component)
+{
+    size_t strangers = 0;
+    for (size_t i = 0; i < nodes.count; i++) {
+        strangers += atlas->components[nodes.items[i] / 2] != component;
+    }
+    return strangers == 0;
+}
+
+static bool has_index(sl_indices list, uint32_t index)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i] == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The components of those nodes that no fixed wall hides from the point. */
+static sl_indices components_in_view(sl_graph *graph, sl_vec point, sl_indices facing)
+{
+    sl_indices components = {0};
+    for (size_t i = 0; i < facing.count && sl_spend(graph->context, 2 + components.count); i++) {
+        uint32_t node = facing.items[i];
+        uint32_t component = graph->atlas->components[node / 2];
+        const sl_arc *arc = sl_arc_of(graph, node);
+        sl_tangent tangent;
+        if (has_index(components, component) ||
+            !sl_tangent_to_point(arc, sl_hand_of(node), point, &tangent)) {
+            continue;
+        }
+        sl_path_leg leg = sl_path_leg_of(sl_waypoint_on(arc, sl_hand_of(node), tangent.direction),
+                                         (sl_waypoint){point, 0}, tangent.direction, graph->radius);
+        if (!sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) {
+            SL_PUSH(graph->context, &components, component);
+        }
+    }
+    return components;
+}
+
+static sl_indices nodes_within(sl_graph *graph, sl_indices nodes, sl_indices components)
+{
+    sl_indices kept = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        if (has_index(components, graph->atlas->components[nodes.items[i] / 2])) {
+            SL_PUSH(graph->context, &kept, nodes.items[i]);
+        }
+    }
+    return kept;
+}
+
+/* Whether fixed walls alone part the start from the goal. If not, this may shorten the lists. */
+static bool is_walled_off(sl_graph *graph, const sl_search_plan *plan, sl_indices *facing_start,
+                          sl_indices *facing_goal)
+{
+    const sl_atlas *atlas = graph->atlas;
+    if (!atlas || graph->stale_nodes || facing_start->count == 0) {
+        return false;
+    }
+    uint32_t first = atlas->components[facing_start->items[0] / 2];
+    if (facing_goal->count > 0 && is_in_one_component(atlas, *facing_start, first) &&
+        is_in_one_component(atlas, *facing_goal, first)) {
+        return false;
+    }
+    sl_indices shared = components_in_view(graph, plan->start, *facing_start);
+    sl_indices at_goal =
+        components_in_view(graph, plan->goal, nodes_within(graph, *facing_goal, shared));
+    if (!sl_has_loose_walls(graph)) { /* a way round a loose wall may pass any component */
+        *facing_start = nodes_within(graph, *facing_start, at_goal);
+        *facing_goal = nodes_within(graph, *facing_goal, at_goal);
+    }
+    sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan->start, 0}, (sl_waypoint){plan->goal, 0},
+                                        (sl_vec){1, 0}, graph->radius);
+    return at_goal.count == 0 && sl_tree_stops_leg(graph->context, &graph->fixed, &direct);
+}
+
+/* The search from the goal ends soon if the goal is shut in, which the other would learn last. */
+static void run(sl_search *search, sl_indices facing_start, sl_indices facing_goal)
+{
+    sl_search backward;
+    bool is_in_doubt = true;
+    for (size_t steps = 0; sl_search_step(search); steps++) {
+        if (steps == STEPS_BEFORE_DOUBT) {
+            sl_search_plan plan = {search->plan.goal, search->plan.start, .has_goal = true,
+                                   .is_backward = true, .range = INFINITY};
+            sl_begin_search(&backward, search->graph, &plan, facing_goal, facing_start);
+        }
+        if (is_in_doubt && steps >= STEPS_BEFORE_DOUBT && steps % STEPS_PER_BACKWARD_STEP == 0 &&
+            !sl_search_step(&backward)) {
+            if (backward.found == SL_TERMINAL) {
+                return;
+            }
+            is_in_doubt = false;
+        }
+    }
+}
+
+static void retrace(const sl_search *search, sl_route *route)
+{
+    const sl_arrival *arrivals = search->arrivals.items;
+    const sl_arrival *last = &arrivals[search->found];
+    route->length = last->length;
+    for (uint32_t at = last->parent; at != SL_TERMINAL; at = arrivals[at].parent) {
+        route->turn_count++;
+    }
+    route->turns = SL_SCRATCH(search->graph->context, sl_turn, route->turn_count);
+    for (size_t i = route->turn_count; route->turns && i > 0; i--) {
+        const sl_arrival *before = &arrivals[last->parent];
+        route->turns[i - 1] = (sl_turn){sl_arc_of(search->graph, before->node),
+                                        sl_hand_of(before->node), before->place, last->turn};
+        last = before;
+    }
+}
+
+bool sl_find_route(sl_graph *graph, sl_origin origin, sl_vec goal, sl_route *route)
+{
+    sl_search_plan plan = {origin.position, goal, .has_goal = true,
+                           .starts_on_polygon = origin.is_on_polygon, .range = INFINITY};
+    *route = (sl_route){plan.start, goal, .length = sl_distance(plan.start, goal)};
+    sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan.start, 0}, (sl_waypoint){goal, 0},
+                                        (sl_vec){1, 0}, graph->radius);
+    if (route->length == 0 || (!origin.is_on_polygon && sl_leg_is_clear(graph, &direct))) {
+        return true;
+    }
+    sl_indices facing_start = sl_nodes_facing(graph, plan.start);
+    sl_indices facing_goal = sl_nodes_facing(graph, goal);
+    if (is_walled_off(graph, &plan, &facing_start, &facing_goal)) {
+        return false;
+    }
+    sl_search search;
+    sl_begin_search(&search, graph, &plan, facing_start, facing_goal);
+    run(&search, facing_start, facing_goal);
+    if (search.found == SL_TERMINAL) {
+        return false;
+    }
+    retrace(&search, route);
+    return !sl_failed(graph->context);
+}

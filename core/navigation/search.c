@@ -1,0 +1,405 @@
+#include "navigation/search.h"
+
+#include <string.h>
+
+#include "scene/walls.h"
+
+/* A toll, as a share of the search's size: far above a length's rounding, and far below notice. */
+#define TOLL 0x1p-42
+
+enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3 };
+
+static sl_turning_circle circle_of(const sl_graph *graph, uint32_t node, sl_vec terminal)
+{
+    return node == SL_TERMINAL ? (sl_turning_circle){terminal, 0}
+                               : sl_arc_circle(sl_arc_of(graph, node), sl_hand_of(node));
+}
+
+static sl_waypoint waypoint_of(const sl_graph *graph, uint32_t node, sl_vec terminal,
+                               sl_vec direction)
+{
+    return node == SL_TERMINAL
+               ? (sl_waypoint){terminal, 0}
+               : sl_waypoint_on(sl_arc_of(graph, node), sl_hand_of(node), direction);
+}
+
+sl_path_leg sl_leg_between(const sl_search *search, uint32_t from, uint32_t to, sl_vec point)
+{
+    const sl_graph *graph = search->graph;
+    sl_vec start = search->plan.start;
+    sl_vec direction =
+        sl_tangent_between(circle_of(graph, from, start), circle_of(graph, to, point)).direction;
+    sl_waypoint first = waypoint_of(graph, from, start, direction);
+    sl_waypoint last = waypoint_of(graph, to, point, direction);
+    return search->plan.is_backward
+               ? sl_path_leg_of(last, first, sl_negate(direction), graph->radius)
+               : sl_path_leg_of(first, last, direction, graph->radius);
+}
+
+bool sl_starts_into_solid(const sl_search *search, const sl_path_leg *leg)
+{
+    const sl_graph *graph = search->graph;
+    return search->plan.starts_on_polygon && leg->length > 0 &&
+           sl_starts_into_polygon(graph->context, graph->scene, graph->channel, leg->from.position,
+                                  leg->to.position);
+}
+
+/* Gives every node of the graph an entry. False fails the call. */
+static bool cover_nodes(sl_search *search)
+{
+    sl_indices *nodes = &search->nodes;
+    size_t missing = sl_node_count(search->graph) - nodes->count;
+    if (missing > 0 && sl_spend(search->graph->context, missing / 64) &&
+        SL_RESERVE(search->graph->context, nodes, missing)) {
+        memset(&nodes->items[nodes->count], 0, missing * sizeof *nodes->items);
+        nodes->count += missing;
+    }
+    return !sl_failed(search->graph->context);
+}
+
+static float larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* No more than what remains from anywhere on the node's arc. */
+static double estimate(const sl_search *search, uint32_t node)
+{
+    if (!search->plan.has_goal || node == SL_TERMINAL) {
+        return 0;
+    }
+    const sl_arc *arc = sl_arc_of(search->graph, node);
+    sl_vec offset = sl_sub(search->plan.goal, arc->center);
+    double least = sl_max(sqrt(sl_dot(offset, offset)) - arc->radius, 0);
+    if (search->uses_landmarks) {
+        enum { LANES = 4 };
+        const sl_atlas *atlas = search->graph->atlas;
+        const float *own = atlas->distances[node / 2].to;
+        float bounds[LANES] = {0};
+        for (size_t i = 0; i < SL_LANDMARKS; i += LANES) {
+            for (size_t lane = 0; lane < LANES; lane++) {
+                bounds[lane] =
+                    larger(bounds[lane], larger(search->nearest.to[i + lane] - own[i + lane],
+                                                own[i + lane] - search->furthest.to[i + lane]));
+            }
+        }
+        float bound = larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3]));
+        least = sl_max(least, bound - atlas->distance_error);
+    }
+    return least * (1 - SL_NEAR_TIE);
+}
+
+/*
+ * Whether no shortest path goes through `other`, since it is no cheaper than going by `known` and
+ * then along the arc. Near a loose wall, the arc may not be clear.
+ */
+static bool beats(const sl_arc *arc, const sl_arrival *known, const sl_arrival *other)
+{
+    double degrees = fabs(known->place - other->place);
+    if (known->is_near_loose && degrees > 0) {
+        return false;
+    }
+    return known->cost + sl_turn_length(arc, degrees) <= other->cost;
+}
+
+static bool is_beaten(const sl_search *search, const sl_arrival *arrival)
+{
+    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
+    uint32_t rival = search->nodes.items[arrival->node] / 2;
+    while (rival > 0 && !beats(arc, &search->arrivals.items[rival - 1], arrival)) {
+        rival = search->arrivals.items[rival - 1].next;
+    }
+    return rival > 0;
+}
+
+/* Lists the arrival at its node, in place of those that it beats. */
+static void admit(sl_search *search, uint32_t index)
+{
+    sl_arrival *arrivals = search->arrivals.items;
+    sl_arrival *arrival = &arrivals[index];
+    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
+    uint32_t *entry = &search->nodes.items[arrival->node];
+    arrival->is_admitted = true;
+    arrival->next = *entry / 2;
+    *entry = 2 * (index + 1) + (*entry & FACES_GOAL);
+    for (uint32_t *link = &arrival->next; *link > 0 && sl_spend(search->graph->context, 1);) {
+        sl_arrival *rival = &arrivals[*link - 1];
+        rival->is_beaten = beats(arc, arrival, rival);
+        if (rival->is_beaten) {
+            *link = rival->next;
+        } else {
+            link = &rival->next;
+        }
+    }
+}
+
+/* Returns false if the arrival is out of range, or the call has failed. */
+static inline bool enqueue(sl_search *search, const sl_arrival *arrival)
+{
+    sl_context *context = search->graph->context;
+    if (arrival->length > search->plan.range || !SL_RESERVE(context, &search->arrivals, 1)) {
+        return false;
+    }
+    uint32_t index = (uint32_t)search->arrivals.count++;
+    search->arrivals.items[index] = *arrival;
+    sl_heap_push(context, &search->open, arrival->cost + estimate(search, arrival->node), index);
+    return true;
+}
+
+/* A third of a toll at most comes from the salt, so a needless arc never pays. */
+static double toll_of(const sl_search *search, uint32_t node)
+{
+    double salt = sl_arc_of(search->graph, node)->salt;
+    return search->toll * (2.5 + (salt - 0.5) * (1 - 2 * (double)sl_hand_of(node)));
+}
+
+static inline void follow_link(sl_search *search, uint32_t parent, const sl_arc *arc,
+                               const sl_link *link)
+{
+    const sl_arrival *from = &search->arrivals.items[parent];
+    double turn = sl_turn_along(arc, from->place, link->departure);
+    if (turn < 0) {
+        return;
+    }
+    double length = sl_turn_length(arc, turn) + link->length;
+    sl_arrival arrival = {from->cost + length + toll_of(search, link->to),
+                          from->length + length,
+                          link->arrival,
+                          turn,
+                          link->to,
+                          .parent = parent};
+    if (!is_beaten(search, &arrival) && enqueue(search, &arrival) &&
+        !sl_has_loose_walls(search->graph)) {
+        admit(search, (uint32_t)search->arrivals.count - 1);
+    }
+}
+
+static void head_for_goal(sl_search *search, uint32_t parent)
+{
+    const sl_arrival *from = &search->arrivals.items[parent];
+    const sl_arc *arc = sl_arc_of(search->graph, from->node);
+    sl_hand hand = sl_hand_of(from->node);
+    sl_tangent tangent;
+    if (!sl_tangent_to_point(arc, hand, search->plan.goal, &tangent)) {
+        return;
+    }
+    double turn = sl_turn_along(arc, from->place, sl_place_on_arc(arc, hand, tangent.direction));
+    double length = sl_turn_length(arc, turn) + tangent.length;
+    if (turn >= 0) {
+        enqueue(search, &(sl_arrival){from->cost + length, from->length + length, .turn = turn,
+                                      .node = SL_TERMINAL, .parent = parent});
+    }
+}
+
+static void expand(sl_search *search, uint32_t index)
+{
+    sl_graph *graph = search->graph;
+    uint32_t node = search->arrivals.items[index].node;
+    const sl_arc *arc = sl_arc_of(graph, node);
+    sl_link_slice links = sl_links_of(graph, node);
+    if (!cover_nodes(search) || !sl_spend(graph->context, (uint64_t)WORK_PER_LINK * links.count)) {
+        return;
+    }
+    for (size_t i = 0; i < links.count; i++) {
+        follow_link(search, index, arc, &links.items[i]);
+    }
+    uint32_t late = graph->late_links.count > 0 ? sl_last_late_link(graph, node) : 0;
+    for (; late > 0 && sl_spend(graph->context, WORK_PER_LINK);
+         late = graph->late_links.items[late - 1].previous) {
+        follow_link(search, index, arc, &graph->late_links.items[late - 1].link);
+    }
+    if (search->nodes.items[node] & FACES_GOAL) {
+        head_for_goal(search, index);
+    }
+}
+
+/* `facing` is a node from which a tangent may reach the start. The path takes it backwards. */
+static void leave_start(sl_search *search, uint32_t facing)
+{
+    sl_tangent tangent;
+    if (sl_tangent_to_point(sl_arc_of(search->graph, facing), sl_hand_of(facing),
+                            search->plan.start, &tangent)) {
+        uint32_t node = sl_reverse_node(facing);
+        enqueue(search, &(sl_arrival){tangent.length + toll_of(search, node), tangent.length,
+                                      .node = node, .parent = SL_TERMINAL});
+    }
+}
+
+/* Distances to landmarks are no bounds on paths that go round loose walls. */
+static void drop_landmarks(sl_search *search)
+{
+    search->uses_landmarks = false;
+    sl_heap *open = &search->open;
+    sl_spend(search->graph->context, (uint64_t)WORK_PER_LINK * open->count);
+    for (size_t i = 0; i < open->count; i++) {
+        uint32_t index = open->items[i].number;
+        const sl_arrival *arrival = &search->arrivals.items[index];
+        sl_heap_sift_up(open, i,
+                        (sl_heap_entry){arrival->cost + estimate(search, arrival->node), index});
+    }
+}
+
+/* Takes in the arcs and links that loose walls have added to the graph. */
+static void catch_up(sl_search *search)
+{
+    sl_graph *graph = search->graph;
+    if (search->loose_arcs_seen == graph->loose_arcs.count || !cover_nodes(search)) {
+        return;
+    }
+    if (search->uses_landmarks) {
+        drop_landmarks(search);
+    }
+    while (search->loose_arcs_seen < graph->loose_arcs.count) {
+        uint32_t arc = graph->loose_arcs.items[search->loose_arcs_seen++];
+        for (uint32_t node = 2 * arc; node < 2 * arc + 2; node++) {
+            search->nodes.items[node] |= search->plan.has_goal ? FACES_GOAL : 0;
+            leave_start(search, node);
+        }
+    }
+    while (search->late_links_seen < graph->late_links.count) {
+        const sl_late_link *late = &graph->late_links.items[search->late_links_seen++];
+        for (uint32_t known = sl_first_arrival(search, late->from);
+             known > 0 && sl_spend(graph->context, WORK_PER_LINK);
+             known = search->arrivals.items[known - 1].next) {
+            follow_link(search, known - 1, sl_arc_of(graph, late->from), &late->link);
+        }
+    }
+}
+
+static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arrival,
+                                        const sl_path_leg *leg)
+{
+    const sl_edge *edge = sl_loose_edge_across(search->graph, leg);
+    if (edge || arrival->parent == SL_TERMINAL) {
+        return edge;
+    }
+    const sl_arrival *parent = &search->arrivals.items[arrival->parent];
+    if (!parent->is_near_loose) {
+        return NULL;
+    }
+    sl_turn turn = {sl_arc_of(search->graph, parent->node), sl_hand_of(parent->node), parent->place,
+                    arrival->turn};
+    if (search->plan.is_backward) {
+        turn.hand = sl_hand_of(sl_reverse_node(parent->node));
+        turn.place = turn.arc->span - turn.place - turn.degrees;
+        turn.place += turn.arc->is_whole && turn.place < 0 ? 360 : 0;
+    }
+    return sl_loose_edge_in_turn(search->graph, &turn);
+}
+
+/* Tests what was put off when the arrival was queued, since most are never taken out again. */
+static bool passes_inspection(sl_search *search, sl_arrival *arrival)
+{
+    sl_graph *graph = search->graph;
+    bool is_first = arrival->parent == SL_TERMINAL;
+    bool is_last = arrival->node == SL_TERMINAL;
+    if (!is_first && !is_last && is_beaten(search, arrival)) {
+        return false;
+    }
+    uint32_t from = is_first ? SL_TERMINAL : search->arrivals.items[arrival->parent].node;
+    sl_path_leg leg = sl_leg_between(search, from, arrival->node, search->plan.goal);
+    if (is_first && !is_last) {
+        sl_turning_circle start = {search->plan.start, 0};
+        sl_tangent tangent = sl_tangent_between(start, circle_of(graph, arrival->node, start.center));
+        arrival->place = sl_place_on_arc(sl_arc_of(graph, arrival->node), sl_hand_of(arrival->node),
+                                         tangent.direction);
+        if (is_beaten(search, arrival)) {
+            return false;
+        }
+    }
+    if (((is_first || is_last) && sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) ||
+        (is_first && sl_starts_into_solid(search, &leg))) {
+        return false;
+    }
+    if (!sl_has_loose_walls(graph)) {
+        return true;
+    }
+    const sl_edge *edge = loose_edge_in_way(search, arrival, &leg);
+    if (edge) {
+        sl_add_loose_edge(graph, edge);
+        return false;
+    }
+    arrival->is_near_loose =
+        !is_last && sl_loose_edges_at(graph, sl_arc_of(graph, arrival->node)).count > 0;
+    return true;
+}
+
+bool sl_search_step(sl_search *search)
+{
+    catch_up(search);
+    if (search->open.count == 0 || search->found != SL_TERMINAL ||
+        !sl_spend(search->graph->context, WORK_PER_STEP)) {
+        return false;
+    }
+    uint32_t index = sl_heap_pop(&search->open).number;
+    sl_arrival *arrival = &search->arrivals.items[index];
+    if (arrival->is_beaten || (!arrival->is_admitted && !passes_inspection(search, arrival))) {
+        return true;
+    }
+    if (arrival->node == SL_TERMINAL) {
+        search->found = index;
+        return false;
+    }
+    if (!arrival->is_admitted) {
+        admit(search, index);
+    }
+    expand(search, index);
+    return true;
+}
+
+static void bound_by_landmarks(sl_search *search, uint32_t node, float length)
+{
+    const float *own = search->graph->atlas->distances[node / 2].to;
+    for (size_t i = 0; i < SL_LANDMARKS; i++) {
+        float sum = own[i] + length;
+        search->nearest.to[i] = sum < search->nearest.to[i] ? sum : search->nearest.to[i];
+        search->furthest.to[i] = larger(own[i] - length, search->furthest.to[i]);
+    }
+}
+
+static void mark_goal(sl_search *search, sl_indices facing)
+{
+    for (size_t i = 0; i < SL_LANDMARKS; i++) {
+        search->nearest.to[i] = INFINITY;
+        search->furthest.to[i] = -INFINITY;
+    }
+    for (size_t i = 0; i < facing.count; i++) {
+        uint32_t node = facing.items[i];
+        sl_tangent tangent;
+        if (sl_tangent_to_point(sl_arc_of(search->graph, node), sl_hand_of(node), search->plan.goal,
+                                &tangent)) {
+            search->nodes.items[node] |= FACES_GOAL;
+            if (search->uses_landmarks) {
+                bound_by_landmarks(search, node, (float)(tangent.length * (1 - 0x1p-20)));
+            }
+        }
+    }
+}
+
+void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *plan,
+                     sl_indices facing_start, sl_indices facing_goal)
+{
+    enum { USUAL_ARRIVALS = 512 };
+    sl_context *context = graph->context;
+    double distance = plan->has_goal ? sl_distance(plan->start, plan->goal) : 0;
+    *search = (sl_search){
+        .graph = graph,
+        .plan = *plan,
+        .toll = (sl_magnitude(plan->start) + distance + 1) * TOLL,
+        .uses_landmarks = plan->has_goal && sl_graph_is_as_prepared(graph),
+        .found = SL_TERMINAL,
+    };
+    if (!cover_nodes(search) || !SL_RESERVE(context, &search->arrivals, USUAL_ARRIVALS) ||
+        !SL_RESERVE(context, &search->open, USUAL_ARRIVALS) ||
+        !sl_spend(context, (uint64_t)WORK_PER_LINK * (facing_start.count + facing_goal.count))) {
+        return;
+    }
+    mark_goal(search, facing_goal);
+    for (size_t i = 0; i < facing_start.count; i++) {
+        leave_start(search, facing_start.items[i]);
+    }
+    if (plan->has_goal) {
+        enqueue(search,
+                &(sl_arrival){distance, distance, .node = SL_TERMINAL, .parent = SL_TERMINAL});
+    }
+}

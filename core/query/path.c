@@ -1,0 +1,176 @@
+/* sl_find_path, sl_hear and sl_prepare_paths: the public side of core/navigation. */
+#include <sightline/navigation.h>
+
+#include "geometry/check.h"
+#include "navigation/approach.h"
+#include "navigation/flood.h"
+#include "navigation/polyline.h"
+#include "scene/wall_filter.h"
+
+static bool check_traveler(sl_context *context, const sl_traveler *traveler)
+{
+    return sl_check_amount(context, "radius", traveler->radius) &&
+           sl_check_channel(context, traveler->channel);
+}
+
+/* Close the graph even if this fails. A disc smaller than rounding travels as a point. */
+static bool open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene,
+                       const sl_traveler *traveler, sl_vec from, double horizon)
+{
+    double radius = traveler->radius > sl_clearance(from, 0) ? traveler->radius : 0;
+    scene = sl_without_walls(context, scene, traveler->exclude_walls);
+    *graph = (sl_graph){0};
+    return !sl_failed(context) &&
+           sl_open_graph(graph, context, scene,
+                         sl_query_channel(scene, traveler->channel, SL_MOTION), radius, horizon);
+}
+
+/* The clearance at corners must not put a path of exactly the range beyond it. */
+static double with_slack(double range, sl_vec from)
+{
+    return range + range * SL_NEAR_TIE + 256 * sl_clearance(from, range);
+}
+
+static double length_of(sl_points points)
+{
+    double length = 0;
+    for (size_t i = 1; i < points.count; i++) {
+        length += sl_distance(points.items[i - 1], points.items[i]);
+    }
+    return length;
+}
+
+static void cut_at(sl_points *points, double range)
+{
+    for (size_t i = 1; i < points->count; i++) {
+        double length = sl_distance(points->items[i - 1], points->items[i]);
+        if (length > range) {
+            points->items[i] = sl_lerp(points->items[i - 1], points->items[i], range / length);
+            points->count = i + 1;
+        }
+        range -= length;
+    }
+}
+
+static sl_path find_path(sl_graph *graph, const sl_path_query *query)
+{
+    sl_path path = {.outcome = SL_PATH_BLOCKED};
+    sl_origin origin;
+    sl_route route;
+    bool has_origin = sl_find_origin(graph, query->from, &origin);
+    if (sl_footing_at(graph, query->to) == SL_IN_WALL) {
+        path.outcome = SL_PATH_BAD_GOAL;
+    } else if (has_origin && sl_find_route(graph, origin, query->to, &route)) {
+        path.outcome = SL_PATH_FOUND;
+    }
+    if (path.outcome != SL_PATH_FOUND) {
+        if (!query->partial || sl_failed(graph->context)) {
+            return path;
+        }
+        if (!has_origin ||
+            !sl_find_route(graph, origin, sl_nearest_approach(graph, origin, query->to), &route)) {
+            sl_vec start = has_origin ? origin.position : query->from;
+            route = (sl_route){.start = start, .goal = start};
+        }
+    }
+    sl_points points = sl_draw_route(graph, &route);
+    if (length_of(points) > with_slack(query->range, query->from)) {
+        path.outcome = path.outcome == SL_PATH_FOUND ? SL_PATH_TOO_LONG : path.outcome;
+        cut_at(&points, query->range);
+    }
+    if (path.outcome == SL_PATH_FOUND || query->partial) {
+        path.length = length_of(points);
+        path.points = SL_KEEP(graph->context, &points);
+        path.point_count = points.count;
+    }
+    return path;
+}
+
+sl_status sl_find_path(sl_context *context, const sl_scene *scene, const sl_path_query *query,
+                       sl_path *path)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (sl_check_vector(context, "from", query->from) &&
+        sl_check_vector(context, "to", query->to) && check_traveler(context, &query->traveler) &&
+        sl_check_limit(context, "range", query->range)) {
+        sl_graph graph;
+        if (open_graph(&graph, context, scene, &query->traveler, query->from, INFINITY)) {
+            *path = find_path(&graph, query);
+        }
+        sl_close_graph(&graph);
+    }
+    return sl_end(context, mark);
+}
+
+/* The entities are in one array, so their addresses are in their order. */
+static int compare_listeners(const void *a, const void *b)
+{
+    const sl_listener *first = a;
+    const sl_listener *second = b;
+    int order = SL_COMPARE(first->length, second->length);
+    return order ? order : SL_COMPARE(first->entity, second->entity);
+}
+
+static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, double range)
+{
+    sl_context *context = graph->context;
+    const sl_entity_set *set = graph->scene->entities;
+    sl_origin origin;
+    if (!sl_find_origin(graph, query->from, &origin)) {
+        return (sl_listener_list){0};
+    }
+    sl_selector selector = sl_select(context, set, &query->filter);
+    sl_discs near = {0};
+    sl_entity_grid_around(context, &set->grid, origin.position, range, &near);
+    SL_LIST(sl_listener) reached = {0};
+    sl_flood flood;
+    bool has_flooded = false;
+    for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
+        const sl_entity *entity = &set->entities[near.items[i]->number];
+        if (!sl_selects(context, &selector, near.items[i]) ||
+            sl_distance(origin.position, entity->position) > range) {
+            continue;
+        }
+        if (!has_flooded) {
+            sl_flood_from(&flood, graph, origin, range);
+            has_flooded = true;
+        }
+        sl_reach reach;
+        if (sl_flood_reaches(&flood, entity->position, &reach) &&
+            sl_footing_at(graph, entity->position) != SL_IN_WALL) {
+            SL_PUSH(context, &reached, (sl_listener){entity, reach.length, reach.via});
+        }
+    }
+    sl_sort(reached.items, reached.count, sizeof *reached.items, compare_listeners);
+    return (sl_listener_list){SL_KEEP(context, &reached), reached.count};
+}
+
+sl_status sl_hear(sl_context *context, const sl_scene *scene, const sl_hearing_query *query,
+                  sl_listener_list *reached)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (sl_check_vector(context, "from", query->from) &&
+        check_traveler(context, &query->traveler) &&
+        sl_check_limit(context, "range", query->range)) {
+        sl_graph graph;
+        double range = with_slack(query->range, query->from);
+        if (open_graph(&graph, context, scene, &query->traveler, query->from, range)) {
+            *reached = hear(&graph, query, range);
+        }
+        sl_close_graph(&graph);
+    }
+    return sl_end(context, mark);
+}
+
+sl_status sl_prepare_paths(sl_context *context, const sl_scene *scene, const sl_traveler *traveler)
+{
+    sl_arena_mark mark = sl_begin(context);
+    if (check_traveler(context, traveler)) {
+        sl_graph graph;
+        if (open_graph(&graph, context, scene, traveler, (sl_vec){0, 0}, INFINITY)) {
+            sl_advance_roadmap(context, graph.roadmap, UINT64_MAX);
+        }
+        sl_close_graph(&graph);
+    }
+    return sl_end(context, mark);
+}
