@@ -17,7 +17,7 @@ typedef struct candidate {
 
 typedef struct approach {
     sl_graph *graph;
-    sl_origin origin;
+    sl_vec start;
     sl_vec goal;
     sl_range ring; /* the distances from the goal that are being tried */
     SL_LIST(candidate) candidates;
@@ -63,7 +63,7 @@ static void offer_facing_points(approach *state, const outline *shape)
 {
     for (size_t i = 0; i < 2; i++) {
         sl_vec end = shape->ends[i];
-        sl_vec facing = sl_vec_equal(end, state->goal) ? state->origin.position : state->goal;
+        sl_vec facing = sl_vec_equal(end, state->goal) ? state->start : state->goal;
         offer(state, shape, shape, sl_advance(end, sl_unit(sl_sub(facing, end)), shape->reach));
         double height = sl_dot(shape->normal, sl_sub(point_of_side(shape, i), state->goal));
         offer(state, shape, shape, sl_advance(state->goal, shape->normal, height));
@@ -81,7 +81,8 @@ static void offer_chord(approach *state, const outline *one, const outline *othe
     }
 }
 
-/* Each pair is met in both orders, so the first's lines need not be tried on the other's circles. */
+/* Each pair is met in both orders, so the first's lines need not be tried on the other's circles.
+ */
 static void offer_crossings(approach *state, const outline *one, const outline *other)
 {
     for (size_t pair = 0; pair < 4; pair++) {
@@ -150,10 +151,10 @@ static double length_to(approach *state, sl_vec point)
     }
     if (++state->searches <= MAX_SINGLE_SEARCHES) {
         sl_route route;
-        return sl_find_route(graph, state->origin, point, &route) ? route.length : INFINITY;
+        return sl_find_route(graph, state->start, point, &route) ? route.length : INFINITY;
     }
     if (state->searches == MAX_SINGLE_SEARCHES + 1) {
-        sl_flood_from(&state->flood, graph, state->origin, INFINITY);
+        sl_flood_from(&state->flood, graph, state->start, INFINITY);
     }
     sl_reach reach;
     return sl_flood_reaches(&state->flood, point, &reach) ? reach.length : INFINITY;
@@ -181,13 +182,13 @@ static bool choose_candidate(approach *state, sl_vec *chosen)
     return shortest < INFINITY;
 }
 
-sl_vec sl_nearest_approach(sl_graph *graph, sl_origin origin, sl_vec goal)
+sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
 {
     enum { RINGS = 6 };
-    approach state = {graph, origin, .goal = goal};
-    sl_vec nearest = origin.position;
+    approach state = {graph, start, .goal = goal};
+    sl_vec nearest = start;
     for (int ring = RINGS - 1; ring >= 0 && !sl_failed(graph->context); ring--) {
-        state.ring = (sl_range){state.ring.high, sl_distance(origin.position, goal) / (1 << ring)};
+        state.ring = (sl_range){state.ring.high, sl_distance(start, goal) / (1 << ring)};
         list_candidates(&state);
         if (choose_candidate(&state, &nearest)) {
             break;

@@ -5,6 +5,6 @@
 #include "navigation/route.h"
 
 /* The nearest point that it can reach; of several as near, the one with the shortest way. */
-sl_vec sl_nearest_approach(sl_graph *graph, sl_origin origin, sl_vec goal);
+sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal);
 
 #endif

@@ -5,7 +5,8 @@
 /* A circle meets a capsule's two ends and two sides twice each, at most. */
 enum { MAX_CROSSINGS = 8, WORK_PER_CORNER = 32 };
 
-/* A wall that crosses a circle cuts a gap of at least twice this pseudo-angle: more than rounding. */
+/* A wall that crosses a circle cuts a gap of at least twice this pseudo-angle: more than rounding.
+ */
 #define LEAST_CUT 0x1p-33
 
 typedef SL_LIST(sl_range) range_list;
@@ -53,7 +54,8 @@ static void add_spoke(corner *at, const sl_edge *edge)
     } else if (after_right < 0 && after_left < 0) {
         at->rightmost = edge;
     } else if (after_right < 0 || after_left > 0 ||
-               (after_right == 0 && sl_dot_sign(at->circle.center, right, at->circle.center, end) < 0)) {
+               (after_right == 0 &&
+                sl_dot_sign(at->circle.center, right, at->circle.center, end) < 0)) {
         at->is_useless = true;
     }
 }
@@ -61,8 +63,8 @@ static void add_spoke(corner *at, const sl_edge *edge)
 /* At a polygon's concave corner, the room beyond the edges is the polygon's inside. */
 static bool opens_into_solid(const corner *at)
 {
-    return at->leftmost && at->leftmost->boundary && sl_vec_equal(at->leftmost->a, at->circle.center) &&
-           at->leftmost != at->rightmost;
+    return at->leftmost && at->leftmost->boundary &&
+           sl_vec_equal(at->leftmost->a, at->circle.center) && at->leftmost != at->rightmost;
 }
 
 static void remove_range(corner *at, sl_range gone)

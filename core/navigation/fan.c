@@ -16,7 +16,8 @@ static sl_vec point_in_frame(const sl_fan *fan, sl_vec point)
     return in_frame(fan, sl_sub(point, fan->circle.center));
 }
 
-/* The direction, of any length, of the tangent that has a point of the frame `aside` to its left. */
+/* The direction, of any length, of the tangent that has a point of the frame `aside` to its left.
+ */
 static sl_vec direction_past(const sl_fan *fan, sl_vec point, double aside)
 {
     double shift = aside - fabs(fan->circle.radius);

@@ -1,7 +1,7 @@
 /*
  * What can be reached in a straight line from a turning circle: a depth for each range of headings.
- * The depths err on the far side, so a fan only rules things out. From a point, a fan is an ordinary
- * visibility polygon.
+ * The depths err on the far side, so a fan only rules things out. From a point, a fan is an
+ * ordinary visibility polygon.
  */
 #ifndef SL_NAVIGATION_FAN_H
 #define SL_NAVIGATION_FAN_H
@@ -11,8 +11,8 @@
 
 /* The headings from `start` up to the next sector's. */
 typedef struct sl_fan_sector {
-    double start;  /* a pseudo-angle, counted from the fan's axis in the way that it turns */
-    double depth;  /* no longer tangent is clear; negative outside the fan's arc */
+    double start;        /* a pseudo-angle, counted from the fan's axis in the way that it turns */
+    double depth;        /* no longer tangent is clear; negative outside the fan's arc */
     const sl_edge *edge; /* the one that limits the depth, or NULL */
 } sl_fan_sector;
 

@@ -1,6 +1,7 @@
 #include "navigation/flood.h"
 
-/* With no goal to steer it, a search cannot tell which loose walls matter, so all that are near do. */
+/* With no goal to steer it, a search cannot tell which loose walls matter, so all that are near do.
+ */
 static void add_loose_walls(sl_graph *graph, sl_vec center, double range)
 {
     enum { BEYOND_EVERY_WALL = 4 };
@@ -15,14 +16,12 @@ static void add_loose_walls(sl_graph *graph, sl_vec center, double range)
     }
 }
 
-void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_origin origin, double range)
+void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_vec start, double range)
 {
-    add_loose_walls(graph, origin.position, range);
-    sl_search_plan plan = {origin.position, .starts_on_polygon = origin.is_on_polygon,
-                           .range = range};
+    add_loose_walls(graph, start, range);
+    sl_search_plan plan = {start, .range = range};
     flood->last_arcs = (sl_heap){0};
-    sl_begin_search(&flood->search, graph, &plan, sl_nodes_facing(graph, origin.position),
-                    (sl_indices){0});
+    sl_begin_search(&flood->search, graph, &plan, sl_nodes_facing(graph, start), (sl_indices){0});
     while (sl_search_step(&flood->search)) {
         /* It ends when all within the range has been reached. */
     }
@@ -75,8 +74,7 @@ bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach)
     sl_graph *graph = search->graph;
     sl_path_leg direct = sl_leg_between(search, SL_TERMINAL, SL_TERMINAL, point);
     *reach = (sl_reach){direct.length, search->plan.start};
-    if (direct.length == 0 ||
-        (sl_leg_is_clear(graph, &direct) && !sl_starts_into_solid(search, &direct))) {
+    if (direct.length == 0 || sl_leg_is_clear(graph, &direct)) {
         return direct.length <= search->plan.range;
     }
     sl_indices facing = sl_nodes_facing(graph, point);

@@ -10,11 +10,11 @@ typedef struct sl_flood {
     sl_heap last_arcs; /* reused for each point */
 } sl_flood;
 
-void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_origin origin, double range);
+void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_vec start, double range);
 
 typedef struct sl_reach {
     double length;
-    sl_vec via; /* where the path leaves its last arc, or else the origin */
+    sl_vec via; /* where the path leaves its last arc, or else the start */
 } sl_reach;
 
 /* The disc must fit at the point. Returns false if there is no way there within the range. */

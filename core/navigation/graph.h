@@ -41,7 +41,7 @@ typedef struct sl_graph {
     bool *stale_pieces, *stale_nodes;
 
     SL_LIST(const sl_arc *) own_arcs;
-    sl_span *piece_arcs;    /* of the pieces that were worked out; see arcs_of_piece */
+    sl_span *piece_arcs;     /* of the pieces that were worked out; see arcs_of_piece */
     sl_indices note_of_node; /* 1 more than an index of `notes`, or 0; it may be short */
     SL_LIST(sl_node_notes) notes;
     sl_indices loose_arcs;

@@ -1,4 +1,5 @@
-/* A binary heap of numbered things, least key first. It is a list, so it grows in scratch memory. */
+/* A binary heap of numbered things, least key first. It is a list, so it grows in scratch memory.
+ */
 #ifndef SL_NAVIGATION_HEAP_H
 #define SL_NAVIGATION_HEAP_H
 

@@ -54,7 +54,8 @@ static uint32_t furthest_arc(const sl_atlas *atlas, uint32_t landmark_count)
     return furthest;
 }
 
-static void relax(sl_context *context, sl_link_slice links, double from, double *best, sl_heap *heap)
+static void relax(sl_context *context, sl_link_slice links, double from, double *best,
+                  sl_heap *heap)
 {
     for (size_t i = 0; i < links.count; i++) {
         uint32_t arc = links.items[i].to / 2;

@@ -71,6 +71,37 @@ static bool stops_ray(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl_
            (grazes(leg, edge->a, edge->radius, a.x) || grazes(leg, edge->b, edge->radius, b.x));
 }
 
+/* The share of a leg that faces a one-way edge after which it is safely behind the edge's line. */
+static double share_in_front(const sl_edge *edge, const sl_path_leg *leg)
+{
+    sl_vec back = sl_edge_outward(edge);
+    double closing = sl_dot(back, sl_sub(leg->to.position, leg->from.position));
+    double height =
+        sl_dot(back, sl_sub(edge->a, leg->from.position)) + sl_clearance(edge->a, size_of(leg));
+    return height < closing ? height / closing : 1;
+}
+
+static bool touches_disc(const sl_edge *edge, const sl_path_leg *leg)
+{
+    return stops_disc(edge, leg, in_frame(leg, edge->a), in_frame(leg, edge->b));
+}
+
+static bool stops_in_front(const sl_edge *edge, const sl_path_leg *leg)
+{
+    double share = share_in_front(edge, leg);
+    sl_path_leg part = *leg;
+    part.to.position = sl_lerp(leg->from.position, leg->to.position, share);
+    part.length *= share;
+    return touches_disc(edge, &part);
+}
+
+double sl_share_before_pause(const sl_edge *edge, const sl_path_leg *leg)
+{
+    bool needs_pause =
+        edge->one_way && leg->radius > 0 && faces_leg(edge, leg) && touches_disc(edge, leg);
+    return needs_pause ? share_in_front(edge, leg) : 1;
+}
+
 bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg)
 {
     sl_vec a = in_frame(leg, edge->a);
@@ -84,7 +115,10 @@ bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg)
     if (leg->radius == 0) {
         return stops_ray(edge, leg, a, b);
     }
-    return stops_disc(edge, leg, a, b) && (!edge->one_way || faces_leg(edge, leg));
+    if (edge->one_way) {
+        return faces_leg(edge, leg) && stops_in_front(edge, leg);
+    }
+    return stops_disc(edge, leg, a, b);
 }
 
 bool sl_edge_overlaps_disc(const sl_edge *edge, sl_vec center, double radius)

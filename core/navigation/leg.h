@@ -71,6 +71,13 @@ static inline double sl_square_distance_to_segment(sl_vec point, sl_vec a, sl_ve
 
 bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg);
 
+/*
+ * A disc may cross a one-way edge's line beyond its end, and then brush the edge from behind. That
+ * does not stop a leg, but it stops a cast that began in front, so the path needs a point between.
+ * This gives the share of the leg that lies before that point, or 1 if it needs none.
+ */
+double sl_share_before_pause(const sl_edge *edge, const sl_path_leg *leg);
+
 /* Whether a disc overlaps the edge by more than it could at the end of a leg. */
 bool sl_edge_overlaps_disc(const sl_edge *edge, sl_vec center, double radius);
 

@@ -19,8 +19,8 @@ bool sl_leg_is_clear(sl_graph *graph, const sl_path_leg *leg);
 
 typedef enum sl_footing {
     SL_IN_WALL,
-    SL_ON_POLYGON,        /* a point on a side, from which no leg may head into the solid */
-    SL_BEFORE_ONE_WAY,    /* it overlaps only one-way walls, so it may be passing through */
+    SL_ON_POLYGON,     /* a point on a side, where a path may end but not begin */
+    SL_BEFORE_ONE_WAY, /* it overlaps only one-way walls, so it may be passing through */
     SL_CLEAR_OF_WALLS,
 } sl_footing;
 

@@ -74,15 +74,16 @@ static bend_list first_draft(sl_graph *graph, const sl_route *route)
         whole.in = i > 0 ? whole.out : sl_tangent_between(start, circle_of(turn)).direction;
         whole.out = sl_tangent_between(circle_of(turn), next).direction;
         /* The search's own figure for the turn depends, in its last bits, on the arc's ends. */
-        double degrees = sl_angle((sl_vec){sl_dot(whole.in, whole.out), sl_cross(whole.in, whole.out)});
+        double degrees =
+            sl_angle((sl_vec){sl_dot(whole.in, whole.out), sl_cross(whole.in, whole.out)});
         degrees *= turn->hand == SL_TURN_LEFT ? 1 : -1;
         whole.degrees = degrees < turn->degrees - 180 ? degrees + 360 : sl_max(degrees, 0);
         whole.is_in_doubt =
             turn->arc->is_cramped ||
             (sl_has_loose_walls(graph) && sl_loose_edges_at(graph, turn->arc).count > 0);
         double widest = turn->arc->is_sharp ? SL_MAX_SHARP_STEP : step;
-        append_parts(graph->context, whole, (size_t)(whole.degrees / widest * (1 - SL_NEAR_TIE)) + 1,
-                     &bends);
+        append_parts(graph->context, whole,
+                     (size_t)(whole.degrees / widest * (1 - SL_NEAR_TIE)) + 1, &bends);
     }
     return bends;
 }
@@ -117,6 +118,25 @@ static bool mark_bends_to_split(sl_graph *graph, const sl_route *route, bend_lis
     return has_any && !sl_failed(graph->context);
 }
 
+/* Appends the end of a leg, after any points that one-way walls call for on the way. */
+static void append_leg(sl_graph *graph, sl_points *points, sl_vec end)
+{
+    bool may_pause = graph->radius > 0 && sl_has_loose_walls(graph);
+    for (double share = 0; share < 1 && sl_spend(graph->context, 1);) {
+        sl_vec from = points->items[points->count - 1];
+        share = 1;
+        if (may_pause) {
+            sl_path_leg leg = sl_path_leg_of((sl_waypoint){from, 0}, (sl_waypoint){end, 0},
+                                             (sl_vec){1, 0}, graph->radius);
+            sl_edge_pointers near = sl_loose_edges_near(graph, from, end, 0);
+            for (size_t i = 0; i < near.count; i++) {
+                share = sl_min(share, sl_share_before_pause(near.items[i], &leg));
+            }
+        }
+        SL_PUSH(graph->context, points, sl_lerp(from, end, share));
+    }
+}
+
 sl_points sl_draw_route(sl_graph *graph, const sl_route *route)
 {
     sl_context *context = graph->context;
@@ -137,9 +157,9 @@ sl_points sl_draw_route(sl_graph *graph, const sl_route *route)
         sl_vec point = point_of(&bends.items[i]).position;
         if (!sl_vec_equal(point, points.items[points.count - 1]) &&
             !sl_vec_equal(point, route->goal)) {
-            points.items[points.count++] = point;
+            append_leg(graph, &points, point);
         }
     }
-    points.items[points.count++] = route->goal;
+    append_leg(graph, &points, route->goal);
     return points;
 }

@@ -43,7 +43,8 @@ static bool has_few_doors(const sl_wall_group *group)
     size_t edges = 0;
     for (uint32_t i = 0; i < group->set->count; i++) {
         const sl_wall *wall = &group->set->walls[i];
-        edges += looks_like_door(wall, group->first_slot + i) ? sl_shape_edge_count(&wall->shape) : 0;
+        edges +=
+            looks_like_door(wall, group->first_slot + i) ? sl_shape_edge_count(&wall->shape) : 0;
     }
     return edges <= group->set->grid.edges.count / EDGES_PER_DOOR_EDGE;
 }

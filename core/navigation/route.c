@@ -10,27 +10,26 @@ enum {
     STEPS_PER_BACKWARD_STEP = 4,
 };
 
-/* A start that still overlaps by rounding after one push gets a second, with a skin. */
-bool sl_find_origin(sl_graph *graph, sl_vec position, sl_origin *origin)
+/* A start that is still not clear after one push, because of rounding, gets a second with a skin.
+ */
+bool sl_free_start(sl_graph *graph, sl_vec *start)
 {
-    sl_footing footing = sl_footing_at(graph, position);
-    for (int pushes = 0; pushes < 2 && (footing == SL_IN_WALL || footing == SL_BEFORE_ONE_WAY);
-         pushes++) {
+    sl_footing footing = sl_footing_at(graph, *start);
+    for (int pushes = 0; pushes < 2 && footing != SL_CLEAR_OF_WALLS; pushes++) {
         sl_move_query query = sl_default_move_query();
-        query.position = position;
+        query.position = *start;
         query.shape = sl_circle((sl_vec){0, 0}, graph->radius);
-        query.skin = pushes * 16 * sl_clearance(position, graph->radius);
+        query.skin = pushes * 16 * sl_clearance(*start, graph->radius);
         query.options.channel = (sl_channel)graph->channel;
         sl_movement movement;
         if (sl_failed(graph->context) ||
             !sl_nested(graph->context, sl_move(graph->context, graph->scene, &query, &movement))) {
             return false;
         }
-        position = movement.position;
-        footing = sl_footing_at(graph, position);
+        *start = movement.position;
+        footing = sl_footing_at(graph, *start);
     }
-    *origin = (sl_origin){position, footing == SL_ON_POLYGON};
-    return footing != SL_IN_WALL;
+    return footing == SL_CLEAR_OF_WALLS || footing == SL_BEFORE_ONE_WAY;
 }
 
 static bool is_in_one_component(const sl_atlas *atlas, sl_indices nodes, uint32_t component)
@@ -148,14 +147,13 @@ static void retrace(const sl_search *search, sl_route *route)
     }
 }
 
-bool sl_find_route(sl_graph *graph, sl_origin origin, sl_vec goal, sl_route *route)
+bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
 {
-    sl_search_plan plan = {origin.position, goal, .has_goal = true,
-                           .starts_on_polygon = origin.is_on_polygon, .range = INFINITY};
+    sl_search_plan plan = {start, goal, .has_goal = true, .range = INFINITY};
     *route = (sl_route){plan.start, goal, .length = sl_distance(plan.start, goal)};
     sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan.start, 0}, (sl_waypoint){goal, 0},
                                         (sl_vec){1, 0}, graph->radius);
-    if (route->length == 0 || (!origin.is_on_polygon && sl_leg_is_clear(graph, &direct))) {
+    if (route->length == 0 || sl_leg_is_clear(graph, &direct)) {
         return true;
     }
     sl_indices facing_start = sl_nodes_facing(graph, plan.start);

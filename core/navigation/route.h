@@ -4,14 +4,8 @@
 
 #include "navigation/obstruction.h"
 
-/* A place where the disc fits, and paths can begin. */
-typedef struct sl_origin {
-    sl_vec position;
-    bool is_on_polygon;
-} sl_origin;
-
 /* Pushes the disc out of any wall. Returns false if there is no room nearby. */
-bool sl_find_origin(sl_graph *graph, sl_vec position, sl_origin *origin);
+bool sl_free_start(sl_graph *graph, sl_vec *start);
 
 typedef struct sl_route {
     sl_vec start, goal;
@@ -21,6 +15,6 @@ typedef struct sl_route {
 } sl_route;
 
 /* The disc must fit at the goal. Returns false if there is no way. */
-bool sl_find_route(sl_graph *graph, sl_origin origin, sl_vec goal, sl_route *route);
+bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
 
 #endif

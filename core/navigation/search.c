@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "scene/walls.h"
-
 /* A toll, as a share of the search's size: far above a length's rounding, and far below notice. */
 #define TOLL 0x1p-42
 
@@ -34,14 +32,6 @@ sl_path_leg sl_leg_between(const sl_search *search, uint32_t from, uint32_t to, 
     return search->plan.is_backward
                ? sl_path_leg_of(last, first, sl_negate(direction), graph->radius)
                : sl_path_leg_of(first, last, direction, graph->radius);
-}
-
-bool sl_starts_into_solid(const sl_search *search, const sl_path_leg *leg)
-{
-    const sl_graph *graph = search->graph;
-    return search->plan.starts_on_polygon && leg->length > 0 &&
-           sl_starts_into_polygon(graph->context, graph->scene, graph->channel, leg->from.position,
-                                  leg->to.position);
 }
 
 /* Gives every node of the graph an entry. False fails the call. */
@@ -300,15 +290,15 @@ static bool passes_inspection(sl_search *search, sl_arrival *arrival)
     sl_path_leg leg = sl_leg_between(search, from, arrival->node, search->plan.goal);
     if (is_first && !is_last) {
         sl_turning_circle start = {search->plan.start, 0};
-        sl_tangent tangent = sl_tangent_between(start, circle_of(graph, arrival->node, start.center));
+        sl_tangent tangent =
+            sl_tangent_between(start, circle_of(graph, arrival->node, start.center));
         arrival->place = sl_place_on_arc(sl_arc_of(graph, arrival->node), sl_hand_of(arrival->node),
                                          tangent.direction);
         if (is_beaten(search, arrival)) {
             return false;
         }
     }
-    if (((is_first || is_last) && sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) ||
-        (is_first && sl_starts_into_solid(search, &leg))) {
+    if ((is_first || is_last) && sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) {
         return false;
     }
     if (!sl_has_loose_walls(graph)) {

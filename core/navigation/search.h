@@ -2,8 +2,8 @@
  * A* over the tangent graph, or Dijkstra's search if there is no goal. A search's states are
  * arrivals: a node, and the place at which a path enters its arc.
  *
- * Costs are lengths plus a tiny toll for each arc, which depends only on that arc. So one of several
- * equal paths is the cheapest, whatever was prepared and in whatever order they are met.
+ * Costs are lengths plus a tiny toll for each arc, which depends only on that arc. So one of
+ * several equal paths is the cheapest, whatever was prepared and in whatever order they are met.
  */
 #ifndef SL_NAVIGATION_SEARCH_H
 #define SL_NAVIGATION_SEARCH_H
@@ -11,13 +11,14 @@
 #include "navigation/heap.h"
 #include "navigation/obstruction.h"
 
-/* The node of the arrival at the goal, and the parent of those that come straight from the start. */
+/* The node of the arrival at the goal, and the parent of those that come straight from the start.
+ */
 #define SL_TERMINAL UINT32_MAX
 
 typedef struct sl_arrival {
     double cost, length;
-    double place;     /* on its own arc; for one from the start, not set until it is admitted */
-    double turn;      /* the degrees turned on its parent's arc */
+    double place; /* on its own arc; for one from the start, not set until it is admitted */
+    double turn;  /* the degrees turned on its parent's arc */
     uint32_t node, parent;
     uint32_t next;    /* 1 more than the index of the next admitted one at its node, or 0 */
     bool is_admitted; /* its way is known to be clear, and was the best to its place */
@@ -28,7 +29,6 @@ typedef struct sl_arrival {
 typedef struct sl_search_plan {
     sl_vec start, goal;
     bool has_goal;
-    bool starts_on_polygon;
     bool is_backward; /* paths are walked from the goal to the start, which one-way walls notice */
     double range;     /* without a goal, how far to search */
 } sl_search_plan;
@@ -63,8 +63,5 @@ static inline uint32_t sl_first_arrival(const sl_search *search, uint32_t node)
 
 /* The leg from the start, or the arc of a node, to the point, or the arc of another node. */
 sl_path_leg sl_leg_between(const sl_search *search, uint32_t from, uint32_t to, sl_vec point);
-
-/* Whether the search began on a polygon's side, and this leg from there heads into the solid. */
-bool sl_starts_into_solid(const sl_search *search, const sl_path_leg *leg);
 
 #endif

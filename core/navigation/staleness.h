@@ -7,7 +7,8 @@
 
 #include "navigation/graph.h"
 
-/* Takes the scene's masked walls out of the graph's trees, and marks what they leave out of date. */
+/* Takes the scene's masked walls out of the graph's trees, and marks what they leave out of date.
+ */
 void sl_apply_mask(sl_graph *graph);
 
 #endif

@@ -24,8 +24,8 @@ void sl_view_grid_lay_out(sl_context *context, sl_arena *arena, sl_view_grid *gr
 static bool fan_meets_block(const sl_view_grid *grid, const sl_fan *fan, sl_cell_block block)
 {
     sl_vec half = sl_scale((sl_vec){block.columns.count, block.rows.count}, grid->cell_size / 2);
-    sl_vec corner = sl_advance(grid->origin, (sl_vec){block.columns.first, block.rows.first},
-                               grid->cell_size);
+    sl_vec corner =
+        sl_advance(grid->origin, (sl_vec){block.columns.first, block.rows.first}, grid->cell_size);
     return sl_fan_meets_box(fan, sl_add(corner, half), half);
 }
 

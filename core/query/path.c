@@ -55,21 +55,20 @@ static void cut_at(sl_points *points, double range)
 static sl_path find_path(sl_graph *graph, const sl_path_query *query)
 {
     sl_path path = {.outcome = SL_PATH_BLOCKED};
-    sl_origin origin;
+    sl_vec start = query->from;
     sl_route route;
-    bool has_origin = sl_find_origin(graph, query->from, &origin);
+    bool is_free = sl_free_start(graph, &start);
     if (sl_footing_at(graph, query->to) == SL_IN_WALL) {
         path.outcome = SL_PATH_BAD_GOAL;
-    } else if (has_origin && sl_find_route(graph, origin, query->to, &route)) {
+    } else if (is_free && sl_find_route(graph, start, query->to, &route)) {
         path.outcome = SL_PATH_FOUND;
     }
     if (path.outcome != SL_PATH_FOUND) {
         if (!query->partial || sl_failed(graph->context)) {
             return path;
         }
-        if (!has_origin ||
-            !sl_find_route(graph, origin, sl_nearest_approach(graph, origin, query->to), &route)) {
-            sl_vec start = has_origin ? origin.position : query->from;
+        if (!is_free ||
+            !sl_find_route(graph, start, sl_nearest_approach(graph, start, query->to), &route)) {
             route = (sl_route){.start = start, .goal = start};
         }
     }
@@ -115,24 +114,24 @@ static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, dou
 {
     sl_context *context = graph->context;
     const sl_entity_set *set = graph->scene->entities;
-    sl_origin origin;
-    if (!sl_find_origin(graph, query->from, &origin)) {
+    sl_vec start = query->from;
+    if (!sl_free_start(graph, &start)) {
         return (sl_listener_list){0};
     }
     sl_selector selector = sl_select(context, set, &query->filter);
     sl_discs near = {0};
-    sl_entity_grid_around(context, &set->grid, origin.position, range, &near);
+    sl_entity_grid_around(context, &set->grid, start, range, &near);
     SL_LIST(sl_listener) reached = {0};
     sl_flood flood;
     bool has_flooded = false;
     for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
         const sl_entity *entity = &set->entities[near.items[i]->number];
         if (!sl_selects(context, &selector, near.items[i]) ||
-            sl_distance(origin.position, entity->position) > range) {
+            sl_distance(start, entity->position) > range) {
             continue;
         }
         if (!has_flooded) {
-            sl_flood_from(&flood, graph, origin, range);
+            sl_flood_from(&flood, graph, start, range);
             has_flooded = true;
         }
         sl_reach reach;

@@ -15,7 +15,7 @@ typedef struct sl_wall_set {
     const sl_wall *walls;
     uint32_t count;
     sl_id_table ids;
-    sl_edge_grid grid; /* an edge's owner is its wall's slot; an open wall's edges block nothing */
+    sl_edge_grid grid;  /* an edge's owner is its wall's slot; an open wall's edges block nothing */
     sl_cache *roadmaps; /* NULL unless the set is kept; its owner clears this before freeing it */
 } sl_wall_set;
 

@@ -219,8 +219,7 @@ static void gather_by_rank(sl_context *context, const sl_overlay *overlay, uint3
         }
         for (uint32_t i = 0; i < group->set->count; i++) {
             if (!sl_group_masks(group, group->first_slot + i)) {
-                walls->items[walls->count++] =
-                    (sl_ranked_wall){group->ranks[i], &group->set->walls[i]};
+                SL_PUSH(context, walls, (sl_ranked_wall){group->ranks[i], &group->set->walls[i]});
             }
         }
     }

@@ -41,6 +41,7 @@ def test_every_query_reaches_its_route(client, kind):
     assert scene.cast({"from": [0, 0], "to": [9, 0], **own})["hit"]["wall"] == "fence"
     assert scene.move({"by": [9, 0], "radius": 1, **start})["contacts"][0]["wall"] == "fence"
     assert scene.view({"observer": observer, **own})["area"] == pytest.approx(25)
+    assert scene.path({"from": [0, 0], "to": [9, 0], "range": 9, **own})["reason"] == "range"
 
     for lines in (LINES, *(array(typecode, LINES) for typecode in "dfIBq")):
         assert scene.visible_lines(lines, own) == array("B", [0, 1])

@@ -13,6 +13,7 @@ typedef struct trial {
     sl_wall *walls;
     size_t count;
     double unit; /* the step of the lattice, or a length like it */
+    bool has_one_way;
 } trial;
 
 /* Some walls repeat, and with `one_way` some lines block from one side. */
@@ -20,7 +21,7 @@ static trial random_trial(sl_context *context, size_t count, double size, bool o
 {
     const field *kind = &FIELDS[random_below(FIELD_COUNT)];
     double unit = kind->step > 0 ? kind->step : 1;
-    trial made = {context, {kind->origin, size * unit, kind->step}, .count = count, .unit = unit};
+    trial made = {context, {kind->origin, size * unit, kind->step}, NULL, count, unit, one_way};
     sl_context_reset(context);
     made.walls = random_walls(context, &made.ground, count, 5 * unit);
     for (size_t i = 1; i < count; i++) {
@@ -80,6 +81,16 @@ static void print_path(const sl_path *path)
     print_error("\n");
 }
 
+static void check_walkable(const trial *at, const sl_scene *scene, const sl_path_query *query,
+                           const sl_path *path)
+{
+    if (!is_walkable(at->context, scene, path, query->traveler.radius)) {
+        describe(at, query);
+        print_path(path);
+        fail_msg("a body cannot follow it");
+    }
+}
+
 /* Far from the origin, the clearance at corners is more than a millionth. */
 static double precision(const trial *at)
 {
@@ -89,7 +100,10 @@ static double precision(const trial *at)
 /* A ray hits the wall that it ends on, so such a goal is no use to an oracle made of casts. */
 static bool is_free(const trial *at, const sl_scene *scene, sl_vec point, double radius)
 {
-    return cast_is_clear(at->context, scene, point, point, sl_max(radius, precision(at)));
+    sl_nearest_query query = {point, 1, precision(at), .of_walls = true};
+    sl_neighbor_list touched;
+    assert_ok(sl_nearest(at->context, scene, &query, &touched));
+    return touched.count == 0 && cast_is_clear(at->context, scene, point, point, radius);
 }
 
 static size_t compare_with_dijkstra(const trial *at, const sl_scene *scene, double radius)
@@ -105,7 +119,7 @@ static size_t compare_with_dijkstra(const trial *at, const sl_scene *scene, doub
     if (path.outcome == SL_PATH_FOUND) {
         assert_true(sl_vec_equal(path.points[0], query.from));
         assert_true(sl_vec_equal(path.points[path.point_count - 1], query.to));
-        check_walkable(at->context, scene, &path, radius);
+        check_walkable(at, scene, &query, &path);
         bool is_curved = radius > 0;
         for (size_t i = 0; i < at->count; i++) {
             is_curved |= at->walls[i].shape.radius > 0;
@@ -173,7 +187,8 @@ static void patch_map(const trial *at, patched_map *made)
     }
     made->exclude_walls = (sl_id_list){made->excluded, surplus};
     assert_ok(sl_map_create(at->context, walls, kept + surplus, &made->map));
-    made->scene = scene_of(at->context, (sl_scene_parts){made->map, &at->walls[kept], added, NULL, 0});
+    made->scene =
+        scene_of(at->context, (sl_scene_parts){made->map, &at->walls[kept], added, NULL, 0});
 }
 
 static void neither_preparing_nor_doors_change_a_bit(void **state)
@@ -190,9 +205,13 @@ static void neither_preparing_nor_doors_change_a_bit(void **state)
             }
             sl_path_query query = random_query(&at, traveler.radius);
             query.partial = i % 4 == 0;
+            /* The last bits of a push out of a wall depend on the extent of the whole scene. */
+            while (!is_free(&at, scene, query.from, traveler.radius)) {
+                query.from = random_query(&at, 0).from;
+            }
             sl_path expected = find(&at, scene, &query);
             if (expected.outcome == SL_PATH_FOUND && is_free(&at, scene, query.to, 0)) {
-                check_walkable(at.context, scene, &expected, traveler.radius);
+                check_walkable(&at, scene, &query, &expected);
             }
             query.traveler = traveler;
             check_same(&at, &query, find(&at, patched.scene, &query), expected);
@@ -226,12 +245,16 @@ static void check_listener(const trial *at, const sl_scene *scene, const sl_hear
         length > listener->length * 1.005 + precision(at)) {
         describe(at, &query);
         print_path(&path);
-        fail_msg("it was heard at %.17g, by way of [%.17g, %.17g]", listener->length, listener->via.x, listener->via.y);
+        fail_msg("it was heard at %.17g, by way of [%.17g, %.17g]", listener->length,
+                 listener->via.x, listener->via.y);
     }
     assert_true(listener->length <= sound->range + 32 * precision(at));
-    if (is_free(at, scene, entity->position, 0) && listener->length > 0) {
-        assert_true(cast_is_clear(at->context, scene, listener->via, entity->position,
-                                  sound->traveler.radius));
+    /* Past a one-way wall, a disc's path may have one more point on the same straight line. */
+    if (is_free(at, scene, entity->position, 0) &&
+        !(at->has_one_way && query.traveler.radius > 0)) {
+        sl_vec ends[] = {listener->via, entity->position};
+        sl_path last_leg = {SL_PATH_FOUND, sl_distance(ends[0], ends[1]), ends, 2};
+        check_walkable(at, scene, &query, &last_leg);
     }
 }
 
@@ -271,10 +294,11 @@ static void a_partial_path_ends_as_near_as_any_can(void **state)
         sl_path_query query = random_query(&at, random_radius(&at));
         query.partial = true;
         sl_path path = find(&at, scene, &query);
-        if (path.outcome == SL_PATH_FOUND || !is_free(&at, scene, query.from, query.traveler.radius)) {
+        if (path.outcome == SL_PATH_FOUND ||
+            !is_free(&at, scene, query.from, query.traveler.radius)) {
             continue;
         }
-        check_walkable(at.context, scene, &path, query.traveler.radius);
+        check_walkable(&at, scene, &query, &path);
         sl_vec goal = query.to;
         double gap = sl_distance(path.points[path.point_count - 1], goal);
         query.partial = false;

@@ -21,7 +21,7 @@ PAGES = [page for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))] 
 
 def test_the_reference_has_an_example_of_each_query():
     scripts = "".join(script for script, _ in examples(ROOT / "docs" / "api.md"))
-    for query in "visible reflect nearest overlap home cast move view fog".split():
+    for query in "visible reflect nearest overlap home cast move view fog path".split():
         assert f"/{query}" in scripts
 
 

@@ -41,6 +41,8 @@ def searches():
         ("overlap", {"pairs": True}),
         ("cast", {"from": "a", "to": 2, "shape": square, "all": True}),
         ("move", {"position": 1, "by": [9, 1], "layers": ["x"]}),
+        ("path", {"from": "a", "to": [9, 1], "radius": 0.4, "partial": True, "range": 50}),
+        ("path", {"from": [1, 1], "range": 20, "channel": "sight"}),
         ("fog", {"observers": ["a", [1, 1]], "grid": {"size": [9, 5], "cell": 2}, "any": True}),
         ("view", {"observer": "a", "tolerance": 0.5}),
     ]:

@@ -86,6 +86,13 @@ export abstract class Scene<Mode extends CallMode = "async"> {
     return this.packedQuery("fog", request, "cells");
   }
 
+  /** Finds the shortest way to a goal, or the entities that a sound reaches round the walls. */
+  path(request: q.RouteRequest): Returned<Mode, q.Route>;
+  path(request: q.HearingRequest): Returned<Mode, q.Hearing>;
+  path(request: object): unknown {
+    return this.query("path", request);
+  }
+
   /** Sends many queries in one request. An item that fails has a SightlineError in its place. */
   batch<Name extends QueryName, Request extends RequestOf<Name>>(
     name: Name,

@@ -309,6 +309,35 @@ export type FogRequest = SceneFields & {
   | { team: Id }
 );
 
+/** Asks for the shortest way to a goal. */
+export interface RouteRequest extends SceneFields {
+  from: Subject;
+  to: Subject;
+  /** Of the disc. The default is that of an entity in from, or else 0. */
+  radius?: number;
+  /** The longest path. */
+  range?: number;
+  /** With no way to the goal, go as near as possible. */
+  partial?: boolean;
+  /** Which walls are in the way. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
+}
+
+/** Asks which entities can be reached within a range. */
+export interface HearingRequest extends SceneFields, Filter {
+  from: Subject;
+  /** Of the disc. The default is that of an entity in from, or else 0. */
+  radius?: number;
+  /** The longest path. */
+  range: number;
+  /** Which walls are in the way. */
+  channel?: Channel;
+  /** Walls to pass through. */
+  exclude_walls?: readonly Id[];
+}
+
 export interface ViewRequest extends SceneFields {
   /** It must have a range. */
   observer: Subject;
@@ -780,6 +809,24 @@ export interface Fog extends Rewound {
   cells: Column;
 }
 
+export type Route = Rewound & (
+  | { length: number; points: Point[]; found: true; reason?: undefined }
+  | { reason: "blocked" | "range" | "goal"; found: false; length?: undefined; points?: undefined }
+);
+
+export interface Listener {
+  id: Id;
+  /** Of the shortest path to it. */
+  length: number;
+  /** The last corner on the way, or the start. */
+  via: Point;
+}
+
+export interface Hearing extends Rewound {
+  /** Shortest first. */
+  reached: Listener[];
+}
+
 export interface View extends Rewound {
   polygon: Point[];
   /** That of the true arcs, not of the polygon. */
@@ -946,5 +993,6 @@ export interface QueryForms {
   cast: [[CastAllRequest, AllHits], [CastRequest, FirstHit]];
   move: [[MoveRequest, Movement]];
   fog: [[FogRequest, Fog]];
+  path: [[RouteRequest, Route], [HearingRequest, Hearing]];
   view: [[ViewRequest, View]];
 }

@@ -73,6 +73,8 @@ test("every query reaches its route, in each kind of scene", async (t) => {
       const lines = Kind.from([7, 0, 0, 10, 0, 0, 0, 4, 0]).slice(1);
       assert.deepEqual(await scene.visibleLines(lines, own), Uint8Array.of(0, 1));
     }
+    const route = await scene.path({ from: [0, 0], to: [9, 0], range: 9, ...own });
+    assert.deepEqual(route, { found: false, reason: "range" });
     const fog = { observers: [[0, 0]], grid: { size: [3, 1], cell: 3 }, ...own };
     assert.deepEqual(await scene.fog(fog), Uint8Array.of(1, 1, 0));
     const rays = Float64Array.of(7, 0, 0, 10, 0, 0, 0, 4, 0).subarray(1);

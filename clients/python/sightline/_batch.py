@@ -95,6 +95,16 @@ class BatchMethod(ABC):
 
     @overload
     def batch(
+        self, name: Literal["path"], items: Sequence[schemas.RouteRequest]
+    ) -> list[Union[schemas.Route, SightlineError]]: ...
+
+    @overload
+    def batch(
+        self, name: Literal["path"], items: Sequence[schemas.HearingRequest]
+    ) -> list[Union[schemas.Hearing, SightlineError]]: ...
+
+    @overload
+    def batch(
         self, name: Literal["view"], items: Sequence[schemas.ViewRequest]
     ) -> list[Union[schemas.View, SightlineError]]: ...
 

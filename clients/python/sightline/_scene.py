@@ -93,6 +93,16 @@ class Scene(BatchMethod):
         """Computes the region that an observer sees."""
         return typing.cast(q.View, self._query("view", request))
 
+    @overload
+    def path(self, request: q.RouteRequest) -> q.Route: ...
+
+    @overload
+    def path(self, request: q.HearingRequest) -> q.Hearing: ...
+
+    def path(self, request: Any) -> Any:
+        """Finds the shortest way to a goal, or the entities that a sound reaches."""
+        return self._query("path", request)
+
     def fog(self, request: q.FogRequest) -> "array[int]":
         """Returns 1 for each cell of the grid that is seen and 0 for each other, row by row."""
         reply = self._ask("fog", lambda extra: Packer().body({**request, **extra}))

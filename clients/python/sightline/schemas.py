@@ -411,6 +411,47 @@ class FogRequest(_FogRequest):
     grid: FogGrid
 
 
+_RouteRequestFrom = TypedDict("_RouteRequestFrom", {"from": Subject}, total=True)
+
+
+class _RouteRequest(SceneFields, _RouteRequestFrom, total=False):
+    # Of the disc. The default is that of an entity in from, or else 0.
+    radius: float
+    # The longest path.
+    range: float
+    # With no way to the goal, go as near as possible.
+    partial: bool
+    # Which walls are in the way.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
+
+
+class RouteRequest(_RouteRequest):
+    """Asks for the shortest way to a goal."""
+
+    to: Subject
+
+
+_HearingRequestFrom = TypedDict("_HearingRequestFrom", {"from": Subject}, total=True)
+
+
+class _HearingRequest(SceneFields, Filter, _HearingRequestFrom, total=False):
+    # Of the disc. The default is that of an entity in from, or else 0.
+    radius: float
+    # Which walls are in the way.
+    channel: Channel
+    # Walls to pass through.
+    exclude_walls: Sequence[Id]
+
+
+class HearingRequest(_HearingRequest):
+    """Asks which entities can be reached within a range."""
+
+    # The longest path.
+    range: float
+
+
 class _ViewRequest(SceneFields, total=False):
     # Which walls hide things.
     channel: Channel
@@ -631,6 +672,7 @@ class Query(TypedDict, total=False):
     cast: Union[CastAllRequest, CastRequest]
     move: MoveRequest
     fog: FogRequest
+    path: Union[RouteRequest, HearingRequest]
     view: ViewRequest
 
 
@@ -910,6 +952,32 @@ class Fog(Rewound):
     cells: Sequence[float]
 
 
+class _Route(Rewound, total=False):
+    # There is no way, or none within the range, or the disc does not fit at the goal.
+    reason: Literal["blocked", "range", "goal"]
+    # Along the points.
+    length: float
+    # From the start on. Each leg is clear.
+    points: list[Point]
+
+
+class Route(_Route):
+    found: bool
+
+
+class Listener(TypedDict):
+    id: Id
+    # Of the shortest path to it.
+    length: float
+    # The last corner on the way, or the start.
+    via: Point
+
+
+class Hearing(Rewound):
+    # Shortest first.
+    reached: list[Listener]
+
+
 class View(Rewound):
     polygon: list[Point]
     # That of the true arcs, not of the polygon.
@@ -1084,4 +1152,4 @@ class PackedTickReply(_PackedTickReply):
 
 
 # The reply to any query.
-Result = Union[Sighting, Sightings, Seen, Mirrored, Ball, ClosestPoint, Neighbours, Relation, Occupants, Pairs, Flight, AllHits, FirstHit, Movement, Fog, View]
+Result = Union[Sighting, Sightings, Seen, Mirrored, Ball, ClosestPoint, Neighbours, Relation, Occupants, Pairs, Flight, AllHits, FirstHit, Movement, Fog, Route, Hearing, View]

@@ -171,7 +171,8 @@ bool io_budget_can_spare(io_budget *budget, size_t bytes)
     }
     pthread_mutex_unlock(&budget->lock);
     size_t used = atomic_load(&budget->memory->in_use);
-    size_t spare = evictable + atomic_load(&budget->memory->reclaimable);
+    size_t spare = evictable + atomic_load(&budget->memory->reclaimable) +
+                   atomic_load(&budget->memory->cached);
     size_t needed = used > spare ? used - spare : 0;
     return needed + bytes <= atomic_load(&budget->memory->limit);
 }

@@ -4,6 +4,11 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include <sightline/navigation.h>
+
+/* Caches leave one part in this many of the memory free, so that they are seldom dropped. */
+enum { CACHES_LEAVE_SHARE = 8 };
+
 static bool reserve_if_free(memory_budget *budget, size_t bytes, size_t limit)
 {
     size_t used = atomic_load(&budget->in_use);
@@ -19,10 +24,14 @@ static bool reserve_if_free(memory_budget *budget, size_t bytes, size_t limit)
 static bool reclaim_for(memory_budget *budget, size_t bytes, size_t limit)
 {
     size_t used = atomic_load(&budget->in_use);
+    size_t cached = atomic_load(&budget->cached);
     size_t spare = atomic_load(&budget->reclaimable);
-    size_t needed = used > spare ? used - spare : 0;
-    return budget->reclaim && spare > 0 && bytes <= limit && needed <= limit - bytes &&
-           budget->reclaim(budget->reclaim_subject);
+    size_t needed = used > cached + spare ? used - cached - spare : 0;
+    if (bytes > limit || needed > limit - bytes) {
+        return false;
+    }
+    return (budget->drop_caches && cached > 0 && budget->drop_caches(budget->caches_subject)) ||
+           (budget->reclaim && spare > 0 && budget->reclaim(budget->reclaim_subject));
 }
 
 bool memory_reserve(memory_budget *budget, size_t bytes)
@@ -79,11 +88,26 @@ static bool meter_context(void *owner, ptrdiff_t bytes)
     return true;
 }
 
+/* A cache takes only memory that is free: nothing gives way to it. */
+static bool meter_cache(void *owner, ptrdiff_t bytes)
+{
+    memory_budget *budget = owner;
+    size_t limit = atomic_load(&budget->limit);
+    if (bytes < 0) {
+        memory_release(budget, (size_t)-bytes);
+    } else if (!reserve_if_free(budget, (size_t)bytes, limit - limit / CACHES_LEAVE_SHARE)) {
+        return false;
+    }
+    atomic_fetch_add(&budget->cached, (size_t)bytes);
+    return true;
+}
+
 void memory_init(memory_budget *budget, size_t limit)
 {
     *budget = (memory_budget){.limit = limit,
                               .for_contexts = {meter_context, budget},
                               .for_worlds = {meter, budget},
+                              .for_caches = {meter_cache, budget},
                               .whole = budget};
 }
 
@@ -100,6 +124,7 @@ sl_context *memory_context_create(memory_budget *budget, size_t limit_bytes)
     if (context) {
         sl_context_set_memory_limit(context, limit_bytes);
         sl_context_set_budget(context, &budget->for_contexts);
+        sl_context_set_cache_budget(context, &budget->whole->for_caches);
     }
     return context;
 }

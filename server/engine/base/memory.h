@@ -17,6 +17,7 @@ typedef struct memory_budget {
     atomic_size_t limit, in_use;
     atomic_size_t in_contexts; /* the part of `in_use` that contexts hold */
     atomic_size_t reclaimable; /* the part of `in_use` that `reclaim` could free */
+    atomic_size_t cached;      /* the part of `in_use` that only saves time, which goes first */
 
     /*
      * Frees some reclaimable memory without waiting, and returns whether it did. It may be called
@@ -25,7 +26,12 @@ typedef struct memory_budget {
     bool (*reclaim)(void *subject);
     void *reclaim_subject;
 
-    sl_budget for_contexts, for_worlds; /* the same budget, in the form that the core takes */
+    /* The same, for cached memory. */
+    bool (*drop_caches)(void *subject);
+    void *caches_subject;
+
+    /* The same budget, in the form that the core takes. */
+    sl_budget for_contexts, for_worlds, for_caches;
 
     struct memory_budget *whole; /* holds the counts: this budget, unless it is a part of another */
     size_t kept_free;            /* of the whole's limit, which this part may not use */

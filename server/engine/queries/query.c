@@ -9,7 +9,7 @@
 
 const query_type *const query_types[QUERY_TYPE_COUNT] = {
     &visible_query, &reflect_query, &nearest_query, &overlap_query, &home_query,
-    &cast_query,    &move_query,    &view_query,    &fog_query,
+    &cast_query,    &move_query,    &view_query,    &fog_query,     &path_query,
 };
 
 const query_type *query_type_named(const char *name, size_t length)

@@ -60,9 +60,9 @@ typedef struct query_type {
 } query_type;
 
 extern const query_type visible_query, reflect_query, nearest_query, overlap_query, home_query,
-    cast_query, move_query, view_query, fog_query;
+    cast_query, move_query, view_query, fog_query, path_query;
 
-enum { QUERY_TYPE_COUNT = 9 };
+enum { QUERY_TYPE_COUNT = 10 };
 extern const query_type *const query_types[QUERY_TYPE_COUNT];
 
 /* The query with this name in any letter case, or NULL. */

@@ -64,8 +64,11 @@ static size_t largest_history(registry *worlds, bool may_wait)
 
 void history_leave_headroom(registry *worlds, size_t kept_free)
 {
-    size_t limit = atomic_load(&worlds->budget->limit);
+    /* Caches give way before history does, so their memory is as good as free. */
+    size_t cached = atomic_load(&worlds->budget->cached);
     size_t used = atomic_load(&worlds->budget->in_use) + kept_free;
+    used -= cached < used ? cached : used;
+    size_t limit = atomic_load(&worlds->budget->limit);
     size_t free_bytes = used < limit ? limit - used : 0;
     if (atomic_load(&worlds->budget->reclaimable) / MAX_HISTORY_PER_FREE_BYTE > free_bytes) {
         trim_to(worlds, largest_history(worlds, false) / 8 * 7, false);

@@ -1,7 +1,7 @@
 /*
- * History is the one thing in the memory budget that can be given up, so it gives way to whatever
- * else needs the room. The worlds with most history lose their oldest frames first. Any thread may
- * call these.
+ * History can be given up, so once the caches are gone it gives way to whatever else in the memory
+ * budget needs the room. The worlds with most history lose their oldest frames first. Any thread
+ * may call these.
  */
 #ifndef ENGINE_REGISTRY_HISTORY_BUDGET_H
 #define ENGINE_REGISTRY_HISTORY_BUDGET_H

@@ -4,9 +4,16 @@
 #include <stdlib.h>
 
 #include "registry/history_budget.h"
+#include "registry/prepared.h"
 
 /* Large requests leave one part in this many of the memory free, so that ticks can go on. */
 enum { TICK_RESERVE_SHARE = 16 };
+
+static bool drop_caches(void *subject)
+{
+    engine_instance *engine = subject;
+    return prepared_drop_all(&engine->maps, &engine->worlds);
+}
 
 engine_instance *engine_create(const engine_limits *limits, const engine_host *host)
 {
@@ -17,6 +24,8 @@ engine_instance *engine_create(const engine_limits *limits, const engine_host *h
         memory_init(&engine->budget, limits->memory_bytes);
         engine->budget.reclaim = history_give_way_at_once;
         engine->budget.reclaim_subject = &engine->worlds;
+        engine->budget.drop_caches = drop_caches;
+        engine->budget.caches_subject = engine;
         memory_init_part(&engine->bulk_budget, &engine->budget,
                          limits->memory_bytes / TICK_RESERVE_SHARE);
         registry_init(&engine->maps, ENTRY_MAP, limits->maps, &engine->host, &engine->budget);

@@ -16,7 +16,7 @@ bool cast_is_clear(sl_context *context, const sl_scene *scene, sl_vec from, sl_v
     return hits.count == 0;
 }
 
-void check_walkable(sl_context *context, const sl_scene *scene, const sl_path *path, double radius)
+bool is_walkable(sl_context *context, const sl_scene *scene, const sl_path *path, double radius)
 {
     assert_true(path->point_count >= 2);
     sl_move_query move = {path->points[0], .shape = sl_circle((sl_vec){0, 0}, radius)};
@@ -25,8 +25,8 @@ void check_walkable(sl_context *context, const sl_scene *scene, const sl_path *p
         sl_vec from = path->points[i - 1];
         sl_vec to = path->points[i];
         if (!sl_vec_equal(from, to) && !cast_is_clear(context, scene, from, to, radius)) {
-            fail_msg("leg %zu of %zu, from [%.17g, %.17g] to [%.17g, %.17g], meets a wall", i,
-                     path->point_count - 1, from.x, from.y, to.x, to.y);
+            print_error("leg %zu meets a wall\n", i);
+            return false;
         }
         length += sl_distance(from, to);
         move.by = sl_sub(to, move.position);
@@ -35,7 +35,8 @@ void check_walkable(sl_context *context, const sl_scene *scene, const sl_path *p
         move.position = movement.position;
     }
     assert_near(path->length, length, 0);
-    assert_near(sl_distance(move.position, path->points[path->point_count - 1]), 0, 1e-6);
+    sl_vec goal = path->points[path->point_count - 1];
+    return sl_distance(move.position, goal) <= (sl_magnitude(goal) + 100) * 0x1p-44;
 }
 
 typedef struct vertex {
@@ -73,7 +74,8 @@ static vertex_list list_vertices(const sl_wall *walls, size_t count, const sl_pa
     vertices.items[1] = (vertex){query->from, 0, false};
     for (size_t i = 0; i < count; i++) {
         const sl_shape *shape = &walls[i].shape;
-        const sl_vec *points = shape->outline ? shape->outline->points : (sl_vec[]){shape->a, shape->b};
+        const sl_vec *points =
+            shape->outline ? shape->outline->points : (sl_vec[]){shape->a, shape->b};
         size_t point_count = shape->outline ? shape->outline->point_count : 2;
         for (size_t j = 0; j < point_count; j++) {
             add_ring(&vertices, points[j], shape->radius + query->traveler.radius);

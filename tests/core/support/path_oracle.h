@@ -7,8 +7,8 @@
 bool cast_is_clear(sl_context *context, const sl_scene *scene, sl_vec from, sl_vec to,
                    double radius);
 
-/* Asserts that each leg is clear, that a body which follows them arrives, and that they add up. */
-void check_walkable(sl_context *context, const sl_scene *scene, const sl_path *path, double radius);
+/* Whether each leg is clear, and a body that follows them arrives. It asserts that they add up. */
+bool is_walkable(sl_context *context, const sl_scene *scene, const sl_path *path, double radius);
 
 /*
  * Dijkstra's search of the complete visibility graph over a ring of points around each corner of

@@ -11,7 +11,8 @@ set(openapi_queries
     "cast|Cast|Cast a ray or a shape"
     "move|Move|Move and slide"
     "view|View|The region in sight"
-    "fog|Fog|Fog of war")
+    "fog|Fog|Fog of war"
+    "path|Path|Shortest path, or hearing")
 
 function(read_members file result)
   file(READ ${file} text)

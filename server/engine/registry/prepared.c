@@ -1,0 +1,25 @@
+#include "registry/prepared.h"
+
+#include <sightline/navigation.h>
+
+#include "registry/stored_world.h"
+
+static void drop_from_map(registry_entry *entry, void *had_any)
+{
+    *(bool *)had_any |= sl_map_drop_prepared(((stored_map *)entry)->map);
+}
+
+static void drop_from_world(registry_entry *entry, void *had_any)
+{
+    sl_world *state = stored_world_state((stored_world *)entry);
+    *(bool *)had_any |= sl_scene_drop_prepared(sl_world_scene(state));
+    sl_world_release(state);
+}
+
+bool prepared_drop_all(registry *maps, registry *worlds)
+{
+    bool had_any = false;
+    registry_try_visit(maps, drop_from_map, &had_any);
+    registry_try_visit(worlds, drop_from_world, &had_any);
+    return had_any;
+}

@@ -1,0 +1,154 @@
+"""/path as a game asks for it. tests/core/test_paths.c checks the geometry."""
+
+import math
+import random
+
+import pytest
+from harness import assert_contains
+
+WALL = [[4, -3], [4, 9]]
+ROOM = [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]]
+WORLD = "/worlds/paths"
+
+
+def path(client, start, goal, walls, **options):
+    return client.ask("/path", {"from": start, "to": goal, "walls": walls, **options})
+
+
+def town(size=12):
+    """Blocks with narrow streets, so that nearly every path has others of the same length."""
+    return [{"type": "box", "min": [4 * x + 1, 4 * y + 1], "max": [4 * x + 3, 4 * y + 3]}
+            for x in range(size) for y in range(size)]
+
+
+def errands(count, size=12):
+    chance = random.Random(1)
+    corners = [[4 * chance.randrange(size), 4 * chance.randrange(size)] for _ in range(2 * count)]
+    return [{"from": start, "to": goal, "radius": 0.4}
+            for start, goal in zip(corners[::2], corners[1::2])]
+
+
+def test_a_disc_goes_round_a_pillar_within_half_a_percent(client):
+    pillar = {"type": "circle", "center": [0, 0], "radius": 9}
+    reply = path(client, [-10, 0], [10, 0], [pillar], radius=1)
+    assert 10 * math.pi <= reply["length"] <= 10 * math.pi * 1.005
+
+
+def test_a_disc_fits_a_gap_of_its_own_width_and_no_less(client):
+    walls = [[[4, 1], [4, 0], [0, 0], [0, 4], [4, 4], [4, 2]]]
+    assert path(client, [2, 3], [6, 3], walls, radius=0.5)["found"]
+    assert path(client, [2, 3], [6, 3], walls, radius=0.501)["reason"] == "blocked"
+
+
+def test_a_point_passes_no_sealed_corner(client):
+    grid = {"rows": ["####", "#.##", "##.#", "####"]}
+    client.put("/maps/corner", {"grid": grid})
+    reply = client.ask("/maps/corner/path", {"from": [1.5, 1.5], "to": [2.5, 2.5]})
+    assert reply == {"found": False, "reason": "blocked"}
+
+
+@pytest.mark.parametrize("radius", [0, 0.4])
+def test_a_one_way_wall_is_crossed_one_way(client, radius):
+    gate = [{"type": "segment", "a": [4, 1], "b": [4, 3], "one_way": True},
+            [[4, 1], [4, 0], [0, 0], [0, 4], [4, 4], [4, 3]]]
+    assert path(client, [6, 2], [2, 2], gate, radius=radius)["length"] == 4
+    assert path(client, [2, 2], [6, 2], gate, radius=radius)["reason"] == "blocked"
+
+
+def test_each_reason_and_its_partial_path(client):
+    def ask(start, goal, walls, **options):
+        plain = path(client, start, goal, walls, **options)
+        assert set(plain) == {"found", "reason"}
+        return path(client, start, goal, walls, partial=True, **options)
+
+    assert_contains(ask([1, 1], [9, 1], [ROOM], radius=0.5),
+                    {"reason": "blocked", "length": 2.5, "points": [[1, 1], [3.5, 1]]})
+    assert_contains(ask([1, 1], [9, 9], [ROOM], radius=0.5), {"points": [[1, 1], [3.5, 3.5]]})
+    assert_contains(ask([1, 1], [3.8, 1], [ROOM], radius=0.5),
+                    {"reason": "goal", "points": [[1, 1], [3.5, 1]]})
+    assert_contains(ask([0, 0], [8, 0], [WALL], range=7.5),
+                    {"reason": "range", "length": 7.5, "points": [[0, 0], [4, -3], [6, -1.5]]})
+    assert path(client, [0, 0], [8, 0], [WALL], range=10)["found"]
+    assert path(client, [1, 1], [9, 1], [ROOM], range=3)["reason"] == "blocked"
+
+
+def test_a_start_in_a_wall_is_pushed_out(client):
+    reply = path(client, [3.8, 2], [1, 2], [ROOM], radius=0.5)
+    assert_contains(reply, {"found": True, "points": [[3.5, 2], [1, 2]]})
+    assert path(client, [1, 2], [1, 2], [ROOM]) == {
+        "found": True, "length": 0, "points": [[1, 2], [1, 2]]}
+
+
+def test_an_entity_brings_its_radius_and_is_no_obstacle(client):
+    scene = {"walls": [ROOM], "entities": [
+        {"id": "ogre", "position": [2, 2], "radius": 1},
+        {"id": "crate", "position": [2, 2],
+         "shape": {"type": "box", "min": [-0.6, -0.8], "max": [0, 0]}},
+        {"id": "rat", "position": [3.1, 2], "radius": 0.1}]}
+    for name in "ogre", "crate":
+        assert client.ask("/path", {"from": name, "to": "rat", **scene})["reason"] == "goal"
+        assert client.ask("/path", {"from": name, "to": [3, 2], **scene})["found"]
+    assert client.ask("/path", {"from": "ogre", "to": "rat", "radius": 0.5, **scene})["found"]
+    assert_contains(client.ask("/path", {"from": "rat", "to": [1, 2], **scene}), {"length": 2.1})
+
+
+def test_channels_and_excluded_walls(client):
+    fence = {"id": "fence", "type": "segment", "a": WALL[0], "b": WALL[1], "blocks": ["motion"]}
+    for options in {"channel": "sight"}, {"exclude_walls": ["fence"]}:
+        assert path(client, [0, 0], [8, 0], [fence], **options)["length"] == 8
+
+
+def test_hearing_follows_doors_filters_and_history(client):
+    client.put(WORLD, {
+        "history": 1,
+        "walls": [{"id": "door", "type": "segment", "a": WALL[0], "b": WALL[1]}],
+        "entities": [{"id": "thief", "position": [0, 0]},
+                     {"id": "guard", "position": [8, 0], "team": "law"},
+                     {"id": "dog", "position": [0, 1]}]})
+    client.ask(f"{WORLD}/tick", {"time": 1})
+    shot = {"from": "thief", "range": 10}
+    dog = {"id": "dog", "length": 1, "via": [0, 0]}
+    reply = client.ask(f"{WORLD}/tick", {
+        "time": 1.5, "upsert_walls": [{"id": "door", "open": True}],
+        "queries": [{"path": shot}, {"path": {**shot, "exclude_teams": ["law"]}}]})
+    assert reply["results"] == [{"reached": [dog, {"id": "guard", "length": 8, "via": [0, 0]}]},
+                                {"reached": [dog]}]
+    assert_contains(client.ask(f"{WORLD}/path", {**shot, "at": 1}),
+                    {"reached": [dog, {"id": "guard", "length": 10, "via": [4, -3]}]})
+
+
+@pytest.mark.parametrize("request_, pointer", [
+    ({"from": [0, 0]}, "/to"),
+    ({"from": [0, 0], "to": [1, 1], "radius": -1}, "/radius"),
+    ({"from": [0, 0], "range": 5, "partial": True}, "/partial"),
+])
+def test_bad_requests_name_the_field(client, request_, pointer):
+    reply = client.post("/path", request_)
+    assert (reply.status, reply.json["error"]["path"]) == (400, pointer)
+
+
+def test_a_changing_world_answers_as_its_walls_would_alone(client):
+    """Doors open and shut, blocks fall and crates land, while the map is being prepared."""
+    chance = random.Random(2)
+    blocks = dict(enumerate(town()))
+    doors = {f"door {x} {y}": {"type": "segment", "a": [x, y], "b": [x + 2, y]}
+             for x in range(3, 47, 4) for y in range(1, 48, 8)}
+    walls = {name: {"id": name, **wall} for name, wall in {**blocks, **doors}.items()}
+    client.put("/maps/town", {"walls": list(walls.values())})
+    client.put(WORLD, {"map": "town"})
+    queries = errands(6)
+    for tick in range(24):
+        changes = [{**walls[name], "open": chance.random() < 0.5}
+                   for name in chance.sample(sorted(doors), 5)]
+        if tick >= 12:
+            center = [chance.uniform(0, 44), 4 * chance.randrange(12)]
+            changes.append({"id": f"crate {tick % 3}", "type": "circle",
+                            "center": center, "radius": 0.3})
+        fallen = [tick * 5] if tick >= 18 else []
+        walls.update({wall["id"]: wall for wall in changes})
+        for name in fallen:
+            del walls[name]
+        reply = client.ask(f"{WORLD}/tick", {"upsert_walls": changes, "remove_walls": fallen,
+                                             "queries": [{"path": each} for each in queries]})
+        alone = client.ask("/path", [{**each, "walls": list(walls.values())} for each in queries])
+        assert reply["results"] == alone
