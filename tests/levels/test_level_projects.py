@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
+from harness import BINARY, TIMEOUT
 from level_harness import LEVELS, boxes, object_layer, refusal, run_import, tile_layer, tmx, upload
 
 ROOM = tmx(tile_layer([[1, 1]], "Collision") + object_layer(
@@ -95,3 +97,56 @@ def test_the_daemon_starts_on_a_projects_folder(start_daemon, tmp_path):
     assert client.get("/maps/room").json["objects"][0]["id"] == 3
     skipped, = [json.loads(line) for line in daemon.log().splitlines() if "map_skipped" in line]
     assert skipped["map"] == "title" and "nothing is solid" in skipped["message"]
+
+
+def maps_of(daemon):
+    client = daemon.client()
+    return {each["name"]: client.get(f"/maps/{each['name']}").json["walls"]
+            for each in client.get("/maps").json["maps"]}
+
+
+def test_a_tiled_map_is_preferred_to_its_exports(start_daemon, tmp_path):
+    for name in "room.TMX", "room.old.tmx":
+        (tmp_path / name).write_text(ROOM)
+    (tmp_path / "hall.tmx").write_text(tmx(tile_layer([[1]], "Art")))
+    for name in "room.json", "room.tmj", "keep.tmj", "keep.json", "hall.json":
+        shutil.copy(LEVELS / "keep.tmj", tmp_path / name)
+    daemon = start_daemon("--maps", tmp_path)
+    room, keep = run_import(tmp_path / "room.TMX").walls, run_import(LEVELS / "keep.tmj").walls
+    assert {name: boxes(walls) for name, walls in maps_of(daemon).items()} == {
+        "room": boxes(room), "room.old": boxes(room), "keep": boxes(keep), "hall": boxes(keep)}
+    skipped = [json.loads(line) for line in daemon.log().splitlines() if "map_skipped" in line]
+    assert [each["file"] for each in skipped] == [
+        str(tmp_path / name) for name in ("hall.tmx", "keep.json", "room.tmj", "room.json")]
+
+
+def test_unrelated_files_of_one_name_stop_the_start(tmp_path):
+    (tmp_path / "room.tmx").write_text(ROOM)
+    (tmp_path / "room.json").write_text('{"walls": []}')
+    command = [BINARY, "--port", "0", "--maps", tmp_path]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
+    assert run.returncode == 1
+    assert "room.json: another file gives a map the same name" in run.stderr
+
+
+def test_levels_that_make_no_single_map_are_a_map_each(start_daemon, tmp_path):
+    caves = json.loads((LEVELS / "caves.ldtk").read_text())
+    west, east = caves["levels"]
+    projects = {
+        "whole": {},
+        "linear": {"worldLayout": "LinearHorizontal"},
+        "chosen": {"worldLayout": "LinearHorizontal"},
+        "floors": {"levels": [west, {**east, "worldX": west["worldX"], "worldDepth": 1}]},
+        "eras": {"levels": [], "worlds": [
+            {"identifier": era, "worldLayout": "Free", "levels": [{**west, "iid": era + "-west"}]}
+            for era in ("Past", "Future")]},
+    }
+    for name, changes in projects.items():
+        (tmp_path / f"{name}.ldtk").write_text(json.dumps({**caves, **changes}))
+    (tmp_path / "linear.rules").write_text("solid = value:1")
+    (tmp_path / "chosen.rules").write_text("level = East")
+    maps = maps_of(start_daemon("--maps", tmp_path))
+    assert sorted(maps) == ["chosen", "eras.Future.West", "eras.Past.West", "floors.East",
+                            "floors.West", "linear.East", "linear.West", "whole"]
+    assert boxes(maps["linear.West"]) == [(0, 8, 24, 16)]
+    assert boxes(maps["linear.East"]) == [(0, 8, 16, 16)]

@@ -12,6 +12,14 @@
 #include "base/limits.h"
 #include "levels/map_object.h"
 
+enum { LEVEL_PART_TEXT_SIZE = 256 };
+
+/* One level of a project whose levels do not make a single map. */
+typedef struct level_part {
+    char name[LEVEL_PART_TEXT_SIZE];   /* LEVEL, or WORLD.LEVEL if there are several worlds */
+    char choice[LEVEL_PART_TEXT_SIZE]; /* the option "level" that reads it alone */
+} level_part;
+
 typedef struct level_result {
     const sl_wall *walls; /* ready for sl_map_create; a wall's index stands in for a missing id */
     size_t wall_count;
@@ -20,6 +28,10 @@ typedef struct level_result {
     const char *const *warnings; /* short, printable UTF-8 */
     size_t warning_count;
     bool nothing_solid; /* set when a read fails only because no rule took anything */
+
+    /* Set when a read fails only because one of these must be chosen. */
+    const level_part *parts;
+    size_t part_count;
 } level_result;
 
 bool level_from_grid(sl_context *context, const level_grid *grid, const engine_limits *limits,

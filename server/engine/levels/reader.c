@@ -175,6 +175,8 @@ bool reader_finish(const level_reader *reader, level_result *result)
                              .objects = reader->objects.items,
                              .object_count = reader->objects.count,
                              .nothing_solid = reader->nothing_solid,
+                             .parts = reader->parts.items,
+                             .part_count = reader->parts.count,
                              .warnings = reader->warnings.items,
                              .warning_count = reader->warnings.count};
     return !reader->failed;

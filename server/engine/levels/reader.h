@@ -52,10 +52,11 @@ typedef struct level_reader {
     size_t edge_count;
     READER_LIST(map_object) objects;
     size_t object_edge_count;
-    buffer properties;          /* scratch, for one object at a time */
-    bool nothing_solid;         /* the read failed only because nothing is solid */
-    double cell_size;           /* the editor's grid size, which scales the search for gaps */
-    READER_LIST(sl_vec) points; /* scratch, for one shape at a time */
+    buffer properties;             /* scratch, for one object at a time */
+    bool nothing_solid;            /* the read failed only because nothing is solid */
+    double cell_size;              /* the editor's grid size, which scales the search for gaps */
+    READER_LIST(sl_vec) points;    /* scratch, for one shape at a time */
+    READER_LIST(level_part) parts; /* see level_result */
     READER_LIST(struct lattice) lattices;       /* see lattice.h */
     READER_LIST(struct reference *) references; /* see reference.h */
 } level_reader;

@@ -84,12 +84,35 @@ static bool overlap(const ldtk_level *a, const ldtk_level *b)
            a->position.y < b->position.y + b->size.y && b->position.y < a->position.y + a->size.y;
 }
 
+static bool spans_worlds(const ldtk_project *project)
+{
+    const ldtk_level *levels = project->chosen.items;
+    return levels[0].world.json != levels[project->chosen.count - 1].world.json;
+}
+
+/* Lists the chosen levels, for a caller that can make a map of each. */
+static void list_parts(const ldtk_project *project)
+{
+    bool names_worlds = spans_worlds(project);
+    for (size_t i = 0; i < project->chosen.count && !project->reader->failed; i++) {
+        const ldtk_level *level = &project->chosen.items[i];
+        level_part part;
+        (void)snprintf(part.name, sizeof part.name, "%s%s%s",
+                       names_worlds ? node_text(level->world, "identifier", "") : "",
+                       names_worlds ? "." : "", level->name);
+        (void)snprintf(part.choice, sizeof part.choice, "%s",
+                       node_text(level->source, "iid", level->name));
+        (void)READER_PUSH(project->reader, &project->reader->parts, part);
+    }
+}
+
 static bool check_depths(ldtk_project *project)
 {
     const ldtk_level *levels = project->chosen.items;
     for (size_t i = 1; i < project->chosen.count && reader_spend(project->reader, i); i++) {
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (levels[earlier].depth != levels[i].depth && overlap(&levels[earlier], &levels[i])) {
+                list_parts(project);
                 return reader_fail(
                     project->reader, ERROR_INVALID,
                     "the levels \"%s\" and \"%s\" overlap at different depths; " CHOOSE
@@ -113,15 +136,15 @@ static bool check_choice(ldtk_project *project)
                                  excerpt_of(project->choice).text, levels)
                    : reader_fail(reader, ERROR_INVALID, "this LDtk project has no levels");
     }
-    const ldtk_level *first = &project->chosen.items[0];
-    const ldtk_level *last = &project->chosen.items[project->chosen.count - 1];
-    if (first->world.json != last->world.json) {
+    if (spans_worlds(project)) {
+        list_parts(project);
         return reader_fail(reader, ERROR_INVALID,
                            "the levels are in separate worlds; " CHOOSE
                            " a world (%s) or a level, by its iid or its name (%s)",
                            name_list_text(&project->worlds), levels);
     }
-    if (first != last && !first->placed) {
+    if (project->chosen.count > 1 && !project->chosen.items[0].placed) {
+        list_parts(project);
         return reader_fail(reader, ERROR_INVALID,
                            "a linear layout gives its levels no positions; " CHOOSE " one of %s",
                            levels);
