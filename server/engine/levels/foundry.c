@@ -77,7 +77,10 @@ static void add_wall(scene_walk *walk, node source, const char *id)
     if (!read_ends(reader, source, ends)) {
         return;
     }
-    /* A directed wall stops what strikes the named side. On screen, (-dy, dx) is the right side. */
+    /*
+     * Foundry ignores a "left" wall when the ray starts on the side of (-dy, dx), and a "right"
+     * wall when it starts on the other. A one-way wall stops what comes from (-dy, dx).
+     */
     bool reversed = direction == DIRECTION_LEFT;
     sl_wall wall = sl_wall_of(sl_segment(ends[reversed], ends[!reversed]));
     wall.blocks = read_channels(walk, source);
