@@ -2,6 +2,8 @@
 #include "import.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +13,7 @@
 #include "schema/map_objects.h"
 #include "schema/scene_writer.h"
 #include "storage/level_disk.h"
+#include "storage/type_files.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -87,6 +90,10 @@ static bool read_level(const import_request *request, decoder *in, level_result 
         options.solid_count = request->solid_count;
     }
     options.level = request->level.text ? request->level : options.level;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s", request->path);
+    level_type_files type_files = type_files_find(dirname(path));
+    file.type_files = &type_files;
 
     reader *json_reader = reader_create(in->limits);
     bool read = json_reader ? map_file_read(json_reader, in, &file, &options, level)

@@ -1,6 +1,7 @@
 /*
  * Tiled worlds, with the maps, tilesets and templates that they lead to. The input is several files
  * with a NUL between them. The world is first, and a path that ends in a digit names that file.
+ * The last file is also read as the project's types.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -40,12 +41,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (const char *at = text; at <= text + size && file_count < MAX_FILES; at += strlen(at) + 1) {
         files[file_count++] = (level_text){at, strlen(at)};
     }
+    level_type_files type_files = {.paths = {{(char)('0' + file_count - 1)}}, .count = 1};
     level_file world = {.format = LEVEL_TILED_WORLD,
                         .text = files[0].text,
                         .length = files[0].length,
                         .path = "0",
                         .load = load,
-                        .match = match};
+                        .match = match,
+                        .type_files = file_count > 1 ? &type_files : NULL};
     check_level_file(world, &(level_options){0});
     free(text);
     return 0;

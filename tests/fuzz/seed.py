@@ -113,7 +113,7 @@ def field_names():
 
 
 def worlds():
-    """Each is a world, two maps, a tileset and a template, as fuzz_tiled_world.c takes them."""
+    """Each is a world, two maps, a tileset, a template and types, for fuzz_tiled_world.c."""
     world = {"maps": [{"fileName": "1", "x": 0, "y": 0}, {"fileName": "2", "x": 64, "y": -16}],
              "patterns": [{"regexp": "2", "multiplierX": 32, "offsetY": 8}]}
     room = (b'<map orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">'
@@ -126,7 +126,11 @@ def worlds():
                 b'<property name="to" type="object" value="1"/></properties></object></template>')
     rooms = [room.replace(b"orthogonal", b"isometric"), room]
     pairs = [(each, each) for each in rooms] + [(room, each) for each in levels("*.tmx")]
-    return [b"\0".join([json.dumps(world).encode(), *pair, tileset, template]) for pair in pairs]
+    type_lists = [b'[{"name": "Ledge", "members": [{"name": "solid", "value": true}]}]',
+                  b'<objecttypes><objecttype name="Ledge"><property name="blocks" default="shots"/>'
+                  b"</objecttype></objecttypes>"]
+    return [b"\0".join([json.dumps(world).encode(), *pair, tileset, template, types])
+            for pair in pairs for types in type_lists]
 
 
 def write(folder, seeds):

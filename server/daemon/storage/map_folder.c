@@ -13,10 +13,12 @@
 #include "routes/instance.h"
 #include "routes/map_file.h"
 #include "storage/level_disk.h"
+#include "storage/type_files.h"
 
 typedef struct folder_walk {
     engine_workspace *workspace;
     decoder in;
+    level_type_files type_files;
     char path[PATH_MAX];           /* of the file that is being loaded */
     char stem[NAME_MAX + 1];       /* its name, without the extension */
     char tiled_stem[NAME_MAX + 1]; /* the stem of the last Tiled map that was loaded */
@@ -146,6 +148,7 @@ static bool load_file(folder_walk *walk)
         log_skipped(walk, walk->stem, "this is taken for an export of the Tiled map of that name");
         return true;
     }
+    file.type_files = &walk->type_files;
     level_result level = {0};
     if (!load_map(walk, walk->stem, &file, &options, &level)) {
         bool needs_choice = level.part_count > 0 && walk->in.failure->code == ERROR_INVALID;
@@ -166,6 +169,7 @@ static bool load_files(engine_workspace *workspace, const char *folder, struct d
         .in = {.context = workspace->context,
                .limits = &workspace->engine->limits,
                .failure = &cause},
+        .type_files = type_files_find(folder),
     };
     for (int i = 0; i < count; i++) {
         const char *name = files[i]->d_name;

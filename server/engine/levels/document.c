@@ -10,10 +10,10 @@ bool document_parse(level_reader *reader, level_text text, const char *path, doc
     char first = *token_start(text.text, text.text + text.length);
     if (first == '<') {
         parsed->root.xml = xml_parse(reader, text);
-    } else if (first == '{') {
+    } else if (first == '{' || first == '[') {
         parsed->root.json = json_file_parse(reader, text);
     } else {
-        reader_fail(reader, ERROR_SYNTAX, "this is neither XML nor a JSON object");
+        reader_fail(reader, ERROR_SYNTAX, "this is neither XML nor JSON");
     }
     return !reader->failed;
 }

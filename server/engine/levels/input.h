@@ -57,6 +57,14 @@ typedef void level_match_visitor(void *state, const char *name, sl_vec numbers);
 typedef const char *level_file_matcher(const char *holder, const char *pattern,
                                        level_match_visitor *visit, void *state);
 
+enum { LEVEL_MAX_TYPE_FILES = 4, LEVEL_TYPE_PATH_SIZE = 512 };
+
+/* The files that define Tiled's custom classes. For each class, the first definition counts. */
+typedef struct level_type_files {
+    char paths[LEVEL_MAX_TYPE_FILES][LEVEL_TYPE_PATH_SIZE]; /* relative to the level */
+    size_t count;
+} level_type_files;
+
 typedef struct level_file {
     level_format format;
     const char *kind; /* names a companion or an unsupported level, for its refusal */
@@ -67,6 +75,7 @@ typedef struct level_file {
     const char *path;        /* references are relative to this file */
     level_file_loader *load; /* loads a referenced file */
     level_file_matcher *match;
+    const level_type_files *type_files;
 } level_file;
 
 /* Zeroed options ask for the usual conventions and for every level. */

@@ -88,7 +88,8 @@ bool level_read(sl_context *context, const level_file *file, const level_options
                            .limits = limits,
                            .failure = failure,
                            .load_file = file->load,
-                           .match_files = file->match};
+                           .match_files = file->match,
+                           .type_files = file->type_files};
     reader.properties.budget = memory_budget_of(context);
     if (check_request(&reader, file, options)) {
         if (file->format == LEVEL_MOVING_AI) {

@@ -213,6 +213,11 @@ node_cursor node_items(node parent, const char *name, const char *element_name)
     return children_of(member(parent, name), VALUE_LIST);
 }
 
+node_cursor node_elements(node list)
+{
+    return children_of(list.json, VALUE_LIST);
+}
+
 node_cursor node_members(node object)
 {
     return children_of(object.json, VALUE_OBJECT);

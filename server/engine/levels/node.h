@@ -75,6 +75,9 @@ typedef struct node_cursor {
 /* Walks the array in the member `name`, or the child elements called `element_name` (NULL: all). */
 node_cursor node_items(node parent, const char *name, const char *element_name);
 
+/* Walks the items of a JSON list. */
+node_cursor node_elements(node list);
+
 /* Walks the members of a JSON object, each of which has its `key`. */
 node_cursor node_members(node object);
 

@@ -44,8 +44,9 @@ typedef struct level_reader {
     const engine_limits *limits;
     error_info *failure;
     bool failed;
-    level_file_loader *load_file;    /* NULL for an upload */
-    level_file_matcher *match_files; /* NULL for an upload */
+    level_file_loader *load_file;       /* NULL for an upload */
+    level_file_matcher *match_files;    /* NULL for an upload */
+    const level_type_files *type_files; /* NULL for an upload */
     reader_place place;
     READER_LIST(const char *) warnings;
     READER_LIST(sl_wall) walls;

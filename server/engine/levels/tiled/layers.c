@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "levels/formats.h"
+#include "levels/tiled/classes.h"
 #include "levels/tiled/object_layer.h"
 #include "levels/tiled/properties.h"
 #include "levels/tiled/tile_layer.h"
@@ -29,6 +30,7 @@ static tiled_layer enter_layer(tiled_map *map, const tiled_layer *parent, node s
     rules_judge_layer(map->rules, name, &layer.judged);
     rules_judge_class(map->rules, node_text(source, "class", ""), &layer.judged);
     tiled_judge_properties(map->rules, source, &layer.judged);
+    tiled_check_class(map, &layer.judged, &layer.judged, layer.judged.granted);
     return layer;
 }
 
@@ -107,7 +109,7 @@ bool tiled_read_placed(level_reader *reader, const document *file, solid_rules *
                      .file = file,
                      .placement = placement,
                      .tilesets.holder = file};
-    if (!read_header(&map, file->root)) {
+    if (!read_header(&map, file->root) || !tiled_read_classes(&map)) {
         return false;
     }
     sl_vec offset = tiled_offset_in_map(&map.grid, placement.offset);

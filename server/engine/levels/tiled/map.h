@@ -43,6 +43,13 @@ typedef struct gathered_property {
     size_t position; /* keeps properties of one name in order while they are sorted */
 } gathered_property;
 
+typedef struct tiled_class {
+    const char *name;
+    node source;
+    verdict judged;   /* by its default properties */
+    bool is_reported; /* a warning has said that walls do not inherit them */
+} tiled_class;
+
 typedef struct tiled_map {
     level_reader *reader;
     solid_rules *rules;
@@ -51,6 +58,7 @@ typedef struct tiled_map {
     tiled_grid grid;
     bool infinite; /* the layers are stored in chunks, and an empty layer has none */
     tiled_tilesets tilesets;
+    READER_LIST(tiled_class) classes;
     uint64_t cells_decoded;
     READER_LIST(uint32_t) gids; /* scratch, for one layer or chunk at a time */
     READER_LIST(uint8_t) packed;

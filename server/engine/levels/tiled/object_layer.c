@@ -3,6 +3,7 @@
 
 #include "levels/objects.h"
 #include "levels/survey.h"
+#include "levels/tiled/classes.h"
 #include "levels/tiled/object.h"
 #include "levels/tiled/properties.h"
 #include "levels/tiled/tileset.h"
@@ -91,6 +92,7 @@ static bool add_walls(object_walk *walk, const placed_object *object)
     const verdict *layer = &walk->layer->judged;
     rule_set taken = rules_for_item(map->rules, layer, &object->judged) |
                      tiled_rules_for_shapes(map->rules, &object->tile, layer, &object->judged);
+    tiled_check_class(map, layer, &object->judged, taken);
     if (object->missing || !taken) {
         return !object->missing || tiled_handle_missing(map, object->missing, taken != 0);
     }
@@ -112,6 +114,7 @@ static void keep_object(const object_walk *walk, node source, const placed_objec
     tiled_map *map = walk->map;
     tiled_note_missing(map, object->missing);
     tiled_check_shape(map, &object->own);
+    tiled_gather_properties(map, tiled_class_defaults(map, object->judged.class_name));
     tiled_gather_members(map, object->tile.keyed_properties);
     tiled_gather_properties(map, object->tile.source);
     tiled_gather_properties(map, object->own.template_source);

@@ -7,17 +7,23 @@
 #include "levels/sort.h"
 #include "json/writer.h"
 
+/* A class calls its properties "members", and an XML object type holds them with no wrapper. */
 static node_cursor listed_properties(node owner)
 {
-    return node_items(owner.xml ? node_child(owner, "properties") : owner, "properties",
-                      "property");
+    node wrapper = node_child(owner, "properties");
+    if (owner.xml) {
+        return node_items(wrapper.xml ? wrapper : owner, "", "property");
+    }
+    return node_items(owner, wrapper.json ? "properties" : "members", NULL);
 }
 
-/* In XML, a value of several lines is the element's text. */
+/* In XML, a value of several lines is the element's text, and an object type's is "default". */
 static const char *text_of(node property, char room[NUMBER_TEXT_SIZE])
 {
-    return property.xml ? node_text(property, "value", property.xml->text)
-                        : node_scalar(node_child(property, "value").json, room);
+    if (property.xml) {
+        return node_text(property, "value", node_text(property, "default", property.xml->text));
+    }
+    return node_scalar(node_child(property, "value").json, room);
 }
 
 void tiled_judge_members(solid_rules *rules, node properties, verdict *judged)

@@ -5,6 +5,7 @@
 
 #include "levels/cells.h"
 #include "levels/survey.h"
+#include "levels/tiled/classes.h"
 #include "levels/tiled/gids.h"
 #include "levels/tiled/tileset.h"
 
@@ -78,6 +79,7 @@ static bool make_stamp(painter *paint, uint32_t gid, stamp *made)
     }
     rule_set taken = rules_for_cell(rules, layer, &tile.judged, gid & GID_NUMBER, NULL) |
                      tiled_rules_for_shapes(rules, &tile, layer, &tile.judged);
+    tiled_check_class(paint->map, layer, &tile.judged, taken);
     *made = (stamp){.gid = gid, .solid = taken != 0};
     if (!taken) {
         return true;
