@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import cliffs
+import embedded
 import growth
 import missiles
 import neighbours
@@ -21,7 +22,7 @@ from contenders import TUNING
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
-          (missiles.ROWS, missiles.run))
+          (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 

@@ -58,9 +58,18 @@ def _level_edges(solid):
     return np.column_stack([columns[::2], rows[::2], columns[1::2], rows[::2]])
 
 
+def solid_cells():
+    return np.array([[cell in SOLID for cell in row] for row in City.default().rows])
+
+
+def outlines(solid):
+    """The edges between solid and open cells, as (x0, y0, x1, y1)."""
+    return np.vstack([_level_edges(solid), _level_edges(solid.T)[:, [1, 0, 3, 2]]])
+
+
 def _city(rng, scale, side):
     """The buildings' outlines. A larger scene repeats the city."""
-    solid = np.array([[cell in SOLID for cell in row] for row in City.default().rows])
+    solid = solid_cells()
     cell = SIDE / len(solid)
     solid = np.pad(solid, (0, round(side / cell) - len(solid)), mode="wrap")
     streets = np.argwhere(~solid.T)
@@ -68,7 +77,7 @@ def _city(rng, scale, side):
     def points(count):
         return (rng.choice(streets, count) + rng.uniform(0.01, 0.99, (count, 2))) * cell
 
-    return np.vstack([_level_edges(solid), _level_edges(solid.T)[:, [1, 0, 3, 2]]]) * cell, points
+    return outlines(solid) * cell, points
 
 
 @functools.cache
