@@ -30,7 +30,7 @@ typedef SL_VECTOR_OF(uint32_t, FLOAT_LANES) uints;
 typedef SL_VECTOR_OF(int16_t, SHORT_LANES) shorts;
 typedef SL_VECTOR_OF(uint16_t, SHORT_LANES) ushorts;
 
-/* simd_avx2.h or simd_portable.h defines these. With a NaN, a minimum or maximum gives `b`. */
+/* The headers included below define these. With a NaN, a minimum or maximum gives `b`. */
 static inline floats min_floats(floats a, floats b);
 static inline floats max_floats(floats a, floats b);
 static inline floats sqrt_floats(floats a);
@@ -53,6 +53,8 @@ static inline void compress_addresses(void *place, const void *items, uint32_t s
 
 #if defined(__AVX2__)
 #include "base/simd_avx2.h"
+#elif defined(__wasm_simd128__)
+#include "base/simd_wasm.h"
 #else
 #include "base/simd_portable.h"
 #endif

@@ -9,6 +9,10 @@
 
 #include <stdint.h>
 
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#endif
+
 typedef double sl_f64x2 __attribute__((vector_size(2 * sizeof(double))));
 typedef int64_t sl_i64x2 __attribute__((vector_size(2 * sizeof(int64_t))));
 typedef int32_t sl_i32x2 __attribute__((vector_size(2 * sizeof(int32_t))));
@@ -33,6 +37,21 @@ static inline sl_f64x2 sl_f64x2_abs_of(sl_vec vector)
     return sl_f64x2_abs(sl_f64x2_of(vector));
 }
 
+#if defined(__wasm_simd128__)
+
+/* With a NaN, pmin and pmax give their first argument. */
+static inline sl_f64x2 sl_f64x2_min(sl_f64x2 a, sl_f64x2 b)
+{
+    return (sl_f64x2)wasm_f64x2_pmin((v128_t)b, (v128_t)a);
+}
+
+static inline sl_f64x2 sl_f64x2_max(sl_f64x2 a, sl_f64x2 b)
+{
+    return (sl_f64x2)wasm_f64x2_pmax((v128_t)b, (v128_t)a);
+}
+
+#else
+
 /* Compilers turn each of these two loops into one instruction, unless they unroll it first. */
 static inline sl_f64x2 sl_f64x2_min(sl_f64x2 a, sl_f64x2 b)
 {
@@ -53,5 +72,7 @@ static inline sl_f64x2 sl_f64x2_max(sl_f64x2 a, sl_f64x2 b)
     }
     return most;
 }
+
+#endif
 
 #endif

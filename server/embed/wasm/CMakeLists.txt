@@ -18,13 +18,17 @@ target_compile_definitions(sightline_wasm
   PRIVATE _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sightline_wasm PRIVATE sightline_core)
 
-# Players download this file, and it is the core's speed that counts most.
-target_compile_options(sightline_wasm PRIVATE -Os)
-target_compile_options(sightline_core PRIVATE -O2)
+# Players download this file, so only the vector kernels are built for speed before size.
+target_compile_options(sightline_wasm PRIVATE -Os -flto)
+target_compile_options(sightline_core PRIVATE -Os -flto)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*_portable.c)
+set_source_files_properties(${kernels} TARGET_DIRECTORY sightline_core
+  PROPERTIES COMPILE_OPTIONS -O2)
 
 set(exports malloc free sl_engine_version sl_engine_create sl_engine_request sl_reply_status
     sl_reply_content_type sl_reply_body sl_reply_length sl_reply_free)
 list(TRANSFORM exports PREPEND "LINKER:--export=")
-# With the stack first in memory, an overflow traps and cannot overwrite data.
-target_link_options(sightline_wasm PRIVATE -nostartfiles ${exports}
-  "LINKER:--no-entry,--strip-all,--stack-first,-z,stack-size=1048576")
+# With the stack first in memory, an overflow traps and cannot overwrite data. At any other
+# level than -O0, clang would run whatever wasm-opt it finds, which fails on a stripped module.
+target_link_options(sightline_wasm PRIVATE -O0 -nostartfiles ${exports}
+  "LINKER:--no-entry,--lto-O2,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576")
