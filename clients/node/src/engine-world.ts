@@ -1,7 +1,8 @@
 /** A world in an engine: the methods of a client's World, with no promises and no recovery. */
-import { type Body, type Fields, type Request, jsonBody, packedTickBody } from "./codec.js";
+import { type Body, type Fields, type Request, packedTickBody } from "./codec.js";
 import { SightlineError, withErrors } from "./errors.js";
 import type { Queries, QueryName, Tick, TickReply } from "./generics.js";
+import { unwrittenBody } from "./json-writer.js";
 import { type Encode, Scene } from "./scene.js";
 import type { PackedRows, Row } from "./schemas.js";
 import { type Changes, SET_NAMES, type Sets, emptyWorldSets } from "./sets.js";
@@ -33,7 +34,7 @@ export class EngineWorld extends Scene<"sync"> {
 
   /** Applies the writes, answers the queries, and reports how each set changed. */
   tick<List extends Queries = []>(tick: Tick<List> = {}): TickReply<Row[], List> {
-    return this.sendTick(tick, jsonBody) as TickReply<Row[], List>;
+    return this.sendTick(tick, unwrittenBody) as TickReply<Row[], List>;
   }
 
   /**
@@ -58,7 +59,7 @@ export class EngineWorld extends Scene<"sync"> {
   }
 
   protected ask(name: QueryName, encode: Encode): unknown {
-    return this.post(name, encode({ epoch: this.epoch }));
+    return this.post(name, encode({ epoch: this.epoch }, unwrittenBody));
   }
 
   private sendTick(tick: Tick, encode: (tick: Fields) => Body): unknown {

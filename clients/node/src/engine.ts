@@ -1,5 +1,6 @@
 /** The engine in this process: a client's typed methods, answered at once by WebAssembly. */
 import {
+  JSON_TYPE,
   PACKED_TYPE,
   type Request,
   type UrlOptions,
@@ -12,6 +13,8 @@ import {
 import { EngineWorld } from "./engine-world.js";
 import { NotFoundError, type Problem, SightlineError, errorFrom } from "./errors.js";
 import { getField, without } from "./fields.js";
+import { unwrittenBody } from "./json-writer.js";
+import type { Encode } from "./scene.js";
 import type { WorldSetup, WorldSummary } from "./schemas.js";
 import { Service, type WorldOptions } from "./service.js";
 import { MAX_MEMORY, type ReadReply, WasmInstance } from "./wasm.js";
@@ -71,6 +74,8 @@ export abstract class LoadedEngine extends Service<"sync"> {
   readonly version: string;
 
   private readonly parameters: [string, string][];
+  private lastRoute: readonly string[] = [];
+  private lastPath = "";
   private worldsMade = 0;
   /** The epoch of each world that is to go when the game lets go of it. */
   private readonly temporary = new Map<string, number>();
@@ -96,13 +101,14 @@ export abstract class LoadedEngine extends Service<"sync"> {
 
   /** Answers a request of the HTTP API with the daemon's status and text. An error is a reply too. */
   request(method: string, path: string, body: string | Uint8Array = ""): EngineReply {
-    if (typeof body !== "string" && !ArrayBuffer.isView(body)) {
+    if (typeof body !== "string" && !(body instanceof Uint8Array)) {
       throw new TypeError("the body must be text or a Uint8Array; use JSON.stringify");
     }
     if (`${method}${path}`.includes("\0")) {
       throw new TypeError("the method or the path holds a NUL character");
     }
-    return this.open().request({ method, path, body, isPacked: false }, readText);
+    const content = typeof body === "string" ? body : { type: JSON_TYPE, bytes: body };
+    return this.open().request({ method, path, body: content }, readText);
   }
 
   /**
@@ -146,14 +152,14 @@ export abstract class LoadedEngine extends Service<"sync"> {
     return convert(call());
   }
 
+  protected override sendQuery(route: readonly string[], encode: Encode): unknown {
+    return this.send({ method: "POST", route, body: encode(undefined, unwrittenBody) });
+  }
+
   protected send(request: Request): unknown {
-    const { method, body } = request;
-    const isPacked = body?.type === PACKED_TYPE;
-    const path = pathOf(request, this.parameters);
-    return this.open().request(
-      { method, path, body: body?.bytes ?? "", isPacked },
-      isPacked ? readPacked : readDocument,
-    );
+    const { method, body = "" } = request;
+    const read = request.body?.type === PACKED_TYPE ? readPacked : readDocument;
+    return this.open().request({ method, path: this.pathOf(request), body }, read);
   }
 
   protected sendDelete(route: readonly string[]): void {
@@ -164,6 +170,20 @@ export abstract class LoadedEngine extends Service<"sync"> {
         throw error;
       }
     }
+  }
+
+  /** Games ask one route many times in a row, and escaping it would be a tenth of each call. */
+  private pathOf(request: Request): string {
+    const { route, parameters } = request;
+    if (parameters) {
+      return pathOf(request, this.parameters);
+    }
+    const last = this.lastRoute;
+    if (route.length !== last.length || route.some((segment, index) => segment !== last[index])) {
+      this.lastPath = pathOf(request, this.parameters);
+      this.lastRoute = route;
+    }
+    return this.lastPath;
   }
 
   private open(): WasmInstance {

@@ -9,8 +9,11 @@ export type CallMode = "async" | "sync";
 
 export type Returned<Mode extends CallMode, Value> = Mode extends "sync" ? Value : Promise<Value>;
 
-/** Encodes a query's body. `extra` has the fields that a world adds to every request. */
-export type Encode = (extra?: object) => Body;
+/**
+ * Encodes a query's body. `extra` has the fields that a world adds to every request, and `json`
+ * makes the body unless it is packed.
+ */
+export type Encode = (extra?: object, json?: (document: unknown) => Body) => Body;
 
 /** The walls and entities that queries run against: the request's own, a map's or a world's. */
 export abstract class Scene<Mode extends CallMode = "async"> {
@@ -98,8 +101,8 @@ export abstract class Scene<Mode extends CallMode = "async"> {
     name: Name,
     requests: readonly Request[],
   ): Returned<Mode, Outcome<Name, Request>[]> {
-    const encode: Encode = (extra) =>
-      jsonBody(extra ? requests.map((request) => ({ ...request, ...extra })) : requests);
+    const encode: Encode = (extra, json = jsonBody) =>
+      json(extra ? requests.map((request) => ({ ...request, ...extra })) : requests);
     return this.complete(
       () => this.ask(name, encode),
       (results) => withErrors(results as unknown[]) as Outcome<Name, Request>[],
@@ -121,7 +124,7 @@ export abstract class Scene<Mode extends CallMode = "async"> {
 
   private query<Reply>(name: QueryName, request: object): Returned<Mode, Reply> {
     return this.complete(
-      () => this.ask(name, (extra) => jsonBody({ ...request, ...extra })),
+      () => this.ask(name, (extra, json = jsonBody) => json({ ...request, ...extra })),
       (reply) => reply as Reply,
     );
   }

@@ -54,8 +54,7 @@ export abstract class Service<Mode extends CallMode = "async"> extends Scene<Mod
   /** Returns the scene for queries against a stored map. */
   map(name: string): Scene<Mode> {
     return new MapScene<Mode>(
-      (query, encode) =>
-        this.send({ method: "POST", route: ["maps", name, query], body: encode() }),
+      (query, encode) => this.sendQuery(["maps", name, query], encode),
       (call, convert) => this.complete(call, convert),
     );
   }
@@ -105,7 +104,11 @@ export abstract class Service<Mode extends CallMode = "async"> extends Scene<Mod
   }
 
   protected ask(name: QueryName, encode: Encode): unknown {
-    return this.send({ method: "POST", route: [name], body: encode() });
+    return this.sendQuery([name], encode);
+  }
+
+  protected sendQuery(route: readonly string[], encode: Encode): unknown {
+    return this.send({ method: "POST", route, body: encode() });
   }
 
   protected uploadMap(upload: Request): unknown {

@@ -1,6 +1,7 @@
 /** Calls the functions of <sightline/engine.h> in one instance of the WebAssembly module. */
-import { PACKED_TYPE, decoder, encoder } from "./codec.js";
+import { type Body, PACKED_TYPE, decoder, encoder } from "./codec.js";
 import { BusyError } from "./errors.js";
+import { type FormatNumber, JsonWriter, UnwrittenBody } from "./json-writer.js";
 
 /** An offset in the module's memory. The module returns these signed, so read them with `>>> 0`. */
 type Pointer = number;
@@ -9,6 +10,7 @@ interface Exports {
   memory: WebAssembly.Memory;
   malloc(size: number): Pointer;
   free(block: Pointer): void;
+  number_format: FormatNumber;
   sl_engine_version(): Pointer;
   sl_engine_create(maxMemory: number): Pointer;
   sl_engine_request(
@@ -28,8 +30,7 @@ interface Exports {
 export interface RawRequest {
   method: string;
   path: string;
-  body: string | Uint8Array;
-  isPacked: boolean;
+  body: string | Body;
 }
 
 /** Takes a reply. The bytes are the module's own, and last only for the call. */
@@ -55,6 +56,7 @@ export class WasmInstance {
   private view: Uint8Array = new Uint8Array();
   private engine: Pointer = 0;
   private scratch: Pointer = 0;
+  private requestCount = 0;
 
   /** `module` is a WebAssembly.Module. A `maxMemory` of 0 means the default. */
   static async create(module: object, maxMemory: number): Promise<WasmInstance> {
@@ -90,7 +92,8 @@ export class WasmInstance {
 
   request<Result>(request: RawRequest, read: ReadReply<Result>): Result {
     const { exports } = this;
-    const reply = this.send(request);
+    this.requestCount++;
+    const reply = this.sendUnwritten(request) || this.send(request);
     if (!reply) {
       return read(503, encoder.encode(JSON.stringify({ error: OUT_OF_MEMORY })));
     }
@@ -111,9 +114,31 @@ export class WasmInstance {
     return this.view;
   }
 
+  /** Returns 0, having sent nothing, unless the body is a document that JsonWriter can write. */
+  private sendUnwritten({ method, path, body }: RawRequest): Pointer {
+    const { exports, scratch } = this;
+    if (!(body instanceof UnwrittenBody) || path.length > SCRATCH_BYTES / 2) {
+      return 0;
+    }
+    const pathAt = this.writeString(method, scratch);
+    const start = this.writeString(path, pathAt);
+    const writer = new JsonWriter(
+      this.memory,
+      exports.number_format,
+      start,
+      scratch + SCRATCH_BYTES,
+    );
+    // A getter in the document may itself call the engine, which overwrites the scratch block.
+    const requestCount = this.requestCount;
+    return writer.value(body.document) && requestCount === this.requestCount
+      ? exports.sl_engine_request(this.engine, scratch, pathAt, 0, start, writer.at - start)
+      : 0;
+  }
+
   /** Returns 0 if there is no memory for a copy of the request. */
-  private send({ method, path, body, isPacked }: RawRequest): Pointer {
-    const type = isPacked ? PACKED_TYPE : "";
+  private send({ method, path, body: given }: RawRequest): Pointer {
+    const body = typeof given === "string" ? given : given.bytes;
+    const type = typeof given !== "string" && given.type === PACKED_TYPE ? PACKED_TYPE : "";
     const size =
       MAX_BYTES_PER_UNIT * (method.length + path.length + type.length + 1) +
       (typeof body === "string" ? MAX_BYTES_PER_UNIT : 1) * body.length;

@@ -82,6 +82,40 @@ test("methods return at once, and throw a client's errors", async () => {
   assert.throws(() => yard.move(STEP), { code: "closed" });
 });
 
+test("a document means the same whichever way it is written", async (t) => {
+  const client = connect(t, { url: (await Daemon.start(t)).url, unknown: "ignore" });
+  const engine = await Engine.load({ unknown: "ignore" });
+  const circular = {};
+  circular.self = circular;
+  const moved = {
+    get x() {
+      return engine.move({ position: [1, 2], by: [3, 4] }).position[0];
+    },
+    y: 1,
+  };
+  const points = [
+    ...[-0, 1e-7, 1 / 3, 5e-324, 1e15, 1e21, NaN, null, undefined, "1", 1n].map((x) => [x, 0]),
+    ...[[], {}, Float32Array.of(1, 2), { x: 1, y: 2, z: undefined }, circular, moved],
+    { toJSON: () => [1, 2] },
+  ];
+  const ids = ["", ",", 'a"b', "a\\b", "\n", "é", "😀", "\ud800", 2 ** 53, "x".repeat(70_000)];
+  const requests = [
+    ...points.map((point) => ({ point, walls: [[0, 0]], of: "walls" })),
+    ...ids.map((id) => ({ point: [0, 0], entities: [{ id, position: [1, 1] }] })),
+    ...[10, 3000, 9000].map((count) => ({ point: [0.5, 0], ...crowd(count) })),
+  ];
+  const outcome = async (service, request) => {
+    try {
+      return await service.nearest(request);
+    } catch (error) {
+      return String(error);
+    }
+  };
+  for (const request of requests) {
+    assert.deepEqual(await outcome(engine, request), await outcome(client, request));
+  }
+});
+
 test("engines share nothing, and can be made from the module's bytes", async () => {
   const require = createRequire(import.meta.url);
   const wasm = readFileSync(require.resolve("sightline-client/sightline.wasm"));

@@ -25,8 +25,8 @@ file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*_portabl
 set_source_files_properties(${kernels} TARGET_DIRECTORY sightline_core
   PROPERTIES COMPILE_OPTIONS -O2)
 
-set(exports malloc free sl_engine_version sl_engine_create sl_engine_request sl_reply_status
-    sl_reply_content_type sl_reply_body sl_reply_length sl_reply_free)
+set(exports malloc free number_format sl_engine_version sl_engine_create sl_engine_request
+    sl_reply_status sl_reply_body sl_reply_length sl_reply_free)
 list(TRANSFORM exports PREPEND "LINKER:--export=")
 # With the stack first in memory, an overflow traps and cannot overwrite data. At any other
 # level than -O0, clang would run whatever wasm-opt it finds, which fails on a stripped module.

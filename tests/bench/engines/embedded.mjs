@@ -25,9 +25,10 @@ async function sightlineMover({ segments, radius, skin }) {
   return (position, by) => city.move({ position, radius, skin, by }).position;
 }
 
-// One collider stands for each body in turn, so that bodies meet only walls.
+// One collider stands for each body in turn, so that bodies meet only walls. Its contacts are
+// read, since Sightline's reply has them.
 async function rapierMover({ segments, radius, skin }, asPolyline) {
-  const { ColliderDesc, World, init } = require("@dimforge/rapier2d-compat");
+  const { CharacterCollision, ColliderDesc, World, init } = require("@dimforge/rapier2d-compat");
   await init();
   const world = new World({ x: 0, y: 0 });
   const vector = ([x, y]) => ({ x, y });
@@ -44,9 +45,13 @@ async function rapierMover({ segments, radius, skin }, asPolyline) {
   controller.disableSnapToGround();
   controller.setMaxSlopeClimbAngle(Math.PI);
   controller.setMinSlopeSlideAngle(0);
+  const contact = new CharacterCollision();
   return (position, by) => {
     body.setTranslation(vector(position));
     controller.computeColliderMovement(body, vector(by));
+    for (let index = 0; index < controller.numComputedCollisions(); index++) {
+      controller.computedCollision(index, contact);
+    }
     const { x, y } = controller.computedMovement();
     return [position[0] + x, position[1] + y];
   };
