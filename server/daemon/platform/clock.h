@@ -1,4 +1,4 @@
-/* Time for deadlines and measurements. It never steps, and it decides no result. */
+/* A monotonic clock, for deadlines and measurements. No query's result depends on it. */
 #ifndef DAEMON_PLATFORM_CLOCK_H
 #define DAEMON_PLATFORM_CLOCK_H
 

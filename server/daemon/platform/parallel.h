@@ -1,4 +1,4 @@
-/* A parallel `for`: a few threads that join in when another thread has many tasks to do. */
+/* A parallel loop: a few helper threads join in when another thread has many tasks to do. */
 #ifndef DAEMON_PLATFORM_PARALLEL_H
 #define DAEMON_PLATFORM_PARALLEL_H
 

@@ -1,4 +1,4 @@
-/* A background thread that does one chore again and again, with a rest before each time. */
+/* A background thread that repeats one task, and waits for an interval before each run. */
 #ifndef DAEMON_PLATFORM_PERIODIC_H
 #define DAEMON_PLATFORM_PERIODIC_H
 
@@ -23,7 +23,7 @@ void periodic_init(periodic *self, const char *name, double rest_seconds,
 /* Starts the thread, unless it is running. Any thread may call it. */
 bool periodic_start(periodic *self);
 
-/* Waits for a chore that is under way. Does nothing if the thread is not running. */
+/* Stops the thread, after any run that is under way. Does nothing if the thread is not running. */
 void periodic_stop(periodic *self);
 
 #endif

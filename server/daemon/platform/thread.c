@@ -5,7 +5,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Stated, since C libraries give from 128 KiB, too little for jansson's nesting, to 8 MiB. */
+/*
+ * The size is stated because C libraries differ, from 128 KiB, which is too little for jansson's
+ * nesting, to 8 MiB.
+ */
 enum { STACK_BYTES = 2 * 1024 * 1024 };
 
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)

@@ -1,4 +1,4 @@
-/* Starting the daemon's threads, all alike. */
+/* Starts the daemon's threads, all with the same settings. */
 #ifndef DAEMON_PLATFORM_THREAD_H
 #define DAEMON_PLATFORM_THREAD_H
 

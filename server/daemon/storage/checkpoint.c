@@ -82,7 +82,7 @@ static void finish_drafts(checkpoint *self)
     }
 }
 
-/* All take each step before any takes the next, so that they share the disk's waits. */
+/* Every world takes each step before any takes the next, so that they share the disk's waits. */
 static void take_step(checkpoint *self, bool (*step)(checkpoint *self, draft *one))
 {
     for (draft *one = self->drafts; one < self->drafts + self->count; one++) {

@@ -1,4 +1,6 @@
-/* Saving the worlds that have ticked. It holds up no tick, and a PUT or DELETE only for a rename.
+/*
+ * Saves the worlds that have ticked. This never delays a tick, and delays a PUT or DELETE only for
+ * a rename.
  */
 #ifndef DAEMON_STORAGE_CHECKPOINT_H
 #define DAEMON_STORAGE_CHECKPOINT_H

@@ -230,7 +230,7 @@ static void forget_damaged(data_disk *disk, disk_shelf shelf, const file_name *f
     pthread_mutex_unlock(&disk->damaged_lock);
 }
 
-/* What a change must do to be undone. */
+/* What must be done to undo a change. */
 typedef enum undo_step {
     UNDO_BY_REMOVING,  /* the name had no file */
     UNDO_BY_RESTORING, /* the old file has the backup's name */
@@ -400,7 +400,7 @@ change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, c
     return commit(&change, failure);
 }
 
-/* A full disk may have no room for the backup's name, and removing is how room is made. */
+/* A full disk may have no room even for the backup's name, and a removal must still work there. */
 change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name, error_info *failure)
 {
     file_change change = change_of(disk, shelf, name);
@@ -428,7 +428,7 @@ bool disk_settle(data_disk *disk, disk_shelf shelf, error_info *failure)
                                shelf_names[shelf], strerror(error));
 }
 
-/* Whoever saves many things reports their failures together, so these do not log. */
+/* The caller reports the failures of many drafts together, so these functions do not log. */
 static bool check_draft(int error, error_info *failure)
 {
     return !error || error_set(failure, ERROR_STORAGE, "%s", strerror(error));

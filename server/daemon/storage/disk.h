@@ -13,7 +13,7 @@
 
 typedef struct data_disk data_disk;
 
-/* Each is a subfolder with names of its own. */
+/* A shelf is a subfolder, with names of its own. */
 typedef enum disk_shelf {
     SHELF_MAPS,
     SHELF_WORLDS,
@@ -35,7 +35,7 @@ change_outcome disk_write(data_disk *disk, disk_shelf shelf, const char *name, c
 change_outcome disk_remove(data_disk *disk, disk_shelf shelf, const char *name,
                            error_info *failure);
 
-/* disk_remove for what is already out of use, so the removal is never undone. */
+/* Does as disk_remove for a file that is already out of use, so the removal is never undone. */
 change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name,
                             error_info *failure);
 
@@ -46,8 +46,9 @@ change_outcome disk_discard(data_disk *disk, disk_shelf shelf, const char *name,
 bool disk_settle(data_disk *disk, disk_shelf shelf, error_info *failure);
 
 /*
- * disk_write in steps, for one thread that saves many things: write, sync, then publish or drop.
- * Only publishing touches the name's file, and it is durable once the drafts are finished.
+ * These do the work of disk_write in steps, for one thread that saves many files: write, sync, then
+ * publish or drop. Only publishing touches the name's file, which is durable once the drafts are
+ * finished.
  */
 bool disk_write_draft(data_disk *disk, disk_shelf shelf, const char *name, const char *contents,
                       size_t length, error_info *failure);

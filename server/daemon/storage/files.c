@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Levels and live matches are nobody else's business on the machine. */
+/* Other users of the machine may not read levels or live matches. */
 enum { FOLDER_MODE = 0750, FILE_MODE = 0640 };
 
 static int open_existing_folder(int parent, const char *path, int *folder)

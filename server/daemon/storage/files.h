@@ -1,6 +1,6 @@
 /*
- * Whole files in an open folder. Those that can fail return 0 or an errno. Any thread may call
- * these.
+ * Reads and writes whole files in an open folder. Functions that can fail return 0 or an errno. Any
+ * thread may call these.
  */
 #ifndef DAEMON_STORAGE_FILES_H
 #define DAEMON_STORAGE_FILES_H
@@ -12,7 +12,10 @@
 /* Opens a folder, first making it and its parents durably if they are missing. */
 int folder_open(int parent, const char *path, int *folder);
 
-/* Makes a new file of these parts. With `wait` the disk then has them; otherwise it has begun. */
+/*
+ * Makes a new file from these parts. With `wait` it returns once the disk has them; otherwise it
+ * only starts the writing.
+ */
 int file_write(int folder, const char *name, const struct iovec *parts, size_t count, bool wait);
 
 /* Waits until the disk has a file. */

@@ -16,7 +16,7 @@ bool map_record_write(buffer *out, const stored_map *stored, error_info *failure
 /* Writes a record without the objects, which a world does not need. */
 bool map_record_write_walls(buffer *out, const sl_map *map, error_info *failure);
 
-/* The caller holds one reference. NULL sets the error. */
+/* The caller holds one reference. On failure it returns NULL and sets the error. */
 stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
                             error_info *failure);
 

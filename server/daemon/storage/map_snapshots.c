@@ -14,7 +14,7 @@ struct base {
     bool is_wanted;  /* only while collecting */
 };
 
-/* With a name, only one that was loaded under it will do. */
+/* If a name is given, the snapshot must have been loaded under that name. */
 static base *find(const base_set *self, const char *digest, const char *name)
 {
     for (base *known = self->known; known; known = known->next) {

@@ -12,7 +12,7 @@
 
 typedef struct base base;
 
-/* Set the first two and zero the rest. */
+/* The caller sets the first two members, and zeroes the rest. */
 typedef struct base_set {
     data_disk *disk;
     engine_instance *engine;
@@ -23,8 +23,9 @@ typedef struct base_set {
 bool bases_keep(base_set *self, stored_map *map, error_info *failure);
 
 /*
- * For loading: the map with this digest, which is the very one of this name in the registry if that
- * is unchanged. It is borrowed until bases_finish_loading. NULL sets the error.
+ * Returns the map with this digest, which is the registry's own map of this name if that is
+ * unchanged. It is borrowed until bases_finish_loading. On failure it returns NULL and sets the
+ * error.
  */
 stored_map *bases_load(base_set *self, const char *digest, const char *name, error_info *failure);
 void bases_finish_loading(base_set *self);

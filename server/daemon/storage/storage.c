@@ -101,8 +101,8 @@ static void load_world(void *owner, const char *name)
 }
 
 /*
- * What fitted in memory must load in any order, and must be saved. So while no request runs,
- * storage may also use the room that is otherwise left for connections and the allocator.
+ * Whatever fitted in memory must load again in any order, and must be saved. So while no request
+ * runs, storage may also use the room that is otherwise left for connections and the allocator.
  */
 static size_t idle_memory_limit(const engine_instance *engine)
 {

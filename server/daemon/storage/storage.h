@@ -8,7 +8,7 @@ typedef struct storage storage;
 
 /*
  * Loads what the folder holds, and from then on stores the engine's changes there. No other thread
- * may be using the engine. NULL sets the error.
+ * may be using the engine. On failure it returns NULL and sets the error.
  */
 storage *storage_open(engine_instance *engine, const char *folder, double checkpoint_seconds,
                       error_info *failure);

@@ -1,6 +1,7 @@
 /*
  * The contents of a world's stored file: {"base": DIGEST, "world": DOCUMENT}. The document is the
- * one that GET gives while the world's map is unchanged; the digest names that map in bases.h.
+ * one that GET gives while the world's map is unchanged; the digest names that map in
+ * map_snapshots.h.
  */
 #ifndef DAEMON_STORAGE_WORLD_RECORD_H
 #define DAEMON_STORAGE_WORLD_RECORD_H
@@ -13,7 +14,7 @@
 /* Writes the latest state, without holding up its ticks, and says which tick that was. */
 bool world_record_write(buffer *out, stored_world *world, uint64_t *tick, error_info *failure);
 
-/* The caller holds one reference. NULL sets the error. */
+/* The caller holds one reference. On failure it returns NULL and sets the error. */
 stored_world *world_record_read(engine_instance *engine, base_set *bases, source_text contents,
                                 const char *name, error_info *failure);
 

@@ -24,7 +24,7 @@ typedef struct buffer {
 
 bool buffer_grow(buffer *bytes, size_t extra);
 
-/* Room for `extra` more bytes, or NULL. The caller adds what it writes there to `length`. */
+/* Returns room for `extra` more bytes, or NULL. The caller adds what it writes to `length`. */
 static inline char *buffer_room(buffer *bytes, size_t extra)
 {
     if (extra >= bytes->capacity - bytes->length && !buffer_grow(bytes, extra)) {

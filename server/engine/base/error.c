@@ -69,7 +69,7 @@ bool error_from_core(error_info *failure, const sl_context *context)
     return false;
 }
 
-/* When the path would overflow, its tail is dropped: a pointer to the parent is still true. */
+/* A path that is too long loses its tail, so it still points to a parent of the fault. */
 static void prepend(error_info *failure, const char *step, size_t step_length)
 {
     size_t kept = strlen(failure->path);

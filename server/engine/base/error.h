@@ -1,7 +1,7 @@
 /*
- * Why something failed, in words for the client. The function that finds the fault sets the code
- * and the message; each caller on the way out puts its own step in front of the path, so the path
- * costs nothing until it is needed. All of these return false, for `return error_…(…)`.
+ * An error, in words for the client. The function that finds the fault sets the code and the
+ * message. Each caller on the way out adds its own step to the front of the path, so a path costs
+ * nothing until it is needed. The setters return false, so that a caller can return their result.
  */
 #ifndef ENGINE_BASE_ERROR_H
 #define ENGINE_BASE_ERROR_H

@@ -93,7 +93,7 @@ bool number_rounds_to_whole(const char *begin, const char *end, double value)
     return digits != 0;
 }
 
-/* digits / 10^places */
+/* The number digits / 10^places. */
 typedef struct decimal {
     uint64_t digits;
     size_t places;
@@ -122,7 +122,10 @@ static decimal shortest(double size)
     return (decimal){round_number > lowest ? round_number : nearest, places};
 }
 
-/* Eight digits as the bytes 0 to 9, the first the lowest: split in fours, in pairs, then singly. */
+/*
+ * Returns eight digits as bytes from 0 to 9, the first digit lowest. It halves the number three
+ * times.
+ */
 static uint64_t eight_digits(uint64_t number)
 {
     uint64_t fours = number / 10000 | (number % 10000) << 32;
@@ -175,7 +178,7 @@ static size_t write_decimal(decimal number, char *text)
 size_t number_format(double value, char text[NUMBER_TEXT_SIZE])
 {
     double size = fabs(value);
-    /* Clients read ids into integers, and "1e+05" would not go. */
+    /* Clients read ids into integer types, which would refuse "1e+05". */
     bool whole = size <= 0x1p53 && (double)(int64_t)size == size;
     if (!whole && !(size > 0.001 && size < 0x1p52)) {
         return number_format_any(value, text);

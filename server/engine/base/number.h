@@ -1,4 +1,4 @@
-/* Doubles to and from text: exact, fast, and whatever the locale. Any thread may call these. */
+/* Converts doubles to and from text, exactly and in any locale. Any thread may call these. */
 #ifndef ENGINE_BASE_NUMBER_H
 #define ENGINE_BASE_NUMBER_H
 
@@ -25,7 +25,9 @@ const char *number_parse(const char *begin, const char *end, double *value);
  */
 bool number_rounds_to_whole(const char *begin, const char *end, double value);
 
-/* digits / 10^places, correctly rounded. `places` is at least 1, and less than NUMBER_MAX_DIGITS.
+/*
+ * Returns digits / 10^places, correctly rounded. `places` is at least 1, and less than
+ * NUMBER_MAX_DIGITS.
  */
 double number_from_decimal(uint64_t digits, size_t places);
 

@@ -81,7 +81,7 @@ static bool is_typo(const word *sent, const word *known, size_t edits)
     return sent->letters[0] == known->letters[0] && 5 * edits <= 2 * longest;
 }
 
-/* SIZE_MAX when the two are too far apart for one to be a slip for the other. */
+/* Returns the count of edits, or SIZE_MAX if one word cannot be a typo of the other. */
 static size_t slip_between(const word *sent, const word *known)
 {
     enum { SHORTEST_ABBREVIATION = 3, EDITS_OF_ABBREVIATION = 2 };

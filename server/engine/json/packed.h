@@ -15,7 +15,7 @@ typedef struct packed_parts {
     size_t json_length, data_length;
 } packed_parts;
 
-/* Whatever its letter case and parameters. `content_type` may be NULL. */
+/* Ignores the type's letter case and parameters. `content_type` may be NULL. */
 bool packed_is_type(const char *content_type);
 
 /* The parts point into the body. */

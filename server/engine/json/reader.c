@@ -16,7 +16,7 @@ struct reader {
     value first_block[FIRST_BLOCK]; /* so that a small text takes nothing from the context */
 };
 
-/* The reading of one text, or of one item of it. */
+/* The state kept while reading one text, or one item of it. */
 typedef struct reading {
     reader *owner;
     sl_context *context;

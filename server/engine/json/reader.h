@@ -24,11 +24,14 @@ void reader_destroy(reader *self);
  */
 void reader_hurry(reader *self, bool hurried);
 
-/* NULL sets the error. */
+/* Reads a whole text. On failure it returns NULL and sets the error. */
 const value *reader_read(reader *self, sl_context *context, source_text source,
                          error_info *failure);
 
-/* Reads the next item and moves on; past the last one, `*item` is NULL. False sets the error. */
+/*
+ * Reads the next item and moves on. Past the last item, `*item` is NULL. On failure it returns
+ * false and sets the error.
+ */
 bool reader_read_item(reader *self, sl_context *context, source_text source, list_place *place,
                       const value **item, error_info *failure);
 

@@ -1,6 +1,6 @@
 /*
- * JSON's strings, numbers and words. The text must be followed by a NUL, and a scalar that is not
- * valid JSON gives NULL in place of its end.
+ * Reads JSON's strings, numbers and words. The text must be followed by a NUL. Each function
+ * returns the end of what it has read, or NULL if that is not valid JSON.
  */
 #ifndef ENGINE_JSON_SCALAR_H
 #define ENGINE_JSON_SCALAR_H
@@ -21,8 +21,8 @@ static inline const char *scalar_read_digits(const char *at, uint64_t *number)
 }
 
 /*
- * The short way for nearly all numbers: up to 19 digits, no more than 15 of them before the point,
- * and no exponent. NULL leaves the text to scalar_read.
+ * The fast path for nearly all numbers: up to 19 digits, at most 15 of them before the point, and
+ * no exponent. For any other text it returns NULL, and scalar_read takes over.
  */
 static inline const char *scalar_read_short_number(const char *at, value *scalar)
 {

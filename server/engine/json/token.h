@@ -1,4 +1,4 @@
-/* Where JSON's tokens end. These find extents and judge nothing: the text may be malformed. */
+/* Finds where JSON's tokens end, without checking them. The text may be malformed. */
 #ifndef ENGINE_JSON_TOKEN_H
 #define ENGINE_JSON_TOKEN_H
 
@@ -24,7 +24,7 @@ const char *token_end(const char *at, const char *end);
 /* The end of the value that starts at `at`, or `end` if it is cut short. */
 const char *token_value_end(const char *at, const char *end);
 
-/* Past a UTF-8 byte-order mark, if there is one. */
+/* Skips a UTF-8 byte-order mark, if there is one. */
 const char *token_skip_byte_order_mark(const char *text, const char *end);
 
 #endif

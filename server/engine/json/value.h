@@ -8,7 +8,9 @@
 #include "base/error.h"
 #include "json/value_kind.h"
 
-/* Shared by the members that a client sends again and again, so it remembers what it last meant. */
+/*
+ * A member's key. Members with the same key share it, and it caches the field that it last named.
+ */
 typedef struct value_key {
     const char *text;
     const struct field_table *table;
@@ -36,16 +38,19 @@ struct value {
 /* The member that is not null and has this name, whatever its case and underscores; or NULL. */
 const value *value_member(const value *object, const char *name);
 
-/* NULL past the end. */
+/* Returns NULL if the index is past the end of the list. */
 const value *value_item(const value *list, size_t index);
 
-/* For messages: the key as sent, or "an item" or "the request". */
+/* Names the value for a message: its key as sent, or "an item" or "the request". */
 const char *value_name(const value *root, const value *subject);
 
-/* For messages: "a number", "a list" and so on. */
+/* Names the value's kind for a message: "a number", "a list" and so on. */
 const char *value_kind_name(const value *subject);
 
-/* Puts the way from `root` to `subject` in front of the error's path. False if there is none. */
+/*
+ * Puts the path from `root` to `subject` in front of the error's path. Returns false if `subject`
+ * is not inside `root`.
+ */
 bool value_locate(const value *root, const value *subject, error_info *failure);
 
 #endif

@@ -24,7 +24,7 @@ static bool stands_for_itself(char byte)
     return (unsigned char)byte >= ' ' && (unsigned char)byte < 0x80 && byte != '"' && byte != '\\';
 }
 
-/* Writes the character at `at`, which needs care, and returns its length. */
+/* Writes a character that needs escaping or is not ASCII, and returns its length. */
 static size_t put_special_character(buffer *out, const char *at, const char *end)
 {
     size_t length = utf8_character_length(at, end);

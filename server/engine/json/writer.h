@@ -12,14 +12,14 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
-/* The values alone, for the inline functions below. */
+/* These write a value with no name, for the inline functions below. */
 void put_bare_number(buffer *out, double number);
 void put_bare_string(buffer *out, const char *text, size_t length);
 void put_bare_id(buffer *out, sl_id id);
 void put_bare_vector(buffer *out, sl_vec vector);
 void put_closing(buffer *out, char bracket);
 
-/* Inline, so that the compiler knows the length of each name. */
+/* These are inline, so that the compiler knows the length of each name. */
 static inline void put_name(buffer *out, const char *name)
 {
     if (name) {
@@ -73,7 +73,7 @@ static inline void put_flag(buffer *out, const char *name, bool flag)
     }
 }
 
-/* One that is not finite is written as null. */
+/* A number that is not finite is written as null. */
 static inline void put_number(buffer *out, const char *name, double number)
 {
     put_name(out, name);

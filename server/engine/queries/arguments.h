@@ -8,7 +8,10 @@
 
 #include "queries/query.h"
 
-/* Returns the scene's entity, or `spelled_out` once that is filled in. NULL sets the error. */
+/*
+ * Returns the scene's entity, or `spelled_out` once that is filled in. On failure it returns NULL
+ * and sets the error.
+ */
 const sl_entity *read_entity_argument(query_call *call, const value *json, sl_entity *spelled_out);
 
 /* The same for the entity that asks. Named by id, it is never rewound, and the filter skips it. */

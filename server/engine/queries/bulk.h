@@ -22,8 +22,8 @@ struct bulk_job {
 };
 
 /*
- * Returns a result for each line, in the context; NULL sets the error. Neither the results nor
- * the work counted depend on the number of threads.
+ * Returns a result for each line, in the context; On failure it returns NULL and sets the error.
+ * Neither the results nor the work counted depend on the number of threads.
  */
 const void *bulk_answer(query_call *call, const bulk_job *job);
 

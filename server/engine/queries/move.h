@@ -1,4 +1,4 @@
-/* /move's options and reply, which a tick's `slide` and `slid` share. */
+/* The options and the reply of /move, which a tick's `slide` and `slid` share. */
 #ifndef ENGINE_QUERIES_MOVE_H
 #define ENGINE_QUERIES_MOVE_H
 

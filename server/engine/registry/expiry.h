@@ -4,10 +4,13 @@
 
 #include "registry/registry.h"
 
-/* Removes all that have expired now. These may wait for the disk, and fail only if it does. */
+/*
+ * Removes every world that has expired. These functions may wait for the disk, and fail only if the
+ * disk fails.
+ */
 bool reap_all(registry *worlds, error_info *failure);
 
-/* Removes this one now if it has expired, so that its name is free. */
+/* Removes this world now if it has expired, so that its name is free. */
 bool reap_named(registry *worlds, const char *name, error_info *failure);
 
 #endif

@@ -60,7 +60,10 @@ void registry_clear(registry *self)
     registry_init(self, self->kind, self->limit, self->host, self->budget);
 }
 
-/* The entry with this name, or NULL; and its place, or where it would go. Hold either lock. */
+/*
+ * Returns the entry with this name, or NULL. Also gives its place in the order, or where it would
+ * go. The caller holds either lock.
+ */
 static registry_entry *search(const registry *self, const char *name, size_t *place)
 {
     size_t low = 0;
@@ -179,7 +182,7 @@ change_outcome registry_put(registry *self, registry_entry *entry, bool *replace
     return outcome;
 }
 
-/* With `only`, nothing else that has the name is removed. */
+/* If `only` is given, no other entry with the name is removed. */
 static change_outcome remove_named(registry *self, const char *name, const registry_entry *only,
                                    error_info *failure)
 {

@@ -1,7 +1,7 @@
 /*
- * Things kept by name and shared by reference count: one registry for maps, one for worlds. Any
- * thread may call these. Finding never waits for the disk, and whoever has found a thing may use it
- * after it is replaced or removed.
+ * A table of named, reference-counted entries. An engine has one for maps and one for worlds. Any
+ * thread may call these. A lookup never waits for the disk, and an entry that has been found stays
+ * usable after it is replaced or removed.
  */
 #ifndef ENGINE_REGISTRY_REGISTRY_H
 #define ENGINE_REGISTRY_REGISTRY_H
@@ -15,10 +15,13 @@
 
 enum { NAME_SIZE = 64 + 1 };
 
-/* 1 to 64 of A-Z a-z 0-9 _ . - and no dot first, so it is safe in a file name, a log or a page. */
+/*
+ * A name is 1 to 64 of A-Z a-z 0-9 _ . - and does not start with a dot, so it is safe in a file
+ * name, a log or a page.
+ */
 bool name_check(const char *text, size_t length, error_info *failure);
 
-/* The first member of what is kept. */
+/* A stored map or world has this as its first member. */
 typedef struct registry_entry registry_entry;
 struct registry_entry {
     char name[NAME_SIZE];
@@ -60,7 +63,7 @@ static inline bool registry_is_durable(const registry *self)
     return self->host->store != NULL;
 }
 
-/* A new reference; or NULL, with a not_found error. */
+/* Returns a new reference to the entry, or NULL with a not_found error. */
 registry_entry *registry_find(registry *self, const char *name, error_info *failure);
 
 /* Adds the entry, or replaces the one with its name. The registry takes a reference of its own. */
@@ -69,7 +72,7 @@ change_outcome registry_put(registry *self, registry_entry *entry, bool *replace
 
 change_outcome registry_remove(registry *self, const char *name, error_info *failure);
 
-/* The same, unless another has taken its place. The caller holds a reference. */
+/* Removes this entry, unless another has taken its name. The caller holds a reference. */
 change_outcome registry_remove_entry(registry *self, const registry_entry *entry,
                                      error_info *failure);
 
@@ -80,7 +83,10 @@ bool registry_refuse_absent(const registry *self, const char *name, error_info *
 void registry_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
                     void *subject);
 
-/* The same, unless the entries are being changed, perhaps by this very thread. */
+/*
+ * Does as registry_visit, but does nothing while any thread, this one included, is changing the
+ * entries.
+ */
 void registry_try_visit(registry *self, void (*visit)(registry_entry *entry, void *subject),
                         void *subject);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Generous guesses, held only until the map is built and its true size is known. */
+/* These generous estimates are reserved until the map is built and its true size is known. */
 enum { BYTES_PER_WALL = 256, BYTES_PER_EDGE = 256 };
 
 static size_t guess_bytes(const sl_wall *walls, size_t count)

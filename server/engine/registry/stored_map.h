@@ -14,10 +14,13 @@ typedef struct stored_map {
     sl_map *map;
     char *objects; /* the JSON list that GET gives, or NULL if the map has no objects */
     size_t objects_length;
-    char digest[MAP_DIGEST_SIZE]; /* empty until bases.h needs it, and then never changed */
+    char digest[MAP_DIGEST_SIZE]; /* empty until storage needs it, and then never changed */
 } stored_map;
 
-/* Builds the map's index. The caller holds one reference. NULL sets the error. */
+/*
+ * Builds the map's index. The caller holds one reference. On failure it returns NULL and sets the
+ * error.
+ */
 stored_map *stored_map_create(sl_context *context, const char *name, const sl_wall *walls,
                               size_t count, error_info *failure);
 
@@ -25,7 +28,7 @@ stored_map *stored_map_create(sl_context *context, const char *name, const sl_wa
 bool stored_map_set_objects(stored_map *stored, const char *json, size_t length,
                             error_info *failure);
 
-/* A new reference; or NULL, with a not_found error. */
+/* Returns a new reference to the map, or NULL with a not_found error. */
 stored_map *stored_map_find(registry *maps, const char *name, error_info *failure);
 
 #endif

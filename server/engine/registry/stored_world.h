@@ -33,18 +33,20 @@ typedef struct stored_world {
     char epoch_text[];
 } stored_world;
 
-/* Takes references of its own to the state and the map. The caller holds one to the result. NULL
- * sets the error. */
+/*
+ * Takes references of its own to the state and the map. The caller holds one to the result. On
+ * failure it returns NULL and sets the error.
+ */
 stored_world *stored_world_create(const registry *worlds, const char *name, sl_world *state,
                                   stored_map *map, sl_id epoch, double ttl, error_info *failure);
 
-/* A new reference, which counts as use; or NULL, with a not_found error. */
+/* Returns a new reference to the world and restarts its ttl, or NULL with a not_found error. */
 stored_world *stored_world_find(registry *worlds, const char *name, error_info *failure);
 
-/* A new reference to the latest state. This does not count as use. */
+/* Returns a new reference to the latest state. This does not restart the ttl. */
 sl_world *stored_world_state(stored_world *world);
 
-/* Once true it stays true, and the world is treated as absent. */
+/* A world that has expired stays expired, and is treated as absent. */
 bool stored_world_has_expired(stored_world *world);
 
 /*

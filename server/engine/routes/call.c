@@ -7,7 +7,7 @@
 #include "routes/routes.h"
 #include "json/packed.h"
 
-/* What a thread that serves other connections will take on: about a millisecond or two. */
+/* The most that a thread which serves other connections will take on: a millisecond or two. */
 enum {
     QUICK_BODY_BYTES = 384 * 1024,
     QUICK_REPLY_BYTES = 1024 * 1024,

@@ -1,4 +1,4 @@
-/* One request on its way through this layer: what a route's handler is given. */
+/* The state of one request, which a route's handler is given. */
 #ifndef ENGINE_ROUTES_CALL_H
 #define ENGINE_ROUTES_CALL_H
 
@@ -35,34 +35,44 @@ typedef struct route_call {
  */
 typedef bool route_handler(route_call *call);
 
-/* True if the call may take its time. Otherwise fail with this, and it will be repeated. */
+/*
+ * Returns true if the call may take its time. Otherwise the handler should fail, and the request
+ * will be repeated where it can.
+ */
 bool call_may_take_long(route_call *call);
 
 /* True if the failure may be due to this attempt's allowance, so the call will be repeated. */
 bool call_is_deferred_by(const route_call *call, const error_info *failure);
 
 /*
- * For work that takes half of what is left and settles for less when that runs out. Fail with this
- * afterwards, and the call will be repeated if its allowance may have affected the result.
+ * Some work spends up to half of the allowance, and settles for a rougher result when that runs
+ * out. Call this after such work. It fails, so that the request is repeated, if a small allowance
+ * may have affected the result.
  */
 bool call_check_work_to_spare(route_call *call);
 
 /* Sets `source`, taking a packed body apart. The reply is then packed too. */
 bool call_open_body(route_call *call);
 
-/* Reads `source` whole into the context, and makes it the decoder's root. NULL sets the error. */
+/*
+ * Reads `source` whole into the context, and makes it the decoder's root. On failure it returns
+ * NULL and sets the error.
+ */
 const value *call_read_source(route_call *call);
 
-/* The same for a body that is an object of optional fields: an empty body is taken as {}. */
+/* Does as call_read_source for an object of optional fields, and takes an empty body as {}. */
 const value *call_read_object(route_call *call);
 
-/* Whether all that was written to the reply found room. Ask before making a change final. */
+/* Fails if the reply ran out of room. Call this before making a change final. */
 bool call_check_reply(route_call *call);
 
-/* The same, once the reply is in its final form. It is called for a handler that does not. */
+/*
+ * Puts the reply in its final form, and checks it. If a handler does not call this, its caller
+ * does.
+ */
 bool call_finish_reply(route_call *call);
 
-/* Where column writers put their data: NULL unless the reply is packed. */
+/* Returns the buffer for the data of columns, or NULL unless the reply is packed. */
 static inline buffer *call_column_data(route_call *call)
 {
     return call->in.data ? &call->out_data : NULL;

@@ -1,4 +1,4 @@
-/* What lies behind api.h's opaque types, for the files of this folder. */
+/* Defines the opaque types of engine.h, for the files of this folder. */
 #ifndef ENGINE_ROUTES_INSTANCE_H
 #define ENGINE_ROUTES_INSTANCE_H
 
@@ -33,7 +33,7 @@ struct engine_workspace {
 /* Chooses the engine's budget, or a part of it, for what the workspace allocates from now on. */
 void workspace_use_budget(engine_workspace *workspace, memory_budget *budget);
 
-/* After heavy work, frees what an idle worker holds if that is better used by others. */
+/* Frees the memory that an idle workspace has kept, if the engine is short of it. */
 void workspace_shrink(engine_workspace *workspace);
 
 /* Runs a parallel_for on the caller's thread and those of its helpers. */

@@ -1,4 +1,4 @@
-/* From a map's file, uploaded or on disk and in any format, to its walls and to a stored map. */
+/* Reads a map's file, uploaded or on disk and in any format, into walls and then a stored map. */
 #ifndef ENGINE_ROUTES_MAP_FILE_H
 #define ENGINE_ROUTES_MAP_FILE_H
 
@@ -11,7 +11,10 @@
 bool map_file_read(reader *json_reader, decoder *in, const level_file *file,
                    const level_options *options, level_result *level);
 
-/* Indexes the walls just read. The caller holds one reference. NULL sets the error. */
+/*
+ * Indexes the walls just read. The caller holds one reference. On failure it returns NULL and sets
+ * the error.
+ */
 stored_map *map_file_build(decoder *in, const char *name, const level_result *level);
 
 #endif

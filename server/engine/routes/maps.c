@@ -117,7 +117,7 @@ bool maps_put(route_call *call)
     return put;
 }
 
-/* The map is built all the same, so that this refuses what a PUT would. */
+/* The map is built and then dropped, so that an import refuses whatever a PUT would. */
 bool maps_import(route_call *call)
 {
     level_result level;

@@ -1,4 +1,4 @@
-/* The routes that need no world. */
+/* The routes for maps, and for queries that need no world. */
 #ifndef ENGINE_ROUTES_MAPS_H
 #define ENGINE_ROUTES_MAPS_H
 

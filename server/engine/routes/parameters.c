@@ -7,7 +7,7 @@ enum { PLANE, UNKNOWN, SOLID, LEVEL, PARAMETER_COUNT };
 static const char *const names[PARAMETER_COUNT] = {
     [PLANE] = "plane", [UNKNOWN] = "unknown", [SOLID] = "solid", [LEVEL] = "level"};
 
-/* PARAMETER_COUNT for an unknown name. */
+/* Returns PARAMETER_COUNT for an unknown name. */
 static size_t identify(const url_parameter *parameter)
 {
     size_t index = 0;
@@ -18,7 +18,7 @@ static size_t identify(const url_parameter *parameter)
     return index;
 }
 
-/* Whether the value is `second`, given that it must be that or `first`. */
+/* Checks that the value is `first` or `second`, and says whether it is `second`. */
 static bool read_choice(route_call *call, const url_parameter *parameter, const char *first,
                         const char *second, bool *is_second)
 {

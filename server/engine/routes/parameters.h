@@ -8,7 +8,7 @@
 /* Gives `plane` and `unknown` to the call's decoder, and refuses names that mean nothing. */
 bool parameters_read(route_call *call);
 
-/* `solid` and `level`. They borrow the request, and the list lives in the context. */
+/* Reads `solid` and `level`. The texts point into the request, and the list is in the context. */
 bool parameters_read_level(route_call *call, level_options *options);
 
 #endif

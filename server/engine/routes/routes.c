@@ -42,7 +42,7 @@ static const route routes[] = {
     {{"openapi.json"}, "openapi", "GET, HEAD", {[GET] = pages_openapi}},
 };
 
-/* Unescaped. One that is too long to be a name is cut, but stays too long. */
+/* An unescaped segment of a path. One that is too long for a name is cut, but stays too long. */
 typedef struct segment {
     char text[NAME_SIZE + 1];
     size_t length;

@@ -1,4 +1,4 @@
-/* The route table. */
+/* The table of routes, which leads from a method and a path to a handler. */
 #ifndef ENGINE_ROUTES_ROUTES_H
 #define ENGINE_ROUTES_ROUTES_H
 
@@ -6,7 +6,7 @@
 
 /*
  * The handler for the request's method and path. Sets the call's `name` and `query`, and the
- * reply's `route` and `allow`. NULL sets the error.
+ * reply's `route` and `allow`. On failure it returns NULL and sets the error.
  */
 route_handler *route_find(route_call *call, engine_reply *reply);
 

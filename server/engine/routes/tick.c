@@ -108,7 +108,7 @@ static bool apply(route_call *call, tick_request *request, stored_world *world,
     return applied;
 }
 
-/* Hold the world's `ticking`. */
+/* The caller holds the world's `ticking` lock. */
 static bool take_turn(route_call *call, tick_request *request, stored_world *world,
                       const sl_world *state)
 {
@@ -127,7 +127,7 @@ static bool take_turn(route_call *call, tick_request *request, stored_world *wor
 
 static bool read_request(route_call *call, tick_request *request)
 {
-    /* The queries reset the worker's other context as they go. */
+    /* The queries reset the workspace's other context as they go. */
     sl_context_set_work(call->workspace->request_context, sl_context_work_left(call->in.context));
     call->in.context = call->workspace->request_context;
     return call_read_object(call) && tick_request_read(&call->in, request);

@@ -3,10 +3,10 @@
 #include "base/spelling.h"
 #include "routes/batch.h"
 
-/* So that one runaway query fails alone. */
+/* Each query gets only a share of the work, so that a runaway query fails alone. */
 enum { QUERY_SHARE_OF_WORK = 4 };
 
-/* The one member of the item that is not null. NULL sets the error. */
+/* The one member of the item that is not null. On failure it returns NULL and sets the error. */
 static const value *find_request(decoder *in, const value *item)
 {
     const value *request = NULL;

@@ -1,4 +1,4 @@
-/* The queries that ride in a tick. */
+/* Answers the queries that come with a tick. */
 #ifndef ENGINE_ROUTES_TICK_QUERIES_H
 #define ENGINE_ROUTES_TICK_QUERIES_H
 

@@ -11,7 +11,7 @@ typedef struct world_source {
     const sl_world *state;
 } world_source;
 
-/* Borrows both. */
+/* The result borrows the world and the state, and takes no references. */
 world_source world_source_of(const stored_world *world, const sl_world *state);
 
 /* Refuses an epoch, given as `json`, that is not the world's. */

@@ -3,7 +3,7 @@
 #include "routes/change.h"
 #include "routes/world_document.h"
 
-/* Entities and walls that a thread which must be quick will print. */
+/* The most entities and walls that a request which must be quick will write. */
 enum { QUICK_THINGS = 2000 };
 
 static void put_clock(buffer *out, const stored_world *world, const sl_world_summary *summary)
