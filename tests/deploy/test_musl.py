@@ -23,7 +23,8 @@ def flags_by_source(folder):
     flags = {Path(entry["file"]): [word for word in shlex.split(entry["command"])
                                    if word.startswith(("-D", "-I", "-std=", "-mavx"))]
              for entry in entries}
-    return {source: flags[source] for source in (ROOT / folder).rglob("*.c")}
+    return {source: flags[source] for source in (ROOT / folder).rglob("*.c")
+            if source.parent.name != "wasm"}
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """What `cmake --install` and the .deb deliver, used from outside the checkout."""
 
 import re
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from sightline import Engine
 
 import harness
 from commands import HIDDEN_BY_A_WALL, find_program, run
@@ -89,3 +91,30 @@ def test_every_symbol_of_the_library_has_the_prefix(prefix):
     symbols = [words[2] for words in map(str.split, lines) if len(words) == 3]
     assert "sl_visible" in symbols
     assert [symbol for symbol in symbols if not symbol.startswith(("sl_", "SL_"))] == []
+
+
+def test_the_engine_is_there(prefix):
+    (library,) = prefix.rglob("libsightline-engine.so.1")
+    assert Engine(library=library).visible(HIDDEN_BY_A_WALL)["reason"] == "wall"
+    assert (prefix / "include/sightline/engine.h").is_file()
+    assert (library.parent / "pkgconfig/sightline-engine.pc").is_file()
+
+
+def test_the_library_exports_only_what_its_headers_declare(prefix):
+    (library,) = prefix.rglob("libsightline.a")
+    symbols = run("readelf", "--syms", "--wide", library)
+    exported, hidden = (set(re.findall(rf"GLOBAL {visibility} +\d+ (\w+)", symbols))
+                        for visibility in ("DEFAULT", "HIDDEN"))
+    headers = "".join(header.read_text() for header in prefix.glob("include/sightline/*.h"))
+    declared = set(re.findall(r"\w+", re.sub(r"/\*.*?\*/", "", headers, flags=re.DOTALL)))
+    assert "sl_visible" in exported and exported <= declared
+    assert hidden and not hidden & declared
+
+
+@pytest.mark.slow
+def test_the_library_can_be_shared(consumer, tmp_path):
+    run(harness.ROOT / "deploy" / "build", tmp_path / "build", "-DBUILD_SHARED_LIBS=ON",
+        "-DSIGHTLINE_DAEMON=OFF", "-DCMAKE_BUILD_TYPE=None")
+    run("cmake", "--install", tmp_path / "build", "--prefix", tmp_path / "prefix")
+    test_a_program_links_through_cmake(tmp_path / "prefix", consumer)
+    assert "[libsightline.so." in run("readelf", "--dynamic", consumer / "build" / "consumer")
