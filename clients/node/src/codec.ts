@@ -42,8 +42,9 @@ export function pathOf({ route, parameters = [] }: Request, shared: [string, str
   return pairs.length > 0 ? `${path}?${pairs.join("&")}` : path;
 }
 
-export const encoder = new TextEncoder();
-export const decoder = new TextDecoder();
+// Without these annotations, the declarations would need the types of a browser.
+export const encoder: InstanceType<typeof TextEncoder> = new TextEncoder();
+export const decoder: InstanceType<typeof TextDecoder> = new TextDecoder();
 
 export type Fields = Record<string, unknown>;
 
