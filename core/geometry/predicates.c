@@ -102,12 +102,15 @@ sl_intersection sl_intersect_segments(sl_vec a, sl_vec b, sl_vec c, sl_vec d)
     return ab_sides < 0 && cd_sides < 0 ? SL_OVERLAPPING : SL_TOUCHING;
 }
 
+/* The square of a distance takes four roundings, and that of the radii three. This allows five. */
+#define SQUARE_ERROR (5 * 0x1p-53)
+
 static int compare_distance_to_point(sl_vec point, sl_vec center, double radius, double other)
 {
     sl_vec offset = sl_sub(point, center);
     double square = sl_dot(offset, offset);
     double limit = (radius + other) * (radius + other);
-    if (fabs(square - limit) > (square + limit) * SL_FORMULA_ERROR + SL_SMALLEST_TRUSTED) {
+    if (fabs(square - limit) > (square + limit) * SQUARE_ERROR + SL_SMALLEST_TRUSTED) {
         return square > limit ? 1 : -1;
     }
     sl_exact exact_square;
@@ -120,6 +123,13 @@ static int compare_distance_to_point(sl_vec point, sl_vec center, double radius,
 /* Compares cross^2 with reach^2 * length^2, which needs no root or division. */
 static int compare_distance_to_line(sl_vec point, sl_vec a, sl_vec b, double radius, double other)
 {
+    if (a.x == b.x ||
+        a.y == b.y) { /* one rounding on each side, which cannot reverse their order */
+        double height = fabs(a.x == b.x ? point.x - a.x : point.y - a.y);
+        if (height != radius + other) {
+            return height > radius + other ? 1 : -1;
+        }
+    }
     double first = (b.x - a.x) * (point.y - a.y);
     double second = (b.y - a.y) * (point.x - a.x);
     double limit = (radius + other) * sl_distance(a, b);

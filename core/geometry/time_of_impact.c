@@ -33,13 +33,14 @@ typedef struct approach {
     double tolerance;
 } approach;
 
-static bool reaches_corner(const approach *mover, sl_vec corner, sl_toi *toi)
+static inline bool reaches_corner(const approach *mover, sl_vec corner, sl_toi *toi)
 {
     sl_vec offset = sl_sub(corner, mover->from);
     double ahead = sl_dot(mover->direction, offset);
     double beside = sl_cross(mover->direction, offset);
-    double closest = sl_length((sl_vec){sl_max(ahead - mover->length, 0), beside});
-    if (ahead <= 0 || closest >= mover->radius - mover->tolerance) {
+    sl_vec closest = {sl_max(ahead - mover->length, 0), beside};
+    if (ahead <= 0 || sl_magnitude(closest) >= mover->radius ||
+        sl_length(closest) >= mover->radius - mover->tolerance) {
         return false;
     }
     double short_of = sl_min(sqrt((mover->radius - beside) * (mover->radius + beside)), ahead);
@@ -102,8 +103,8 @@ static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_toi 
     return true;
 }
 
-static void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool radius_is_lost,
-                         sl_toi *best)
+static inline void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool radius_is_lost,
+                                sl_toi *best)
 {
     sl_toi found[4];
     size_t count = reaches_corner(mover, obstacle->a, &found[0]);
@@ -292,6 +293,18 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
             start = i + 1;
         }
     }
+}
+
+bool sl_disc_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)
+{
+    const sl_edge *disc = sweep->body.items;
+    double tolerance = sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(obstacle)));
+    const approach mover = {
+        disc->a,  sweep->direction, disc->a, sweep->length, disc->radius + obstacle->radius,
+        tolerance};
+    toi->distance = INFINITY;
+    sweep_vertex(&mover, obstacle, false, toi);
+    return toi->distance < INFINITY;
 }
 
 bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)

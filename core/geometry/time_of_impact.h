@@ -30,6 +30,9 @@ typedef struct sl_toi {
 /* Returns whether the body hits the edge. */
 bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi);
 
+/* The same, and quicker, for a disc whose radius is far above rounding. */
+bool sl_disc_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi);
+
 /* Negative if the first is sooner, or simultaneous with a higher priority. A tie gives 0. */
 int sl_compare_toi(const sl_toi *first, const sl_toi *second);
 

@@ -5,26 +5,15 @@
 #include "geometry/intersect.h"
 #include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
+#include "motion/neighborhood.h"
 #include "motion/overlaps.h"
-
-sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
-{
-    if (owner == SL_EXTRA_OWNER) {
-        return (sl_contact){.entity = obstacles->extra};
-    }
-    if (owner & SL_ENTITY_OWNER) {
-        return (sl_contact){.entity =
-                                &obstacles->scene->entities->entities[owner - SL_ENTITY_OWNER]};
-    }
-    return (sl_contact){.wall = sl_scene_wall(obstacles->scene, owner)};
-}
 
 sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
                             const sl_swept_box *swept)
 {
     sl_indices owners = {0};
     sl_discs discs = {0};
-    if (obstacles->entities) {
+    if (sl_has_entities(obstacles)) {
         sl_entity_grid_gather(context, &obstacles->scene->entities->grid, swept, &discs);
     }
     for (size_t i = 0; i < discs.count; i++) {
@@ -37,23 +26,6 @@ sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
         SL_PUSH(context, &owners, SL_EXTRA_OWNER);
     }
     return owners;
-}
-
-bool sl_body_is_point(const sl_body *body, sl_vec position)
-{
-    sl_bounds bounds = sl_shape_bounds(&body->shape);
-    double size = sl_magnitude(position) + sl_bounds_magnitude(bounds);
-    return sl_bounds_extent(bounds) + 2 * body->skin <= sl_tolerance(size);
-}
-
-sl_vec sl_take_point_offset(sl_body *body, sl_vec position)
-{
-    sl_vec offset = {0, 0};
-    if (sl_body_is_point(body, position)) {
-        offset = body->shape.a;
-        *body = (sl_body){0};
-    }
-    return offset;
 }
 
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
@@ -99,13 +71,34 @@ static bool stands_in_way(const sl_obstacles *obstacles, const sl_edge *edge,
            sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, course->motion) <= 0;
 }
 
+/* As sl_walls_near, by the quickest way that works. */
+static sl_edges walls_near(sl_context *context, const sl_obstacles *obstacles,
+                           const sl_swept_box *swept)
+{
+    const sl_neighborhood *near = sl_neighborhood_of(obstacles, sl_swept_box_bounds(swept));
+    sl_few_edges few;
+    if (!near &&
+        !sl_few_walls_near(context, obstacles->scene, obstacles->channel, swept, 0, &few)) {
+        return sl_walls_near(context, obstacles->scene, obstacles->channel, swept);
+    }
+    const sl_edge *listed = near ? near->edges.items : few.items;
+    size_t count = near ? near->wall_edges : few.count;
+    sl_edges edges = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (sl_swept_box_may_intersect(swept, listed[i].a, listed[i].b, listed[i].radius)) {
+            SL_PUSH(context, &edges, listed[i]);
+        }
+    }
+    return edges;
+}
+
 sl_edges sl_walls_in_way(sl_context *context, const sl_obstacles *obstacles,
                          const sl_swept_box *swept, const sl_course *course)
 {
     if (!obstacles->channel) {
         return (sl_edges){0};
     }
-    sl_edges edges = sl_walls_near(context, obstacles->scene, obstacles->channel, swept);
+    sl_edges edges = walls_near(context, obstacles, swept);
     size_t kept = 0;
     for (size_t i = 0; i < edges.count; i++) {
         if (stands_in_way(obstacles, &edges.items[i], course)) {
@@ -138,16 +131,18 @@ bool sl_path_crosses_wall(sl_context *context, const sl_obstacles *obstacles, sl
                           sl_vec from, sl_vec to)
 {
     const sl_ray path = {from, to, true};
-    if (!obstacles->channel || sl_vec_equal(from, to) ||
-        !sl_raycast_any(context, obstacles->scene, obstacles->channel, &path)) {
+    if (!obstacles->channel || sl_vec_equal(from, to)) {
         return false;
     }
-    if (ignored.count == 0 && !obstacles->has_platforms) {
-        return true;
+    if (!sl_neighborhood_of(obstacles, sl_bounds_of(from, to))) {
+        bool meets_any = sl_raycast_any(context, obstacles->scene, obstacles->channel, &path);
+        if (!meets_any || (ignored.count == 0 && !obstacles->has_platforms)) {
+            return meets_any;
+        }
     }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_swept_box swept = sl_swept_box_along(from, to, 0);
-    sl_edges near = sl_walls_near(context, obstacles->scene, obstacles->channel, &swept);
+    sl_edges near = walls_near(context, obstacles, &swept);
     bool crosses = false;
     for (size_t i = 0; i < near.count && !crosses; i++) {
         const sl_edge *edge = &near.items[i];
@@ -194,7 +189,7 @@ static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obst
 static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                                sl_strictness strictness)
 {
-    if (!obstacles->channel) {
+    if (!obstacles->channel || !obstacles->scene->has_polygons) {
         return (sl_indices){0};
     }
     if (strictness == SL_BEYOND_ROUNDING && shape.items[0].boundary) {

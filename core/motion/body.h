@@ -7,6 +7,7 @@
 #include "scene/walls.h"
 
 typedef struct sl_overlaps sl_overlaps;
+typedef struct sl_neighborhood sl_neighborhood;
 
 typedef struct sl_obstacles {
     const sl_scene *scene;
@@ -15,14 +16,30 @@ typedef struct sl_obstacles {
     const sl_entity *extra;      /* one more entity, which need not be in the scene; or NULL */
     const sl_overlaps *overlaps; /* what the body is stuck in, which searches skip; or NULL */
     bool has_platforms;          /* one-way walls follow a character's rule; see one_way.h */
+    const sl_neighborhood *neighborhood; /* listed for this scene and channel; or NULL */
 } sl_obstacles;
+
+static inline bool sl_has_entities(const sl_obstacles *obstacles)
+{
+    return obstacles->entities && obstacles->scene->entities->count > 0;
+}
 
 /* An obstacle's owner is a wall's slot, this bit and an entity's index, or SL_EXTRA_OWNER. */
 #define SL_ENTITY_OWNER UINT32_C(0x80000000)
 #define SL_EXTRA_OWNER (UINT32_MAX - 1)
 
 /* A contact with only `wall` or `entity` filled in. */
-sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner);
+static inline sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
+{
+    if (owner == SL_EXTRA_OWNER) {
+        return (sl_contact){.entity = obstacles->extra};
+    }
+    if (owner & SL_ENTITY_OWNER) {
+        return (sl_contact){.entity =
+                                &obstacles->scene->entities->entities[owner - SL_ENTITY_OWNER]};
+    }
+    return (sl_contact){.wall = sl_scene_wall(obstacles->scene, owner)};
+}
 
 /* Walls first, then entities, each in the order in which they were added. */
 static inline uint32_t sl_owner_rank(const sl_obstacles *obstacles, uint32_t owner)
@@ -39,10 +56,18 @@ typedef struct sl_body {
     double skin;
 } sl_body;
 
+/* Relative to the body's position, and without the skin. */
+static inline sl_bounds sl_body_bounds(const sl_body *body)
+{
+    const sl_shape *shape = &body->shape;
+    return shape->outline ? shape->outline->bounds
+                          : sl_bounds_grow(sl_bounds_of(shape->a, shape->b), shape->radius);
+}
+
 /* The longer side of the body's bounds, skin included. */
 static inline double sl_body_extent(const sl_body *body)
 {
-    return sl_bounds_extent(sl_shape_bounds(&body->shape)) + 2 * body->skin;
+    return sl_bounds_extent(sl_body_bounds(body)) + 2 * body->skin;
 }
 
 /* The deepest overlap that still counts as touching, for a body at this position. */
@@ -52,10 +77,23 @@ double sl_body_slop(const sl_body *body, sl_vec position);
 sl_vec sl_body_center(const sl_body *body, sl_vec position);
 
 /* Whether the body is smaller than rounding at this position, and so moves as a ray. */
-bool sl_body_is_point(const sl_body *body, sl_vec position);
+static inline bool sl_body_is_point(const sl_body *body, sl_vec position)
+{
+    sl_bounds bounds = sl_body_bounds(body);
+    double size = sl_magnitude(position) + sl_bounds_magnitude(bounds);
+    return sl_bounds_extent(bounds) + 2 * body->skin <= sl_tolerance(size);
+}
 
 /* A point body may lie off its position. This centres such a body, and returns where it lay. */
-sl_vec sl_take_point_offset(sl_body *body, sl_vec position);
+static inline sl_vec sl_take_point_offset(sl_body *body, sl_vec position)
+{
+    sl_vec offset = {0, 0};
+    if (sl_body_is_point(body, position)) {
+        offset = body->shape.a;
+        *body = (sl_body){0};
+    }
+    return offset;
+}
 
 /* The body's edges at a position, skin included. Lines get a tiny radius, to sweep as solids. */
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position);

@@ -304,7 +304,7 @@ bool sl_move_character(sl_mover *mover, const sl_move_options *options, sl_vec b
         .snap = options->snap,
         .slop = sl_max(sl_body_slop(mover->body, mover->position), clearance),
         .reach = sl_shape_reach(&mover->body->shape),
-        .probe = sl_body_extent(mover->body) / 8 + clearance,
+        .probe = sl_body_extent(mover->body) * SL_GROUND_PROBE + clearance,
     };
     intent left = {.across = sl_dot(by, walker.side), .rise = sl_dot(by, up)};
     if (fabs(left.rise) <= fabs(left.across) * SL_DIRECTION_ERROR) {

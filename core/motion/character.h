@@ -4,6 +4,9 @@
 
 #include "motion/slide.h"
 
+/* A character looks for its floor this far below it, as a share of its extent. */
+#define SL_GROUND_PROBE (1.0 / 8)
+
 /*
  * Moves the body by `by` under the rules of `options`, which must have an `up`. Returns whether the
  * body ends on a floor, and if so sets `ground`.

@@ -3,6 +3,7 @@
 
 #include "geometry/intersect.h"
 #include "geometry/min_translation.h"
+#include "motion/disc_sweep.h"
 #include "motion/free_place.h"
 #include "motion/safe_position.h"
 
@@ -294,6 +295,9 @@ static sl_vec settle(sl_context *context, const sl_trapped_body *trapped, sl_vec
 sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl_body *body,
                                 sl_vec position, sl_vec motion, double max_push)
 {
+    if (sl_disc_is_free(context, obstacles, body, position)) {
+        return (sl_depenetration){.position = position};
+    }
     sl_trapped_body trapped = {obstacles, *body, position,
                                .course = sl_body_course(body, position, motion)};
     bool is_point = sl_body_is_point(body, position);

@@ -5,6 +5,8 @@
 
 #include "geometry/intersect.h"
 #include "geometry/tolerance.h"
+#include "motion/disc_sweep.h"
+#include "motion/nudge.h"
 #include "motion/one_way.h"
 #include "motion/overlaps.h"
 
@@ -81,17 +83,16 @@ static bool is_clear(sl_context *context, const sl_obstacles *obstacles, const s
     return clear;
 }
 
-/* A few times what a sweep lets a body sink in by. */
-static double largest_nudge(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-                            sl_vec position)
+static double tolerance_at(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                           sl_vec position)
 {
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_body_edges(context, body, position);
     sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(edges), (sl_vec){0, 0});
-    double nudge =
-        4 * sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
+    double tolerance =
+        sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
     sl_arena_rewind(&context->scratch, mark);
-    return nudge;
+    return tolerance;
 }
 
 sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
@@ -100,24 +101,14 @@ sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const 
     if (is_clear(context, obstacles, body, position, course)) {
         return position;
     }
-    const sl_vec ways[] = {
-        hint,     sl_unit(sl_negate(course->motion)),
-        {1, 0},   {0, 1},
-        {-1, 0},  {0, -1},
-        {1, 1},   {-1, 1},
-        {-1, -1}, {1, -1},
-    };
-    double size = sl_magnitude(position) + sl_shape_reach(&body->shape);
-    double largest = largest_nudge(context, obstacles, body, position);
-    double step = sl_max(size * DBL_EPSILON, largest / 4096) + SL_TINY_LENGTH;
-    while (step <= largest && !sl_failed(context)) {
-        for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
-            sl_vec nudged = sl_advance(position, ways[i], step);
-            if (is_clear(context, obstacles, body, nudged, course)) {
-                return nudged;
-            }
+    sl_nudges nudges =
+        sl_nudges_from(position, sl_shape_reach(&body->shape),
+                       tolerance_at(context, obstacles, body, position), hint, course->motion);
+    sl_vec nudged;
+    while (sl_next_nudge(&nudges, &nudged) && !sl_failed(context)) {
+        if (is_clear(context, obstacles, body, nudged, course)) {
+            return nudged;
         }
-        step = step < largest && 4 * step > largest ? largest : 4 * step;
     }
     return position; /* an exact fit between two walls, or stuck */
 }
@@ -170,7 +161,7 @@ static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacl
 static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                          const sl_leg *leg, const sl_impact *impact)
 {
-    if (impact && impact->inside) {
+    if ((impact && impact->inside) || sl_is_jammed(obstacles, leg, impact, body)) {
         return leg->from;
     }
     sl_obstacles still = *obstacles;
@@ -262,6 +253,10 @@ sl_vec sl_remove_offset(sl_context *context, const sl_obstacles *obstacles, sl_v
 bool sl_advance_body(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                      const sl_leg *leg, sl_vec *position, sl_impact *impact)
 {
+    sl_disc_outcome outcome = sl_sweep_disc(context, obstacles, body, leg, position, impact);
+    if (outcome != SL_DISC_UNSURE) {
+        return outcome == SL_DISC_STOPPED;
+    }
     bool met = sl_trace(context, obstacles, body, leg, impact);
     if (!sl_body_is_point(body, leg->from)) {
         *position = stop_solid(context, obstacles, body, leg, met ? impact : NULL);

@@ -15,7 +15,8 @@
 sl_vec sl_safe_ray_point(sl_context *context, const sl_obstacles *obstacles, sl_vec from,
                          const sl_impact *impact);
 
-/* Where a body stops at an impact on its leg, clear of all the obstacles. */
+/* Where a body stops at an impact on its leg, clear of all the obstacles. Unless the body is a
+ * point, `impact` may be NULL for the leg's end. */
 sl_vec sl_safe_stop(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                     const sl_leg *leg, const sl_impact *impact);
 

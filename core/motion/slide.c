@@ -3,9 +3,6 @@
 
 #include "motion/safe_position.h"
 
-/* A leg shorter than this many tolerances was only a nudge. */
-enum { MIN_PROGRESS = 64 };
-
 /* A leg that goes into a face by no more than this many tolerances runs along it. */
 enum { GRAZE = 4 };
 
@@ -53,7 +50,7 @@ bool sl_move_leg(sl_mover *mover, sl_vec by, sl_impact *impact)
     if (!sl_vec_equal(leg.from, mover->position)) {
         SL_PUSH(mover->context, &mover->corners, leg.from);
     }
-    if (sl_distance(leg.from, mover->position) > MIN_PROGRESS * sl_tolerance(size)) {
+    if (sl_distance(leg.from, mover->position) > SL_MIN_PROGRESS * sl_tolerance(size)) {
         mover->first_blocking = mover->blocking.count;
     }
     return is_stopped;

@@ -24,39 +24,14 @@ typedef struct tracer {
     sl_impact *first;
 } tracer;
 
-/* Negative if the first is sooner. A wall wins a near tie, so that nothing is hit through it. */
-static int compare_impacts(const sl_impact *first, const sl_impact *second)
-{
-    int order = sl_compare_toi(&first->toi, &second->toi);
-    bool simultaneous = fabs(first->fraction - second->fraction) <=
-                        sl_max(first->toi.tolerance, second->toi.tolerance);
-    if (order == 0 || (simultaneous && !first->contact.wall != !second->contact.wall)) {
-        return SL_COMPARE(first->rank, second->rank);
-    }
-    return order;
-}
-
 /* Here the distance and tolerance of `toi` are fractions of the leg. */
-static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_toi toi, bool inside)
+static void record(tracer *trace, const sl_edge *edge, uint32_t owner, sl_toi toi)
 {
-    sl_impact impact = {
-        .contact = sl_contact_with(trace->obstacles, owner),
-        .fraction = toi.distance,
-        .inside = inside,
-        .rank = sl_owner_rank(trace->obstacles, owner),
-        .meets_line = edge && sl_edge_is_line(edge),
-        .edge = edge ? *edge : (sl_edge){.owner = owner},
-        .toi = toi,
-    };
-    impact.contact.point = toi.point;
-    impact.contact.normal = toi.normal;
-    if (impact.contact.entity) {
-        double time = trace->leg->start_time + trace->leg->duration * impact.fraction;
-        impact.contact.point = sl_advance(toi.point, impact.contact.entity->velocity, time);
-    }
+    sl_impact impact;
+    sl_make_impact(trace->obstacles, trace->leg, edge, owner, toi, &impact);
     if (trace->all) {
         SL_PUSH(trace->context, trace->all, impact);
-    } else if (!trace->found || compare_impacts(&impact, trace->first) < 0) {
+    } else if (!trace->found || sl_compare_impacts(&impact, trace->first) < 0) {
         *trace->first = impact;
         trace->found = true;
     }
@@ -66,7 +41,7 @@ static void record_inside(tracer *trace, uint32_t owner, sl_vec point)
 {
     sl_vec back = sl_unit(sl_sub(trace->leg->from, trace->leg->to));
     record(trace, NULL, owner,
-           (sl_toi){.priority = INSIDE_PRIORITY, .point = point, .normal = back}, true);
+           (sl_toi){.priority = INSIDE_PRIORITY, .point = point, .normal = back});
 }
 
 static void record_ray_hit(tracer *trace, const sl_ray *ray, const sl_ray_hit *hit, uint32_t owner)
@@ -83,7 +58,7 @@ static void record_ray_hit(tracer *trace, const sl_ray *ray, const sl_ray_hit *h
         .point = sl_ray_hit_point(ray, hit),
         .normal = sl_ray_hit_normal(ray, hit),
     };
-    record(trace, edge, owner, toi, false);
+    record(trace, edge, owner, toi);
 }
 
 /* A ray that starts on a polygon's side hits it at once, unless it heads away. */
@@ -105,7 +80,7 @@ static void leave_boundary(tracer *trace, const sl_ray *ray, sl_edges sides, uin
     }
     if (facing) {
         sl_toi toi = {.priority = 1, .point = ray->from, .normal = sl_edge_outward(facing)};
-        record(trace, facing, owner, toi, false);
+        record(trace, facing, owner, toi);
     }
 }
 
@@ -204,9 +179,7 @@ static void sweep_edges(tracer *trace, const sl_sweep *sweep, sl_edges edges)
          i++) {
         sl_toi toi;
         if (find_impact(trace, sweep, &edges.items[i], edges, &toi)) {
-            toi.distance = sl_min(toi.distance / sweep->length, 1);
-            toi.tolerance /= sweep->length;
-            record(trace, &edges.items[i], edges.items[i].owner, toi, false);
+            record(trace, &edges.items[i], edges.items[i].owner, sl_toi_as_fraction(toi, sweep));
         }
     }
 }
@@ -354,7 +327,7 @@ static void record_deepening(tracer *trace)
              */
             double priority = SL_FACE_PRIORITY + closing / sl_length(move);
             sl_toi toi = {.priority = priority, .point = overlap->point, .normal = overlap->normal};
-            record(trace, NULL, overlap->edge.owner, toi, true);
+            record(trace, NULL, overlap->edge.owner, toi);
         }
     }
 }
@@ -433,7 +406,7 @@ sl_impacts sl_trace_all(sl_context *context, const sl_obstacles *obstacles, cons
         sl_impact *last = firsts.count > 0 ? &firsts.items[firsts.count - 1] : NULL;
         if (!last || last->rank != impact->rank) {
             SL_PUSH(context, &firsts, *impact);
-        } else if (compare_impacts(impact, last) < 0) {
+        } else if (sl_compare_impacts(impact, last) < 0) {
             *last = *impact;
         }
     }

@@ -1,17 +1,19 @@
 /* sl_cast: what a ray or a swept shape hits. */
 #include "geometry/check.h"
+#include "motion/disc_sweep.h"
 #include "motion/safe_position.h"
 #include "scene/wall_filter.h"
+
+static sl_hit hit_at(const sl_leg *leg, const sl_impact *impact, sl_vec position)
+{
+    return (sl_hit){impact->contact, impact->fraction * sl_distance(leg->from, leg->to),
+                    impact->fraction, impact->inside, position};
+}
 
 static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                        const sl_leg *leg, const sl_impact *impact, bool is_first)
 {
-    sl_hit hit = {
-        .contact = impact->contact,
-        .distance = impact->fraction * sl_distance(leg->from, leg->to),
-        .fraction = impact->fraction,
-        .inside = impact->inside,
-    };
+    sl_hit hit = hit_at(leg, impact, leg->from);
     if (impact->earliest_wall) {
         hit.contact.wall = impact->earliest_wall;
     }
@@ -19,13 +21,25 @@ static sl_hit make_hit(sl_context *context, const sl_obstacles *obstacles, const
         hit.distance = sl_distance(leg->from, impact->contact.point);
         hit.contact.point = sl_safe_ray_point(context, obstacles, leg->from, impact);
         hit.position = hit.contact.point;
-    } else if (impact->inside) {
-        hit.position = leg->from;
-    } else {
+    } else if (!impact->inside) {
         hit.position = is_first ? sl_safe_stop(context, obstacles, body, leg, impact)
                                 : sl_stop_at_edge(context, body, leg, impact);
     }
     return hit;
+}
+
+static bool cast_disc(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                      const sl_leg *leg, sl_hit_list *hits)
+{
+    sl_impact impact;
+    sl_vec position;
+    sl_disc_outcome outcome = sl_sweep_disc(context, obstacles, body, leg, &position, &impact);
+    sl_hit *hit = SL_RESULT(context, sl_hit, outcome == SL_DISC_STOPPED);
+    *hits = (sl_hit_list){hit, hit && outcome == SL_DISC_STOPPED};
+    if (hits->count > 0) {
+        *hit = hit_at(leg, &impact, position);
+    }
+    return outcome != SL_DISC_UNSURE;
 }
 
 static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cast_query *query)
@@ -38,6 +52,10 @@ static sl_hit_list cast(sl_context *context, const sl_scene *scene, const sl_cas
     };
     sl_body body = {.shape = query->shape};
     sl_leg leg = {query->from, query->to, .may_start_inside = true};
+    sl_hit_list quick;
+    if (!query->all && cast_disc(context, &obstacles, &body, &leg, &quick)) {
+        return quick;
+    }
     sl_vec offset = sl_take_point_offset(&body, leg.from);
     leg.from = sl_add(leg.from, offset);
     leg.to = sl_add(leg.to, offset);

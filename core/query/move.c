@@ -2,8 +2,13 @@
 #include "geometry/check.h"
 #include "geometry/width.h"
 #include "motion/character.h"
+#include "motion/neighborhood.h"
 #include "motion/safe_position.h"
 #include "scene/wall_filter.h"
+
+/* Both are in multiples of the body's extent. */
+#define SHORT_MOVE 2.0
+#define ROOM_FOR_NUDGES (1.0 / 128)
 
 static bool is_character(const sl_move_options *options)
 {
@@ -62,6 +67,67 @@ static void keep_corners(const sl_mover *mover, sl_vec start, sl_vec offset, sl_
     movement->corner_count = corners ? count : 0;
 }
 
+static void move_among(sl_context *context, sl_obstacles *obstacles, const sl_move_query *query,
+                       sl_movement *movement)
+{
+    const sl_move_options *options = &query->options;
+    sl_body body = {query->shape, query->skin};
+    sl_vec offset = sl_take_point_offset(&body, query->position);
+    sl_vec start = sl_add(query->position, offset);
+    sl_vec arrival = query->by;
+    if (is_character(options)) {
+        arrival = sl_negate(options->up); /* a centre on a line goes above it */
+        body.skin = sl_body_is_point(&body, start) ? sl_point_clearance(obstacles->scene, start)
+                                                   : body.skin;
+    }
+    sl_depenetration freed = sl_depenetrate(context, obstacles, &body, start, arrival,
+                                            max_push_of(context, options, &body));
+    sl_mover mover = {context, obstacles, &body, freed.position, .contacts = freed.contacts};
+    *movement = (sl_movement){.stuck = freed.stuck, .is_character = is_character(options)};
+    if (obstacles->overlaps && obstacles->overlaps->is_inexact) {
+        move_within_overlaps(&mover, options, query->by, movement);
+    } else {
+        move_from_start(&mover, options, query->by, movement);
+    }
+    movement->position =
+        sl_remove_offset(context, obstacles, mover.position, offset, query->position);
+    movement->contacts = SL_KEEP(context, &mover.contacts);
+    movement->contact_count = mover.contacts.count;
+    keep_corners(&mover, start, offset, movement);
+}
+
+/* Lists what the body can reach, unless the move is so long that most of that is out of its way. */
+static bool list_neighborhood(sl_context *context, const sl_obstacles *obstacles,
+                              const sl_move_query *query, sl_neighborhood *near)
+{
+    const sl_body body = {query->shape, query->skin};
+    const sl_bounds own = sl_body_bounds(&body);
+    double extent = sl_bounds_extent(own) + 2 * body.skin;
+    double travel = sl_length(query->by);
+    if (travel > SHORT_MOVE * extent || sl_body_is_point(&body, query->position)) {
+        return false;
+    }
+    double reach = body.skin + travel + extent * ROOM_FOR_NUDGES;
+    if (is_character(&query->options)) {
+        reach += sl_min(sl_max(query->options.step, query->options.snap), extent) +
+                 extent * SL_GROUND_PROBE;
+    }
+    near->bounds = sl_bounds_grow(
+        (sl_bounds){sl_add(own.min, query->position), sl_add(own.max, query->position)}, reach);
+    const sl_swept_box region = sl_swept_box_of(near->bounds, (sl_vec){0, 0});
+    return sl_list_neighbors(context, obstacles, &region, 0, near);
+}
+
+static bool is_in_the_open(sl_context *context, const sl_obstacles *obstacles,
+                           const sl_move_query *query)
+{
+    const sl_neighborhood *near = obstacles->neighborhood;
+    return near && near->edges.count == 0 && !near->lacks_entities &&
+           !is_character(&query->options) &&
+           !sl_is_in_polygon(context, obstacles->scene, obstacles->channel,
+                             sl_bounds_center(near->bounds));
+}
+
 static void move(sl_context *context, const sl_scene *scene, const sl_move_query *query,
                  sl_movement *movement)
 {
@@ -73,28 +139,13 @@ static void move(sl_context *context, const sl_scene *scene, const sl_move_query
         .entities = query->filter.has_layers ? &selector : NULL,
         .has_platforms = is_character(options),
     };
-    sl_body body = {query->shape, query->skin};
-    sl_vec offset = sl_take_point_offset(&body, query->position);
-    sl_vec start = sl_add(query->position, offset);
-    sl_vec arrival = query->by;
-    if (is_character(options)) {
-        arrival = sl_negate(options->up); /* a centre on a line goes above it */
-        body.skin = sl_body_is_point(&body, start) ? sl_point_clearance(scene, start) : body.skin;
-    }
-    sl_depenetration freed = sl_depenetrate(context, &obstacles, &body, start, arrival,
-                                            max_push_of(context, options, &body));
-    sl_mover mover = {context, &obstacles, &body, freed.position, .contacts = freed.contacts};
-    *movement = (sl_movement){.stuck = freed.stuck, .is_character = is_character(options)};
-    if (obstacles.overlaps && obstacles.overlaps->is_inexact) {
-        move_within_overlaps(&mover, options, query->by, movement);
+    sl_neighborhood near;
+    obstacles.neighborhood = list_neighborhood(context, &obstacles, query, &near) ? &near : NULL;
+    if (is_in_the_open(context, &obstacles, query)) {
+        *movement = (sl_movement){.position = sl_add(query->position, query->by)};
     } else {
-        move_from_start(&mover, options, query->by, movement);
+        move_among(context, &obstacles, query, movement);
     }
-    movement->position =
-        sl_remove_offset(context, &obstacles, mover.position, offset, query->position);
-    movement->contacts = SL_KEEP(context, &mover.contacts);
-    movement->contact_count = mover.contacts.count;
-    keep_corners(&mover, start, offset, movement);
 }
 
 static bool check_options(sl_context *context, const sl_move_options *options)

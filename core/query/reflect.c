@@ -1,6 +1,7 @@
 /* sl_mirror and sl_reflect: a ball that bounces among walls and entities. */
 #include "geometry/check.h"
 #include "motion/depenetrate.h"
+#include "motion/disc_sweep.h"
 #include "motion/safe_position.h"
 #include "motion/wedge.h"
 #include "scene/wall_filter.h"
@@ -14,9 +15,12 @@ enum { MAX_GRAZES = 64 };
 sl_vec sl_mirror(sl_vec velocity, sl_vec normal, double restitution, double friction)
 {
     /* Scaling by a power of two, unlike normalising, keeps simple cases exact. */
-    int exponent = 0;
-    (void)frexp(sl_magnitude(normal), &exponent);
-    normal = (sl_vec){ldexp(normal.x, -exponent), ldexp(normal.y, -exponent)};
+    double size = sl_magnitude(normal);
+    if (size < 0.5 || size > 1) {
+        int exponent = 0;
+        (void)frexp(size, &exponent);
+        normal = (sl_vec){ldexp(normal.x, -exponent), ldexp(normal.y, -exponent)};
+    }
     if (sl_is_zero(normal)) {
         return velocity;
     }
@@ -98,46 +102,6 @@ static void end_at(ball *state, const sl_contact *contact)
     state->hit = sl_duplicate(state->context, &state->context->results, &hit, 1, sizeof hit);
 }
 
-/* Returns the time that was not used. */
-static double fly(ball *state)
-{
-    const sl_reflect_query *query = state->query;
-    size_t grazes = 0;
-    while (state->time < query->dt && sl_spend(state->context, 16)) {
-        double left = query->dt - state->time;
-        if (grazes == MAX_GRAZES) {
-            state->velocity = (sl_vec){0, 0};
-            return 0;
-        }
-        if (state->bounces.count >= query->max_bounces && query->max_bounces > 0) {
-            return left;
-        }
-        sl_leg leg = {state->position, sl_advance(state->position, state->velocity, left),
-                      state->time, left, false};
-        sl_impact impact;
-        if (!sl_advance_body(state->context, &state->obstacles, &state->body, &leg,
-                             &state->position, &impact)) {
-            return 0;
-        }
-        state->time = sl_min(state->time + left * impact.fraction, query->dt);
-        if (query->stop && impact.contact.entity) {
-            end_at(state, &impact.contact);
-            break;
-        }
-        if (sl_lift_off_line(state->context, &state->obstacles, &state->body, &leg, &impact,
-                             &state->position) ||
-            !is_approaching(state, &impact.contact)) {
-            grazes++;
-        } else if (query->max_bounces == 0) {
-            break;
-        } else {
-            bounce(state, &impact.contact);
-            grazes = 0;
-        }
-    }
-    return query->dt - state->time;
-}
-
 /* Pushes the ball out of what it overlaps. With `stop`, an entity that it overlaps is hit instead.
  */
 static void launch(ball *state)
@@ -166,6 +130,75 @@ static void launch(ball *state)
     }
 }
 
+static sl_leg rest_of_flight(const ball *state)
+{
+    double left = state->query->dt - state->time;
+    return (sl_leg){state->position, sl_advance(state->position, state->velocity, left),
+                    state->time, left, false};
+}
+
+/* Most balls start free, and one sweep shows that too. The others are launched, and not yet swept.
+ */
+static sl_disc_outcome take_off(ball *state, sl_impact *impact)
+{
+    sl_leg leg = rest_of_flight(state);
+    leg.may_start_inside = true;
+    sl_disc_outcome outcome = SL_DISC_UNSURE;
+    if (leg.duration > 0) {
+        outcome = sl_sweep_disc(state->context, &state->obstacles, &state->body, &leg,
+                                &state->position, impact);
+    }
+    if (outcome == SL_DISC_UNSURE) {
+        launch(state);
+    }
+    return outcome;
+}
+
+/* Returns the time that was not used. */
+static double fly(ball *state)
+{
+    const sl_reflect_query *query = state->query;
+    sl_impact impact;
+    sl_disc_outcome first = take_off(state, &impact);
+    if (first == SL_DISC_ARRIVED) {
+        return 0;
+    }
+    bool is_swept = first == SL_DISC_STOPPED;
+    size_t grazes = 0;
+    while (!state->hit && state->time < query->dt && sl_spend(state->context, 16)) {
+        double left = query->dt - state->time;
+        if (grazes == MAX_GRAZES) {
+            state->velocity = (sl_vec){0, 0};
+            return 0;
+        }
+        if (state->bounces.count >= query->max_bounces && query->max_bounces > 0) {
+            return left;
+        }
+        const sl_leg leg = rest_of_flight(state);
+        if (!is_swept && !sl_advance_body(state->context, &state->obstacles, &state->body, &leg,
+                                          &state->position, &impact)) {
+            return 0;
+        }
+        is_swept = false;
+        state->time = sl_min(state->time + left * impact.fraction, query->dt);
+        if (query->stop && impact.contact.entity) {
+            end_at(state, &impact.contact);
+            break;
+        }
+        if (sl_lift_off_line(state->context, &state->obstacles, &state->body, &leg, &impact,
+                             &state->position) ||
+            !is_approaching(state, &impact.contact)) {
+            grazes++;
+        } else if (query->max_bounces == 0) {
+            break;
+        } else {
+            bounce(state, &impact.contact);
+            grazes = 0;
+        }
+    }
+    return query->dt - state->time;
+}
+
 static sl_reflection reflect(sl_context *context, const sl_scene *scene,
                              const sl_reflect_query *query)
 {
@@ -177,10 +210,10 @@ static sl_reflection reflect(sl_context *context, const sl_scene *scene,
                       .channel = sl_query_channel(scene, query->channel, SL_MOTION),
                       .entities = query->filter.has_layers || query->stop ? &selector : NULL},
         .body = {sl_circle((sl_vec){0, 0}, query->radius), query->skin},
+        .position = query->position,
         .velocity = query->velocity,
     };
-    launch(&state);
-    double remaining = state.hit ? query->dt : fly(&state);
+    double remaining = fly(&state);
     return (sl_reflection){state.position,      state.velocity, SL_KEEP(context, &state.bounces),
                            state.bounces.count, remaining,      state.hit};
 }

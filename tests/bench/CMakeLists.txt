@@ -16,15 +16,20 @@ add_library(missile_driver OBJECT engines/missiles.c)
 target_link_libraries(missile_driver PRIVATE sightline_core)
 
 # The code around a peer promises nobody the same bits, so it may use all that this processor has.
-function(add_peer name source library)
-  add_executable(${name} ${source} engines/peer.c)
+function(add_peer name source library jobs)
+  add_executable(${name} ${source} ${jobs})
   target_compile_options(${name} PRIVATE -march=native -ffp-contract=fast)
   target_link_libraries(${name} PRIVATE bench_driver ${library} m)
 endfunction()
 
-add_peer(engine_embree engines/embree.c ${EMBREE_LIBRARY})
-add_peer(engine_chipmunk engines/chipmunk.c ${CHIPMUNK_LIBRARY})
-add_peer(engine_box2d engines/box2d.cpp PkgConfig::BOX2D)
+add_peer(engine_embree engines/embree.c ${EMBREE_LIBRARY} engines/peer.c)
+add_peer(engine_chipmunk engines/chipmunk.c ${CHIPMUNK_LIBRARY} engines/peer.c)
+add_peer(engine_box2d engines/box2d.cpp PkgConfig::BOX2D engines/peer.c)
+
+add_executable(motion_sightline engines/sightline_motion.c)
+target_link_libraries(motion_sightline PRIVATE bench_driver sightline_core)
+add_peer(motion_chipmunk engines/chipmunk_motion.c ${CHIPMUNK_LIBRARY} engines/peer_motion.c)
+add_peer(motion_box2d engines/box2d_motion.cpp PkgConfig::BOX2D engines/peer_motion.c)
 
 add_executable(constant_server constant_server.c)
 target_link_libraries(constant_server PRIVATE PkgConfig::MICROHTTPD)
@@ -32,4 +37,5 @@ target_link_libraries(constant_server PRIVATE PkgConfig::MICROHTTPD)
 add_executable(paced_client paced_client.c)
 
 add_custom_target(bench DEPENDS engine_sightline engine_embree engine_chipmunk engine_box2d
+                                motion_sightline motion_chipmunk motion_box2d
                                 constant_server paced_client)

@@ -13,6 +13,7 @@ import cliffs
 import embedded
 import growth
 import missiles
+import motion
 import neighbours
 import races
 import scenes
@@ -22,7 +23,7 @@ from contenders import TUNING
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
-          (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run))
+          (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import scenes
-from city import SOLID, City
+from city import City
 from contenders import SCRIPTS, Contender, Engine
 from measure import Table, duration, figure, verdict
 from races import best_times
@@ -71,7 +71,7 @@ def _boxes(solid):
 @functools.cache
 def _scene(boxes):
     """Writes the city with a cell of 1, in the layout of driver.c."""
-    solid = np.array([[cell in SOLID for cell in row] for row in City.default().rows])
+    solid = scenes.solid_cells()
     walls = _boxes(solid) if boxes else scenes.outlines(solid)
     rng = np.random.default_rng(1)
     starts = rng.choice(np.argwhere(~solid.T), BODIES) + 0.5

@@ -66,7 +66,7 @@ def _compare_answers(race, ours, peers):
     return max(shares, default=0)
 
 
-def _best_times(engines, ticks, rounds):
+def best_times(engines, ticks, rounds):
     times = [[] for _ in engines]
     for _ in range(rounds):
         for engine, taken in zip(engines, times):
@@ -121,7 +121,7 @@ def _run_race(race, scene_name, options):
         address = {"url": stack.enter_context(servers.daemon()).url} if over_http else {}
         ours = start(race.ours, race.own_job or race.job, address)
         differing = _compare_answers(race, ours, peers)
-        times = _best_times([ours, *peers], race.ticks, options.rounds)
+        times = best_times([ours, *peers], race.ticks, options.rounds)
 
     own_time, *peer_times = (time / share / race.queries for time in times)
     ratios = {peer.contender.name: time / own_time for peer, time in zip(peers, peer_times)}

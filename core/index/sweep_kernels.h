@@ -1,0 +1,28 @@
+/*
+ * The interface of the kernel that finds the few edges near a short move. It rules out, in floats
+ * and a block at a time, those that certainly lie clear of it. sweep_scan.h has its code.
+ */
+#ifndef SL_INDEX_SWEEP_KERNELS_H
+#define SL_INDEX_SWEEP_KERNELS_H
+
+#include "index/edge_grid.h"
+
+enum { SL_FEW_EDGES = 32 };
+
+typedef struct sl_edge_sweep {
+    const sl_edge_grid *index;
+    const sl_swept_box *swept;
+    double radius; /* by which the box is grown, with round corners */
+    uint64_t work;
+    size_t count;
+    uint32_t numbers[SL_FEW_EDGES]; /* rising */
+} sl_edge_sweep;
+
+typedef struct sl_sweep_kernels {
+    /* Returns false if there are more than a few edges, or the numbers are too large for floats. */
+    bool (*find_few)(sl_edge_sweep *sweep);
+} sl_sweep_kernels;
+
+extern const sl_sweep_kernels sl_sweep_kernels_portable, sl_sweep_kernels_avx2;
+
+#endif

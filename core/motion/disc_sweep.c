@@ -1,0 +1,211 @@
+/* Lists the few edges along a stretch of the path, and does every test of the disc against that
+ * list. */
+#include "motion/disc_sweep.h"
+
+#include "motion/neighborhood.h"
+#include "motion/nudge.h"
+
+enum {
+    /* A radius of fewer tolerances than this needs the general sweep's extra checks. */
+    MIN_RADIUS = 4096,
+    MAX_STRETCHES = 24,
+};
+
+/* A stretch is this many of the index's cells long. */
+#define STRETCH_CELLS 1.25
+
+typedef struct disc {
+    sl_context *context;
+    const sl_obstacles *obstacles;
+    sl_vec offset; /* of its centre from its position */
+    double radius;
+    sl_edges near; /* in `own`, or in the obstacles' neighbourhood */
+    sl_neighborhood own;
+} disc;
+
+static inline bool make_disc(sl_context *context, const sl_obstacles *obstacles,
+                             const sl_body *body, disc *made)
+{
+    made->context = context;
+    made->obstacles = obstacles;
+    made->offset = body->shape.a;
+    made->radius = body->shape.radius + body->skin;
+    return made->radius > 0 && !body->shape.outline && sl_vec_equal(body->shape.a, body->shape.b) &&
+           !obstacles->overlaps && !obstacles->extra;
+}
+
+/* Lists what the disc can touch while its centre goes from `from` to `to`, nudges included. */
+static inline bool list_near(disc *body, sl_vec from, sl_vec to)
+{
+    const sl_obstacles *obstacles = body->obstacles;
+    double reach = body->radius * (1 + 8.0 * SL_NUDGE_TOLERANCES / MIN_RADIUS);
+    const sl_neighborhood *near =
+        obstacles->neighborhood
+            ? sl_neighborhood_of(obstacles, sl_bounds_grow(sl_bounds_of(from, to), reach))
+            : NULL;
+    if (!near) {
+        const sl_swept_box path = {.from = from, .to = to};
+        if (!sl_list_neighbors(body->context, obstacles, &path, reach, &body->own)) {
+            return false;
+        }
+        near = &body->own;
+    }
+    size_t first = obstacles->channel ? 0 : near->wall_edges;
+    size_t end = obstacles->entities ? near->edges.count : near->wall_edges;
+    body->near = (sl_edges){.items = (sl_edge *)&near->edges.items[first], .count = end - first};
+    return !near->lacks_entities && !near->has_one_way &&
+           body->radius > MIN_RADIUS * sl_tolerance(near->size + sl_magnitude(body->offset));
+}
+
+/* As SL_OR_TOUCHING_A_LINE would say. */
+static bool is_clear(const disc *body, sl_vec center, double radius)
+{
+    sl_spend(body->context, body->near.count);
+    const sl_bounds bounds = sl_bounds_around(center, radius);
+    for (size_t i = 0; i < body->near.count; i++) {
+        const sl_edge *edge = &body->near.items[i];
+        if (sl_bounds_intersect(bounds, sl_edge_bounds(edge)) &&
+            sl_compare_distance(center, edge->a, edge->b, radius, edge->radius) <
+                sl_edge_is_line(edge)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The edges near `center` must be listed. */
+static inline bool starts_free(const disc *body, sl_vec center)
+{
+    const sl_obstacles *obstacles = body->obstacles;
+    double rounding = sl_tolerance(sl_magnitude(center) + body->radius);
+    return (body->near.count == 0 || is_clear(body, center, body->radius - rounding)) &&
+           !sl_is_in_polygon(body->context, obstacles->scene, obstacles->channel, center);
+}
+
+bool sl_disc_is_free(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                     sl_vec position)
+{
+    disc here;
+    sl_vec center = sl_add(position, body->shape.a);
+    return make_disc(context, obstacles, body, &here) && list_near(&here, center, center) &&
+           starts_free(&here, center);
+}
+
+static double tolerance_at(const disc *body, sl_vec center)
+{
+    const sl_bounds bounds = sl_bounds_around(center, body->radius);
+    double size = sl_bounds_magnitude(bounds);
+    for (size_t i = 0; i < body->near.count; i++) {
+        const sl_edge *edge = &body->near.items[i];
+        size = sl_bounds_intersect(bounds, sl_edge_bounds(edge))
+                   ? sl_max(size, sl_edge_magnitude(edge))
+                   : size;
+    }
+    return sl_tolerance(size);
+}
+
+static sl_vec nudge_clear(const disc *body, const sl_shape *shape, sl_vec position,
+                          const sl_impact *impact, sl_vec motion)
+{
+    sl_vec center = sl_add(position, body->offset);
+    if (is_clear(body, center, body->radius)) {
+        return position;
+    }
+    sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
+    sl_nudges nudges =
+        sl_nudges_from(position, sl_shape_reach(shape), tolerance_at(body, center), hint, motion);
+    sl_vec nudged;
+    while (sl_next_nudge(&nudges, &nudged)) {
+        if (is_clear(body, sl_add(nudged, body->offset), body->radius)) {
+            return nudged;
+        }
+    }
+    return position;
+}
+
+typedef struct first_hit {
+    bool found;
+    sl_impact *impact;
+} first_hit;
+
+static void sweep_near(const disc *body, const sl_leg *leg, double length, first_hit *first)
+{
+    sl_vec center = sl_add(leg->from, body->offset);
+    sl_edge core = {center, center, .radius = body->radius};
+    const sl_sweep sweep = {{.items = &core, .count = 1},
+                            sl_unit(sl_sub(leg->to, leg->from)),
+                            length,
+                            sl_bounds_magnitude(sl_edge_bounds(&core))};
+    sl_spend(body->context, 4 * body->near.count);
+    for (size_t i = 0; i < body->near.count; i++) {
+        const sl_edge *edge = &body->near.items[i];
+        if (first->found) {
+            double ahead = sl_min(sl_dot(sl_sub(edge->a, center), sweep.direction),
+                                  sl_dot(sl_sub(edge->b, center), sweep.direction));
+            if (ahead - edge->radius - 2 * body->radius > first->impact->fraction * length) {
+                continue;
+            }
+        }
+        sl_toi toi;
+        if (!sl_disc_time_of_impact(&sweep, edge, &toi)) {
+            continue;
+        }
+        sl_impact impact;
+        sl_make_impact(body->obstacles, leg, edge, edge->owner, sl_toi_as_fraction(toi, &sweep),
+                       first->found ? &impact : first->impact);
+        if (first->found && sl_compare_impacts(&impact, first->impact) < 0) {
+            *first->impact = impact;
+        }
+        first->found = true;
+    }
+}
+
+/* A move that is no longer than a few of its own widths is not worth dividing. */
+static double stretch_from(const disc *body, sl_vec center, double length)
+{
+    double width = 2 * body->radius;
+    return length <= 4 * width
+               ? length
+               : STRETCH_CELLS * sl_wall_spacing(body->obstacles->scene, center) + width;
+}
+
+sl_disc_outcome sl_sweep_disc(sl_context *context, const sl_obstacles *obstacles,
+                              const sl_body *body, const sl_leg *leg, sl_vec *position,
+                              sl_impact *impact)
+{
+    disc mover;
+    bool entities_move = sl_has_entities(obstacles) && leg->start_time + leg->duration > 0;
+    if (!make_disc(context, obstacles, body, &mover) || entities_move) {
+        return SL_DISC_UNSURE;
+    }
+    sl_vec center = sl_add(leg->from, mover.offset);
+    sl_vec motion = sl_sub(leg->to, leg->from);
+    double length = sl_length(motion);
+    double stretch = stretch_from(&mover, center, length);
+    first_hit first = {false, impact};
+    sl_vec from = center;
+    for (int count = 1;; count++) {
+        double end = count * stretch;
+        bool is_last = end >= length;
+        sl_vec to = is_last ? sl_add(center, motion) : sl_advance(center, motion, end / length);
+        if (count > MAX_STRETCHES || !list_near(&mover, from, to) ||
+            (count == 1 && leg->may_start_inside && !starts_free(&mover, center))) {
+            return SL_DISC_UNSURE;
+        }
+        if (mover.near.count > 0 && length > 0) {
+            sweep_near(&mover, leg, length, &first);
+        }
+        if (is_last || (first.found && impact->fraction * length < end)) {
+            break;
+        }
+        from = to;
+    }
+    const sl_impact *met = first.found ? impact : NULL;
+    *position = met ? sl_lerp(leg->from, leg->to, met->fraction) : leg->to;
+    if (sl_is_jammed(obstacles, leg, met, body)) {
+        *position = leg->from;
+    } else if (mover.near.count > 0) {
+        *position = nudge_clear(&mover, &body->shape, *position, met, motion);
+    }
+    return first.found && !sl_failed(context) ? SL_DISC_STOPPED : SL_DISC_ARRIVED;
+}

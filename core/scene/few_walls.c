@@ -1,0 +1,46 @@
+/* Runs the sweep kernel on each group of walls, and merges what it finds by rank. */
+#include "scene/few_walls.h"
+
+#include "base/simd_dispatch.h"
+
+static bool insert_by_rank(const sl_scene *scene, const sl_edge *edge, sl_few_edges *edges)
+{
+    if (edges->count == SL_FEW_EDGES) {
+        return false;
+    }
+    size_t place = edges->count++;
+    /* Only the groups after the map are sorted together. */
+    while (scene->group_count > 2 && place > 0 &&
+           edges->items[place - 1].owner >= scene->groups[1].first_slot &&
+           sl_wall_rank(scene, edges->items[place - 1].owner) > sl_wall_rank(scene, edge->owner)) {
+        edges->items[place] = edges->items[place - 1];
+        place--;
+    }
+    edges->items[place] = *edge;
+    return true;
+}
+
+bool sl_few_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
+                       const sl_swept_box *swept, double radius, sl_few_edges *edges)
+{
+    sl_edge_sweep sweep;
+    sweep.swept = swept;
+    sweep.radius = radius;
+    edges->count = 0;
+    for (uint32_t group = 0; channel && group < scene->group_count; group++) {
+        sweep.index = &scene->groups[group].set->grid;
+        sweep.count = 0;
+        sweep.work = 0;
+        if (sweep.index->grids && !SL_KERNELS(context, sl_sweep_kernels)->find_few(&sweep)) {
+            return false;
+        }
+        sl_spend(context, 2 * (sweep.work + sweep.count));
+        for (size_t i = 0; i < sweep.count; i++) {
+            const sl_edge *edge = &sweep.index->edges.items[sweep.numbers[i]];
+            if (sl_edge_blocks(scene, edge, channel) && !insert_by_rank(scene, edge, edges)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,136 @@
+/* The quick ways of moving a body, held against the general ones that they stand in for. */
+#include "support/bodies.h"
+#include "support/harness.h"
+
+#include "motion/disc_sweep.h"
+#include "motion/safe_position.h"
+#include "scene/few_walls.h"
+
+/* Enough small walls for an index of many cells. Some crowd together, which gives it finer grids.
+ */
+static const sl_scene *random_town(sl_context *context, const field *ground, size_t entity_count)
+{
+    enum { WALLS = 400, CROWDED = 150 };
+    sl_wall *walls = random_walls(context, ground, WALLS, ground->size / 20);
+    field block = {ground->origin, ground->size / 40, 0};
+    const sl_wall *crowded = random_walls(context, &block, CROWDED, block.size / 20);
+    for (size_t i = 0; i < CROWDED; i++) {
+        walls[i] = crowded[i];
+    }
+    sl_entity *entities = random_entities(context, ground, entity_count, ground->size / 40);
+    for (size_t i = 0; i < entity_count; i++) {
+        entities[i].shape =
+            i % 8 ? sl_circle((sl_vec){0, 0}, ground->size / 120) : entities[i].shape;
+    }
+    return scene_of(context, (sl_scene_parts){NULL, walls, WALLS, entities, entity_count});
+}
+
+static field town_field(size_t round)
+{
+    field ground = FIELDS[round % FIELD_COUNT];
+    ground.size *= 20;
+    return ground;
+}
+
+static bool lists(const sl_few_edges *few, const sl_edge *edge)
+{
+    for (size_t i = 0; i < few->count; i++) {
+        const sl_edge *listed = &few->items[i];
+        if (listed->owner == edge->owner && sl_vec_equal(listed->a, edge->a) &&
+            sl_vec_equal(listed->b, edge->b)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void the_sweep_kernel_misses_no_edge(void **state)
+{
+    size_t met = 0;
+    for (size_t round = 0; round < rounds(48); round++) {
+        sl_context_reset(*state);
+        sl_context_use_simd(*state, round / FIELD_COUNT % 2);
+        const field town = town_field(round);
+        const sl_scene *scene = random_town(*state, &town, 0);
+        const sl_edges all = scene->groups[scene->group_count - 1].set->grid.edges;
+        for (size_t sweep = 0; sweep < 200; sweep++) {
+            field patch = sweep % 4 ? random_patch(&town, town.size / 20)
+                                    : (field){town.origin, town.size / 100, 0};
+            sl_edge path = {random_point(&patch), random_point(&patch),
+                            .radius = patch.size / 6 * (double)random_below(3)};
+            const sl_swept_box swept = {.from = path.a, .to = path.b};
+            sl_few_edges few;
+            if (!sl_few_walls_near(*state, scene, SL_MOTION, &swept, path.radius, &few)) {
+                continue;
+            }
+            for (size_t i = 0; i < all.count; i++) {
+                if (sl_edge_blocks(scene, &all.items[i], SL_MOTION) &&
+                    sl_intersect_edges(&path, &all.items[i]) != SL_APART) {
+                    assert_true(lists(&few, &all.items[i]));
+                    met++;
+                }
+            }
+        }
+    }
+    assert_true(met > rounds(48) * 50);
+}
+
+/* Returns the quick sweep's outcome, and moves the leg's start to where it ends. */
+static sl_disc_outcome compare_sweeps(sl_context *context, const sl_obstacles *obstacles,
+                                      const sl_body *body, sl_leg *leg)
+{
+    sl_impact quick;
+    sl_impact general;
+    sl_vec position;
+    sl_disc_outcome outcome = sl_sweep_disc(context, obstacles, body, leg, &position, &quick);
+    if (outcome == SL_DISC_UNSURE) {
+        leg->from = leg->to;
+        return outcome;
+    }
+    bool is_stopped = sl_trace(context, obstacles, body, leg, &general);
+    assert_int_equal(outcome == SL_DISC_STOPPED, is_stopped);
+    if (is_stopped) {
+        assert_false(general.inside);
+        assert_int_equal(quick.rank, general.rank);
+        assert_near(quick.fraction, general.fraction, 0);
+        assert_true(sl_vec_equal(quick.contact.point, general.contact.point));
+        assert_true(sl_vec_equal(quick.contact.normal, general.contact.normal));
+    }
+    sl_vec expected = sl_safe_stop(context, obstacles, body, leg, is_stopped ? &general : NULL);
+    assert_near(sl_distance(position, expected), 0, 0);
+    leg->from = position;
+    return outcome;
+}
+
+static void a_quick_sweep_gives_the_same_bits_as_the_general_one(void **state)
+{
+    size_t outcomes[3] = {0};
+    for (size_t round = 0; round < rounds(60); round++) {
+        sl_context_reset(*state);
+        const field town = town_field(round);
+        const sl_scene *scene = random_town(*state, &town, round / FIELD_COUNT % 2 ? 200 : 0);
+        const sl_filter everyone = {0};
+        const sl_selector selector = sl_select(*state, scene->entities, &everyone);
+        const sl_obstacles obstacles = {scene, SL_MOTION, .entities = &selector};
+        sl_leg leg = {.from = random_point(&town), .may_start_inside = true};
+        for (size_t step = 0; step < 1500; step++) {
+            const sl_body body = {sl_circle((sl_vec){0, 0}, town.size / 120),
+                                  step / 500 % 2 ? town.size / 240 : 0};
+            field patch = {leg.from, town.size / (random_below(4) ? 20 : 2), town.step};
+            patch.origin = sl_sub(patch.origin, (sl_vec){patch.size / 2, patch.size / 2});
+            leg.to = random_point(step % 16 ? &patch : &town);
+            outcomes[compare_sweeps(*state, &obstacles, &body, &leg)]++;
+        }
+    }
+    assert_true(outcomes[SL_DISC_ARRIVED] > rounds(60) * 100);
+    assert_true(outcomes[SL_DISC_STOPPED] > rounds(60) * 100);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        context_test(the_sweep_kernel_misses_no_edge),
+        context_test(a_quick_sweep_gives_the_same_bits_as_the_general_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
