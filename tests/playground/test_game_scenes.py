@@ -1,4 +1,6 @@
-"""The playground's scenes for projectiles and a platformer's character."""
+"""The playground's scenes for projectiles, paths and a platformer's character."""
+
+import json
 
 import pytest
 
@@ -59,6 +61,23 @@ def test_each_weapon_reaches_a_runner(page, weapon, words):
     page.shows(words)
 
 
+def test_the_way_suits_the_width_and_sound_goes_round_walls(page):
+    page.open("paths")
+    narrow = float(page.shows(r"^([\d.]+) to go · heard by “cook”, “porter”$")[1])
+    hearing = page.latest("hearing", "#reply")["reached"]
+    assert hearing[0]["via"] == [208, 150], "round the end of the hall's wall"
+    page.set("Radius", 15)
+    eventually(lambda: float(page.shows(r"^([\d.]+) to go")[1]) > narrow + 100)
+    page.set("Loudness", 300)
+    page.shows("heard by .*“butler”")
+    page.click((320, 300))
+    page.shows("^You do not fit at the goal")
+    page.click((140, 120))
+    page.shows(r"^(29|30|31)\b")
+    page.press("Play")
+    page.shows("^0 to go")
+
+
 def test_the_character_climbs_stairs_and_slopes_and_jumps_through_a_ledge(page):
     def grounds():
         return [each["reply"].get("ground", {}).get("wall") for each in page.calls("/move")]
@@ -89,3 +108,14 @@ def test_the_character_is_played_by_touch_and_stopped_by_a_step_too_high(page):
         [move["reply"] for move in moves[:-3]]))
     page.browser.tell("input.releaseActions", context=page.browser.tab)
     assert moves[-1]["reply"]["position"] == pytest.approx([92, 347], abs=0.01)
+
+
+@pytest.mark.slow
+def test_the_character_starts_at_a_levels_spawn_point(page):
+    page.open("platformer", playing=True)
+    page.drop("cave.json", json.dumps({
+        "walls": [{"id": "perch", "type": "box", "min": [80, 20], "max": [100, 25]},
+                  {"id": "pit", "type": "box", "min": [0, 55], "max": [100, 60]},
+                  {"id": "roof", "type": "box", "min": [0, 0], "max": [100, 2]}],
+        "objects": [{"class": "PlayerStart", "position": [90, 12]}]}))
+    page.shows("^On “perch”$")

@@ -29,14 +29,18 @@ export async function findRoom(pieces, walls, reach) {
  * the more detail it has, the larger it is made. A large one is shown from its middle.
  * @type {(scene: Scene, level: Level) => Promise<void>}
  */
-export async function furnish(scene, { walls, bounds }) {
+export async function furnish(scene, { walls, objects, bounds }) {
   const detail = Math.sqrt(walls.flatMap(extremesOf).length);
   const span = sizeOf(ARENA)[0] * clamp(detail / 28, 1, 4);
   const growth = span / (Math.max(...sizeOf(bounds)) || span);
   const move = (/** @type {Vector} */ point) =>
     add(middleOf(ARENA), scale(subtract(point, middleOf(bounds)), growth));
   const scaled = walls.map((wall) => transform(wall, move, growth));
-  const places = scene.pieces.map(({ position }) => ({ position }));
+  const spawn = objects.find((object) => /player|spawn|start/i.test(object.name + object.class));
+  const start = move(spawn?.position ?? middleOf(bounds));
+  const places = scene.pieces.map((piece) => ({
+    position: piece === scene.player ? start : piece.position,
+  }));
   await findRoom(places, scaled, 20);
   scene.pieces.forEach((piece, index) => (piece.position = places[index].position));
   scene.walls = scaled;

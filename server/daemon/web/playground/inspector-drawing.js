@@ -5,12 +5,14 @@
 /** @import { Colour, Entity, Id, MapObject, Wall } from "./types.js" */
 import { boundsOfShape } from "./shapes.js";
 import { drawCone } from "./sprites.js";
-import { add, angleOf, around, meet, middleOf, polar } from "./vector.js";
+import { add, angleOf, around, meet, middleOf, polar, sizeOf } from "./vector.js";
 
 const MOST_LABELS = 20;
 const MOST_BYSTANDERS = 200;
 const SMALLEST_PIXELS = 3.5;
 const TAIL_PIXELS = 18;
+/** An object smaller than this would be hidden by its own label. */
+const LABELLED_PIXELS = 20;
 
 /** The API has no mark for a door that is shut, so its name has to tell. */
 const isDoor = (/** @type {Wall} */ { id, open }) => open || /door|gate|portal/i.test(`${id}`);
@@ -65,7 +67,9 @@ function drawObjects(pen, objects) {
       pen.shape({ type: "polygon", points: corners }, { fill: "teal", tint: 0.3, stroke: "teal" });
     }
   }
-  for (const object of shown.length <= MOST_LABELS ? shown : []) {
+  const hasRoom = (/** @type {MapObject} */ { shape }) =>
+    !shape || Math.max(...sizeOf(boundsOfShape(shape))) > LABELLED_PIXELS * pen.pixel;
+  for (const object of shown.length <= MOST_LABELS ? shown.filter(hasRoom) : []) {
     const { shape, position } = object;
     pen.label(nameOfObject(object), shape ? middleOf(boundsOfShape(shape)) : position, "teal", 16);
   }

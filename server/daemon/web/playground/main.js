@@ -9,6 +9,7 @@ import { createBounce } from "./scene-bounce.js";
 import { createMissiles } from "./scene-missiles.js";
 import { createNearest } from "./scene-nearest.js";
 import { createOverlap } from "./scene-overlap.js";
+import { createPaths } from "./scene-paths.js";
 import { createPlatformer } from "./scene-platformer.js";
 import { createProjectiles } from "./scene-projectiles.js";
 import { createSight } from "./scene-sight.js";
@@ -24,6 +25,7 @@ const SCENES = new Map([
   ["overlap", createOverlap],
   ["missiles", createMissiles],
   ["projectiles", createProjectiles],
+  ["paths", createPaths],
   ["platformer", createPlatformer],
   ["inspect", createInspector],
 ]);

@@ -1,5 +1,5 @@
 /** A platformer's character. The scene adds gravity, and /move with `up` does the rest. */
-/** @import { Id, Piece, Scene, Shape, Vector, Wall } from "./types.js" */
+/** @import { Bounds, Id, Piece, Scene, Shape, Vector, Wall } from "./types.js" */
 import { setPaused } from "./clock.js";
 import { ask } from "./daemon.js";
 import { element, named, slider } from "./dom.js";
@@ -13,6 +13,9 @@ const RUN_SPEED = 130;
 const JUMP_SPEED = 420;
 const FALL_DEPTH = 300;
 const SECONDS_BETWEEN_JUMPS = 2.3;
+
+/** @type {Bounds} */
+const COURSE = { min: [0, 70], max: [640, 390] };
 
 /** @type {Shape} */
 const BODY = { type: "box", min: [-8, -13], max: [8, 13] };
@@ -77,14 +80,17 @@ export function createPlatformer() {
   let trail = [];
   let facing = 1;
   let fallSpeed = 0;
-  /** It plays by itself until the user takes over. @type {{untilJump: number} | undefined} */
+  /**
+   * It plays by itself until the user takes over, or opens a level.
+   * @type {{untilJump: number} | undefined}
+   */
   let demo = { untilJump: SECONDS_BETWEEN_JUMPS };
   /** @type {Contact | undefined} */
   let ground;
 
   /** @type {(seconds: number) => {run: number, jumps: boolean}} */
   function readControls(seconds) {
-    demo = keys.size > 0 ? undefined : demo;
+    demo = keys.size > 0 || scene.bounds !== COURSE ? undefined : demo;
     if (!demo) {
       const run = Number(keys.has("ArrowRight")) - Number(keys.has("ArrowLeft"));
       return { run, jumps: keys.has("ArrowUp") };
@@ -112,10 +118,11 @@ export function createPlatformer() {
     title: "Run, jump and land",
     summary: "You add gravity. One call handles slopes, steps and one-way ledges.",
     hint: "Run and jump with the arrow keys.",
-    bounds: { min: [0, 70], max: [640, 390] },
+    bounds: COURSE,
     walls: course(),
     pieces: [hero],
     controls: [pad(keys), maxSlope.element, step.element, snap.element],
+    player: hero,
     keys,
 
     async step(seconds) {

@@ -98,6 +98,7 @@
  * @property {(point: Vector, reach: number) => void} [click]
  * @property {(point: Vector, reach: number) => string | undefined} [describe] Names what is there.
  * @property {() => void} [leave]
+ * @property {Piece} [player] In a level, it starts at the spawn point or else in the middle.
  * @property {Piece} [probe] It follows the pointer.
  * @property {Set<string>} [keys] The arrow keys that are down, for a scene that is played by them.
  * @property {Wall} [draggedWall] Where the pointer has a wall, until the next step moves it there.
