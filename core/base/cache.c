@@ -1,3 +1,4 @@
+/* A least-recently-used cache of shared objects. A thread that cannot get the lock gives up. */
 #include "base/cache.h"
 
 #include <string.h>

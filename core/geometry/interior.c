@@ -1,4 +1,4 @@
-/* Starts from the middle of the bounds, and leaves it only if that is not part of the shape. */
+/* Finds a point of a shape: the middle of its bounds, unless that is not part of the shape. */
 #include "geometry/interior.h"
 
 #include "geometry/edge.h"

@@ -1,7 +1,7 @@
 /*
- * Shamos and Hoey's plane sweep: the first two edges to cross are neighbours on the sweep line
- * before they do. The line also records the region between each two edges, which shows where the
- * holes lie and how each ring winds.
+ * Checks a polygon's rings. Shamos and Hoey's plane sweep: the first two edges to cross are
+ * neighbours on the sweep line before they do. The line also records the region between each two
+ * edges, which shows where the holes lie and how each ring winds.
  */
 #include "geometry/polygon_validate.h"
 

@@ -1,4 +1,7 @@
-/* Closed-form sweeps: vertices against capsules if either side has a radius, else side by side. */
+/*
+ * Computes times of impact in closed form: vertices against capsules if either shape has a radius,
+ * and otherwise side by side.
+ */
 #include "geometry/time_of_impact.h"
 
 #include <assert.h>

@@ -1,4 +1,4 @@
-/* The entities and the walls that a shape overlaps. */
+/* The overlap queries: finds the entities and the walls that a shape overlaps. */
 #include <sightline/proximity.h>
 
 #include "geometry/check.h"

@@ -1,6 +1,7 @@
 /*
- * A target can come into range or into sight in the middle of a step. The moment at which one comes
- * into range is worked out. Sight is sampled, and the moment is then found between two samples.
+ * Finds when a missile without a lock can first acquire a target. A target can come into range or
+ * into sight in the middle of a step. The moment at which one comes into range is worked out. Sight
+ * is sampled, and the moment is then found between two samples.
  */
 #include "query/seek.h"
 

@@ -1,4 +1,7 @@
-/* A view lists its excluded walls, so making one costs nothing for the size of the map. */
+/*
+ * Makes views of a scene that leave walls out. A view lists its excluded walls, so the cost of
+ * making one does not depend on the size of the map.
+ */
 #include "scene/wall_filter.h"
 
 #include "scene/channel.h"

@@ -1,6 +1,7 @@
 /*
- * The pusher's path is found first, as if the entities that it pushes were not there. Then, for
- * each leg of that path, it shoves what is in its way, moves, and carries its riders after it.
+ * Applies a slide that pushes other entities. The pusher's path is found first, as if the entities
+ * that it pushes were not there. Then, for each leg of that path, it shoves what is in its way,
+ * moves, and carries its riders after it.
  */
 #include "world/shove.h"
 

@@ -1,4 +1,4 @@
-/* A reply is the engine's status and body, behind functions that any FFI can call. */
+/* Holds a reply's status and body, behind functions that any FFI can call. */
 #include "reply.h"
 
 #include <stdalign.h>

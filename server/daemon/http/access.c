@@ -1,3 +1,4 @@
+/* Decides which hosts and origins are allowed, and compares tokens in constant time. */
 #include "http/access.h"
 
 #include <arpa/inet.h>

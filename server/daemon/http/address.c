@@ -1,3 +1,4 @@
+/* Converts between socket addresses and text, and recognises loopback addresses. */
 #include "http/address.h"
 
 #include <arpa/inet.h>

@@ -1,3 +1,4 @@
+/* Grows a request's buffer as its body arrives, and refuses a body that is too large. */
 #include "http/body.h"
 
 #include <stdlib.h>

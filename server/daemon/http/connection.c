@@ -1,3 +1,4 @@
+/* Admits connections, checks their deadlines, and closes stalled ones to make room. */
 #include "http/connection.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Takes a request from its head to its reply, by way of the scheduler if it is heavy. */
 #include "http/exchange.h"
 
 #include <math.h>

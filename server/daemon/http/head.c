@@ -1,3 +1,4 @@
+/* Checks a request's target, headers and framing, and decodes its query string. */
 #include "http/head.h"
 
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* Counts the memory of network buffers, and chooses which reservations to evict. */
 #include "http/io_budget.h"
 
 #include <math.h>

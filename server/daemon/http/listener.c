@@ -1,3 +1,4 @@
+/* Binds a listening socket, replaces a stale socket file, and explains a failure. */
 #include "http/listener.h"
 
 #include <errno.h>

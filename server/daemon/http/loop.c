@@ -1,3 +1,4 @@
+/* A connection thread's event loop, and the inbox through which other threads reach it. */
 #include "http/loop.h"
 
 #include <errno.h>

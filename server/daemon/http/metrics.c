@@ -1,3 +1,4 @@
+/* Keeps request counts and latency histograms in shards, and adds them up for /metrics. */
 #include "http/metrics.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* A pool's job queues and worker threads. */
 #include "http/pool.h"
 
 #include <stdlib.h>

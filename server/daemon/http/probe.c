@@ -1,3 +1,4 @@
+/* Asks a running daemon for its health, over plain HTTP or TLS. */
 #include "http/probe.h"
 
 #include <errno.h>

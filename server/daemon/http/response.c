@@ -1,3 +1,4 @@
+/* Builds libmicrohttpd responses, with the headers for their status, file and origin. */
 #include "http/response.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Chooses a lane for each heavy request, and makes the ticks of one world take turns. */
 #include "http/scheduler.h"
 
 #include <pthread.h>

@@ -1,3 +1,4 @@
+/* Reads the token and the TLS key pair from their files, and checks them. */
 #include "http/secrets.h"
 
 #include <ctype.h>

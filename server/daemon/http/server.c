@@ -1,3 +1,4 @@
+/* Opens the listeners, deals connections out to threads, and drains them at shutdown. */
 #include "http/server.h"
 
 #include <errno.h>

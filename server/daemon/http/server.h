@@ -20,7 +20,7 @@ typedef struct http_server http_server;
 http_server *http_server_open(const http_settings *settings, const engine_limits *limits,
                               error_info *failure);
 
-/* Starts the threads. `service` must outlive the server. */
+/* Starts the threads. `engine` must outlive the server. */
 bool http_server_start(http_server *server, engine_instance *engine, error_info *failure);
 
 /* Such as "http://127.0.0.1:7340 and unix:/run/sightline.sock". */

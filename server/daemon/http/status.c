@@ -1,3 +1,4 @@
+/* Answers /healthz, /readyz and /metrics. */
 #include "http/status.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Filters log entries by level, and writes each as a line of JSON. */
 #include "platform/log.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Finds the cores and memory that control groups allow, and tunes the process's limits. */
 #include "platform/machine.h"
 
 #include <limits.h>

@@ -1,3 +1,4 @@
+/* Shares out the tasks of parallel loops between their callers and the helper threads. */
 #include "platform/parallel.h"
 
 #include <stdatomic.h>

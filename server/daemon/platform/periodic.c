@@ -1,3 +1,4 @@
+/* Runs a task at intervals on a thread of its own, until it is told to stop. */
 #include "platform/periodic.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Starts threads, and lowers a thread's priority. */
 #include "platform/thread.h"
 
 #include <stdint.h>

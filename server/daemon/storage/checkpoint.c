@@ -1,3 +1,4 @@
+/* Writes and syncs a draft of each world that has ticked, and then renames it into place. */
 #include "storage/checkpoint.h"
 
 #include <stdlib.h>

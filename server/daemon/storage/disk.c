@@ -1,3 +1,4 @@
+/* Locks the --data folder, replaces its files atomically, and sets damaged ones aside. */
 #include "storage/disk.h"
 
 #include <ctype.h>

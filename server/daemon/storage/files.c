@@ -1,3 +1,4 @@
+/* Wraps the system calls that read, write, sync, rename and remove files in a folder. */
 #include "storage/files.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Writes a map's objects and walls as the contents of its file, and reads them back. */
 #include "storage/map_record.h"
 
 #include "schema/scene_writer.h"

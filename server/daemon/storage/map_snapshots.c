@@ -1,3 +1,4 @@
+/* Saves and loads maps by their digests, and removes the snapshots that are no longer needed. */
 #include "storage/map_snapshots.h"
 
 #include <gnutls/crypto.h>
@@ -125,7 +126,7 @@ stored_map *bases_load(base_set *self, const char *digest, const char *name, err
     if (known) {
         return known->map;
     }
-    /* The file is checked even when it is not needed, since only now can it still be mended. */
+    /* The file is checked even when it is not needed, since only now can it still be repaired. */
     base_reading in = {self->engine, name, find_unchanged(self, digest, name)};
     bool is_whole = disk_load(self->disk, SHELF_BASES, digest, read_unless_at_hand, &in);
     if (!in.map) {

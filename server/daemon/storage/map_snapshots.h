@@ -1,7 +1,8 @@
 /*
- * The maps that worlds were made on. A world's file lists only its changes to its map, and the map
- * under that name may be another by the next start, or gone. So each such map is also kept under a
- * digest of its walls, once for all its worlds. Hold the worlds' `changing` lock to call these.
+ * Snapshots of the maps that worlds were made on. Such a map is called the world's base. A world's
+ * file lists only its changes to its map, and the map under that name may be another by the next
+ * start, or gone. So each such map is also kept under a digest of its walls, once for all its
+ * worlds. Hold the worlds' `changing` lock to call these.
  */
 #ifndef DAEMON_STORAGE_MAP_SNAPSHOTS_H
 #define DAEMON_STORAGE_MAP_SNAPSHOTS_H

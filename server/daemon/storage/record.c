@@ -1,3 +1,4 @@
+/* Writes and checks a stored file's first line: its format, length and checksum. */
 #include "storage/record.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Restores maps and worlds at start-up, saves their changes, and schedules checkpoints. */
 #include "storage/storage.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Writes a world as the contents of its file, and reads it back. */
 #include "storage/world_record.h"
 
 #include "routes/world_document.h"

@@ -1,4 +1,7 @@
-/* The shared library's platform: POSIX. */
+/*
+ * The shared library's platform, on POSIX: a clock, and a standard locale and floating-point
+ * environment for each call.
+ */
 #include "platform.h"
 
 #include <fenv.h>

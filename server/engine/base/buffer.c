@@ -1,3 +1,4 @@
+/* Grows, formats into and frees byte buffers, and counts them against the memory budget. */
 #include "base/buffer.h"
 
 #include <stdarg.h>

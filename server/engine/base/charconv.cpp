@@ -1,3 +1,4 @@
+// Converts any double to and from text with <charconv>, which ignores the locale.
 // The only C++ in the product: C has no conversions that are both exact and fast.
 #include "base/number.h"
 

@@ -1,3 +1,4 @@
+/* Sets an error's code, message and path, and maps each code to its name and HTTP status. */
 #include "base/error.h"
 
 #include <stdio.h>

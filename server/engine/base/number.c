@@ -1,7 +1,7 @@
 /*
- * Converting numbers is the largest cost of a batch, so those of ordinary size are done here: in
- * their range every product fits 128 bits, which makes it exact with no large table. Tests compare
- * the results with the libraries'.
+ * Converts between doubles and text. Converting numbers is the largest cost of a batch, so those of
+ * ordinary size are done here: in their range every product fits 128 bits, which makes it exact
+ * with no large table. Tests compare the results with the libraries'.
  */
 #include "base/number.h"
 

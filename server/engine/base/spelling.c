@@ -1,3 +1,4 @@
+/* Compares names loosely, and suggests the known name that a misspelt one is closest to. */
 #include "base/spelling.h"
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+/* Measures and encodes single characters of UTF-8. */
 #include "base/utf8.h"
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+/* Splits a packed body into its JSON and its binary data, and frames a packed reply. */
 #include "json/packed.h"
 
 #include <strings.h>

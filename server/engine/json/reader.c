@@ -1,4 +1,7 @@
-/* Each read_ function returns the end of what it has read, or NULL if it has failed. */
+/*
+ * Parses a request's JSON into values. Each read_ function returns the end of what it has read, or
+ * NULL if it has failed.
+ */
 #include "json/reader.h"
 
 #include <stdlib.h>

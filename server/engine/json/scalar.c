@@ -1,3 +1,4 @@
+/* Parses JSON's strings, numbers, true, false and null. */
 #include "json/scalar.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Skips over JSON tokens and whole values without parsing them. */
 #include "json/token.h"
 
 #include <string.h>

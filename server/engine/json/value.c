@@ -1,3 +1,4 @@
+/* Looks up the members and items of JSON values, and names and locates a value for errors. */
 #include "json/value.h"
 
 #include <string.h>

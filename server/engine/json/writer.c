@@ -1,3 +1,4 @@
+/* Writes strings, numbers, ids, vectors and errors as JSON. */
 #include "json/writer.h"
 
 #include <math.h>

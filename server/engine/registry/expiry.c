@@ -1,3 +1,4 @@
+/* Finds the worlds whose ttl has run out, and removes them from the registry. */
 #include "registry/expiry.h"
 
 #include "registry/stored_world.h"

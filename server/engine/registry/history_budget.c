@@ -1,3 +1,4 @@
+/* Chooses which worlds' history to trim when memory is short, and by how much. */
 #include "registry/history_budget.h"
 
 #include "registry/stored_world.h"
@@ -64,7 +65,7 @@ static size_t largest_history(registry *worlds, bool may_wait)
 
 void history_leave_headroom(registry *worlds, size_t kept_free)
 {
-    /* Caches give way before history does, so their memory is as good as free. */
+    /* Caches are dropped before history is trimmed, so their memory counts as free. */
     size_t cached = atomic_load(&worlds->budget->cached);
     size_t used = atomic_load(&worlds->budget->in_use) + kept_free;
     used -= cached < used ? cached : used;

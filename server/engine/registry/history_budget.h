@@ -1,7 +1,6 @@
 /*
- * History can be given up, so once the caches are gone it gives way to whatever else in the memory
- * budget needs the room. The worlds with most history lose their oldest frames first. Any thread
- * may call these.
+ * Frees memory by trimming worlds' history, when dropping the caches was not enough. The worlds
+ * with most history lose their oldest frames first. Any thread may call these.
  */
 #ifndef ENGINE_REGISTRY_HISTORY_BUDGET_H
 #define ENGINE_REGISTRY_HISTORY_BUDGET_H

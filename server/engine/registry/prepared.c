@@ -1,3 +1,4 @@
+/* Drops the cached pathfinding data of every map and world. */
 #include "registry/prepared.h"
 
 #include <sightline/navigation.h>

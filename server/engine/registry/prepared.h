@@ -1,10 +1,13 @@
-/* What searches for paths have prepared on maps and worlds. It is the first thing to give way. */
+/*
+ * Frees the pathfinding data that maps and worlds have cached. It is the first thing to be dropped
+ * when memory is short.
+ */
 #ifndef ENGINE_REGISTRY_PREPARED_H
 #define ENGINE_REGISTRY_PREPARED_H
 
 #include "registry/registry.h"
 
-/* Returns whether there was any. Any thread may call it, under any lock, and it waits for none. */
+/* Returns whether it freed anything. It never waits, so any thread may call it, under any lock. */
 bool prepared_drop_all(registry *maps, registry *worlds);
 
 #endif

@@ -1,3 +1,4 @@
+/* Checks names, and finds, adds and removes entries in an array that is sorted by name. */
 #include "registry/registry.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Builds a named map within the memory budget, and frees it with its last reference. */
 #include "registry/stored_map.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Replaces a named world's state after each tick, and keeps track of its memory and ttl. */
 #include "registry/stored_world.h"
 
 #include <math.h>

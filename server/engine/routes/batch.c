@@ -1,7 +1,8 @@
 /*
- * A batch is read and answered an item at a time, so it needs memory for only one. A large one is
- * cut into slices for several threads. Every outcome depends only on each item and on sums over all
- * of them, never on their order in time, so the bytes are the same on any number of threads.
+ * Answers one query, or a batch of them. A batch is read and answered an item at a time, so it
+ * needs memory for only one. A large one is cut into slices for several threads. Every outcome
+ * depends only on each item and on sums over all of them, never on their order in time, so the
+ * bytes are the same on any number of threads.
  */
 #include "routes/batch.h"
 

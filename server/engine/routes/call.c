@@ -1,3 +1,7 @@
+/*
+ * engine_handle: runs a request's handler within its limits of work and memory. Also has the
+ * helpers with which handlers read the body and finish the reply.
+ */
 #include "routes/call.h"
 
 #include <stdlib.h>
@@ -7,7 +11,8 @@
 #include "routes/routes.h"
 #include "json/packed.h"
 
-/* The most that a thread which serves other connections will take on: a millisecond or two. */
+/* The limits of a request that must be quick, because its thread serves other connections. They
+ * allow a millisecond or two. */
 enum {
     QUICK_BODY_BYTES = 384 * 1024,
     QUICK_REPLY_BYTES = 1024 * 1024,

@@ -16,7 +16,7 @@ typedef struct route_call {
     char name[NAME_SIZE];           /* of the map or world in the URL */
     const struct query_type *query; /* in the URL */
 
-    decoder in; /* with the worker's context, the URL's options and the call's error_info */
+    decoder in; /* with the workspace's context, the URL's options and the call's error_info */
     source_text source;
     buffer packed_json; /* holds `source` if the body is packed */
 

@@ -1,3 +1,4 @@
+/* Applies a PUT or a DELETE to a registry, after reserving room for the end of the reply. */
 #include "routes/change.h"
 
 static bool reserve_reply_ending(route_call *call)

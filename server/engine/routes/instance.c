@@ -1,3 +1,4 @@
+/* Creates and destroys engines, and the workspaces in which threads answer requests. */
 #include "routes/instance.h"
 
 #include <assert.h>

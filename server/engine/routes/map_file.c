@@ -1,3 +1,4 @@
+/* Reads a map in the native format or through a level reader, and builds the stored map. */
 #include "routes/map_file.h"
 
 #include <stdio.h>

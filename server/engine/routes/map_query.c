@@ -1,4 +1,7 @@
-/* Queries against the walls and entities that they carry, and against a stored map as well. */
+/*
+ * Answers the queries that need no world. Their scene is the walls and entities in the request,
+ * added to a stored map if the URL names one.
+ */
 #include "registry/stored_map.h"
 #include "routes/batch.h"
 #include "routes/maps.h"

@@ -1,3 +1,4 @@
+/* The handlers that list, get, put, import and delete maps. */
 #include "routes/maps.h"
 
 #include "registry/stored_map.h"

@@ -1,3 +1,4 @@
+/* Parses a URL's options, and refuses unknown names and values. */
 #include "routes/parameters.h"
 
 #include "base/spelling.h"

@@ -1,3 +1,4 @@
+/* Matches a request's method and path against the table of routes. */
 #include "routes/routes.h"
 
 #include "base/spelling.h"

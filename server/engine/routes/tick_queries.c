@@ -1,3 +1,4 @@
+/* Answers each of a tick's `queries`, and reports a failure in that query's result. */
 #include "routes/tick_queries.h"
 
 #include "base/spelling.h"

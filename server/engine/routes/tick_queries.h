@@ -6,7 +6,7 @@
 #include "routes/call.h"
 
 /*
- * Writes the member "results" for the list, which may be NULL. It uses and resets the worker's
+ * Writes the member "results" for the list, which may be NULL. It uses and resets the workspace's
  * `context`, and spends the work of the call's own. A bad query fails alone; false means that the
  * whole tick must be tried again, with more time or more memory.
  */

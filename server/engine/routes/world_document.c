@@ -1,3 +1,4 @@
+/* Builds a world from its JSON document, and writes a world as one. */
 #include "routes/world_document.h"
 
 #include <math.h>

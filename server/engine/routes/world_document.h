@@ -9,7 +9,7 @@
 
 /*
  * Makes a world, not yet in any registry, from the decoder's root. If the document names a map it
- * stands on `base`, or if that is NULL on the service's map of that name. The caller holds one
+ * stands on `base`, or if that is NULL on the engine's map of that name. The caller holds one
  * reference. On failure it returns NULL and sets the error.
  */
 stored_world *world_document_read(engine_instance *engine, decoder *in, const char *name,

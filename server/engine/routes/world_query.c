@@ -1,3 +1,4 @@
+/* Answers queries against a world, after checking the epoch and tick that they expect. */
 #include "routes/world_query.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The handlers that list, get, put and delete worlds. */
 #include "routes/worlds.h"
 
 #include "routes/change.h"
