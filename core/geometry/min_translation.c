@@ -7,10 +7,6 @@
 #include "geometry/min_translation.h"
 
 #include "geometry/curve.h"
-#include "geometry/intersect.h"
-
-/* Limits how far an inset moves a needle-sharp corner: about 1,400 times the inset. */
-#define MIN_MITER_DIVISOR 0x1p-20
 
 typedef struct candidate {
     sl_curve curve; /* a line is cut to origin + [0, 1] * along */
@@ -162,53 +158,4 @@ bool sl_min_translation(sl_context *context, const sl_translation_search *proble
         }
     }
     return try_candidates(&search, move) || found;
-}
-
-/* Where the corner between two edges goes when both move inwards by one. */
-static sl_vec corner_inset(const sl_edge *before, const sl_edge *after)
-{
-    sl_vec first = sl_edge_outward(before);
-    sl_vec second = sl_edge_outward(after);
-    return sl_scale(sl_add(first, second),
-                    -1 / sl_max(1 + sl_dot(first, second), MIN_MITER_DIVISOR));
-}
-
-static void inset_ring(const sl_edge *ring, size_t count, double inset, sl_edge *moved)
-{
-    for (size_t i = 0; i < count; i++) {
-        size_t before = (i + count - 1) % count;
-        moved[i].a = sl_advance(moved[i].a, corner_inset(&ring[before], &ring[i]), inset);
-        moved[before].b = moved[i].a;
-    }
-}
-
-sl_edges sl_edges_inset(sl_context *context, sl_edges edges, sl_vec offset, double inset)
-{
-    sl_edge *moved = SL_SCRATCH(context, sl_edge, edges.count);
-    if (!moved || !sl_spend(context, edges.count)) {
-        return (sl_edges){0};
-    }
-    size_t ring_start = 0;
-    for (size_t i = 0; i < edges.count; i++) {
-        const sl_edge *edge = &edges.items[i];
-        moved[i] = *edge;
-        moved[i].a = sl_add(edge->a, offset);
-        moved[i].b = sl_add(edge->b, offset);
-        moved[i].radius = sl_max(edge->radius - inset, 0);
-        if (edge->boundary && edge->radius < inset &&
-            sl_vec_equal(edge->b, edges.items[ring_start].a)) {
-            inset_ring(&edges.items[ring_start], i + 1 - ring_start, inset, &moved[ring_start]);
-            ring_start = i + 1;
-        }
-    }
-    return (sl_edges){.items = moved, .count = edges.count};
-}
-
-bool sl_overlaps_deeper_than(sl_context *context, sl_edges first, sl_edges second, double depth)
-{
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_edges thinner = sl_edges_inset(context, first, (sl_vec){0, 0}, depth);
-    bool overlaps = sl_intersect_shapes(context, thinner, second) == SL_OVERLAPPING;
-    sl_arena_rewind(&context->scratch, mark);
-    return overlaps;
 }

@@ -22,10 +22,4 @@ typedef struct sl_translation_search {
  */
 bool sl_min_translation(sl_context *context, const sl_translation_search *problem, sl_vec *move);
 
-/* Whether the shapes still overlap when the first is made thinner by `depth`. */
-bool sl_overlaps_deeper_than(sl_context *context, sl_edges first, sl_edges second, double depth);
-
-/* A scratch copy of a shape's edges, moved by `offset`, with a solid made thinner by `inset`. */
-sl_edges sl_edges_inset(sl_context *context, sl_edges edges, sl_vec offset, double inset);
-
 #endif

@@ -1,6 +1,7 @@
 /* Convex shapes are separated along a face normal, and concave ones by min_translation.h. */
 #include "geometry/penetration.h"
 
+#include "geometry/inset.h"
 #include "geometry/intersect.h"
 #include "geometry/min_translation.h"
 #include "geometry/tolerance.h"

@@ -1,9 +1,9 @@
 /* Gathers the obstacles near a body, and tests the body against them. */
 #include "motion/body.h"
 
+#include "geometry/inset.h"
 #include "geometry/interior.h"
 #include "geometry/intersect.h"
-#include "geometry/min_translation.h"
 #include "geometry/tolerance.h"
 #include "motion/neighborhood.h"
 #include "motion/overlaps.h"

@@ -249,6 +249,39 @@ static void slide(const character *walker, intent *left)
     }
 }
 
+/*
+ * Ends the move with the fall that was put off. Taken apart from the walk, it could carry the body
+ * further than the whole move's `length` from its start, and is then cut short.
+ */
+static void fall(const character *walker, double depth, sl_vec start, double length)
+{
+    sl_mover *mover = walker->mover;
+    mover->first_blocking = mover->blocking.count;
+    const sl_mover before = *mover;
+    slide(walker, &(intent){.rise = -depth});
+    if (sl_distance(start, mover->position) <= length + walker->slop / SL_SLOP_TOLERANCES) {
+        return;
+    }
+    undo(walker, &before);
+    sl_vec gone = sl_sub(mover->position, start);
+    double across = sl_dot(gone, walker->side);
+    double room = sqrt(sl_max(length * length - across * across, 0)) + height_of(walker, gone);
+    sl_impact impact;
+    sl_move_leg(mover, sl_scale(walker->up, -sl_clamp(room, 0, depth)), &impact);
+}
+
+/* A body with a skin counts as grounded a little above its floor. This lowers it the rest of the
+ * way. */
+static void close_gap(const character *walker, double most)
+{
+    sl_impact impact;
+    double depth = sl_min(most, walker->mover->body->skin);
+    const sl_mover before = *walker->mover;
+    if (depth > 0 && !sl_move_leg(walker->mover, sl_scale(walker->up, -depth), &impact)) {
+        undo(walker, &before);
+    }
+}
+
 /* A floor that is under the body by no more than rounding stops one sweep and not the next. */
 static void slip_off_corner(const character *walker, const sl_impact *impact)
 {
@@ -314,16 +347,14 @@ bool sl_move_character(sl_mover *mover, const sl_move_options *options, sl_vec b
     sl_vec start = mover->position;
 
     slide(&walker, &left);
-    if (left.fall > 0 && !find_ground(&walker, ground)) {
-        mover->first_blocking = mover->blocking.count;
-        slide(&walker, &(intent){.rise = -left.fall});
+    bool is_grounded = find_ground(&walker, ground);
+    if (is_grounded) {
+        close_gap(&walker, may_snap ? walker.snap : left.fall);
     } else if (left.fall > 0) {
-        return true;
-    }
-    if (find_ground(&walker, ground)) {
-        return true;
+        fall(&walker, left.fall, start, sl_length(by));
+        is_grounded = find_ground(&walker, ground);
     }
     /* The depth counts from the start, so neither a fall nor a crest changes what is in reach. */
     double depth = walker.snap + height_of(&walker, sl_sub(mover->position, start)) + walker.slop;
-    return may_snap && snap_down(&walker, depth, ground);
+    return is_grounded || (may_snap && snap_down(&walker, depth, ground));
 }

@@ -1,8 +1,8 @@
 /* Decides how far walls and entities may push a body, and lists the contacts that then hold it. */
 #include "motion/depenetrate.h"
 
+#include "geometry/inset.h"
 #include "geometry/intersect.h"
-#include "geometry/min_translation.h"
 #include "motion/disc_sweep.h"
 #include "motion/free_place.h"
 #include "motion/safe_position.h"
@@ -281,17 +281,6 @@ static sl_depenetration stay_put(sl_context *context, const sl_trapped_body *tra
     return result;
 }
 
-/* Where the body is after its push, nudged clear of rounding unless that would cross a wall. */
-static sl_vec settle(sl_context *context, const sl_trapped_body *trapped, sl_vec move)
-{
-    sl_vec pushed = sl_add(trapped->position, move);
-    sl_vec nudged = sl_nudge_clear(context, trapped->obstacles, &trapped->body, pushed,
-                                   &trapped->course, sl_unit(move));
-    bool crosses = !sl_vec_equal(pushed, nudged) && sl_passes_a_wall(context, trapped, nudged) &&
-                   !sl_passes_a_wall(context, trapped, pushed);
-    return crosses ? pushed : nudged;
-}
-
 sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl_body *body,
                                 sl_vec position, sl_vec motion, double max_push)
 {
@@ -323,7 +312,9 @@ sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl
         !(max_push < 0 && leave_by_another_side(context, &trapped, &move))) {
         return stay_put(context, &trapped, obstacles, body);
     }
-    sl_depenetration result = {.position = settle(context, &trapped, move)};
+    sl_vec pushed = sl_add(trapped.position, move);
+    sl_depenetration result = {.position = sl_nudge_clear(context, obstacles, &trapped.body, pushed,
+                                                          &trapped.course, sl_unit(move))};
     list_supports(context, &trapped, result.position, move, &result.contacts);
     return result;
 }

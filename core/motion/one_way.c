@@ -1,7 +1,7 @@
 /* A one-way edge blocks what comes from its left, so that side is its front. */
 #include "motion/one_way.h"
 
-#include "geometry/min_translation.h"
+#include "geometry/inset.h"
 
 static sl_vec front_normal(const sl_edge *edge)
 {

@@ -95,6 +95,16 @@ static double tolerance_at(sl_context *context, const sl_obstacles *obstacles, c
     return tolerance;
 }
 
+/* The last defence: the centre never crosses a wall, even if the body is tiny or partly through it.
+ */
+static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacles,
+                                const sl_body *body, sl_vec from, sl_vec to)
+{
+    const sl_overlaps *overlaps = obstacles->overlaps;
+    return sl_path_crosses_wall(context, obstacles, overlaps ? overlaps->burying : (sl_indices){0},
+                                sl_body_center(body, from), sl_body_center(body, to));
+}
+
 sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                       sl_vec position, const sl_course *course, sl_vec hint)
 {
@@ -106,7 +116,8 @@ sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const 
                        tolerance_at(context, obstacles, body, position), hint, course->motion);
     sl_vec nudged;
     while (sl_next_nudge(&nudges, &nudged) && !sl_failed(context)) {
-        if (is_clear(context, obstacles, body, nudged, course)) {
+        if (is_clear(context, obstacles, body, nudged, course) &&
+            !center_crosses_wall(context, obstacles, body, position, nudged)) {
             return nudged;
         }
     }
@@ -130,6 +141,9 @@ static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, con
     bool edge_moves = impact->contact.entity && leg->start_time + leg->duration > 0;
     retreat way = {obstacles, leg->from, edge_moves ? NULL : &impact->edge, .may_touch = false};
     double size = sl_max(sl_magnitude(impact->contact.point), sl_magnitude(leg->from));
+    /* At the origin, it is the direction of the slide that rounds most. */
+    size =
+        sl_max(size, sl_min(sl_distance(leg->from, leg->to), sl_edge_magnitude(&impact->edge)) / 8);
     return impact->inside ? leg->from
                           : back_off(context, &way, &impact->contact, sl_tolerance(size));
 }
@@ -146,16 +160,6 @@ static sl_vec lift_onto_platform(sl_context *context, const sl_body *body, sl_ve
                  4;
     sl_arena_rewind(&context->scratch, mark);
     return height >= 0 ? position : sl_advance(position, impact->contact.normal, gap - height);
-}
-
-/* The last defence: the centre never crosses a wall, even if the body is tiny or partly through it.
- */
-static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacles,
-                                const sl_body *body, sl_vec from, sl_vec to)
-{
-    const sl_overlaps *overlaps = obstacles->overlaps;
-    return sl_path_crosses_wall(context, obstacles, overlaps ? overlaps->burying : (sl_indices){0},
-                                sl_body_center(body, from), sl_body_center(body, to));
 }
 
 static sl_vec stop_solid(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

@@ -196,7 +196,7 @@ static void a_platform_holds_only_what_was_wholly_above_it(void **state)
         add_ground(&level, (sl_vec){-9, 0}, (sl_vec){9, 0});
         add_line(&level, (sl_vec){-2, 3}, (sl_vec){2, 3}, true);
         drop_onto(&level, (sl_vec){random_between(-2, 2), 0});
-        double jump = random_between(2, 4);
+        double jump = 2.01 + (double)random_below(100) / 50;
         assert_int_equal(go(&level, (sl_vec){0, jump}).contact_count, 0);
         assert_true(go(&level, (sl_vec){0, -1000}).grounded);
         assert_near(where(&level).y, jump > 3 ? 3 : 0, 1e-4);

@@ -2,6 +2,8 @@
 #include "support/bodies.h"
 #include "support/harness.h"
 
+#include "geometry/intersect.h"
+#include "geometry/penetration.h"
 #include "motion/body.h"
 
 static sl_vec center_of(const sl_shape *shape, sl_vec position)
@@ -137,6 +139,17 @@ static void no_body_leaves_a_room_however_tight(void **state)
 static const sl_id LAYER = {.kind = SL_ID_NUMBER, .number = 1};
 static const sl_filter UNITS = {.has_layers = true, .layers = {&LAYER, 1}};
 
+/* A line moves as a very thin solid, so it overlaps a polygon even at a point where rings touch. */
+static double depth_in(sl_context *context, const sl_move_query *query, const sl_shape *other)
+{
+    sl_edges body = sl_body_edges(context, &(sl_body){.shape = query->shape}, query->position);
+    sl_edges outline = sl_shape_edges(context, other);
+    bool both_convex = sl_shape_is_convex(&query->shape) && sl_shape_is_convex(other);
+    return sl_intersect_shapes(context, body, outline) == SL_OVERLAPPING
+               ? sl_penetration(context, body, outline, both_convex).depth
+               : 0;
+}
+
 static void entities_push_by_no_more_than_they_overlap(void **state)
 {
     enum { ENTITIES = 8 };
@@ -155,7 +168,7 @@ static void entities_push_by_no_more_than_they_overlap(void **state)
             placed[i] = sl_wall_of(entity->shape);
             assert_ok(sl_shape_place(*state, &entity->shape, entity->position, entity->angle,
                                      &placed[i].shape));
-            overlap += relate_at(*state, &body.shape, body.position, &placed[i].shape).depth;
+            overlap += depth_in(*state, &body, &placed[i].shape);
         }
         const sl_scene *scene =
             scene_of(*state, (sl_scene_parts){.entities = entities, .entity_count = ENTITIES});

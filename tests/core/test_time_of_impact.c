@@ -173,10 +173,11 @@ static void nothing_snags_on_the_seams_of_a_floor_at_any_slope(void **state)
             sl_vec by = {(double)random_below(9) / 2 - 2,
                          step ? -0.5 * (double)random_below(3) : -1};
             body.by = sl_rotate(by, turn);
-            body.position = move(*state, scene, body).position;
+            sl_movement movement = move(*state, scene, body);
             expected += by.x;
-            assert_near(sl_dot(body.position, turn), expected, 1e-9);
-            assert_near(sl_cross(turn, body.position), 0, 1e-9);
+            require_of_move(sl_distance(movement.position, sl_scale(turn, expected)) <= 1e-9,
+                            "it snags", &body, &movement, tiles, TILES);
+            body.position = movement.position;
         }
     }
 }

@@ -2,8 +2,8 @@
 
 #include "harness.h"
 
+#include "geometry/inset.h"
 #include "geometry/intersect.h"
-#include "geometry/min_translation.h"
 
 sl_shape random_body(sl_context *context, const field *ground)
 {
