@@ -14,7 +14,8 @@ enum { SL_BLOCK_EDGES = 8, SL_MAX_GRID_DEPTH = 5, SL_MAX_DIVISIONS = 1 << 15 };
 
 /*
  * Eight edges in floats, relative to their grid's centre, for the kernels to rule out at once. A
- * round edge has NaN for its x, so no comparison rules it out.
+ * round edge has NaN for its x, so no test for straight edges rules it out. Its other numbers give
+ * a circle that holds it: the centre is (dx, y), and the radius is dy.
  */
 typedef struct sl_edge_block {
     float x[SL_BLOCK_EDGES], y[SL_BLOCK_EDGES];

@@ -308,7 +308,15 @@ static void fill_grid(grid_builder *builder, size_t number)
 
 static void write_lane(sl_edge_block *block, size_t lane, const sl_edge *edge, sl_vec center)
 {
-    block->x[lane] = edge->radius > 0 ? NAN : (float)(edge->a.x - center.x);
+    if (edge->radius > 0) {
+        sl_vec middle = sl_lerp(sl_sub(edge->a, center), sl_sub(edge->b, center), 0.5);
+        block->x[lane] = NAN;
+        block->y[lane] = (float)middle.y;
+        block->dx[lane] = (float)middle.x;
+        block->dy[lane] = (float)(sl_distance(edge->a, edge->b) / 2 + edge->radius);
+        return;
+    }
+    block->x[lane] = (float)(edge->a.x - center.x);
     block->y[lane] = (float)(edge->a.y - center.y);
     block->dx[lane] = (float)(edge->b.x - edge->a.x);
     block->dy[lane] = (float)(edge->b.y - edge->a.y);

@@ -66,4 +66,23 @@ SL_ALWAYS_INLINE block_hits test_block(const sl_edge_block *block, const float_r
     return hits;
 }
 
+/* A bit for each round edge whose circle the ray surely misses. */
+SL_ALWAYS_INLINE unsigned missed_round_edges(const sl_edge_block *block, const float_ray *ray)
+{
+    float square = ray->dx * ray->dx + ray->dy * ray->dy;
+    unsigned missed = 0;
+    for (unsigned lane = 0; lane < SL_BLOCK_EDGES; lane += FLOAT_LANES) {
+        ints is_round = ~(load_floats(&block->x[lane]) <= INFINITY);
+        floats x = load_floats(&block->dx[lane]) - ray->x;
+        floats y = load_floats(&block->y[lane]) - ray->y;
+        /* The side of the centre has one error, and the radius and the ray's length another. */
+        floats reach = load_floats(&block->dy[lane]) * sqrtf(square) + 2 * ray->side_error;
+        floats aside = abs_floats(ray->dx * y - ray->dy * x);
+        floats ahead = ray->dx * x + ray->dy * y;
+        floats outside = max_floats(aside, max_floats(-ahead, ahead - ray->limit * square));
+        missed |= sign_bits(is_round & (outside > reach)) << lane;
+    }
+    return missed;
+}
+
 #endif

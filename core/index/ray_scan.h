@@ -16,6 +16,9 @@ SL_ALWAYS_INLINE void scan_cell(sl_ray_walk *walk, float_ray *ray, sl_cell cell)
     walk->work++;
     for (uint32_t done = 0; done < cell.count; done += SL_BLOCK_EDGES, block++) {
         unsigned lanes = test_block(&index->blocks[block], ray).may_meet;
+        if (index->has_round_edges) {
+            lanes &= ~missed_round_edges(&index->blocks[block], ray);
+        }
         walk->work++;
         for (lanes &= lanes_in_use(cell.count - done); lanes; lanes &= lanes - 1) {
             walk->limit = walk->visit(walk->state, sl_edge_in_lane(index, block, lanes));

@@ -3,6 +3,8 @@
 
 #include "geometry/contain.h"
 
+#include <string.h>
+
 /* Bounds the relative error in a hit's fraction, a quotient of two sl_accurate_cross results. */
 #define FRACTION_ERROR 0x1p-38
 
@@ -195,6 +197,59 @@ sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, un
     ray_search search = {.scene = scene, .ray = ray, .channel = channel, .limit = 1};
     sl_walk_walls(context, scene, ray, keep_first, &search);
     return search.first;
+}
+
+/* Offers each ray the edges of one group that it crosses first, or marks the ray unsure. */
+static void trace_group(sl_context *context, const sl_edge_grid *index, const double *ends,
+                        size_t count, ray_search *searches, bool *unsure)
+{
+    sl_ray_packet packet;
+    packet.index = index;
+    packet.rays = ends;
+    packet.ray_count = (uint32_t)count;
+    packet.wants_first = true;
+    sl_edge_grid_trace_packet(context, &packet);
+    for (size_t i = 0; i < count; i++) {
+        unsure[i] |= packet.unsure[i];
+    }
+    for (uint32_t i = 0; i < packet.crossing_count; i++) {
+        sl_crossings crossed = packet.crossings[i];
+        ray_search *search = &searches[crossed.ray];
+        for (unsigned lanes = crossed.lanes; lanes; lanes &= lanes - 1) {
+            const sl_edge *edge = sl_edge_in_lane(index, crossed.block, lanes);
+            unsure[crossed.ray] |=
+                edge->one_way || !sl_edge_blocks(search->scene, edge, search->channel);
+            sl_ray_hit hit = {SL_RAY_HIT_FACE, sl_crossing_fraction(search->ray, edge), edge};
+            sl_offer_ray_hit(&search->first, search->scene, search->ray, &hit);
+        }
+    }
+}
+
+void sl_raycast_packet(sl_context *context, const sl_scene *scene, unsigned channel,
+                       const sl_ray *rays, size_t count, const sl_edge **first_edges)
+{
+    assert(count <= SL_PACKET_RAYS);
+    double ends[4 * SL_PACKET_RAYS];
+    ray_search searches[SL_PACKET_RAYS];
+    bool unsure[SL_PACKET_RAYS];
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&ends[4 * i], &rays[i].from, sizeof(sl_vec));
+        memcpy(&ends[4 * i + 2], &rays[i].to, sizeof(sl_vec));
+        searches[i] = (ray_search){.scene = scene, .ray = &rays[i], .channel = channel};
+        unsure[i] = false;
+    }
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        const sl_edge_grid *index = &scene->groups[i].set->grid;
+        if (index->grids) {
+            trace_group(context, index, ends, count, searches, unsure);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (unsure[i] && !sl_vec_equal(rays[i].from, rays[i].to)) {
+            searches[i].first = sl_raycast_first(context, scene, channel, &rays[i]);
+        }
+        first_edges[i] = searches[i].first.earliest.edge;
+    }
 }
 
 bool sl_starts_into_polygon(sl_context *context, const sl_scene *scene, unsigned channel,

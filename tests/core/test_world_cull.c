@@ -136,6 +136,65 @@ static void test_whatever_a_move_reveals_is_relevant(void **state)
     assert_true(hidden > total / 8);
 }
 
+static sl_wall wall_on_lattice(sl_context *context, sl_vec corner)
+{
+    sl_vec points[5] = {corner};
+    for (size_t i = 1; i < COUNT(points); i++) {
+        sl_vec step = {(double)random_below(5) - 2, (double)random_below(5) - 2};
+        points[i] = sl_add(points[i - 1], sl_is_zero(step) ? (sl_vec){0, 1} : step);
+    }
+    sl_wall wall = sl_wall_of(sl_segment(corner, points[1]));
+    size_t kind = random_below(8);
+    if (kind < 3) {
+        assert_ok(sl_box(context, corner, sl_add(corner, (sl_vec){1, 1}), &wall.shape));
+    } else if (kind == 3) {
+        wall.shape = sl_capsule(corner, points[random_below(2)], random_between(0.1, 0.7));
+    } else if (kind < 6) {
+        assert_ok(sl_polyline(context, points, COUNT(points), &wall.shape));
+    }
+    wall.one_way = kind > 3 && random_below(8) == 0;
+    wall.blocks = random_below(8) ? SL_ALL_CHANNELS : (unsigned)random_below(4);
+    return wall;
+}
+
+/* Two who stand well apart among walls that share corners, often right beside one of them. */
+static encounter distant_encounter(sl_context *context)
+{
+    const field ground = {{0, 0}, 14, random_below(2) ? 0 : 0.5};
+    const field lattice = {ground.origin, ground.size, 1};
+    const field body = {{-0.5, -0.5}, 1, 0.25};
+    size_t count = 4 + random_below(30);
+    sl_wall *walls = sl_context_allocate(context, count, sizeof *walls);
+    for (size_t i = 0; i < count; i++) {
+        walls[i] = wall_on_lattice(context, random_point(&lattice));
+    }
+    encounter both = {walls, count, sl_entity_at(random_point(&ground)),
+                      sl_entity_at(random_point(&ground)), (double)random_below(9) / 4};
+    sl_shape shapes[] = {sl_point((sl_vec){0, 0}), sl_circle((sl_vec){0, 0}, 0.4),
+                         random_shape(context, &body), sl_point((sl_vec){0, 0})};
+    assert_ok(sl_box(context, (sl_vec){-0.5, -0.25}, (sl_vec){0.5, 0.25}, &shapes[3]));
+    both.target.shape = shapes[random_below(COUNT(shapes))];
+    both.target.angle = 30 * (double)random_below(12);
+    return both;
+}
+
+static void test_whatever_a_move_reveals_among_joined_walls_is_relevant(void **state)
+{
+    size_t hidden = 0;
+    size_t total = rounds(3000);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(*state);
+        encounter both = distant_encounter(*state);
+        if (!is_relevant(*state, &both)) {
+            hidden++;
+            if (is_revealed(*state, &both, both.margin, 12)) {
+                fail_with(&both, "wrongly hidden");
+            }
+        }
+    }
+    assert_true(hidden > total / 8);
+}
+
 /* A chain of separate segments, joined end to end, and now and then a fence that stops only moves.
  */
 static encounter chain_encounter(sl_context *context)
@@ -256,6 +315,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(test_whatever_a_move_reveals_is_relevant),
+        context_test(test_whatever_a_move_reveals_among_joined_walls_is_relevant),
         context_test(test_what_a_chain_cuts_off_is_not_relevant),
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
         context_test(test_a_fence_may_keep_a_target_behind_smoke),

@@ -1,38 +1,31 @@
-/* The walls in a corridor as thin segments, and the points at which those are joined. */
+/* The walls in a corridor as thin segments and the joints between them, for proof.h. */
 #ifndef SL_WORLD_CULL_OCCLUDERS_H
 #define SL_WORLD_CULL_OCCLUDERS_H
 
-#include "scene/walls.h"
 #include "world/cull/path_bounds.h"
 
-typedef struct sl_bar {
-    sl_edge edge;   /* without a radius; a round wall gives several that lie within it */
+typedef struct sl_occluder {
+    sl_edge edge;   /* it has no radius; a round wall gives several chords */
     sl_vec a, b;    /* in the corridor's frame */
-    double slack;   /* above the rounding of those */
-    unsigned legs;  /* those that can come near it in any bundle */
+    double slack;   /* more than the rounding in a and b */
+    unsigned legs;  /* the legs that can come near it in any bundle */
     unsigned stops; /* the legs that cannot cross it; if one-way, sight only from its front */
-} sl_bar;
+} sl_occluder;
 
 typedef struct sl_joint {
-    uint32_t bars[2];
+    uint32_t segments[2];
     sl_vec point;
     double error; /* 0 unless the point is a rounded crossing */
 } sl_joint;
 
-typedef struct sl_bars {
-    SL_LIST(sl_bar) bars;
+typedef struct sl_occluders {
+    SL_LIST(sl_occluder) segments;
     SL_LIST(sl_joint) joints;
-    sl_edges round_walls; /* those that block sight, whole */
-} sl_bars;
+    sl_edges round_walls; /* the round walls that block sight */
+} sl_occluders;
 
-/* The motion walls that do not hold back the two parties, because each is inside them already. */
-typedef struct sl_exemptions {
-    bool viewer_is_free; /* of all: its eye lies outside its body */
-    sl_indices around_viewer, around_target;
-} sl_exemptions;
-
-/* Those of the walls that the bundle's paths may meet, in scratch memory. */
-sl_bars sl_bars_in(sl_context *context, const sl_corridor *corridor, const sl_bundle *bundle,
-                   sl_edges walls, const sl_exemptions *exempt);
+/* Makes occluders of the walls that the bundle's paths may meet, in scratch memory. */
+sl_occluders sl_find_occluders_in(sl_context *context, const sl_corridor *corridor,
+                                  const sl_bundle *bundle, sl_edges walls);
 
 #endif

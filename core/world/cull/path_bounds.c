@@ -1,52 +1,14 @@
+/* Bounds each station of a bundle by a box, and each leg by a convex hull around two boxes. */
 #include "world/cull/path_bounds.h"
 
 #include "geometry/intersect.h"
-#include "scene/entity_set.h"
 
-/* What lies in both a box and a disc. */
+/* The points that lie in both a box and a disc. */
 typedef struct station {
     sl_bounds box;
     sl_vec center;
     double radius;
 } station;
-
-static sl_bounds extent_of(const sl_corridor *corridor)
-{
-    sl_bounds extent = sl_no_bounds();
-    sl_vec position = {corridor->length, 0};
-    for (size_t i = 0; i < corridor->target.count; i++) {
-        const sl_edge *edge = &corridor->target.items[i];
-        sl_bounds ends = sl_bounds_of(sl_sub(sl_corridor_point(corridor, edge->a), position),
-                                      sl_sub(sl_corridor_point(corridor, edge->b), position));
-        extent = sl_bounds_join(extent, sl_bounds_grow(ends, edge->radius + corridor->slack));
-    }
-    return extent;
-}
-
-sl_corridor sl_corridor_between(sl_context *context, sl_vec viewer, const sl_entity *target,
-                                double margin)
-{
-    double reach = sl_shape_reach(&target->shape);
-    double size = sl_magnitude(viewer) + sl_magnitude(target->position) + margin + reach;
-    sl_corridor corridor = {
-        .viewer = viewer,
-        .along = sl_unit(sl_sub(target->position, viewer)),
-        .length = sl_distance(viewer, target->position),
-        .slack = size * 0x1p-44 + 0x1p-400,
-        .target = sl_entity_edges(context, target),
-        .is_disc = sl_shape_is_disc(&target->shape),
-    };
-    corridor.margin = margin + corridor.slack;
-    corridor.reach = reach + corridor.slack;
-    corridor.anchor = corridor.target.count > 0 ? corridor.target.items[0].a : target->position;
-    corridor.extent = extent_of(&corridor);
-    return corridor;
-}
-
-static sl_vec scene_point(const sl_corridor *corridor, sl_vec point)
-{
-    return sl_add(corridor->viewer, sl_rotate(point, corridor->along));
-}
 
 static sl_vec corner_of(sl_bounds box, sl_vec towards)
 {
@@ -58,15 +20,9 @@ static const sl_vec DIAGONALS[4] = {{1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 void sl_corridor_corners(const sl_corridor *corridor, sl_bounds box, sl_vec corners[4])
 {
     for (size_t i = 0; i < 4; i++) {
-        corners[i] =
-            scene_point(corridor, corner_of(sl_bounds_grow(box, corridor->slack), DIAGONALS[i]));
+        corners[i] = sl_from_corridor(
+            corridor, corner_of(sl_bounds_grow(box, corridor->slack), DIAGONALS[i]));
     }
-}
-
-static sl_bounds intersect(sl_bounds first, sl_bounds second)
-{
-    return (sl_bounds){{sl_max(first.min.x, second.min.x), sl_max(first.min.y, second.min.y)},
-                       {sl_min(first.max.x, second.max.x), sl_min(first.max.y, second.max.y)}};
 }
 
 static bool is_empty(sl_bounds box)
@@ -79,19 +35,19 @@ static double half_chord(double radius, double offset)
     return sqrt(sl_max((radius - offset) * (radius + offset), 0));
 }
 
-/* Shrinks the box to the part in the disc, which then holds its centre. False if there is none. */
+/* Shrinks the box around its part in the disc. Returns false if there is no such part. */
 static bool tighten(station *place)
 {
     sl_bounds box = place->box;
     sl_vec gap = {sl_clamp(place->center.x, box.min.x, box.max.x) - place->center.x,
                   sl_clamp(place->center.y, box.min.y, box.max.y) - place->center.y};
     sl_vec half = {half_chord(place->radius, gap.y), half_chord(place->radius, gap.x)};
-    place->box =
-        intersect(box, (sl_bounds){sl_sub(place->center, half), sl_add(place->center, half)});
+    place->box = sl_bounds_common(
+        box, (sl_bounds){sl_sub(place->center, half), sl_add(place->center, half)});
     return sl_length(gap) <= place->radius && !is_empty(place->box);
 }
 
-/* No point of the station lies further along the unit vector. */
+/* How far the station can reach along a unit vector. */
 static double support(const station *place, sl_vec direction)
 {
     return sl_min(sl_dot(corner_of(place->box, direction), direction),
@@ -156,8 +112,9 @@ static sl_bounds shifted(sl_bounds box, sl_vec by)
 }
 
 /*
- * Where the target's position may be, given the spot. Other shapes than discs need not hold their
- * position, so their paths may instead go back to where the spot was, and on within the shape.
+ * Bounds the target's position after its move, given the spot. A shape other than a disc need not
+ * contain its position, so its paths may instead go back to where the spot began, and on from there
+ * within the shape.
  */
 static bool find_body(const sl_corridor *corridor, sl_bounds spot, station *body)
 {
@@ -184,12 +141,13 @@ bool sl_bundle_between(sl_context *context, const sl_corridor *corridor, sl_boun
                        sl_bounds spot, sl_bundle *bundle)
 {
     sl_vec position = {corridor->length, 0};
-    spot = intersect(spot, sl_bounds_grow(shifted(corridor->extent, position), corridor->margin));
+    spot = sl_bounds_common(spot,
+                            sl_bounds_grow(shifted(corridor->extent, position), corridor->margin));
     station places[SL_STATIONS] = {
         [SL_AT_VIEWER] = point_station((sl_vec){0, 0}),
         [SL_AT_EYE] = {eye, {0, 0}, corridor->margin},
         [SL_AT_SPOT] = {spot, position, corridor->margin + corridor->reach},
-        [SL_AT_TARGET] = point_station(sl_corridor_point(corridor, corridor->anchor)),
+        [SL_AT_TARGET] = point_station(sl_to_corridor(corridor, corridor->anchor)),
     };
     if (!tighten(&places[SL_AT_EYE]) || !tighten(&places[SL_AT_SPOT]) ||
         !find_body(corridor, places[SL_AT_SPOT].box, &places[SL_AT_BODY])) {
@@ -197,7 +155,7 @@ bool sl_bundle_between(sl_context *context, const sl_corridor *corridor, sl_boun
     }
     for (size_t i = 0; i < SL_STATIONS; i++) {
         bundle->stations[i] = places[i].box;
-        bundle->path[i] = scene_point(corridor, sl_bounds_center(places[i].box));
+        bundle->path[i] = sl_from_corridor(corridor, sl_bounds_center(places[i].box));
     }
     bundle->path[SL_AT_TARGET] = corridor->anchor;
     for (size_t i = 0; i < SL_LEGS; i++) {
@@ -206,7 +164,7 @@ bool sl_bundle_between(sl_context *context, const sl_corridor *corridor, sl_boun
     double gap =
         corridor->is_disc
             ? 0
-            : sl_closest_on_edges(context, corridor->target, bundle->path[SL_AT_SPOT]).distance;
+            : sl_closest_on_edges(context, corridor->body, bundle->path[SL_AT_SPOT]).distance;
     bundle->ends_on_target = gap <= corridor->margin;
     spot = places[SL_AT_SPOT].box;
     return gap <= corridor->margin + sl_distance(spot.min, spot.max) / 2 + corridor->slack;

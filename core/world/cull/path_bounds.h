@@ -1,42 +1,17 @@
 /*
- * Every way in which a viewer might come to see a target is a path through five stations: the
- * viewer moves its eye, looks at a spot on the target, which lies in the target's body, which has
- * moved from where it stands. A bundle is a set of such paths, with a box around each station.
+ * Bundles of paths, for path_search.h. A path has five stations: the viewer's position, its eye
+ * after the move, the spot that is seen, the target's position after its move, and the target where
+ * it stands. A bundle is a set of paths, with a box around each station in the corridor's frame.
  */
 #ifndef SL_WORLD_CULL_PATH_BOUNDS_H
 #define SL_WORLD_CULL_PATH_BOUNDS_H
 
-#include <sightline/scene.h>
-
-#include "geometry/edge.h"
+#include "world/cull/corridor.h"
 
 enum { SL_AT_VIEWER, SL_AT_EYE, SL_AT_SPOT, SL_AT_BODY, SL_AT_TARGET, SL_STATIONS };
 
-/* Leg i runs from station i to the next. Sets of legs are bits. */
+/* Leg i runs from station i to the next. A set of legs has a bit for each. */
 enum { SL_LEGS = SL_STATIONS - 1, SL_VIEWER_LEG = 1, SL_SIGHT_LEG = 2, SL_TARGET_LEGS = 4 | 8 };
-
-/* Boxes are in the corridor's own frame, in which the target lies along +x from the origin. */
-typedef struct sl_corridor {
-    sl_vec viewer, along; /* that frame */
-    double length;
-    double margin;
-    double slack; /* far above any rounding in that frame */
-    sl_edges target;
-    sl_vec anchor; /* a point of the target */
-    bool is_disc;
-    double reach;     /* of the target, from its position */
-    sl_bounds extent; /* of the target, relative to its position */
-} sl_corridor;
-
-/* Borrows scratch memory. */
-sl_corridor sl_corridor_between(sl_context *context, sl_vec viewer, const sl_entity *target,
-                                double margin);
-
-static inline sl_vec sl_corridor_point(const sl_corridor *corridor, sl_vec point)
-{
-    sl_vec offset = sl_sub(point, corridor->viewer);
-    return (sl_vec){sl_dot(corridor->along, offset), sl_cross(corridor->along, offset)};
-}
 
 /* A convex region: a box with up to four corners cut off. */
 typedef struct sl_hull {
@@ -54,11 +29,11 @@ typedef struct sl_bundle {
     sl_bounds stations[SL_STATIONS];
     sl_hull legs[SL_LEGS];    /* each holds that leg of every path */
     sl_vec path[SL_STATIONS]; /* one path through the middle, in the scene's frame */
-    bool ends_on_target;      /* that path's spot is one that the target can reach */
+    bool ends_on_target;      /* the target can reach that path's spot */
 } sl_bundle;
 
-/* The paths whose eye and spot lie in these boxes, which may be infinite. False if there is none.
- */
+/* Makes the bundle of the paths whose eye and spot lie in these boxes, which may be infinite.
+ * Returns false if there is no such path. */
 bool sl_bundle_between(sl_context *context, const sl_corridor *corridor, sl_bounds eye,
                        sl_bounds spot, sl_bundle *bundle);
 

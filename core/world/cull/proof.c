@@ -1,29 +1,31 @@
+/* Reads how each occluder lies in a bundle, then joins them into chains by union-find. */
 #include "world/cull/proof.h"
 
 #include "geometry/contain.h"
 
-/* How one bar lies in a bundle. Each is a set of legs, but for `stations`. */
-typedef struct bar_reading {
+/* How one occluder lies in a bundle. Each field but the last is a set of legs. */
+typedef struct occluder_reading {
     uint8_t meets, stops;
     uint8_t holds_a, holds_b;
     uint8_t crosses;  /* of the middle path */
     uint8_t stations; /* the eye's and the spot's, if it may meet their boxes */
-} bar_reading;
+} occluder_reading;
 
-/* Sets of joined bars, in which each knows whether the way to its root crosses the path oddly. */
+/* A node of the union-find. `is_odd` tells whether the chain from here to the parent crosses the
+ * middle path an odd number of times. */
 typedef struct chain_link {
     uint32_t parent;
     bool is_odd;
 } chain_link;
 
 typedef struct prover {
-    const sl_bars *bars;
+    const sl_occluders *occluders;
     const sl_bundle *bundle;
-    bar_reading *readings;
-    chain_link *links; /* one for each bar, which stands for its `a`; then one for all outside */
+    occluder_reading *readings;
+    chain_link *links; /* one for each occluder's `a`, then one for all that is outside */
 } prover;
 
-/* The part of the paths between two stations, which may be barred by itself. */
+/* The part of the paths between two stations, which a chain may stop by itself. */
 typedef struct stretch {
     unsigned first, last;
 } stretch;
@@ -50,50 +52,55 @@ static bool box_is_on_side(const sl_corridor *corridor, sl_bounds box, const sl_
     return is_on_side;
 }
 
-static uint8_t station_if_met(const sl_bundle *bundle, unsigned station, const sl_bar *bar)
+static uint8_t station_if_met(const sl_bundle *bundle, unsigned station,
+                              const sl_occluder *occluder)
 {
     sl_hull box = {.bounds = bundle->stations[station]};
-    return (uint8_t)(sl_hull_may_meet(&box, bar->a, bar->b, bar->slack) << station);
+    return (uint8_t)(sl_hull_may_meet(&box, occluder->a, occluder->b, occluder->slack) << station);
 }
 
-static bar_reading read_bar(const sl_corridor *corridor, const sl_bundle *bundle, const sl_bar *bar)
+static occluder_reading read_occluder(const sl_corridor *corridor, const sl_bundle *bundle,
+                                      const sl_occluder *occluder)
 {
-    bar_reading reading = {.stops = (uint8_t)bar->stops};
+    occluder_reading reading = {.stops = (uint8_t)occluder->stops};
     for (unsigned leg = 0; leg < SL_LEGS; leg++) {
         const sl_hull *hull = &bundle->legs[leg];
         uint8_t bit = (uint8_t)(1U << leg);
-        if (bar->legs & bit && sl_hull_may_meet(hull, bar->a, bar->b, bar->slack)) {
+        if (occluder->legs & bit &&
+            sl_hull_may_meet(hull, occluder->a, occluder->b, occluder->slack)) {
             reading.meets |= bit;
-            reading.holds_a |= sl_hull_may_hold(hull, bar->a, bar->slack) ? bit : 0;
-            reading.holds_b |= sl_hull_may_hold(hull, bar->b, bar->slack) ? bit : 0;
+            reading.holds_a |= sl_hull_may_hold(hull, occluder->a, occluder->slack) ? bit : 0;
+            reading.holds_b |= sl_hull_may_hold(hull, occluder->b, occluder->slack) ? bit : 0;
             reading.crosses |=
-                sl_shifted_path_crosses(bundle->path[leg], bundle->path[leg + 1], &bar->edge) ? bit
-                                                                                              : 0;
+                sl_shifted_path_crosses(bundle->path[leg], bundle->path[leg + 1], &occluder->edge)
+                    ? bit
+                    : 0;
         }
     }
     if (reading.meets & SL_VIEWER_LEG) {
-        reading.stations |= station_if_met(bundle, SL_AT_EYE, bar);
+        reading.stations |= station_if_met(bundle, SL_AT_EYE, occluder);
     }
     if (reading.meets & SL_TARGET_LEGS) {
-        reading.stations |= station_if_met(bundle, SL_AT_SPOT, bar);
+        reading.stations |= station_if_met(bundle, SL_AT_SPOT, occluder);
     }
-    if (bar->edge.one_way &&
-        !box_is_on_side(corridor, bundle->stations[SL_AT_EYE], &bar->edge, 1) &&
-        !box_is_on_side(corridor, bundle->stations[SL_AT_SPOT], &bar->edge, -1)) {
+    if (occluder->edge.one_way &&
+        !box_is_on_side(corridor, bundle->stations[SL_AT_EYE], &occluder->edge, 1) &&
+        !box_is_on_side(corridor, bundle->stations[SL_AT_SPOT], &occluder->edge, -1)) {
         reading.stops &= (uint8_t)~SL_SIGHT_LEG;
     }
     return reading;
 }
 
-static bool stops_middle_path(const sl_bundle *bundle, const sl_bar *bar, bar_reading reading)
+static bool stops_middle_path(const sl_bundle *bundle, const sl_occluder *occluder,
+                              occluder_reading reading)
 {
-    bool is_seen_through =
-        bar->edge.one_way && sl_side(bar->edge.a, bar->edge.b, bundle->path[SL_AT_EYE]) < 0;
-    return reading.crosses & bar->stops & ~(is_seen_through ? (unsigned)SL_SIGHT_LEG : 0);
+    bool is_seen_through = occluder->edge.one_way &&
+                           sl_side(occluder->edge.a, occluder->edge.b, bundle->path[SL_AT_EYE]) < 0;
+    return reading.crosses & occluder->stops & ~(is_seen_through ? (unsigned)SL_SIGHT_LEG : 0);
 }
 
-/* The bar stops the middle path, and might stop all if the box at this end were smaller. */
-static unsigned stations_to_shrink(bar_reading reading)
+/* The stations at which a smaller box might let this occluder stop every path. */
+static unsigned stations_to_shrink(occluder_reading reading)
 {
     unsigned stopped = reading.crosses & reading.stops;
     bool is_passable = reading.meets & ~reading.stops;
@@ -102,8 +109,9 @@ static unsigned stations_to_shrink(bar_reading reading)
            (stopped & SL_TARGET_LEGS ? 1U << SL_AT_SPOT : 0);
 }
 
-/* A stretch's ends must not cross the bar as they move. The viewer and the target do not move. */
-static bool can_bar(bar_reading reading, stretch part)
+/* A stretch's ends must not cross the occluder as they move. The viewer and the target do not move.
+ */
+static bool can_stop(occluder_reading reading, stretch part)
 {
     unsigned near = reading.meets & legs_of(part);
     return near && !(near & ~reading.stops) &&
@@ -134,11 +142,12 @@ static bool join(chain_link *links, uint32_t one, uint32_t other, bool odd)
     return false;
 }
 
-/* Counts into `odd` the crossings between the bar's `a` and the joint. False if that is unsure. */
+/* Flips `odd` for each crossing between the occluder's `a` and the joint. Returns false if rounding
+ * leaves a crossing in doubt. */
 static bool cross_to_joint(const prover *proof, uint32_t index, const sl_joint *joint,
                            unsigned legs, bool *odd)
 {
-    const sl_edge *edge = &proof->bars->bars.items[index].edge;
+    const sl_edge *edge = &proof->occluders->segments.items[index].edge;
     for (legs &= proof->readings[index].crosses; legs; legs &= legs - 1) {
         const sl_vec *leg = &proof->bundle->path[__builtin_ctz(legs)];
         if (joint->error == 0) {
@@ -158,14 +167,14 @@ static bool cross_to_joint(const prover *proof, uint32_t index, const sl_joint *
 
 static bool tie_loose_ends(const prover *proof, stretch part)
 {
-    uint32_t outside = (uint32_t)proof->bars->bars.count;
+    uint32_t outside = (uint32_t)proof->occluders->segments.count;
     unsigned legs = legs_of(part);
     for (uint32_t i = 0; i <= outside; i++) {
         proof->links[i] = (chain_link){i, false};
     }
     for (uint32_t i = 0; i < outside; i++) {
-        bar_reading reading = proof->readings[i];
-        if (can_bar(reading, part) &&
+        occluder_reading reading = proof->readings[i];
+        if (can_stop(reading, part) &&
             ((!(reading.holds_a & legs) && join(proof->links, i, outside, false)) ||
              (!(reading.holds_b & legs) &&
               join(proof->links, i, outside, is_odd(reading.crosses & legs))))) {
@@ -175,18 +184,18 @@ static bool tie_loose_ends(const prover *proof, stretch part)
     return false;
 }
 
-static bool is_barred(const prover *proof, stretch part)
+static bool has_chain(const prover *proof, stretch part)
 {
     unsigned legs = legs_of(part);
     if (tie_loose_ends(proof, part)) {
         return true;
     }
-    for (size_t i = 0; i < proof->bars->joints.count; i++) {
-        const sl_joint *joint = &proof->bars->joints.items[i];
-        uint32_t one = joint->bars[0];
-        uint32_t other = joint->bars[1];
+    for (size_t i = 0; i < proof->occluders->joints.count; i++) {
+        const sl_joint *joint = &proof->occluders->joints.items[i];
+        uint32_t one = joint->segments[0];
+        uint32_t other = joint->segments[1];
         bool odd = false;
-        if (can_bar(proof->readings[one], part) && can_bar(proof->readings[other], part) &&
+        if (can_stop(proof->readings[one], part) && can_stop(proof->readings[other], part) &&
             cross_to_joint(proof, one, joint, legs, &odd) &&
             cross_to_joint(proof, other, joint, legs, &odd) &&
             join(proof->links, one, other, odd)) {
@@ -196,8 +205,8 @@ static bool is_barred(const prover *proof, stretch part)
     return false;
 }
 
-/* A convex wall's shadow is convex, so if it parts the boxes' corners it parts the whole boxes. */
-static bool shades(const sl_edge *wall, const sl_vec eyes[4], const sl_vec spots[4])
+/* A convex wall's shadow is convex, so a wall between all the corners hides the whole boxes. */
+static bool hides_all(const sl_edge *wall, const sl_vec eyes[4], const sl_vec spots[4])
 {
     bool hides = true;
     for (size_t i = 0; hides && i < 16; i++) {
@@ -207,8 +216,8 @@ static bool shades(const sl_edge *wall, const sl_vec eyes[4], const sl_vec spots
     return hides;
 }
 
-static bool is_shaded(sl_context *context, const sl_corridor *corridor, sl_edges round_walls,
-                      const sl_bundle *bundle)
+static bool is_in_round_shadow(sl_context *context, const sl_corridor *corridor,
+                               sl_edges round_walls, const sl_bundle *bundle)
 {
     /* An eye within a wall still sees a target at its very position. */
     if (round_walls.count == 0 ||
@@ -220,55 +229,55 @@ static bool is_shaded(sl_context *context, const sl_corridor *corridor, sl_edges
     sl_corridor_corners(corridor, bundle->stations[SL_AT_EYE], eyes);
     sl_corridor_corners(corridor, bundle->stations[SL_AT_SPOT], spots);
     for (size_t i = 0; i < round_walls.count && sl_spend(context, 16); i++) {
-        if (shades(&round_walls.items[i], eyes, spots)) {
+        if (hides_all(&round_walls.items[i], eyes, spots)) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_barred_anywhere(const prover *proof, unsigned crossed)
+static bool has_chain_anywhere(const prover *proof, unsigned crossed)
 {
     static const stretch parts[] = {
         {SL_AT_VIEWER, SL_AT_TARGET}, {SL_AT_EYE, SL_AT_SPOT},    {SL_AT_VIEWER, SL_AT_EYE},
         {SL_AT_SPOT, SL_AT_TARGET},   {SL_AT_VIEWER, SL_AT_SPOT}, {SL_AT_EYE, SL_AT_TARGET},
     };
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        if ((crossed & legs_of(parts[i])) && is_barred(proof, parts[i])) {
+        if ((crossed & legs_of(parts[i])) && has_chain(proof, parts[i])) {
             return true;
         }
     }
     return false;
 }
 
-sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor, const sl_bars *bars,
-                           const sl_bundle *bundle)
+sl_passage sl_judge_bundle(sl_context *context, const sl_corridor *corridor,
+                           const sl_occluders *occluders, const sl_bundle *bundle)
 {
-    size_t count = bars->bars.count;
-    prover proof = {bars, bundle, SL_SCRATCH(context, bar_reading, count),
+    size_t count = occluders->segments.count;
+    prover proof = {occluders, bundle, SL_SCRATCH(context, occluder_reading, count),
                     SL_SCRATCH(context, chain_link, count + 1)};
     sl_passage passage = {.verdict = SL_OPEN};
     if (!proof.readings || !proof.links ||
-        !sl_spend(context, 32 + 8 * count + 2 * bars->joints.count)) {
+        !sl_spend(context, 32 + 8 * count + 2 * occluders->joints.count)) {
         return passage;
     }
     unsigned crossed = 0;
     bool is_stopped = !bundle->ends_on_target;
     for (size_t i = 0; i < count; i++) {
-        proof.readings[i] = read_bar(corridor, bundle, &bars->bars.items[i]);
+        proof.readings[i] = read_occluder(corridor, bundle, &occluders->segments.items[i]);
         crossed |= proof.readings[i].crosses;
         passage.stations_to_shrink |= stations_to_shrink(proof.readings[i]);
-        passage.legs_near_bars |= proof.readings[i].meets;
-        is_stopped |= stops_middle_path(bundle, &bars->bars.items[i], proof.readings[i]);
+        passage.legs_near_walls |= proof.readings[i].meets;
+        is_stopped |= stops_middle_path(bundle, &occluders->segments.items[i], proof.readings[i]);
     }
     sl_edge sight = {.a = bundle->path[SL_AT_EYE], .b = bundle->path[SL_AT_SPOT]};
-    for (size_t i = 0; i < bars->round_walls.count && !is_stopped; i++) {
-        is_stopped = sl_intersect_edges(&sight, &bars->round_walls.items[i]) == SL_OVERLAPPING;
+    for (size_t i = 0; i < occluders->round_walls.count && !is_stopped; i++) {
+        is_stopped = sl_intersect_edges(&sight, &occluders->round_walls.items[i]) == SL_OVERLAPPING;
     }
     if (is_stopped) {
-        bool is_proved = is_barred_anywhere(&proof, crossed) ||
-                         is_shaded(context, corridor, bars->round_walls, bundle);
-        passage.verdict = is_proved ? SL_BARRED : SL_UNSURE;
+        bool is_proved = has_chain_anywhere(&proof, crossed) ||
+                         is_in_round_shadow(context, corridor, occluders->round_walls, bundle);
+        passage.verdict = is_proved ? SL_STOPPED : SL_UNSURE;
     }
     return passage;
 }

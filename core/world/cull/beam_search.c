@@ -1,0 +1,190 @@
+/* Keeps a stack of the beams that are still open, and splits the top one at a barrier. */
+#include "world/cull/beam_search.h"
+
+#include "world/cull/barrier.h"
+
+enum {
+    MAX_SAMPLES = 48,
+    MAX_OPEN_BEAMS = 32,
+    MAX_PARTS = 6, /* one for each corner of a barrier's two ends */
+    WORK_OF_A_SAMPLE = 32,
+    /* A funnel's slack over its corridor's. It covers long walls, and beams clipped many times. */
+    SLACK_FACTOR = 1024,
+};
+
+/* A shorter corridor, measured in widths, has lines so steep that their heights tell little. */
+#define MIN_WIDTHS 1.05
+
+/* A compact shape holds a disc around its position with this share of its reach. If a path is open
+ * to the disc of the whole reach, such a shape is reported without a closer look. */
+#define COMPACT_SHARE (1.0 / 3)
+
+typedef struct beam_stack {
+    size_t count;
+    sl_beam beams[MAX_OPEN_BEAMS + MAX_PARTS];
+} beam_stack;
+
+static bool is_compact(const sl_shape *shape, double reach)
+{
+    const sl_outline *outline = shape->outline;
+    double least = reach * COMPACT_SHARE;
+    if (!outline) {
+        sl_vec core = sl_closest_on_segment(shape->a, shape->b, (sl_vec){0, 0}, NULL);
+        return shape->radius - sl_length(core) > least;
+    }
+    bool holds_disc = shape->kind == SL_POLYGON && outline->convex;
+    for (uint32_t i = 0, before = outline->point_count - 1; holds_disc && i < outline->point_count;
+         before = i++) {
+        sl_vec side = sl_sub(outline->points[i], outline->points[before]);
+        double area = sl_cross(outline->points[before], side);
+        holds_disc = area * fabs(area) > least * least * sl_dot(side, side);
+    }
+    return holds_disc;
+}
+
+static sl_funnel funnel_of(const sl_corridor *corridor)
+{
+    sl_funnel funnel = {.length = corridor->length, .slack = SLACK_FACTOR * corridor->slack};
+    funnel.eye_radius = corridor->margin + funnel.slack;
+    funnel.spot_radius = funnel.eye_radius + corridor->reach;
+    double width = funnel.eye_radius + funnel.spot_radius;
+    bool is_long = (width + 2 * funnel.slack) * MIN_WIDTHS < funnel.length;
+    double sine = width / funnel.length;
+    funnel.secant = is_long ? 1 / sqrt(1 - sine * sine) : INFINITY;
+    return funnel;
+}
+
+/* The first wall in the way. Unlike any wall, that does not depend on how the walls are indexed. */
+static const sl_edge *first_wall(const sl_corridor *corridor, unsigned channel, sl_vec from,
+                                 sl_vec to)
+{
+    const sl_viewer *viewer = corridor->viewer;
+    sl_ray ray = {from, to, false};
+    return sl_vec_equal(from, to)
+               ? NULL
+               : sl_raycast_first(viewer->context, viewer->scene, channel, &ray).earliest.edge;
+}
+
+/* The point at which the line leaves a disc on the axis, going towards +x if `way` is 1, or
+ * towards -x if it is -1. Returns false if the line misses the disc. */
+static bool find_exit(sl_line line, double center, double radius, double way, sl_vec *point)
+{
+    double height = line.height + line.slope * center;
+    double square_secant = 1 + line.slope * line.slope;
+    double room = radius * radius * square_secant - height * height;
+    double x = (way * sqrt(sl_max(room, 0)) - height * line.slope) / square_secant;
+    *point = (sl_vec){center + x, height + line.slope * x};
+    return room >= 0;
+}
+
+/* Adds the parts of the beam that pass an end of the barrier. */
+static void push_remains(const sl_funnel *funnel, const sl_beam *beam, const sl_barrier *barrier,
+                         beam_stack *open)
+{
+    sl_beam spares[2];
+    size_t turn = 0;
+    for (const sl_barrier_end *end = barrier->ends; end < barrier->ends + 2; end++) {
+        for (size_t i = 0; i < end->count; i++) {
+            sl_vec corner = end->corners[i];
+            sl_beam *part = &open->beams[open->count];
+            sl_clip_beam(beam, (sl_vec){corner.x, corner.y - end->side * funnel->slack}, end->side,
+                         part);
+            if (part->count > 0) {
+                open->count++;
+                sl_clip_beam(beam, corner, -end->side, &spares[turn]);
+                beam = &spares[turn];
+                turn ^= 1;
+            }
+        }
+    }
+}
+
+static void push_halves(const sl_funnel *funnel, const sl_beam *beam, double slope,
+                        beam_stack *open)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        sl_halve_beam(funnel, beam, slope, side, &open->beams[open->count]);
+        open->count += open->beams[open->count].count > 0;
+    }
+}
+
+static bool split_at_wall(const sl_beam_search *search, const sl_beam *beam, sl_line sample,
+                          const sl_edge *wall, beam_stack *open)
+{
+    sl_barrier barrier;
+    if (!(wall->blocks & SL_SIGHT) || !sl_find_barrier(search, beam, sample, wall, &barrier)) {
+        return false;
+    }
+    push_remains(&search->funnel, beam, &barrier, open);
+    return true;
+}
+
+/* Tries the path along the beam's middle line that has the shortest line of sight. Returns
+ * SL_STAYS_HIDDEN if all that is left of the beam is on the stack. */
+static sl_cull_verdict try_beam(const sl_beam_search *search, const sl_beam *beam, beam_stack *open)
+{
+    const sl_corridor *corridor = search->corridor;
+    const sl_funnel *funnel = &search->funnel;
+    sl_line sample = sl_beam_middle(beam);
+    sl_vec eye;
+    sl_vec spot;
+    if (!find_exit(sample, 0, funnel->eye_radius, 1, &eye) ||
+        !find_exit(sample, funnel->length, funnel->spot_radius, -1, &spot)) {
+        push_halves(funnel, beam, sample.slope, open);
+        return SL_STAYS_HIDDEN;
+    }
+    eye = sl_from_corridor(corridor, eye);
+    spot = sl_from_corridor(corridor, spot);
+    const sl_edge *wall = first_wall(corridor, SL_SIGHT, eye, spot);
+    if (!wall) {
+        wall = first_wall(corridor, SL_MOTION, corridor->origin, eye);
+    }
+    if (!wall) {
+        wall = first_wall(corridor, SL_MOTION, corridor->target->position, spot);
+    }
+    if (!wall) {
+        return search->is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
+    }
+    return split_at_wall(search, beam, sample, wall, open) ? SL_STAYS_HIDDEN : SL_NOT_SETTLED;
+}
+
+static sl_cull_verdict try_all(const sl_beam_search *search, beam_stack *open)
+{
+    sl_cull_verdict verdict = SL_STAYS_HIDDEN;
+    for (size_t samples = 0; open->count > 0; samples++) {
+        if (samples == MAX_SAMPLES || open->count > MAX_OPEN_BEAMS ||
+            !sl_spend(search->corridor->viewer->context, WORK_OF_A_SAMPLE)) {
+            return SL_NOT_SETTLED;
+        }
+        sl_beam beam = open->beams[--open->count];
+        sl_cull_verdict of_beam = try_beam(search, &beam, open);
+        if (of_beam == SL_MAY_SHOW) {
+            return SL_MAY_SHOW;
+        }
+        /* Past a beam that is not settled, another may still have an open path. */
+        verdict = of_beam == SL_NOT_SETTLED ? of_beam : verdict;
+    }
+    return verdict;
+}
+
+sl_cull_verdict sl_search_beams(sl_corridor *corridor, const sl_edge *wall)
+{
+    sl_beam_search search = {
+        .corridor = corridor,
+        .funnel = funnel_of(corridor),
+        .is_compact = corridor->is_disc || is_compact(&corridor->target->shape, corridor->reach),
+    };
+    if (!wall) {
+        return search.is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
+    }
+    if (search.funnel.secant == INFINITY) {
+        return SL_NOT_SETTLED;
+    }
+    const sl_line axis = {0, 0};
+    sl_beam whole;
+    sl_whole_beam(&search.funnel, &whole);
+    beam_stack open;
+    open.count = 0;
+    return split_at_wall(&search, &whole, axis, wall, &open) ? try_all(&search, &open)
+                                                             : SL_NOT_SETTLED;
+}
