@@ -9,7 +9,7 @@
 
 typedef struct sl_chunk sl_chunk;
 
-/* Whom to ask before taking memory: a budget, a bare function, or nobody if both are NULL. */
+/* A meter is asked before memory is taken. It is a budget or a function; both may be NULL. */
 typedef struct sl_meter {
     const sl_budget *budget;
     bool (*function)(ptrdiff_t bytes);

@@ -28,7 +28,7 @@ static inline bool sl_id_follows(sl_id first, uint32_t steps, sl_id id)
     return id.kind == SL_ID_NUMBER && id.number == first.number + steps;
 }
 
-/* The table of items whose ids all follow the first in that way, which takes no memory. */
+/* A table of items whose ids are consecutive numbers. It takes no memory. */
 static inline sl_id_table sl_id_table_consecutive(const void *items, size_t count, size_t item_size)
 {
     return (sl_id_table){.items = items, .item_size = item_size, .count = (uint32_t)count};
@@ -37,6 +37,7 @@ static inline sl_id_table sl_id_table_consecutive(const void *items, size_t coun
 /* An item's id. Consecutive ids are computed, because reading one often misses the cache. */
 static inline sl_id sl_id_table_at(const sl_id_table *table, uint32_t index)
 {
+    assert(index < table->count);
     const sl_id *id =
         (const void *)(table->items + (table->buckets ? index * table->item_size : 0));
     return table->buckets ? *id : sl_id_number(id->number + index);

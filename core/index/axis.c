@@ -84,6 +84,7 @@ bool sl_axis_fit(sl_context *context, sl_arena *arena, sl_sample sample, sl_axis
 
 sl_range sl_axis_span(const sl_axis *axis, uint32_t first, uint32_t last)
 {
+    assert(first <= last && last < axis->bins);
     if (axis->cuts) {
         return (sl_range){axis->cuts[first], axis->cuts[last + 1]};
     }

@@ -94,6 +94,7 @@ static void keep_batch(pairing *scan, size_t mask_count)
 static inline size_t test_window(pairing *scan, const sl_float_discs *approximate, uint32_t disc,
                                  uint32_t first, uint32_t end, size_t mask_count)
 {
+    assert(first <= end && mask_count < MASKS_PER_BATCH);
     float_disc probe = {approximate->x[disc], approximate->y[disc], approximate->radius[disc]};
     unsigned lanes = lanes_in_reach(approximate, first, probe) & lanes_before(first, end);
     scan->batch[mask_count] = (sl_pair_mask){disc, first, lanes};

@@ -93,6 +93,7 @@ static void queue_finer_grids(run_search *search, const sl_cell *row, sl_cell_ra
 static void add_run(run_search *search, const sl_grid *grid, int32_t row, sl_cell_range columns,
                     sl_cell_range below)
 {
+    assert(row >= 0 && row < grid->rows && columns.first >= 0 && columns.last < grid->columns);
     const sl_edge_grid *index = search->index;
     uint32_t row_start = sl_grid_cell(grid, 0, row);
     const uint32_t *starts = &index->block_starts[row_start];

@@ -34,6 +34,7 @@ static sl_vec grid_point(const sl_fog_query *query, double column, double row)
 
 static uint32_t cell_number(const sl_fog_query *query, uint32_t column, uint32_t row)
 {
+    assert(column < query->columns && row < query->rows);
     return row * (uint32_t)query->columns + column;
 }
 

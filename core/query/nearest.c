@@ -16,7 +16,7 @@ typedef struct ring_search {
     const sl_nearest_query *query;
     sl_selector selector;
     sl_observer observer;
-    double inner, outer; /* the ring: further than one, and up to the other */
+    double inner, outer; /* the ring has the distances above `inner`, up to `outer` */
     double base, margin; /* `outer` is their sum; the margin grows from ring to ring */
     sl_ranked_items in_ring;
     sl_neighbor *found;
@@ -64,8 +64,9 @@ static inline sl_closest closest_on_disc(const sl_disc *disc, sl_vec point, doub
 /* The first ring aims at this many entities, so that chance seldom leaves it with too few. */
 static double ample_count(const ring_search *search)
 {
+    const double deviations = 1.5; /* of a Poisson count */
     double wanted = (double)search->wanted;
-    return wanted + 1.5 * sqrt(wanted) + 0.5;
+    return wanted + deviations * sqrt(wanted) + 0.5;
 }
 
 /* A first ring that meets a denser crowd than expected is narrowed before anything is measured. */
@@ -232,7 +233,7 @@ static void plan_rings(ring_search *search, sl_bounds bounds)
         double spacing = sl_wall_spacing(search->scene, point) / 2;
         search->margin = spacing * sqrt((double)search->wanted * 0.6 + 1);
     } else {
-        /* The index knows centres, and a ring reaches a rim sooner. */
+        /* The estimate is of the distance to centres, and rims are nearer by their radius. */
         const sl_entity_grid *grid = &search->scene->entities->grid;
         search->margin = sl_entity_grid_radius_for(grid, point, ample_count(search));
         search->base -= grid->tiers ? grid->tiers->radius : 0;
@@ -278,6 +279,7 @@ static sl_neighbor_list find_nearest(sl_context *context, const sl_scene *scene,
         search.inner = search.outer;
         search.margin = useful_margin(&search) * RING_GROWTH;
     }
+    assert(search.found_count <= search.wanted);
     return (sl_neighbor_list){search.found, search.found_count};
 }
 

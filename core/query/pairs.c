@@ -68,6 +68,7 @@ static sl_pair_list find_pairs(sl_context *context, const sl_entity_set *set,
     for (size_t i = 0; i < near.batches.count; i++) {
         end = confirm(context, selector, near.batches.items[i], end);
     }
+    assert(end <= pairs + near.count);
     return (sl_pair_list){pairs, (size_t)(end - pairs)};
 }
 

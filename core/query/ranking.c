@@ -45,6 +45,7 @@ void sl_rank(sl_ranking *ranking, sl_ranked_items items)
 
 const sl_ranked_item *sl_pop_closest(sl_ranking *ranking)
 {
+    assert(ranking->heap_size > 0);
     sl_ranked_item closest = ranking->items[0];
     sl_ranked_item *freed = &ranking->items[--ranking->heap_size];
     sink(ranking, 0, *freed);

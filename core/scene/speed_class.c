@@ -44,6 +44,7 @@ const sl_speed_class *sl_index_faster_classes(sl_context *context, sl_arena *are
         for (size_t i = 0; i < count; i++) {
             sl_split_by_speed(context, &split, &entities[discs[i].number], &discs[i]);
         }
+        assert(split.too_fast.count < count); /* or the loop would never end */
         sl_speed_class *speed_class = sl_allocate(context, arena, 1, sizeof *speed_class);
         sl_entity_grid *grid = sl_allocate(context, arena, 1, sizeof *grid);
         if (!speed_class || !grid || !sl_entity_grid_build(context, arena, grid, discs, count)) {

@@ -37,6 +37,7 @@ static sl_edges make_edges(sl_context *context, sl_arena *arena, const sl_wall *
         sl_write_edges(&wall->shape, model, &edges.items[edges.count]);
         edges.count += sl_shape_edge_count(&wall->shape);
     }
+    assert(edges.count == total);
     return edges;
 }
 

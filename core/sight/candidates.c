@@ -37,7 +37,7 @@ static inline bool make_room_for_targets(sl_context *context, size_t count, sl_l
 {
     size_t room = sl_shadow_blocks(count) * SL_SHADOW_BLOCK + SL_KERNEL_PADDING;
     float *numbers = sl_allocate_vectors(context, 4 * room * sizeof *numbers);
-    if (!sl_spend(context, 1 + count / 2)) {
+    if (!numbers || !sl_spend(context, 1 + count / 2)) {
         return false;
     }
     *targets = (sl_local_discs){

@@ -51,6 +51,7 @@ static inline void sl_move_target(sl_local_discs *targets, size_t from, size_t t
 
 static inline const sl_disc *sl_candidate_target(const sl_candidates *candidates, size_t target)
 {
+    assert(target < candidates->targets.count);
     return &candidates->discs[candidates->targets.places[target]];
 }
 

@@ -68,7 +68,7 @@ static double turn_between(double start, double end)
     return end >= start ? end - start : end - start + SL_FULL_TURN;
 }
 
-/* For at most a half turn: more means that rounding swapped the ends of a span with no width. */
+/* Adds a span of at most half a turn. One that seems wider had its ends swapped by rounding. */
 static void add_narrow_span(sl_context *context, sl_spans *spans, sl_vec first, sl_vec second,
                             const sl_surface *surface)
 {

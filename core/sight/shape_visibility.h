@@ -14,7 +14,7 @@ typedef struct sl_visibility {
 sl_visibility sl_shape_visibility(sl_context *context, const sl_observer *observer, sl_edges target,
                                   uint32_t own_slot);
 
-/* Whether the eye sees a circle, or with no radius a point. */
+/* Whether the observer sees a circle, which is a point if its radius is 0. */
 bool sl_sees_disc(sl_context *context, const sl_observer *observer, sl_vec center, double radius);
 
 bool sl_sees_entity(sl_context *context, const sl_observer *observer, const sl_entity *target);

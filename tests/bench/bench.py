@@ -18,12 +18,14 @@ import neighbours
 import races
 import scenes
 import service
+import sight
 from contenders import TUNING
 
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
-          (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run))
+          (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run),
+          (sight.ROWS, sight.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 

@@ -1,4 +1,5 @@
 /* Each query over a large scene must agree with asking about one wall or entity at a time. */
+#include "scene/walls.h"
 #include "support/harness.h"
 #include "support/landscape.h"
 
@@ -293,6 +294,27 @@ static void check_columns(const fixture *made)
     }
 }
 
+static void check_packet(const fixture *made)
+{
+    sl_ray rays[SL_PACKET_RAYS];
+    const sl_edge *edges[SL_PACKET_RAYS];
+    for (size_t i = 0; i < SL_PACKET_RAYS; i++) {
+        rays[i] = random_ray(&made->land);
+    }
+    sl_raycast_packet(made->context, made->land.scene, SL_SIGHT, rays, SL_PACKET_RAYS, edges);
+    for (size_t i = 0; i < SL_PACKET_RAYS; i++) {
+        sl_first_ray_hit alone =
+            sl_raycast_first(made->context, made->land.scene, SL_SIGHT, &rays[i]);
+        assert_ptr_equal(edges[i], alone.earliest.edge);
+    }
+}
+
+static void packets_of_rays(void **state)
+{
+    check_landscapes(*state, 20, check_packet);
+    check_plain_levels(*state, 20, check_packet);
+}
+
 static void columns_of_rays(void **state)
 {
     check_landscapes(*state, 50, check_columns);
@@ -337,10 +359,15 @@ static void everything_seen(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        context_test(lines_of_sight),  context_test(casts),
-        context_test(overlaps),        context_test(pairs_of_entities),
-        context_test(nearest_things),  context_test(everything_seen),
-        context_test(columns_of_rays), context_test(everything_seen_in_plain_levels),
+        context_test(lines_of_sight),
+        context_test(casts),
+        context_test(overlaps),
+        context_test(pairs_of_entities),
+        context_test(nearest_things),
+        context_test(everything_seen),
+        context_test(columns_of_rays),
+        context_test(packets_of_rays),
+        context_test(everything_seen_in_plain_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

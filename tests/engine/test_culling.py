@@ -90,3 +90,23 @@ def test_among_thin_walls(client):
              for dx, dy in [(4, 0), (0, 4), (4, 4)] if rng.random() < 0.2]
     client.put(MAP, {"walls": walls})
     check_culling(client, 64, RADIUS)
+
+
+def test_the_sets_do_not_depend_on_how_the_walls_are_indexed(client, start_daemon):
+    rng = random.Random(2)
+    walls = [{"id": f"{x},{y}", "type": "box", "min": [x, y], "max": [x + 1, y + 1]}
+             for x in range(30) for y in range(30) if rng.random() < 0.15]
+    body = {"type": "box", "min": [-0.4, -0.2], "max": [0.4, 0.2]}
+    entities = [{"position": [rng.randrange(60) / 2, rng.randrange(60) / 2], "shape": body,
+                 "cull": {"margin": rng.choice([0.5, 2])}} for _ in range(PEOPLE // 2)]
+
+    def relevant(daemon, in_map):
+        daemon.put(MAP, {"walls": walls[:in_map]})
+        daemon.put(WORLD, {"map": "culling", "walls": walls[in_map:], "entities": entities})
+        return daemon.ask(f"{WORLD}/tick", {})["relevant"]
+
+    expected = relevant(client, len(walls))
+    count = len(entities)
+    assert 0 < sum(len(row["entered"]) for row in expected) < count * (count - 1)
+    assert relevant(client, len(walls) // 3) == expected
+    assert relevant(start_daemon("--no-simd").client(), len(walls)) == expected

@@ -20,27 +20,29 @@ void sl_whole_beam(const sl_funnel *funnel, sl_beam *beam)
     beam->corners[3] = line_between(funnel, eye, -spot);
 }
 
-/* Keeps the lines for which weights.height * height + weights.slope * slope is at least `least`. */
+static double weigh(sl_line line, sl_line weights)
+{
+    return weights.height * line.height + weights.slope * line.slope;
+}
+
+/* Keeps the lines that weigh at least `least`. */
 static void clip(const sl_beam *beam, sl_line weights, double least, sl_beam *part)
 {
     assert(beam != part);
-    double excess[SL_MAX_BEAM_CORNERS];
-    for (size_t i = 0; i < beam->count; i++) {
-        sl_line corner = beam->corners[i];
-        excess[i] = weights.height * corner.height + weights.slope * corner.slope - least;
-    }
     size_t count = 0;
     for (size_t i = 0, before = beam->count - 1; i < beam->count; before = i++) {
-        bool is_kept = excess[i] >= 0;
-        bool crosses = is_kept != (excess[before] >= 0);
+        sl_line from = beam->corners[before];
+        sl_line to = beam->corners[i];
+        double from_excess = weigh(from, weights) - least;
+        double to_excess = weigh(to, weights) - least;
+        bool is_kept = to_excess >= 0;
+        bool crosses = is_kept != (from_excess >= 0);
         if (count + is_kept + crosses > SL_MAX_BEAM_CORNERS) {
             *part = *beam;
             return;
         }
-        sl_line to = beam->corners[i];
         if (crosses) {
-            sl_line from = beam->corners[before];
-            double share = excess[before] / (excess[before] - excess[i]);
+            double share = from_excess / (from_excess - to_excess);
             part->corners[count++] = (sl_line){from.height + (to.height - from.height) * share,
                                                from.slope + (to.slope - from.slope) * share};
         }

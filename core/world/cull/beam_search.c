@@ -85,6 +85,7 @@ static void push_remains(const sl_funnel *funnel, const sl_beam *beam, const sl_
     size_t turn = 0;
     for (const sl_barrier_end *end = barrier->ends; end < barrier->ends + 2; end++) {
         for (size_t i = 0; i < end->count; i++) {
+            assert(open->count < MAX_OPEN_BEAMS + MAX_PARTS);
             sl_vec corner = end->corners[i];
             sl_beam *part = &open->beams[open->count];
             sl_clip_beam(beam, (sl_vec){corner.x, corner.y - end->side * funnel->slack}, end->side,

@@ -1,4 +1,4 @@
-/* Network culling: whom a viewer might see, if both it and they moved a little. */
+/* Network culling: the entities that a viewer might see after it and they have moved a little. */
 #ifndef SL_WORLD_CULL_CULL_H
 #define SL_WORLD_CULL_CULL_H
 

@@ -54,6 +54,7 @@ bool sl_all_paths_are_stopped(const sl_corridor *corridor)
 {
     static const sl_bounds anywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     sl_context *context = corridor->viewer->context;
+    assert(corridor->body.count > 0);
     sl_bundle bundle;
     if (!sl_bundle_between(context, corridor, anywhere, anywhere, &bundle)) {
         return false;

@@ -167,6 +167,7 @@ static bool cross_to_joint(const prover *proof, uint32_t index, const sl_joint *
 
 static bool tie_loose_ends(const prover *proof, stretch part)
 {
+    assert(part.first < part.last && part.last < SL_STATIONS);
     uint32_t outside = (uint32_t)proof->occluders->segments.count;
     unsigned legs = legs_of(part);
     for (uint32_t i = 0; i <= outside; i++) {
