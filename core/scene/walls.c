@@ -248,7 +248,7 @@ void sl_raycast_packet(sl_context *context, const sl_scene *scene, unsigned chan
         if (unsure[i] && !sl_vec_equal(rays[i].from, rays[i].to)) {
             searches[i].first = sl_raycast_first(context, scene, channel, &rays[i]);
         }
-        first_edges[i] = searches[i].first.earliest.edge;
+        first_edges[i] = searches[i].first.exposed.edge;
     }
 }
 

@@ -65,7 +65,7 @@ double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl
 sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, unsigned channel,
                                   const sl_ray *ray);
 
-/* The `earliest` edge of sl_raycast_first, or NULL, for each of up to SL_PACKET_RAYS rays. Tracing
+/* The `exposed` edge of sl_raycast_first, or NULL, for each of up to SL_PACKET_RAYS rays. Tracing
  * them together is quicker. A ray of no length meets nothing. */
 void sl_raycast_packet(sl_context *context, const sl_scene *scene, unsigned channel,
                        const sl_ray *rays, size_t count, const sl_edge **first_edges);

@@ -305,7 +305,7 @@ static void check_packet(const fixture *made)
     for (size_t i = 0; i < SL_PACKET_RAYS; i++) {
         sl_first_ray_hit alone =
             sl_raycast_first(made->context, made->land.scene, SL_SIGHT, &rays[i]);
-        assert_ptr_equal(edges[i], alone.earliest.edge);
+        assert_ptr_equal(edges[i], alone.exposed.edge);
     }
 }
 

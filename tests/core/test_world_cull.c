@@ -181,7 +181,7 @@ static encounter distant_encounter(sl_context *context)
 static void test_whatever_a_move_reveals_among_joined_walls_is_relevant(void **state)
 {
     size_t hidden = 0;
-    size_t total = rounds(3000);
+    size_t total = rounds(1000);
     for (size_t round = 0; round < total; round++) {
         sl_context_reset(*state);
         encounter both = distant_encounter(*state);

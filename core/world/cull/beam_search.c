@@ -62,7 +62,7 @@ static const sl_edge *first_wall(const sl_corridor *corridor, unsigned channel, 
     sl_ray ray = {from, to, false};
     return sl_vec_equal(from, to)
                ? NULL
-               : sl_raycast_first(viewer->context, viewer->scene, channel, &ray).earliest.edge;
+               : sl_raycast_first(viewer->context, viewer->scene, channel, &ray).exposed.edge;
 }
 
 /* The point at which the line leaves a disc on the axis, going towards +x if `way` is 1, or
