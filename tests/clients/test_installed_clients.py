@@ -63,7 +63,8 @@ def test_the_clients_have_the_daemons_version():
 
 
 def test_the_guide_quotes_the_example_as_it_is():
-    source = " ".join((NODE / "example" / "match.ts").read_text().split())
+    source = " ".join(word for file in NODE.glob("example/**/*.mts")
+                      for word in file.read_text().split())
     quotes = [" ".join(block.split()) for block in blocks(GUIDE, "ts")]
     assert quotes and [quote for quote in quotes if quote not in source] == []
 
