@@ -18,7 +18,7 @@
 
 #include <cmocka.h>
 
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "support/session.h"
 
 /* Calls are numbered from 1, so a zeroed plan fails none. */

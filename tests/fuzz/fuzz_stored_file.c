@@ -47,9 +47,9 @@ static data_disk *empty_disk(void)
 static char *load_and_save_world(engine_instance *engine, const char *contents, size_t length)
 {
     error_info failure;
-    base_set bases = {.disk = empty_disk(), .engine = engine};
+    map_snapshots snapshots = {.disk = empty_disk(), .engine = engine};
     stored_world *world =
-        world_record_read(engine, &bases, source_of(contents, length), "w", &failure);
+        world_record_read(engine, &snapshots, source_of(contents, length), "w", &failure);
     char *saved = NULL;
     if (world) {
         buffer text = {0};
@@ -58,7 +58,7 @@ static char *load_and_save_world(engine_instance *engine, const char *contents, 
         saved = buffer_take(&text, &length);
         entry_release(&world->entry);
     }
-    bases_free(&bases);
+    map_snapshots_free(&snapshots);
     return saved;
 }
 

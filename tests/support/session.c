@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "host.h"
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "support/oracle.h"
 #include "json/packed.h"
 

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 #include "platform/log.h"
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "routes/map_file.h"
 #include "storage/level_disk.h"
 #include "storage/type_files.h"

@@ -7,8 +7,8 @@
 #define DAEMON_STORAGE_MAP_RECORD_H
 
 #include "base/buffer.h"
+#include "registry/instance.h"
 #include "registry/stored_map.h"
-#include "routes/instance.h"
 #include "json/source.h"
 
 bool map_record_write(buffer *out, const stored_map *stored, error_info *failure);

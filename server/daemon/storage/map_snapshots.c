@@ -8,17 +8,17 @@
 #include "registry/stored_world.h"
 #include "storage/map_record.h"
 
-struct base {
-    base *next;
+struct map_snapshot {
+    map_snapshot *next;
     char digest[MAP_DIGEST_SIZE];
     stored_map *map; /* only while loading */
     bool is_wanted;  /* only while collecting */
 };
 
 /* If a name is given, the snapshot must have been loaded under that name. */
-static base *find(const base_set *self, const char *digest, const char *name)
+static map_snapshot *find(const map_snapshots *self, const char *digest, const char *name)
 {
-    for (base *known = self->known; known; known = known->next) {
+    for (map_snapshot *known = self->known; known; known = known->next) {
         if (strcmp(known->digest, digest) == 0 &&
             (!name || (known->map && strcmp(known->map->entry.name, name) == 0))) {
             return known;
@@ -27,9 +27,9 @@ static base *find(const base_set *self, const char *digest, const char *name)
     return NULL;
 }
 
-static base *add(base_set *self, const char *digest, error_info *failure)
+static map_snapshot *add(map_snapshots *self, const char *digest, error_info *failure)
 {
-    base *added = calloc(1, sizeof *added);
+    map_snapshot *added = calloc(1, sizeof *added);
     if (!added) {
         error_out_of_memory(failure);
         return NULL;
@@ -59,8 +59,9 @@ static bool write_and_digest(stored_map *map, buffer *text, error_info *failure)
     return true;
 }
 
-/* A world's file is useless without its base, so a base that the disk has not confirmed fails. */
-static bool write_base(base_set *self, const char *digest, const buffer *text, error_info *failure)
+/* A world's file is useless without its snapshot, so one that the disk has not confirmed fails. */
+static bool write_base(map_snapshots *self, const char *digest, const buffer *text,
+                       error_info *failure)
 {
     change_outcome outcome =
         disk_write(self->disk, SHELF_BASES, digest, text->data, text->length, failure);
@@ -72,7 +73,7 @@ static bool write_base(base_set *self, const char *digest, const buffer *text, e
     return outcome == CHANGE_STORED && add(self, digest, failure);
 }
 
-bool bases_keep(base_set *self, stored_map *map, error_info *failure)
+bool map_snapshots_keep(map_snapshots *self, stored_map *map, error_info *failure)
 {
     if (find(self, map->digest, NULL)) {
         return true;
@@ -85,7 +86,7 @@ bool bases_keep(base_set *self, stored_map *map, error_info *failure)
 }
 
 /* A new reference to the registry's map of this name, if it has this digest. */
-static stored_map *find_unchanged(base_set *self, const char *digest, const char *name)
+static stored_map *find_unchanged(map_snapshots *self, const char *digest, const char *name)
 {
     error_info ignored;
     stored_map *map = stored_map_find(&self->engine->maps, name, &ignored);
@@ -120,9 +121,10 @@ static bool read_unless_at_hand(void *subject, const char *digest, const char *c
     return in->map != NULL;
 }
 
-stored_map *bases_load(base_set *self, const char *digest, const char *name, error_info *failure)
+stored_map *map_snapshots_load(map_snapshots *self, const char *digest, const char *name,
+                               error_info *failure)
 {
-    base *known = find(self, digest, name);
+    map_snapshot *known = find(self, digest, name);
     if (known) {
         return known->map;
     }
@@ -133,7 +135,8 @@ stored_map *bases_load(base_set *self, const char *digest, const char *name, err
         error_set(failure, ERROR_STORAGE, "the copy of its map \"%s\" did not load", name);
         return NULL;
     }
-    known = is_whole || bases_keep(self, in.map, failure) ? add(self, digest, failure) : NULL;
+    known =
+        is_whole || map_snapshots_keep(self, in.map, failure) ? add(self, digest, failure) : NULL;
     if (!known) {
         entry_release(&in.map->entry);
         return NULL;
@@ -142,9 +145,9 @@ stored_map *bases_load(base_set *self, const char *digest, const char *name, err
     return known->map;
 }
 
-void bases_finish_loading(base_set *self)
+void map_snapshots_finish_loading(map_snapshots *self)
 {
-    for (base *known = self->known; known; known = known->next) {
+    for (map_snapshot *known = self->known; known; known = known->next) {
         entry_release(known->map ? &known->map->entry : NULL);
         known->map = NULL;
     }
@@ -152,7 +155,7 @@ void bases_finish_loading(base_set *self)
 
 static void want_map(registry_entry *entry, void *self)
 {
-    base *known = find(self, ((stored_map *)entry)->digest, NULL);
+    map_snapshot *known = find(self, ((stored_map *)entry)->digest, NULL);
     if (known) {
         known->is_wanted = true;
     }
@@ -166,10 +169,10 @@ static void want_map_of_world(registry_entry *entry, void *self)
     }
 }
 
-static void forget_unwanted(base_set *self)
+static void forget_unwanted(map_snapshots *self)
 {
-    for (base **link = &self->known; *link;) {
-        base *known = *link;
+    for (map_snapshot **link = &self->known; *link;) {
+        map_snapshot *known = *link;
         if (known->is_wanted) {
             known->is_wanted = false;
             link = &known->next;
@@ -182,14 +185,14 @@ static void forget_unwanted(base_set *self)
 
 static void remove_if_unknown(void *subject, const char *digest)
 {
-    base_set *self = subject;
+    map_snapshots *self = subject;
     error_info ignored; /* it has been logged, and the next collection tries again */
     if (!find(self, digest, NULL)) {
         disk_discard(self->disk, SHELF_BASES, digest, &ignored);
     }
 }
 
-void bases_collect(base_set *self, registry *worlds)
+void map_snapshots_collect(map_snapshots *self, registry *worlds)
 {
     error_info ignored;
     registry_visit(&self->engine->maps, want_map, self);
@@ -198,8 +201,8 @@ void bases_collect(base_set *self, registry *worlds)
     disk_list(self->disk, SHELF_BASES, remove_if_unknown, self, &ignored);
 }
 
-void bases_free(base_set *self)
+void map_snapshots_free(map_snapshots *self)
 {
-    bases_finish_loading(self);
+    map_snapshots_finish_loading(self);
     forget_unwanted(self);
 }

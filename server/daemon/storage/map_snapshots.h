@@ -7,33 +7,34 @@
 #ifndef DAEMON_STORAGE_MAP_SNAPSHOTS_H
 #define DAEMON_STORAGE_MAP_SNAPSHOTS_H
 
+#include "registry/instance.h"
 #include "registry/stored_map.h"
-#include "routes/instance.h"
 #include "storage/disk.h"
 
-typedef struct base base;
+typedef struct map_snapshot map_snapshot;
 
 /* The caller sets the first two members, and zeroes the rest. */
-typedef struct base_set {
+typedef struct map_snapshots {
     data_disk *disk;
     engine_instance *engine;
-    base *known; /* to be whole on the disk */
-} base_set;
+    map_snapshot *known; /* to be whole on the disk */
+} map_snapshots;
 
 /* Makes sure that the map is on the disk, and sets its digest. */
-bool bases_keep(base_set *self, stored_map *map, error_info *failure);
+bool map_snapshots_keep(map_snapshots *self, stored_map *map, error_info *failure);
 
 /*
  * Returns the map with this digest, which is the registry's own map of this name if that is
- * unchanged. It is borrowed until bases_finish_loading. On failure it returns NULL and sets the
- * error.
+ * unchanged. It is borrowed until map_snapshots_finish_loading. On failure it returns NULL and sets
+ * the error.
  */
-stored_map *bases_load(base_set *self, const char *digest, const char *name, error_info *failure);
-void bases_finish_loading(base_set *self);
+stored_map *map_snapshots_load(map_snapshots *self, const char *digest, const char *name,
+                               error_info *failure);
+void map_snapshots_finish_loading(map_snapshots *self);
 
 /* Removes the files that are neither a world's map nor likely to be one again. */
-void bases_collect(base_set *self, registry *worlds);
+void map_snapshots_collect(map_snapshots *self, registry *worlds);
 
-void bases_free(base_set *self);
+void map_snapshots_free(map_snapshots *self);
 
 #endif

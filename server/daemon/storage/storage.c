@@ -5,7 +5,7 @@
 
 #include "platform/log.h"
 #include "platform/periodic.h"
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "storage/checkpoint.h"
 #include "storage/map_record.h"
 #include "storage/world_record.h"
@@ -13,7 +13,7 @@
 struct storage {
     engine_instance *engine;
     data_disk *disk;
-    base_set bases;
+    map_snapshots snapshots;
     periodic checkpoints;
     bool has_unread_worlds; /* which may need any base, so none is removed */
 };
@@ -34,7 +34,7 @@ static change_outcome save_world(storage *self, registry_entry *entry, error_inf
     stored_world *world = (stored_world *)entry;
     buffer text = {.budget = &self->engine->budget};
     change_outcome outcome = CHANGE_REFUSED;
-    if ((!world->map || bases_keep(&self->bases, world->map, failure)) &&
+    if ((!world->map || map_snapshots_keep(&self->snapshots, world->map, failure)) &&
         world_record_write(&text, world, &world->saved_tick, failure)) {
         outcome =
             disk_write(self->disk, SHELF_WORLDS, entry->name, text.data, text.length, failure);
@@ -84,8 +84,8 @@ static bool restore_world(void *owner, const char *name, const char *contents, s
                           error_info *failure)
 {
     storage *self = owner;
-    stored_world *world =
-        world_record_read(self->engine, &self->bases, source_of(contents, length), name, failure);
+    stored_world *world = world_record_read(self->engine, &self->snapshots,
+                                            source_of(contents, length), name, failure);
     return world && publish(&self->engine->worlds, &world->entry, failure);
 }
 
@@ -115,7 +115,7 @@ static bool load_everything(storage *self, error_info *failure)
     atomic_store(&self->engine->budget.limit, idle_memory_limit(self->engine));
     bool listed = disk_list(self->disk, SHELF_MAPS, load_map, self, failure) &&
                   disk_list(self->disk, SHELF_WORLDS, load_world, self, failure);
-    bases_finish_loading(&self->bases);
+    map_snapshots_finish_loading(&self->snapshots);
     atomic_store(&self->engine->budget.limit, self->engine->limits.memory_bytes);
     return listed;
 }
@@ -128,7 +128,7 @@ static void collect_bases(storage *self)
     error_info ignored; /* the checkpoint tries again, and reports it */
     pthread_mutex_lock(&worlds->changing);
     if (!self->has_unread_worlds && disk_settle(self->disk, SHELF_WORLDS, &ignored)) {
-        bases_collect(&self->bases, worlds);
+        map_snapshots_collect(&self->snapshots, worlds);
     }
     pthread_mutex_unlock(&worlds->changing);
 }
@@ -160,7 +160,8 @@ storage *storage_open(engine_instance *engine, const char *folder, double checkp
         return NULL;
     }
     data_disk *disk = disk_open(folder, idle_memory_limit(engine), failure);
-    *self = (storage){.engine = engine, .disk = disk, .bases = {.disk = disk, .engine = engine}};
+    *self =
+        (storage){.engine = engine, .disk = disk, .snapshots = {.disk = disk, .engine = engine}};
     periodic_init(&self->checkpoints, "checkpoints", checkpoint_seconds, checkpoint_in_background,
                   self);
     if (!disk || !load_everything(self, failure) ||
@@ -186,7 +187,7 @@ void storage_close(storage *self)
     if (self) {
         periodic_stop(&self->checkpoints);
         self->engine->host.store = NULL;
-        bases_free(&self->bases);
+        map_snapshots_free(&self->snapshots);
         disk_close(self->disk);
         free(self);
     }

@@ -38,7 +38,8 @@ static bool copy_name(const value *json, char name[NAME_SIZE], error_info *failu
     return true;
 }
 
-static stored_world *decode(engine_instance *engine, base_set *bases, decoder *in, const char *name)
+static stored_world *decode(engine_instance *engine, map_snapshots *snapshots, decoder *in,
+                            const char *name)
 {
     const value *record = in->root;
     in->root = record->kind == VALUE_OBJECT ? value_member(record, "world") : NULL;
@@ -56,12 +57,12 @@ static stored_world *decode(engine_instance *engine, base_set *bases, decoder *i
         !copy_name(map, map_name, in->failure)) {
         return NULL;
     }
-    stored_map *base_map = bases_load(bases, digest, map_name, in->failure);
+    stored_map *base_map = map_snapshots_load(snapshots, digest, map_name, in->failure);
     return base_map ? world_document_read(engine, in, name, base_map) : NULL;
 }
 
-stored_world *world_record_read(engine_instance *engine, base_set *bases, source_text contents,
-                                const char *name, error_info *failure)
+stored_world *world_record_read(engine_instance *engine, map_snapshots *snapshots,
+                                source_text contents, const char *name, error_info *failure)
 {
     /* Ticks can build a world that is larger than any one request could. */
     decoder in = {.context = memory_context_create(&engine->budget, SIZE_MAX),
@@ -73,7 +74,7 @@ stored_world *world_record_read(engine_instance *engine, base_set *bases, source
     } else {
         error_out_of_memory(failure);
     }
-    stored_world *world = in.root ? decode(engine, bases, &in, name) : NULL;
+    stored_world *world = in.root ? decode(engine, snapshots, &in, name) : NULL;
     reader_destroy(json);
     sl_context_destroy(in.context);
     return world;

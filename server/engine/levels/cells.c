@@ -148,8 +148,9 @@ static bool check_axis(level_reader *reader, double origin, double cell, double 
         return reader_fail(reader, ERROR_INVALID, "the grid reaches %g, but the limit is %g", reach,
                            SL_MAX_MAGNITUDE);
     }
-    /* 2^-50 of a coordinate is at least four units in its last place. */
-    return cell > fmax(reach, fabs(origin)) * 0x1p-50 ||
+    /* This share of a coordinate is at least four units in its last place. */
+    static const double least_cell_share = 0x1p-50;
+    return cell > fmax(reach, fabs(origin)) * least_cell_share ||
            reader_fail(reader, ERROR_INVALID,
                        "cells of size %g cannot be told apart as far out as %g; move the origin",
                        cell, reach);

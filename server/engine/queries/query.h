@@ -7,7 +7,7 @@
 
 #include <sightline/world.h>
 
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "schema/entities.h"
 #include "schema/walls.h"
 #include "json/writer.h"

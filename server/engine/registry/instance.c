@@ -1,5 +1,5 @@
 /* Creates and destroys engines, and the workspaces in which threads answer requests. */
-#include "routes/instance.h"
+#include "registry/instance.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-/* Defines the opaque types of engine.h, for the files of this folder. */
-#ifndef ENGINE_ROUTES_INSTANCE_H
-#define ENGINE_ROUTES_INSTANCE_H
+/* Defines the opaque types of engine.h: an engine with its registries, and each thread's workspace.
+ */
+#ifndef ENGINE_REGISTRY_INSTANCE_H
+#define ENGINE_REGISTRY_INSTANCE_H
 
 #include "engine.h"
 #include "registry/expiry.h"

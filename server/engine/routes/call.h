@@ -2,7 +2,7 @@
 #ifndef ENGINE_ROUTES_CALL_H
 #define ENGINE_ROUTES_CALL_H
 
-#include "routes/instance.h"
+#include "registry/instance.h"
 #include "schema/decoder.h"
 #include "json/writer.h"
 

@@ -6,10 +6,10 @@
 
 #include "registry/history_budget.h"
 #include "routes/tick_queries.h"
+#include "routes/tick_reply.h"
+#include "routes/tick_request.h"
 #include "routes/world_query.h"
 #include "routes/worlds.h"
-#include "schema/tick_reply.h"
-#include "schema/tick_request.h"
 #include "schema/wall_changes.h"
 
 typedef struct shared_job {

@@ -1,5 +1,5 @@
 /* Writes a tick's report as JSON or packed columns, and stores the reply for a retry. */
-#include "schema/tick_reply.h"
+#include "routes/tick_reply.h"
 
 #include "base/memory.h"
 #include "queries/move.h"

@@ -1,6 +1,6 @@
 /* A tick's reply, and the receipt that repeats it when the tick is retried. */
-#ifndef ENGINE_SCHEMA_TICK_REPLY_H
-#define ENGINE_SCHEMA_TICK_REPLY_H
+#ifndef ENGINE_ROUTES_TICK_REPLY_H
+#define ENGINE_ROUTES_TICK_REPLY_H
 
 #include "registry/stored_world.h"
 #include "routes/call.h"

@@ -1,5 +1,5 @@
 /* Reads a tick's body into an sl_tick. */
-#include "schema/tick_request.h"
+#include "routes/tick_request.h"
 
 #include "queries/move.h"
 #include "schema/columns.h"

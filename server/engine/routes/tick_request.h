@@ -1,6 +1,6 @@
 /* The body of a tick, decoded. */
-#ifndef ENGINE_SCHEMA_TICK_REQUEST_H
-#define ENGINE_SCHEMA_TICK_REQUEST_H
+#ifndef ENGINE_ROUTES_TICK_REQUEST_H
+#define ENGINE_ROUTES_TICK_REQUEST_H
 
 #include <sightline/world.h>
 

@@ -3,8 +3,8 @@
 #define ENGINE_ROUTES_WORLD_DOCUMENT_H
 
 #include "base/buffer.h"
+#include "registry/instance.h"
 #include "registry/stored_world.h"
-#include "routes/instance.h"
 #include "schema/decoder.h"
 
 /*
