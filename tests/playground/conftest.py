@@ -17,5 +17,5 @@ def page(browser, daemon):
     """It is served by the shared daemon. To use another, set `url` before opening it."""
     page = Page(browser, daemon.url)
     yield page
-    page.close()
+    page.leave()
     assert browser.errors() == []

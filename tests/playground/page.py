@@ -17,6 +17,21 @@ PRELUDE = """() => {
   addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective));
 }"""
 
+REUSE = """const [origin, scene, playing] = arguments;
+           if (!window.isFresh || location.origin !== origin) {
+             return false;
+           }
+           window.fetch = window.plainFetch ?? fetch;
+           document.activeElement.blur();
+           scrollTo(0, 0);
+           const pause = document.querySelector("#pause");
+           if (pause.textContent === (playing ? "Play" : "Pause")) {
+             pause.click();
+           }
+           history.replaceState(null, "", `#${scene}`);
+           document.querySelector("#reset").click();
+           return true;"""
+
 MARKUP = "<img src=x onerror=alert(1)>'\"$(id)"
 PLAYER, RIVAL = (378, 172), (205, 185)
 
@@ -41,16 +56,20 @@ class Page:
         self.run = browser.run
 
     def open(self, scene, playing=False, theme="light", size=(1200, 760), density=1):
-        """It opens paused for someone who asks for less motion."""
+        """Loading takes longer than most tests, so a page that is as good as new is used again."""
+        self.browser.resize(*size, density)
+        if theme == "light" and self.run(REUSE, self.url, scene, playing):
+            return
+        # It opens paused for someone who asks for less motion.
         preferences = [f"(prefers-color-scheme: {theme})"]
         preferences += [] if playing else ["(prefers-reduced-motion: reduce)"]
-        self.browser.resize(*size, density)
         prelude = self.browser.tell(
             "script.addPreloadScript", functionDeclaration=PRELUDE % json.dumps(preferences))
         try:
             self._load(f"{self.url}/#{scene}")
         finally:
             self.browser.tell("script.removePreloadScript", **prelude)
+        self.run("window.isFresh = arguments[0]", theme == "light")
 
     def _load(self, url):
         """Chromium aborts its requests, even on loopback, whenever one of the machine's addresses
@@ -64,6 +83,11 @@ class Page:
 
     def go(self, address):
         self.run("location.hash = arguments[0]", address)
+
+    def leave(self):
+        """Stops it asking the daemon anything."""
+        if not self.run(REUSE, self.url, "inspect/nothing", False):
+            self.close()
 
     def close(self):
         self.browser.open("about:blank")
@@ -143,7 +167,8 @@ class Page:
 
     def watch_calls(self, before=""):
         """Records the page's calls from now on. `before` runs ahead of each, with `url` set."""
-        self.run("""const fetchNow = window.fetch;
+        self.run("""const fetchNow = (window.plainFetch = window.fetch);
+                    window.isFresh &&= !arguments[0];
                     window.calls = [];
                     window.fetch = async (url, options) => {
                       %s
@@ -152,7 +177,7 @@ class Page:
                       const request = typeof options.body === "string" && JSON.parse(options.body);
                       calls.push({url, request, reply, at: performance.now()});
                       return response;
-                    };""" % before)
+                    };""" % before, before)
 
     def calls(self, ending):
         return self.run("return calls.filter(({url}) => url.endsWith(arguments[0]))", ending)
@@ -168,7 +193,8 @@ class Page:
         return self.run("return navigator.clipboard.readText()")
 
     def drop(self, name, text):
-        self.run("""const dataTransfer = new DataTransfer();
+        self.run("""window.isFresh = false;
+                    const dataTransfer = new DataTransfer();
                     dataTransfer.items.add(new File([arguments[1]], arguments[0]));
                     document.body.dispatchEvent(
                       new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));""",
@@ -176,6 +202,7 @@ class Page:
 
     def pick(self, path):
         """Chooses a file as "Open a level…" would."""
+        self.run("window.isFresh = false")
         picker, = self.browser.tell("browsingContext.locateNodes", context=self.browser.tab,
                                     locator={"type": "css", "value": "#file"})["nodes"]
         self.browser.tell("input.setFiles", context=self.browser.tab, files=[str(path)],

@@ -37,6 +37,7 @@ def test_a_level_is_dropped_in_shown_as_text_and_never_stored(page, start_daemon
     assert not re.search(r'route="(map|world|tick)"', client.get("/metrics").body.decode())
 
 
+@pytest.mark.slow
 def test_advice_on_choosing_a_level_names_the_field(page):
     levels = [{"identifier": name, "iid": name, "uid": uid, "worldX": -1, "worldY": -1,
                "pxWid": 16, "pxHei": 16, "layerInstances": []}
@@ -65,6 +66,7 @@ def test_the_level_dropped_last_stays_though_an_earlier_one_is_slow(page):
     assert "“last”" in page.text("#verdict")
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_explained_and_the_scene_stays(page, tmp_path):
     (tmp_path / "notes.json").write_text('{"walls": [}')
     page.open("sight")

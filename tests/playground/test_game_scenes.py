@@ -98,6 +98,7 @@ def test_the_character_climbs_stairs_and_slopes_and_jumps_through_a_ledge(page):
     assert "hill" in walked and "cliff" not in walked
 
 
+@pytest.mark.slow
 def test_the_character_is_played_by_touch_and_stopped_by_a_step_too_high(page):
     page.open("platformer", size=(360, 740))
     page.set("Step", 5)

@@ -91,6 +91,11 @@ function showAfresh() {
   refresh();
 }
 
+function setFolded(/** @type {boolean} */ value) {
+  isFolded = value;
+  byId("fold").textContent = isFolded ? "Unfold" : "Fold";
+}
+
 function choose(/** @type {string} */ name) {
   chosen = name;
   press(byId("calls"), name);
@@ -115,6 +120,7 @@ export function clearWire() {
   latest.clear();
   shown = undefined;
   chosen = "";
+  setFolded(true);
   byId("fold").hidden = true;
   ["calls", "request", "reply", "status"].forEach((id) => byId(id).replaceChildren());
 }
@@ -130,8 +136,7 @@ onExchange((exchange) => {
 });
 
 byId("fold").onclick = () => {
-  isFolded = !isFolded;
-  byId("fold").textContent = isFolded ? "Unfold" : "Fold";
+  setFolded(!isFolded);
   showAfresh();
 };
 
