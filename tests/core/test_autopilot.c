@@ -102,7 +102,8 @@ static void clearance_skips_no_leg_that_would_hit(void **state)
         const sl_scene *scene = random_scene(*state, ground, 1 + random_below(round % 7 ? 5 : 90));
         const sl_filter everything = {0};
         const sl_selector selector = sl_select(*state, scene->entities, &everything);
-        const sl_obstacles obstacles = {scene, SL_SHOTS, &selector, scene->entities->entities, NULL};
+        const sl_obstacles obstacles = {scene, SL_SHOTS, .entities = &selector,
+                                        .extra = scene->entities->entities};
         sl_missile missile = {.speed = 10, .turn_rate = random_between(30, 900)};
         missile.hit_radius = ground->size / 50 * (double)random_below(2);
         missile.guidance = (sl_guidance)random_below(3);
