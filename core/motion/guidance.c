@@ -217,6 +217,9 @@ static sl_maneuver navigate(const sl_chase *chase)
 sl_maneuver sl_steer(const sl_chase *chase)
 {
     assert(chase->speed > 0 && chase->turn_rate > 0 && chase->time_left > 0);
+    if (sl_is_zero(chase->offset)) { /* there is no bearing, and the laws would use no time */
+        return run_for(chase, chase->time_left);
+    }
     if (chase->guidance == SL_PROPORTIONAL) {
         return navigate(chase);
     }

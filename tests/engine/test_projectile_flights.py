@@ -159,3 +159,15 @@ def test_no_bullet_passes_through_a_runner_or_a_wall(client, seed, speed, dt):
             assert not hits or abs(gaps[-1]) < 1e-6 or (hits == [0] and gaps[-1] < 0)
             hit_count += len(hits)
     assert hit_count >= 5
+
+
+@pytest.mark.parametrize("guidance", ["pursuit", "lead", "proportional"])
+@pytest.mark.parametrize("run", [[0, 0], [1, 2]])
+@pytest.mark.parametrize("body", [{}, {"radius": 0.5}, {"shape": TRIANGLE}])
+def test_a_rocket_fired_from_its_target_s_position_hits_at_once(client, guidance, run, body):
+    rocket = {"id": "rocket", "position": [5, 5], "velocity": [4, 3],
+              "projectile": {"homing": {"guidance": guidance, "turn_rate": 90}}}
+    client.put(PATH, {"entities": [{"id": "enemy", "position": [5, 5], **body}, rocket]})
+    reply = client.ask(f"{PATH}/tick", {"time": 1, "slide": [{"id": "enemy", "by": run}]})
+    assert_contains(reply["projectiles"], [
+        {"event": "lock"}, {"event": "hit", "entity": "enemy", "time": 0, "ended": True}])
