@@ -2,6 +2,7 @@
 #include "motion/free_place.h"
 
 #include "geometry/min_translation.h"
+#include "motion/one_way.h"
 #include "motion/overlaps.h"
 #include "motion/trace.h"
 
@@ -63,6 +64,24 @@ bool sl_passes_a_wall(sl_context *context, const sl_trapped_body *trapped, sl_ve
                                 trapped->course.center, sl_body_center(&trapped->body, position));
 }
 
+/* A character never overlaps a platform, so only a sweep shows that one is in the way of a push. */
+static bool passes_a_platform(sl_context *context, const sl_trapped_body *trapped, sl_vec move)
+{
+    if (!trapped->obstacles->has_platforms) {
+        return false;
+    }
+    sl_obstacles walls = *trapped->obstacles;
+    walls.entities = NULL;
+    walls.extra = NULL;
+    const sl_leg leg = {.from = trapped->position, .to = sl_add(trapped->position, move)};
+    sl_impacts impacts = sl_trace_edges(context, &walls, &trapped->body, &leg);
+    bool passes = false;
+    for (size_t i = 0; !passes && i < impacts.count; i++) {
+        passes = impacts.items[i].edge.one_way;
+    }
+    return passes;
+}
+
 static bool is_free_after(sl_context *context, const sl_trapped_body *trapped, sl_vec move)
 {
     const sl_obstacles *obstacles = trapped->obstacles;
@@ -73,6 +92,7 @@ static bool is_free_after(sl_context *context, const sl_trapped_body *trapped, s
     sl_edges edges = sl_body_edges(context, &trapped->body, sl_add(trapped->position, move));
     bool is_free =
         !sl_overlaps_any(context, obstacles, edges, &trapped->course, SL_BEYOND_ROUNDING) &&
+        (trapped->may_pass || !passes_a_platform(context, trapped, move)) &&
         (trapped->may_pass || !obstacles->entities || !sl_passes_an_entity(context, trapped, move));
     sl_arena_rewind(&context->scratch, mark);
     return is_free;
@@ -86,6 +106,28 @@ static bool try_move(void *state, sl_vec move)
     }
     attempt->tries_left--;
     return is_free_after(attempt->context, attempt->trapped, sl_add(attempt->origin, move));
+}
+
+/* The edges that a free place may touch. For a character, these include the platforms under it. */
+static sl_edges bounding_edges(sl_context *context, const sl_trapped_body *trapped,
+                               const sl_swept_box *area)
+{
+    if (!trapped->obstacles->has_platforms) {
+        return sl_edges_in_way(context, trapped->obstacles, area, &trapped->course);
+    }
+    sl_edges body = sl_body_edges(context, &trapped->body, trapped->position);
+    double lowest = -trapped->body.skin - sl_body_slop(&trapped->body, trapped->position);
+    sl_edges edges = sl_edges_in_way(context, trapped->obstacles, area, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        const sl_edge edge = edges.items[i];
+        if (!edge.one_way ||
+            sl_height_above(body, edge.a, sl_left(sl_unit(sl_sub(edge.b, edge.a)))) >= lowest) {
+            edges.items[kept++] = edge;
+        }
+    }
+    edges.count = kept;
+    return edges;
 }
 
 typedef enum outcome { FOUND, NO_ROOM, NO_EDGES, TOO_MANY_EDGES } outcome;
@@ -102,7 +144,7 @@ static outcome search_ring(search *attempt, double searched, double reach, sl_ve
         sl_swept_box_of(sl_bounds_grow(sl_edges_bounds(body), reach), (sl_vec){0, 0});
     const sl_translation_search ring = {
         .body = body,
-        .obstacles = sl_edges_in_way(context, trapped->obstacles, &area, &trapped->course),
+        .obstacles = bounding_edges(context, trapped, &area),
         .reach = reach,
         .is_free = try_move,
         .state = attempt,

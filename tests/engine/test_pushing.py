@@ -188,3 +188,21 @@ def test_later_slides_and_sensors_find_a_pushed_entity_where_it_went(client):
         "slide": [push([50, 0]), {"id": "runner", "by": [0, -20], **LOOSE}]})
     assert_contains(reply["slid"][1], {"position": [51, 1], "contacts": [{"entity": "crate"}]})
     assert reply["sensors"] == [{"entity": "gate", "entered": ["crate"], "left": ["crate"]}]
+
+
+@pytest.mark.parametrize("skin", [0, 0.01])
+@pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
+@pytest.mark.parametrize("walls, entities, is_stuck", [
+    ([], [pusher(0, 1.37, 8, 1)], True),
+    ([{"id": "press", "type": "box", "min": [-4, 0.87], "max": [4, 2]}], [], True),
+    ([{"id": "press", "type": "box", "min": [0.1, 0.87], "max": [4, 2]}], [], False),
+], ids=["entity", "wall", "wall's edge"])
+def test_a_one_way_floor_holds_a_crushed_character(client, body, skin, walls, entities, is_stuck):
+    ledge = {"id": "ledge", "type": "segment", "a": [-9, 0], "b": [9, 0], "one_way": True}
+    client.put(PATH, {"walls": [ledge, *walls],
+                      "entities": [*entities, loose("hero", 0, 0.5 + skin, body)]})
+    [hero] = slide(client, {"id": "hero", "by": [0, -0.1], "layers": ["solid"], "skin": skin,
+                            "max_push": 0.5, **UP})
+    assert hero["position"][1] == pytest.approx(0.5 + skin)
+    assert hero["grounded"]
+    assert hero.get("stuck", False) == is_stuck
