@@ -37,7 +37,10 @@ await once(process.stdin, "data");
 ann.send("move", [0, -1]);
 await until(() => !playerIn(bob, ann) && !playerIn(ann, bob));
 await until(() => playerIn(bob, ann)?.y < 0);
-assert.deepEqual(sightings.filter((y) => Math.abs(y) < 4), []);
+assert.deepEqual(
+  sightings.filter((y) => Math.abs(y) < 4),
+  [],
+);
 
 await ann.leave();
 await until(() => !playerIn(bob, ann));

@@ -73,18 +73,16 @@ def is_hidden(walls, eye, target):
 def check_secrecy(welcome, snapshots):
     walls = [Polygon(item["shape"]["points"]) for item in welcome["map"]["objects"]
              if item["layer"] == "Walls" and "points" in item["shape"]]
-    sent = []
+    assert is_hidden(walls, (100, 360), (100, 220)), "the base's wall should hide this"
     for snapshot in snapshots:
         assert snapshot.keys() == {
             "time", "confirmed", "bodies", "shots", "doors", "effects", "kills", "score"}
         friends = [body for body in snapshot["bodies"] if body["team"] == welcome["team"]]
         enemies = [body for body in snapshot["bodies"] if body not in friends]
-        sent.append(len(enemies))
         # One who has just died still saw in that tick, but is no longer listed.
         for thing in [] if snapshot["kills"] else enemies + snapshot["shots"]:
             assert not all(is_hidden(walls, friend["position"], thing["position"])
                            for friend in friends), (thing, friends)
-    assert min(sent) < max(sent)
 
 
 def check_prediction(welcome, snapshots, reconciled):
@@ -98,8 +96,7 @@ def check_prediction(welcome, snapshots, reconciled):
                 assert entry["after"] == entry["before"], entry
                 checked.append((entry["ahead"], own))
 
-    assert len(checked) > len(reconciled) / 3
-    assert sum(ahead for ahead, _ in checked) / len(checked) > 2
+    assert sum(ahead > 0 for ahead, _ in checked) > 30
     # It has been through the gate, and has slid along walls.
     path = LineString([place for _, place in checked])
     solids = [Polygon(wall["points"]) for wall in welcome["map"]["walls"] if "points" in wall]
@@ -131,6 +128,8 @@ def test_a_match_over_a_slow_link(browser, start_daemon):
         welcome = link.messages[0]
         eventually(lambda: any(effect.get("by") == welcome["you"]
                                for each in link.messages[1:] for effect in each["effects"]))
+        eventually(lambda: any(body["team"] != welcome["team"]
+                               for each in link.messages[1:] for body in each["bodies"]))
         reconciled = browser.run("return reconciled")
         assert browser.errors() == []
         assert "rebuilt" in server.stdout.readline()

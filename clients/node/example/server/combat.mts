@@ -94,7 +94,7 @@ export class Combat {
         this.flying.delete(id);
       }
     }
-    this.shots = Array.from(ids as number[], (id, index) => {
+    this.shots = Array.from(ids as Float64Array, (id, index) => {
       const shot = this.flying.get(id) as Flying;
       shot.isNew = false;
       const position: Shot["position"] = [positions[2 * index], positions[2 * index + 1]];

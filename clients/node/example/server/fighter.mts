@@ -76,11 +76,12 @@ export class Fighter implements Body {
     this.bot?.forget();
 
     const entity = { id, team, position: home, radius: RADIUS, layers: ["body"] };
-    const watch = { layers: ["body", "Opener"], exclude_teams: [team] };
+    const enemies = { layers: ["body"], exclude_teams: [team] };
     if (team === "guards") {
-      return { ...entity, ...GUARD_SIGHT, watch, mass: 3 };
+      return { ...entity, ...GUARD_SIGHT, watch: enemies, mass: 3 };
     }
-    const cull = { margin: MARGIN, layers: ["body", "shot"], exclude_teams: [team] };
-    return { ...entity, range: SIGHT_RANGE, watch, cull };
+    const cull = { ...enemies, margin: MARGIN };
+    const watch = { ...enemies, layers: ["body", "shot", "Opener"] };
+    return { ...entity, range: SIGHT_RANGE, cull, watch };
   }
 }

@@ -30,8 +30,8 @@ export class Match {
   });
   /** For the next tick. */
   private orders = new Orders();
-  /** What each team knew of before the last tick. */
-  private readonly knewOf = new Map<Team, Set<Id>>();
+  /** What each team saw before the last tick. */
+  private readonly sawBefore = new Map<Team, Set<Id>>();
   private lastId = 0;
   private time = 0;
 
@@ -90,10 +90,10 @@ export class Match {
     this.fighters.forEach((fighter) => this.act(fighter, orders));
     const alive = [...this.fighters.values()].filter(({ isAlive }) => isAlive);
     for (const team of ["red", "blue"] as const) {
-      this.knewOf.set(team, new Set(world.relevant.ofTeam(team)));
+      this.sawBefore.set(team, new Set(world.sight.ofTeam(team)));
     }
 
-    const reply = await world.tick({
+    const reply = await world.tickPacked({
       time: this.time,
       remove: orders.remove,
       upsert: orders.upsert,
@@ -116,14 +116,14 @@ export class Match {
     this.heal();
   }
 
-  /** Nothing with a place is sent unless the team could soon see it, so no cheat can draw it. */
+  /** Nothing with a place is sent unless the team sees it or soon could, so no cheat can draw it. */
   snapshotFor({ team, confirmed }: Fighter): Snapshot {
     const relevant = this.world.relevant.ofTeam(team);
-    const knows = (id: Id) => relevant.has(id) || this.fighters.get(id)?.team === team;
-    // A shot that has just ended is no longer in the set.
-    const knew = (id?: Id) => id === undefined || knows(id) || this.knewOf.get(team)?.has(id);
-    // A door gives away who is near it, so it is sent only while some of its trigger is in view.
     const seen = this.world.sight.ofTeam(team);
+    const knows = (id: Id) =>
+      relevant.has(id) || seen.has(id) || this.fighters.get(id)?.team === team;
+    // A shot that has just ended is no longer in the set.
+    const knew = (id?: Id) => id === undefined || knows(id) || this.sawBefore.get(team)?.has(id);
     const { shots, effects, kills, score } = this.combat;
     return {
       time: this.time,
@@ -132,9 +132,8 @@ export class Match {
         .filter((f) => f.isAlive && knows(f.id))
         .map((f) => f.body),
       shots: shots.filter(({ id }) => knows(id)),
-      doors: this.doors().flatMap(({ id, opener, open }) =>
-        seen.has(opener) ? [{ id, open }] : [],
-      ),
+      // An open door gives away that someone is near it.
+      doors: this.doors().flatMap(({ id, opener, open }) => (knows(opener) ? [{ id, open }] : [])),
       effects: effects.filter(({ reveals }) => reveals.every(knew)).map(({ effect }) => effect),
       kills,
       score,
