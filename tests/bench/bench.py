@@ -9,6 +9,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import arena
 import cliffs
 import embedded
 import growth
@@ -25,7 +26,7 @@ from contenders import TUNING
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
           (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run),
-          (sight.ROWS, sight.run))
+          (sight.ROWS, sight.run), (arena.ROWS, arena.run))
 PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
 
 
