@@ -185,7 +185,7 @@ bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report
 }
 
 struct tick_receipt {
-    plane plane; /* these two decide what the body means */
+    plane plane; /* these two change what the same bytes mean */
     bool is_packed;
     size_t body_length, reply_length;
     char bytes[]; /* the body, then the reply */

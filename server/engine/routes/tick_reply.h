@@ -5,17 +5,19 @@
 #include "registry/stored_world.h"
 #include "routes/call.h"
 
-/* Writes the reply's members between "tick" and "results". False sets the error. */
+/* Writes the reply's members between "tick" and "results". On failure it sets the error. */
 bool put_tick_report(route_call *call, const sl_tick *tick, const sl_tick_report *report);
 
-/* A copy of the request and its finished reply: `bytes` from memory_allocate. NULL sets the
- * problem. */
+/*
+ * Copies the request and its finished reply into `bytes` from memory_allocate. On failure it sets
+ * the error and returns NULL.
+ */
 tick_receipt *tick_receipt_create(const route_call *call, size_t *bytes);
 
-/* Whether the call's request is the receipt's. */
+/* Returns whether the call repeats the request that the receipt holds. */
 bool tick_receipt_matches(const tick_receipt *receipt, const route_call *call);
 
-/* Gives the call the receipt's reply. False sets the error. */
+/* Gives the call the receipt's reply. On failure it sets the error. */
 bool tick_receipt_repeat(const tick_receipt *receipt, route_call *call);
 
 #endif

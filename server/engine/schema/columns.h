@@ -1,6 +1,6 @@
 /*
- * Columns: long runs of numbers, written as a JSON list or, in a packed body, as a reference to raw
- * little-endian data such as {"f32": [byte offset, count]}.
+ * A column is a long run of numbers, written as a JSON list or, in a packed body, as a reference to
+ * raw little-endian data such as {"f32": [byte offset, count]}.
  */
 #ifndef ENGINE_SCHEMA_COLUMNS_H
 #define ENGINE_SCHEMA_COLUMNS_H

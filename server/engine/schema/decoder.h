@@ -9,18 +9,18 @@
 #include "base/limits.h"
 #include "json/value.h"
 
-/* Which two components of a three-component vector are kept. */
+/* The plane says which two components of a three-component vector are kept. */
 typedef enum plane { PLANE_NONE, PLANE_XY, PLANE_XZ } plane;
 
 typedef struct decoder {
     sl_context *context; /* holds what is decoded */
     const engine_limits *limits;
     error_info *failure;
-    const value *root; /* paths start here */
+    const value *root; /* the paths in errors start here */
     plane plane;
     bool ignore_unknown;
-    size_t edges;     /* of the shapes read so far */
-    const char *data; /* of a packed body, 8-byte aligned; otherwise NULL */
+    size_t edges;     /* counts the edges of the shapes read so far */
+    const char *data; /* a packed body's columns, 8-byte aligned; or NULL */
     size_t data_length;
 } decoder;
 
@@ -46,12 +46,12 @@ typedef struct field_table {
         (fields), COUNT_OF(fields), (base)                                                         \
     }
 
-/* A bit for each of a table's fields, by its index; those of its base follow. */
+/* Has a bit for each of a table's fields, by index. The bits for its base's fields follow. */
 typedef uint64_t field_set;
 
 #define FIELD(index) ((field_set)1 << (index))
 
-/* An object that has been read, and which of its fields were there and not null. */
+/* Records which fields of an object were present and not null. */
 typedef struct field_record {
     const value *object;
     const field_table *table;
@@ -63,21 +63,21 @@ static inline bool has_field(const field_record *record, size_t index)
     return (record->given & FIELD(index)) != 0;
 }
 
-/* The part of a record that belongs to its table's base. */
+/* Returns the part of a record that belongs to its table's base. */
 static inline field_record base_record(const field_record *record)
 {
     return (field_record){record->object, record->table->base,
                           record->given >> record->table->count};
 }
 
-/* The value of a field that was given. */
+/* Returns the value of a field, which must be present. */
 const value *field_value(const field_record *record, size_t index);
 
 /* Reads each member of an object into `target`. Fields that are absent or null keep their value. */
 bool read_fields(decoder *in, const value *object, const field_table *table, void *target,
                  field_record *record);
 
-/* One of the ways in which a table's own fields may be combined. */
+/* A form is one of the ways in which a table's own fields may be combined. */
 typedef struct field_form {
     field_set required, optional;
     const char *usage; /* for messages, such as "a circle takes center and radius" */
@@ -103,7 +103,7 @@ bool refuse(decoder *in, const value *json, const char *format, ...)
 bool refuse_as(decoder *in, error_code code, const value *json, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* "NAME must be `wanted`, got …". */
+/* The message has the form "NAME must be `wanted`, got …". */
 bool refuse_value(decoder *in, const value *json, const char *wanted);
 
 /* Reports the core's error. If that error names an item of a list in `json`, so does the path. */

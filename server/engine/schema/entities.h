@@ -38,7 +38,7 @@ bool check_entity_count(decoder *in, const value *list);
 
 field_reader read_filter_layers; /* sl_filter */
 
-/* The rows of a field table for the sl_filter at `offset`. */
+/* Expands to the rows of a field table for the sl_filter at `offset`. */
 #define FILTER_FIELDS(offset)                                                                      \
     {"layers", read_filter_layers, (offset)},                                                      \
         {"exclude", read_id_list, (offset) + offsetof(sl_filter, exclude)},                        \

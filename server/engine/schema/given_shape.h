@@ -11,7 +11,7 @@
 #include "base/buffer.h"
 #include "schema/shapes.h"
 
-/* As build_shape, but it also sets the wall's attachment. */
+/* Builds the shape as build_shape does, and also sets the wall's attachment. */
 bool build_wall_shape(decoder *in, const field_record *record, const shape_parts *parts,
                       sl_wall *wall);
 
@@ -20,7 +20,10 @@ static inline bool has_given_shape(const sl_wall *wall)
     return wall->attachment.size > 0;
 }
 
-/* The parts that the wall was given, and which fields those are. They borrow the wall. */
+/*
+ * Recovers the parts that the wall was given, and which fields those are. The parts borrow the
+ * wall.
+ */
 bool read_given_shape(decoder *in, const sl_wall *wall, shape_parts *parts, field_set *fields);
 
 /* Writes those fields as members of the wall's object. */

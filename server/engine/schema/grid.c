@@ -1,3 +1,4 @@
+/* Reads a grid's rows and settings, and turns its solid cells into walls. */
 #include "schema/grid.h"
 
 #include <string.h>

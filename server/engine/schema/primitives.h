@@ -7,7 +7,7 @@
 
 #include "schema/decoder.h"
 
-/* The greatest integer id: up to here a double holds every integer. */
+/* This is the greatest integer id, because a double holds every integer up to here. */
 #define GREATEST_ID 0x1p53
 
 field_reader read_flag;         /* bool */
@@ -32,15 +32,15 @@ field_reader read_later;        /* const value *: for a value whose meaning depe
 bool read_setting(decoder *in, const value *json, const field_table *table, const void *defaults,
                   size_t size, void *out, field_record *record);
 
-/* One of `names`, whatever its letter case and underscores. */
+/* Reads one of `names`, ignoring letter case and underscores. */
 bool read_keyword(decoder *in, const value *json, const char *const *names, size_t count,
                   size_t *index);
 
-/* A list of keywords, as a bit for each by its index. */
+/* Reads a list of keywords, and sets the bit at each keyword's index. */
 bool read_keywords(decoder *in, const value *json, const char *const *names, size_t count,
                    field_set *named);
 
-/* Whether the value is written as a vector, where a shape or an entity is allowed too. */
+/* Returns whether the value is written as a vector, where a shape or an entity is allowed too. */
 bool is_vector(const value *json);
 
 static inline bool is_id(const value *json)
@@ -48,7 +48,7 @@ static inline bool is_id(const value *json)
     return json->kind == VALUE_TEXT || json->kind == VALUE_NUMBER;
 }
 
-/* Whether a number can be an id. */
+/* Returns whether a number can be an id. */
 static inline bool is_id_number(double number)
 {
     return number >= 0 && number <= GREATEST_ID && (double)(uint64_t)number == number;

@@ -49,7 +49,7 @@ bool read_acquire(decoder *in, const value *json, void *out)
 static const field homing_fields[] = {HOMING_FIELDS(AS_FIELD)};
 static const field_table homing_table = FIELD_TABLE(homing_fields, NULL);
 
-/* Takes the whole projectile_parts. */
+/* `out` is the whole projectile_parts, since a lock is part of the state. */
 static bool read_homing(decoder *in, const value *json, void *out)
 {
     projectile_parts *parts = out;

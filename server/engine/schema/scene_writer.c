@@ -1,3 +1,4 @@
+/* Writes each kind of shape, and the fields of a wall, as JSON. */
 #include "schema/scene_writer.h"
 
 #include "schema/given_shape.h"

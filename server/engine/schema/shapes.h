@@ -58,17 +58,17 @@ enum {
 
 extern const field_table shape_table;
 
-/* Every field that a shape of this type may have. */
+/* Returns every field that a shape of this type may have. */
 field_set shape_type_fields(shape_type type);
 
-/* The first half of read_shape. `parts` starts zeroed. */
+/* Reads a shape's fields without building the shape. `parts` must start zeroed. */
 bool read_shape_parts(decoder *in, const value *json, shape_parts *parts, field_record *record);
 
-/* `record` is of shape_table, and `parts` started zeroed. */
+/* Builds a shape from a record of shape_table, whose `parts` must have started zeroed. */
 bool build_shape(decoder *in, const field_record *record, const shape_parts *parts,
                  sl_shape *shape);
 
-/* Whether the value is a shape without a type: a vector or a list of vectors. */
+/* Returns whether the value is a shape without a type: a vector or a list of vectors. */
 bool is_bare_shape(const value *json);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct change_parts {
     wall_parts wall;
-    field_set unset; /* by the places in `settable` */
+    field_set unset; /* has a bit for each index in `settable` */
     bool teleport;   /* has no effect: a wall is never interpolated */
 } change_parts;
 
@@ -52,7 +52,10 @@ static bool is_upright_box(const sl_shape *shape)
     return is_box;
 }
 
-/* A box is kept as a polygon, so it is described in whichever terms the change uses. */
+/*
+ * A box is stored as a polygon. This recovers its corners, or its centre and size, whichever the
+ * change uses.
+ */
 static field_set describe_box(const sl_shape *shape, field_set given, shape_parts *parts)
 {
     sl_bounds bounds = sl_shape_bounds(shape);
@@ -116,7 +119,10 @@ static bool describe(decoder *in, const sl_shape *shape, field_set given, shape_
     return !shape->outline || describe_rings(in, shape->outline, parts);
 }
 
-/* Whether the fields of a change, and its type if it has one, belong to a shape of this type. */
+/*
+ * Returns whether the fields of a change, and its type if it has one, belong to a shape of this
+ * type.
+ */
 static bool is_change_to(shape_type type, const field_record *change, shape_type changed_type)
 {
     return has_field(change, SHAPE_TYPE) ? changed_type == type

@@ -15,7 +15,7 @@ field_reader read_wall;    /* sl_wall */
 field_reader read_walls;   /* wall_array */
 field_reader read_channel; /* sl_channel */
 
-/* What wall_table, which extends shape_table, reads into. */
+/* wall_table, which extends shape_table, reads into this struct. */
 typedef struct wall_parts {
     shape_parts shape;
     sl_wall wall;

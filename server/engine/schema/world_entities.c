@@ -82,7 +82,7 @@ bool read_world_entity(decoder *in, const value *json, void *out)
 #define AS_UPSERT_BIT(name, place, read, write, bit) {name, bit},
 #define AS_BASE_UPSERT_BIT(constant, ...) AS_UPSERT_BIT(__VA_ARGS__)
 
-/* In the order of a record of world_entity_table: its own fields, and then those of its base. */
+/* These rows follow a record of world_entity_table: its own fields, and then its base's. */
 static const struct {
     const char *name;
     unsigned bit;

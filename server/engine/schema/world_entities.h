@@ -15,7 +15,7 @@ static inline sl_member default_world_entity(void)
     return (sl_member){.entity = sl_entity_at((sl_vec){0, 0}), .mass = 1};
 }
 
-/* One item of a list. Fields that hold their default are left out. */
+/* Writes one item of a list. Fields that hold their default are left out. */
 void put_world_entity(buffer *out, const sl_member *member);
 
 #endif

@@ -115,7 +115,7 @@ void put_world_entity(buffer *out, const sl_member *member)
 {
     sl_member usual = default_world_entity();
     if (member->projectile) {
-        usual.entity.velocity.x = NAN; /* it has no default velocity, so even 0 is written */
+        usual.entity.velocity.x = NAN; /* a projectile's velocity is required, even if 0 */
     }
     put_object(out, NULL);
     put_id(out, "id", member->entity.id);
