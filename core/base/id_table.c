@@ -17,10 +17,9 @@ static uint64_t mix(uint64_t value)
     return value ^ (value >> 31);
 }
 
-/* Seeded by the table's address, so that nobody can choose ids that all collide. */
 static uint32_t first_bucket(const sl_id_table *table, sl_id id)
 {
-    uint64_t hash = (uintptr_t)table->buckets;
+    uint64_t hash = table->seed;
     if (id.kind == SL_ID_NUMBER) {
         return (uint32_t)mix(hash ^ id.number) & table->mask;
     }
@@ -62,7 +61,25 @@ static bool make_buckets(sl_context *context, sl_arena *arena, sl_id_table *tabl
     }
     table->mask = capacity - 1;
     table->buckets = sl_allocate_zeroed(context, arena, capacity, sizeof *table->buckets);
+    /* An address is the seed, so that nobody can choose ids that all collide. */
+    table->seed = (uintptr_t)table->buckets;
     return table->buckets != NULL;
+}
+
+static bool insert_from(sl_context *context, sl_id_table *table, uint32_t first, const char *list)
+{
+    for (uint32_t i = first; i < table->count; i++) {
+        uint32_t *bucket = probe(table, id_at(table, i));
+        if (*bucket) {
+            sl_fail(context, SL_INVALID,
+                    "the id %s is used twice in %s; list it once (where an id may be left out, "
+                    "it is the item's index)",
+                    sl_label(id_at(table, i)).text, list);
+            return sl_blame(context, list, i);
+        }
+        *bucket = i + 1;
+    }
+    return true;
 }
 
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
@@ -75,21 +92,61 @@ bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table,
     if (ids_are_consecutive(table)) {
         return true;
     }
-    if (!make_buckets(context, arena, table)) {
+    return make_buckets(context, arena, table) && insert_from(context, table, 0, list);
+}
+
+/* Empties the item's bucket, and moves back each later item whose search would now end there. */
+static void erase(sl_id_table *table, uint32_t index)
+{
+    uint32_t mask = table->mask;
+    uint32_t hole = (uint32_t)(probe(table, id_at(table, index)) - table->buckets);
+    for (uint32_t next = (hole + 1) & mask; table->buckets[next]; next = (next + 1) & mask) {
+        uint32_t home = first_bucket(table, id_at(table, table->buckets[next] - 1));
+        if (((next - home) & mask) >= ((next - hole) & mask)) {
+            table->buckets[hole] = table->buckets[next];
+            hole = next;
+        }
+    }
+    table->buckets[hole] = 0;
+}
+
+/* Erases the removed items, and gives the others the indices that they have without them. */
+static bool close_gaps(sl_context *context, sl_id_table *table, sl_indices removed)
+{
+    uint32_t *new_values = SL_SCRATCH(context, uint32_t, table->count + 1);
+    if (!new_values) {
         return false;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *bucket = probe(table, id_at(table, i));
-        if (*bucket) {
-            sl_fail(context, SL_INVALID,
-                    "the id %s is used twice in %s; list it once (where an id may be left out, "
-                    "it is the item's index)",
-                    sl_label(id_at(table, i)).text, list);
-            return sl_blame(context, list, i);
+    new_values[0] = 0;
+    for (uint32_t i = 0, gone = 0; i < table->count; i++) {
+        if (gone < removed.count && removed.items[gone] == i) {
+            erase(table, i);
+            gone++;
         }
-        *bucket = i + 1;
+        new_values[i + 1] = i + 1 - gone;
+    }
+    for (size_t i = 0, size = (size_t)table->mask + 1; i < size; i++) {
+        table->buckets[i] = new_values[table->buckets[i]];
     }
     return true;
+}
+
+bool sl_id_table_derive(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
+                        size_t count, const sl_id_table *old, sl_indices removed, const char *list)
+{
+    size_t capacity = (size_t)old->mask + 1;
+    bool fits = 2 * count <= capacity && 8 * count > capacity && count <= SL_MAX_IDS;
+    if (!old->buckets || !fits || 2 * removed.count > count) {
+        return sl_id_table_build(context, arena, table, items, count, old->item_size, list);
+    }
+    *table = *old;
+    table->buckets = sl_duplicate(context, arena, old->buckets, capacity, sizeof *old->buckets);
+    if (!table->buckets || (removed.count > 0 && !close_gaps(context, table, removed))) {
+        return false;
+    }
+    table->items = items;
+    table->count = (uint32_t)count;
+    return insert_from(context, table, old->count - (uint32_t)removed.count, list);
 }
 
 uint32_t sl_id_table_find(const sl_id_table *table, sl_id id)

@@ -4,7 +4,7 @@
 
 #include <sightline/id.h>
 
-#include "base/context.h"
+#include "base/list.h"
 
 /* An index that stands for "no such item". */
 #define SL_NOWHERE UINT32_MAX
@@ -16,11 +16,19 @@ typedef struct sl_id_table {
     uint32_t count;
     uint32_t mask;
     uint32_t *buckets; /* an item's index plus one; NULL when the ids are consecutive numbers */
+    uint64_t seed;     /* of the hash */
 } sl_id_table;
 
 /* Borrows the items. A repeated id fails the call, blaming `list`. */
 bool sl_id_table_build(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
                        size_t count, size_t item_size, const char *list);
+
+/*
+ * The same, for the old table's items without those at the sorted indices `removed`, followed by
+ * any new ones. It hashes only the ids that come and go, unless the table must change its size.
+ */
+bool sl_id_table_derive(sl_context *context, sl_arena *arena, sl_id_table *table, const void *items,
+                        size_t count, const sl_id_table *old, sl_indices removed, const char *list);
 
 /* Whether the id is the number that comes `steps` after the first. */
 static inline bool sl_id_follows(sl_id first, uint32_t steps, sl_id id)

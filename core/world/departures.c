@@ -9,12 +9,10 @@ static void move_to_end(sl_context *context, void *array, size_t count, size_t s
     char *items = array;
     char *saved = items ? sl_allocate(context, &context->scratch, departed.count, size) : NULL;
     for (size_t i = 0; saved && i < departed.count; i++) {
-        size_t index = departed.items[i];
-        size_t next = i + 1 < departed.count ? departed.items[i + 1] : count;
-        memcpy(saved + i * size, items + index * size, size);
-        memmove(items + (index - i) * size, items + (index + 1) * size, (next - index - 1) * size);
+        memcpy(saved + i * size, items + departed.items[i] * size, size);
     }
     if (saved) {
+        sl_copy_without(items, items, count, size, departed);
         memcpy(items + (count - departed.count) * size, saved, departed.count * size);
     }
     sl_arena_rewind(&context->scratch, mark);
@@ -75,7 +73,7 @@ static void renumber_contacts(const sl_update *update, const uint32_t *places,
     }
 }
 
-/* The world's storage holds the departed rows, since the report borrows their ids. */
+/* The world's storage holds the departed rows, since later stages of the tick read them. */
 static bool replace_table(const sl_update *update, sl_indices departed)
 {
     sl_context *context = update->context;
@@ -86,15 +84,15 @@ static bool replace_table(const sl_update *update, sl_indices departed)
         sl_allocate(context, &storage->shared.arena, departed.count, sizeof(sl_entity_row));
     for (size_t i = 0; storage->departed && i < departed.count; i++) {
         storage->departed[storage->departed_count++] = old->rows[departed.items[i]];
-        sl_shared_retain(storage->departed[i].config);
     }
-    sl_entity_table *table = sl_entity_table_copy(context, old, departed, 0);
+    sl_entity_table *table = sl_entity_table_without(context, old, departed);
     if (!table) {
         return false;
     }
     world->table = table;
+    bool is_indexed = sl_entity_table_index(context, table, old, departed);
     sl_shared_release(old);
-    return sl_entity_table_index(context, table);
+    return is_indexed;
 }
 
 bool sl_remove_departed(sl_update *update, sl_indices departed, const sl_tick_report *report)

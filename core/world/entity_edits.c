@@ -61,8 +61,8 @@ static size_t final_count(const entity_editor *edit)
 /* Gives the new world a table of its own, holding the entities that stay. */
 static bool copy_table(entity_editor *edit)
 {
-    edit->table =
-        sl_entity_table_copy(edit->update->context, edit->old, edit->removed, edit->added_count);
+    edit->table = sl_entity_table_copy(edit->update->context, edit->old, edit->removed,
+                                       edit->added_count, edit->update->tick->upsert_count);
     edit->update->world->table = edit->table;
     return edit->table != NULL;
 }
@@ -71,8 +71,8 @@ static bool copy_entities(entity_editor *edit)
 {
     sl_update *update = edit->update;
     const sl_entity *old = update->before->entities;
+    sl_copy_without(update->world->entities, old, edit->old->count, sizeof *old, edit->removed);
     if (edit->removed.count == 0 && edit->added_count == 0) {
-        memcpy(update->world->entities, old, edit->old->count * sizeof *old);
         return true;
     }
     update->old_indices = SL_SCRATCH(update->context, uint32_t, final_count(edit));
@@ -85,8 +85,7 @@ static bool copy_entities(entity_editor *edit)
         bool stays = !edit->is_removed || !edit->is_removed[i];
         update->new_indices[i] = stays ? count : SL_NOWHERE;
         if (stays) {
-            update->old_indices[count] = i;
-            update->world->entities[count++] = old[i];
+            update->old_indices[count++] = i;
         }
     }
     return copy_table(edit);
@@ -189,9 +188,13 @@ bool sl_apply_entity_edits(sl_update *update)
         !upsert(&edit, tick->upsert, tick->upsert_count)) {
         return false;
     }
+    /* Entities that left in the last tick give their memory back now, even if nothing changes. */
+    if (!edit.table && sl_entity_table_is_wasteful(edit.old) && !copy_table(&edit)) {
+        return false;
+    }
     if (edit.table) {
         assert(edit.table->count == final_count(&edit));
-        return sl_entity_table_index(context, edit.table);
+        return sl_entity_table_index(context, edit.table, edit.old, edit.removed);
     }
     update->world->table = sl_shared_retain(edit.old);
     return true;

@@ -1,4 +1,4 @@
-/* A tick's writes to entities, in the order in which they apply. */
+/* Applies a tick's writes to entities. The functions are in the order in which they run. */
 #ifndef SL_WORLD_ENTITY_EDITS_H
 #define SL_WORLD_ENTITY_EDITS_H
 

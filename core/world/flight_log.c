@@ -8,7 +8,10 @@ static int compare_serials(const void *a, const void *b)
     return SL_COMPARE(((const sl_logged_flight *)a)->serial, ((const sl_logged_flight *)b)->serial);
 }
 
-/* One that took over the id of a removed entity is left out, since that entity is in the past. */
+/*
+ * A projectile that took over the id of a removed entity is left out, since a rewound scene still
+ * has that entity.
+ */
 static bool needs_entry(const sl_update *update, uint32_t index)
 {
     return update->trajectories[index] && sl_row_of(update->world, index)->projectile &&
@@ -37,19 +40,11 @@ bool sl_log_flights(const sl_update *update, sl_arena *arena, sl_flight_log *log
             sl_trajectory path = *update->trajectories[i];
             path.bends =
                 sl_duplicate(context, arena, path.bends, path.bend_count, sizeof *path.bends);
-            log->items[log->count++] =
-                (sl_logged_flight){row->serial, sl_shared_retain(row->config), path};
+            log->items[log->count++] = (sl_logged_flight){row->serial, row->config, path};
         }
     }
     sl_sort(log->items, log->count, sizeof *log->items, compare_serials);
     return sl_spend(context, 16 * count);
-}
-
-void sl_flight_log_release(const sl_flight_log *log)
-{
-    for (size_t i = 0; i < log->count; i++) {
-        sl_shared_release(log->items[i].config);
-    }
 }
 
 const sl_logged_flight *sl_find_logged_flight(const sl_flight_log *log, uint64_t serial)

@@ -18,9 +18,8 @@ typedef struct sl_flight_log {
     size_t count;
 } sl_flight_log;
 
-/* Logs the update's flights in the arena. Release the log even if this fails. */
+/* Logs the update's flights in the arena. The new world's store keeps their configs alive. */
 bool sl_log_flights(const sl_update *update, sl_arena *arena, sl_flight_log *log);
-void sl_flight_log_release(const sl_flight_log *log);
 
 /* NULL if the entity with this serial number has no entry. */
 const sl_logged_flight *sl_find_logged_flight(const sl_flight_log *log, uint64_t serial);

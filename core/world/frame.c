@@ -11,14 +11,6 @@ typedef struct frame_builder {
     sl_frame *frame;
 } frame_builder;
 
-static void release_configs(void *object)
-{
-    const sl_config_page *configs = object;
-    for (uint32_t i = 0; i < configs->count; i++) {
-        sl_shared_release(configs->items[i].config);
-    }
-}
-
 static void release_config_page(void *object)
 {
     sl_shared_release(((const sl_page *)object)->configs);
@@ -28,7 +20,7 @@ static void release_parts(void *object)
 {
     const sl_frame *frame = object;
     sl_shared_release(frame->overlay);
-    sl_flight_log_release(&frame->flights);
+    sl_shared_release(frame->store);
     for (size_t i = 0; i < frame->page_count; i++) {
         sl_shared_release(frame->pages[i]);
     }
@@ -109,15 +101,14 @@ static const sl_config_page *create_config_page(frame_builder *builder, const sl
     sl_context *context = builder->update->context;
     sl_config_page *configs =
         sl_shared_create(context, sl_meter_of(builder->frame), sizeof *configs,
-                         sl_room_for(count, sizeof(sl_page_entry)), release_configs);
+                         sl_room_for(count, sizeof(sl_page_entry)), NULL);
     if (!configs) {
         return NULL;
     }
     configs->items = sl_allocate(context, &configs->shared.arena, count, sizeof *configs->items);
     for (; configs->items && configs->count < count; configs->count++) {
         const sl_entity_row *row = &rows[configs->count];
-        configs->items[configs->count] =
-            (sl_page_entry){row->serial, sl_shared_retain(row->config)};
+        configs->items[configs->count] = (sl_page_entry){row->serial, row->config};
         configs->reach = sl_max(configs->reach, sl_shape_reach(&row->config->member.entity.shape));
     }
     if (!configs->items) {
@@ -212,10 +203,14 @@ static void count_bytes(const sl_update *update, sl_frame *frame)
     const sl_world *world = update->world;
     frame->own_bytes += sl_shared_bytes(frame);
     frame->total_bytes =
-        frame->own_bytes + sl_overlay_bytes(world->overlay, NULL) + world->table->config_bytes;
+        frame->own_bytes + sl_overlay_bytes(world->overlay, NULL) + frame->store->bytes;
     if (update->before) {
         frame->new_bytes += sl_shared_bytes(frame) + update->new_config_bytes +
                             sl_overlay_bytes(world->overlay, update->before->overlay);
+        for (const sl_config_store *store = frame->store;
+             store && store != update->before->table->store; store = store->previous) {
+            frame->new_bytes += sl_shared_bytes(store);
+        }
     } else {
         frame->new_bytes = frame->total_bytes;
     }
@@ -237,6 +232,7 @@ const sl_frame *sl_frame_create(const sl_update *update)
     }
     frame->time = world->time;
     frame->overlay = sl_shared_retain(world->overlay);
+    frame->store = sl_shared_retain(world->table->store);
     frame->pages =
         (const sl_page **)sl_allocate(context, &frame->shared.arena, max_pages, sizeof(sl_page *));
     frame->max_moves = sl_allocate(context, &frame->shared.arena, old_pages, sizeof(double));

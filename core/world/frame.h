@@ -40,6 +40,7 @@ struct sl_frame {
     sl_shared shared;
     double time;
     const sl_overlay *overlay;
+    const sl_config_store *store; /* keeps alive the configs on its pages and in its log */
     const sl_page **pages;
     size_t page_count;
     /*

@@ -7,7 +7,10 @@ enum {
     /* A group that is not this many times larger than the new walls is merged with them. Up to 2^32
      * edges then need fewer than SL_MAX_WALL_GROUPS groups. */
     GROUP_RATIO = 8,
-    /* Indexing this many edges costs a tick less than one more group would cost its queries. */
+    /*
+     * A group with fewer edges than this is always merged, since that is cheaper than searching it
+     * in every query.
+     */
     SMALL_GROUP_EDGES = 32,
     /*
      * Removed walls leave gaps in the ranks. Past this rank the gaps are closed, so that ranks stay
@@ -160,7 +163,7 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
     return true;
 }
 
-/* Searches are quicker in a base that hides nothing, as when every door is shut again. */
+/* Searches are quicker without a mask, so one that hides no wall any more is dropped. */
 static void drop_unused_mask(sl_overlay *overlay)
 {
     sl_group_storage *base = &overlay->storage[0];
@@ -171,7 +174,10 @@ static void drop_unused_mask(sl_overlay *overlay)
     }
 }
 
-/* The lowest group above the base that is mostly masked walls, or else the count of groups. */
+/*
+ * Returns the lowest group above the base whose walls are mostly masked, or else the number of
+ * groups.
+ */
 static uint32_t first_wasteful_group(const sl_overlay *overlay)
 {
     uint32_t index = 1;
@@ -182,7 +188,7 @@ static uint32_t first_wasteful_group(const sl_overlay *overlay)
     return index;
 }
 
-/* How many groups stay as they are. The rest are merged with the new walls. */
+/* Returns how many groups stay as they are. The rest are merged with the new walls. */
 static uint32_t count_kept_groups(const sl_overlay *overlay, sl_ranked_walls walls)
 {
     uint32_t kept = overlay->next_rank < RANK_LIMIT ? first_wasteful_group(overlay) : 1;

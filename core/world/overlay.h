@@ -15,7 +15,7 @@
 #include "base/shared.h"
 #include "scene/scene.h"
 
-/* The objects that own one group's memory, and how much of the group is not hidden. */
+/* Holds the objects that own one group's memory, and counts what is not masked. */
 typedef struct sl_group_storage {
     const void *walls;       /* NULL for a map or an empty base */
     const void *hidden_bits; /* NULL if no wall is masked */
@@ -39,11 +39,11 @@ typedef struct sl_ranked_wall {
 
 typedef SL_LIST(sl_ranked_wall) sl_ranked_walls;
 
-/* An overlay with only a base: the map, or else the walls. NULL fails the call. */
+/* Makes an overlay whose base is the map, or else the walls. NULL fails the call. */
 sl_overlay *sl_overlay_of_base(sl_context *context, sl_meter meter, sl_map *map,
                                const sl_wall *walls, size_t count);
 
-/* A copy that shares every group, for the two functions below to change. NULL fails the call. */
+/* Makes a copy that shares every group. The two functions below change it. NULL fails the call. */
 sl_overlay *sl_overlay_copy(sl_context *context, const sl_overlay *overlay);
 
 /* Masks a wall of the copy, or unmasks one. `original` is the overlay that was copied. */
@@ -53,15 +53,15 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
 /* Adds the walls, which may be none, and merges groups as needed. This finishes the copy. */
 bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls);
 
-/* The wall's slot, or SL_NOWHERE. */
+/* Returns the wall's slot, or SL_NOWHERE. */
 uint32_t sl_overlay_find(const sl_overlay *overlay, sl_id id);
 
 size_t sl_overlay_wall_count(const sl_overlay *overlay);
 
-/* The edges of the walls that are not the map's. */
+/* Counts the edges of the walls that are not the map's. */
 size_t sl_overlay_own_edge_count(const sl_overlay *overlay);
 
-/* The memory that the overlay holds and `other` does not. `other` may be NULL. */
+/* Returns the memory that the overlay holds and `other` does not. `other` may be NULL. */
 size_t sl_overlay_bytes(const sl_overlay *overlay, const sl_overlay *other);
 
 /* See sl_world_walls. */

@@ -149,7 +149,8 @@ static void search_page(sl_context *context, const sl_page *page, double max_mov
 }
 
 /*
- * Merges the entities found on pages with the logged projectiles, which replace their own pages'.
+ * Merges the entities found on pages with the logged projectiles. A projectile that is in both is
+ * taken from the log.
  */
 static size_t rebuild(moment *when, page_slots found, area_box box, sl_entity *entities)
 {

@@ -30,7 +30,7 @@ typedef struct sensing {
     sl_error error; /* of the task that set `has_failed` */
 } sensing;
 
-/* One owner's set in the making. */
+/* Holds one owner's set while it is worked out. */
 typedef struct finding {
     sl_context *context;
     const sl_update *update;
@@ -38,10 +38,10 @@ typedef struct finding {
     const sl_sense *sense;
     sl_selector selector;
     sl_indices found;
-    SL_LIST(double) lost_times; /* of the last of `found`, which only linger */
+    SL_LIST(double) lost_times; /* for the lingering targets, which come last in `found` */
 } finding;
 
-/* A target that was in the set, and is not sensed now as a new one would be. */
+/* A straggler is a target that was in the set, and that the normal search no longer finds. */
 typedef struct straggler {
     uint32_t index;
     double lost_time;
@@ -70,7 +70,7 @@ static stragglers find_stragglers(finding *find, sl_set before)
     return missing;
 }
 
-/* Moves those that are still seen at the longer range from `missing` to the set. */
+/* Moves the targets that are still seen at the longer range from `missing` to the set. */
 static void hold_in_sight(finding *find, stragglers *missing)
 {
     const sl_world *world = find->update->world;
@@ -157,7 +157,7 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
     job->sets->of_entities[index] = keep_finding(&find, arena);
 }
 
-/* Owners come in no order in memory, so each is asked for while the one before it is worked out. */
+/* Owners are scattered in memory, so each is prefetched while the previous one is worked out. */
 SL_PREFETCHER prefetch_owner(const sensing *job, owner one)
 {
     const sl_entity *entity = &job->update->world->entities[one.index];
@@ -217,7 +217,7 @@ static bool run_tasks(sensing *job)
     return sl_spend(context, atomic_load(&job->spent));
 }
 
-/* In the order of the index, so that one owner after another looks at the same walls. */
+/* Lists the owners in spatial order, so that successive owners look at the same walls. */
 static owner_list list_owners(sl_context *context, const sl_world *world, sl_sense_kind kind)
 {
     owner_list owners = {0};
@@ -257,7 +257,10 @@ static bool prepare(sensing *job)
     return job->crossings && sl_index_paths(job->update, &job->paths);
 }
 
-/* The union of its members' sets, less its members. `gathered` has room for everyone. */
+/*
+ * Returns the union of the sets of a team's members, without the members. `gathered` has room for
+ * every entity.
+ */
 static sl_set unite(sl_context *context, sl_world *world, const sl_sets *sets, uint32_t team,
                     sl_indices gathered)
 {
@@ -299,7 +302,7 @@ static bool unite_teams(sl_context *context, sl_world *world, sl_sets *sets)
 
 bool sl_update_sets(const sl_update *update, sl_sense_kind kind, const sl_set **crossings)
 {
-    if (update->world->table->sense_counts[kind] == 0) {
+    if (update->world->table->totals.senses[kind] == 0) {
         return true;
     }
     sensing job = {.update = update,

@@ -60,7 +60,10 @@ bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
     return discs && sl_entity_grid_build(context, &context->scratch, paths, discs, count);
 }
 
-/* Whether `mover`, grown by `padding`, overlaps `obstacle` on its way from one point to another. */
+/*
+ * Returns whether `mover`, grown by `padding`, overlaps `obstacle` on its way from one point to
+ * another.
+ */
 static bool passes_over(sl_context *context, const sl_entity *mover, sl_vec from, sl_vec to,
                         double padding, const sl_entity *obstacle)
 {
@@ -132,7 +135,10 @@ static bool meet_while_turning(sl_context *context, sweep sensor, sweep target)
            meet_while_turning(context, later_sensor, later_target);
 }
 
-/* Long paths pass many sensors' positions, but seldom while the sensor is there. */
+/*
+ * This cheap test rejects the many paths that pass a sensor's position while the sensor is
+ * elsewhere.
+ */
 static bool come_near(const sweep *sensor, const sweep *target, double reach)
 {
     sl_vec first = sl_sub(target->from, sensor->from);

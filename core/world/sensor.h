@@ -1,4 +1,4 @@
-/* What overlaps a sensor, and what crossed it during a tick. Lists are in scratch memory. */
+/* Finds what overlaps a sensor, and what crossed it during a tick. Lists are in scratch memory. */
 #ifndef SL_WORLD_SENSOR_H
 #define SL_WORLD_SENSOR_H
 
@@ -11,8 +11,9 @@ sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const
 bool sl_index_paths(const sl_update *update, sl_entity_grid *paths);
 
 /*
- * The entities, other than those `overlapping` now, that overlapped the sensor during the tick.
- * Each follows its trajectory with the shape and angle that it ends with. The sensor also turns.
+ * Lists the entities, other than those `overlapping` now, that overlapped the sensor during the
+ * tick. Each follows its trajectory with the shape and angle that it ends with. The sensor also
+ * turns.
  */
 sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
                              const sl_entity_grid *paths, uint32_t sensor,

@@ -4,7 +4,7 @@
 
 #include "world/state.h"
 
-/* Needs the new world's walls. The list lives in the context. */
+/* Call this once the new world has its walls. The list lives in the context. */
 bool sl_separate(const sl_update *update, sl_displacements *separated);
 
 #endif

@@ -86,7 +86,7 @@ static void write_ids(const sl_world *world, sl_indices indices, sl_id *ids)
     }
 }
 
-/* The ids of some entities of the old world, followed by some of the new world. */
+/* Lists the ids of some entities of the old world, followed by some of the new world. */
 static sl_id_list list_ids(const sl_update *update, sl_indices in_old, sl_indices in_new)
 {
     size_t count = in_old.count + in_new.count;
@@ -219,7 +219,7 @@ bool sl_diff_sets(const sl_update *update, sl_sense_kind kind, const sl_set *cro
                   sl_set_changes *changes)
 {
     sl_context *context = update->context;
-    size_t owner_count = update->world->table->sense_counts[kind];
+    size_t owner_count = update->world->table->totals.senses[kind];
     if (owner_count == 0 && !update->before->storage->sets[kind].of_entities) {
         return true;
     }

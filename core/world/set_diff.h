@@ -17,7 +17,7 @@ bool sl_update_sets(const sl_update *update, sl_sense_kind kind, const sl_set **
 bool sl_diff_sets(const sl_update *update, sl_sense_kind kind, const sl_set *crossings,
                   sl_set_changes *changes);
 
-/* The set that this entity's id had before the tick, in the old world's indices. */
+/* Returns the set that this entity's id had before the tick, in the old world's indices. */
 static inline sl_set sl_old_set(const sl_update *update, sl_sense_kind kind, uint32_t index)
 {
     const sl_set *sets = update->before->storage->sets[kind].of_entities;

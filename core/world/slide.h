@@ -4,7 +4,7 @@
 
 #include "world/state.h"
 
-/* Needs the new world's walls. Fills in the report's `slid`. */
+/* Call this once the new world has its walls. It fills in the report's `slid` and `pushed`. */
 bool sl_apply_slides(const sl_update *update, sl_tick_report *report);
 
 #endif

@@ -17,10 +17,10 @@ static bool set_clock(const sl_update *update)
     world->tick = before->tick + 1;
     world->time = tick->has_time ? tick->time : before->time;
     world->has_ticked = true;
-    if (!tick->has_time && (before->history.seconds > 0 || world->table->has_linger)) {
+    if (!tick->has_time && (before->history.seconds > 0 || world->table->totals.lingering > 0)) {
         sl_fail(update->context, SL_INVALID,
                 "time is missing: a world with history or a linger needs it in every tick");
-    } else if (!tick->has_time && world->table->projectile_count > 0) {
+    } else if (!tick->has_time && world->table->totals.projectiles > 0) {
         sl_fail(update->context, SL_INVALID,
                 "time is missing: a world with projectiles needs it in every tick, to fly them");
     } else if (world->time < before->time) {

@@ -59,7 +59,7 @@ bool sl_begin_trajectories(sl_update *update)
     sl_context *context = update->context;
     const sl_entity_table *table = update->world->table;
     bool has_moves = update->tick->slide_count > 0 || update->tick->separate;
-    if (has_moves && (table->sense_counts[SL_SENSOR] > 0 || table->projectile_count > 0)) {
+    if (has_moves && (table->totals.senses[SL_SENSOR] > 0 || table->totals.projectiles > 0)) {
         update->corners = (const sl_corner **)sl_allocate_zeroed(context, &context->scratch,
                                                                  table->count, sizeof(sl_corner *));
     }

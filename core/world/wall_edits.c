@@ -80,7 +80,10 @@ static bool put_wall(wall_editor *edit, uint32_t slot, const sl_wall *wall)
     if (!set_masked(edit, slot, true)) {
         return false;
     }
-    /* A wall that equals the base's again, such as a door that was shut, reuses the base's. */
+    /*
+     * If a wall is back as the base has it, such as a door that was shut again, the base's wall is
+     * unmasked and used.
+     */
     const sl_wall_set *base = scene->groups[0].set;
     uint32_t rank = sl_wall_rank(scene, slot);
     bool is_restored = rank < base->count && sl_wall_equal(wall, &base->walls[rank]);

@@ -4,7 +4,7 @@
 
 #include "world/overlay.h"
 
-/* Whether the two have the same id, shape and settings. */
+/* Returns whether the two walls have the same id, shape and settings. */
 bool sl_wall_equal(const sl_wall *first, const sl_wall *second);
 
 /* Each of these returns a new reference, or NULL, which fails the call. */

@@ -11,9 +11,6 @@ enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof
 static void release_storage(void *object)
 {
     sl_world_storage *storage = object;
-    for (uint32_t i = 0; i < storage->departed_count; i++) {
-        sl_shared_release(storage->departed[i].config);
-    }
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         for (size_t i = 0; i < storage->sets[kind].arena_count; i++) {
             sl_arena_clear(&storage->sets[kind].arenas[i], 0);
@@ -80,7 +77,8 @@ static bool add_entities(sl_context *context, sl_world *world, const sl_world_se
         }
         world->entities[i] = table->rows[i].config->member.entity;
     }
-    return table && sl_entity_table_index(context, table) && sl_set_up_projectiles(context, world);
+    return table && sl_entity_table_index(context, table, NULL, (sl_indices){0}) &&
+           sl_set_up_projectiles(context, world);
 }
 
 static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *setup)
@@ -153,8 +151,8 @@ const sl_scene *sl_world_scene(const sl_world *world)
 static size_t bytes_of(const sl_world *world)
 {
     size_t bytes = sl_shared_bytes(world) + sl_shared_bytes(world->storage) +
-                   sl_overlay_bytes(world->overlay, NULL) + sl_shared_bytes(world->table) +
-                   world->table->config_bytes + sl_history_bytes(&world->history);
+                   sl_overlay_bytes(world->overlay, NULL) + sl_entity_table_bytes(world->table) +
+                   sl_history_bytes(&world->history);
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         for (size_t i = 0; i < world->storage->sets[kind].arena_count; i++) {
             bytes += world->storage->sets[kind].arenas[i].bytes;

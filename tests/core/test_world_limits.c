@@ -117,6 +117,29 @@ static void test_a_long_match_takes_no_more_memory_than_a_short_one(void **state
     sl_world_release(world);
 }
 
+static void test_projectiles_that_have_ended_give_their_memory_back(void **state)
+{
+    enum { SHOTS = 1000 };
+    static sl_member shots[SHOTS];
+    for (size_t i = 0; i < SHOTS; i++) {
+        static const sl_projectile brief = {.lifetime = 0.5};
+        shots[i] = (sl_member){.entity = sl_entity_at((sl_vec){0, 0}), .projectile = &brief};
+    }
+    sl_world *world = NULL;
+    const sl_world_setup setup = {.members = shots, .member_count = SHOTS, .meter = meter};
+    assert_ok(sl_world_create(*state, &setup, &world));
+    ptrdiff_t in_flight = bytes_held;
+    for (int time = 1; time <= 2; time++) {
+        sl_world *next = NULL;
+        assert_ok(sl_world_tick(*state, world, &(sl_tick){.has_time = true, .time = time}, &next,
+                                &(sl_tick_report){0}));
+        sl_world_release(world);
+        world = next;
+    }
+    assert_in_range(bytes_held, 1, in_flight / 100);
+    sl_world_release(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +147,7 @@ int main(void)
         context_test(test_any_allocation_of_a_new_world_may_fail),
         context_test(test_the_work_may_run_out_anywhere),
         context_test(test_a_long_match_takes_no_more_memory_than_a_short_one),
+        context_test(test_projectiles_that_have_ended_give_their_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

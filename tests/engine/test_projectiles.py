@@ -89,6 +89,17 @@ def test_a_body_that_rests_against_the_far_side_of_a_wall_is_safe(client):
     assert [event["event"] for event in events] == ["bounce"]
 
 
+def test_a_disc_that_starts_in_a_wall_flies_from_where_it_is_pushed_out(client):
+    def events(velocity, *others):
+        ball = shot({"bounces": 1}, position=[9.9, 0], radius=1, velocity=velocity)
+        return fly(client, [*others, ball], 1, walls=CORRIDOR)
+
+    assert_contains(events([0, 8], disc("you", 7, 2.5, radius=1.5)),
+                    [{"event": "hit", "position": [9, 1], "time": 0.125}])
+    assert_contains(events([5, 0], disc("you", 8)),
+                    [{"event": "bounce", "time": 0}, {"event": "hit", "position": [9, 0]}])
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_two_projectiles_hit_each_other_only_by_layer(client, order):
     def pair(settings):

@@ -1,7 +1,31 @@
 /* Flies a projectile that does not steer: sl_reflect finds its path among the walls. */
 #include "world/projectile/flight.h"
 
-static bool reflect_off_walls(const sl_flier *flier, sl_reflection *path)
+#include "geometry/tolerance.h"
+#include "scene/few_walls.h"
+
+bool sl_is_way_clear(sl_salvo *salvo, const sl_entity *projectile, sl_vec to, sl_channel channel)
+{
+    sl_context *context = salvo->context;
+    const sl_scene *walls = &salvo->update->world->overlay->scene;
+    double radius = projectile->shape.radius;
+    double size = sl_max(sl_magnitude(projectile->position), sl_magnitude(to)) + radius;
+    radius += 2 * SL_SLOP_TOLERANCES * sl_tolerance(size);
+    const sl_swept_box path = sl_swept_box_along(projectile->position, to, 0);
+    sl_few_edges edges;
+    if (size > SL_MAX_MAGNITUDE ||
+        !sl_few_walls_near(context, walls, channel, &path, radius, &edges) || edges.count > 0 ||
+        sl_is_in_polygon(context, walls, channel, projectile->position)) {
+        return false;
+    }
+    salvo->near.count = 0;
+    double length = sl_length(sl_sub(to, projectile->position));
+    sl_entity_grid_around(context, &salvo->targets.grid, sl_lerp(projectile->position, to, 0.5),
+                          radius + length / 2, &salvo->near);
+    return salvo->near.count == 0;
+}
+
+static bool reflect_off_walls(const sl_flier *flier, double duration, sl_reflection *path)
 {
     sl_context *context = flier->salvo->context;
     const sl_projectile *settings = flier->settings;
@@ -9,7 +33,7 @@ static bool reflect_off_walls(const sl_flier *flier, sl_reflection *path)
     const sl_reflect_query query = {
         .position = flier->position,
         .velocity = flier->velocity,
-        .dt = flier->end_time,
+        .dt = duration,
         .radius = flier->radius,
         .restitution = settings->restitution,
         .friction = settings->friction,
@@ -23,15 +47,36 @@ static bool reflect_off_walls(const sl_flier *flier, sl_reflection *path)
     return has_left || sl_nested(context, status);
 }
 
+/*
+ * A path that does not begin along the velocity has been pushed out of a wall. A reflection that
+ * takes no time then tells where to, and how many of the bounces were part of that push.
+ */
+static size_t push_out(sl_flier *flier, const sl_reflection *path)
+{
+    bool bounces = path->bounce_count > 0;
+    double time = bounces ? path->bounces[0].time : flier->end_time;
+    sl_vec reached = bounces ? path->bounces[0].position : path->position;
+    sl_vec expected = sl_advance(flier->position, flier->velocity, time);
+    double size = sl_magnitude(flier->position) + sl_magnitude(reached) + flier->radius;
+    sl_reflection launch;
+    if (sl_distance(reached, expected) <= SL_SLOP_TOLERANCES * sl_tolerance(size) ||
+        !reflect_off_walls(flier, 0, &launch)) {
+        return 0;
+    }
+    sl_start_from(flier, launch.position);
+    return launch.bounce_count;
+}
+
 void sl_fly_ballistic(sl_flier *flier)
 {
     sl_reflection path;
-    if (!reflect_off_walls(flier, &path)) {
+    if (!reflect_off_walls(flier, flier->end_time, &path)) {
         return;
     }
+    size_t launch_bounces = push_out(flier, &path);
     for (size_t i = 0; i < path.bounce_count; i++) {
         const sl_bounce *bounce = &path.bounces[i];
-        if (!sl_fly_leg(flier, bounce->position, bounce->time, true)) {
+        if (i >= launch_bounces && !sl_fly_leg(flier, bounce->position, bounce->time, true)) {
             return;
         }
         bool is_last = i + 1 == path.bounce_count;

@@ -309,6 +309,14 @@ static double share_in_bounds(sl_vec from, sl_vec to)
     return sl_clamp(room / sl_magnitude(sl_sub(to, from)), 0, 1 - SL_FORMULA_ERROR);
 }
 
+void sl_start_from(sl_flier *flier, sl_vec position)
+{
+    if (!sl_vec_equal(flier->position, position)) {
+        flier->position = position;
+        SL_PUSH(flier->salvo->context, &flier->salvo->bends, (sl_timed_point){0, position});
+    }
+}
+
 bool sl_fly_leg(sl_flier *flier, sl_vec to, double time, bool ends_at_wall)
 {
     sl_salvo *salvo = flier->salvo;

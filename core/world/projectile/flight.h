@@ -58,6 +58,9 @@ static inline sl_channel sl_projectile_channel(const sl_projectile *settings)
 /* Passes what the projectile may hit: never its owner, itself, or what it has pierced. */
 const sl_selector *sl_flier_selector(sl_flier *flier);
 
+/* Moves the projectile in no time, before its first leg, as when a wall pushes it out. */
+void sl_start_from(sl_flier *flier, sl_vec position);
+
 /*
  * Flies straight to a point that no wall is in the way of, hitting the targets on the way. Returns
  * false if the flight ended, or pierced its lock, before it got there.
@@ -70,8 +73,14 @@ void sl_meet_wall(sl_flier *flier, const sl_contact *contact, sl_vec rebound);
 /* The velocity with which the projectile would bounce off the wall. */
 sl_vec sl_rebound(const sl_flier *flier, const sl_contact *contact);
 
-/* Records an event here and now. It supplies only the kind and what was met. */
+/*
+ * Records an event at the projectile's position and time. The caller gives only the kind and what
+ * was met.
+ */
 void sl_record_event(sl_flier *flier, sl_projectile_event event);
+
+/* True only if a straight flight to the point comes near no wall and no target. */
+bool sl_is_way_clear(sl_salvo *salvo, const sl_entity *projectile, sl_vec to, sl_channel channel);
 
 /* Each of these flies until `end_time`, the flight's end, or the tick's limit on bounces. */
 void sl_fly_ballistic(sl_flier *flier);

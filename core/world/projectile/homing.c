@@ -9,7 +9,7 @@
 #include "query/seek.h"
 #include "world/projectile/flight.h"
 
-/* A flight that needs more legs in a tick than this many for each allowed bounce waits a tick. */
+/* In one tick, a rocket may fly this many legs for each bounce that it is allowed. */
 enum { LEGS_PER_BOUNCE = 16 };
 
 typedef struct guided_flight {
@@ -22,7 +22,7 @@ typedef struct guided_flight {
     sl_contact wall; /* that the last leg ended at; or zeroed */
 } guided_flight;
 
-/* The airspace's test of one leg. */
+/* The autopilot calls this to test each leg. */
 static bool stops(void *state, const sl_leg *given, sl_leg_end *end)
 {
     guided_flight *flight = state;
@@ -166,9 +166,9 @@ void sl_fly_homing(sl_flier *flier)
         .bounces_left = salvo->max_bounces,
     };
     if (flier->radius > 0) {
-        flier->position = sl_depenetrate(salvo->context, &flight.walls, &flight.body,
-                                         flier->position, flier->velocity, SL_DEFAULT_PUSH)
-                              .position;
+        sl_depenetration freed = sl_depenetrate(salvo->context, &flight.walls, &flight.body,
+                                                flier->position, flier->velocity, SL_DEFAULT_PUSH);
+        sl_start_from(flier, freed.position);
     }
     flier->lock = lock_named(flier, flier->state.target);
     while (flier->time < flier->end_time && !flier->has_ended && flight.legs_left > 0 &&

@@ -1,6 +1,7 @@
 /* Carries the projectiles' states into the new world, flies each, and sorts their events. */
 #include "world/projectile/projectiles.h"
 
+#include "base/prefetch.h"
 #include "geometry/check.h"
 #include "geometry/tolerance.h"
 #include "scene/wall_filter.h"
@@ -13,6 +14,8 @@
  * that uses up its share waits for the next tick, so a trapped projectile cannot stall its world.
  */
 enum { BOUNCES_PER_TICK = 1 << 17, LEAST_BOUNCES = 16, GREATEST_BOUNCES = 1024 };
+
+enum { PREFETCH_DISTANCE = 6 };
 
 static bool check_homing(sl_context *context, const sl_homing *homing)
 {
@@ -51,7 +54,7 @@ static bool allocate_states(sl_context *context, sl_world *world)
 bool sl_set_up_projectiles(sl_context *context, sl_world *world)
 {
     const sl_entity_table *table = world->table;
-    if (table->projectile_count > 0 && allocate_states(context, world)) {
+    if (table->totals.projectiles > 0 && allocate_states(context, world)) {
         for (uint32_t i = 0; i < table->count; i++) {
             world->projectile_states[i] = table->rows[i].config->member.projectile_state;
         }
@@ -94,6 +97,14 @@ static void keep_state(const sl_update *update, uint32_t index)
     }
 }
 
+/* An age is a sum of many ticks, so it can fall short of the lifetime by their rounding. */
+static bool expires(const sl_salvo *salvo, const sl_projectile *settings, double age)
+{
+    double duration = salvo->targets.duration;
+    double rounding = sl_tolerance(fabs(salvo->update->world->time) + age + duration);
+    return settings->lifetime - age <= duration + rounding;
+}
+
 /* Flies the projectile for the whole tick, and changes nothing in the world. */
 static void fly(sl_salvo *salvo, uint32_t index, sl_flier *flier)
 {
@@ -118,9 +129,7 @@ static void fly(sl_salvo *salvo, uint32_t index, sl_flier *flier)
         (settings->homing ? sl_fly_homing : sl_fly_ballistic)(flier);
     }
     flier->state.age = sl_min(flier->state.age + flier->time, SL_MAX_MAGNITUDE);
-    /* An age is a sum of many ticks, so it can fall short of the lifetime by their rounding. */
-    double rounding = sl_tolerance(fabs(world->time) + flier->state.age);
-    if (!flier->has_ended && life_left <= duration + rounding) {
+    if (!flier->has_ended && expires(salvo, settings, world->projectile_states[index].age)) {
         sl_record_event(flier, (sl_projectile_event){.kind = SL_EVENT_EXPIRED, .ended = true});
     }
 }
@@ -161,14 +170,20 @@ static bool rehearse(sl_salvo *salvo)
     return !sl_failed(salvo->context) && sl_index_targets(targets);
 }
 
+/* Whether the projectile starts from where the last tick left it. */
+static bool starts_in_place(const sl_update *update, uint32_t index)
+{
+    return update->transitions[index] == SL_MOVED &&
+           sl_vec_equal(update->before->entities[sl_old_index(update, index)].position,
+                        update->world->entities[index].position);
+}
+
 /* Records the flight's trajectory, unless that is the straight line that sl_trajectory_of gives. */
 static void record_trajectory(const sl_update *update, const sl_flier *flier)
 {
     uint32_t index = flier->index;
-    bool is_straight = flier->salvo->bends.count == 0 && !flier->has_ended &&
-                       update->transitions[index] == SL_MOVED &&
-                       sl_vec_equal(update->before->entities[sl_old_index(update, index)].position,
-                                    update->world->entities[index].position);
+    bool is_straight =
+        flier->salvo->bends.count == 0 && !flier->has_ended && starts_in_place(update, index);
     sl_trajectory *trajectory = is_straight ? NULL : SL_SCRATCH(update->context, sl_trajectory, 1);
     if (trajectory) {
         *trajectory = trajectory_flown(flier);
@@ -176,28 +191,72 @@ static void record_trajectory(const sl_update *update, const sl_flier *flier)
     update->trajectories[index] = trajectory;
 }
 
+/*
+ * In most ticks a projectile comes near nothing. This moves such a one to just where its full
+ * flight would, and returns false for any other.
+ */
+static bool coast(sl_salvo *salvo, uint32_t index)
+{
+    const sl_update *update = salvo->update;
+    const sl_projectile *settings = update->world->table->rows[index].projectile;
+    sl_entity *entity = &update->world->entities[index];
+    sl_projectile_state *state = &update->world->projectile_states[index];
+    sl_vec to = sl_advance(entity->position, entity->velocity, salvo->targets.duration);
+    if (!sl_spend(salvo->context, 24) || settings->homing || expires(salvo, settings, state->age) ||
+        (update->trajectories && !starts_in_place(update, index)) ||
+        !sl_is_way_clear(salvo, entity, to, sl_projectile_channel(settings))) {
+        return false;
+    }
+    if (update->trajectories) {
+        update->trajectories[index] = NULL;
+    }
+    entity->position = to;
+    state->age = sl_min(state->age + salvo->targets.duration, SL_MAX_MAGNITUDE);
+    return true;
+}
+
+/* Returns whether the projectile is still in flight. */
+static bool fly_and_store(sl_salvo *salvo, uint32_t index)
+{
+    const sl_update *update = salvo->update;
+    sl_flier flier;
+    fly(salvo, index, &flier);
+    if (update->trajectories) {
+        record_trajectory(update, &flier);
+    }
+    update->world->entities[index].position = flier.position;
+    update->world->entities[index].velocity = flier.velocity;
+    update->world->projectile_states[index] = flier.state;
+    return !flier.has_ended;
+}
+
+/* Each projectile's settings lie in an allocation of their own, so they are rarely in the cache. */
+SL_PREFETCHER prefetch_projectile(const sl_world *world, uint32_t index)
+{
+    if (index < world->table->count && world->table->rows[index].projectile) {
+        __builtin_prefetch(&world->table->rows[index].projectile->channel);
+        __builtin_prefetch(&world->table->rows[index].projectile->homing);
+        __builtin_prefetch(&world->projectile_states[index].age);
+        __builtin_prefetch(&world->projectile_states[index].target);
+        __builtin_prefetch(&world->entities[index].position);
+        __builtin_prefetch(&world->entities[index].shape.radius);
+    }
+}
+
 /* Returns the indices of the projectiles that ended. */
 static sl_indices fly_all(sl_salvo *salvo)
 {
-    const sl_update *update = salvo->update;
-    sl_world *world = update->world;
+    const sl_world *world = salvo->update->world;
     sl_indices ended = {0};
     for (uint32_t i = 0; i < world->table->count && !sl_failed(salvo->context); i++) {
+        prefetch_projectile(world, i + PREFETCH_DISTANCE);
         if (!world->table->rows[i].projectile) {
             continue;
         }
-        sl_flier flier;
-        fly(salvo, i, &flier);
-        if (update->trajectories) {
-            record_trajectory(update, &flier);
-        }
-        world->entities[i].position = flier.position;
-        world->entities[i].velocity = flier.velocity;
-        world->projectile_states[i] = flier.state;
-        if (flier.has_ended) {
-            SL_PUSH(salvo->context, &ended, i);
+        if (coast(salvo, i) || fly_and_store(salvo, i)) {
+            keep_state(salvo->update, i);
         } else {
-            keep_state(update, i);
+            SL_PUSH(salvo->context, &ended, i);
         }
     }
     return ended;
@@ -245,7 +304,7 @@ bool sl_fly_projectiles(sl_update *update, sl_tick_report *report)
 {
     const sl_world *world = update->world;
     const sl_entity_table *table = world->table;
-    report->has_projectiles = table->projectile_count > 0;
+    report->has_projectiles = table->totals.projectiles > 0;
     if (!report->has_projectiles || !carry_states(update)) {
         return !sl_failed(update->context);
     }
@@ -254,7 +313,7 @@ bool sl_fly_projectiles(sl_update *update, sl_tick_report *report)
         .update = update,
         .entities = sl_unindexed_entities(world),
         .targets = {.update = update, .duration = world->time - update->before->time},
-        .max_bounces = bounces_for_each(table->projectile_count),
+        .max_bounces = bounces_for_each(table->totals.projectiles),
     };
     if (salvo.targets.duration == 0) {
         for (uint32_t i = 0; i < table->count; i++) {
@@ -265,7 +324,7 @@ bool sl_fly_projectiles(sl_update *update, sl_tick_report *report)
         return !sl_failed(update->context);
     }
     bool needs_trajectories =
-        table->sense_counts[SL_SENSOR] > 0 || update->before->history.seconds > 0;
+        table->totals.senses[SL_SENSOR] > 0 || update->before->history.seconds > 0;
     if ((needs_trajectories && !sl_allocate_trajectories(update)) ||
         !sl_list_targets(&salvo.targets) || !sl_index_targets(&salvo.targets) ||
         (salvo.targets.projectile_count > 0 && !rehearse(&salvo))) {

@@ -40,6 +40,9 @@ static wanted find_wanted(const sl_update *update)
 {
     const sl_world *world = update->world;
     wanted names = {0};
+    if (world->table->totals.selective_projectiles == 0) {
+        return names;
+    }
     for (uint32_t i = 0; i < world->table->count; i++) {
         const sl_projectile *projectile = world->table->rows[i].projectile;
         if (projectile && projectile->filter.has_layers &&
@@ -71,12 +74,13 @@ bool sl_list_targets(sl_targets *targets)
     const sl_entity_table *table = update->world->table;
     wanted names = find_wanted(update);
     if (!sl_spend(update->context, 2 * (uint64_t)table->count) ||
-        !SL_RESERVE(update->context, &targets->list, table->count - table->projectile_count)) {
+        !SL_RESERVE(update->context, &targets->list, table->count - table->totals.projectiles)) {
         return false;
     }
     for (uint32_t i = 0; i < table->count; i++) {
         const sl_entity *entity = &update->world->entities[i];
-        if (!is_wanted(&names, entity, i)) {
+        bool is_ignored = table->rows[i].projectile && table->totals.selective_projectiles == 0;
+        if (is_ignored || !is_wanted(&names, entity, i)) {
             continue;
         }
         sl_target target = {i, table->rows[i].projectile != NULL, sl_trajectory_of(update, i)};
