@@ -36,6 +36,9 @@ target_link_libraries(constant_server PRIVATE PkgConfig::MICROHTTPD)
 
 add_executable(paced_client paced_client.c)
 
+add_executable(engine_ticks engines/ticks.c)
+target_link_libraries(engine_ticks PRIVATE bench_driver sightline_core)
+
 add_custom_target(bench DEPENDS engine_sightline engine_embree engine_chipmunk engine_box2d
                                 motion_sightline motion_chipmunk motion_box2d
-                                constant_server paced_client)
+                                constant_server paced_client engine_ticks)

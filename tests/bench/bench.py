@@ -16,6 +16,7 @@ import growth
 import missiles
 import motion
 import neighbours
+import projectiles
 import races
 import scenes
 import service
@@ -24,6 +25,7 @@ from contenders import TUNING
 
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
+          (projectiles.ROWS, projectiles.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
           (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run),
           (sight.ROWS, sight.run), (arena.ROWS, arena.run))
