@@ -69,6 +69,13 @@ export function stepOf([x, y]: Point): Point {
   return [x * scale, y * scale];
 }
 
+/**
+ * When the next tick is due, in milliseconds. After a stall the server makes up one tick for each
+ * input that a page may have sent meanwhile. Otherwise those would stay queued, as lasting lag.
+ */
+export const nextDue = (due: number, now: number): number =>
+  Math.max(due + 1000 * TICK, now - 1000 * TICK * MAX_UNCONFIRMED);
+
 /** In degrees. */
 export const bearing = (from: Point, to: Point): number =>
   (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;

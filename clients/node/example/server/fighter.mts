@@ -60,8 +60,8 @@ export class Fighter implements Body {
 
   /** Each tick allows one more input, so sending them faster gains no speed. */
   takeInputs(): Input[] {
-    this.allowance = Math.min(this.allowance + 1, MAX_CATCH_UP);
-    const taken = this.inputs.splice(0, this.allowance);
+    this.allowance = Math.min(this.allowance + 1, MAX_UNCONFIRMED);
+    const taken = this.inputs.splice(0, Math.min(this.allowance, MAX_CATCH_UP));
     this.allowance -= taken.length;
     this.confirmed = taken.at(-1)?.number ?? this.confirmed;
     return this.isAlive ? taken : [];

@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 
 import { Client, ConnectionError } from "sightline-client";
 
-import { TICK } from "../rules.mjs";
+import { TICK, nextDue } from "../rules.mjs";
 import { Host } from "./host.mjs";
 import { Match } from "./match.mjs";
 
@@ -28,8 +28,7 @@ async function play(match: Match, host: Host, seconds: number): Promise<void> {
   for (let tick = 0; tick * TICK < seconds; tick++) {
     await match.step();
     host.sendSnapshots();
-    // After a stall the game carries on from where it was, and does not rush to catch up.
-    due = Math.max(due + 1000 * TICK, performance.now());
+    due = nextDue(due, performance.now());
     await sleep(Math.max(0, due - performance.now()));
   }
 }
