@@ -18,12 +18,17 @@ target_compile_definitions(sightline_wasm
   PRIVATE _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sightline_wasm PRIVATE sightline_core)
 
-# Players download this file, so only the vector kernels are built for speed before size.
-target_compile_options(sightline_wasm PRIVATE -Os -flto)
-target_compile_options(sightline_core PRIVATE -Os -flto)
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*_portable.c)
-set_source_files_properties(${kernels} TARGET_DIRECTORY sightline_core
-  PROPERTIES COMPILE_OPTIONS -O2)
+# Players download this file, so only the vector kernels are built for speed. The loops over edges
+# and over text strike a balance, and everything else is built for size.
+target_compile_options(sightline_wasm PRIVATE -Oz -flto)
+target_compile_options(sightline_core PRIVATE -Oz -flto)
+set(core ${PROJECT_SOURCE_DIR}/core)
+file(GLOB balanced CONFIGURE_DEPENDS
+     ${core}/base/*.c ${core}/index/*.c ${core}/sight/*.c ${engine}/json/*.c ${engine}/base/number.c)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${core}/*_portable.c)
+set(targets TARGET_DIRECTORY sightline_core sightline_wasm)
+set_source_files_properties(${balanced} ${targets} PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(${kernels} ${targets} PROPERTIES COMPILE_OPTIONS -O2)
 
 set(exports malloc free number_format sl_engine_version sl_engine_create sl_engine_request
     sl_reply_status sl_reply_body sl_reply_length sl_reply_free)

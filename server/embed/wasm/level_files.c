@@ -16,9 +16,10 @@ bool level_read(sl_context *context, const level_file *file, const level_options
 iconv_t iconv_open(const char *to, const char *from)
 {
     (void)to, (void)from;
-    return (iconv_t)-1;
+    return (iconv_t)-1; /* NOLINT(performance-no-int-to-ptr): POSIX fixes this value */
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): POSIX fixes this signature */
 size_t iconv(iconv_t converter, char **in, size_t *left, char **out, size_t *room)
 {
     (void)converter, (void)in, (void)left, (void)out, (void)room;

@@ -89,29 +89,29 @@ bool read_given_shape(decoder *in, const sl_wall *wall, shape_parts *parts, fiel
     if (given->ring_count == 0) {
         return true;
     }
-    sl_ring *rings = sl_context_allocate(in->context, given->ring_count, sizeof *rings);
+    sl_ring *rings = sl_context_allocate(in->context, (size_t)given->ring_count, sizeof *rings);
     if (!rings) {
         return refuse_from_core(in, in->root);
     }
     const sl_vec *points = points_of(given);
     for (size_t i = 0; i < given->ring_count; i++) {
-        rings[i] = (sl_ring){points, given->ring_lengths[i]};
+        rings[i] = (sl_ring){points, (size_t)given->ring_lengths[i]};
         points += rings[i].count;
     }
     parts->points = rings[0];
-    parts->holes = (ring_list){rings + 1, given->ring_count - 1};
+    parts->holes = (ring_list){rings + 1, (size_t)given->ring_count - 1};
     return true;
 }
 
 static void put_rings(buffer *out, const given_shape *given)
 {
     const sl_vec *points = points_of(given);
-    put_vectors(out, "points", points, given->ring_lengths[0]);
+    put_vectors(out, "points", points, (size_t)given->ring_lengths[0]);
     if (given->ring_count > 1) {
         put_list(out, "holes");
         for (size_t i = 1; i < given->ring_count; i++) {
             points += given->ring_lengths[i - 1];
-            put_vectors(out, NULL, points, given->ring_lengths[i]);
+            put_vectors(out, NULL, points, (size_t)given->ring_lengths[i]);
         }
         put_list_end(out);
     }
