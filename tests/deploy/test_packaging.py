@@ -1,7 +1,6 @@
 """What `cmake --install` and the .deb deliver, used from outside the checkout."""
 
 import re
-import re
 import shutil
 from pathlib import Path
 

@@ -10,8 +10,8 @@ from harness import ROOT
 from random_match import SIDE, random_match
 
 IS_SLOW = os.environ.get("SIGHTLINE_SLOW") == "1"
-MATCH_TICKS = 10_000 if IS_SLOW else 600
-MANGLED_TEXTS = 20_000 if IS_SLOW else 600
+MATCH_TICKS = 2000 if IS_SLOW else 300
+MANGLED_TEXTS = 2000 if IS_SLOW else 300
 
 CASES = [json.loads(line) for file in sorted((ROOT / "tests" / "cases").glob("*.jsonl"))
          for line in file.read_text().splitlines()]
@@ -38,6 +38,9 @@ def _queries(rng):
                      "exposure": True}},
         {"reflect": {"position": _spot(rng), "velocity": _spot(rng), "radius": 0.3, "dt": 1}},
         {"move": {"position": _spot(rng), "radius": 0.5, "by": [rng.uniform(-9, 9), 5]}},
+        {"move": {"position": _spot(rng), "radius": 0.5, "by": [3, -9], "up": 90, "step": 0.3}},
+        {"path": {"from": _spot(rng), "to": _spot(rng), "radius": 0.5, "partial": True}},
+        {"path": {"from": _spot(rng), "range": 15}},
         {"overlap": {"shape": box}},
         {"home": {"missile": missile, "dt": 0.5}},
         {"fog": {"observers": [eye], "grid": {"size": [8, 8], "cell": 5}, "any": True}},

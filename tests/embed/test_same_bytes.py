@@ -54,10 +54,9 @@ def check(requests, expected):
 
 
 @pytest.fixture
-def site(node_project, requests, tmp_path):
+def site(node_project, tmp_path):
     folder = shutil.copytree(node_project, tmp_path / "site")
     shutil.copytree(Path(__file__).with_name("replay"), folder, dirs_exist_ok=True)
-    (folder / "script.json").write_text(json.dumps(requests))
     return folder
 
 
@@ -67,7 +66,7 @@ def vite():
     return TOOLS / "node_modules" / ".bin" / "vite"
 
 
-def replay_in(browser, folder, *server):
+def replay_in(browser, requests, folder, *server):
     """`server` is a command that takes a port last, and prints its URL when it is ready."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
@@ -75,7 +74,11 @@ def replay_in(browser, folder, *server):
         try:
             assert any(port in line for line in child.stdout)
             browser.open(f"http://127.0.0.1:{port}/")
-            return browser.run("return await replayEverywhere()")
+            # In parts, so that no one call outlasts the browser's patience.
+            parts = [browser.run("return replayEverywhere(arguments[0])", requests[at:at + 250])
+                     for at in range(0, len(requests), 250)]
+            return {place: [reply for part in parts for reply in part[place]]
+                    for place in ("main", "worker")}
         finally:
             child.terminate()
 
@@ -95,24 +98,24 @@ def test_the_shared_library(requests, check):
     check({"library": [[status, body.decode()] for status, body in replies]})
 
 
-def test_node_and_its_worker(site, check):
+def test_node_and_its_worker(requests, site, check):
+    (site / "script.json").write_text(json.dumps(requests))
     check(json.loads(run(site, "node", "in-node.mjs")))
 
 
-def test_a_page_and_its_worker_with_plain_modules(browser, site, check):
+def test_a_page_and_its_worker_with_plain_modules(browser, requests, site, check):
     for module in site.glob("*.mjs"):
         module.write_text(module.read_text().replace(
             "sightline-client/engine", "./node_modules/sightline-client/dist/web/engine-web.js"))
-    check(replay_in(browser, site, *FILE_SERVER))
+    check(replay_in(browser, requests, site, *FILE_SERVER))
 
 
 @pytest.mark.slow
-def test_a_page_and_its_worker_built_by_vite(browser, site, vite, check):
+def test_a_page_and_its_worker_built_by_vite(browser, requests, site, vite, check):
     run(site, vite, "build")
-    shutil.copy(site / "script.json", site / "dist")
-    check(replay_in(browser, site / "dist", *FILE_SERVER))
+    check(replay_in(browser, requests, site / "dist", *FILE_SERVER))
 
 
 @pytest.mark.slow
-def test_a_page_and_its_worker_in_vites_development_server(browser, site, vite, check):
-    check(replay_in(browser, site, vite, "--host", "127.0.0.1", "--strictPort", "--port"))
+def test_a_page_and_its_worker_served_by_vite(browser, requests, site, vite, check):
+    check(replay_in(browser, requests, site, vite, "--host", "127.0.0.1", "--strictPort", "--port"))

@@ -7,7 +7,7 @@ import { Engine } from "sightline-client/engine";
 
 import { replay } from "./replay.mjs";
 
-const main = await replay(Engine, JSON.parse(readFileSync("script.json", "utf8")));
+const main = replay(await Engine.load(), JSON.parse(readFileSync("script.json", "utf8")));
 if (isMainThread) {
   const [worker] = await once(new Worker(new URL(import.meta.url)), "message");
   console.log(JSON.stringify({ main, worker }));

@@ -3,4 +3,6 @@ import { Engine } from "sightline-client/engine";
 
 import { replay } from "./replay.mjs";
 
-onmessage = ({ data }) => replay(Engine, data).then(postMessage, reportError);
+const engine = Engine.load();
+
+onmessage = ({ data }) => engine.then((ready) => replay(ready, data)).then(postMessage, reportError);
