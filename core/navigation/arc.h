@@ -111,6 +111,17 @@ typedef struct sl_turn {
     double place, degrees;
 } sl_turn;
 
+/*
+ * The turn's degrees again, from the directions at its ends. Unlike places, these do not depend in
+ * their last bits on where the arc was cut, so results are made from this.
+ */
+static inline double sl_degrees_between(const sl_turn *turn, sl_vec in, sl_vec out)
+{
+    double degrees = sl_angle((sl_vec){sl_dot(in, out), sl_cross(in, out)});
+    degrees *= turn->hand == SL_TURN_LEFT ? 1 : -1;
+    return degrees < turn->degrees - 180 ? degrees + 360 : sl_max(degrees, 0);
+}
+
 /* Whether the edge stops a disc during the turn. Its ends are left to the legs that meet there. */
 bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius);
 

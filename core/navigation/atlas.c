@@ -3,7 +3,16 @@
 #include <string.h>
 
 #include "navigation/corner.h"
+#include "navigation/fan_cells.h"
 #include "navigation/landmarks.h"
+
+/* Smaller cells list fewer nodes in vain, but take longer to prepare. */
+#define CELLS_PER_PIECE 1.25
+
+struct sl_waiting_link {
+    sl_link link;
+    const sl_waiting_link *next;
+};
 
 static void free_draft(void *object)
 {
@@ -56,15 +65,23 @@ static void gather_arcs(sl_context *context, sl_atlas *atlas)
     }
     sl_arena_clear(&atlas->draft, 0);
     atlas->cells_of_node = sl_allocate(context, &atlas->draft, 2 * count, sizeof(sl_indices));
-    sl_view_grid_lay_out(context, &atlas->shared.arena, &atlas->grid, atlas->walls);
+    atlas->waiting_links =
+        sl_allocate_zeroed(context, &atlas->draft, 2 * count, sizeof(sl_waiting_link *));
+    sl_lay_out_grid(context, &atlas->shared.arena, &atlas->views, atlas->walls->bounds,
+                    CELLS_PER_PIECE * atlas->walls->piece_count);
 }
 
-static int compare_departures(const void *a, const void *b)
+/* Leaves the reverse of each link for the later node that it starts from. */
+static void leave_reverse_links(sl_context *context, sl_atlas *atlas, uint32_t node, sl_links links)
 {
-    const sl_link *first = a;
-    const sl_link *second = b;
-    int order = SL_COMPARE(second->departure, first->departure);
-    return order ? order : SL_COMPARE(first->to, second->to);
+    sl_waiting_link *waiting = sl_allocate(context, &atlas->draft, links.count, sizeof *waiting);
+    for (size_t i = 0; waiting && i < links.count; i++) {
+        sl_link link = links.items[i];
+        const sl_waiting_link **list = &atlas->waiting_links[sl_reverse_node(link.to)];
+        waiting[i] = (sl_waiting_link){
+            sl_reverse_link(link, node, &atlas->arcs[node / 2], &atlas->arcs[link.to / 2]), *list};
+        *list = &waiting[i];
+    }
 }
 
 static void find_links(sl_context *context, sl_atlas *atlas, uint32_t node)
@@ -75,19 +92,22 @@ static void find_links(sl_context *context, sl_atlas *atlas, uint32_t node)
     sl_links links = {0};
     for (size_t i = 0; i < scanner.pieces.count; i++) {
         sl_span span = atlas->piece_arcs[scanner.pieces.items[i]];
-        for (uint32_t to = span.first; to < span.first + span.count; to++) {
+        uint32_t later = span.first > node / 2 ? span.first : node / 2 + 1;
+        for (uint32_t to = later; to < span.first + span.count; to++) {
             sl_append_links(&scanner, arc, sl_hand_of(node), &atlas->arcs[to], to, &links);
         }
+    }
+    leave_reverse_links(context, atlas, node, links);
+    for (const sl_waiting_link *at = atlas->waiting_links[node]; at; at = at->next) {
+        SL_PUSH(context, &links, at->link);
     }
     if (sl_failed(context)) {
         return;
     }
-    sl_sort(links.items, links.count, sizeof(sl_link), compare_departures);
-    atlas->links[node] = (sl_link_slice){
-        sl_duplicate(context, &atlas->shared.arena, links.items, links.count, sizeof(sl_link)),
-        links.count};
+    atlas->links[node] = sl_keep_links(context, &atlas->shared.arena, links);
     atlas->link_count += links.count;
-    sl_indices cells = sl_view_grid_count(context, &atlas->grid, &scanner.fan);
+    sl_indices cells = sl_cells_in_fan(context, &atlas->views, &scanner.fan);
+    sl_count_in_cells(&atlas->views, cells);
     cells.items = sl_duplicate(context, &atlas->draft, cells.items, cells.count, sizeof(uint32_t));
     atlas->cells_of_node[node] = cells;
 }
@@ -112,7 +132,7 @@ static void end_stage(sl_context *context, sl_atlas *atlas)
     if (atlas->stage == SL_FINDING_ARCS) {
         gather_arcs(context, atlas);
     } else if (atlas->stage == SL_FINDING_LINKS) {
-        sl_view_grid_make_room(context, &atlas->shared.arena, &atlas->grid);
+        sl_make_room_in_grid(context, &atlas->shared.arena, &atlas->views);
     } else if (atlas->stage == SL_FILLING_GRID) {
         sl_arena_clear(&atlas->draft, 0);
     }
@@ -140,7 +160,7 @@ void sl_atlas_step(sl_context *context, sl_atlas *atlas)
     } else if (atlas->stage == SL_FINDING_LINKS) {
         find_links(context, atlas, step);
     } else if (atlas->stage == SL_FILLING_GRID) {
-        sl_view_grid_add(context, &atlas->grid, step, atlas->cells_of_node[step]);
+        sl_add_to_cells(context, &atlas->views, atlas->cells_of_node[step], step);
     } else if (atlas->stage == SL_LABELLING_COMPONENTS) {
         sl_label_components(context, atlas);
     } else {

@@ -10,7 +10,6 @@
 
 #include "base/shared.h"
 #include "navigation/link.h"
-#include "navigation/view_grid.h"
 
 enum { SL_LANDMARKS = 16 };
 
@@ -18,11 +17,6 @@ enum { SL_LANDMARKS = 16 };
 typedef struct sl_landmark_distances {
     float to[SL_LANDMARKS];
 } sl_landmark_distances;
-
-typedef struct sl_link_slice {
-    const sl_link *items;
-    size_t count;
-} sl_link_slice;
 
 typedef enum sl_atlas_stage {
     SL_FINDING_ARCS,
@@ -33,15 +27,17 @@ typedef enum sl_atlas_stage {
     SL_ATLAS_FINISHED,
 } sl_atlas_stage;
 
+typedef struct sl_waiting_link sl_waiting_link;
+
 typedef struct sl_atlas {
     sl_shared shared;
     const sl_wall_tree *walls; /* borrowed */
     sl_span *piece_arcs;       /* for each piece of the walls */
     sl_arc *arcs;
     uint32_t arc_count;
-    sl_link_slice *links; /* for each node, the last to depart first */
+    sl_link_slice *links; /* for each node */
     uint64_t link_count;
-    sl_view_grid grid;
+    sl_cell_grid views;   /* the nodes from which a tangent may reach each cell */
     uint32_t *components; /* for each arc; no path joins two arcs with different numbers */
     sl_landmark_distances *distances; /* for each arc */
     double distance_error;            /* from keeping them as floats */
@@ -51,10 +47,11 @@ typedef struct sl_atlas {
     sl_arena draft;      /* freed when the atlas is finished */
     sl_arc **arcs_of_piece;
     sl_indices *cells_of_node;
+    const sl_waiting_link **waiting_links; /* for each node, those found from their other end */
     uint32_t main_component;
 } sl_atlas;
 
-/* The caller holds one reference. NULL fails the call. */
+/* The tree must have pieces. The caller holds one reference. NULL fails the call. */
 sl_atlas *sl_atlas_create(sl_context *context, sl_meter meter, const sl_wall_tree *walls);
 
 /* About how much work the next step is, if that grows with the atlas; otherwise 0. */

@@ -3,7 +3,7 @@
 #define SL_NAVIGATION_CORNER_H
 
 #include "navigation/arc.h"
-#include "navigation/wall_tree.h"
+#include "navigation/wall_search.h"
 
 /* Appends the arcs at the corners of a piece, but for corners that an earlier piece shares. */
 void sl_append_piece_arcs(sl_context *context, const sl_wall_tree *walls, uint32_t piece,

@@ -173,21 +173,31 @@ static bool is_deeper_between(const sl_fan *fan, double start, double end, doubl
     return false;
 }
 
+/* A tangent is a ray from the centre, moved aside by the circle's radius. So the box grows by that.
+ */
 bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half)
 {
-    double own = fabs(fan->circle.radius);
-    double radius = sqrt(sl_dot(half, half));
-    double rounding =
-        (sl_magnitude(center) + sl_magnitude(fan->circle.center) + radius) * SL_DIRECTION_ERROR;
-    double gap = sqrt(sl_square_gap_to_box(fan->circle.center, center, half)) - rounding;
-    center = point_in_frame(fan, center);
-    radius += rounding;
-    if (sl_dot(center, center) <= (radius + own) * (radius + own)) {
+    double size = sl_magnitude(center) + sl_magnitude(fan->circle.center) + sl_magnitude(half);
+    double growth = fabs(fan->circle.radius) + size * SL_DIRECTION_ERROR;
+    center = sl_sub(center, fan->circle.center);
+    half = sl_add(half, (sl_vec){growth, growth});
+    sl_vec gap = {fabs(center.x) - half.x, fabs(center.y) - half.y};
+    if (sl_max(gap.x, gap.y) <= 0) {
         return true;
     }
-    double depth = sqrt(sl_max((gap - own) * (gap + own), 0));
-    double start = heading_past(fan, center, radius);
-    double end = heading_past(fan, center, -radius);
+    /* The two corners on the box's silhouette, as if the box lay towards +x and +y. */
+    sl_vec sign = {copysign(1, center.x), copysign(1, center.y)};
+    sl_vec right = {fabs(center.x) + copysign(half.x, gap.y), gap.y};
+    sl_vec left = {gap.x, fabs(center.y) + copysign(half.y, gap.x)};
+    double headings[] = {
+        sl_pseudo_angle(in_frame(fan, (sl_vec){right.x * sign.x, right.y * sign.y})),
+        sl_pseudo_angle(in_frame(fan, (sl_vec){left.x * sign.x, left.y * sign.y})),
+    };
+    bool is_mirrored = sign.x * sign.y * copysign(1, fan->circle.radius) < 0;
+    double start = headings[is_mirrored];
+    double end = headings[!is_mirrored];
+    gap = (sl_vec){sl_max(gap.x, 0), sl_max(gap.y, 0)};
+    double depth = sqrt(sl_dot(gap, gap));
     if (start <= end) {
         return is_deeper_between(fan, start, end, depth);
     }

@@ -42,6 +42,13 @@ static inline double sl_square_gap_to_box(sl_vec point, sl_vec center, sl_vec ha
     return sl_dot(gap, gap);
 }
 
+/* The unit vector of a heading. */
+static inline sl_vec sl_fan_direction(const sl_fan *fan, double heading)
+{
+    sl_vec turn = sl_pseudo_direction(heading);
+    return sl_rotate(fan->axis, (sl_vec){turn.x, turn.y * copysign(1, fan->circle.radius)});
+}
+
 /* False only if nothing of the box can be reached. */
 bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half);
 

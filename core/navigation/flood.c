@@ -46,6 +46,27 @@ static inline void offer_node(sl_flood *flood, uint32_t node, sl_vec point)
     }
 }
 
+/* The length of the path whose last turn is on the arrival's arc, and which then takes `onward`. */
+static double measure(const sl_search *search, const sl_arrival *arrival, double degrees,
+                      sl_tangent onward)
+{
+    double length = onward.length;
+    while (arrival) {
+        sl_turn turn = {sl_arc_of(search->graph, arrival->node), sl_hand_of(arrival->node),
+                        .degrees = degrees};
+        degrees = arrival->turn;
+        arrival = arrival->parent == SL_TERMINAL ? NULL : &search->arrivals.items[arrival->parent];
+        sl_turning_circle before = sl_circle_of_node(
+            search->graph, arrival ? arrival->node : SL_TERMINAL, search->plan.start);
+        sl_tangent inward = sl_tangent_between(before, sl_arc_circle(turn.arc, turn.hand));
+        length +=
+            inward.length +
+            sl_turn_length(turn.arc, sl_degrees_between(&turn, inward.direction, onward.direction));
+        onward = inward;
+    }
+    return length;
+}
+
 /* Goes on from the arrival to the point, if that is clear and costs less than `least`. */
 static void try_arrival(const sl_search *search, const sl_arrival *arrival, sl_vec point,
                         double *least, sl_reach *reach)
@@ -64,7 +85,7 @@ static void try_arrival(const sl_search *search, const sl_arrival *arrival, sl_v
     if (sl_leg_is_clear(graph, &leg) &&
         !(arrival->is_near_loose && sl_loose_edge_in_turn(graph, &turn))) {
         *least = arrival->cost + length;
-        *reach = (sl_reach){arrival->length + length, leg.from.position};
+        *reach = (sl_reach){measure(search, arrival, turn.degrees, tangent), leg.from.position};
     }
 }
 

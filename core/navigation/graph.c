@@ -152,11 +152,8 @@ sl_link_slice sl_links_of(sl_graph *graph, uint32_t node)
     sl_node_notes *notes = notes_of(graph, node);
     if (notes && !notes->has_links) {
         scan_for_links(graph, node);
-        sl_links found = graph->found_links;
         notes->has_links = true;
-        notes->links.items = sl_duplicate(graph->context, &graph->context->scratch, found.items,
-                                          found.count, sizeof(sl_link));
-        notes->links.count = notes->links.items ? found.count : 0;
+        notes->links = sl_keep_links(graph->context, &graph->context->scratch, graph->found_links);
     }
     return notes ? notes->links : (sl_link_slice){0};
 }
@@ -193,10 +190,12 @@ static sl_indices scan_for_nodes(sl_graph *graph, sl_vec point)
 sl_indices sl_nodes_facing(sl_graph *graph, sl_vec point)
 {
     if (graph->atlas && !graph->stale_nodes) {
-        const sl_view_grid *grid = &graph->atlas->grid;
-        sl_cell_block cell = sl_view_grid_cells(grid, (sl_bounds){point, point});
-        if (cell.columns.count > 0 && cell.rows.count > 0) {
-            sl_indices nodes = sl_nodes_in_view(grid, cell.columns.first, cell.rows.first);
+        const sl_cell_grid *views = &graph->atlas->views;
+        sl_vec place = sl_in_cells(views, point);
+        sl_span column = sl_cells_between(place.x, place.x, views->columns);
+        sl_span row = sl_cells_between(place.y, place.y, views->rows);
+        if (column.count > 0 && row.count > 0) {
+            sl_indices nodes = sl_items_in_row(views, row.first, column);
             if (nodes.count <= MAX_NODES_IN_VIEW) {
                 return nodes;
             }
@@ -215,7 +214,6 @@ static void add_late_link(sl_graph *graph, uint32_t from, sl_link link)
     }
 }
 
-/* Fixed walls block both ways, so each link out of a new node gives one back. */
 static void link_loose_node(sl_graph *graph, uint32_t node)
 {
     const sl_arc *arc = sl_arc_of(graph, node);
@@ -227,8 +225,7 @@ static void link_loose_node(sl_graph *graph, uint32_t node)
     }
     for (size_t i = 0; i < graph->found_links.count; i++) {
         sl_link link = graph->found_links.items[i];
-        sl_link back = {link.length, sl_arc_of(graph, link.to)->span - link.arrival,
-                        arc->span - link.departure, sl_reverse_node(node)};
+        sl_link back = sl_reverse_link(link, node, arc, sl_arc_of(graph, link.to));
         add_late_link(graph, node, link);
         add_late_link(graph, sl_reverse_node(link.to), back);
     }

@@ -17,10 +17,13 @@ static void scan_piece(sl_scanner *scanner, uint32_t number)
     if (piece->has_start || piece->has_end) {
         SL_PUSH(scanner->context, &scanner->pieces, number);
     }
+    sl_vec center = scanner->fan.circle.center;
+    if (edge->boundary && sl_cross(sl_sub(edge->b, edge->a), sl_sub(center, edge->a)) > 0) {
+        return; /* the polygon's near sides hide all that this far one does */
+    }
     /* Rounding leaves in doubt which side of the fan's centre an edge through it lies on. */
-    double doubt = 4 * sl_clearance(scanner->fan.circle.center, sl_edge_magnitude(edge));
-    if (sl_square_distance_to_segment(scanner->fan.circle.center, piece->a, piece->b) >
-        doubt * doubt) {
+    double doubt = 4 * sl_clearance(center, sl_edge_magnitude(edge));
+    if (sl_square_distance_to_segment(center, piece->a, piece->b) > doubt * doubt) {
         double radius = sl_max(scanner->walls->radius + edge->radius - doubt, 0);
         sl_fan_occlude(scanner->context, &scanner->fan, piece->a, piece->b, radius, edge);
     }
@@ -106,4 +109,19 @@ void sl_append_links(const sl_scanner *scanner, const sl_arc *from, sl_hand hand
                               sl_place_on_arc(to, sl_hand_of(node), direction), node});
         }
     }
+}
+
+static int compare_departures(const void *a, const void *b)
+{
+    const sl_link *first = a;
+    const sl_link *second = b;
+    int order = SL_COMPARE(second->departure, first->departure);
+    return order ? order : SL_COMPARE(first->to, second->to);
+}
+
+sl_link_slice sl_keep_links(sl_context *context, sl_arena *arena, sl_links links)
+{
+    sl_sort(links.items, links.count, sizeof(sl_link), compare_departures);
+    const sl_link *copy = sl_duplicate(context, arena, links.items, links.count, sizeof(sl_link));
+    return (sl_link_slice){copy, copy ? links.count : 0};
 }

@@ -7,7 +7,7 @@
 
 #include "navigation/arc.h"
 #include "navigation/fan.h"
-#include "navigation/wall_tree.h"
+#include "navigation/wall_search.h"
 
 /* The nodes of arc `n` are 2n + SL_TURN_LEFT and 2n + SL_TURN_RIGHT. */
 static inline sl_hand sl_hand_of(uint32_t node)
@@ -28,10 +28,22 @@ typedef struct sl_link {
 
 typedef SL_LIST(sl_link) sl_links;
 
-/* Some consecutive numbers. */
-typedef struct sl_span {
-    uint32_t first, count;
-} sl_span;
+/* Fixed walls block both ways, so each link gives one back, from the reverse of its own end. */
+static inline sl_link sl_reverse_link(sl_link link, uint32_t node, const sl_arc *from,
+                                      const sl_arc *to)
+{
+    return (sl_link){link.length, to->span - link.arrival, from->span - link.departure,
+                     sl_reverse_node(node)};
+}
+
+/* The links of one node, the last to depart first. */
+typedef struct sl_link_slice {
+    const sl_link *items;
+    size_t count;
+} sl_link_slice;
+
+/* Sorts the links and copies them. */
+sl_link_slice sl_keep_links(sl_context *context, sl_arena *arena, sl_links links);
 
 /* Finds what lies in a straight line from an arc or a point. It reuses its scratch memory. */
 typedef struct sl_scanner {

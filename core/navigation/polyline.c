@@ -73,11 +73,7 @@ static bend_list first_draft(sl_graph *graph, const sl_route *route)
         whole.turn = turn;
         whole.in = i > 0 ? whole.out : sl_tangent_between(start, circle_of(turn)).direction;
         whole.out = sl_tangent_between(circle_of(turn), next).direction;
-        /* The search's own figure for the turn depends, in its last bits, on the arc's ends. */
-        double degrees =
-            sl_angle((sl_vec){sl_dot(whole.in, whole.out), sl_cross(whole.in, whole.out)});
-        degrees *= turn->hand == SL_TURN_LEFT ? 1 : -1;
-        whole.degrees = degrees < turn->degrees - 180 ? degrees + 360 : sl_max(degrees, 0);
+        whole.degrees = sl_degrees_between(turn, whole.in, whole.out);
         whole.is_in_doubt =
             turn->arc->is_cramped ||
             (sl_has_loose_walls(graph) && sl_loose_edges_at(graph, turn->arc).count > 0);

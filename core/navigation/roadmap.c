@@ -81,6 +81,9 @@ static void build_trees(sl_context *context, sl_roadmap *roadmap, const sl_scene
     }
     roadmap->fixed = sl_build_wall_tree(context, &roadmap->shared.arena, fixed, radius);
     roadmap->loose = sl_build_wall_tree(context, &roadmap->shared.arena, loose, radius);
+    if (only) {
+        sl_add_tree_grid(context, &roadmap->shared.arena, &roadmap->fixed);
+    }
 }
 
 static sl_roadmap *create(sl_context *context, sl_meter meter, const sl_scene *scene,
@@ -168,7 +171,7 @@ static void build_atlas(sl_context *context, sl_roadmap *roadmap, uint64_t allow
 
 void sl_advance_roadmap(sl_context *context, sl_roadmap *roadmap, uint64_t search_work)
 {
-    if (sl_failed(context) || sl_roadmap_atlas(roadmap) ||
+    if (sl_failed(context) || sl_roadmap_atlas(roadmap) || roadmap->fixed.piece_count == 0 ||
         atomic_exchange_explicit(&roadmap->is_busy, true, memory_order_acquire)) {
         return;
     }

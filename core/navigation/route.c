@@ -84,7 +84,10 @@ static sl_indices nodes_within(sl_graph *graph, sl_indices nodes, sl_indices com
     return kept;
 }
 
-/* Whether fixed walls alone part the start from the goal. If not, this may shorten the lists. */
+/*
+ * Whether fixed walls alone part the start from the goal, given that they stop the straight line.
+ * If not, this may shorten the lists.
+ */
 static bool is_walled_off(sl_graph *graph, const sl_search_plan *plan, sl_indices *facing_start,
                           sl_indices *facing_goal)
 {
@@ -104,9 +107,7 @@ static bool is_walled_off(sl_graph *graph, const sl_search_plan *plan, sl_indice
         *facing_start = nodes_within(graph, *facing_start, at_goal);
         *facing_goal = nodes_within(graph, *facing_goal, at_goal);
     }
-    sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan->start, 0}, (sl_waypoint){plan->goal, 0},
-                                        (sl_vec){1, 0}, graph->radius);
-    return at_goal.count == 0 && sl_tree_stops_leg(graph->context, &graph->fixed, &direct);
+    return at_goal.count == 0;
 }
 
 /* The search from the goal ends soon if the goal is shut in, which the other would learn last. */
@@ -153,12 +154,17 @@ bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
     *route = (sl_route){plan.start, goal, .length = sl_distance(plan.start, goal)};
     sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan.start, 0}, (sl_waypoint){goal, 0},
                                         (sl_vec){1, 0}, graph->radius);
-    if (route->length == 0 || sl_leg_is_clear(graph, &direct)) {
-        return true;
+    bool needs_fixed_corner = sl_tree_stops_leg(graph->context, &graph->fixed, &direct);
+    if (!needs_fixed_corner) {
+        const sl_edge *edge = route->length > 0 ? sl_loose_edge_across(graph, &direct) : NULL;
+        if (!edge) {
+            return true;
+        }
+        sl_add_loose_edge(graph, edge);
     }
     sl_indices facing_start = sl_nodes_facing(graph, plan.start);
     sl_indices facing_goal = sl_nodes_facing(graph, goal);
-    if (is_walled_off(graph, &plan, &facing_start, &facing_goal)) {
+    if (needs_fixed_corner && is_walled_off(graph, &plan, &facing_start, &facing_goal)) {
         return false;
     }
     sl_search search;

@@ -1,17 +1,15 @@
 #include "navigation/search.h"
 
+#include <float.h>
 #include <string.h>
+
+#include "base/prefetch.h"
+#include "base/simd.h"
 
 /* A toll, as a share of the search's size: far above a length's rounding, and far below notice. */
 #define TOLL 0x1p-42
 
 enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3 };
-
-static sl_turning_circle circle_of(const sl_graph *graph, uint32_t node, sl_vec terminal)
-{
-    return node == SL_TERMINAL ? (sl_turning_circle){terminal, 0}
-                               : sl_arc_circle(sl_arc_of(graph, node), sl_hand_of(node));
-}
 
 static sl_waypoint waypoint_of(const sl_graph *graph, uint32_t node, sl_vec terminal,
                                sl_vec direction)
@@ -25,8 +23,9 @@ sl_path_leg sl_leg_between(const sl_search *search, uint32_t from, uint32_t to, 
 {
     const sl_graph *graph = search->graph;
     sl_vec start = search->plan.start;
-    sl_vec direction =
-        sl_tangent_between(circle_of(graph, from, start), circle_of(graph, to, point)).direction;
+    sl_vec direction = sl_tangent_between(sl_circle_of_node(graph, from, start),
+                                          sl_circle_of_node(graph, to, point))
+                           .direction;
     sl_waypoint first = waypoint_of(graph, from, start, direction);
     sl_waypoint last = waypoint_of(graph, to, point, direction);
     return search->plan.is_backward
@@ -47,36 +46,34 @@ static bool cover_nodes(sl_search *search)
     return !sl_failed(search->graph->context);
 }
 
-static float larger(float a, float b)
+/* By the triangle inequality, the way to the goal is no shorter than this. */
+static inline double landmark_bound(const sl_search *search, uint32_t node)
 {
-    return a > b ? a : b;
+    const sl_atlas *atlas = search->graph->atlas;
+    floats bounds = {0};
+    for (size_t i = 0; i < SL_LANDMARKS; i += FLOAT_LANES) {
+        floats own = load_floats(&atlas->distances[node / 2].to[i]);
+        bounds = max_floats(bounds, max_floats(load_floats(&search->nearest.to[i]) - own,
+                                               own - load_floats(&search->furthest.to[i])));
+    }
+    float bound = bounds[0];
+    for (size_t lane = 1; lane < FLOAT_LANES; lane++) {
+        bound = bounds[lane] > bound ? bounds[lane] : bound;
+    }
+    return bound - atlas->distance_error;
 }
 
 /* No more than what remains from anywhere on the node's arc. */
-static double estimate(const sl_search *search, uint32_t node)
+SL_ALWAYS_INLINE double estimate(const sl_search *search, uint32_t node)
 {
     if (!search->plan.has_goal || node == SL_TERMINAL) {
         return 0;
     }
     const sl_arc *arc = sl_arc_of(search->graph, node);
     sl_vec offset = sl_sub(search->plan.goal, arc->center);
-    double least = sl_max(sqrt(sl_dot(offset, offset)) - arc->radius, 0);
-    if (search->uses_landmarks) {
-        enum { LANES = 4 };
-        const sl_atlas *atlas = search->graph->atlas;
-        const float *own = atlas->distances[node / 2].to;
-        float bounds[LANES] = {0};
-        for (size_t i = 0; i < SL_LANDMARKS; i += LANES) {
-            for (size_t lane = 0; lane < LANES; lane++) {
-                bounds[lane] =
-                    larger(bounds[lane], larger(search->nearest.to[i + lane] - own[i + lane],
-                                                own[i + lane] - search->furthest.to[i + lane]));
-            }
-        }
-        float bound = larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3]));
-        least = sl_max(least, bound - atlas->distance_error);
-    }
-    return least * (1 - SL_NEAR_TIE);
+    double least = sqrt(sl_dot(offset, offset)) - arc->radius;
+    return sl_max(least, search->uses_landmarks ? landmark_bound(search, node) : 0) *
+           (1 - SL_NEAR_TIE);
 }
 
 /*
@@ -124,7 +121,7 @@ static void admit(sl_search *search, uint32_t index)
 }
 
 /* Returns false if the arrival is out of range, or the call has failed. */
-static inline bool enqueue(sl_search *search, const sl_arrival *arrival)
+SL_ALWAYS_INLINE bool enqueue(sl_search *search, const sl_arrival *arrival)
 {
     sl_context *context = search->graph->context;
     if (arrival->length > search->plan.range || !SL_RESERVE(context, &search->arrivals, 1)) {
@@ -132,7 +129,11 @@ static inline bool enqueue(sl_search *search, const sl_arrival *arrival)
     }
     uint32_t index = (uint32_t)search->arrivals.count++;
     search->arrivals.items[index] = *arrival;
-    sl_heap_push(context, &search->open, arrival->cost + estimate(search, arrival->node), index);
+    double key = arrival->cost + estimate(search, arrival->node);
+    if (sl_queue_push(context, &search->open, key, index) &&
+        arrival->node / 2 < search->graph->atlas_arcs) {
+        __builtin_prefetch(search->graph->atlas->links[arrival->node].items);
+    }
     return true;
 }
 
@@ -143,8 +144,8 @@ static double toll_of(const sl_search *search, uint32_t node)
     return search->toll * (2.5 + (salt - 0.5) * (1 - 2 * (double)sl_hand_of(node)));
 }
 
-static inline void follow_link(sl_search *search, uint32_t parent, const sl_arc *arc,
-                               const sl_link *link)
+SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_arc *arc,
+                                  const sl_link *link)
 {
     const sl_arrival *from = &search->arrivals.items[parent];
     double turn = sl_turn_along(arc, from->place, link->departure);
@@ -190,7 +191,9 @@ static void expand(sl_search *search, uint32_t index)
     if (!cover_nodes(search) || !sl_spend(graph->context, (uint64_t)WORK_PER_LINK * links.count)) {
         return;
     }
-    for (size_t i = 0; i < links.count; i++) {
+    sl_prefetch_bytes(links.items, links.count * sizeof(sl_link));
+    double first = arc->is_whole ? -INFINITY : search->arrivals.items[index].place - SL_TURN_SLACK;
+    for (size_t i = 0; i < links.count && links.items[i].departure >= first; i++) {
         follow_link(search, index, arc, &links.items[i]);
     }
     uint32_t late = graph->late_links.count > 0 ? sl_last_late_link(graph, node) : 0;
@@ -203,29 +206,37 @@ static void expand(sl_search *search, uint32_t index)
     }
 }
 
-/* `facing` is a node from which a tangent may reach the start. The path takes it backwards. */
-static void leave_start(sl_search *search, uint32_t facing)
+/* The length of the tangent between a point and the node's circle, whether or not its arc has it.
+ */
+static double tangent_length(const sl_graph *graph, uint32_t node, sl_vec point)
 {
-    sl_tangent tangent;
-    if (sl_tangent_to_point(sl_arc_of(search->graph, facing), sl_hand_of(facing),
-                            search->plan.start, &tangent)) {
-        uint32_t node = sl_reverse_node(facing);
-        enqueue(search, &(sl_arrival){tangent.length + toll_of(search, node), tangent.length,
-                                      .node = node, .parent = SL_TERMINAL});
-    }
+    const sl_arc *arc = sl_arc_of(graph, node);
+    sl_vec offset = sl_sub(arc->center, point);
+    return sqrt(sl_max(sl_dot(offset, offset) - arc->radius * arc->radius, 0));
+}
+
+/* `facing` is a node from which a tangent may reach the start. The path takes it backwards. */
+static inline void leave_start(sl_search *search, uint32_t facing)
+{
+    uint32_t node = sl_reverse_node(facing);
+    double length = tangent_length(search->graph, node, search->plan.start);
+    enqueue(search, &(sl_arrival){length + toll_of(search, node), length, .node = node,
+                                  .parent = SL_TERMINAL});
 }
 
 /* Distances to landmarks are no bounds on paths that go round loose walls. */
 static void drop_landmarks(sl_search *search)
 {
     search->uses_landmarks = false;
-    sl_heap *open = &search->open;
-    sl_spend(search->graph->context, (uint64_t)WORK_PER_LINK * open->count);
-    for (size_t i = 0; i < open->count; i++) {
-        uint32_t index = open->items[i].number;
-        const sl_arrival *arrival = &search->arrivals.items[index];
-        sl_heap_sift_up(open, i,
-                        (sl_heap_entry){arrival->cost + estimate(search, arrival->node), index});
+    sl_context *context = search->graph->context;
+    sl_heap parts[] = {search->open.near, search->open.far};
+    search->open = (sl_queue){0};
+    for (const sl_heap *part = parts; part < parts + 2; part++) {
+        for (size_t i = 0; i < part->count && sl_spend(context, WORK_PER_LINK); i++) {
+            const sl_arrival *arrival = &search->arrivals.items[part->items[i].number];
+            sl_queue_push(context, &search->open, arrival->cost + estimate(search, arrival->node),
+                          part->items[i].number);
+        }
     }
 }
 
@@ -277,27 +288,31 @@ static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arr
     return sl_loose_edge_in_turn(search->graph, &turn);
 }
 
+/* Completes an arrival from the start. Returns false if that tangent misses the arc. */
+static bool place_first_arrival(const sl_search *search, sl_arrival *arrival)
+{
+    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
+    sl_tangent back;
+    if (!sl_tangent_to_point(arc, sl_hand_of(sl_reverse_node(arrival->node)), search->plan.start,
+                             &back)) {
+        return false;
+    }
+    arrival->place = sl_place_on_arc(arc, sl_hand_of(arrival->node), sl_negate(back.direction));
+    return true;
+}
+
 /* Tests what was put off when the arrival was queued, since most are never taken out again. */
 static bool passes_inspection(sl_search *search, sl_arrival *arrival)
 {
     sl_graph *graph = search->graph;
     bool is_first = arrival->parent == SL_TERMINAL;
     bool is_last = arrival->node == SL_TERMINAL;
-    if (!is_first && !is_last && is_beaten(search, arrival)) {
+    if (!is_last &&
+        ((is_first && !place_first_arrival(search, arrival)) || is_beaten(search, arrival))) {
         return false;
     }
     uint32_t from = is_first ? SL_TERMINAL : search->arrivals.items[arrival->parent].node;
     sl_path_leg leg = sl_leg_between(search, from, arrival->node, search->plan.goal);
-    if (is_first && !is_last) {
-        sl_turning_circle start = {search->plan.start, 0};
-        sl_tangent tangent =
-            sl_tangent_between(start, circle_of(graph, arrival->node, start.center));
-        arrival->place = sl_place_on_arc(sl_arc_of(graph, arrival->node), sl_hand_of(arrival->node),
-                                         tangent.direction);
-        if (is_beaten(search, arrival)) {
-            return false;
-        }
-    }
     if ((is_first || is_last) && sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) {
         return false;
     }
@@ -317,11 +332,11 @@ static bool passes_inspection(sl_search *search, sl_arrival *arrival)
 bool sl_search_step(sl_search *search)
 {
     catch_up(search);
-    if (search->open.count == 0 || search->found != SL_TERMINAL ||
+    if (search->found != SL_TERMINAL || !sl_queue_refill(search->graph->context, &search->open) ||
         !sl_spend(search->graph->context, WORK_PER_STEP)) {
         return false;
     }
-    uint32_t index = sl_heap_pop(&search->open).number;
+    uint32_t index = sl_heap_pop(&search->open.near).number;
     sl_arrival *arrival = &search->arrivals.items[index];
     if (arrival->is_beaten || (!arrival->is_admitted && !passes_inspection(search, arrival))) {
         return true;
@@ -337,33 +352,27 @@ bool sl_search_step(sl_search *search)
     return true;
 }
 
-static void bound_by_landmarks(sl_search *search, uint32_t node, float length)
+static void bound_by_landmarks(sl_search *search, sl_indices facing)
 {
-    const float *own = search->graph->atlas->distances[node / 2].to;
-    for (size_t i = 0; i < SL_LANDMARKS; i++) {
-        float sum = own[i] + length;
-        search->nearest.to[i] = sum < search->nearest.to[i] ? sum : search->nearest.to[i];
-        search->furthest.to[i] = larger(own[i] - length, search->furthest.to[i]);
+    enum { VECTORS = SL_LANDMARKS / FLOAT_LANES };
+    floats nearest[VECTORS];
+    floats furthest[VECTORS];
+    for (size_t i = 0; i < VECTORS; i++) {
+        nearest[i] = splat(INFINITY);
+        furthest[i] = splat(-INFINITY);
     }
-}
-
-static void mark_goal(sl_search *search, sl_indices facing)
-{
-    for (size_t i = 0; i < SL_LANDMARKS; i++) {
-        search->nearest.to[i] = INFINITY;
-        search->furthest.to[i] = -INFINITY;
-    }
-    for (size_t i = 0; i < facing.count; i++) {
-        uint32_t node = facing.items[i];
-        sl_tangent tangent;
-        if (sl_tangent_to_point(sl_arc_of(search->graph, node), sl_hand_of(node), search->plan.goal,
-                                &tangent)) {
-            search->nodes.items[node] |= FACES_GOAL;
-            if (search->uses_landmarks) {
-                bound_by_landmarks(search, node, (float)(tangent.length * (1 - 0x1p-20)));
-            }
+    for (const uint32_t *node = facing.items; node < facing.items + facing.count; node++) {
+        double length = tangent_length(search->graph, *node, search->plan.goal);
+        floats least = splat((float)(length * (1 - 8 * FLT_EPSILON)));
+        for (size_t i = 0; i < VECTORS; i++) {
+            floats own =
+                load_floats(&search->graph->atlas->distances[*node / 2].to[i * FLOAT_LANES]);
+            nearest[i] = min_floats(nearest[i], own + least);
+            furthest[i] = max_floats(furthest[i], own - least);
         }
     }
+    memcpy(search->nearest.to, nearest, sizeof nearest);
+    memcpy(search->furthest.to, furthest, sizeof furthest);
 }
 
 void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *plan,
@@ -376,20 +385,22 @@ void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *p
         .graph = graph,
         .plan = *plan,
         .toll = (sl_magnitude(plan->start) + distance + 1) * TOLL,
-        .uses_landmarks = plan->has_goal && sl_graph_is_as_prepared(graph),
+        .uses_landmarks = facing_goal.count > 0 && sl_graph_is_as_prepared(graph),
         .found = SL_TERMINAL,
     };
     if (!cover_nodes(search) || !SL_RESERVE(context, &search->arrivals, USUAL_ARRIVALS) ||
-        !SL_RESERVE(context, &search->open, USUAL_ARRIVALS) ||
+        !SL_RESERVE(context, &search->open.far, USUAL_ARRIVALS) ||
+        !SL_RESERVE(context, &search->open.near, USUAL_ARRIVALS) ||
         !sl_spend(context, (uint64_t)WORK_PER_LINK * (facing_start.count + facing_goal.count))) {
         return;
     }
-    mark_goal(search, facing_goal);
+    for (size_t i = 0; i < facing_goal.count; i++) {
+        search->nodes.items[facing_goal.items[i]] |= FACES_GOAL;
+    }
+    if (search->uses_landmarks) {
+        bound_by_landmarks(search, facing_goal);
+    }
     for (size_t i = 0; i < facing_start.count; i++) {
         leave_start(search, facing_start.items[i]);
-    }
-    if (plan->has_goal) {
-        enqueue(search,
-                &(sl_arrival){distance, distance, .node = SL_TERMINAL, .parent = SL_TERMINAL});
     }
 }

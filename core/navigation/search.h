@@ -8,8 +8,8 @@
 #ifndef SL_NAVIGATION_SEARCH_H
 #define SL_NAVIGATION_SEARCH_H
 
-#include "navigation/heap.h"
 #include "navigation/obstruction.h"
+#include "navigation/queue.h"
 
 /* The node of the arrival at the goal, and the parent of those that come straight from the start.
  */
@@ -38,7 +38,7 @@ typedef struct sl_search {
     sl_search_plan plan;
     double toll;
     SL_LIST(sl_arrival) arrivals;
-    sl_heap open;
+    sl_queue open;
     /* For each node: twice 1 more than its first admitted arrival, plus 1 if it faces the goal. */
     sl_indices nodes;
     size_t late_links_seen, loose_arcs_seen;
@@ -48,7 +48,10 @@ typedef struct sl_search {
     uint32_t found; /* the arrival at the goal, or SL_TERMINAL */
 } sl_search;
 
-/* The lists are those of sl_nodes_facing. Without a goal, the second is empty. */
+/*
+ * The lists are those of sl_nodes_facing. Without a goal, the second is empty. The straight line to
+ * the goal is left to the caller.
+ */
 void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *plan,
                      sl_indices facing_start, sl_indices facing_goal);
 
@@ -59,6 +62,14 @@ bool sl_search_step(sl_search *search);
 static inline uint32_t sl_first_arrival(const sl_search *search, uint32_t node)
 {
     return node < search->nodes.count ? search->nodes.items[node] / 2 : 0;
+}
+
+/* For SL_TERMINAL it is the given point. */
+static inline sl_turning_circle sl_circle_of_node(const sl_graph *graph, uint32_t node,
+                                                  sl_vec terminal)
+{
+    return node == SL_TERMINAL ? (sl_turning_circle){terminal, 0}
+                               : sl_arc_circle(sl_arc_of(graph, node), sl_hand_of(node));
 }
 
 /* The leg from the start, or the arc of a node, to the point, or the arc of another node. */

@@ -19,18 +19,18 @@ static void mark_piece(sl_graph *graph, uint32_t piece)
 
 static void mark_cells(sl_graph *graph, sl_bounds bounds)
 {
-    const sl_view_grid *grid = &graph->atlas->grid;
-    sl_cell_block block = sl_view_grid_cells(grid, bounds);
-    for (uint32_t row = 0; row < block.rows.count; row++) {
-        for (uint32_t column = 0; column < block.columns.count; column++) {
-            sl_indices nodes =
-                sl_nodes_in_view(grid, block.columns.first + column, block.rows.first + row);
-            if (!sl_spend(graph->context, 1 + nodes.count / 4)) {
-                return;
-            }
-            for (size_t i = 0; i < nodes.count; i++) {
-                graph->stale_nodes[nodes.items[i]] = true;
-            }
+    const sl_cell_grid *views = &graph->atlas->views;
+    sl_vec low = sl_in_cells(views, bounds.min);
+    sl_vec high = sl_in_cells(views, bounds.max);
+    sl_span columns = sl_cells_between(low.x, high.x, views->columns);
+    sl_span rows = sl_cells_between(low.y, high.y, views->rows);
+    for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
+        sl_indices nodes = sl_items_in_row(views, row, columns);
+        if (!sl_spend(graph->context, 1 + nodes.count / 4)) {
+            return;
+        }
+        for (size_t i = 0; i < nodes.count; i++) {
+            graph->stale_nodes[nodes.items[i]] = true;
         }
     }
 }
@@ -38,7 +38,7 @@ static void mark_cells(sl_graph *graph, sl_bounds bounds)
 static void mark_edge(sl_graph *graph, const sl_edge *edge)
 {
     double reach = graph->radius + edge->radius;
-    reach += 4 * sl_clearance(edge->a, graph->fixed.size);
+    reach += 4 * sl_clearance(edge->a, sl_bounds_magnitude(graph->fixed.bounds));
     sl_tree_cursor cursor;
     sl_tree_search(&cursor, graph->context, &graph->roadmap->fixed, edge->a, edge->b, reach);
     while (sl_tree_next(&cursor)) {

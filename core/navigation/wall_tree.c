@@ -1,7 +1,9 @@
 #include "navigation/wall_tree.h"
 
+#include <float.h>
+
 enum {
-    LEAF_PIECES = 4,
+    LEAF_PIECES = 6,
     /* Below this depth boxes are halved by count, so that 2^32 pieces fit the deepest tree. */
     SPATIAL_DEPTH = SL_MAX_TREE_DEPTH - 32,
     WORK_PER_PIECE = 48,
@@ -10,19 +12,25 @@ enum {
 /* Pieces may be this many times the mean length of the edges, which at most adds half as many. */
 #define PIECE_LENGTH 2.0
 
+#define CELLS_PER_PIECE 2.0
+
 static double extent_of(const sl_edge *edge)
 {
     return sl_magnitude(sl_sub(edge->b, edge->a));
 }
 
-static uint32_t write_pieces(const sl_edge *edge, double longest, sl_edge_piece *pieces)
+static uint32_t write_pieces(const sl_edge *edge, double radius, double longest,
+                             sl_edge_piece *pieces)
 {
+    double reach = radius + edge->radius;
+    reach += 2 * sl_clearance(edge->a, sl_magnitude(edge->b) + reach);
     uint32_t count = extent_of(edge) > longest ? (uint32_t)(extent_of(edge) / longest) + 1 : 1;
     for (uint32_t i = 0; i < count; i++) {
         pieces[i] = (sl_edge_piece){
             .a = i == 0 ? edge->a : pieces[i - 1].b,
             .b = sl_lerp(edge->a, edge->b, (double)(i + 1) / count),
             .edge = edge,
+            .reach = (float)(reach * (1 + FLT_EPSILON)),
             .has_start = i == 0,
             .has_end = i + 1 == count,
         };
@@ -31,7 +39,7 @@ static uint32_t write_pieces(const sl_edge *edge, double longest, sl_edge_piece 
 }
 
 static sl_edge_piece *cut_edges(sl_context *context, sl_arena *arena, sl_edge_pointers edges,
-                                uint32_t *count)
+                                double radius, uint32_t *count)
 {
     double total = 0;
     for (size_t i = 0; i < edges.count; i++) {
@@ -44,18 +52,14 @@ static sl_edge_piece *cut_edges(sl_context *context, sl_arena *arena, sl_edge_po
     }
     sl_edge_piece *pieces = sl_allocate(context, arena, most, sizeof *pieces);
     for (size_t i = 0; pieces && i < edges.count; i++) {
-        *count += write_pieces(edges.items[i], longest, &pieces[*count]);
+        *count += write_pieces(edges.items[i], radius, longest, &pieces[*count]);
     }
     return pieces;
 }
 
-/* They hold the circles at the piece's corners, too. */
-static sl_bounds piece_bounds(const sl_edge_piece *piece, double radius)
+static sl_bounds piece_bounds(const sl_edge_piece *piece)
 {
-    double reach = radius + piece->edge->radius;
-    sl_bounds bounds = sl_bounds_of(piece->a, piece->b);
-    return sl_bounds_grow(bounds, reach + sl_clearance(bounds.min, reach) +
-                                      sl_clearance(bounds.max, reach));
+    return sl_bounds_grow(sl_bounds_of(piece->a, piece->b), piece->reach);
 }
 
 static sl_vec twice_middle(const sl_edge_piece *piece)
@@ -87,7 +91,6 @@ typedef struct tree_builder {
     sl_edge_piece *pieces;
     sl_tree_box *boxes;
     uint32_t box_count;
-    double radius;
 } tree_builder;
 
 /* Fills in one box and all below it, and returns its bounds. */
@@ -98,7 +101,7 @@ static sl_bounds build_box(tree_builder *builder, uint32_t index, uint32_t first
     sl_bounds bounds = sl_no_bounds();
     if (count <= LEAF_PIECES) {
         for (uint32_t i = first; i < first + count; i++) {
-            bounds = sl_bounds_join(bounds, piece_bounds(&builder->pieces[i], builder->radius));
+            bounds = sl_bounds_join(bounds, piece_bounds(&builder->pieces[i]));
         }
     } else {
         uint32_t before = depth < SPATIAL_DEPTH ? partition(&builder->pieces[first], count) : 0;
@@ -110,7 +113,8 @@ static sl_bounds build_box(tree_builder *builder, uint32_t index, uint32_t first
             bounds, build_box(builder, box.first + 1, first + before, count - before, depth + 1));
     }
     box.center = sl_bounds_center(bounds);
-    box.half = sl_sub(bounds.max, box.center);
+    box.half = sl_sub(sl_bounds_grow(bounds, sl_bounds_magnitude(bounds) * SL_FORMULA_ERROR).max,
+                      box.center);
     builder->boxes[index] = box;
     return bounds;
 }
@@ -119,76 +123,55 @@ sl_wall_tree sl_build_wall_tree(sl_context *context, sl_arena *arena, sl_edge_po
                                 double radius)
 {
     sl_wall_tree tree = {.radius = radius};
-    tree_builder builder = {.box_count = 1, .radius = radius};
+    tree_builder builder = {.box_count = 1};
     uint32_t count = 0;
-    builder.pieces = edges.count > 0 ? cut_edges(context, arena, edges, &count) : NULL;
+    builder.pieces = edges.count > 0 ? cut_edges(context, arena, edges, radius, &count) : NULL;
     builder.boxes = builder.pieces ? SL_SCRATCH(context, sl_tree_box, 2 * (size_t)count) : NULL;
     if (builder.boxes) {
         tree.pieces = builder.pieces;
         tree.piece_count = count;
-        tree.size = sl_bounds_magnitude(build_box(&builder, 0, 0, count, 0));
+        tree.bounds = build_box(&builder, 0, 0, count, 0);
         tree.boxes =
             sl_duplicate(context, arena, builder.boxes, builder.box_count, sizeof(sl_tree_box));
     }
     return tree;
 }
 
-void sl_tree_search(sl_tree_cursor *cursor, sl_context *context, const sl_wall_tree *tree,
-                    sl_vec from, sl_vec to, double margin)
+static sl_indices cells_of_piece(sl_context *context, const sl_cell_grid *grid,
+                                 const sl_edge_piece *piece)
 {
-    double size = tree->size + sl_max(sl_magnitude(from), sl_magnitude(to));
-    cursor->context = context;
-    cursor->tree = tree;
-    cursor->half = sl_scale(sl_sub(to, from), 0.5);
-    cursor->middle = sl_add(from, cursor->half);
-    cursor->margin = margin + size * SL_FORMULA_ERROR;
-    cursor->piece = 0;
-    cursor->leaf_end = 0;
-    cursor->stack[0] = 0;
-    cursor->depth = tree->boxes ? 1 : 0;
+    sl_vec a = sl_in_cells(grid, piece->a);
+    sl_vec b = sl_in_cells(grid, piece->b);
+    sl_indices cells = {0};
+    if (sl_begin_visit(context, sl_cell_count(grid))) {
+        double margin = piece->reach * grid->cells_per_unit + SL_NEAR_TIE;
+        sl_append_quad_cells(context, grid, (sl_vec[]){a, b, b, a}, margin, &cells);
+    }
+    return cells;
 }
 
-/* The separating-axis test, without branches. */
-static inline bool box_meets_segment(const sl_tree_box *box, sl_vec middle, sl_vec half,
-                                     double margin)
+void sl_add_tree_grid(sl_context *context, sl_arena *arena, sl_wall_tree *tree)
 {
-    sl_vec offset = sl_sub(box->center, middle);
-    sl_vec reach = {box->half.x + margin, box->half.y + margin};
-    sl_vec span = {fabs(half.x), fabs(half.y)};
-    return (unsigned)(fabs(offset.x) <= reach.x + span.x) &
-           (unsigned)(fabs(offset.y) <= reach.y + span.y) &
-           (unsigned)(fabs(sl_cross(half, offset)) <= reach.x * span.y + reach.y * span.x);
-}
-
-bool sl_tree_next_leaf(sl_tree_cursor *cursor)
-{
-    const sl_tree_box *boxes = cursor->tree->boxes;
-    uint32_t depth = cursor->depth;
-    for (uint64_t work = 0; depth > 0; work++) {
-        const sl_tree_box *box = &boxes[cursor->stack[--depth]];
-        if (box->count > 0) {
-            cursor->depth = depth;
-            cursor->piece = box->first;
-            cursor->leaf_end = box->first + box->count;
-            return sl_spend(cursor->context, 2 * (work + box->count));
-        }
-        for (uint32_t child = box->first; child < box->first + 2; child++) {
-            cursor->stack[depth] = child;
-            depth += box_meets_segment(&boxes[child], cursor->middle, cursor->half, cursor->margin);
+    sl_cell_grid grid = {0};
+    sl_indices *cells = SL_SCRATCH(context, sl_indices, tree->piece_count);
+    if (tree->piece_count > 0) {
+        sl_lay_out_grid(context, arena, &grid, tree->bounds, CELLS_PER_PIECE * tree->piece_count);
+    }
+    if (!cells || !grid.starts) {
+        return;
+    }
+    for (uint32_t i = 0; i < tree->piece_count; i++) {
+        cells[i] = cells_of_piece(context, &grid, &tree->pieces[i]);
+        sl_count_in_cells(&grid, cells[i]);
+        for (size_t j = 0; j < cells[i].count; j++) {
+            if (grid.starts[cells[i].items[j]] > SL_MAX_CELL_PIECES) {
+                return;
+            }
         }
     }
-    cursor->depth = 0;
-    return false;
-}
-
-bool sl_tree_stops_leg(sl_context *context, const sl_wall_tree *tree, const sl_path_leg *leg)
-{
-    sl_tree_cursor cursor;
-    sl_tree_search(&cursor, context, tree, leg->from.position, leg->to.position, 0);
-    for (const sl_edge *edge; (edge = sl_tree_next(&cursor));) {
-        if (sl_edge_stops_leg(edge, leg)) {
-            return true;
-        }
+    sl_make_room_in_grid(context, arena, &grid);
+    for (uint32_t i = 0; grid.items && i < tree->piece_count; i++) {
+        sl_add_to_cells(context, &grid, cells[i], i);
     }
-    return false;
+    tree->grid = grid;
 }

@@ -6,16 +6,18 @@
 #ifndef SL_NAVIGATION_WALL_TREE_H
 #define SL_NAVIGATION_WALL_TREE_H
 
+#include "navigation/cell_grid.h"
 #include "navigation/leg.h"
 #include "scene/scene.h"
 
-enum { SL_MAX_TREE_DEPTH = 64 };
+enum { SL_MAX_TREE_DEPTH = 64, SL_MAX_CELL_PIECES = 64 };
 
 typedef SL_LIST(const sl_edge *) sl_edge_pointers;
 
 typedef struct sl_edge_piece {
     sl_vec a, b;
     const sl_edge *edge;     /* borrowed */
+    float reach;             /* at least the edge's radius, the disc's and the clearance together */
     bool has_start, has_end; /* whether `a` and `b` are the edge's own ends */
 } sl_edge_piece;
 
@@ -30,8 +32,9 @@ typedef struct sl_wall_tree {
     uint32_t piece_count;
     const sl_tree_box *boxes; /* the root first; NULL without pieces */
     double radius;            /* of the disc */
-    double size;              /* no coordinate of a box is larger */
-    const sl_scene *mask;     /* unless NULL, the walls that this scene masks are left out */
+    sl_bounds bounds;
+    sl_cell_grid grid; /* of the pieces, which is quicker along a segment; it may have no items */
+    const sl_scene *mask; /* unless NULL, the walls that this scene masks are left out */
 } sl_wall_tree;
 
 sl_wall_tree sl_build_wall_tree(sl_context *context, sl_arena *arena, sl_edge_pointers edges,
@@ -42,35 +45,7 @@ static inline bool sl_tree_masks(const sl_wall_tree *tree, const sl_edge *edge)
     return tree->mask && sl_wall_is_masked(tree->mask, edge->owner);
 }
 
-/* Goes through the pieces whose grown outlines may come within a margin of a segment. */
-typedef struct sl_tree_cursor {
-    sl_context *context;
-    const sl_wall_tree *tree;
-    sl_vec middle, half; /* of the segment */
-    double margin;
-    uint32_t piece;    /* the present one */
-    uint32_t leaf_end; /* the first piece after its leaf */
-    uint32_t depth;
-    uint32_t stack[SL_MAX_TREE_DEPTH + 1];
-} sl_tree_cursor;
-
-void sl_tree_search(sl_tree_cursor *cursor, sl_context *context, const sl_wall_tree *tree,
-                    sl_vec from, sl_vec to, double margin);
-
-bool sl_tree_next_leaf(sl_tree_cursor *cursor);
-
-/* The edge of the first or next piece; NULL when there is none, or the call has failed. */
-static inline const sl_edge *sl_tree_next(sl_tree_cursor *cursor)
-{
-    while (++cursor->piece < cursor->leaf_end || sl_tree_next_leaf(cursor)) {
-        const sl_edge *edge = cursor->tree->pieces[cursor->piece].edge;
-        if (!sl_tree_masks(cursor->tree, edge)) {
-            return edge;
-        }
-    }
-    return NULL;
-}
-
-bool sl_tree_stops_leg(sl_context *context, const sl_wall_tree *tree, const sl_path_leg *leg);
+/* Gives the tree a grid, unless its pieces would crowd the cells. */
+void sl_add_tree_grid(sl_context *context, sl_arena *arena, sl_wall_tree *tree);
 
 #endif

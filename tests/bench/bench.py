@@ -16,6 +16,7 @@ import growth
 import missiles
 import motion
 import neighbours
+import paths
 import projectiles
 import races
 import scenes
@@ -28,8 +29,9 @@ GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
           (projectiles.ROWS, projectiles.run),
           (neighbours.ROWS, neighbours.run), (growth.ROWS, growth.run), (cliffs.ROWS, cliffs.run),
           (motion.ROWS, motion.run), (missiles.ROWS, missiles.run), (embedded.ROWS, embedded.run),
-          (sight.ROWS, sight.run), (arena.ROWS, arena.run))
-PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "libmicrohttpd-dev")
+          (sight.ROWS, sight.run), (arena.ROWS, arena.run), (paths.ROWS, paths.run))
+PACKAGES = ("libembree-dev", "libchipmunk-dev", "libbox2d-dev", "librecast-dev",
+            "libmicrohttpd-dev")
 
 
 def parse_options():

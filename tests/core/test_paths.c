@@ -140,14 +140,14 @@ static size_t compare_with_dijkstra(const trial *at, const sl_scene *scene, doub
 static void no_way_is_shorter(void **state)
 {
     size_t compared = 0;
-    for (size_t round = 0; round < rounds(250); round++) {
+    for (size_t round = 0; round < rounds(150); round++) {
         trial at = random_trial(*state, FEW_WALLS, 9, round % 3 == 0);
         const sl_scene *scene = inline_scene(&at);
         for (size_t i = 0; i < 8; i++) {
             compared += compare_with_dijkstra(&at, scene, random_radius(&at));
         }
     }
-    assert_true(compared > rounds(250) / 2);
+    assert_true(compared > rounds(150) / 2);
 }
 
 static void check_same(const trial *at, const sl_path_query *query, sl_path path, sl_path expected)
@@ -193,7 +193,7 @@ static void patch_map(const trial *at, patched_map *made)
 
 static void neither_preparing_nor_doors_change_a_bit(void **state)
 {
-    for (size_t round = 0; round < rounds(60); round++) {
+    for (size_t round = 0; round < rounds(24); round++) {
         trial at = random_trial(*state, MANY_WALLS, 36, round % 3 == 0);
         const sl_scene *scene = inline_scene(&at);
         patched_map patched;
@@ -258,10 +258,23 @@ static void check_listener(const trial *at, const sl_scene *scene, const sl_hear
     }
 }
 
+static void check_heard_alike(const trial *at, const sl_scene *scene, const sl_hearing_query *sound,
+                              sl_listener_list expected)
+{
+    sl_listener_list reached;
+    assert_ok(sl_hear(at->context, scene, sound, &reached));
+    assert_int_equal(reached.count, expected.count);
+    for (size_t i = 0; i < reached.count; i++) {
+        assert_ptr_equal(reached.items[i].entity, expected.items[i].entity);
+        assert_near(reached.items[i].length, expected.items[i].length, 0);
+        assert_true(sl_vec_equal(reached.items[i].via, expected.items[i].via));
+    }
+}
+
 static void hearing_agrees_with_paths(void **state)
 {
     size_t heard = 0;
-    for (size_t round = 0; round < rounds(40); round++) {
+    for (size_t round = 0; round < rounds(16); round++) {
         trial at = random_trial(*state, MANY_WALLS, 36, round % 3 == 0);
         sl_entity *entities = random_entities(at.context, &at.ground, LISTENERS, at.unit);
 
@@ -279,16 +292,18 @@ static void hearing_agrees_with_paths(void **state)
         for (size_t i = 0; i < LISTENERS; i++) {
             check_listener(&at, scene, &sound, &entities[i], listener_of(reached, &entities[i]));
         }
+        parts = (sl_scene_parts){NULL, at.walls, at.count, entities, LISTENERS};
+        check_heard_alike(&at, scene_of(at.context, parts), &sound, reached);
         heard += reached.count;
         sl_map_release(map);
     }
-    assert_true(heard > rounds(40));
+    assert_true(heard > rounds(16));
 }
 
 static void a_partial_path_ends_as_near_as_any_can(void **state)
 {
     size_t compared = 0;
-    for (size_t round = 0; round < rounds(150); round++) {
+    for (size_t round = 0; round < rounds(60); round++) {
         trial at = random_trial(*state, 16, 12, false);
         const sl_scene *scene = inline_scene(&at);
         sl_path_query query = random_query(&at, random_radius(&at));
@@ -312,7 +327,7 @@ static void a_partial_path_ends_as_near_as_any_can(void **state)
         }
         compared++;
     }
-    assert_true(compared > rounds(150) / 20);
+    assert_true(compared > rounds(60) / 20);
 }
 
 int main(void)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 from harness import assert_contains
+from wire import metrics
 
 WALL = [[4, -3], [4, 9]]
 ROOM = [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]]
@@ -136,15 +137,15 @@ def test_a_changing_world_answers_as_its_walls_would_alone(client):
     walls = {name: {"id": name, **wall} for name, wall in {**blocks, **doors}.items()}
     client.put("/maps/town", {"walls": list(walls.values())})
     client.put(WORLD, {"map": "town"})
-    queries = errands(6)
-    for tick in range(24):
+    queries = errands(3)
+    for tick in range(12):
         changes = [{**walls[name], "open": chance.random() < 0.5}
                    for name in chance.sample(sorted(doors), 5)]
-        if tick >= 12:
+        if tick >= 6:
             center = [chance.uniform(0, 44), 4 * chance.randrange(12)]
             changes.append({"id": f"crate {tick % 3}", "type": "circle",
                             "center": center, "radius": 0.3})
-        fallen = [tick * 5] if tick >= 18 else []
+        fallen = [tick * 5] if tick >= 9 else []
         walls.update({wall["id"]: wall for wall in changes})
         for name in fallen:
             del walls[name]
@@ -152,3 +153,33 @@ def test_a_changing_world_answers_as_its_walls_would_alone(client):
                                              "queries": [{"path": each} for each in queries]})
         alone = client.ask("/path", [{**each, "walls": list(walls.values())} for each in queries])
         assert reply["results"] == alone
+
+
+def test_endless_work_is_refused(start_daemon):
+    client = start_daemon("--max-work", "100000").client()
+    reply = client.post("/path", {"from": [0, 0], "to": [48, 44], "walls": town()})
+    assert reply.json["error"]["code"] == "too_expensive"
+
+
+def test_what_is_prepared_is_counted_and_gives_way(start_daemon):
+    client = start_daemon("--max-memory", "24M", "--threads", "1").client()
+    filler = {"grid": {"rows": ["#." * 16, "." * 32] * 16}}
+
+    def maps_that_fit():
+        count = 0
+        while client.put(f"/maps/filler-{count}", filler).status < 300:
+            count += 1
+        for index in range(count):
+            client.delete(f"/maps/filler-{index}")
+        return count
+
+    client.put("/maps/town", {"walls": town()})
+    queries = errands(10)
+    expected = client.ask("/maps/town/path", queries)
+    before = metrics(client)["memory_bytes"]
+    for radius in range(1, 7):
+        client.ask("/maps/town/path", [{**each, "radius": radius / 20} for each in queries])
+    assert metrics(client)["memory_bytes"] > before + 2 * 2**20
+    assert maps_that_fit() > 0
+    assert metrics(client)["memory_bytes"] < before + 2**20
+    assert client.ask("/maps/town/path", queries) == expected

@@ -44,7 +44,8 @@ const sl_error *sl_context_error(const sl_context *context);
 
 /*
  * Allows `units` more work, after which calls fail with SL_TOO_EXPENSIVE. A unit is about one
- * test of an edge. The count depends only on the input, never on the processor or the clock.
+ * test of an edge. The count depends only on the input, never on the processor or the clock;
+ * but a search for a path takes less once its map is prepared.
  */
 void sl_context_set_work(sl_context *context, uint64_t units);
 uint64_t sl_context_work_left(const sl_context *context);
