@@ -1,9 +1,12 @@
+/* Makes the circle around a corner, and tests whether an edge stops a turn along it. */
 #include "navigation/arc.h"
 
 #include <string.h>
 
 /* The share of its clearance that a point keeps from walls all along an arc. */
 #define KEPT_CLEARANCE (1 - 0x1p-10)
+
+enum { SALT_BITS = 24 }; /* as many as a float holds exactly */
 
 static uint64_t mix(uint64_t hash, double number)
 {
@@ -24,7 +27,7 @@ sl_arc sl_corner_circle(sl_vec center, double wall_radius, double disc_radius)
         .last = {1, 0},
         .span = 360,
         .entry = {90, -90},
-        .salt = (float)(hash >> 40) * 0x1p-24F,
+        .salt = (float)(hash >> (64 - SALT_BITS)) / (1 << SALT_BITS),
         .is_whole = true,
         .is_sharp = wall_radius == 0 && disc_radius == 0,
     };

@@ -1,3 +1,4 @@
+/* Builds an atlas stage by stage, in steps small enough to share out among searches. */
 #include "navigation/atlas.h"
 
 #include <string.h>

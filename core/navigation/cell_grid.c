@@ -1,3 +1,4 @@
+/* Packs the cells' lists into one array, and finds the cells that a quadrilateral covers. */
 #include "navigation/cell_grid.h"
 
 enum { WORK_PER_ROW = 4 };

@@ -1,3 +1,4 @@
+/* Cuts from each corner's circle the parts where the disc would overlap a wall. */
 #include "navigation/corner.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Keeps a fan as sectors of headings, which each wall splits and shortens. */
 #include "navigation/fan.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Cuts a fan into narrow slices, and lists the cells under each. */
 #include "navigation/fan_cells.h"
 
 #include "navigation/leg.h"

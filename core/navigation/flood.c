@@ -1,3 +1,4 @@
+/* Runs one search without a goal, then joins each point to the arrivals that face it. */
 #include "navigation/flood.h"
 
 /* With no goal to steer it, a search cannot tell which loose walls matter, so all that are near do.

@@ -1,3 +1,4 @@
+/* Gives a search its arcs and links: from the atlas where that holds, or else by scanning. */
 #include "navigation/graph.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Finds an atlas's connected components, and each arc's distance to the landmarks. */
 #include "navigation/landmarks.h"
 
 #include <float.h>

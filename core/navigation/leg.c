@@ -1,3 +1,4 @@
+/* Tests a leg against one edge, as a ray or as a disc, with the rules for one-way walls. */
 #include "navigation/leg.h"
 
 #include "geometry/ray.h"

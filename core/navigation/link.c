@@ -1,3 +1,4 @@
+/* Scans the walls in view of an arc or a point, and links it to the arcs at their corners. */
 #include "navigation/link.h"
 
 enum { WORK_PER_BOX = 6, WORK_PER_PIECE = 12, WORK_PER_TANGENT = 3 };

@@ -1,3 +1,4 @@
+/* Tests legs, turns and positions against both the fixed walls and the loose ones. */
 #include "navigation/obstruction.h"
 
 #include "scene/walls.h"

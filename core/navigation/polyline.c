@@ -1,3 +1,4 @@
+/* Drafts a few points for each arc, then splits the bends whose legs meet a wall. */
 #include "navigation/polyline.h"
 
 /* How much longer than its route a path may be. */

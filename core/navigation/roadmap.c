@@ -1,3 +1,4 @@
+/* Sorts walls into fixed and loose, and keeps each roadmap cached while its atlas is built. */
 #include "navigation/roadmap.h"
 
 #include <sightline/navigation.h>

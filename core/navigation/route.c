@@ -1,3 +1,4 @@
+/* Tries the straight way, rules out a walled-off goal, and only then runs the search. */
 #include "navigation/route.h"
 
 #include <sightline/motion.h>

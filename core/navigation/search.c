@@ -1,3 +1,4 @@
+/* Expands arrivals in order of estimated cost, and drops those that another arrival beats. */
 #include "navigation/search.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+/* Marks the arcs and nodes of an atlas that a missing fixed wall makes stale. */
 #include "navigation/staleness.h"
 
 static void mark_piece(sl_graph *graph, uint32_t piece)

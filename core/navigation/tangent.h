@@ -64,12 +64,15 @@ static inline double sl_common_chord(double radius, double distance, double othe
     return (distance + (radius - other_radius) * (radius + other_radius) / distance) / 2;
 }
 
+/* Keeps the zero vector from dividing by zero, and is lost in rounding beside any real length. */
+#define SL_LEAST_DIVISOR 0x1p-1000
+
 /* A stand-in for a vector's angle, in the same order: 0 along +x, and 1 more for each quarter. */
 #define SL_FULL_PSEUDO_ANGLE 4.0
 
 static inline double sl_pseudo_angle(sl_vec vector)
 {
-    double share = vector.x / (fabs(vector.x) + fabs(vector.y) + 0x1p-1000);
+    double share = vector.x / (fabs(vector.x) + fabs(vector.y) + SL_LEAST_DIVISOR);
     return 2 - copysign(1 + share, vector.y);
 }
 

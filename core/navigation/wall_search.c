@@ -1,3 +1,4 @@
+/* Follows a segment through the tree's grid if it has one, or else through its boxes. */
 #include "navigation/wall_search.h"
 
 void sl_tree_search(sl_tree_cursor *cursor, sl_context *context, const sl_wall_tree *tree,

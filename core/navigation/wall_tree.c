@@ -1,3 +1,4 @@
+/* Cuts edges into pieces, and builds the hierarchy of boxes over them. */
 #include "navigation/wall_tree.h"
 
 #include <float.h>
