@@ -271,12 +271,16 @@ void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const 
 }
 
 void sl_append_one_way_shortcut(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
-                                sl_vec end, sl_arcs *arcs)
+                                sl_vec end, double height, sl_arcs *arcs)
 {
+    assert(height <= walls->radius);
     sl_vec back = sl_edge_outward(edge);
     sl_vec along = sl_vec_equal(end, edge->b) ? sl_left(back) : sl_negate(sl_left(back));
     double gap = 32 * sl_clearance(end, walls->radius);
-    sl_vec center = sl_advance(sl_advance(end, along, walls->radius + gap), back, gap);
+    double reach = walls->radius + gap;
+    double lower = height - gap;
+    double beyond = sqrt((reach - lower) * (reach + lower));
+    sl_vec center = sl_advance(sl_advance(end, along, beyond), back, -lower);
     corner at = {context, walls, sl_corner_circle(center, 0, 0), .wall_radius = 0};
     append_arcs(at, walls->piece_count, NULL, arcs);
 }

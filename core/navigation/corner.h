@@ -15,9 +15,10 @@ void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const 
 
 /*
  * A disc that goes round the end of a one-way edge is free of it once its centre is past the edge's
- * line. This appends a sharp arc there, at which it may turn in.
+ * line. It is also free to run along the edge from any `height` in front of that line. This appends
+ * a sharp arc at that height, at which it may turn in.
  */
 void sl_append_one_way_shortcut(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
-                                sl_vec end, sl_arcs *arcs);
+                                sl_vec end, double height, sl_arcs *arcs);
 
 #endif

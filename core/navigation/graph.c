@@ -236,6 +236,16 @@ static void link_loose_node(sl_graph *graph, uint32_t node)
     }
 }
 
+static void add_loose_arcs(sl_graph *graph, sl_arcs arcs)
+{
+    sl_span span = adopt_arcs(graph, arcs);
+    for (uint32_t arc = span.first; arc < span.first + span.count; arc++) {
+        link_loose_node(graph, 2 * arc + SL_TURN_LEFT);
+        link_loose_node(graph, 2 * arc + SL_TURN_RIGHT);
+        SL_PUSH(graph->context, &graph->loose_arcs, arc);
+    }
+}
+
 static bool ends_at(const sl_edge *edge, sl_vec point)
 {
     return sl_vec_equal(edge->a, point) || sl_vec_equal(edge->b, point);
@@ -262,13 +272,17 @@ void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge)
             sl_append_loose_arcs(context, &graph->fixed, edge, ends[i], &arcs);
         }
         if (edge->one_way && graph->radius > 0) {
-            sl_append_one_way_shortcut(context, &graph->fixed, edge, ends[i], &arcs);
+            sl_append_one_way_shortcut(context, &graph->fixed, edge, ends[i], 0, &arcs);
         }
     }
-    sl_span span = adopt_arcs(graph, arcs);
-    for (uint32_t arc = span.first; arc < span.first + span.count; arc++) {
-        link_loose_node(graph, 2 * arc + SL_TURN_LEFT);
-        link_loose_node(graph, 2 * arc + SL_TURN_RIGHT);
-        SL_PUSH(context, &graph->loose_arcs, arc);
-    }
+    add_loose_arcs(graph, arcs);
+}
+
+void sl_add_one_way_approach(sl_graph *graph, const sl_edge *edge, sl_vec goal)
+{
+    double height = sl_min(sl_dot(sl_edge_outward(edge), sl_sub(edge->a, goal)), graph->radius);
+    sl_arcs arcs = {0};
+    sl_append_one_way_shortcut(graph->context, &graph->fixed, edge, edge->a, height, &arcs);
+    sl_append_one_way_shortcut(graph->context, &graph->fixed, edge, edge->b, height, &arcs);
+    add_loose_arcs(graph, arcs);
 }

@@ -94,4 +94,7 @@ sl_indices sl_nodes_facing(sl_graph *graph, sl_vec point);
 /* Adds the arcs at the edge's ends, and their links, unless it has them. */
 void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge);
 
+/* Adds the arcs from which a disc runs along a one-way edge, to a goal that overlaps its front. */
+void sl_add_one_way_approach(sl_graph *graph, const sl_edge *edge, sl_vec goal);
+
 #endif

@@ -56,6 +56,16 @@ def test_a_one_way_wall_is_crossed_one_way(client, radius):
     assert path(client, [2, 2], [6, 2], gate, radius=radius)["reason"] == "blocked"
 
 
+def test_a_goal_that_overlaps_a_one_way_wall_is_reached_along_it(client):
+    ledge = [{"type": "segment", "a": [0, 0], "b": [8, 0], "one_way": True}]
+    # The disc drops to the goal's height beside the wall's end, at [-0.8, 0.6], then runs level.
+    reply = path(client, [-0.8, 3], [2, 0.6], ledge, radius=1)
+    assert reply["length"] == pytest.approx(2.4 + 2.8)
+    for start, end in zip(reply["points"], reply["points"][1:]):
+        leg = {"from": start, "to": end, "radius": 1, "walls": ledge}
+        assert client.ask("/cast", leg)["hit"] is None
+
+
 def test_each_reason_and_its_partial_path(client):
     def ask(start, goal, walls, **options):
         plain = path(client, start, goal, walls, **options)
