@@ -149,9 +149,11 @@ static void retrace(const sl_search *search, sl_route *route)
     }
 }
 
-/* A goal that overlaps the front of a one-way edge cannot be reached by heading for that edge. */
-static void add_approaches(sl_graph *graph, sl_vec goal)
+void sl_add_approaches(sl_graph *graph, sl_vec goal)
 {
+    if (graph->radius == 0 || !sl_has_loose_walls(graph)) {
+        return;
+    }
     sl_edge_pointers near = sl_loose_edges_near(graph, goal, goal, 0);
     sl_edge_pointers overlapped = {0}; /* a copy, because adding arcs may search again */
     for (size_t i = 0; i < near.count; i++) {
@@ -180,7 +182,7 @@ bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
         }
         sl_add_loose_edge(graph, edge);
     }
-    add_approaches(graph, goal);
+    sl_add_approaches(graph, goal);
     sl_indices facing_start = sl_nodes_facing(graph, plan.start);
     sl_indices facing_goal = sl_nodes_facing(graph, goal);
     if (needs_fixed_corner && is_walled_off(graph, &plan, &facing_start, &facing_goal)) {

@@ -14,6 +14,12 @@ typedef struct sl_route {
     double length;
 } sl_route;
 
+/*
+ * A disc cannot head into the front of a one-way edge, so it reaches a goal that overlaps one by
+ * running along it. This adds the arcs for that, and must come before the search begins.
+ */
+void sl_add_approaches(sl_graph *graph, sl_vec goal);
+
 /* The disc must fit at the goal. Returns false if there is no way. */
 bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
 

@@ -121,19 +121,23 @@ static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, dou
     sl_selector selector = sl_select(context, set, &query->filter);
     sl_discs near = {0};
     sl_entity_grid_around(context, &set->grid, start, range, &near);
+    size_t count = 0;
+    for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
+        sl_vec position = set->entities[near.items[i]->number].position;
+        if (sl_selects(context, &selector, near.items[i]) &&
+            sl_distance(start, position) <= range) {
+            near.items[count++] = near.items[i];
+            sl_add_approaches(graph, position);
+        }
+    }
+    if (count == 0 || sl_failed(context)) {
+        return (sl_listener_list){0};
+    }
     SL_LIST(sl_listener) reached = {0};
     sl_flood flood;
-    bool has_flooded = false;
-    for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
+    sl_flood_from(&flood, graph, start, range);
+    for (size_t i = 0; i < count && !sl_failed(context); i++) {
         const sl_entity *entity = &set->entities[near.items[i]->number];
-        if (!sl_selects(context, &selector, near.items[i]) ||
-            sl_distance(start, entity->position) > range) {
-            continue;
-        }
-        if (!has_flooded) {
-            sl_flood_from(&flood, graph, start, range);
-            has_flooded = true;
-        }
         sl_reach reach;
         if (sl_flood_reaches(&flood, entity->position, &reach) &&
             sl_footing_at(graph, entity->position) != SL_IN_WALL) {

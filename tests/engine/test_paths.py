@@ -61,6 +61,9 @@ def test_a_goal_that_overlaps_a_one_way_wall_is_reached_along_it(client):
     # The disc drops to the goal's height beside the wall's end, at [-0.8, 0.6], then runs level.
     reply = path(client, [-0.8, 3], [2, 0.6], ledge, radius=1)
     assert reply["length"] == pytest.approx(2.4 + 2.8)
+    shot = {"from": [-0.8, 3], "radius": 1, "range": 9, "walls": ledge}
+    (heard,) = client.ask("/path", {**shot, "entities": [{"position": [2, 0.6]}]})["reached"]
+    assert heard["length"] == pytest.approx(2.4 + 2.8)
     for start, end in zip(reply["points"], reply["points"][1:]):
         leg = {"from": start, "to": end, "radius": 1, "walls": ledge}
         assert client.ask("/cast", leg)["hit"] is None
