@@ -21,6 +21,8 @@ typedef struct sl_edge_sweep {
 typedef struct sl_sweep_kernels {
     /* Returns false if there are more than a few edges, or the numbers are too large for floats. */
     bool (*find_few)(sl_edge_sweep *sweep);
+    /* True only if no polygon is around the point. The index must have polygons. */
+    bool (*is_outside)(const sl_edge_grid *index, sl_vec point);
 } sl_sweep_kernels;
 
 extern const sl_sweep_kernels sl_sweep_kernels_portable, sl_sweep_kernels_avx2;

@@ -7,7 +7,7 @@
 
 #include "base/simd.h"
 #include "base/simd_f64x2.h"
-#include "index/ray_kernels.h"
+#include "index/enclosure_scan.h"
 #include "index/sweep_kernels.h"
 
 /* A search of more cells or blocks than this is better done row by row along its path. */
@@ -184,7 +184,7 @@ static bool find_few_edges(sl_edge_sweep *sweep)
 
 #define SWEEP_KERNELS                                                                              \
     {                                                                                              \
-        find_few_edges                                                                             \
+        find_few_edges, is_surely_outside                                                          \
     }
 
 #endif

@@ -115,8 +115,7 @@ sl_edges sl_edges_in_way(sl_context *context, const sl_obstacles *obstacles,
     sl_edges edges = sl_walls_in_way(context, obstacles, swept, course);
     sl_indices owners = sl_entities_near(context, obstacles, swept);
     for (size_t i = 0; i < owners.count; i++) {
-        sl_edges outline =
-            sl_entity_edges(context, sl_contact_with(obstacles, owners.items[i]).entity);
+        sl_edges outline = sl_entity_edges(context, sl_entity_of(obstacles, owners.items[i]));
         for (size_t j = 0; j < outline.count; j++) {
             outline.items[j].owner = owners.items[i];
             if (stands_in_way(obstacles, &outline.items[j], course)) {

@@ -28,15 +28,18 @@ static inline bool sl_has_entities(const sl_obstacles *obstacles)
 #define SL_ENTITY_OWNER UINT32_C(0x80000000)
 #define SL_EXTRA_OWNER (UINT32_MAX - 1)
 
+/* The owner must be an entity's. */
+static inline const sl_entity *sl_entity_of(const sl_obstacles *obstacles, uint32_t owner)
+{
+    return owner == SL_EXTRA_OWNER ? obstacles->extra
+                                   : &obstacles->scene->entities->entities[owner - SL_ENTITY_OWNER];
+}
+
 /* A contact with only `wall` or `entity` filled in. */
 static inline sl_contact sl_contact_with(const sl_obstacles *obstacles, uint32_t owner)
 {
-    if (owner == SL_EXTRA_OWNER) {
-        return (sl_contact){.entity = obstacles->extra};
-    }
     if (owner & SL_ENTITY_OWNER) {
-        return (sl_contact){.entity =
-                                &obstacles->scene->entities->entities[owner - SL_ENTITY_OWNER]};
+        return (sl_contact){.entity = sl_entity_of(obstacles, owner)};
     }
     return (sl_contact){.wall = sl_scene_wall(obstacles->scene, owner)};
 }

@@ -138,7 +138,7 @@ static bool undo(const character *walker, const sl_mover *earlier)
 static bool step_up(const character *walker, intent *left)
 {
     sl_mover *mover = walker->mover;
-    sl_contact ground;
+    sl_contact ground = {0};
     if (!find_ground(walker, &ground)) {
         return false;
     }

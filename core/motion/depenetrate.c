@@ -171,7 +171,7 @@ static bool leave_by_another_side(sl_context *context, const sl_trapped_body *tr
     sl_trapped_body unwalled = *trapped;
     unwalled.obstacles = &entities;
     double overlap = entity_reach(context, trapped, (sl_vec){0, 0}, trapped->overlapped);
-    const sl_entity *holder = sl_contact_with(&entities, trapped->burying.items[0]).entity;
+    const sl_entity *holder = sl_entity_of(&entities, trapped->burying.items[0]);
     double across = 2 * sl_shape_reach(&holder->shape) + sl_body_extent(&trapped->body);
     return sl_find_place_in_crowd(context, &unwalled, overlap, move) &&
            sl_find_place_in_crowd(context, trapped, across, move);

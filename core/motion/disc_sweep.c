@@ -8,11 +8,14 @@
 enum {
     /* A radius of fewer tolerances than this needs the general sweep's extra checks. */
     MIN_RADIUS = 4096,
-    MAX_STRETCHES = 24,
+    MAX_STRETCHES = 48,
 };
 
+/* The radius times this leaves room for any nudge, and for impacts that tie. */
+#define WITH_NUDGES (1 + 8.0 * SL_NUDGE_TOLERANCES / MIN_RADIUS)
+
 /* A stretch is this many of the index's cells long. */
-#define STRETCH_CELLS 1.25
+#define STRETCH_CELLS 0.75
 
 typedef struct disc {
     sl_context *context;
@@ -38,7 +41,7 @@ static inline bool make_disc(sl_context *context, const sl_obstacles *obstacles,
 static inline bool list_near(disc *body, sl_vec from, sl_vec to)
 {
     const sl_obstacles *obstacles = body->obstacles;
-    double reach = body->radius * (1 + 8.0 * SL_NUDGE_TOLERANCES / MIN_RADIUS);
+    double reach = body->radius * WITH_NUDGES;
     const sl_neighborhood *near =
         obstacles->neighborhood
             ? sl_neighborhood_of(obstacles, sl_bounds_grow(sl_bounds_of(from, to), reach))
@@ -128,6 +131,31 @@ typedef struct first_hit {
     sl_impact *impact;
 } first_hit;
 
+/* The disc cannot meet the edge before it has gone this far. */
+static double earliest_meeting(const sl_sweep *sweep, const sl_edge *edge)
+{
+    const sl_edge *core = sweep->body.items;
+    double ahead = sl_min(sl_dot(sl_sub(edge->a, core->a), sweep->direction),
+                          sl_dot(sl_sub(edge->b, core->a), sweep->direction));
+    return ahead - edge->radius - core->radius * WITH_NUDGES;
+}
+
+static void offer_edge(const disc *body, const sl_leg *leg, const sl_sweep *sweep,
+                       const sl_edge *edge, first_hit *first)
+{
+    sl_toi toi;
+    if (!sl_disc_time_of_impact(sweep, edge, &toi)) {
+        return;
+    }
+    sl_impact impact;
+    sl_make_impact(body->obstacles, leg, edge, edge->owner, sl_toi_as_fraction(toi, sweep),
+                   first->found ? &impact : first->impact);
+    if (first->found && sl_compare_impacts(&impact, first->impact) < 0) {
+        *first->impact = impact;
+    }
+    first->found = true;
+}
+
 static void sweep_near(const disc *body, const sl_leg *leg, double length, first_hit *first)
 {
     sl_vec center = sl_add(leg->from, body->offset);
@@ -139,24 +167,10 @@ static void sweep_near(const disc *body, const sl_leg *leg, double length, first
     sl_spend(body->context, 4 * body->near.count);
     for (size_t i = 0; i < body->near.count; i++) {
         const sl_edge *edge = &body->near.items[i];
-        if (first->found) {
-            double ahead = sl_min(sl_dot(sl_sub(edge->a, center), sweep.direction),
-                                  sl_dot(sl_sub(edge->b, center), sweep.direction));
-            if (ahead - edge->radius - 2 * body->radius > first->impact->fraction * length) {
-                continue;
-            }
+        if (earliest_meeting(&sweep, edge) <=
+            (first->found ? first->impact->fraction : 1) * length) {
+            offer_edge(body, leg, &sweep, edge, first);
         }
-        sl_toi toi;
-        if (!sl_disc_time_of_impact(&sweep, edge, &toi)) {
-            continue;
-        }
-        sl_impact impact;
-        sl_make_impact(body->obstacles, leg, edge, edge->owner, sl_toi_as_fraction(toi, &sweep),
-                       first->found ? &impact : first->impact);
-        if (first->found && sl_compare_impacts(&impact, first->impact) < 0) {
-            *first->impact = impact;
-        }
-        first->found = true;
     }
 }
 

@@ -10,15 +10,16 @@
 
 static sl_edges owner_edges(sl_context *context, const sl_obstacles *obstacles, uint32_t owner)
 {
-    sl_contact named = sl_contact_with(obstacles, owner);
-    return named.entity ? sl_entity_edges(context, named.entity)
-                        : sl_shape_edges(context, &named.wall->shape);
+    return owner & SL_ENTITY_OWNER
+               ? sl_entity_edges(context, sl_entity_of(obstacles, owner))
+               : sl_shape_edges(context, &sl_scene_wall(obstacles->scene, owner)->shape);
 }
 
 static bool owner_is_convex(const sl_obstacles *obstacles, uint32_t owner)
 {
-    sl_contact named = sl_contact_with(obstacles, owner);
-    return sl_shape_is_convex(named.entity ? &named.entity->shape : &named.wall->shape);
+    return sl_shape_is_convex(owner & SL_ENTITY_OWNER
+                                  ? &sl_entity_of(obstacles, owner)->shape
+                                  : &sl_scene_wall(obstacles->scene, owner)->shape);
 }
 
 /* A body at one position. */

@@ -223,9 +223,10 @@ sl_vec sl_stop_at_edge(sl_context *context, const sl_body *body, const sl_leg *l
     const sl_edges obstacle = {.items = &edge, .count = 1};
     sl_vec contact = sl_lerp(leg->from, leg->to, impact->fraction);
     double tolerance = sl_tolerance(sl_max(sl_magnitude(contact), sl_edge_magnitude(&edge)));
-    for (double lift = 0; lift <= 4 * tolerance; lift = sl_max(4 * lift, tolerance / 16)) {
+    const double lifts[] = {0, 1.0 / 16, 1.0 / 4, 1, 4};
+    for (size_t i = 0; i < sizeof lifts / sizeof *lifts; i++) {
         sl_arena_mark mark = sl_arena_save(&context->scratch);
-        sl_vec position = sl_advance(contact, impact->contact.normal, lift);
+        sl_vec position = sl_advance(contact, impact->contact.normal, lifts[i] * tolerance);
         sl_intersection found =
             sl_intersect_partial(context, sl_body_edges(context, body, position), obstacle);
         sl_arena_rewind(&context->scratch, mark);

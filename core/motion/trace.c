@@ -289,7 +289,7 @@ static void trace_entities(tracer *trace)
     sl_context *context = trace->context;
     sl_indices owners = entities_near_leg(trace);
     for (size_t i = 0; i < owners.count && !sl_failed(context); i++) {
-        const sl_entity *entity = sl_contact_with(trace->obstacles, owners.items[i]).entity;
+        const sl_entity *entity = sl_entity_of(trace->obstacles, owners.items[i]);
         sl_ray ray = leg_relative_to(trace->leg, entity);
         sl_edges outline = sl_entity_edges(context, entity);
         const sl_overlaps *overlaps = trace->is_ray ? NULL : trace->obstacles->overlaps;

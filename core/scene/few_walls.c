@@ -2,6 +2,7 @@
 #include "scene/few_walls.h"
 
 #include "base/simd_dispatch.h"
+#include "scene/walls.h"
 
 static bool insert_by_rank(const sl_scene *scene, const sl_edge *edge, sl_few_edges *edges)
 {
@@ -43,4 +44,24 @@ bool sl_few_walls_near(sl_context *context, const sl_scene *scene, unsigned chan
         }
     }
     return true;
+}
+
+bool sl_is_in_polygon(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point)
+{
+    if (!scene->has_polygons || !channel) {
+        return false;
+    }
+    bool is_outside = true;
+    for (uint32_t i = 0; i < scene->group_count && is_outside; i++) {
+        const sl_edge_grid *index = &scene->groups[i].set->grid;
+        is_outside =
+            !index->enclosing || SL_KERNELS(context, sl_sweep_kernels)->is_outside(index, point);
+    }
+    if (is_outside) {
+        return false;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    bool is_inside = sl_locate_point(context, scene, channel, point).around.count > 0;
+    sl_arena_rewind(&context->scratch, mark);
+    return is_inside;
 }

@@ -1,4 +1,4 @@
-/* A quick search for the walls near a short move, which works only where they are few. */
+/* Quick searches of the walls around a short move, for the usual case in which they are few. */
 #ifndef SL_SCENE_FEW_WALLS_H
 #define SL_SCENE_FEW_WALLS_H
 
@@ -16,5 +16,8 @@ typedef struct sl_few_edges {
  */
 bool sl_few_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
                        const sl_swept_box *swept, double radius, sl_few_edges *edges);
+
+/* Whether the point is strictly inside a polygon. Quicker than sl_locate_point when it is not. */
+bool sl_is_in_polygon(sl_context *context, const sl_scene *scene, unsigned channel, sl_vec point);
 
 #endif

@@ -19,19 +19,6 @@ typedef struct sl_point_location {
 sl_point_location sl_locate_point(sl_context *context, const sl_scene *scene, unsigned channel,
                                   sl_vec point);
 
-/* Whether the point is strictly inside a polygon. */
-static inline bool sl_is_in_polygon(sl_context *context, const sl_scene *scene, unsigned channel,
-                                    sl_vec point)
-{
-    if (!scene->has_polygons || !channel) {
-        return false;
-    }
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    bool is_inside = sl_locate_point(context, scene, channel, point).around.count > 0;
-    sl_arena_rewind(&context->scratch, mark);
-    return is_inside;
-}
-
 /* The earliest polygon that a step from the located point leads into, or SL_NOWHERE. */
 uint32_t sl_polygon_entered(const sl_scene *scene, const sl_point_location *location, sl_vec point,
                             sl_vec towards);

@@ -1,4 +1,4 @@
-"""Slides, disc casts and bounces in the city, beside the peers and another build if one is given."""
+"""Slides, disc casts and bounces in the city, beside the peers and any other build."""
 
 import contextlib
 import functools
@@ -127,14 +127,16 @@ def _race(row, boxes, options):
     cells = [f"{duration(best[name] / count)} ({figure(best[name] / own)}x; {differing[name]:.1%})"
              if name in best else "" for name in ("Baseline", "Chipmunk", "Box2D")]
     peers = [time for name, time in best.items() if name != "Baseline"]
-    return [duration(own / count), *cells, verdict("behind none", min(peers) >= own) if peers else ""]
+    target = verdict("behind none", min(peers) >= own) if peers else ""
+    return [duration(own / count), *cells, target]
 
 
 def _horde(options):
     settings = {"radius": 0.4, "length": 0.15, "square": 0, "boxes": 0}
     with contextlib.ExitStack() as stack:
-        engines = [stack.enter_context(Engine(SIGHTLINE, "horde", _scene(0), {**settings, "ticks": ticks}))
-                   for ticks in (0, PACKING_TICKS)]
+        engines = [
+            stack.enter_context(Engine(SIGHTLINE, "horde", _scene(0), {**settings, "ticks": ticks}))
+            for ticks in (0, PACKING_TICKS)]
         touching = [np.mean(engine.answer() > 0) for engine in engines]
         loose, packed = best_times(engines, 4, options.rounds)
     if touching[0] > 0 or touching[1] < 0.9:

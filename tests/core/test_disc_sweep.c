@@ -75,6 +75,26 @@ static void the_sweep_kernel_misses_no_edge(void **state)
     assert_true(met > rounds(48) * 50);
 }
 
+static void the_quick_test_for_polygons_agrees_with_locating_the_point(void **state)
+{
+    size_t inside = 0;
+    for (size_t round = 0; round < rounds(120); round++) {
+        sl_context_reset(*state);
+        sl_context_use_simd(*state, round / FIELD_COUNT % 2);
+        const field town = town_field(round);
+        const sl_wall *walls = random_walls(*state, &town, 150, town.size / 5);
+        const sl_scene *scene =
+            scene_of(*state, (sl_scene_parts){.walls = walls, .wall_count = 150});
+        for (size_t i = 0; i < 500; i++) {
+            sl_vec point = random_point(&town);
+            bool is_inside = sl_locate_point(*state, scene, SL_MOTION, point).around.count > 0;
+            assert_int_equal(sl_is_in_polygon(*state, scene, SL_MOTION, point), is_inside);
+            inside += is_inside;
+        }
+    }
+    assert_true(inside > rounds(120) * 25);
+}
+
 /* Returns the quick sweep's outcome, and moves the leg's start to where it ends. */
 static sl_disc_outcome compare_sweeps(sl_context *context, const sl_obstacles *obstacles,
                                       const sl_body *body, sl_leg *leg)
@@ -130,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(the_sweep_kernel_misses_no_edge),
+        context_test(the_quick_test_for_polygons_agrees_with_locating_the_point),
         context_test(a_quick_sweep_gives_the_same_bits_as_the_general_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

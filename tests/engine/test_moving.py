@@ -15,7 +15,8 @@ KERB = {"id": "kerb", "type": "box", "min": [1, 0], "max": [5, 0.3]}
     ([FLOOR], {}, {"position": [2, 0.5]}),
     ([FLOOR, PRESS], {}, {"position": [2, 0.5], "stuck": True}),
     ([FLOOR, KERB], {"up": 90}, {"position": [0.5, 0.5], "ground": {"wall": "floor"}}),
-    ([FLOOR, KERB], {"up": [0, 3], "step": 0.3}, {"position": [2, 0.8], "ground": {"wall": "kerb"}}),
+    ([FLOOR, KERB], {"up": [0, 3], "step": 0.3},
+     {"position": [2, 0.8], "ground": {"wall": "kerb"}}),
     ([], {"up": [0, 1], "snap": 1}, {"position": [2, 0.4], "grounded": False}),
 ])
 def test_a_slide_answers_as_move_does(client, walls, options, expected):
@@ -35,8 +36,9 @@ def test_a_slide_answers_as_move_does(client, walls, options, expected):
 ])
 def test_a_bad_option_is_named(client, options, cause):
     client.put("/worlds/moving", {"entities": [{"id": "a", "position": [0, 0]}]})
-    for path, request in (("/move", {"position": [0, 0], "by": [1, 0], **options}),
-                          ("/worlds/moving/tick", {"slide": [{"id": "a", "by": [1, 0], **options}]})):
+    move = {"by": [1, 0], **options}
+    for path, request in (("/move", {"position": [0, 0], **move}),
+                          ("/worlds/moving/tick", {"slide": [{"id": "a", **move}]})):
         reply = client.post(path, request)
         assert reply.status == 400 and cause in reply.body.decode()
 

@@ -25,7 +25,8 @@ static point travel(point at, point move, double kept, int legs)
     return at;
 }
 
-static void run_all(const bench_scene *scene, bench_answer *answer, int steps, double kept, int legs)
+static void run_all(const bench_scene *scene, bench_answer *answer, int steps, double kept,
+                    int legs)
 {
     double length = bench_setting("length");
     for (size_t i = 0; i < scene->watcher_count; i++) {

@@ -56,7 +56,8 @@ static void prepare(const bench_scene *scene)
     double radius = bench_setting("radius");
     body = sl_circle((sl_vec){0, 0}, radius);
     if (bench_setting("square") > 0) {
-        check(context, sl_box(context, (sl_vec){-radius, -radius}, (sl_vec){radius, radius}, &body));
+        check(context,
+              sl_box(context, (sl_vec){-radius, -radius}, (sl_vec){radius, radius}, &body));
     }
 }
 
