@@ -131,13 +131,18 @@ typedef struct first_hit {
     sl_impact *impact;
 } first_hit;
 
-/* The disc cannot meet the edge before it has gone this far. */
-static double earliest_meeting(const sl_sweep *sweep, const sl_edge *edge)
+/* The disc cannot meet the edge before it has gone this far. INFINITY if it is behind or aside. */
+static inline double earliest_meeting(const sl_sweep *sweep, const sl_edge *edge)
 {
     const sl_edge *core = sweep->body.items;
-    double ahead = sl_min(sl_dot(sl_sub(edge->a, core->a), sweep->direction),
-                          sl_dot(sl_sub(edge->b, core->a), sweep->direction));
-    return ahead - edge->radius - core->radius * WITH_NUDGES;
+    sl_vec a = sl_sub(edge->a, core->a);
+    sl_vec b = sl_sub(edge->b, core->a);
+    sl_vec ahead = {sl_dot(a, sweep->direction), sl_dot(b, sweep->direction)};
+    sl_vec beside = {sl_cross(a, sweep->direction), sl_cross(b, sweep->direction)};
+    double reach = edge->radius + core->radius * WITH_NUDGES;
+    double aside = sl_max(sl_min(beside.x, beside.y), -sl_max(beside.x, beside.y)) - reach;
+    double behind = -sl_max(ahead.x, ahead.y) - core->radius * (WITH_NUDGES - 1);
+    return sl_max(sl_min(ahead.x, ahead.y) - reach, copysign(INFINITY, sl_max(aside, behind)));
 }
 
 static void offer_edge(const disc *body, const sl_leg *leg, const sl_sweep *sweep,
@@ -165,11 +170,17 @@ static void sweep_near(const disc *body, const sl_leg *leg, double length, first
                             length,
                             sl_bounds_magnitude(sl_edge_bounds(&core))};
     sl_spend(body->context, 4 * body->near.count);
+    /* Which edges are in the way is unpredictable, so they are picked out without a branch. */
+    double earliest[SL_FEW_EDGES];
+    uint64_t in_way = 0;
     for (size_t i = 0; i < body->near.count; i++) {
-        const sl_edge *edge = &body->near.items[i];
-        if (earliest_meeting(&sweep, edge) <=
-            (first->found ? first->impact->fraction : 1) * length) {
-            offer_edge(body, leg, &sweep, edge, first);
+        earliest[i] = earliest_meeting(&sweep, &body->near.items[i]);
+        in_way |= (uint64_t)(earliest[i] <= length) << i;
+    }
+    for (; in_way; in_way &= in_way - 1) {
+        int i = __builtin_ctzll(in_way);
+        if (!first->found || earliest[i] <= first->impact->fraction * length) {
+            offer_edge(body, leg, &sweep, &body->near.items[i], first);
         }
     }
 }

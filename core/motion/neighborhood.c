@@ -14,6 +14,18 @@ static bool insert_disc(sl_few_edges *edges, size_t first, const sl_edge *disc)
     return true;
 }
 
+/* The larger of the gaps along the two axes; negative inside the bounds. */
+static double gap_to(sl_bounds bounds, sl_vec point)
+{
+    return sl_max(sl_max(bounds.min.x - point.x, point.x - bounds.max.x),
+                  sl_max(bounds.min.y - point.y, point.y - bounds.max.y));
+}
+
+static double reach_of(const sl_entity *entity)
+{
+    return sl_shape_is_disc(&entity->shape) ? entity->shape.radius : sl_shape_reach(&entity->shape);
+}
+
 /* An index of entities may be padded for moves to come, so this looks at where each really is. */
 bool sl_list_disc_entities(sl_context *context, const sl_obstacles *obstacles,
                            const sl_swept_box *swept, sl_few_edges *edges)
@@ -23,17 +35,20 @@ bool sl_list_disc_entities(sl_context *context, const sl_obstacles *obstacles,
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_discs found = {0};
     sl_entity_grid_gather(context, &set->grid, swept, &found);
+    size_t near = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        const sl_entity *entity = &set->entities[found.items[i]->number];
+        found.items[near] = found.items[i];
+        near += gap_to(bounds, entity->position) <= reach_of(entity);
+    }
     size_t first = edges->count;
     bool is_whole = true;
-    for (size_t i = 0; i < found.count && is_whole; i++) {
+    for (size_t i = 0; i < near && is_whole; i++) {
         const sl_entity *entity = &set->entities[found.items[i]->number];
-        bool is_disc = sl_shape_is_disc(&entity->shape);
-        const sl_edge disc = {entity->position, entity->position,
-                              is_disc ? entity->shape.radius : sl_shape_reach(&entity->shape),
-                              .owner = SL_ENTITY_OWNER | found.items[i]->number};
-        if (sl_bounds_intersect(bounds, sl_bounds_around(disc.a, disc.radius)) &&
-            sl_selects(context, obstacles->entities, found.items[i])) {
-            is_whole = is_disc && insert_disc(edges, first, &disc);
+        if (sl_selects(context, obstacles->entities, found.items[i])) {
+            const sl_edge disc = {entity->position, entity->position, entity->shape.radius,
+                                  .owner = SL_ENTITY_OWNER | found.items[i]->number};
+            is_whole = sl_shape_is_disc(&entity->shape) && insert_disc(edges, first, &disc);
         }
     }
     sl_arena_rewind(&context->scratch, mark);

@@ -36,7 +36,7 @@ def ledge(height):
 
 @pytest.fixture(scope="module")
 def rapier():
-    subprocess.run([ROOT / "tests" / "npm-install", HERE], check=True)
+    subprocess.run([ROOT / "tests" / "npm-install", ROOT / "tests" / "tools"], check=True)
     with subprocess.Popen(["node", HERE / "walk.mjs"], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, text=True) as walker:
 

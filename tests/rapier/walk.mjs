@@ -1,8 +1,10 @@
 // Walks Rapier's character controller along each course on standard input, and prints where it is
 // after each move. Walls are convex polygons, and the body is a disc or a square of width 1.
+import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 
-import RAPIER from "@dimforge/rapier2d-compat";
+const requireTool = createRequire(new URL("../tools/", import.meta.url));
+const RAPIER = requireTool("@dimforge/rapier2d-compat");
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
 
