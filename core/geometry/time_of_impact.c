@@ -195,6 +195,7 @@ static bool is_flank(const sl_sweep *sweep, const sl_edge *before, const sl_edge
 typedef struct lane_point {
     double gap;   /* how far the body goes before it is here */
     double place; /* along the obstacle: 0 or 1 at its ends, between them where it was cut */
+    double across;
 } lane_point;
 
 /* One end of the part of the obstacle, from `a` to `b` in the lane's frame, within the lane. */
@@ -206,7 +207,7 @@ static lane_point clip_end(const swept_lane *lane, sl_vec a, sl_vec b, double pl
         place = sl_clamp((across - a.y) / (b.y - a.y), 0, 1);
         end = sl_lerp(a, b, place);
     }
-    return (lane_point){end.x - lane->side.x * (across / lane->side.y), place};
+    return (lane_point){end.x - lane->side.x * (across / lane->side.y), place, across};
 }
 
 /* Whether, after moving `distance`, the whole body is in front of the line through `point`. */
@@ -222,6 +223,18 @@ static bool body_is_before(const sl_sweep *sweep, double distance, sl_vec point,
     return true;
 }
 
+/*
+ * Whether an obstacle that is in the lane behind the body has left it by the time it is level with
+ * the body. A long wall that the body slides along does that, when the direction is rounded.
+ */
+static bool only_skirts_lane(const swept_lane *lane, lane_point near, lane_point far,
+                             double tolerance)
+{
+    double level = far.across + (near.across - far.across) * (far.gap / (far.gap - near.gap));
+    return sl_max(level, far.across) <= tolerance ||
+           sl_min(level, far.across) >= lane->side.y - tolerance;
+}
+
 static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_edge *part,
                        const sl_edge *obstacle, double tolerance, sl_toi *best)
 {
@@ -233,7 +246,8 @@ static void sweep_lane(const sl_sweep *sweep, const swept_lane *lane, const sl_e
     lane_point near = from_a.gap <= from_b.gap ? from_a : from_b;
     lane_point far = from_a.gap <= from_b.gap ? from_b : from_a;
     double slack = tolerance * sl_length(lane->side) / lane->side.y;
-    bool is_behind = near.gap < -4 * slack && far.gap <= 4 * slack;
+    bool is_behind = near.gap < -4 * slack &&
+                     (far.gap <= 4 * slack || only_skirts_lane(lane, near, far, tolerance));
     if (is_behind || near.gap >= sweep->length - slack) {
         return;
     }
