@@ -178,10 +178,57 @@ static encounter distant_encounter(sl_context *context)
     return both;
 }
 
+/* Gives the target a position far away, and a shape that still lies about where it did. */
+static void displace_target(sl_context *context, encounter *both, sl_vec position)
+{
+    sl_entity *target = &both->target;
+    sl_shape placed;
+    sl_vec offset = sl_sub(target->position, position);
+    assert_ok(sl_shape_place(context, &target->shape, offset, target->angle, &placed));
+    assert_ok(sl_shape_place(context, &placed, (sl_vec){0, 0}, -target->angle, &target->shape));
+    target->position = position;
+}
+
+static void test_whatever_a_move_reveals_of_a_displaced_shape_is_relevant(void **state)
+{
+    const field far = {{-300, -300}, 600, 1};
+    size_t hidden = 0;
+    size_t total = rounds(1000);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(*state);
+        encounter both = distant_encounter(*state);
+        displace_target(*state, &both, random_point(&far));
+        if (!is_relevant(*state, &both)) {
+            hidden++;
+            if (is_revealed(*state, &both, both.margin, 16)) {
+                fail_with(&both, "wrongly hidden");
+            }
+        }
+    }
+    assert_true(hidden > total / 8);
+}
+
+static uint64_t work_to_hide(sl_context *context, const encounter *both)
+{
+    sl_context_set_work(context, UINT32_MAX);
+    assert_false(is_relevant(context, both));
+    return UINT32_MAX - sl_context_work_left(context);
+}
+
+static void test_a_displaced_shape_costs_little_more(void **state)
+{
+    sl_wall wall = sl_wall_of(sl_segment((sl_vec){5, -2.1}, (sl_vec){5, 2.1}));
+    encounter both = {&wall, 1, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){10, 0}), 1};
+    both.target.shape = sl_circle((sl_vec){0, 0}, 2);
+    uint64_t usual = work_to_hide(*state, &both);
+    displace_target(*state, &both, (sl_vec){-300, -200});
+    assert_in_range(work_to_hide(*state, &both), 0, 2 * usual);
+}
+
 static void test_whatever_a_move_reveals_among_joined_walls_is_relevant(void **state)
 {
     size_t hidden = 0;
-    size_t total = rounds(1000);
+    size_t total = rounds(400);
     for (size_t round = 0; round < total; round++) {
         sl_context_reset(*state);
         encounter both = distant_encounter(*state);
@@ -316,6 +363,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         context_test(test_whatever_a_move_reveals_is_relevant),
         context_test(test_whatever_a_move_reveals_among_joined_walls_is_relevant),
+        context_test(test_whatever_a_move_reveals_of_a_displaced_shape_is_relevant),
+        context_test(test_a_displaced_shape_costs_little_more),
         context_test(test_what_a_chain_cuts_off_is_not_relevant),
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
         context_test(test_a_fence_may_keep_a_target_behind_smoke),

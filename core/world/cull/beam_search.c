@@ -15,7 +15,7 @@ enum {
 /* A shorter corridor, measured in widths, has lines so steep that their heights tell little. */
 #define MIN_WIDTHS 1.05
 
-/* A compact shape holds a disc around its position with this share of its reach. If a path is open
+/* A compact shape holds a disc around its centre with this share of its reach. If a path is open
  * to the disc of the whole reach, such a shape is reported without a closer look. */
 #define COMPACT_SHARE (1.0 / 3)
 
@@ -24,19 +24,21 @@ typedef struct beam_stack {
     sl_beam beams[MAX_OPEN_BEAMS + MAX_PARTS];
 } beam_stack;
 
-static bool is_compact(const sl_shape *shape, double reach)
+static bool is_compact(const sl_corridor *corridor)
 {
+    const sl_shape *shape = &corridor->target->shape;
     const sl_outline *outline = shape->outline;
-    double least = reach * COMPACT_SHARE;
+    sl_vec center = sl_local_center(corridor);
+    double least = corridor->reach * COMPACT_SHARE;
     if (!outline) {
-        sl_vec core = sl_closest_on_segment(shape->a, shape->b, (sl_vec){0, 0}, NULL);
-        return shape->radius - sl_length(core) > least;
+        sl_vec core = sl_closest_on_segment(shape->a, shape->b, center, NULL);
+        return shape->radius - sl_distance(core, center) > least;
     }
     bool holds_disc = shape->kind == SL_POLYGON && outline->convex;
     for (uint32_t i = 0, before = outline->point_count - 1; holds_disc && i < outline->point_count;
          before = i++) {
         sl_vec side = sl_sub(outline->points[i], outline->points[before]);
-        double area = sl_cross(outline->points[before], side);
+        double area = sl_cross(sl_sub(outline->points[before], center), side);
         holds_disc = area * fabs(area) > least * least * sl_dot(side, side);
     }
     return holds_disc;
@@ -141,7 +143,7 @@ static sl_cull_verdict try_beam(const sl_beam_search *search, const sl_beam *bea
         wall = first_wall(corridor, SL_MOTION, corridor->origin, eye);
     }
     if (!wall) {
-        wall = first_wall(corridor, SL_MOTION, corridor->target->position, spot);
+        wall = first_wall(corridor, SL_MOTION, corridor->center, spot);
     }
     if (!wall) {
         return search->is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
@@ -173,7 +175,7 @@ sl_cull_verdict sl_search_beams(sl_corridor *corridor, const sl_edge *wall)
     sl_beam_search search = {
         .corridor = corridor,
         .funnel = funnel_of(corridor),
-        .is_compact = corridor->is_disc || is_compact(&corridor->target->shape, corridor->reach),
+        .is_compact = corridor->is_disc || is_compact(corridor),
     };
     if (!wall) {
         return search.is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;

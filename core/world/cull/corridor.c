@@ -18,6 +18,37 @@ sl_viewer sl_make_viewer(sl_context *context, const sl_scene *scene, const sl_en
     };
 }
 
+sl_disc sl_target_disc(const sl_viewer *viewer, const sl_disc *indexed)
+{
+    if (indexed->flags & SL_IS_DISC) {
+        return *indexed;
+    }
+    const sl_entity *target = &viewer->scene->entities->entities[indexed->number];
+    sl_bounds bounds = sl_shape_bounds(&target->shape);
+    double slack = (sl_magnitude(target->position) + indexed->radius) * SL_FRAME_ERROR;
+    /* A target that the viewer may come to stand on is seen there, so its position still counts. */
+    if (sl_bounds_contain(bounds, (sl_vec){0, 0}) ||
+        sl_distance(viewer->position, target->position) <= 3 * viewer->margin + slack) {
+        return *indexed;
+    }
+    sl_shape middle = sl_point(sl_bounds_center(bounds));
+    double half_diagonal = target->shape.outline
+                               ? sl_distance(bounds.min, bounds.max) / 2
+                               : sl_distance(target->shape.a, target->shape.b) / 2;
+    sl_disc disc = *indexed;
+    disc.center = sl_placed(viewer->context, &middle, target->position, target->angle).a;
+    disc.radius = half_diagonal + target->shape.radius + slack;
+    return disc;
+}
+
+sl_vec sl_local_center(const sl_corridor *corridor)
+{
+    const sl_entity *target = corridor->target;
+    return sl_vec_equal(corridor->center, target->position)
+               ? (sl_vec){0, 0}
+               : sl_bounds_center(sl_shape_bounds(&target->shape));
+}
+
 void sl_lay_corridor(sl_corridor *corridor, const sl_viewer *viewer, const sl_disc *disc)
 {
     sl_vec offset = sl_sub(disc->center, viewer->position);
@@ -25,6 +56,7 @@ void sl_lay_corridor(sl_corridor *corridor, const sl_viewer *viewer, const sl_di
         sl_magnitude(viewer->position) + sl_magnitude(disc->center) + viewer->margin + disc->radius;
     corridor->viewer = viewer;
     corridor->target = &viewer->scene->entities->entities[disc->number];
+    corridor->center = disc->center;
     corridor->origin = viewer->position;
     corridor->along = sl_unit(offset);
     corridor->length = sl_length(offset);
@@ -55,8 +87,7 @@ void sl_place_target(sl_corridor *corridor)
     }
     const sl_viewer *viewer = corridor->viewer;
     corridor->body = sl_entity_edges(viewer->context, corridor->target);
-    corridor->anchor =
-        corridor->body.count > 0 ? corridor->body.items[0].a : corridor->target->position;
+    corridor->anchor = corridor->body.count > 0 ? corridor->body.items[0].a : corridor->center;
     corridor->extent = extent_of(corridor);
     corridor->around_target =
         sl_locate_point(viewer->context, viewer->scene, SL_MOTION, corridor->anchor).around;

@@ -31,20 +31,30 @@ sl_viewer sl_make_viewer(sl_context *context, const sl_scene *scene, const sl_en
 typedef struct sl_corridor {
     const sl_viewer *viewer;
     const sl_entity *target;
+    sl_vec center;        /* of the target's disc */
     sl_vec origin, along; /* the frame */
     double length;
     double slack;  /* more than any rounding in the frame */
     double margin; /* with the slack */
-    double reach;  /* of the target's shape from its position, with the slack */
+    double reach;  /* of the target's shape from `center`, with the slack */
     bool is_disc;
     /* The rest is costly and seldom needed, so it is set by sl_place_target. */
     sl_edges body;            /* the target's shape where it stands */
     sl_vec anchor;            /* a point of the body */
-    sl_bounds extent;         /* of the body in the frame, relative to the target's position */
+    sl_bounds extent;         /* of the body in the frame, relative to `center` */
     sl_indices around_target; /* as for the viewer */
 } sl_corridor;
 
-/* `disc` is the target's disc in the entity index. */
+/*
+ * The entity index has a disc around each target's position. For a shape that lies far from its
+ * position, such as a level's zone, that is far too wide a corridor, so this gives a closer one.
+ */
+sl_disc sl_target_disc(const sl_viewer *viewer, const sl_disc *indexed);
+
+/* The centre of the target's disc, in its shape's own coordinates. */
+sl_vec sl_local_center(const sl_corridor *corridor);
+
+/* `disc` is from sl_target_disc. */
 void sl_lay_corridor(sl_corridor *corridor, const sl_viewer *viewer, const sl_disc *disc);
 
 /* Sets the corridor's last fields, in scratch memory. A second call does nothing. */

@@ -41,8 +41,7 @@ static bool is_cut_off(const sl_corridor *corridor)
     /* The target is seen now, unless both are inside one polygon. */
     return corridor->length > sl_corridor_width(corridor) &&
            (is_buried(context, scene, corridor->origin, corridor->margin) ||
-            is_buried(context, scene, corridor->target->position,
-                      corridor->margin + corridor->reach));
+            is_buried(context, scene, corridor->center, corridor->margin + corridor->reach));
 }
 
 /* The index has found the target's disc in range, but another shape may not fill its disc. */
@@ -59,6 +58,7 @@ static bool may_coincide(const sl_corridor *corridor)
 {
     const sl_viewer *viewer = corridor->viewer;
     return corridor->length <= 2 * corridor->margin &&
+           sl_vec_equal(corridor->center, corridor->target->position) &&
            sl_line_is_clear(viewer->context, viewer->scene, SL_MOTION, viewer->position,
                             corridor->target->position);
 }
@@ -96,16 +96,18 @@ static bool is_relevant(const culling *job, const sl_disc *target, const sl_edge
 static void cull_packet(culling *job, const sl_disc *const *targets, size_t count)
 {
     sl_context *context = job->viewer.context;
+    sl_disc discs[SL_PACKET_RAYS];
     sl_ray rays[SL_PACKET_RAYS];
     const sl_edge *walls[SL_PACKET_RAYS];
     for (size_t i = 0; i < count; i++) {
-        rays[i] = (sl_ray){job->viewer.position, targets[i]->center, false};
+        discs[i] = sl_target_disc(&job->viewer, targets[i]);
+        rays[i] = (sl_ray){job->viewer.position, discs[i].center, false};
     }
     sl_raycast_packet(context, job->viewer.scene, SL_SIGHT, rays, count, walls);
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     for (size_t i = 0; i < count && sl_spend(context, WORK_OF_A_PAIR); i++) {
         job->relevant.items[job->relevant.count] = targets[i]->number;
-        job->relevant.count += is_relevant(job, targets[i], walls[i]);
+        job->relevant.count += is_relevant(job, &discs[i], walls[i]);
         sl_arena_rewind(&context->scratch, mark);
     }
 }

@@ -59,8 +59,8 @@ bool sl_all_paths_are_stopped(const sl_corridor *corridor)
     if (!sl_bundle_between(context, corridor, anywhere, anywhere, &bundle)) {
         return false;
     }
-    sl_swept_box swept = sl_swept_box_along(corridor->origin, corridor->target->position,
-                                            corridor->margin + corridor->reach);
+    sl_swept_box swept =
+        sl_swept_box_along(corridor->origin, corridor->center, corridor->margin + corridor->reach);
     sl_edges walls = sl_walls_near(context, corridor->viewer->scene, SL_SIGHT | SL_MOTION, &swept);
     sl_occluders occluders = sl_find_occluders_in(context, corridor, &bundle, walls);
     size_t share = SHARE_OF_A_PAIR / (TESTS_PER_BUNDLE + occluders.segments.count) + 1;
