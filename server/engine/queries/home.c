@@ -4,27 +4,7 @@
 #include <sightline/missile.h>
 
 #include "queries/arguments.h"
-
-static const char *const guidance_names[] = {
-    [SL_PURSUIT] = "pursuit", [SL_LEAD] = "lead", [SL_PROPORTIONAL] = "proportional"};
-
-static bool read_guidance(decoder *in, const value *json, void *out)
-{
-    size_t index = 0;
-    bool known = read_keyword(in, json, guidance_names, COUNT_OF(guidance_names), &index);
-    *(sl_guidance *)out = (sl_guidance)index;
-    return known;
-}
-
-static bool read_acquire(decoder *in, const value *json, void *out)
-{
-    static const char *const names[] = {
-        [SL_ACQUIRE_NEAREST] = "nearest", [SL_ACQUIRE_FIRST] = "first", [SL_ACQUIRE_NONE] = "none"};
-    size_t index = 0;
-    bool known = read_keyword(in, json, names, COUNT_OF(names), &index);
-    *(sl_acquire *)out = (sl_acquire)index;
-    return known;
-}
+#include "schema/projectiles.h"
 
 enum { POSITION, HEADING, SPEED };
 
