@@ -24,6 +24,9 @@
  */
 enum { TOUCH_TOLERANCES = 64 };
 
+/* A step tries at most this many strides, each half as long as the last. */
+enum { STRIDE_TRIES = 4 };
+
 typedef struct character {
     sl_mover *mover;
     sl_vec up, side;  /* unit */
@@ -134,8 +137,46 @@ static bool undo(const character *walker, const sl_mover *earlier)
     return false;
 }
 
-/* Tries to get over what blocks a body on a floor: up, a little way across, and down again. */
-static bool step_up(const character *walker, intent *left)
+/* The height of the floor at the foot of a ledge. A round body touches a ramp short of there. */
+static double foot_of_ledge(const character *walker, const sl_contact *ground, sl_vec ledge)
+{
+    double run = sl_dot(sl_sub(ledge, ground->point), walker->side);
+    double rise = -run * sl_dot(ground->normal, walker->side) / sl_dot(ground->normal, walker->up);
+    return sl_max(feet_height(walker), height_of(walker, ground->point) + sl_max(rise, 0));
+}
+
+typedef enum step_outcome { STEPPED, BLOCKED, TOO_HIGH } step_outcome;
+
+/* Goes up, across by at most `stride`, and down again. The caller undoes a step that fails. */
+static step_outcome take_step(const character *walker, double highest, double *stride)
+{
+    sl_mover *mover = walker->mover;
+    const sl_mover before = *mover;
+    sl_impact impact;
+    sl_move_leg(mover, sl_scale(walker->up, walker->step + walker->slop), &impact);
+    double raised = height_of(walker, sl_sub(mover->position, before.position));
+    if (sl_move_leg(mover, sl_scale(walker->side, *stride), &impact)) {
+        *stride *= impact.fraction;
+    }
+    if (fabs(*stride) <= walker->slop) {
+        return BLOCKED;
+    }
+    /* What the raised body met does not count as met: it may never touch it on the way down. */
+    mover->contacts.count = before.contacts.count;
+    if (!sl_move_leg(mover, sl_scale(walker->up, -raised), &impact)) {
+        return STEPPED;
+    }
+    if (height_of(walker, impact.contact.point) > highest) {
+        return TOO_HIGH;
+    }
+    return supports(walker, &impact) ? STEPPED : BLOCKED;
+}
+
+/*
+ * Tries to get over what blocks a body on a floor at `ledge`. A long stride can land too high on a
+ * ramp that starts there, so shorter ones are then tried.
+ */
+static bool step_up(const character *walker, sl_vec ledge, intent *left)
 {
     sl_mover *mover = walker->mover;
     sl_contact ground = {0};
@@ -143,29 +184,22 @@ static bool step_up(const character *walker, intent *left)
         return false;
     }
     const sl_mover before = *mover;
-    double highest = sl_max(feet_height(walker), height_of(walker, ground.point)) + walker->step +
-                     2 * walker->slop;
+    double highest = foot_of_ledge(walker, &ground, ledge) + walker->step + 2 * walker->slop;
     double stride =
         sl_min(fabs(left->across), sl_max(sl_body_extent(mover->body) / 2, walker->step / 4));
     stride = copysign(stride, left->across);
 
-    sl_impact impact;
-    sl_move_leg(mover, sl_scale(walker->up, walker->step + walker->slop), &impact);
-    double raised = height_of(walker, sl_sub(mover->position, before.position));
-    if (sl_move_leg(mover, sl_scale(walker->side, stride), &impact)) {
-        stride *= impact.fraction;
+    step_outcome outcome = TOO_HIGH;
+    for (int tries = 0; tries < STRIDE_TRIES && outcome == TOO_HIGH; tries++) {
+        outcome = take_step(walker, highest, &stride);
+        if (outcome == STEPPED) {
+            left->across -= stride;
+            return true;
+        }
+        undo(walker, &before);
+        stride /= 2;
     }
-    if (fabs(stride) <= walker->slop) {
-        return undo(walker, &before);
-    }
-    /* What the raised body met does not count as met: it may never touch it on the way down. */
-    mover->contacts.count = before.contacts.count;
-    if (sl_move_leg(mover, sl_scale(walker->up, -raised), &impact) &&
-        (height_of(walker, impact.contact.point) > highest || !supports(walker, &impact))) {
-        return undo(walker, &before);
-    }
-    left->across -= stride;
-    return true;
+    return false;
 }
 
 static sl_vec vector_of(const character *walker, const intent *left)
@@ -226,7 +260,7 @@ static void slide(const character *walker, intent *left)
         left->rise *= 1 - impact.fraction;
         if (wants_to_step(walker, left, &impact)) {
             const sl_mover blocked = *mover;
-            if (step_up(walker, left)) {
+            if (step_up(walker, impact.contact.point, left)) {
                 sl_forget_contacts(mover, contact_count, blocked.contacts.count);
                 put_off_fall(left);
                 leg = vector_of(walker, left);
