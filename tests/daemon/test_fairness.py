@@ -70,7 +70,7 @@ def test_connections_are_dealt_evenly(start_daemon, connect):
     assert watched.count(2 + 4) == 4
 
 
-def test_past_the_connection_limit_comes_503_and_the_daemon_is_alive_but_not_ready(start_daemon, connect):
+def test_past_the_connection_limit_comes_503_and_the_daemon_is_not_ready(start_daemon, connect):
     daemon = start_daemon("--max-connections", 2, "--threads", 1)
     held = connect(daemon, 2)
     ask_all(held)

@@ -44,7 +44,8 @@ def test_a_channel_is_like_a_scene_of_only_its_walls(client, path, request_, def
         assert expected != ask(client, path, request_, [])
         assert ask(client, path, request_, walls, channel=channel) == expected
         others = [wall for wall in walls if wall["id"] != channel]
-        assert ask(client, path, request_, others, channel=channel) == ask(client, path, request_, [])
+        unblocked = ask(client, path, request_, [])
+        assert ask(client, path, request_, others, channel=channel) == unblocked
         if channel == default:
             assert ask(client, path, request_, walls) == expected
 
@@ -65,7 +66,8 @@ def test_a_body_is_not_pushed_out_of_an_excluded_wall(client):
 
 
 def test_a_slide_passes_its_teams_door_after_the_door_has_changed(client):
-    bodies = [{"id": name, "position": [0, 0], "radius": 0.5} for name in ("friend", "foe", "ghost")]
+    bodies = [{"id": name, "position": [0, 0], "radius": 0.5}
+              for name in ("friend", "foe", "ghost")]
     door = {**fence("sight"), "id": "door", "blocks": ["motion"]}
     assert client.put("/worlds/doors", {"walls": [door], "entities": bodies}).status in (200, 201)
     slides = [

@@ -41,7 +41,8 @@ def at(degrees, distance):
 @pytest.mark.parametrize("shape", [
     {"radius": 0.01}, {"shape": {"type": "box", "center": [0, 0], "size": [0.02, 0.02]}}, {}])
 def test_a_swung_sword_goes_the_shorter_way(client, shape):
-    places = {"ahead": at(180, 1.9), "behind": at(0, 1.9), "far": at(180, 2.02), "near": at(180, 0.4)}
+    places = {"ahead": at(180, 1.9), "behind": at(0, 1.9),
+              "far": at(180, 2.02), "near": at(180, 0.4)}
     targets = [{"id": name, "position": place, **shape} for name, place in places.items()]
     world = {"entities": [{**SWORD, "angle": 100}, *targets]}
     swing = {"id": "sword", "angle": -100}
