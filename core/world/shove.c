@@ -80,8 +80,11 @@ static bool overlaps_pusher(const sl_pushing *pushing, const sl_move_query *quer
     sl_context *context = pushing->context;
     const sl_obstacles pusher = {.scene = &pushing->index->scene,
                                  .extra = sl_pushed_entity(pushing, pushing->pusher)};
-    sl_edges edges = sl_body_edges(context, &(sl_body){query->shape, query->skin}, query->position);
-    return sl_overlaps_any(context, &pusher, edges, NULL, SL_BEYOND_ROUNDING);
+    const sl_body body = {query->shape, query->skin};
+    sl_edges edges = sl_body_edges(context, &body, query->position);
+    return sl_overlaps_any(context, &pusher, edges, NULL, SL_BEYOND_ROUNDING) &&
+           sl_depth_in(context, &pusher, &body, edges, SL_EXTRA_OWNER) >
+               sl_body_slop(&body, query->position);
 }
 
 /* Whether the other entity stops this one's move, and cannot be shoved aside. */
