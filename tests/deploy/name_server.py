@@ -36,7 +36,6 @@ class NameServer:
 def serve_names(folder, hosts=""):
     """`hosts` is the text of /etc/hosts."""
     assert os.environ.get("SIGHTLINE_ISOLATED"), "run this through test_isolated.py"
-    run("ip", "link", "set", "lo", "up")
     files = {"resolv.conf": f"nameserver 127.0.0.1\nsearch {SEARCH_DOMAIN}\n",
              "nsswitch.conf": "hosts: files dns\n", "hosts": hosts}
     for name, text in files.items():

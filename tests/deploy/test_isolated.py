@@ -12,6 +12,8 @@ import pytest
 from commands import attempt, run
 
 UNSHARE = ("unshare", "--map-root-user", "--net", "--mount")
+# A new network starts with loopback down, and the tests' first fixture already needs it.
+WITH_LOOPBACK = ("sh", "-c", 'ip link set lo up && exec "$@"', "sh")
 
 
 @pytest.mark.parametrize("name", ["isolated_names.py", "isolated_scraping.py"])
@@ -20,8 +22,8 @@ def test_in_namespaces(name, tmp_path):
     if probe.returncode != 0:
         pytest.skip(f"needs user namespaces: {probe.stderr}")
     markers = "slow or not slow" if os.environ.get("SIGHTLINE_SLOW") else "not slow"
-    report = run(*UNSHARE, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider",
-                 "-m", markers, f"--basetemp={tmp_path}", Path(__file__).with_name(name),
-                 env={"SIGHTLINE_ISOLATED": "1"})
+    report = run(*UNSHARE, *WITH_LOOPBACK, sys.executable, "-m", "pytest", "-q",
+                 "-p", "no:cacheprovider", "-m", markers, f"--basetemp={tmp_path}",
+                 Path(__file__).with_name(name), env={"SIGHTLINE_ISOLATED": "1"})
     if "SKIPPED" in report:
         pytest.skip(report[report.index("SKIPPED"):])
