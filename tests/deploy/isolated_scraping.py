@@ -1,6 +1,9 @@
 """The scrape job for Kubernetes, run by the real Prometheus. test_isolated.py runs this file."""
 
+import json
 import subprocess
+from urllib.error import URLError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import yaml
@@ -8,10 +11,11 @@ import yaml
 from cluster import wait_until
 from commands import find_program
 from name_server import serve_names
-from harness import ROOT, Client, Daemon
+from harness import ROOT, TIMEOUT, Daemon
 
 SERVICE = "sightline-daemon.default.svc.cluster.local."
 PROMETHEUS_PORT = 9090  # free, as this network is the test's own
+TARGETS_URL = f"http://127.0.0.1:{PROMETHEUS_PORT}/api/v1/targets"
 
 
 @pytest.fixture
@@ -46,10 +50,10 @@ def prometheus(daemon, token, tmp_path):
 
 def scraped_targets():
     try:
-        reply = Client("127.0.0.1", PROMETHEUS_PORT).get("/api/v1/targets")
-    except ConnectionRefusedError:
+        with build_opener(ProxyHandler({})).open(TARGETS_URL, timeout=TIMEOUT) as reply:
+            targets = json.load(reply)["data"]["activeTargets"]
+    except URLError:  # it is not listening, or not ready
         return []
-    targets = reply.json["data"]["activeTargets"] if reply.status == 200 else []
     return [target for target in targets if target["health"] != "unknown"]
 
 
