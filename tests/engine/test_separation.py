@@ -51,7 +51,7 @@ def test_the_default_limit_is_half_the_least_width(client):
     assert np.hypot(*moved["position"]) == pytest.approx(1.5)
 
 
-@pytest.mark.parametrize("origin", [0, 1e7])
+@pytest.mark.parametrize("origin", [pytest.param(0, marks=pytest.mark.slow), 1e7])
 @pytest.mark.parametrize("body", BODIES)
 def test_a_stack_in_a_corner_settles_with_nobody_in_a_wall(client, body, origin):
     corner = (np.array([[0, 40], [0, 0], [40, 0]]) + origin).tolist()
