@@ -6,6 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "storage/files.h"
+
 static const char magic[] = "sightline ";
 
 static size_t write_header(unsigned long format, const char *contents, size_t length,
@@ -19,6 +21,18 @@ static size_t write_header(unsigned long format, const char *contents, size_t le
 size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE])
 {
     return write_header(memchr(contents, '\n', length) ? 2 : 1, contents, length, header);
+}
+
+int record_write(int folder, const char *file, const char *contents, size_t length, bool wait)
+{
+    char header[RECORD_HEADER_SIZE];
+    const struct iovec parts[] = {{header, record_header(contents, length, header)},
+                                  {(char *)contents, length}};
+    int error = file_write(folder, file, parts, 2, wait);
+    if (error) {
+        file_remove(folder, file);
+    }
+    return error;
 }
 
 bool record_check(const char *file, size_t length, size_t *start, error_info *failure)

@@ -20,6 +20,10 @@ enum { RECORD_NEWEST_FORMAT = 2, RECORD_HEADER_SIZE = 64 };
 /* Writes the first line, with its line feed and a NUL, and returns its length. */
 size_t record_header(const char *contents, size_t length, char header[RECORD_HEADER_SIZE]);
 
+/* Writes a whole file as file_write does, and leaves none after a failure. Returns 0 or an errno.
+ */
+int record_write(int folder, const char *file, const char *contents, size_t length, bool wait);
+
 /* Checks a whole file, which a NUL must follow, and finds where its contents start. */
 bool record_check(const char *file, size_t length, size_t *start, error_info *failure);
 
