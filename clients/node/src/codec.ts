@@ -116,7 +116,11 @@ export class Packer {
   }
 
   body(document: unknown): Body {
-    const { bytes, data } = allocatePacked(document, this.size);
+    return this.bodyWithText(stringify(document));
+  }
+
+  bodyWithText(text: string): Body {
+    const { bytes, data } = allocatePacked(text, this.size);
     for (const [offset, column] of this.columns) {
       data.set(new Uint8Array(column.buffer, column.byteOffset, column.byteLength), offset);
     }
@@ -130,11 +134,8 @@ export function packedTickBody(tick: Fields): Body {
 }
 
 /** Returns a packed body with its JSON written, and the part of it where the columns go. */
-function allocatePacked(
-  document: unknown,
-  dataSize: number,
-): { bytes: Uint8Array; data: Uint8Array } {
-  const json = encoder.encode(stringify(document));
+function allocatePacked(text: string, dataSize: number): { bytes: Uint8Array; data: Uint8Array } {
+  const json = encoder.encode(text);
   const dataStart = aligned(LENGTH_SIZE + json.length);
   const bytes = new Uint8Array(dataStart + dataSize);
   new DataView(bytes.buffer).setUint32(0, json.length, true);
@@ -159,7 +160,7 @@ function split(
 /** Returns a packed body with the same columns and an edited document. */
 export function repack(body: Body, edit: (document: Fields) => Fields): Body {
   const { document, data } = split(body.type, body.bytes);
-  const packed = allocatePacked(edit(document), data.length);
+  const packed = allocatePacked(stringify(edit(document)), data.length);
   packed.data.set(data);
   return { type: PACKED_TYPE, bytes: packed.bytes };
 }

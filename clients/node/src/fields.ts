@@ -1,5 +1,5 @@
 /** Copies the objects that a game sends, and reads their fields by name as the daemon does. */
-import { type Fields, isTypedArray, stringify } from "./codec.js";
+import { type Fields, stringify } from "./codec.js";
 
 /** The daemon ignores letter case and underscores in the names of fields. */
 const normalizeName = (name: string): string => name.toLowerCase().replaceAll("_", "");
@@ -10,9 +10,9 @@ export function getField(object: unknown, name: string): unknown {
     return undefined;
   }
   let found: unknown;
-  for (const [key, value] of Object.entries(object)) {
-    if (key.length >= name.length && normalizeName(key) === name) {
-      found = value ?? found;
+  for (const key of Object.keys(object)) {
+    if (key === name || (key.length >= name.length && normalizeName(key) === name)) {
+      found = (object as Fields)[key] ?? found;
     }
   }
   return found;
@@ -26,19 +26,3 @@ export function without(fields: Fields, names: readonly string[]): Fields {
 
 /** Returns a deep copy, because the game may change its own objects while a call is waiting. */
 export const copyDocument = (document: object): Fields => JSON.parse(stringify(document)) as Fields;
-
-/** Returns a deep copy in which the columns of `place` are still typed arrays. */
-export function copyTick({ place, ...rest }: { place?: object }): Fields {
-  if (!place) {
-    return copyDocument(rest);
-  }
-  const columns = Object.entries(place);
-  const typed = columns.filter(([, column]) => isTypedArray(column));
-  const lists = columns.filter(([, column]) => !isTypedArray(column));
-  const copy = copyDocument({ ...rest, place: Object.fromEntries(lists) });
-  for (const [name, column] of typed) {
-    // Buffer overrides slice with a method that does not copy.
-    (copy.place as Fields)[name] = Uint8Array.prototype.slice.call(column);
-  }
-  return copy;
-}

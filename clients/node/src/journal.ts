@@ -7,6 +7,7 @@
  */
 import type { Body, Fields } from "./codec.js";
 import { getField } from "./fields.js";
+import { sizeOf } from "./text-body.js";
 
 /** Bounds the replay window even while the game's clock stands still. */
 export const MAX_WINDOW_TICKS = 1024;
@@ -35,7 +36,14 @@ export interface Replay {
   window: readonly RecordedTick[];
 }
 
-function longestLinger(entities: unknown): number {
+/** What the journal must know of a tick. */
+export interface TickSummary {
+  time?: number;
+  /** The longest `linger` that it gives to an entity. */
+  linger?: number;
+}
+
+export function longestLinger(entities: unknown): number {
   let longest = 0;
   for (const entity of Array.isArray(entities) ? entities : []) {
     for (const setting of ["watch", "cull"]) {
@@ -82,15 +90,15 @@ export class Journal {
   }
 
   /** Returns what the world's clock will read after this tick. */
-  timeAfter(tick: Fields): number {
-    return Number(getField(tick, "time") ?? this.time);
+  timeAfter(tick: TickSummary): number {
+    return tick.time ?? this.time;
   }
 
   /** Records a tick that the daemon has applied. */
-  addTick(tick: Fields, body: Body): void {
+  addTick(tick: TickSummary, body: Body): void {
     this.tick++;
     this.time = this.timeAfter(tick);
-    this.lookback = Math.max(this.lookback, longestLinger(getField(tick, "upsert")));
+    this.lookback = Math.max(this.lookback, tick.linger ?? 0);
     this.window.push({ number: this.tick, time: this.time, body });
 
     // The window begins with the last tick at or before the horizon, which fills the empty sets.
@@ -98,7 +106,7 @@ export class Journal {
     while (this.window.length > MAX_WINDOW_TICKS + 1 || this.window[1]?.time <= horizon) {
       const oldest = this.window.shift() as RecordedTick;
       this.backlog.push(oldest);
-      this.backlogBytes += oldest.body.bytes.length;
+      this.backlogBytes += sizeOf(oldest.body);
     }
     this.trim();
   }
@@ -130,7 +138,7 @@ export class Journal {
       backlog.length > MAX_BACKLOG_TICKS ||
       this.backlogBytes > MAX_BACKLOG_BYTES
     ) {
-      this.backlogBytes -= (backlog.shift() as RecordedTick).body.bytes.length;
+      this.backlogBytes -= sizeOf((backlog.shift() as RecordedTick).body);
     }
     // A snapshot is useless once the tick that follows it has been dropped.
     while (snapshots[0]?.tick + 1 < (backlog[0] ?? window[0]).number) {

@@ -1,21 +1,14 @@
 /** Sends requests over keep-alive HTTP connections, and turns each failure into an error class. */
-import * as http from "node:http";
-import * as https from "node:https";
+import { validateHeaderValue } from "node:http";
 import type { ConnectionOptions } from "node:tls";
-import { urlToHttpOptions } from "node:url";
 
 import { type Request, type UrlOptions, decode, parametersOf, pathOf } from "./codec.js";
+import { StaleConnectionError } from "./connection.js";
 import { timeLimit } from "./durations.js";
-import {
-  BusyError,
-  ConnectionError,
-  NotFoundError,
-  type Problem,
-  ProtocolError,
-  SightlineError,
-  TimeoutError,
-  errorFrom,
-} from "./errors.js";
+import { BusyError, NotFoundError, type Problem, ProtocolError, errorFrom } from "./errors.js";
+import { Pool } from "./pool.js";
+import type { Reply } from "./reply-parser.js";
+import { sizeOf } from "./text-body.js";
 
 export interface TransportOptions extends UrlOptions {
   /** The default is `http://127.0.0.1:7340`. It may be `https:`, and end in a proxy's prefix. */
@@ -33,17 +26,7 @@ export interface TransportOptions extends UrlOptions {
   timeoutMs?: number;
 }
 
-interface Reply {
-  status: number;
-  headers: http.IncomingHttpHeaders;
-  bytes: Buffer;
-}
-
 const BUSY_STATUSES = [502, 503, 504];
-const CLOSED_BY_PEER = ["ECONNRESET", "EPIPE"];
-
-/** The other end closed an idle connection just as the client reused it. */
-class StaleConnectionError extends ConnectionError {}
 
 function secondsUntil(retryAfter = ""): number {
   const seconds = /^\d*$/.test(retryAfter)
@@ -58,9 +41,9 @@ function unexpected({ status, bytes }: Reply): Problem {
 }
 
 /** Returns the daemon's own error, or undefined for something else, such as a proxy's page. */
-function problemIn({ headers, bytes }: Reply): Problem | undefined {
+function problemIn({ contentType, bytes }: Reply): Problem | undefined {
   try {
-    const { error } = decode(headers["content-type"], bytes) as { error: Problem };
+    const { error } = decode(contentType, bytes) as { error: Problem };
     return error.code ? error : undefined;
   } catch {
     return undefined;
@@ -75,7 +58,7 @@ function checkStatus(reply: Reply): void {
   const problem = problemIn(reply);
   if (BUSY_STATUSES.includes(reply.status)) {
     const error = new BusyError({ code: "busy", message: (problem ?? unexpected(reply)).message });
-    error.retryAfter = secondsUntil(reply.headers["retry-after"]);
+    error.retryAfter = secondsUntil(reply.retryAfter);
     throw error;
   }
   throw problem ? errorFrom(problem) : new ProtocolError(unexpected(reply));
@@ -84,22 +67,18 @@ function checkStatus(reply: Reply): void {
 function documentOf(reply: Reply): unknown {
   checkStatus(reply);
   try {
-    return decode(reply.headers["content-type"], reply.bytes);
+    return decode(reply.contentType, reply.bytes);
   } catch {
     throw new ProtocolError(unexpected(reply));
   }
 }
 
 export class Transport {
-  private readonly protocol: typeof http | typeof https;
-  private readonly agent: http.Agent;
-  private readonly target: http.RequestOptions;
-  private readonly address: string;
+  private readonly pool: Pool;
   private readonly prefix: string;
-  private readonly headers: http.OutgoingHttpHeaders = {};
+  /** The header lines that every request has. */
+  private readonly headers: string;
   private readonly parameters: [string, string][];
-  private readonly timeoutMs: number | undefined;
-  private closed = false;
 
   constructor(options: TransportOptions) {
     const text = options.url ?? "http://127.0.0.1:7340";
@@ -109,19 +88,13 @@ export class Transport {
       );
     }
     const url = new URL(text);
-    const { hostname, port } = urlToHttpOptions(url);
-    this.protocol = url.protocol === "https:" ? https : http;
-    // By default Node 18 tries only a name's first address. For localhost that is often ::1,
-    // while the daemon listens on 127.0.0.1.
-    const agentOptions = { autoSelectFamily: true, ...options.tls, keepAlive: true };
-    this.agent = new this.protocol.Agent(agentOptions);
-    this.target = { hostname, port, socketPath: options.unix, agent: this.agent };
-    this.address = options.unix ?? url.origin;
+    this.pool = new Pool(url, options.unix, options.tls, timeLimit(options.timeoutMs ?? 10_000));
     this.prefix = url.pathname.replace(/\/+$/, "");
-    this.timeoutMs = timeLimit(options.timeoutMs ?? 10_000);
+    this.headers = `Host: ${url.host}\r\n`;
     if (options.token !== undefined) {
-      this.headers.authorization = `Bearer ${options.token.trim()}`;
-      http.validateHeaderValue("token", this.headers.authorization);
+      const authorization = `Bearer ${options.token.trim()}`;
+      validateHeaderValue("token", authorization);
+      this.headers += `Authorization: ${authorization}\r\n`;
     }
     this.parameters = parametersOf(options);
   }
@@ -153,15 +126,15 @@ export class Transport {
   }
 
   close(): void {
-    this.closed = true;
-    this.agent.destroy();
+    this.pool.close();
   }
 
   /** Sends the request again if the other end had closed its idle connection. */
   private async deliver(request: Request, background = false): Promise<Reply> {
+    const head = this.headOf(request);
     for (;;) {
       try {
-        return await this.exchange(request, background);
+        return await this.pool.acquire().exchange(head, request.body, background);
       } catch (error) {
         if (!(error instanceof StaleConnectionError)) {
           throw error;
@@ -170,53 +143,10 @@ export class Transport {
     }
   }
 
-  private exchange(request: Request, background: boolean): Promise<Reply> {
+  private headOf(request: Request): string {
     const { method, body } = request;
-    const headers = { ...this.headers, ...(body && { "content-type": body.type }) };
-    let timer: NodeJS.Timeout | undefined;
-    return new Promise<Reply>((resolve, reject) => {
-      if (this.closed) {
-        throw new SightlineError({ code: "closed", message: "the client is closed" });
-      }
-      const path = this.prefix + pathOf(request, this.parameters);
-      const outgoing = this.protocol.request({ ...this.target, method, headers, path });
-      if (background) {
-        outgoing.on("socket", (socket) => socket.unref());
-      }
-      if (this.timeoutMs) {
-        // The socket keeps the process alive if the request needs it to, so the timer need not.
-        timer = setTimeout(() => {
-          const message = `no reply from ${this.address} within ${this.timeoutMs} ms`;
-          reject(new TimeoutError({ code: "timeout", message }));
-          outgoing.destroy();
-        }, this.timeoutMs).unref();
-      }
-
-      outgoing.on("error", (cause: NodeJS.ErrnoException) => {
-        const error = this.networkError(cause);
-        const stale = outgoing.reusedSocket && CLOSED_BY_PEER.includes(cause.code ?? "");
-        reject(stale ? new StaleConnectionError(error, { cause }) : error);
-      });
-      outgoing.on("response", (incoming) => {
-        const { statusCode: status = 0, headers } = incoming;
-        const chunks: Buffer[] = [];
-        incoming.on("data", (chunk: Buffer) => chunks.push(chunk));
-        incoming.on("error", (cause) => reject(this.networkError(cause)));
-        incoming.on("end", () => resolve({ status, headers, bytes: Buffer.concat(chunks) }));
-      });
-      outgoing.end(body?.bytes);
-    }).finally(() => clearTimeout(timer));
-  }
-
-  /** A system error is worth a retry. An error from TLS or from the HTTP parser is not. */
-  private networkError(cause: NodeJS.ErrnoException): SightlineError {
-    const { code = "" } = cause;
-    // A name with several addresses fails with one error for each.
-    const causes: Error[] = cause instanceof AggregateError ? cause.errors : [cause];
-    const reasons = causes.map((error) => error.message || code).join("; ");
-    const message = `cannot talk to ${this.address}: ${reasons}`;
-    return /^E(?!RR_|PROTO)/.test(code)
-      ? new ConnectionError({ code: "connection", message }, { cause })
-      : new ProtocolError({ code: "protocol", message }, { cause });
+    const path = this.prefix + pathOf(request, this.parameters);
+    const content = body ? `Content-Type: ${body.type}\r\nContent-Length: ${sizeOf(body)}\r\n` : "";
+    return `${method} ${path} HTTP/1.1\r\n${this.headers}${content}\r\n`;
   }
 }

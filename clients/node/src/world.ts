@@ -1,10 +1,10 @@
 /** A live world: its ticks, its queries, its sets, and its recovery when the daemon loses it. */
 import { randomUUID } from "node:crypto";
 
-import { type Body, type Fields, type Request, jsonBody, packedTickBody } from "./codec.js";
+import type { Fields, Request } from "./codec.js";
 import { duration, optionalDuration } from "./durations.js";
 import { ConflictError, NotFoundError, SightlineError, withErrors } from "./errors.js";
-import { copyDocument, copyTick, getField } from "./fields.js";
+import { copyDocument, getField } from "./fields.js";
 import type { Queries, QueryName, Tick, TickReply } from "./generics.js";
 import { Journal } from "./journal.js";
 import { RemoteWorld } from "./remote-world.js";
@@ -14,7 +14,9 @@ import type { PackedRows, Row, WorldSetup } from "./schemas.js";
 import type { WorldOptions } from "./service.js";
 import { type Changes, SET_NAMES, type Sets, type WorldSets, emptyWorldSets } from "./sets.js";
 import { Snapshotter } from "./snapshots.js";
+import { sizeOf } from "./text-body.js";
 import type { Transport } from "./transport.js";
+import { WrittenTick } from "./written-tick.js";
 
 /** The parts of a client that its worlds use. */
 export interface ClientState {
@@ -88,7 +90,7 @@ export class World extends Scene {
 
   /** Applies the writes, answers the queries, and reports how each set changed. */
   tick<List extends Queries = []>(tick: Tick<List> = {}): Promise<TickReply<Row[], List>> {
-    return this.sendTick(tick, jsonBody) as Promise<TickReply<Row[], List>>;
+    return this.sendTick(tick, { isPacked: false }) as Promise<TickReply<Row[], List>>;
   }
 
   /**
@@ -98,7 +100,7 @@ export class World extends Scene {
   tickPacked<List extends Queries = []>(
     tick: Tick<List> = {},
   ): Promise<TickReply<PackedRows, List>> {
-    return this.sendTick(tick, packedTickBody) as Promise<TickReply<PackedRows, List>>;
+    return this.sendTick(tick, { isPacked: true }) as Promise<TickReply<PackedRows, List>>;
   }
 
   /** Removes the world from the daemon. Later calls fail. */
@@ -122,10 +124,10 @@ export class World extends Scene {
     return this.enqueue(() => this.withRecovery(attempt));
   }
 
-  private async sendTick(given: Tick, encode: (tick: Fields) => Body): Promise<unknown> {
-    const tick = copyTick(given);
+  private async sendTick(given: Tick, { isPacked }: { isPacked: boolean }): Promise<unknown> {
+    const tick = new WrittenTick(given, isPacked);
     const attempt = async (retries: Retries, epoch: string) => {
-      const body = encode({ ...tick, epoch, tick: this.lastTick + 1 });
+      const body = tick.body(epoch, this.lastTick + 1);
       const reply = (await this.remote.post(retries, "tick", body)) as TickReply<Changes>;
       if (reply.reset && this.hasTicked) {
         const message = "a restart has cost the world its history";
@@ -138,7 +140,7 @@ export class World extends Scene {
       const { epoch, body, reply } = await this.withRecovery(attempt);
       this.hasTicked = true;
       this.journal.addTick(tick, body);
-      this.snapshotter.afterTick(epoch, body.bytes.length);
+      this.snapshotter.afterTick(epoch, sizeOf(body));
       this.updateSets(reply);
       return { ...reply, results: withErrors(reply.results) };
     });

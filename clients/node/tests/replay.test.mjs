@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { Journal } from "../dist/journal.js";
+import { WrittenTick } from "../dist/written-tick.js";
 import { Daemon, Relay, busyFor, connect } from "./daemon.mjs";
 
 const FENCE = { id: "fence", type: "segment", a: [5, -9], b: [5, 9] };
@@ -116,4 +117,13 @@ test("the journal is bounded while snapshots fail, and works again once one succ
   journal.addSnapshot({ tick: 4990, bytes });
   const { backlog, window } = journal.replay();
   assert.deepEqual([backlog[0].number, backlog.length, window.length], [4991, 9, 1]);
+});
+
+test("a tick is written as the daemon will read it, with the world's own epoch and number", () => {
+  const entity = { toJSON: () => ({ id: 1, Cull: { LIN_GER: 2 } }) };
+  const tick = new WrittenTick({ epoch: "mine", tick: 9, Time: 3, upsert: [entity] }, false);
+  assert.deepEqual([tick.time, tick.linger], [3, 2]);
+  const fields = '"Time":3,"upsert":[{"id":1,"Cull":{"LIN_GER":2}}]';
+  assert.equal(tick.body("e", 1).text, `{${fields},"epoch":"e","tick":1}`);
+  assert.equal(new WrittenTick({}, false).body("e", 2).text, '{"epoch":"e","tick":2}');
 });
