@@ -175,3 +175,22 @@ def test_the_inspector_draws_and_names_a_maps_objects(page, client):
     page.shows(re.escape(f'object “{MARKUP}”, class Spawn, team="red"'), "#readout")
     page.hover((67, 73))
     page.shows("object “pool”", "#readout")
+
+
+def test_an_objects_label_does_not_cover_a_doors(page, client):
+    client.put("/maps/inspected-labels", {
+        "walls": [[[0, 0], [100, 100]],
+                  {"id": "door", "type": "segment", "a": [20, 60], "b": [40, 60]}],
+        "objects": [{"name": "mat", "position": [30, 60]}, {"name": "key", "position": [80, 20]}]})
+    page.open("inspect/maps/inspected-labels")
+    page.browser.run("""
+        const { prototype } = CanvasRenderingContext2D, { fillText } = prototype;
+        window.labels = new Set();
+        prototype.fillText = function (text, ...place) {
+          labels.add(text);
+          fillText.call(this, text, ...place);
+        };""")
+    page.set("Observer", "nobody")
+    page.hover((30, 60))
+    labels = eventually(lambda: page.browser.run("return [...labels]"), lambda seen: "key" in seen)
+    assert "door" in labels and "mat" not in labels

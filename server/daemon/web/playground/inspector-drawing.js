@@ -71,7 +71,8 @@ function drawObjects(pen, objects) {
     !shape || Math.max(...sizeOf(boundsOfShape(shape))) > LABELLED_PIXELS * pen.pixel;
   for (const object of shown.length <= MOST_LABELS ? shown.filter(hasRoom) : []) {
     const { shape, position } = object;
-    pen.label(nameOfObject(object), shape ? middleOf(boundsOfShape(shape)) : position, "teal", 16);
+    const middle = shape ? middleOf(boundsOfShape(shape)) : position;
+    pen.label(nameOfObject(object), middle, "teal", 16, { onlyIfFree: true });
   }
 }
 

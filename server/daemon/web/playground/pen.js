@@ -23,6 +23,8 @@ const LONGEST_LABEL = 40;
 export class Pen {
   /** @type {Map<Colour, string>} */
   #colours = new Map();
+  /** Where the labels of this frame are, in pixels. @type {ReturnType<typeof around>[]} */
+  #plates = [];
   #context;
   #font;
 
@@ -69,6 +71,7 @@ export class Pen {
     const { size, zoom, zoomY } = this.camera;
     this.#usePixels();
     this.#context.clearRect(0, 0, ...size);
+    this.#plates = [];
     this.#context.transform(zoom, 0, 0, zoomY, ...this.camera.toScreen([0, 0]));
     this.#context.lineCap = this.#context.lineJoin = "round";
 
@@ -201,8 +204,12 @@ export class Pen {
     this.#context.restore();
   }
 
-  /** @type {(text: string, at: Vector, colour: Colour, pixelsAbove?: number) => void} */
-  label(text, at, colour, pixelsAbove = 0) {
+  /**
+   * With `onlyIfFree`, a label that would cover an earlier one is left out.
+   * @type {(text: string, at: Vector, colour: Colour, pixelsAbove?: number,
+   *   options?: {onlyIfFree?: boolean}) => void}
+   */
+  label(text, at, colour, pixelsAbove = 0, { onlyIfFree = false } = {}) {
     const context = this.#context;
     const place = add(this.camera.toScreen(at), [0, -pixelsAbove]);
     const shown = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
@@ -212,12 +219,16 @@ export class Pen {
     context.textAlign = "center";
     context.textBaseline = "middle";
     const width = context.measureText(shown).width + 10;
-    const plate = new Path2D();
-    plate.roundRect(place[0] - width / 2, place[1] - 8, width, 16, 6);
-    this.path(plate, { fill: "floor", tint: 0.85 });
-    context.globalAlpha = 1;
-    context.fillStyle = this.#colour(colour);
-    context.fillText(shown, ...place);
+    const bounds = around(place, [width / 2, 8]);
+    if (!onlyIfFree || !this.#plates.some((earlier) => meet(earlier, bounds))) {
+      this.#plates.push(bounds);
+      const plate = new Path2D();
+      plate.roundRect(place[0] - width / 2, place[1] - 8, width, 16, 6);
+      this.path(plate, { fill: "floor", tint: 0.85 });
+      context.globalAlpha = 1;
+      context.fillStyle = this.#colour(colour);
+      context.fillText(shown, ...place);
+    }
     context.restore();
   }
 
