@@ -14,11 +14,22 @@ PACKAGE = ROOT / "clients" / "node"
 
 
 @pytest.fixture
+def node():
+    """Node 22 or later, which Colyseus needs and Debian 12 lacks."""
+    if int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])) >= 22:
+        return "node"
+    prefix = ROOT / "build" / "node-22"
+    if not (prefix / "bin" / "node").exists():
+        if not shutil.which("micromamba"):
+            pytest.skip("Colyseus needs Node 22 or later on PATH, or micromamba to install it")
+        subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
+                        "--override-channels", "--channel", "conda-forge", "nodejs=22"], check=True)
+    return prefix / "bin" / "node"
+
+
+@pytest.fixture
 def project(tmp_path):
     """A folder in which Colyseus and the client are installed."""
-    version = subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])
-    if int(version) < 22:
-        pytest.skip("Colyseus needs Node 22 or later on PATH")
     modules = tmp_path / "node_modules"
     modules.mkdir()
     for folder in TOOLS, PACKAGE:
@@ -29,9 +40,9 @@ def project(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_room_sends_each_player_only_what_is_relevant(project, start_daemon, request):
+def test_the_room_sends_each_player_only_what_is_relevant(node, project, start_daemon, request):
     def start(*arguments):
-        process = subprocess.Popen(["node", *arguments], cwd=project, text=True,
+        process = subprocess.Popen([node, *arguments], cwd=project, text=True,
                                    stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         request.addfinalizer(process.kill)
         return process
