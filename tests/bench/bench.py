@@ -23,6 +23,7 @@ import scenes
 import service
 import sight
 from contenders import TUNING
+from measure import Table
 
 # Each group's rows, and the function that runs some of them.
 GROUPS = ((races.RACES, races.run), (service.ROWS, service.run),
@@ -45,6 +46,7 @@ def parse_options():
         help="few rounds, only the peers that targets name, and a sample of the heaviest work")
     add("--alone", action="store_true", help="no peers, as for profiling")
     add("--rounds", type=int, help="each figure is the best of so many (default 9; quick, 3)")
+    add("--no-targets", action="store_true", help="leave out the targets, as the manual does")
     add("--retune", action="store_true", help="forget the peers' best settings, and search again")
     options = parser.parse_args()
     options.row = options.row or rows
@@ -73,6 +75,7 @@ def main():
     options = parse_options()
     if options.retune:
         TUNING.unlink(missing_ok=True)
+    Table.shows_targets = not options.no_targets
     print(describe_machine())
     for names, run in GROUPS:
         if chosen := [name for name in names if name in options.row]:

@@ -37,11 +37,16 @@ def verdict(target, met):
 class Table:
     """Prints its rows as they come, and nothing if there are none."""
 
+    shows_targets = True
+
     def __init__(self, title, *columns):
-        self.heading = f"\n### {title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|"
+        if columns[-1] == "Target" and not self.shows_targets:
+            columns = columns[:-1]
+        self.width = len(columns)
+        self.heading = f"\n### {title}\n\n| {' | '.join(columns)} |\n{'|---' * self.width}|"
 
     def add(self, *cells):
         if self.heading:
             print(self.heading)
             self.heading = None
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"| {' | '.join(cells[:self.width])} |", flush=True)
