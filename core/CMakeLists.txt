@@ -15,6 +15,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
+# An sl_vec is passed in two registers. GCC pairs them up through memory to use one vector
+# instruction, and the processor's wait for those stores costs up to a sixth of a move.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  file(GLOB scalar_sources CONFIGURE_DEPENDS geometry/*.c motion/*.c)
+  set_source_files_properties(${scalar_sources} query/cast.c query/home.c query/move.c
+    query/reflect.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
 # The structs may grow in any release, so each release has a soname of its own. The engine and the
 # tests always link the archive.
 if(BUILD_SHARED_LIBS)

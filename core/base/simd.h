@@ -37,6 +37,8 @@ static inline floats sqrt_floats(floats a);
 static inline ints max_ints(ints a, ints b);
 static inline shorts max_shorts(shorts a, shorts b);
 
+static inline int32_t greatest_lane(ints lanes);
+
 /* a - b, but no less than INT16_MIN. A lane is meaningless if its `b` is negative. */
 static inline shorts subtract_saturated(shorts a, shorts b);
 

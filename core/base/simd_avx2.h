@@ -29,6 +29,14 @@ static inline shorts max_shorts(shorts a, shorts b)
     return (shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
 }
 
+static inline int32_t greatest_lane(ints lanes)
+{
+    __m128i four = _mm_max_epi32(_mm256_castsi256_si128((__m256i)lanes),
+                                 _mm256_extracti128_si256((__m256i)lanes, 1));
+    __m128i two = _mm_max_epi32(four, _mm_unpackhi_epi64(four, four));
+    return _mm_cvtsi128_si32(_mm_max_epi32(two, _mm_srli_epi64(two, 32)));
+}
+
 static inline shorts subtract_saturated(shorts a, shorts b)
 {
     return (shorts)_mm256_subs_epi16((__m256i)a, (__m256i)b);

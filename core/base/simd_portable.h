@@ -38,6 +38,12 @@ static inline shorts max_shorts(shorts a, shorts b)
     SL_RETURN_EACH(shorts, SHORT_LANES, (int16_t)(a[i] > b[i] ? a[i] : b[i]));
 }
 
+static inline int32_t greatest_lane(ints lanes)
+{
+    ints two = max_ints(lanes, (ints){lanes[2], lanes[3], lanes[0], lanes[1]});
+    return two[0] > two[1] ? two[0] : two[1];
+}
+
 static inline shorts subtract_saturated(shorts a, shorts b)
 {
     return (shorts)((ushorts)max_shorts(a, b | INT16_MIN) - (ushorts)b);

@@ -30,6 +30,12 @@ static inline shorts max_shorts(shorts a, shorts b)
     return (shorts)wasm_i16x8_max((v128_t)a, (v128_t)b);
 }
 
+static inline int32_t greatest_lane(ints lanes)
+{
+    ints two = max_ints(lanes, (ints){lanes[2], lanes[3], lanes[0], lanes[1]});
+    return two[0] > two[1] ? two[0] : two[1];
+}
+
 static inline shorts subtract_saturated(shorts a, shorts b)
 {
     return (shorts)wasm_i16x8_sub_sat((v128_t)a, (v128_t)b);

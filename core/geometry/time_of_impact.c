@@ -20,7 +20,7 @@ int sl_compare_toi(const sl_toi *first, const sl_toi *second)
                : 0;
 }
 
-static void offer(sl_toi *best, sl_toi toi)
+static inline void offer(sl_toi *best, sl_toi toi)
 {
     if (best->distance == INFINITY || sl_compare_toi(&toi, best) < 0) {
         *best = toi;
@@ -53,7 +53,7 @@ static inline bool reaches_corner(const approach *mover, sl_vec corner, sl_toi *
     return true;
 }
 
-static bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi)
+static inline bool reaches_face(const approach *mover, const sl_edge *face, sl_toi *toi)
 {
     sl_vec along = sl_unit(sl_sub(face->b, face->a));
     double height = sl_cross(along, sl_sub(mover->from, face->a));
@@ -106,21 +106,29 @@ static bool reaches_core(const approach *mover, const sl_edge *obstacle, sl_toi 
     return true;
 }
 
+/* The point that was found is on the obstacle's core. */
+static inline void offer_on_surface(sl_toi *best, sl_toi toi, const sl_edge *obstacle)
+{
+    toi.point = sl_advance(toi.point, toi.normal, obstacle->radius);
+    offer(best, toi);
+}
+
 static inline void sweep_vertex(const approach *mover, const sl_edge *obstacle, bool radius_is_lost,
                                 sl_toi *best)
 {
-    sl_toi found[4];
-    size_t count = reaches_corner(mover, obstacle->a, &found[0]);
-    if (!sl_vec_equal(obstacle->a, obstacle->b)) {
-        count += reaches_corner(mover, obstacle->b, &found[count]);
-        count += reaches_face(mover, obstacle, &found[count]);
+    sl_toi toi;
+    if (reaches_corner(mover, obstacle->a, &toi)) {
+        offer_on_surface(best, toi, obstacle);
     }
-    if (radius_is_lost) {
-        count += reaches_core(mover, obstacle, &found[count]);
+    bool has_face = !sl_vec_equal(obstacle->a, obstacle->b);
+    if (has_face && reaches_corner(mover, obstacle->b, &toi)) {
+        offer_on_surface(best, toi, obstacle);
     }
-    for (size_t i = 0; i < count; i++) {
-        found[i].point = sl_advance(found[i].point, found[i].normal, obstacle->radius);
-        offer(best, found[i]);
+    if (has_face && reaches_face(mover, obstacle, &toi)) {
+        offer_on_surface(best, toi, obstacle);
+    }
+    if (radius_is_lost && reaches_core(mover, obstacle, &toi)) {
+        offer_on_surface(best, toi, obstacle);
     }
 }
 
@@ -312,16 +320,19 @@ static void sweep_polygon(const sl_sweep *sweep, const sl_edge *obstacle, double
     }
 }
 
-bool sl_disc_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)
+/* Inlining every step keeps the times of impact in registers. */
+__attribute__((flatten)) bool sl_disc_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle,
+                                                     sl_toi *toi)
 {
     const sl_edge *disc = sweep->body.items;
     double tolerance = sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(obstacle)));
     const approach mover = {
         disc->a,  sweep->direction, disc->a, sweep->length, disc->radius + obstacle->radius,
         tolerance};
-    toi->distance = INFINITY;
-    sweep_vertex(&mover, obstacle, false, toi);
-    return toi->distance < INFINITY;
+    sl_toi best = {.distance = INFINITY};
+    sweep_vertex(&mover, obstacle, false, &best);
+    *toi = best;
+    return best.distance < INFINITY;
 }
 
 bool sl_time_of_impact(const sl_sweep *sweep, const sl_edge *obstacle, sl_toi *toi)

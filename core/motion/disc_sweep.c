@@ -14,13 +14,14 @@ enum {
 /* The radius times this leaves room for any nudge, and for impacts that tie. */
 #define WITH_NUDGES (1 + 8.0 * SL_NUDGE_TOLERANCES / MIN_RADIUS)
 
-/* A stretch is this many of the index's cells long. */
-#define STRETCH_CELLS 0.75
+/* The lengths of stretches, in the index's cells. A long one is cut at its likely first hit. */
+#define LONG_STRETCH 4.0
+#define SHORT_STRETCH 0.75
 
 typedef struct disc {
     sl_context *context;
     const sl_obstacles *obstacles;
-    sl_vec offset; /* of its centre from its position */
+    const sl_shape *shape; /* its centre is at `a` from its position */
     double radius;
     sl_edges near; /* in `own`, or in the obstacles' neighbourhood */
     sl_neighborhood own;
@@ -31,10 +32,20 @@ static inline bool make_disc(sl_context *context, const sl_obstacles *obstacles,
 {
     made->context = context;
     made->obstacles = obstacles;
-    made->offset = body->shape.a;
+    made->shape = &body->shape;
     made->radius = body->shape.radius + body->skin;
     return made->radius > 0 && !body->shape.outline && sl_vec_equal(body->shape.a, body->shape.b) &&
            !obstacles->overlaps && !obstacles->extra;
+}
+
+/* Returns false if the list holds anything that needs the general sweep. */
+static inline bool use_list(disc *body, const sl_neighborhood *near)
+{
+    size_t first = body->obstacles->channel ? 0 : near->wall_edges;
+    size_t end = body->obstacles->entities ? near->edges.count : near->wall_edges;
+    body->near = (sl_edges){.items = (sl_edge *)&near->edges.items[first], .count = end - first};
+    return !near->lacks_entities && !near->has_one_way &&
+           body->radius > MIN_RADIUS * sl_tolerance(near->size + sl_magnitude(body->shape->a));
 }
 
 /* Lists what the disc can touch while its centre goes from `from` to `to`, nudges included. */
@@ -46,18 +57,27 @@ static inline bool list_near(disc *body, sl_vec from, sl_vec to)
         obstacles->neighborhood
             ? sl_neighborhood_of(obstacles, sl_bounds_grow(sl_bounds_of(from, to), reach))
             : NULL;
-    if (!near) {
-        const sl_swept_box path = {.from = from, .to = to};
-        if (!sl_list_neighbors(body->context, obstacles, &path, reach, &body->own)) {
-            return false;
-        }
-        near = &body->own;
+    if (near) {
+        return use_list(body, near);
     }
-    size_t first = obstacles->channel ? 0 : near->wall_edges;
-    size_t end = obstacles->entities ? near->edges.count : near->wall_edges;
-    body->near = (sl_edges){.items = (sl_edge *)&near->edges.items[first], .count = end - first};
-    return !near->lacks_entities && !near->has_one_way &&
-           body->radius > MIN_RADIUS * sl_tolerance(near->size + sl_magnitude(body->offset));
+    const sl_swept_box path = {.from = from, .to = to};
+    return sl_list_neighbors(body->context, obstacles, &path, reach, &body->own) &&
+           use_list(body, &body->own);
+}
+
+/* The same, up to the first wall that it likely hits. Returns the share of the way, or 0. */
+static inline double list_ahead(disc *body, sl_vec from, sl_vec to)
+{
+    const sl_obstacles *obstacles = body->obstacles;
+    const sl_edge path = {from, to, .radius = body->radius * WITH_NUDGES};
+    double share = sl_first_walls_ahead(body->context, obstacles->scene, obstacles->channel, &path,
+                                        &body->own.edges);
+    if (share == 0) {
+        return 0;
+    }
+    const sl_swept_box covered = {.from = from, .to = sl_advance(from, sl_sub(to, from), share)};
+    sl_complete_neighborhood(body->context, obstacles, &covered, path.radius, &body->own);
+    return use_list(body, &body->own) ? share : 0;
 }
 
 /* As SL_OR_TOUCHING_A_LINE would say. */
@@ -107,19 +127,18 @@ static double tolerance_at(const disc *body, sl_vec center)
     return sl_tolerance(size);
 }
 
-static sl_vec nudge_clear(const disc *body, const sl_shape *shape, sl_vec position,
-                          const sl_impact *impact, sl_vec motion)
+static sl_vec nudge_clear(const disc *body, sl_vec position, const sl_impact *impact, sl_vec motion)
 {
-    sl_vec center = sl_add(position, body->offset);
+    sl_vec center = sl_add(position, body->shape->a);
     if (is_clear(body, center, body->radius)) {
         return position;
     }
     sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
-    sl_nudges nudges =
-        sl_nudges_from(position, sl_shape_reach(shape), tolerance_at(body, center), hint, motion);
+    sl_nudges nudges = sl_nudges_from(position, sl_shape_reach(body->shape),
+                                      tolerance_at(body, center), hint, motion);
     sl_vec nudged;
     while (sl_next_nudge(&nudges, &nudged)) {
-        if (is_clear(body, sl_add(nudged, body->offset), body->radius)) {
+        if (is_clear(body, sl_add(nudged, body->shape->a), body->radius)) {
             return nudged;
         }
     }
@@ -159,14 +178,18 @@ static void offer_edge(const disc *body, const sl_leg *leg, const sl_sweep *swee
         *first->impact = impact;
     }
     first->found = true;
+    if (first->impact->contact.wall) { /* the caller will read it */
+        sl_prefetch_bytes(first->impact->contact.wall, sizeof(sl_wall));
+    }
 }
 
-static void sweep_near(const disc *body, const sl_leg *leg, double length, first_hit *first)
+static void sweep_near(const disc *body, const sl_leg *leg, sl_vec direction, double length,
+                       first_hit *first)
 {
-    sl_vec center = sl_add(leg->from, body->offset);
+    sl_vec center = sl_add(leg->from, body->shape->a);
     sl_edge core = {center, center, .radius = body->radius};
     const sl_sweep sweep = {{.items = &core, .count = 1},
-                            sl_unit(sl_sub(leg->to, leg->from)),
+                            direction,
                             length,
                             sl_bounds_magnitude(sl_edge_bounds(&core))};
     sl_spend(body->context, 4 * body->near.count);
@@ -185,13 +208,41 @@ static void sweep_near(const disc *body, const sl_leg *leg, double length, first
     }
 }
 
-/* A move that is no longer than a few of its own widths is not worth dividing. */
-static double stretch_from(const disc *body, sl_vec center, double length)
+/* The path of the disc's centre, which is searched a stretch at a time. */
+typedef struct route {
+    sl_vec start, motion;
+    double length;
+    double done;       /* the distance that has been searched */
+    bool is_cluttered; /* a long stretch held too much, or was cut where nothing was hit */
+} route;
+
+static inline sl_vec point_along(const route *path, double distance)
+{
+    return distance == path->length
+               ? sl_add(path->start, path->motion)
+               : sl_advance(path->start, path->motion, distance / path->length);
+}
+
+static inline bool list_next_stretch(disc *body, route *path)
 {
     double width = 2 * body->radius;
-    return length <= 4 * width
-               ? length
-               : STRETCH_CELLS * sl_wall_spacing(body->obstacles->scene, center) + width;
+    if (path->length <= 4 * width) { /* not worth dividing */
+        path->done = path->length;
+        return list_near(body, path->start, sl_add(path->start, path->motion));
+    }
+    sl_vec from = path->done > 0 ? point_along(path, path->done) : path->start;
+    double cell = sl_wall_spacing(body->obstacles->scene, from);
+    if (!path->is_cluttered) {
+        double end = sl_min(path->done + LONG_STRETCH * cell + width, path->length);
+        double share = list_ahead(body, from, point_along(path, end));
+        path->is_cluttered = share < 1;
+        if (share > 0) {
+            path->done = end - (end - path->done) * (1 - share);
+            return true;
+        }
+    }
+    path->done = sl_min(path->done + SHORT_STRETCH * cell + width, path->length);
+    return list_near(body, from, point_along(path, path->done));
 }
 
 sl_disc_outcome sl_sweep_disc(sl_context *context, const sl_obstacles *obstacles,
@@ -203,34 +254,30 @@ sl_disc_outcome sl_sweep_disc(sl_context *context, const sl_obstacles *obstacles
     if (!make_disc(context, obstacles, body, &mover) || entities_move) {
         return SL_DISC_UNSURE;
     }
-    sl_vec center = sl_add(leg->from, mover.offset);
+    sl_vec center = sl_add(leg->from, body->shape.a);
     sl_vec motion = sl_sub(leg->to, leg->from);
     double length = sl_length(motion);
-    double stretch = stretch_from(&mover, center, length);
+    sl_vec direction = sl_unit(motion);
+    route path = {center, motion, length, 0, false};
     first_hit first = {false, impact};
-    sl_vec from = center;
     for (int count = 1;; count++) {
-        double end = count * stretch;
-        bool is_last = end >= length;
-        sl_vec to = is_last ? sl_add(center, motion) : sl_advance(center, motion, end / length);
-        if (count > MAX_STRETCHES || !list_near(&mover, from, to) ||
+        if (count > MAX_STRETCHES || !list_next_stretch(&mover, &path) ||
             (count == 1 && leg->may_start_inside && !starts_free(&mover, center))) {
             return SL_DISC_UNSURE;
         }
         if (mover.near.count > 0 && length > 0) {
-            sweep_near(&mover, leg, length, &first);
+            sweep_near(&mover, leg, direction, length, &first);
         }
-        if (is_last || (first.found && impact->fraction * length < end)) {
+        if (path.done == length || (first.found && impact->fraction * length < path.done)) {
             break;
         }
-        from = to;
     }
     const sl_impact *met = first.found ? impact : NULL;
     *position = met ? sl_lerp(leg->from, leg->to, met->fraction) : leg->to;
     if (sl_is_jammed(obstacles, leg, met, body)) {
         *position = leg->from;
     } else if (mover.near.count > 0) {
-        *position = nudge_clear(&mover, &body->shape, *position, met, motion);
+        *position = nudge_clear(&mover, *position, met, motion);
     }
     return first.found && !sl_failed(context) ? SL_DISC_STOPPED : SL_DISC_ARRIVED;
 }

@@ -55,9 +55,8 @@ static inline void sl_make_impact(const sl_obstacles *obstacles, const sl_leg *l
                                   const sl_edge *edge, uint32_t owner, sl_toi toi,
                                   sl_impact *impact)
 {
-    impact->contact = sl_contact_with(obstacles, owner);
-    impact->contact.point = toi.point;
-    impact->contact.normal = toi.normal;
+    const sl_contact met = sl_contact_with(obstacles, owner);
+    impact->contact = (sl_contact){met.wall, met.entity, toi.point, toi.normal};
     impact->fraction = toi.distance;
     impact->inside = !edge;
     impact->rank = sl_owner_rank(obstacles, owner);

@@ -21,18 +21,11 @@ struct sl_neighborhood {
 bool sl_list_disc_entities(sl_context *context, const sl_obstacles *obstacles,
                            const sl_swept_box *swept, sl_few_edges *edges);
 
-/*
- * Lists what is within `radius` of the swept box, ignoring the entities' velocities. Returns false
- * if there are too many walls. It does not set `bounds`.
- */
-static inline bool sl_list_neighbors(sl_context *context, const sl_obstacles *obstacles,
-                                     const sl_swept_box *swept, double radius,
-                                     sl_neighborhood *near)
+/* Given the walls within `radius` of the swept box, fills in all the rest but `bounds`. */
+static inline void sl_complete_neighborhood(sl_context *context, const sl_obstacles *obstacles,
+                                            const sl_swept_box *swept, double radius,
+                                            sl_neighborhood *near)
 {
-    if (!sl_few_walls_near(context, obstacles->scene, obstacles->channel, swept, radius,
-                           &near->edges)) {
-        return false;
-    }
     near->wall_edges = near->edges.count;
     near->lacks_entities = obstacles->extra;
     if (sl_has_entities(obstacles)) {
@@ -46,6 +39,21 @@ static inline bool sl_list_neighbors(sl_context *context, const sl_obstacles *ob
         near->size = sl_max(near->size, sl_edge_magnitude(&near->edges.items[i]));
         near->has_one_way |= near->edges.items[i].one_way;
     }
+}
+
+/*
+ * Lists what is within `radius` of the swept box, ignoring the entities' velocities. Returns false
+ * if there are too many walls. It does not set `bounds`.
+ */
+static inline bool sl_list_neighbors(sl_context *context, const sl_obstacles *obstacles,
+                                     const sl_swept_box *swept, double radius,
+                                     sl_neighborhood *near)
+{
+    if (!sl_few_walls_near(context, obstacles->scene, obstacles->channel, swept, radius,
+                           &near->edges)) {
+        return false;
+    }
+    sl_complete_neighborhood(context, obstacles, swept, radius, near);
     return true;
 }
 

@@ -112,9 +112,10 @@ static bool list_neighborhood(sl_context *context, const sl_obstacles *obstacles
         reach += sl_min(sl_max(query->options.step, query->options.snap), extent) +
                  extent * SL_GROUND_PROBE;
     }
-    near->bounds = sl_bounds_grow(
-        (sl_bounds){sl_add(own.min, query->position), sl_add(own.max, query->position)}, reach);
-    const sl_swept_box region = sl_swept_box_of(near->bounds, (sl_vec){0, 0});
+    const sl_bounds start = {sl_add(own.min, query->position), sl_add(own.max, query->position)};
+    near->bounds = sl_bounds_grow(start, reach);
+    const sl_swept_box region =
+        sl_swept_box_grow(sl_swept_box_of(start, (sl_vec){0, 0}), reach * (1 + SL_FORMULA_ERROR));
     return sl_list_neighbors(context, obstacles, &region, 0, near);
 }
 

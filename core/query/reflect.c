@@ -199,8 +199,8 @@ static double fly(ball *state)
     return query->dt - state->time;
 }
 
-static sl_reflection reflect(sl_context *context, const sl_scene *scene,
-                             const sl_reflect_query *query)
+static void reflect(sl_context *context, const sl_scene *scene, const sl_reflect_query *query,
+                    sl_reflection *reflection)
 {
     sl_selector selector = sl_select(context, scene->entities, &query->filter);
     ball state = {
@@ -214,8 +214,9 @@ static sl_reflection reflect(sl_context *context, const sl_scene *scene,
         .velocity = query->velocity,
     };
     double remaining = fly(&state);
-    return (sl_reflection){state.position,      state.velocity, SL_KEEP(context, &state.bounces),
-                           state.bounces.count, remaining,      state.hit};
+    *reflection =
+        (sl_reflection){state.position,      state.velocity, SL_KEEP(context, &state.bounces),
+                        state.bounces.count, remaining,      state.hit};
 }
 
 sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflect_query *query,
@@ -230,7 +231,7 @@ sl_status sl_reflect(sl_context *context, const sl_scene *scene, const sl_reflec
         sl_check_amount(context, "restitution", query->restitution) &&
         sl_check_between(context, "friction", query->friction, 0, 1) &&
         sl_check_channel(context, query->channel)) {
-        *reflection = reflect(context, scene, query);
+        reflect(context, scene, query, reflection);
         sl_check_arrival(context, reflection->position);
     }
     return sl_end(context, mark);

@@ -66,16 +66,19 @@ sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id
 static inline sl_selector sl_select(sl_context *context, const sl_entity_set *set,
                                     const sl_filter *filter)
 {
-    sl_selector selector = {.set = set, .filter = filter, .subject = SL_NOWHERE};
-    if (filter->subject.kind != SL_ID_NONE) {
-        selector.subject = sl_id_table_find(&set->ids, filter->subject);
-    }
+    sl_indices excluded = {0};
     if (filter->exclude.count > 0) {
-        selector.excluded = sl_find_entities(context, set, filter->exclude);
+        excluded = sl_find_entities(context, set, filter->exclude);
     }
-    selector.is_default =
-        !filter->has_layers && selector.excluded.count == 0 && filter->exclude_teams.count == 0;
-    return selector;
+    bool has_subject = filter->subject.kind != SL_ID_NONE;
+    return (sl_selector){
+        .set = set,
+        .filter = filter,
+        .subject = has_subject ? sl_id_table_find(&set->ids, filter->subject) : SL_NOWHERE,
+        .excluded = {.items = excluded.items, .count = excluded.count},
+        .is_default =
+            !filter->has_layers && excluded.count == 0 && filter->exclude_teams.count == 0,
+    };
 }
 
 bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);

@@ -21,23 +21,22 @@ static bool insert_by_rank(const sl_scene *scene, const sl_edge *edge, sl_few_ed
     return true;
 }
 
-bool sl_few_walls_near(sl_context *context, const sl_scene *scene, unsigned channel,
-                       const sl_swept_box *swept, double radius, sl_few_edges *edges)
+bool sl_sweep_wall_groups(sl_context *context, const sl_scene *scene, unsigned channel,
+                          sl_edge_sweep *sweep, sl_few_edges *edges)
 {
-    sl_edge_sweep sweep;
-    sweep.swept = swept;
-    sweep.radius = radius;
+    const sl_sweep_kernels *kernels = SL_KERNELS(context, sl_sweep_kernels);
+    bool (*kernel)(sl_edge_sweep *) = sweep->stops_early ? kernels->find_first : kernels->find_few;
     edges->count = 0;
     for (uint32_t group = 0; channel && group < scene->group_count; group++) {
-        sweep.index = &scene->groups[group].set->grid;
-        sweep.count = 0;
-        sweep.work = 0;
-        if (sweep.index->grids && !SL_KERNELS(context, sl_sweep_kernels)->find_few(&sweep)) {
+        sweep->index = &scene->groups[group].set->grid;
+        sweep->count = 0;
+        sweep->work = 0;
+        if (sweep->index->grids && !kernel(sweep)) {
             return false;
         }
-        sl_spend(context, 2 * (sweep.work + sweep.count));
-        for (size_t i = 0; i < sweep.count; i++) {
-            const sl_edge *edge = &sweep.index->edges.items[sweep.numbers[i]];
+        sl_spend(context, 2 * (sweep->work + sweep->count));
+        for (size_t i = 0; i < sweep->count; i++) {
+            const sl_edge *edge = &sweep->index->edges.items[sweep->numbers[i]];
             if (sl_edge_blocks(scene, edge, channel) && !insert_by_rank(scene, edge, edges)) {
                 return false;
             }

@@ -75,6 +75,38 @@ static void the_sweep_kernel_misses_no_edge(void **state)
     assert_true(met > rounds(48) * 50);
 }
 
+static void a_path_that_is_cut_short_misses_no_edge_before_the_cut(void **state)
+{
+    size_t met = 0;
+    size_t cuts = 0;
+    for (size_t round = 0; round < rounds(48); round++) {
+        sl_context_reset(*state);
+        sl_context_use_simd(*state, round / FIELD_COUNT % 2);
+        const field town = town_field(round);
+        const sl_scene *scene = random_town(*state, &town, 0);
+        const sl_edges all = scene->groups[scene->group_count - 1].set->grid.edges;
+        for (size_t sweep = 0; sweep < 200; sweep++) {
+            field patch = sweep % 4 ? random_patch(&town, town.size / 4)
+                                    : (field){town.origin, town.size / 30, 0};
+            sl_edge path = {random_point(&patch), random_point(&patch),
+                            .radius = patch.size / 200 * (double)random_below(4)};
+            sl_few_edges few;
+            double share = sl_first_walls_ahead(*state, scene, SL_MOTION, &path, &few);
+            cuts += share > 0 && share < 1;
+            path.b = sl_lerp(path.a, path.b, share);
+            for (size_t i = 0; share > 0 && i < all.count; i++) {
+                if (sl_edge_blocks(scene, &all.items[i], SL_MOTION) &&
+                    sl_intersect_edges(&path, &all.items[i]) != SL_APART) {
+                    assert_true(lists(&few, &all.items[i]));
+                    met++;
+                }
+            }
+        }
+    }
+    assert_true(met > rounds(48) * 50);
+    assert_true(cuts > rounds(48) * 50);
+}
+
 static void the_quick_test_for_polygons_agrees_with_locating_the_point(void **state)
 {
     size_t inside = 0;
@@ -150,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(the_sweep_kernel_misses_no_edge),
+        context_test(a_path_that_is_cut_short_misses_no_edge_before_the_cut),
         context_test(the_quick_test_for_polygons_agrees_with_locating_the_point),
         context_test(a_quick_sweep_gives_the_same_bits_as_the_general_one),
     };
