@@ -58,6 +58,7 @@ void sl_context_reset(sl_context *context)
     context->status = SL_OK;
     context->error.status = SL_OK;
     context->error.list = NULL;
+    context->error.field = NULL;
     context->error.message[0] = '\0';
 }
 
@@ -133,6 +134,12 @@ bool sl_blame(sl_context *context, const char *list, size_t index)
 {
     context->error.list = list;
     context->error.index = index;
+    return false;
+}
+
+bool sl_blame_field(sl_context *context, const char *field)
+{
+    context->error.field = field;
     return false;
 }
 

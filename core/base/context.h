@@ -58,6 +58,9 @@ bool sl_fail(sl_context *context, sl_status status, const char *format, ...)
 /* Says which item of which argument the failure just recorded is about. Returns false. */
 bool sl_blame(sl_context *context, const char *list, size_t index);
 
+/* Says which field of that item is at fault. Returns false. */
+bool sl_blame_field(sl_context *context, const char *field);
+
 /* Carries the status of a nested public call on to the outer one. Returns whether it succeeded. */
 static inline bool sl_nested(sl_context *context, sl_status status)
 {

@@ -1,6 +1,8 @@
 /* Moves departed entities behind the rest, and renumbers everything that refers to an entity. */
 #include "world/departures.h"
 
+#include "world/projectile/roster.h"
+
 /* Moves the departed items to the end of the array. Both groups keep their order. */
 static void move_to_end(sl_context *context, void *array, size_t count, size_t size,
                         sl_indices departed)
@@ -103,13 +105,19 @@ bool sl_remove_departed(sl_update *update, sl_indices departed, const sl_tick_re
     if (departed.count == 0) {
         return true;
     }
+    if (world->storage->is_index_deferred) {
+        departed.items = sl_duplicate(context, &world->storage->shared.arena, departed.items,
+                                      departed.count, sizeof *departed.items);
+        world->storage->ended = departed;
+        return departed.items != NULL;
+    }
     const uint32_t *places = final_indices(context, count, departed);
     if (!places || !renumber_index_maps(update, places, count - (uint32_t)departed.count)) {
         return false;
     }
     renumber_contacts(update, places, report);
     move_to_end(context, world->entities, count, sizeof(sl_entity), departed);
-    move_to_end(context, world->projectile_states, count, sizeof(sl_projectile_state), departed);
+    sl_roster_remove(&world->roster, departed);
     move_to_end(context, update->transitions, count, 1, departed);
     move_to_end(context, (void *)update->trajectories, count, sizeof(sl_trajectory *), departed);
     return sl_spend(context, count) && replace_table(update, departed);

@@ -8,7 +8,10 @@
 
 #include "world/state.h"
 
-/* The indices are sorted. The report's contacts are pointed at the entities' new places. */
+/*
+ * The indices are sorted. The report's contacts are pointed at the entities' new places. A world
+ * whose index is deferred only notes the indices.
+ */
 bool sl_remove_departed(sl_update *update, sl_indices departed, const sl_tick_report *report);
 
 #endif

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "geometry/check.h"
+#include "world/deferred_index.h"
 #include "world/entity_fields.h"
 
 typedef struct entity_editor {
@@ -22,20 +23,31 @@ static uint32_t find_remaining(const entity_editor *edit, sl_id id)
     return index != SL_NOWHERE && edit->is_removed && edit->is_removed[index] ? SL_NOWHERE : index;
 }
 
+static void remove_entity(entity_editor *edit, uint32_t index)
+{
+    if (index != SL_NOWHERE) {
+        edit->is_removed[index] = true;
+        SL_PUSH(edit->update->context, &edit->removed, index);
+    }
+}
+
 static bool mark_removed(entity_editor *edit, sl_id_list ids)
 {
     sl_context *context = edit->update->context;
-    if (ids.count == 0) {
+    sl_indices ended = edit->update->before->storage->ended;
+    if (ids.count == 0 && ended.count == 0) {
         return true;
     }
     edit->is_removed =
         sl_allocate_zeroed(context, &context->scratch, edit->old->count, sizeof(bool));
-    for (size_t i = 0; edit->is_removed && i < ids.count; i++) {
-        uint32_t index = find_remaining(edit, ids.items[i]);
-        if (index != SL_NOWHERE) {
-            edit->is_removed[index] = true;
-            SL_PUSH(context, &edit->removed, index);
-        }
+    if (!edit->is_removed) {
+        return false;
+    }
+    for (size_t i = 0; i < ended.count; i++) {
+        remove_entity(edit, ended.items[i]);
+    }
+    for (size_t i = 0; i < ids.count; i++) {
+        remove_entity(edit, find_remaining(edit, ids.items[i]));
     }
     sl_sort_indices(edit->removed.items, edit->removed.count);
     return sl_spend(context, 2 * ids.count);
@@ -108,8 +120,11 @@ static bool store_entity(entity_editor *edit, uint32_t index, const sl_member *m
 static bool check_launch(sl_context *context, const sl_member_change *change, sl_vec velocity)
 {
     bool is_launch = change->fields & SL_SET_PROJECTILE && change->member.projectile;
-    return !is_launch || change->fields & SL_SET_VELOCITY || !sl_is_zero(velocity) ||
-           sl_fail(context, SL_INVALID, "velocity is missing: a projectile needs one");
+    if (!is_launch || change->fields & SL_SET_VELOCITY || !sl_is_zero(velocity)) {
+        return true;
+    }
+    sl_fail(context, SL_INVALID, "velocity is missing: a projectile needs one");
+    return sl_blame_field(context, "velocity");
 }
 
 static bool add_entity(entity_editor *edit, const sl_member_change *change)
@@ -182,7 +197,8 @@ bool sl_apply_entity_edits(sl_update *update)
         !count_added(&edit, tick->upsert, tick->upsert_count)) {
         return false;
     }
-    update->world = sl_world_allocate(context, sl_meter_of(edit.old), final_count(&edit));
+    update->world = sl_world_allocate(context, sl_meter_of(edit.old), final_count(&edit),
+                                      !sl_may_defer_index(update));
     update->transitions = sl_allocate_zeroed(context, &context->scratch, final_count(&edit), 1);
     if (!update->world || !update->transitions || !copy_entities(&edit) ||
         !upsert(&edit, tick->upsert, tick->upsert_count)) {

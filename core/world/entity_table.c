@@ -55,6 +55,8 @@ static void tally_config(sl_entity_totals *totals, const sl_entity_config *confi
     tally(&totals->projectiles, projectile != NULL, is_added);
     tally(&totals->selective_projectiles,
           projectile && (projectile->filter.has_layers || projectile->homing), is_added);
+    const sl_homing *homing = projectile ? projectile->homing : NULL;
+    tally(&totals->seeking_projectiles, homing && homing->acquire != SL_ACQUIRE_NONE, is_added);
     tally(&totals->config_bytes, sl_shared_bytes(config), is_added);
 }
 

@@ -32,6 +32,7 @@ typedef struct sl_entity_totals {
     size_t in_teams;
     size_t projectiles;
     size_t selective_projectiles; /* with layers or homing, so they may hit a sensor */
+    size_t seeking_projectiles;   /* with homing that may take a new lock */
     size_t config_bytes;
 } sl_entity_totals;
 

@@ -5,6 +5,7 @@
 #include <assert.h>
 
 #include "geometry/check.h"
+#include "world/deferred_index.h"
 #include "world/frame.h"
 
 /* Widens an area by this share of the coordinates, far above any query's rounding. */
@@ -220,7 +221,7 @@ sl_status sl_world_rewind_area(sl_context *context, const sl_world *world, doubl
 {
     sl_arena_mark mark = sl_begin(context);
     if ((!area || check_area(context, area)) && clamp_time(context, world, time)) {
-        *scene = *time == world->time ? &world->scene
+        *scene = *time == world->time ? sl_indexed_scene(context, world)
                                       : scene_at(context, moment_at(&world->history, *time), area);
     }
     return sl_end(context, mark);
@@ -299,12 +300,18 @@ static const sl_entity *entity_at(sl_context *context, const sl_world *world, do
     return sl_duplicate(context, &context->results, &entity, 1, sizeof entity);
 }
 
+static const sl_entity *present_entity(sl_context *context, const sl_world *world, sl_id id)
+{
+    const sl_scene *scene = sl_indexed_scene(context, world);
+    return scene ? sl_scene_entity(scene, id) : NULL;
+}
+
 sl_status sl_world_rewind_entity(sl_context *context, const sl_world *world, double time, sl_id id,
                                  const sl_entity **entity)
 {
     sl_arena_mark mark = sl_begin(context);
     if (clamp_time(context, world, &time)) {
-        *entity = time == world->time ? sl_scene_entity(&world->scene, id)
+        *entity = time == world->time ? present_entity(context, world, id)
                                       : entity_at(context, world, time, id);
     }
     return sl_end(context, mark);

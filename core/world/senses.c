@@ -5,6 +5,7 @@
 #include "world/cull/cull.h"
 #include "world/sensor.h"
 #include "world/set_diff.h"
+#include "world/tasks.h"
 
 enum { OWNERS_PER_TASK = 128 };
 
@@ -22,12 +23,6 @@ typedef struct sensing {
     owner_list owners;
     sl_entity_grid paths; /* for sensors */
     sl_set *crossings;    /* likewise */
-    uint64_t allowance;
-    atomic_uint_least64_t spent;
-    size_t memory_limit; /* for the arenas of all the tasks together */
-    atomic_size_t bytes_kept;
-    atomic_flag has_failed;
-    sl_error error; /* of the task that set `has_failed` */
 } sensing;
 
 /* Holds one owner's set while it is worked out. */
@@ -168,53 +163,24 @@ SL_PREFETCHER prefetch_owner(const sensing *job, owner one)
     __builtin_prefetch(&job->sets->of_entities[one.index], 1);
 }
 
-/* Whether the work runs out depends only on the sum over all tasks, not on their order in time. */
-static void run_task(void *subject, size_t task, sl_context *context)
+static void sense_some(void *subject, size_t task, sl_context *context, sl_arena *arena)
 {
     sensing *job = subject;
-    if (atomic_load(&job->bytes_kept) > job->memory_limit) {
-        return;
-    }
-    uint64_t spent = atomic_load(&job->spent);
-    uint64_t allowance = spent < job->allowance ? job->allowance - spent : 0;
-    sl_context_set_work(context, allowance);
-    sl_arena_mark mark = sl_begin(context);
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
     size_t first = task * OWNERS_PER_TASK;
     size_t end =
         first + OWNERS_PER_TASK < job->owners.count ? first + OWNERS_PER_TASK : job->owners.count;
     for (size_t i = first; i < end && sl_spend(context, 16); i++) {
         prefetch_owner(job, job->owners.items[i + 1 < end ? i + 1 : i]);
-        sense_one(context, job, job->owners.items[i], &job->sets->arenas[task]);
+        sense_one(context, job, job->owners.items[i], arena);
         sl_arena_rewind(&context->scratch, mark);
-    }
-    atomic_fetch_add(&job->spent, allowance - sl_context_work_left(context));
-    atomic_fetch_add(&job->bytes_kept, job->sets->arenas[task].bytes);
-    if (sl_end(context, mark) != SL_OK && !atomic_flag_test_and_set(&job->has_failed)) {
-        job->error = context->error;
     }
 }
 
 static bool run_tasks(sensing *job)
 {
-    sl_context *context = job->update->context;
-    const sl_crew *crew = &job->update->tick->crew;
-    job->allowance = sl_context_work_left(context);
-    job->memory_limit = context->memory_limit;
-    if (crew->run && job->sets->arena_count > 1) {
-        crew->run(crew->threads, job->sets->arena_count, run_task, job);
-    } else {
-        for (size_t task = 0; task < job->sets->arena_count; task++) {
-            run_task(job, task, context);
-        }
-    }
-    sl_context_set_work(context, job->allowance);
-    if (atomic_load(&job->bytes_kept) > job->memory_limit) {
-        return sl_exceed_memory(context);
-    }
-    if (atomic_flag_test_and_set(&job->has_failed)) {
-        sl_fail(context, job->error.status, "%s", job->error.message);
-    }
-    return sl_spend(context, atomic_load(&job->spent));
+    size_t count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
+    return sl_run_tasks(job->update, &job->sets->arenas, count, sense_some, job);
 }
 
 /* Lists the owners in spatial order, so that successive owners look at the same walls. */
@@ -241,14 +207,9 @@ static bool prepare(sensing *job)
     sl_arena *arena = &world->storage->shared.arena;
     size_t count = world->table->count;
     job->owners = list_owners(context, world, job->kind);
-    size_t task_count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
     job->sets->of_entities = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
-    job->sets->arenas = sl_allocate(context, arena, task_count, sizeof(sl_arena));
-    if (sl_failed(context) || !job->sets->arenas) {
+    if (sl_failed(context)) {
         return false;
-    }
-    while (job->sets->arena_count < task_count) {
-        job->sets->arenas[job->sets->arena_count++] = (sl_arena){.meter = arena->meter};
     }
     if (job->kind != SL_SENSOR) {
         return true;
@@ -305,10 +266,7 @@ bool sl_update_sets(const sl_update *update, sl_sense_kind kind, const sl_set **
     if (update->world->table->totals.senses[kind] == 0) {
         return true;
     }
-    sensing job = {.update = update,
-                   .kind = kind,
-                   .sets = &update->world->storage->sets[kind],
-                   .has_failed = ATOMIC_FLAG_INIT};
+    sensing job = {.update = update, .kind = kind, .sets = &update->world->storage->sets[kind]};
     if (!prepare(&job) || !run_tasks(&job)) {
         return false;
     }

@@ -12,11 +12,16 @@ typedef struct sl_set {
     uint32_t count;
 } sl_set;
 
+/* Memory that a stage's tasks leave to the world: an arena each, so that threads share none. */
+typedef struct sl_task_arenas {
+    sl_arena *items;
+    size_t count;
+} sl_task_arenas;
+
 /* The sets of one kind of sense. Zeroed when no entity has that sense. */
 typedef struct sl_sets {
     sl_set *of_entities, *of_teams;
-    sl_arena *arenas; /* hold the items: one for each task, so that threads share none */
-    size_t arena_count;
+    sl_task_arenas arenas; /* hold the items */
 } sl_sets;
 
 typedef struct sl_frame sl_frame;
@@ -39,12 +44,27 @@ static inline const sl_frame *sl_latest_frame(const sl_history *history)
     return history->entries[history->count - 1].frame;
 }
 
+typedef struct sl_roster_entry sl_roster_entry;
+
+/* See projectile/roster.h. */
+typedef struct sl_roster {
+    sl_roster_entry *items;
+    size_t count;
+} sl_roster;
+
+typedef struct sl_deferred_index sl_deferred_index;
+
 /* Owns the entities, their index and the sets, which a world with trimmed history shares. */
 typedef struct sl_world_storage {
     sl_shared shared;
     sl_sets sets[SL_SENSE_KINDS];
-    sl_entity_row *departed; /* see departures.h */
+    sl_task_arenas flight_arenas; /* hold the ids in projectiles' states, and blasts' victims */
+    sl_entity_row *departed;      /* see departures.h */
     uint32_t departed_count;
+    /* For these, see deferred_index.h. */
+    bool is_index_deferred;
+    _Atomic(sl_deferred_index *) deferred_index; /* NULL until a query needs it */
+    sl_indices ended; /* sorted: projectiles that are still in the table, but not in the world */
 } sl_world_storage;
 
 struct sl_world {
@@ -56,12 +76,16 @@ struct sl_world {
     const sl_entity_table *table;
     sl_world_storage *storage;
     sl_entity *entities; /* in the table's order */
-    /* Likewise, but filled in only for projectiles. NULL if there are none. */
-    sl_projectile_state *projectile_states;
+    sl_roster roster;
     sl_entity_set entity_set;
     sl_scene scene;
     sl_history history;
 };
+
+static inline size_t sl_member_count(const sl_world *world)
+{
+    return world->table->count - world->storage->ended.count;
+}
 
 static inline uint32_t sl_count_with_departed(const sl_world *world)
 {
@@ -110,8 +134,11 @@ static inline uint32_t sl_new_index(const sl_update *update, uint32_t old_index)
     return update->new_indices ? update->new_indices[old_index] : old_index;
 }
 
+/* About how many bytes the index of this many entities takes. */
+size_t sl_index_room(size_t count);
+
 /* A world with room for this many entities, and nothing else. NULL fails the call. */
-sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count);
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count, bool will_index);
 
 /* The world's entities with no spatial index, which is enough for a selector. */
 static inline sl_entity_set sl_unindexed_entities(const sl_world *world)

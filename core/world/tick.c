@@ -1,5 +1,6 @@
 /* sl_world_tick: the stages of a tick, in order. */
 #include "geometry/check.h"
+#include "world/deferred_index.h"
 #include "world/entity_edits.h"
 #include "world/history.h"
 #include "world/projectile/projectiles.h"
@@ -39,6 +40,7 @@ static bool apply_writes(sl_update *update)
     if (!sl_apply_entity_edits(update) || !set_clock(update)) {
         return false;
     }
+    update->world->storage->is_index_deferred = sl_may_defer_index(update);
     update->world->overlay =
         sl_overlay_after_tick(update->context, update->before->overlay, update->tick);
     return update->world->overlay && sl_apply_placement(update);
@@ -66,16 +68,19 @@ static bool update_sets(const sl_update *update, sl_tick_report *report)
 static bool locate(const sl_update *update, sl_entity_list *located)
 {
     sl_context *context = update->context;
-    const sl_entity_set *set = &update->world->entity_set;
     if (!update->tick->locate) {
         return true;
     }
-    sl_selector selector = sl_select(context, set, update->tick->locate);
-    const sl_entity **items = SL_RESULT(context, const sl_entity *, set->count);
+    const sl_entity_set set = sl_unindexed_entities(update->world);
+    sl_indices ended = update->world->storage->ended;
+    sl_selector selector = sl_select(context, &set, update->tick->locate);
+    const sl_entity **items = SL_RESULT(context, const sl_entity *, set.count);
     *located = (sl_entity_list){items, 0};
-    for (uint32_t i = 0; i < set->count && sl_spend(context, 1); i++) {
-        items[located->count] = &set->entities[i];
-        located->count += sl_selects_index(context, &selector, i);
+    for (uint32_t i = 0, gone = 0; i < set.count && sl_spend(context, 1); i++) {
+        bool has_ended = gone < ended.count && ended.items[gone] == i;
+        gone += has_ended;
+        items[located->count] = &set.entities[i];
+        located->count += !has_ended && sl_selects_index(context, &selector, i);
     }
     return !sl_failed(context);
 }

@@ -36,15 +36,6 @@ sl_vec sl_velocity_on(sl_stretch stretch, double seconds)
     return seconds > 0 ? (sl_vec){move.x / seconds, move.y / seconds} : (sl_vec){0, 0};
 }
 
-sl_bounds sl_trajectory_bounds(const sl_trajectory *trajectory)
-{
-    sl_bounds bounds = sl_bounds_of(trajectory->start, trajectory->end.position);
-    for (size_t i = 0; i < trajectory->bend_count; i++) {
-        bounds = sl_bounds_with(bounds, trajectory->bends[i].position);
-    }
-    return bounds;
-}
-
 sl_disc sl_disc_around_trajectory(const sl_trajectory *trajectory, const sl_entity *entity,
                                   uint32_t index)
 {

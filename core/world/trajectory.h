@@ -41,7 +41,14 @@ static inline sl_vec sl_position_on(sl_stretch stretch, double phase)
 /* In a tick that takes `seconds`. */
 sl_vec sl_velocity_on(sl_stretch stretch, double seconds);
 
-sl_bounds sl_trajectory_bounds(const sl_trajectory *trajectory);
+static inline sl_bounds sl_trajectory_bounds(const sl_trajectory *trajectory)
+{
+    sl_bounds bounds = sl_bounds_of(trajectory->start, trajectory->end.position);
+    for (size_t i = 0; i < trajectory->bend_count; i++) {
+        bounds = sl_bounds_with(bounds, trajectory->bends[i].position);
+    }
+    return bounds;
+}
 
 /* A disc that holds the entity all along the trajectory, for an entity index. */
 sl_disc sl_disc_around_trajectory(const sl_trajectory *trajectory, const sl_entity *entity,
@@ -58,6 +65,14 @@ bool sl_allocate_trajectories(sl_update *update);
 
 /* Turns the recorded corners into trajectories, which each entity follows at an even pace. */
 bool sl_end_trajectories(sl_update *update);
+
+/* Whether the entity is where the last tick left it. */
+static inline bool sl_starts_in_place(const sl_update *update, uint32_t index)
+{
+    return update->transitions[index] == SL_MOVED &&
+           sl_vec_equal(update->before->entities[sl_old_index(update, index)].position,
+                        update->world->entities[index].position);
+}
 
 /* An entity that is new or was teleported stands still, unless it has since been moved. */
 static inline sl_trajectory sl_trajectory_of(const sl_update *update, uint32_t index)

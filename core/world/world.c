@@ -1,21 +1,28 @@
 /* Creates, trims, describes and frees worlds. tick.c makes one world from another. */
 #include "geometry/check.h"
 #include "index/entity_grid_build.h"
+#include "world/deferred_index.h"
 #include "world/history.h"
-#include "world/projectile/projectiles.h"
+#include "world/projectile/roster.h"
+#include "world/tasks.h"
 #include "world/wall_edits.h"
 
-/* What the entity index and a few sets take. A guess that is too low costs one more allocation. */
-enum { SPARE_ROOM = 768, SPARE_ROOM_PER_ENTITY = SL_GRID_BYTES_PER_DISC + sizeof(sl_set) };
+/* For an index's fixed parts. A guess of room that is too low costs one more allocation. */
+enum { SPARE_ROOM = 768 };
+
+size_t sl_index_room(size_t count)
+{
+    return SPARE_ROOM + count * SL_GRID_BYTES_PER_DISC;
+}
 
 static void release_storage(void *object)
 {
     sl_world_storage *storage = object;
+    sl_shared_release(atomic_load(&storage->deferred_index));
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        for (size_t i = 0; i < storage->sets[kind].arena_count; i++) {
-            sl_arena_clear(&storage->sets[kind].arenas[i], 0);
-        }
+        sl_task_arenas_release(&storage->sets[kind].arenas);
     }
+    sl_task_arenas_release(&storage->flight_arenas);
 }
 
 static void release_parts(void *object)
@@ -27,7 +34,7 @@ static void release_parts(void *object)
     sl_shared_release(world->overlay);
 }
 
-sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count)
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count, bool will_index)
 {
     if (count > UINT32_MAX / 8) {
         sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
@@ -35,7 +42,8 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count)
     if (!sl_spend(context, 16 + 4 * count)) {
         return NULL;
     }
-    size_t room = SPARE_ROOM + count * (sizeof(sl_entity) + SPARE_ROOM_PER_ENTITY);
+    size_t room = sl_room_for(count, sizeof(sl_entity));
+    room += will_index ? sl_index_room(count) + count * sizeof(sl_set) : 0;
     sl_world *world = sl_shared_create(context, meter, sizeof *world, 0, release_parts);
     if (!world) {
         return NULL;
@@ -55,8 +63,11 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count)
 
 bool sl_world_index(sl_context *context, sl_world *world)
 {
-    world->entity_set.ids = world->table->ids;
     world->scene = world->overlay->scene;
+    if (world->storage->is_index_deferred) {
+        return true;
+    }
+    world->entity_set.ids = world->table->ids;
     world->scene.entities = &world->entity_set;
     return sl_entity_set_index(context, &world->storage->shared.arena, &world->entity_set,
                                world->entities, world->table->count);
@@ -78,7 +89,7 @@ static bool add_entities(sl_context *context, sl_world *world, const sl_world_se
         world->entities[i] = table->rows[i].config->member.entity;
     }
     return table && sl_entity_table_index(context, table, NULL, (sl_indices){0}) &&
-           sl_set_up_projectiles(context, world);
+           sl_roster_create(context, world);
 }
 
 static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *setup)
@@ -97,8 +108,8 @@ static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *s
 sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world)
 {
     sl_arena_mark mark = sl_begin(context);
-    *world =
-        sl_world_allocate(context, (sl_meter){setup->budget, setup->meter}, setup->member_count);
+    *world = sl_world_allocate(context, (sl_meter){setup->budget, setup->meter},
+                               setup->member_count, true);
     if (*world && !set_up(context, *world, setup)) {
         sl_shared_release(*world);
         *world = NULL;
@@ -120,7 +131,7 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
         copy->table = sl_shared_retain(world->table);
         copy->storage = sl_shared_retain(world->storage);
         copy->entities = world->entities;
-        copy->projectile_states = world->projectile_states;
+        copy->roster = world->roster;
         copy->entity_set = world->entity_set;
         copy->scene = world->scene;
         copy->scene.entities = &copy->entity_set;
@@ -152,13 +163,11 @@ static size_t bytes_of(const sl_world *world)
 {
     size_t bytes = sl_shared_bytes(world) + sl_shared_bytes(world->storage) +
                    sl_overlay_bytes(world->overlay, NULL) + sl_entity_table_bytes(world->table) +
-                   sl_history_bytes(&world->history);
+                   sl_history_bytes(&world->history) + sl_deferred_index_bytes(world);
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        for (size_t i = 0; i < world->storage->sets[kind].arena_count; i++) {
-            bytes += world->storage->sets[kind].arenas[i].bytes;
-        }
+        bytes += sl_task_arenas_bytes(&world->storage->sets[kind].arenas);
     }
-    return bytes;
+    return bytes + sl_task_arenas_bytes(&world->storage->flight_arenas);
 }
 
 sl_world_summary sl_world_summarize(const sl_world *world)
@@ -167,7 +176,7 @@ sl_world_summary sl_world_summarize(const sl_world *world)
         .tick = world->tick,
         .time = world->time,
         .history = world->history.seconds,
-        .member_count = world->table->count,
+        .member_count = sl_member_count(world),
         .wall_count = sl_overlay_wall_count(world->overlay),
         .own_edge_count = sl_overlay_own_edge_count(world->overlay),
         .bytes = bytes_of(world),
@@ -175,12 +184,29 @@ sl_world_summary sl_world_summarize(const sl_world *world)
     };
 }
 
+/* The row of the member with this number, when the ended projectiles are not counted. */
+static uint32_t row_of_member(const sl_world *world, size_t number)
+{
+    const sl_indices *ended = &world->storage->ended;
+    size_t skipped = 0;
+    for (size_t high = ended->count; skipped < high;) {
+        size_t middle = skipped + (high - skipped) / 2;
+        if (ended->items[middle] - middle <= number) {
+            skipped = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return (uint32_t)(number + skipped);
+}
+
 sl_member sl_world_member(const sl_world *world, size_t index)
 {
-    sl_member member = world->table->rows[index].config->member;
-    member.entity = world->entities[index];
+    uint32_t row = row_of_member(world, index);
+    sl_member member = world->table->rows[row].config->member;
+    member.entity = world->entities[row];
     if (member.projectile) {
-        member.projectile_state = world->projectile_states[index];
+        member.projectile_state = sl_roster_find(&world->roster, row)->state;
     }
     return member;
 }

@@ -191,8 +191,8 @@ def test_a_retry_repeats_the_events_and_a_failed_tick_flies_nothing(client):
 
 
 @pytest.mark.parametrize("change, path, words", [
-    ({"velocity": None}, "/upsert/0/id", "velocity is missing"),
-    ({"shape": {"type": "box", "min": [0, 0], "max": [1, 1]}}, "/upsert/0/id", "a point or a disc"),
+    ({"velocity": None}, "/upsert/0/velocity", "velocity is missing"),
+    ({"shape": {"type": "box", "min": [0, 0], "max": [1, 1]}}, "/upsert/0/shape", "or a disc"),
     ({"projectile": {"bounces": -1}}, "/upsert/0/projectile/bounces", "-1"),
     ({"projectile": {"bounce": 1}}, "/upsert/0/projectile/bounce", "bounces"),
     ({"projectile": {"homing": 3}}, "/upsert/0/projectile/homing", "true, false or an object"),
@@ -203,8 +203,22 @@ def test_a_bad_projectile_is_refused_and_changes_nothing(client, change, path, w
     before = client.get(PATH).body
     error = client.post(f"{PATH}/tick", {"time": 1, "upsert": [shot(**change)]}).error
     assert error["path"] == path and words in error["message"]
-    assert words in client.put(PATH, {"entities": [shot(**change)]}).error["message"]
+    error = client.put(PATH, {"entities": [shot(**change)]}).error
+    assert error["path"] == path.replace("upsert", "entities") and words in error["message"]
     assert client.get(PATH).body == before
+
+
+@pytest.mark.parametrize("homing", [False, True])
+@pytest.mark.parametrize("radius", [0, 0.1])
+@pytest.mark.parametrize("door", [{"type": "box", "min": [4, -9], "max": [5.25, 9]},
+                                  {"type": "circle", "center": [4.25, 0], "radius": 1}])
+def test_a_door_that_closes_on_a_projectile_pushes_it_out(client, door, radius, homing):
+    assert fly(client, [shot({"bounces": 5, "homing": homing}, radius=radius)], 0.5,
+               walls=[{"id": "door", "open": True, **door}]) == []
+    assert tick(client, 1, upsert_walls=[{"id": "door", "open": False}])["projectiles"] == []
+    after = entities_of(client)["b"]
+    assert after["position"] == pytest.approx([10.25 + radius, 0])
+    assert after["projectile"]["bounces"] == 5
 
 
 def test_a_tick_with_projectiles_needs_a_time(client):
@@ -221,6 +235,8 @@ ENDLESS = {
     "an exact fit": (CAGE, shot({"bounces": 10**15}, radius=1, velocity=[3, 1])),
     "dead": (CAGE, shot({"bounces": 10**15, "restitution": 0}, radius=0.2, velocity=[3, 1])),
     "buried": ([{"type": "box", "min": [-9, -9], "max": [9, 9]}], shot({"bounces": 10**15})),
+    "buried rocket": ([{"type": "box", "min": [-9, -9], "max": [9, 9]}],
+                      shot({"bounces": 10**15, "homing": True})),
     "caged rocket": (CAGE, shot({"bounces": 10**15, "homing": True}, velocity=[1e6, 0])),
     "wedged rocket": (CAGE, shot({"bounces": 10**15, "homing": True}, radius=1.01)),
     "orbiting rocket": ([], shot({"homing": {"turn_rate": 10}}, velocity=[0, -10])),

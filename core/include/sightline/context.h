@@ -28,6 +28,7 @@ typedef struct sl_error {
     const char *list; /* the argument that holds the bad item, such as "walls"; or NULL */
     size_t index;     /* the bad item's place in that list */
     char message[240];
+    const char *field; /* the bad item's field that is at fault, such as "shape"; or NULL */
 } sl_error;
 
 typedef struct sl_context sl_context;

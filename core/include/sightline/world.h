@@ -66,8 +66,15 @@ sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_w
 sl_world *sl_world_retain(sl_world *world);
 void sl_world_release(sl_world *world);
 
-/* Valid for as long as the world is. */
+/* Valid for as long as the world is. After a tick with `defer_index`, it may have only walls. */
 const sl_scene *sl_world_scene(const sl_world *world);
+
+/*
+ * The same, but always with the entities. If their index was deferred, the first call builds it,
+ * and so takes work and memory.
+ */
+sl_status sl_world_indexed_scene(sl_context *context, const sl_world *world,
+                                 const sl_scene **scene);
 
 /*
  * The scene at a past time, which is first clamped to the history. Positions, velocities and angles
@@ -226,6 +233,8 @@ typedef struct sl_tick {
     sl_crew crew;
     const sl_separation *separate; /* applies after the slides; or NULL */
     const sl_filter *locate;       /* asks for the report's `located`; or NULL */
+    /* Saves time if no query may follow. Get the next world's scene from sl_world_indexed_scene. */
+    bool defer_index;
 } sl_tick;
 
 /* What passed right through a sensor within the tick is in both `entered` and `left`. */

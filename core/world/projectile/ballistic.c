@@ -2,28 +2,6 @@
 #include "world/projectile/flight.h"
 
 #include "geometry/tolerance.h"
-#include "scene/few_walls.h"
-
-bool sl_is_way_clear(sl_salvo *salvo, const sl_entity *projectile, sl_vec to, sl_channel channel)
-{
-    sl_context *context = salvo->context;
-    const sl_scene *walls = &salvo->update->world->overlay->scene;
-    double radius = projectile->shape.radius;
-    double size = sl_max(sl_magnitude(projectile->position), sl_magnitude(to)) + radius;
-    radius += 2 * SL_SLOP_TOLERANCES * sl_tolerance(size);
-    const sl_swept_box path = sl_swept_box_along(projectile->position, to, 0);
-    sl_few_edges edges;
-    if (size > SL_MAX_MAGNITUDE ||
-        !sl_few_walls_near(context, walls, channel, &path, radius, &edges) || edges.count > 0 ||
-        sl_is_in_polygon(context, walls, channel, projectile->position)) {
-        return false;
-    }
-    salvo->near.count = 0;
-    double length = sl_length(sl_sub(to, projectile->position));
-    sl_entity_grid_around(context, &salvo->targets.grid, sl_lerp(projectile->position, to, 0.5),
-                          radius + length / 2, &salvo->near);
-    return salvo->near.count == 0;
-}
 
 static bool reflect_off_walls(const sl_flier *flier, double duration, sl_reflection *path)
 {

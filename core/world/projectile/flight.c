@@ -5,6 +5,7 @@
 
 #include "geometry/tolerance.h"
 #include "motion/fuse.h"
+#include "scene/wall_filter.h"
 
 /* The two lists joined, with room for one more id at the end. */
 static sl_id *extend_ids(sl_context *context, sl_id_list first, sl_id_list second)
@@ -83,7 +84,7 @@ static void add_blast(const sl_flier *flier, sl_projectile_event *event)
     sl_filter filter = settings->filter;
     filter.subject = event->id;
     sl_selector selector = sl_select(context, &salvo->entities, &filter);
-    sl_blast_victim *victims = SL_RESULT(context, sl_blast_victim, near.count);
+    sl_blast_victim *victims = sl_allocate(context, salvo->arena, near.count, sizeof *victims);
     const sl_wall_filter shields = {sl_projectile_channel(settings), settings->exclude_walls};
     const sl_scene *walls = &salvo->update->world->overlay->scene;
     if (!sl_failed(context)) {
@@ -341,4 +342,46 @@ bool sl_fly_leg(sl_flier *flier, sl_vec to, double time, bool ends_at_wall)
         sl_record_event(flier, (sl_projectile_event){.kind = SL_EVENT_EXPIRED, .ended = true});
     }
     return share == 1;
+}
+
+void sl_fly(sl_salvo *salvo, const sl_roster_entry *entry, sl_flier *flier)
+{
+    uint32_t index = entry->index;
+    const sl_world *world = salvo->update->world;
+    const sl_entity *entity = &world->entities[index];
+    const sl_projectile *settings = world->table->rows[index].projectile;
+    double duration = salvo->targets.duration;
+    double life_left = settings->lifetime - entry->state.age;
+    *flier = (sl_flier){
+        .salvo = salvo,
+        .index = index,
+        .settings = settings,
+        .state = entry->state,
+        .walls = sl_without_walls(salvo->context, &world->overlay->scene, settings->exclude_walls),
+        .radius = entity->shape.radius,
+        .position = entity->position,
+        .velocity = entity->velocity,
+        .end_time = sl_clamp(life_left, 0, duration),
+    };
+    salvo->bends.count = 0;
+    if (flier->end_time > 0 && sl_spend(salvo->context, 16)) {
+        (settings->homing ? sl_fly_homing : sl_fly_ballistic)(flier);
+    }
+    flier->state.age = sl_min(flier->state.age + flier->time, SL_MAX_MAGNITUDE);
+    if (!flier->has_ended && sl_expires(salvo, entry)) {
+        sl_record_event(flier, (sl_projectile_event){.kind = SL_EVENT_EXPIRED, .ended = true});
+    }
+}
+
+sl_trajectory sl_trajectory_flown(const sl_flier *flier)
+{
+    const sl_salvo *salvo = flier->salvo;
+    const sl_timed_point *bends = sl_duplicate(salvo->context, salvo->arena, salvo->bends.items,
+                                               salvo->bends.count, sizeof *bends);
+    return (sl_trajectory){
+        .start = salvo->entities.entities[flier->index].position,
+        .bends = bends,
+        .bend_count = bends ? salvo->bends.count : 0,
+        .end = {flier->has_ended ? flier->time / salvo->targets.duration : 1, flier->position},
+    };
 }

@@ -7,6 +7,7 @@
 #define SL_WORLD_PROJECTILE_FLIGHT_H
 
 #include "motion/trace.h"
+#include "world/projectile/roster.h"
 #include "world/projectile/targets.h"
 
 /* A target that a leg meets. */
@@ -16,14 +17,16 @@ typedef struct sl_target_hit {
     sl_vec normal;
 } sl_target_hit;
 
-/* What all the flights of a tick share. The lists are in scratch memory. */
+/* What the flights of one task share. The lists are in scratch memory. */
 typedef struct sl_salvo {
     sl_context *context;
+    sl_arena *arena; /* for what outlives the task */
     const sl_update *update;
     sl_entity_set entities; /* for selectors */
     sl_targets targets;
-    size_t max_bounces; /* for each projectile in this tick */
-    bool is_rehearsal;  /* projectiles pass through each other, and have no blast */
+    size_t max_bounces;      /* for each projectile in this tick */
+    bool keeps_trajectories; /* for sensors or history */
+    bool is_rehearsal;       /* projectiles pass through each other, and have no blast */
     SL_LIST(sl_projectile_event) events;
     /* Each flight reuses these. */
     SL_LIST(sl_timed_point) bends;
@@ -50,10 +53,19 @@ typedef struct sl_flier {
     sl_selector selector;
 } sl_flier;
 
-static inline sl_channel sl_projectile_channel(const sl_projectile *settings)
+/* An age is a sum of many ticks, so it can fall short of the lifetime by their rounding. */
+static inline bool sl_expires(const sl_salvo *salvo, const sl_roster_entry *entry)
 {
-    return (sl_channel)sl_channel_or(settings->channel, SL_SHOTS);
+    double duration = salvo->targets.duration;
+    double rounding = sl_tolerance(fabs(salvo->update->world->time) + entry->state.age + duration);
+    return entry->lifetime - entry->state.age <= duration + rounding;
 }
+
+/* Flies the projectile for the whole tick, and changes nothing in the world. */
+void sl_fly(sl_salvo *salvo, const sl_roster_entry *entry, sl_flier *flier);
+
+/* The path of the salvo's latest flight. Its bends are in the salvo's arena. */
+sl_trajectory sl_trajectory_flown(const sl_flier *flier);
 
 /* Passes what the projectile may hit: never its owner, itself, or what it has pierced. */
 const sl_selector *sl_flier_selector(sl_flier *flier);
@@ -78,9 +90,6 @@ sl_vec sl_rebound(const sl_flier *flier, const sl_contact *contact);
  * was met.
  */
 void sl_record_event(sl_flier *flier, sl_projectile_event event);
-
-/* True only if a straight flight to the point comes near no wall and no target. */
-bool sl_is_way_clear(sl_salvo *salvo, const sl_entity *projectile, sl_vec to, sl_channel channel);
 
 /* Each of these flies until `end_time`, the flight's end, or the tick's limit on bounces. */
 void sl_fly_ballistic(sl_flier *flier);

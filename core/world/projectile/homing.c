@@ -28,7 +28,7 @@ static bool stops(void *state, const sl_leg *given, sl_leg_end *end)
     guided_flight *flight = state;
     sl_flier *flier = flight->flier;
     sl_leg leg = *given;
-    leg.may_start_inside = flier->time == 0 && flier->radius == 0;
+    leg.may_start_inside = flier->time == 0 && flight->body.shape.radius == 0;
     sl_impact impact;
     sl_vec stop = leg.to;
     bool meets_wall =
@@ -165,7 +165,8 @@ void sl_fly_homing(sl_flier *flier)
         .legs_left = LEGS_PER_BOUNCE * salvo->max_bounces,
         .bounces_left = salvo->max_bounces,
     };
-    if (flier->radius > 0) {
+    /* A point that cannot bounce ends at a wall that it starts in, as sl_home has it. */
+    if (flier->radius > 0 || flier->state.bounces > 0) {
         sl_depenetration freed = sl_depenetrate(salvo->context, &flight.walls, &flight.body,
                                                 flier->position, flier->velocity, SL_DEFAULT_PUSH);
         sl_start_from(flier, freed.position);

@@ -1,13 +1,12 @@
-/* Carries the projectiles' states into the new world, flies each, and sorts their events. */
+/* Flies each of the new world's projectiles, and sorts their events. */
 #include "world/projectile/projectiles.h"
 
 #include "base/prefetch.h"
 #include "geometry/check.h"
-#include "geometry/tolerance.h"
-#include "scene/wall_filter.h"
 #include "world/departures.h"
-#include "world/entity_fields.h"
-#include "world/projectile/flight.h"
+#include "world/projectile/coast.h"
+#include "world/projectile/rehearsal.h"
+#include "world/tasks.h"
 
 /*
  * A tick's projectiles share this many bounces, within a least and a greatest share for each. One
@@ -15,7 +14,19 @@
  */
 enum { BOUNCES_PER_TICK = 1 << 17, LEAST_BOUNCES = 16, GREATEST_BOUNCES = 1024 };
 
-enum { PREFETCH_DISTANCE = 6 };
+enum { PROJECTILES_PER_TASK = 512 };
+
+/* What one task's flights came to. The lists are in the task's arena. */
+typedef struct outcome {
+    sl_projectile_events events;
+    sl_indices ended;
+} outcome;
+
+typedef struct flight_job {
+    const sl_salvo *salvo; /* each task flies with a copy */
+    size_t task_size, task_count;
+    outcome *outcomes;
+} flight_job;
 
 static bool check_homing(sl_context *context, const sl_homing *homing)
 {
@@ -32,8 +43,9 @@ bool sl_check_projectile(sl_context *context, const sl_member *member)
 {
     const sl_projectile *settings = member->projectile;
     if (!sl_shape_is_disc(&member->entity.shape)) {
-        return sl_fail(context, SL_INVALID,
-                       "a projectile is a point or a disc; give a radius in place of its shape");
+        sl_fail(context, SL_INVALID,
+                "a projectile is a point or a disc; give a radius in place of its shape");
+        return sl_blame_field(context, "shape");
     }
     return sl_check_channel(context, settings->channel) &&
            sl_check_amount(context, "restitution", settings->restitution) &&
@@ -44,219 +56,96 @@ bool sl_check_projectile(sl_context *context, const sl_member *member)
            (!settings->homing || check_homing(context, settings->homing));
 }
 
-static bool allocate_states(sl_context *context, sl_world *world)
-{
-    world->projectile_states = sl_allocate(context, &world->storage->shared.arena,
-                                           world->table->count, sizeof(sl_projectile_state));
-    return world->projectile_states != NULL;
-}
-
-bool sl_set_up_projectiles(sl_context *context, sl_world *world)
-{
-    const sl_entity_table *table = world->table;
-    if (table->totals.projectiles > 0 && allocate_states(context, world)) {
-        for (uint32_t i = 0; i < table->count; i++) {
-            world->projectile_states[i] = table->rows[i].config->member.projectile_state;
-        }
-    }
-    return !sl_failed(context);
-}
-
-/* The states borrow their ids from the old world and the tick, until keep_state copies those. */
-static bool carry_states(const sl_update *update)
-{
-    sl_world *world = update->world;
-    const sl_projectile_state *old = update->before->projectile_states;
-    if (!allocate_states(update->context, world)) {
-        return false;
-    }
-    for (uint32_t i = 0; old && i < world->table->count; i++) {
-        if (world->table->rows[i].projectile && update->transitions[i] != SL_ADDED) {
-            world->projectile_states[i] = old[sl_old_index(update, i)];
-        }
-    }
-    for (size_t i = 0; i < update->tick->upsert_count; i++) {
-        const sl_member_change *change = &update->tick->upsert[i];
-        if (change->fields & SL_SET_PROJECTILE) {
-            uint32_t index = sl_id_table_find(&world->table->ids, change->member.entity.id);
-            world->projectile_states[index] = change->member.projectile_state;
-        }
-    }
-    return true;
-}
-
-static void keep_state(const sl_update *update, uint32_t index)
-{
-    sl_arena *arena = &update->world->storage->shared.arena;
-    sl_projectile_state *state = &update->world->projectile_states[index];
-    if (state->target.kind == SL_ID_TEXT) {
-        sl_id_keep(update->context, arena, &state->target);
-    }
-    if (state->pierced.count > 0 && sl_spend(update->context, state->pierced.count)) {
-        sl_copy_id_list(update->context, arena, &state->pierced);
-    }
-}
-
-/* An age is a sum of many ticks, so it can fall short of the lifetime by their rounding. */
-static bool expires(const sl_salvo *salvo, const sl_projectile *settings, double age)
-{
-    double duration = salvo->targets.duration;
-    double rounding = sl_tolerance(fabs(salvo->update->world->time) + age + duration);
-    return settings->lifetime - age <= duration + rounding;
-}
-
-/* Flies the projectile for the whole tick, and changes nothing in the world. */
-static void fly(sl_salvo *salvo, uint32_t index, sl_flier *flier)
-{
-    const sl_world *world = salvo->update->world;
-    const sl_entity *entity = &world->entities[index];
-    const sl_projectile *settings = world->table->rows[index].projectile;
-    double duration = salvo->targets.duration;
-    double life_left = settings->lifetime - world->projectile_states[index].age;
-    *flier = (sl_flier){
-        .salvo = salvo,
-        .index = index,
-        .settings = settings,
-        .state = world->projectile_states[index],
-        .walls = sl_without_walls(salvo->context, &world->overlay->scene, settings->exclude_walls),
-        .radius = entity->shape.radius,
-        .position = entity->position,
-        .velocity = entity->velocity,
-        .end_time = sl_clamp(life_left, 0, duration),
-    };
-    salvo->bends.count = 0;
-    if (flier->end_time > 0 && sl_spend(salvo->context, 16)) {
-        (settings->homing ? sl_fly_homing : sl_fly_ballistic)(flier);
-    }
-    flier->state.age = sl_min(flier->state.age + flier->time, SL_MAX_MAGNITUDE);
-    if (!flier->has_ended && expires(salvo, settings, world->projectile_states[index].age)) {
-        sl_record_event(flier, (sl_projectile_event){.kind = SL_EVENT_EXPIRED, .ended = true});
-    }
-}
-
-static sl_trajectory trajectory_flown(const sl_flier *flier)
+/* Records the flight's trajectory, unless that is the straight line that sl_trajectory_of gives. */
+static void record_trajectory(const sl_flier *flier)
 {
     const sl_salvo *salvo = flier->salvo;
-    const sl_timed_point *bends =
-        sl_duplicate(salvo->context, &salvo->context->scratch, salvo->bends.items,
-                     salvo->bends.count, sizeof *bends);
-    return (sl_trajectory){
-        .start = salvo->entities.entities[flier->index].position,
-        .bends = bends,
-        .bend_count = bends ? salvo->bends.count : 0,
-        .end = {flier->has_ended ? flier->time / salvo->targets.duration : 1, flier->position},
-    };
-}
-
-/*
- * A projectile that others can hit is flown once beforehand to find its trajectory. So it makes no
- * difference which of two projectiles comes first in the world.
- */
-static bool rehearse(sl_salvo *salvo)
-{
-    sl_targets *targets = &salvo->targets;
-    salvo->is_rehearsal = true;
-    for (size_t i = 0; i < targets->list.count && !sl_failed(salvo->context); i++) {
-        sl_target *target = &targets->list.items[i];
-        if (target->is_projectile) {
-            sl_flier flier;
-            fly(salvo, target->index, &flier);
-            target->trajectory = trajectory_flown(&flier);
-        }
-    }
-    salvo->is_rehearsal = false;
-    salvo->events.count = 0;
-    targets->straight = NULL;
-    return !sl_failed(salvo->context) && sl_index_targets(targets);
-}
-
-/* Whether the projectile starts from where the last tick left it. */
-static bool starts_in_place(const sl_update *update, uint32_t index)
-{
-    return update->transitions[index] == SL_MOVED &&
-           sl_vec_equal(update->before->entities[sl_old_index(update, index)].position,
-                        update->world->entities[index].position);
-}
-
-/* Records the flight's trajectory, unless that is the straight line that sl_trajectory_of gives. */
-static void record_trajectory(const sl_update *update, const sl_flier *flier)
-{
-    uint32_t index = flier->index;
-    bool is_straight =
-        flier->salvo->bends.count == 0 && !flier->has_ended && starts_in_place(update, index);
-    sl_trajectory *trajectory = is_straight ? NULL : SL_SCRATCH(update->context, sl_trajectory, 1);
+    bool is_straight = salvo->bends.count == 0 && !flier->has_ended &&
+                       sl_starts_in_place(salvo->update, flier->index);
+    sl_trajectory *trajectory =
+        is_straight ? NULL : sl_allocate(salvo->context, salvo->arena, 1, sizeof *trajectory);
     if (trajectory) {
-        *trajectory = trajectory_flown(flier);
+        *trajectory = sl_trajectory_flown(flier);
     }
-    update->trajectories[index] = trajectory;
-}
-
-/*
- * In most ticks a projectile comes near nothing. This moves such a one to just where its full
- * flight would, and returns false for any other.
- */
-static bool coast(sl_salvo *salvo, uint32_t index)
-{
-    const sl_update *update = salvo->update;
-    const sl_projectile *settings = update->world->table->rows[index].projectile;
-    sl_entity *entity = &update->world->entities[index];
-    sl_projectile_state *state = &update->world->projectile_states[index];
-    sl_vec to = sl_advance(entity->position, entity->velocity, salvo->targets.duration);
-    if (!sl_spend(salvo->context, 24) || settings->homing || expires(salvo, settings, state->age) ||
-        (update->trajectories && !starts_in_place(update, index)) ||
-        !sl_is_way_clear(salvo, entity, to, sl_projectile_channel(settings))) {
-        return false;
-    }
-    if (update->trajectories) {
-        update->trajectories[index] = NULL;
-    }
-    entity->position = to;
-    state->age = sl_min(state->age + salvo->targets.duration, SL_MAX_MAGNITUDE);
-    return true;
+    salvo->update->trajectories[flier->index] = trajectory;
 }
 
 /* Returns whether the projectile is still in flight. */
-static bool fly_and_store(sl_salvo *salvo, uint32_t index)
+static bool fly_and_store(sl_salvo *salvo, sl_roster_entry *entry)
 {
-    const sl_update *update = salvo->update;
     sl_flier flier;
-    fly(salvo, index, &flier);
-    if (update->trajectories) {
-        record_trajectory(update, &flier);
+    sl_fly(salvo, entry, &flier);
+    if (salvo->keeps_trajectories) {
+        record_trajectory(&flier);
     }
-    update->world->entities[index].position = flier.position;
-    update->world->entities[index].velocity = flier.velocity;
-    update->world->projectile_states[index] = flier.state;
+    sl_entity *entity = &salvo->update->world->entities[entry->index];
+    if (!sl_vec_equal(entity->velocity, flier.velocity)) {
+        entry->lane = (sl_lane){0}; /* or the turn would be taken for the game's steering */
+    }
+    entity->position = flier.position;
+    entity->velocity = flier.velocity;
+    entry->state = flier.has_ended ? (sl_projectile_state){0} : flier.state;
+    sl_keep_state(salvo->context, salvo->arena, &entry->state);
     return !flier.has_ended;
 }
 
-/* Each projectile's settings lie in an allocation of their own, so they are rarely in the cache. */
-SL_PREFETCHER prefetch_projectile(const sl_world *world, uint32_t index)
+static void fly_some(void *subject, size_t task, sl_context *context, sl_arena *arena)
 {
-    if (index < world->table->count && world->table->rows[index].projectile) {
-        __builtin_prefetch(&world->table->rows[index].projectile->channel);
-        __builtin_prefetch(&world->table->rows[index].projectile->homing);
-        __builtin_prefetch(&world->projectile_states[index].age);
-        __builtin_prefetch(&world->projectile_states[index].target);
-        __builtin_prefetch(&world->entities[index].position);
-        __builtin_prefetch(&world->entities[index].shape.radius);
+    const flight_job *job = subject;
+    sl_salvo salvo = *job->salvo;
+    salvo.context = context;
+    salvo.arena = arena;
+    const sl_world *world = salvo.update->world;
+    size_t first = task * job->task_size;
+    size_t left = world->roster.count - first;
+    sl_roster entries = {&world->roster.items[first],
+                         left < job->task_size ? left : job->task_size};
+
+    sl_indices others = sl_coast(&salvo, entries);
+    for (size_t i = 0; i < others.count; i++) {
+        const sl_entity_row *row = &world->table->rows[entries.items[others.items[i]].index];
+        sl_prefetch_bytes(row->projectile, sizeof *row->projectile);
     }
+    sl_indices ended = {0};
+    for (size_t i = 0; i < others.count && !sl_failed(context); i++) {
+        sl_roster_entry *entry = &entries.items[others.items[i]];
+        if (!fly_and_store(&salvo, entry)) {
+            SL_PUSH(context, &ended, entry->index);
+        }
+    }
+    const sl_projectile_event *events =
+        sl_duplicate(context, arena, salvo.events.items, salvo.events.count, sizeof *events);
+    ended.items = sl_duplicate(context, arena, ended.items, ended.count, sizeof *ended.items);
+    job->outcomes[task] = (outcome){{events, salvo.events.count}, ended};
 }
 
-/* Returns the indices of the projectiles that ended. */
-static sl_indices fly_all(sl_salvo *salvo)
+/*
+ * A flight writes to its own entity, so flights that read other projectiles' entities cannot run
+ * side by side. A rocket that looks for a lock reads them all.
+ */
+static bool are_independent(const sl_salvo *salvo)
 {
     const sl_world *world = salvo->update->world;
+    return salvo->targets.projectile_count == 0 && world->table->totals.seeking_projectiles == 0;
+}
+
+static bool fly_all(const sl_salvo *salvo, flight_job *job)
+{
+    sl_world *world = salvo->update->world;
+    job->salvo = salvo;
+    job->task_size = are_independent(salvo) ? PROJECTILES_PER_TASK : world->roster.count;
+    job->task_count = (world->roster.count + job->task_size - 1) / job->task_size;
+    job->outcomes = SL_SCRATCH(salvo->context, outcome, job->task_count);
+    return job->outcomes && sl_run_tasks(salvo->update, &world->storage->flight_arenas,
+                                         job->task_count, fly_some, job);
+}
+
+static sl_indices list_ended(sl_context *context, const flight_job *job)
+{
     sl_indices ended = {0};
-    for (uint32_t i = 0; i < world->table->count && !sl_failed(salvo->context); i++) {
-        prefetch_projectile(world, i + PREFETCH_DISTANCE);
-        if (!world->table->rows[i].projectile) {
-            continue;
-        }
-        if (coast(salvo, i) || fly_and_store(salvo, i)) {
-            keep_state(salvo->update, i);
-        } else {
-            SL_PUSH(salvo->context, &ended, i);
+    for (size_t task = 0; task < job->task_count; task++) {
+        for (size_t i = 0; i < job->outcomes[task].ended.count; i++) {
+            SL_PUSH(context, &ended, job->outcomes[task].ended.items[i]);
         }
     }
     return ended;
@@ -265,6 +154,7 @@ static sl_indices fly_all(sl_salvo *salvo)
 typedef struct event_key {
     double time;
     size_t place; /* in the unsorted list, which makes the sort stable */
+    const sl_projectile_event *event;
 } event_key;
 
 static int compare_event_keys(const void *a, const void *b)
@@ -275,22 +165,25 @@ static int compare_event_keys(const void *a, const void *b)
     return order ? order : SL_COMPARE(first->place, second->place);
 }
 
-static sl_projectile_events sort_events(const sl_salvo *salvo)
+static sl_projectile_events sort_events(sl_context *context, const flight_job *job)
 {
-    size_t count = salvo->events.count;
-    event_key *keys = SL_SCRATCH(salvo->context, event_key, count);
-    sl_projectile_event *events = SL_RESULT(salvo->context, sl_projectile_event, count);
-    if (!keys || !events || !sl_spend(salvo->context, 16 * count)) {
+    SL_LIST(event_key) keys = {0};
+    for (size_t task = 0; task < job->task_count; task++) {
+        sl_projectile_events some = job->outcomes[task].events;
+        for (size_t i = 0; i < some.count; i++) {
+            const event_key key = {some.items[i].time, keys.count, &some.items[i]};
+            SL_PUSH(context, &keys, key);
+        }
+    }
+    sl_projectile_event *events = SL_RESULT(context, sl_projectile_event, keys.count);
+    if (!events || !sl_spend(context, 16 * keys.count)) {
         return (sl_projectile_events){0};
     }
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = (event_key){salvo->events.items[i].time, i};
+    sl_sort(keys.items, keys.count, sizeof *keys.items, compare_event_keys);
+    for (size_t i = 0; i < keys.count; i++) {
+        events[i] = *keys.items[i].event;
     }
-    sl_sort(keys, count, sizeof *keys, compare_event_keys);
-    for (size_t i = 0; i < count; i++) {
-        events[i] = salvo->events.items[keys[i].place];
-    }
-    return (sl_projectile_events){events, count};
+    return (sl_projectile_events){events, keys.count};
 }
 
 static size_t bounces_for_each(size_t projectile_count)
@@ -300,37 +193,41 @@ static size_t bounces_for_each(size_t projectile_count)
     return share > LEAST_BOUNCES ? share : LEAST_BOUNCES;
 }
 
+static bool keep_states(sl_context *context, const sl_world *world)
+{
+    for (size_t i = 0; i < world->roster.count; i++) {
+        sl_keep_state(context, &world->storage->shared.arena, &world->roster.items[i].state);
+    }
+    return !sl_failed(context);
+}
+
 bool sl_fly_projectiles(sl_update *update, sl_tick_report *report)
 {
     const sl_world *world = update->world;
     const sl_entity_table *table = world->table;
     report->has_projectiles = table->totals.projectiles > 0;
-    if (!report->has_projectiles || !carry_states(update)) {
+    if (!report->has_projectiles || !sl_roster_carry(update)) {
         return !sl_failed(update->context);
+    }
+    if (world->time == update->before->time) {
+        return keep_states(update->context, world);
     }
     sl_salvo salvo = {
         .context = update->context,
+        .arena = &update->context->scratch,
         .update = update,
         .entities = sl_unindexed_entities(world),
         .targets = {.update = update, .duration = world->time - update->before->time},
         .max_bounces = bounces_for_each(table->totals.projectiles),
+        .keeps_trajectories =
+            table->totals.senses[SL_SENSOR] > 0 || update->before->history.seconds > 0,
     };
-    if (salvo.targets.duration == 0) {
-        for (uint32_t i = 0; i < table->count; i++) {
-            if (table->rows[i].projectile) {
-                keep_state(update, i);
-            }
-        }
-        return !sl_failed(update->context);
-    }
-    bool needs_trajectories =
-        table->totals.senses[SL_SENSOR] > 0 || update->before->history.seconds > 0;
-    if ((needs_trajectories && !sl_allocate_trajectories(update)) ||
-        !sl_list_targets(&salvo.targets) || !sl_index_targets(&salvo.targets) ||
-        (salvo.targets.projectile_count > 0 && !rehearse(&salvo))) {
+    flight_job job;
+    if ((salvo.keeps_trajectories && !sl_allocate_trajectories(update)) ||
+        !sl_prepare_targets(&salvo) || !fly_all(&salvo, &job)) {
         return false;
     }
-    sl_indices ended = fly_all(&salvo);
-    report->projectiles = sort_events(&salvo);
+    report->projectiles = sort_events(update->context, &job);
+    sl_indices ended = list_ended(update->context, &job);
     return !sl_failed(update->context) && sl_remove_departed(update, ended, report);
 }

@@ -2,6 +2,7 @@
 #include "world/projectile/targets.h"
 
 #include "index/entity_grid_build.h"
+#include "world/projectile/roster.h"
 
 /* With more distinct layers than this in the filters, every entity that has a layer is a target. */
 enum { MAX_NAMED_LAYERS = 16 };
@@ -43,15 +44,15 @@ static wanted find_wanted(const sl_update *update)
     if (world->table->totals.selective_projectiles == 0) {
         return names;
     }
-    for (uint32_t i = 0; i < world->table->count; i++) {
-        const sl_projectile *projectile = world->table->rows[i].projectile;
-        if (projectile && projectile->filter.has_layers &&
-            sl_spend(update->context, projectile->filter.layers.count)) {
-            name_layers(&names, projectile->filter.layers);
+    for (size_t i = 0; i < world->roster.count; i++) {
+        const sl_roster_entry *entry = &world->roster.items[i];
+        const sl_filter *filter = &world->table->rows[entry->index].projectile->filter;
+        if (filter->has_layers && sl_spend(update->context, filter->layers.count)) {
+            name_layers(&names, filter->layers);
         }
-        if (projectile && projectile->homing) {
-            sl_id target = world->projectile_states[i].target;
-            SL_PUSH(update->context, &names.locked, sl_id_table_find(&world->table->ids, target));
+        if (entry->is_homing) {
+            uint32_t target = sl_id_table_find(&world->table->ids, entry->state.target);
+            SL_PUSH(update->context, &names.locked, target);
         }
     }
     sl_sort_indices(names.locked.items, names.locked.count);
@@ -68,29 +69,60 @@ static bool is_wanted(const wanted *names, const sl_entity *entity, uint32_t ind
     return found;
 }
 
-bool sl_list_targets(sl_targets *targets)
+static bool is_out_of_reach(const sl_update *update, uint32_t index, const sl_occupancy *reached)
+{
+    const sl_trajectory path = sl_trajectory_of(update, index);
+    sl_bounds bounds = sl_trajectory_bounds(&path);
+    double reach = sl_shape_reach(&update->world->entities[index].shape);
+    reach += sl_safe_gap(sl_bounds_magnitude(bounds) + reach);
+    return sl_is_vacant(reached, sl_bounds_grow(bounds, reach));
+}
+
+/* None of the entities from `first` up to `end` is a projectile. */
+static void list_bodies(sl_targets *targets, const wanted *names, const sl_occupancy *reached,
+                        uint32_t first, uint32_t end)
 {
     const sl_update *update = targets->update;
-    const sl_entity_table *table = update->world->table;
+    for (uint32_t i = first; i < end; i++) {
+        if (!(reached && is_out_of_reach(update, i, reached)) &&
+            is_wanted(names, &update->world->entities[i], i)) {
+            SL_PUSH(update->context, &targets->list,
+                    (sl_target){i, false, sl_trajectory_of(update, i)});
+        }
+    }
+}
+
+static void list_projectile(sl_targets *targets, uint32_t index)
+{
+    const sl_entity *entity = &targets->update->world->entities[index];
+    sl_vec end = sl_advance(entity->position, entity->velocity, targets->duration);
+    const sl_trajectory straight = {.start = entity->position, .end = {1, end}};
+    SL_PUSH(targets->update->context, &targets->list, (sl_target){index, true, straight});
+    targets->projectile_count++;
+}
+
+bool sl_list_targets(sl_targets *targets, const sl_occupancy *reached)
+{
+    const sl_update *update = targets->update;
+    const sl_world *world = update->world;
+    const sl_entity_table *table = world->table;
     wanted names = find_wanted(update);
+    size_t likely_count = reached ? 0 : table->count - world->roster.count;
     if (!sl_spend(update->context, 2 * (uint64_t)table->count) ||
-        !SL_RESERVE(update->context, &targets->list, table->count - table->totals.projectiles)) {
+        !SL_RESERVE(update->context, &targets->list, likely_count)) {
         return false;
     }
-    for (uint32_t i = 0; i < table->count; i++) {
-        const sl_entity *entity = &update->world->entities[i];
-        bool is_ignored = table->rows[i].projectile && table->totals.selective_projectiles == 0;
-        if (is_ignored || !is_wanted(&names, entity, i)) {
-            continue;
+    bool may_want_projectiles = table->totals.selective_projectiles > 0;
+    uint32_t next = 0;
+    for (size_t i = 0; i < world->roster.count; i++) {
+        uint32_t index = world->roster.items[i].index;
+        list_bodies(targets, &names, reached, next, index);
+        if (may_want_projectiles && is_wanted(&names, &world->entities[index], index)) {
+            list_projectile(targets, index);
         }
-        sl_target target = {i, table->rows[i].projectile != NULL, sl_trajectory_of(update, i)};
-        if (target.is_projectile) {
-            sl_vec end = sl_advance(entity->position, entity->velocity, targets->duration);
-            target.trajectory = (sl_trajectory){.start = entity->position, .end = {1, end}};
-            targets->projectile_count++;
-        }
-        SL_PUSH(update->context, &targets->list, target);
+        next = index + 1;
     }
+    list_bodies(targets, &names, reached, next, table->count);
     return !sl_failed(update->context);
 }
 
@@ -98,13 +130,19 @@ bool sl_index_targets(sl_targets *targets)
 {
     sl_context *context = targets->update->context;
     const sl_entity *entities = targets->update->world->entities;
-    sl_disc *discs = SL_SCRATCH(context, sl_disc, targets->list.count);
-    for (uint32_t i = 0; discs && i < targets->list.count; i++) {
+    size_t count = targets->list.count;
+    sl_disc *discs = SL_SCRATCH(context, sl_disc, count);
+    sl_bounds *boxes = SL_SCRATCH(context, sl_bounds, count);
+    if (!discs || !boxes) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         const sl_target *target = &targets->list.items[i];
         discs[i] = sl_disc_around_trajectory(&target->trajectory, &entities[target->index], i);
+        boxes[i] = sl_bounds_around(discs[i].center, discs[i].radius);
     }
-    return discs && sl_entity_grid_build(context, &context->scratch, &targets->grid, discs,
-                                         targets->list.count);
+    return sl_occupancy_build(context, &targets->occupancy, boxes, count) &&
+           sl_entity_grid_build(context, &context->scratch, &targets->grid, discs, count);
 }
 
 const sl_target *sl_find_target(const sl_targets *targets, uint32_t index)

@@ -2,6 +2,7 @@
 #ifndef SL_WORLD_PROJECTILE_TARGETS_H
 #define SL_WORLD_PROJECTILE_TARGETS_H
 
+#include "index/entity_occupancy.h"
 #include "index/entity_search.h"
 #include "world/trajectory.h"
 
@@ -17,15 +18,17 @@ typedef struct sl_targets {
     double duration;          /* of the tick; above 0 */
     SL_LIST(sl_target) list;  /* in the entities' order */
     sl_entity_grid grid;      /* its discs are numbered by their place in the list */
+    sl_occupancy occupancy;   /* of those discs */
     size_t projectile_count;  /* of the targets */
     const sl_scene *straight; /* see sl_straighten_targets; or NULL */
 } sl_targets;
 
 /*
  * Lists every entity that some projectile's filter or lock may name. A projectile among them gets
- * a trajectory that goes straight on, for the caller to correct.
+ * a trajectory that goes straight on, for the caller to correct. `reached` has all the space that
+ * the projectiles can affect in this tick, or is NULL if that is unknown.
  */
-bool sl_list_targets(sl_targets *targets);
+bool sl_list_targets(sl_targets *targets, const sl_occupancy *reached);
 
 bool sl_index_targets(sl_targets *targets);
 

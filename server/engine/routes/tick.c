@@ -96,6 +96,7 @@ static bool apply(route_call *call, tick_request *request, stored_world *world,
     if (!call->request->must_be_quick) {
         request->tick.crew = (sl_crew){run_on_pool, call->workspace};
     }
+    request->tick.defer_index = !request->queries || request->queries->count == 0;
     sl_world *next = NULL;
     sl_tick_report report;
     if (sl_world_tick(in->context, state, &request->tick, &next, &report) != SL_OK) {

@@ -56,7 +56,11 @@ static bool open_scene(const scene_source *source, decoder *in, const scene_requ
                       "a query of a world brings no %s; add them with a tick's %s",
                       has_walls ? "walls" : "entities", has_walls ? "upsert_walls" : "upsert");
     }
-    const sl_scene *present = sl_world_scene(self->state);
+    const sl_scene *present = NULL;
+    if (!check_core(in, record->object,
+                    sl_world_indexed_scene(in->context, self->state, &present))) {
+        return false;
+    }
     *view = (scene_view){.scene = present, .present = present};
     if (!has_field(record, SCENE_AT)) {
         return true;

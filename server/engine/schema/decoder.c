@@ -59,6 +59,10 @@ bool refuse_from_core(decoder *in, const value *json)
     error_from_core(in->failure, in->context);
     if (item) {
         in->failure->path[0] = '\0';
+        if (error->field) {
+            error_prepend_key(in->failure, error->field);
+            return blame(in, item);
+        }
         const value *id = value_member(item, "id");
         json = id ? id : item;
     }

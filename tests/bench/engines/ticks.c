@@ -49,6 +49,7 @@ static void prepare(const bench_scene *scene)
 static sl_tick_report advance(sl_tick tick)
 {
     tick.has_time = true;
+    tick.defer_index = true; /* as the daemon does for a tick without queries */
     tick.time = sl_world_summarize(world).time + 1;
     sl_world *next = NULL;
     sl_tick_report report;

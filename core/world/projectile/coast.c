@@ -1,0 +1,88 @@
+/* Moves the projectiles that stay in their lanes and pass no target. */
+#include "world/projectile/coast.h"
+
+/* A lane is made for this many ticks, or up to twice as many, so that few run out together. */
+enum { LANE_TICKS = 32 };
+
+/* Two moves whose directions differ by less than this, in radians, are taken as one course. */
+#define SAME_COURSE 0x1p-20
+
+enum { PREFETCH_DISTANCE = 8 };
+
+/* A long lane is wasted on a projectile that the game steers, or among walls that keep changing. */
+static bool is_steady(const sl_update *update, const sl_lane *lane, sl_vec move)
+{
+    return update->world->overlay == update->before->overlay &&
+           fabs(sl_cross(lane->span, move)) <= SAME_COURSE * fabs(sl_dot(lane->span, move));
+}
+
+static bool renew_lane(const sl_salvo *salvo, sl_roster_entry *entry, sl_vec from, sl_vec to)
+{
+    bool looks_ahead = is_steady(salvo->update, &entry->lane, sl_sub(to, from));
+    const sl_lane_query query = {
+        .from = from,
+        .to = to,
+        .radius = entry->radius,
+        .channel = (sl_channel)entry->channel,
+        .ticks = looks_ahead ? LANE_TICKS + entry->index % LANE_TICKS : 1,
+    };
+    entry->lane = sl_find_lane(salvo->context, &salvo->update->world->overlay->scene, &query);
+    return sl_lane_holds(&entry->lane, from, to);
+}
+
+bool sl_clears_walls(const sl_salvo *salvo, sl_roster_entry *entry, sl_vec from, sl_vec to)
+{
+    return sl_lane_holds(&entry->lane, from, to) || renew_lane(salvo, entry, from, to);
+}
+
+static bool clears_targets(sl_salvo *salvo, sl_vec from, sl_vec to, double radius)
+{
+    radius += sl_safe_gap(sl_max(sl_magnitude(from), sl_magnitude(to)) + radius);
+    if (sl_is_vacant(&salvo->targets.occupancy, sl_bounds_grow(sl_bounds_of(from, to), radius))) {
+        return true;
+    }
+    salvo->near.count = 0;
+    sl_entity_grid_around(salvo->context, &salvo->targets.grid, sl_lerp(from, to, 0.5),
+                          radius + sl_distance(from, to) / 2, &salvo->near);
+    return salvo->near.count == 0;
+}
+
+static bool coast(sl_salvo *salvo, sl_roster_entry *entry)
+{
+    const sl_update *update = salvo->update;
+    sl_entity *entity = &update->world->entities[entry->index];
+    sl_vec from = entity->position;
+    sl_vec to = sl_advance(from, entity->velocity, salvo->targets.duration);
+    if (entry->is_homing || sl_expires(salvo, entry) ||
+        (salvo->keeps_trajectories && !sl_starts_in_place(update, entry->index)) ||
+        !(sl_lane_holds(&entry->lane, from, to) || renew_lane(salvo, entry, from, to)) ||
+        !clears_targets(salvo, from, to, entry->radius)) {
+        return false;
+    }
+    if (salvo->keeps_trajectories) {
+        update->trajectories[entry->index] = NULL;
+    }
+    entity->position = to;
+    entry->state.age = sl_min(entry->state.age + salvo->targets.duration, SL_MAX_MAGNITUDE);
+    sl_keep_state(salvo->context, salvo->arena, &entry->state);
+    return true;
+}
+
+sl_indices sl_coast(sl_salvo *salvo, sl_roster entries)
+{
+    const sl_world *world = salvo->update->world;
+    sl_indices others = {0};
+    sl_spend(salvo->context, 32 * (uint64_t)entries.count);
+    for (uint32_t i = 0; i < entries.count && !sl_failed(salvo->context); i++) {
+        if (i + PREFETCH_DISTANCE < entries.count) {
+            const sl_roster_entry *later = &entries.items[i + PREFETCH_DISTANCE];
+            __builtin_prefetch(&world->entities[later->index].position, 1);
+            __builtin_prefetch(&world->entities[later->index].velocity.y);
+        }
+        if (!coast(salvo, &entries.items[i])) {
+            __builtin_prefetch(&world->table->rows[entries.items[i].index].projectile);
+            SL_PUSH(salvo->context, &others, i);
+        }
+    }
+    return others;
+}
