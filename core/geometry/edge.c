@@ -48,11 +48,15 @@ sl_edges sl_shape_edges(sl_context *context, const sl_shape *shape)
 
 sl_bounds sl_edges_bounds(sl_edges edges)
 {
-    sl_bounds bounds = sl_no_bounds();
+    sl_f64x2 low = {INFINITY, INFINITY};
+    sl_f64x2 high = -low;
     for (size_t i = 0; i < edges.count; i++) {
-        bounds = sl_bounds_join(bounds, sl_edge_bounds(&edges.items[i]));
+        sl_f64x2 a = sl_f64x2_of(edges.items[i].a);
+        sl_f64x2 b = sl_f64x2_of(edges.items[i].b);
+        low = sl_f64x2_min(low, sl_f64x2_min(a, b) - edges.items[i].radius);
+        high = sl_f64x2_max(high, sl_f64x2_max(a, b) + edges.items[i].radius);
     }
-    return bounds;
+    return (sl_bounds){sl_vec_of(low), sl_vec_of(high)};
 }
 
 static double parameter_on_segment(sl_vec a, sl_vec b, sl_vec point)

@@ -7,6 +7,7 @@
 #include "geometry/tolerance.h"
 #include "motion/neighborhood.h"
 #include "motion/overlaps.h"
+#include "motion/polygon_fit.h"
 
 sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
                             const sl_swept_box *swept)
@@ -28,8 +29,46 @@ sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
     return owners;
 }
 
+/* As sl_placed does it, which may change the sign of a zero. */
+static sl_vec placed_point(sl_vec point, sl_vec position)
+{
+    return sl_add(position, sl_rotate(point, (sl_vec){1, 0}));
+}
+
+/* The sides of a polygon of one ring, without the copy of its outline that sl_placed makes. */
+static sl_edges ring_edges(sl_context *context, const sl_body *body, sl_vec position)
+{
+    const sl_outline *ring = body->shape.outline;
+    size_t count = ring->point_count;
+    sl_edge *sides = sl_spend(context, 2 * count) ? SL_SCRATCH(context, sl_edge, count) : NULL;
+    if (!sides) {
+        return (sl_edges){0};
+    }
+    sl_vec end = placed_point(ring->points[0], position);
+    for (size_t i = count; i-- > 0;) {
+        sl_vec start = placed_point(ring->points[i], position);
+        sides[i] = (sl_edge){start, end, body->skin, .blocks = UINT8_MAX, .boundary = true};
+        end = start;
+    }
+    return (sl_edges){.items = sides, .count = count};
+}
+
+/* Whether the shape is such a polygon, and rounding does not flatten it at this position. */
+static bool is_one_ring(const sl_shape *shape, sl_vec position)
+{
+    if (shape->kind != SL_POLYGON || shape->outline->ring_count > 1) {
+        return false;
+    }
+    sl_vec low = sl_add(position, shape->outline->bounds.min);
+    sl_vec high = sl_add(position, shape->outline->bounds.max);
+    return low.x < high.x && low.y < high.y;
+}
+
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
 {
+    if (is_one_ring(&body->shape, position)) {
+        return ring_edges(context, body, position);
+    }
     sl_shape placed = sl_placed(context, &body->shape, position, 0);
     sl_edges edges = sl_shape_edges(context, &placed);
     double skin = body->skin;
@@ -242,11 +281,16 @@ static sl_indices find_overlapped(sl_context *context, const sl_obstacles *obsta
 sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                          const sl_course *course, sl_strictness strictness)
 {
-    return find_overlapped(context, obstacles, shape, course, strictness, SIZE_MAX);
+    return sl_polygon_fit(context, obstacles, shape, strictness) == SL_FITS
+               ? (sl_indices){0}
+               : find_overlapped(context, obstacles, shape, course, strictness, SIZE_MAX);
 }
 
 bool sl_overlaps_any(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                      const sl_course *course, sl_strictness strictness)
 {
-    return find_overlapped(context, obstacles, shape, course, strictness, 1).count > 0;
+    sl_fit fit = sl_polygon_fit(context, obstacles, shape, strictness);
+    return fit == SL_FIT_UNSURE
+               ? find_overlapped(context, obstacles, shape, course, strictness, 1).count > 0
+               : fit == SL_DOES_NOT_FIT;
 }

@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "geometry/interior.h"
 #include "geometry/intersect.h"
 #include "geometry/tolerance.h"
 #include "motion/disc_sweep.h"
@@ -101,8 +102,9 @@ static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacl
                                 const sl_body *body, sl_vec from, sl_vec to)
 {
     const sl_overlaps *overlaps = obstacles->overlaps;
+    sl_vec center = sl_interior_point(&body->shape);
     return sl_path_crosses_wall(context, obstacles, overlaps ? overlaps->burying : (sl_indices){0},
-                                sl_body_center(body, from), sl_body_center(body, to));
+                                sl_add(from, center), sl_add(to, center));
 }
 
 sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,

@@ -3,6 +3,8 @@
 #include "support/harness.h"
 
 #include "motion/disc_sweep.h"
+#include "motion/neighborhood.h"
+#include "motion/polygon_fit.h"
 #include "motion/safe_position.h"
 #include "scene/few_walls.h"
 
@@ -178,6 +180,44 @@ static void a_quick_sweep_gives_the_same_bits_as_the_general_one(void **state)
     assert_true(outcomes[SL_DISC_STOPPED] > rounds(60) * 100);
 }
 
+/* Counts the quick test's outcomes, at each strictness. */
+static void compare_fits(sl_context *context, const sl_obstacles *general, sl_edges shape,
+                         size_t *outcomes)
+{
+    sl_neighborhood near = {.bounds = sl_edges_bounds(shape)};
+    const sl_swept_box region = sl_swept_box_of(near.bounds, (sl_vec){0, 0});
+    sl_obstacles listed = *general;
+    listed.neighborhood = sl_list_neighbors(context, general, &region, 0, &near) ? &near : NULL;
+    const sl_strictness levels[] = {SL_BEYOND_ROUNDING, SL_ANY_OVERLAP, SL_OR_TOUCHING_A_LINE};
+    for (size_t i = 0; i < COUNT(levels); i++) {
+        sl_fit fit = sl_polygon_fit(context, &listed, shape, levels[i]);
+        if (fit != SL_FIT_UNSURE) {
+            assert_int_equal(fit == SL_DOES_NOT_FIT,
+                             sl_overlaps_any(context, general, shape, NULL, levels[i]));
+        }
+        outcomes[fit]++;
+    }
+}
+
+static void the_quick_test_of_a_polygon_agrees_with_the_general_one(void **state)
+{
+    size_t outcomes[3] = {0};
+    for (size_t round = 0; round < rounds(600); round++) {
+        sl_context_reset(*state);
+        const field *ground = &FIELDS[round % FIELD_COUNT];
+        const sl_wall *walls = random_walls(*state, ground, 4, ground->size / 2);
+        const sl_scene *scene = scene_of(*state, (sl_scene_parts){.walls = walls, .wall_count = 4});
+        const sl_obstacles obstacles = {scene, .channel = SL_MOTION};
+        for (size_t i = 0; i < 60; i++) {
+            const sl_body body = {.shape = random_body(*state, ground)};
+            compare_fits(*state, &obstacles, sl_body_edges(*state, &body, random_point(ground)),
+                         outcomes);
+        }
+    }
+    assert_true(outcomes[SL_FITS] > rounds(600) * 5);
+    assert_true(outcomes[SL_DOES_NOT_FIT] > rounds(600) * 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +225,7 @@ int main(void)
         context_test(a_path_that_is_cut_short_misses_no_edge_before_the_cut),
         context_test(the_quick_test_for_polygons_agrees_with_locating_the_point),
         context_test(a_quick_sweep_gives_the_same_bits_as_the_general_one),
+        context_test(the_quick_test_of_a_polygon_agrees_with_the_general_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
