@@ -4,7 +4,10 @@
  */
 #include "geometry/vector.h"
 
+#include "base/simd_f64x2.h"
+
 #include <assert.h>
+#include <string.h>
 
 /* Taylor series in x squared, highest power first. */
 static const double SINE_TERMS[] = {
@@ -81,20 +84,46 @@ sl_vec sl_direction(double degrees)
     return assemble(quarters, rest, SERIES(COSINE_TERMS, x * x), SERIES(SINE_TERMS, x * x));
 }
 
+/* Each step of a series waits for the last, so this many pairs of angles take their steps in turn.
+ */
+enum { PAIRS_AT_ONCE = 4, ANGLES_AT_ONCE = 2 * PAIRS_AT_ONCE };
+
+static inline void sum_series(const double *terms, const sl_f64x2 *squares, double *results)
+{
+    sl_f64x2 sums[PAIRS_AT_ONCE] = {{0}};
+    /* If this is unrolled, GCC puts the pairs back one after another. */
+#pragma GCC unroll 1
+    for (size_t term = 0; term < sizeof SINE_TERMS / sizeof *SINE_TERMS; term++) {
+        for (size_t pair = 0; pair < PAIRS_AT_ONCE; pair++) {
+            sums[pair] = (sums[pair] + terms[term]) * squares[pair];
+        }
+    }
+    memcpy(results, sums, sizeof sums);
+}
+
 void sl_directions(const double *degrees, size_t count, sl_vec *directions)
 {
+    static_assert(sizeof SINE_TERMS == sizeof COSINE_TERMS, "one loop sums both series");
+    static_assert(SL_MAX_DIRECTIONS % ANGLES_AT_ONCE == 0, "the last round must fit");
     assert(count <= SL_MAX_DIRECTIONS);
     int quarters[SL_MAX_DIRECTIONS];
-    double rests[SL_MAX_DIRECTIONS];
-    double cosines[SL_MAX_DIRECTIONS];
-    double sines[SL_MAX_DIRECTIONS];
-    /* This loop has no branches, so the compiler does several angles with each instruction. */
+    double rests[SL_MAX_DIRECTIONS + ANGLES_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
         quarters[i] = nearest_quarters(degrees[i]);
         rests[i] = degrees[i] - 90 * quarters[i];
-        double x = rests[i] * SL_RADIANS_PER_DEGREE;
-        cosines[i] = SERIES(COSINE_TERMS, x * x);
-        sines[i] = SERIES(SINE_TERMS, x * x);
+    }
+    memset(&rests[count], 0, ANGLES_AT_ONCE * sizeof *rests);
+    double cosines[SL_MAX_DIRECTIONS];
+    double sines[SL_MAX_DIRECTIONS];
+    for (size_t first = 0; first < count; first += ANGLES_AT_ONCE) {
+        sl_f64x2 squares[PAIRS_AT_ONCE];
+        for (size_t pair = 0; pair < PAIRS_AT_ONCE; pair++) {
+            const double *rest = &rests[first + 2 * pair];
+            sl_f64x2 x = (sl_f64x2){rest[0], rest[1]} * SL_RADIANS_PER_DEGREE;
+            squares[pair] = x * x;
+        }
+        sum_series(COSINE_TERMS, squares, &cosines[first]);
+        sum_series(SINE_TERMS, squares, &sines[first]);
     }
     for (size_t i = 0; i < count; i++) {
         directions[i] = assemble(quarters[i], rests[i], cosines[i], sines[i]);

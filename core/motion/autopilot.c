@@ -48,28 +48,39 @@ static sl_vec heading_direction(sl_autopilot *pilot)
     return pilot->last_heading.direction;
 }
 
-/* Flies one leg, with whatever tests it needs. Returns the fraction of it that was flown. */
-static double fly_leg(sl_autopilot *pilot, sl_vec step, double duration)
+/* Tests a leg that may not be clear, and returns where it ends. */
+static sl_leg_end test_leg(sl_autopilot *pilot, sl_vec to, double duration)
 {
     const sl_airspace *airspace = &pilot->airspace;
-    const sl_leg leg = {.from = pilot->position,
-                        .to = sl_add(pilot->position, step),
-                        .start_time = pilot->time,
-                        .duration = duration};
-    sl_leg_end end = {leg.to, 1};
-    if (leg.start_time + duration >= pilot->clear_time && airspace->clear_until) {
+    const sl_leg leg = {
+        .from = pilot->position, .to = to, .start_time = pilot->time, .duration = duration};
+    sl_leg_end end = {to, 1};
+    if (airspace->clear_until) {
         pilot->clear_time = airspace->clear_until(airspace->state, &leg);
     }
     if (leg.start_time + duration >= pilot->clear_time) {
         pilot->is_stopped = airspace->stops(airspace->state, &leg, &end);
     }
-    if (pilot->path && !sl_vec_equal(leg.from, end.position)) {
-        SL_PUSH(pilot->context, pilot->path, end.position);
+    return end;
+}
+
+/* Flies one leg, with whatever tests it needs. Returns the fraction of it that was flown. */
+static inline double fly_leg(sl_autopilot *pilot, sl_vec step, double duration)
+{
+    sl_vec to = sl_add(pilot->position, step);
+    double fraction = 1;
+    if (pilot->time + duration >= pilot->clear_time) {
+        const sl_leg_end end = test_leg(pilot, to, duration);
+        to = end.position;
+        fraction = end.fraction;
     }
-    bool ends_step = end.fraction == 1 && duration >= pilot->end_time - pilot->time;
-    pilot->time = ends_step ? pilot->end_time : pilot->time + duration * end.fraction;
-    pilot->position = end.position;
-    return end.fraction;
+    if (pilot->path && !sl_vec_equal(pilot->position, to)) {
+        SL_PUSH(pilot->context, pilot->path, (sl_vec){to.x, to.y});
+    }
+    bool ends_step = fraction == 1 && duration >= pilot->end_time - pilot->time;
+    pilot->time = ends_step ? pilot->end_time : pilot->time + duration * fraction;
+    pilot->position = to;
+    return fraction;
 }
 
 /* Legs of equal length and duration. Only the last of them may reach the end time. */

@@ -108,7 +108,7 @@ static double room_for_motion(const sl_chase *chase)
  * the missile turns. It gets more room than it needs, so that neither rounding nor the target's
  * own motion has put it inside the circle by the time that the missile has come round.
  */
-static double room_behind(const sl_chase *chase, sl_vec aim, double radius)
+static inline double room_behind(const sl_chase *chase, sl_vec aim, double radius)
 {
     /* Tapering the room off keeps the decision steady where running on would gain little. */
     double behind = sl_max(-sl_unit((sl_vec){aim.x, aim.y - radius}).x, 0);
@@ -125,7 +125,7 @@ static double run_up(const sl_chase *chase, sl_vec aim, double radius)
     if (needed <= -radius || power >= needed * (2 * radius + needed)) {
         return 0;
     }
-    double room = room_behind(chase, aim, radius);
+    double room = aim.x < 0 ? needed : room_behind(chase, aim, radius);
     double half_chord = sqrt(sl_max((aim.y + room) * (2 * radius + room - aim.y), 0));
     return sl_max(aim.x + half_chord, 0) + chase->tolerance;
 }
@@ -341,14 +341,34 @@ static double time_pursuing(const forecast *future)
     return sl_min(same_law, margin < 0 ? time_leading(future) : time_heading_for(future, target));
 }
 
-/* For how long `navigate` is certain to go on with the maneuver: it leads a target behind it. */
+/* For how long the law of `navigate` is certain to ask for a faster turn than the missile has. */
+static double time_outturned(const forecast *future)
+{
+    const sl_chase *chase = future->chase;
+    double turn = turn_radians(chase);
+    double closing = chase->speed + sl_length(chase->velocity);
+    double distance = sl_length(chase->offset);
+    double furthest = distance + closing * future->horizon;
+    /* The bearing turns at moment / distance^2, and only the missile's turn changes the moment. */
+    sl_vec relative = {chase->velocity.x - chase->speed, chase->velocity.y};
+    double moment = fabs(sl_cross(chase->offset, relative));
+    double moment_rate = fabs(future->side) * turn * chase->speed * furthest;
+    double slack =
+        margin_slack(chase, furthest) * (NAVIGATION_GAIN * closing + 2 * turn * furthest);
+    return time_to_use_up(NAVIGATION_GAIN * moment - turn * distance * distance - slack,
+                          NAVIGATION_GAIN * moment_rate + 2 * turn * furthest * closing);
+}
+
+/* For how long `navigate` is certain to go on with the maneuver. It leads a target that is behind
+ * it, or that it cannot follow. */
 static double time_navigating(const forecast *future)
 {
     const sl_chase *chase = future->chase;
     moving_point target = {chase->offset, sl_length(chase->velocity)};
     double margin = -chase->offset.x - margin_slack(chase, sl_length(chase->offset));
     double behind = time_to_use_up(margin, coordinate_rates(future, target).x);
-    return behind > 0 ? sl_min(behind, time_leading(future)) : 0;
+    double same_law = behind < future->horizon ? sl_max(behind, time_outturned(future)) : behind;
+    return same_law > 0 ? sl_min(same_law, time_leading(future)) : 0;
 }
 
 double sl_steady_time(const sl_chase *chase, sl_maneuver maneuver)

@@ -4,6 +4,7 @@
 #include "geometry/tolerance.h"
 #include "motion/fuse.h"
 #include "motion/safe_position.h"
+#include "scene/few_walls.h"
 
 /* Listing the nearby obstacles pays if at least so many legs like this one are left to fly. */
 enum { LEGS_WORTH_LISTING = 3 };
@@ -131,8 +132,7 @@ static bool is_launch_clear(sl_scene_airspace *airspace)
         return false;
     }
     /* The clearance measures to the sides of a polygon, from within as from without. */
-    return !sl_starts_into_polygon(pilot->context, obstacles->scene, obstacles->channel,
-                                   pilot->position, pilot->position);
+    return !sl_is_in_polygon(pilot->context, obstacles->scene, obstacles->channel, pilot->position);
 }
 
 void sl_check_launch(sl_scene_airspace *airspace, sl_autopilot *pilot)
