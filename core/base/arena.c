@@ -71,6 +71,7 @@ static void start_chunk(sl_arena *arena, sl_chunk *chunk)
 
 sl_growth sl_arena_grow(sl_arena *arena, size_t bytes, size_t allowance)
 {
+    arena->has_grown = true;
     bytes += SL_ARENA_GAP + SL_ARENA_ALIGNMENT;
     sl_chunk *chunk = take_spare(arena, bytes);
     if (!chunk) {
@@ -104,6 +105,11 @@ void sl_arena_retire_chunks(sl_arena *arena, const sl_chunk *last_kept)
 
 void sl_arena_clear(sl_arena *arena, size_t bytes_kept)
 {
+    if (!arena->has_grown && arena->bytes <= bytes_kept) { /* as under any steady load */
+        arena->next = arena->chunk ? arena->chunk->data : NULL;
+        return;
+    }
+    arena->has_grown = false;
     sl_arena_rewind(arena, (sl_arena_mark){0});
     free_spares(arena, bytes_kept);
     size_t largest = 0;

@@ -31,6 +31,7 @@ typedef struct sl_arena {
     char *next, *end; /* the room left in `chunk` */
     size_t bytes;     /* held from the system */
     sl_meter meter;
+    bool has_grown; /* since it was last cleared */
 } sl_arena;
 
 typedef struct sl_arena_mark {
