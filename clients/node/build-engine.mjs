@@ -1,7 +1,7 @@
 // Builds dist/sightline.wasm from the C sources of this checkout. Without the sources or a
 // WebAssembly toolchain it says so and succeeds, since the HTTP client needs neither.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -24,9 +24,11 @@ function prepare() {
     return "its C sources are missing, because this folder is not in a Sightline checkout";
   }
   mkdirSync(folder, { recursive: true });
-  const install = () =>
-    process.getuid?.() === 0 && succeeds(pathTo("../../deploy/packages"), "wasm");
-  if (hasToolchain() || (install() && hasToolchain())) {
+  // Without wasm-opt the module works the same, but is larger.
+  if (process.getuid?.() === 0 && !(hasToolchain() && succeeds("wasm-opt", "--version"))) {
+    spawnSync(pathTo("../../deploy/packages"), ["wasm"]);
+  }
+  if (hasToolchain()) {
     return undefined;
   }
   return "it needs cmake, clang, lld, wasi-libc and clang's wasm32 runtime. On Debian or Ubuntu, `deploy/packages wasm` installs them";
@@ -43,9 +45,6 @@ function build() {
   copyFileSync(`${folder}/sightline.wasm`, `${folder}/finished.wasm`);
   renameSync(`${folder}/finished.wasm`, output);
 }
-
-// The rest of the package is CommonJS.
-writeFileSync(pathTo("dist/web/package.json"), '{ "type": "module" }\n');
 
 const lack = prepare();
 if (lack) {

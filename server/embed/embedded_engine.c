@@ -1,11 +1,10 @@
 /* Implements sl_engine: lends a workspace to each request, and expires idle worlds. */
-#include <sightline/engine.h>
+#include "embedded_engine.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine.h"
 #include "platform.h"
 #include "reply.h"
 #include "request.h"
@@ -73,8 +72,7 @@ void sl_engine_destroy(sl_engine *engine)
     }
 }
 
-/* There is no background thread, so about once a second a request does this first. */
-static void expire_worlds_if_due(sl_engine *engine)
+void embedded_expire_worlds(sl_engine *engine)
 {
     double now = platform_now();
     pthread_mutex_lock(&engine->lock);
@@ -111,6 +109,15 @@ static void return_workspace(sl_engine *engine, engine_workspace *workspace)
     }
 }
 
+void embedded_handle(sl_engine *engine, const engine_request *request, engine_reply *reply)
+{
+    engine_workspace *workspace = borrow_workspace(engine);
+    if (workspace) {
+        engine_handle(workspace, request, reply);
+        return_workspace(engine, workspace);
+    }
+}
+
 static void answer(void *subject)
 {
     pending_request *pending = subject;
@@ -124,12 +131,8 @@ static void answer(void *subject)
         engine_refuse(failure.code, failure.message, &pending->answer);
         return;
     }
-    expire_worlds_if_due(pending->engine);
-    engine_workspace *workspace = borrow_workspace(pending->engine);
-    if (workspace) {
-        engine_handle(workspace, &pending->request, &pending->answer);
-        return_workspace(pending->engine, workspace);
-    }
+    embedded_expire_worlds(pending->engine);
+    embedded_handle(pending->engine, &pending->request, &pending->answer);
     free(copies);
 }
 

@@ -23,10 +23,10 @@ static size_t unescape(char *text)
     return (size_t)(out - text);
 }
 
-static size_t split_parameters(char *query, url_parameter *parameters)
+size_t request_split_query(char *query, url_parameter *parameters, size_t room)
 {
     size_t count = 0;
-    while (query) {
+    while (query && *query && count < room) {
         char *value = strsep(&query, "&");
         char *name = strsep(&value, "=");
         if (*name || value) {
@@ -83,6 +83,6 @@ void *request_prepare(engine_request *request, size_t max_body_bytes, error_info
     request->body = body;
     request->path = strsep(&rest, "?");
     request->parameters = parameters;
-    request->parameter_count = split_parameters(rest, parameters);
+    request->parameter_count = request_split_query(rest, parameters, room);
     return parameters;
 }

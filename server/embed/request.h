@@ -11,4 +11,7 @@
  */
 void *request_prepare(engine_request *request, size_t max_body_bytes, error_info *failure);
 
+/* Cuts up and unescapes a query string, or NULL, in place. Returns the count of parameters. */
+size_t request_split_query(char *query, url_parameter *parameters, size_t room);
+
 #endif

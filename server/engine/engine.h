@@ -37,6 +37,7 @@ typedef struct engine_request {
     const char *content_type; /* or NULL */
     const char *body;         /* 8-byte aligned, and followed by a NUL */
     size_t body_length;
+    bool has_binary_numbers; /* and so will the reply; see json/binary_number.h */
     bool must_be_quick;      /* the thread serves other connections too; see engine_handle */
     uint64_t work_allowance; /* if not 0, a request that needs more is put off; see engine_handle */
 } engine_request;

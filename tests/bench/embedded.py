@@ -40,7 +40,7 @@ def _native_engine() -> Engine:
 
 def _size(rounds: int) -> Cells:
     package = ROOT / "clients" / "node" / "dist"
-    files = [package / "sightline.wasm", *(package / "web").glob("*.js")]
+    files = [package / "sightline.wasm", package / "web" / "engine-web.js"]
     size = sum(len(gzip.compress(file.read_bytes())) for file in files) / 1000
     return ("WebAssembly and its JavaScript, gzipped", f"{figure(size)} KB", "",
             verdict("at most 250 KB", size <= 250))

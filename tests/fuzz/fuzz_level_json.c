@@ -63,7 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     error_info expected;
     error_info failure;
     level_reader in = {.context = context, .limits = &test_limits, .failure = &failure};
-    const value *oracle = oracle_read(context, (source_text){text, text + size}, &expected);
+    const value *oracle =
+        oracle_read(context, (source_text){.begin = text, .end = text + size}, &expected);
     const level_value *read = json_file_parse(&in, (level_text){text, size});
     if (oracle) {
         expect(read != NULL, "valid JSON is read");

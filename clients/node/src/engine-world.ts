@@ -2,10 +2,10 @@
 import { type Body, type Fields, type Request, packedTickBody } from "./codec.js";
 import { SightlineError, withErrors } from "./errors.js";
 import type { Queries, QueryName, Tick, TickReply } from "./generics.js";
-import { unwrittenBody } from "./json-writer.js";
 import { type Encode, Scene } from "./scene.js";
 import type { PackedRows, Row } from "./schemas.js";
 import { type Changes, SET_NAMES, type Sets, emptyWorldSets } from "./sets.js";
+import { unwrittenBody } from "./wasm-writer.js";
 
 /** A live world. A tick that throws has not happened. */
 export class EngineWorld extends Scene<"sync"> {

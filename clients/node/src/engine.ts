@@ -13,11 +13,11 @@ import {
 import { EngineWorld } from "./engine-world.js";
 import { NotFoundError, type Problem, SightlineError, errorFrom } from "./errors.js";
 import { getField, without } from "./fields.js";
-import { unwrittenBody } from "./json-writer.js";
 import type { Encode } from "./scene.js";
 import type { WorldSetup, WorldSummary } from "./schemas.js";
 import { Service, type WorldOptions } from "./service.js";
 import { MAX_MEMORY, type ReadReply, WasmInstance } from "./wasm.js";
+import { UnwrittenBody, unwrittenBody } from "./wasm-writer.js";
 
 export interface EngineOptions extends UrlOptions {
   /** The bytes that maps, worlds and requests may use, from 1 MiB to 2 GiB. The default is 1 GiB. */
@@ -74,8 +74,7 @@ export abstract class LoadedEngine extends Service<"sync"> {
   readonly version: string;
 
   private readonly parameters: [string, string][];
-  private lastRoute: readonly string[] = [];
-  private lastPath = "";
+  private readonly queryString: string;
   private worldsMade = 0;
   /** The epoch of each world that is to go when the game lets go of it. */
   private readonly temporary = new Map<string, number>();
@@ -92,6 +91,7 @@ export abstract class LoadedEngine extends Service<"sync"> {
     super();
     this.version = this.open().version;
     this.parameters = parametersOf(options);
+    this.queryString = pathOf({ method: "POST", route: [] }, this.parameters).slice("/?".length);
   }
 
   /** The size of the engine's WebAssembly memory, which grows as needed and never shrinks. */
@@ -157,9 +157,16 @@ export abstract class LoadedEngine extends Service<"sync"> {
   }
 
   protected send(request: Request): unknown {
-    const { method, body = "" } = request;
-    const read = request.body?.type === PACKED_TYPE ? readPacked : readDocument;
-    return this.open().request({ method, path: this.pathOf(request), body }, read);
+    const { route, body } = request;
+    const reply =
+      body instanceof UnwrittenBody
+        ? this.open().post(route, this.queryString, body.document)
+        : undefined;
+    const problem = (reply as { error?: Problem } | undefined)?.error;
+    if (problem) {
+      throw errorFrom(problem);
+    }
+    return reply ?? this.sendBytes(request);
   }
 
   protected sendDelete(route: readonly string[]): void {
@@ -172,18 +179,10 @@ export abstract class LoadedEngine extends Service<"sync"> {
     }
   }
 
-  /** Games ask one route many times in a row, and escaping it would be a tenth of each call. */
-  private pathOf(request: Request): string {
-    const { route, parameters } = request;
-    if (parameters) {
-      return pathOf(request, this.parameters);
-    }
-    const last = this.lastRoute;
-    if (route.length !== last.length || route.some((segment, index) => segment !== last[index])) {
-      this.lastPath = pathOf(request, this.parameters);
-      this.lastRoute = route;
-    }
-    return this.lastPath;
+  private sendBytes(request: Request): unknown {
+    const { method, body = "" } = request;
+    const read = request.body?.type === PACKED_TYPE ? readPacked : readDocument;
+    return this.open().request({ method, path: pathOf(request, this.parameters), body }, read);
   }
 
   private open(): WasmInstance {

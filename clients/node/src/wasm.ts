@@ -1,7 +1,8 @@
 /** Calls the functions of <sightline/engine.h> in one instance of the WebAssembly module. */
 import { type Body, PACKED_TYPE, decoder, encoder } from "./codec.js";
 import { BusyError } from "./errors.js";
-import { type FormatNumber, JsonWriter, UnwrittenBody } from "./json-writer.js";
+import { ReplyReader } from "./wasm-reader.js";
+import { RequestWriter } from "./wasm-writer.js";
 
 /** An offset in the module's memory. The module returns these signed, so read them with `>>> 0`. */
 type Pointer = number;
@@ -10,7 +11,14 @@ interface Exports {
   memory: WebAssembly.Memory;
   malloc(size: number): Pointer;
   free(block: Pointer): void;
-  number_format: FormatNumber;
+  _initialize(): void;
+  typed_call(
+    engine: Pointer,
+    path: Pointer,
+    query: Pointer,
+    body: Pointer,
+    length: number,
+  ): Pointer;
   sl_engine_version(): Pointer;
   sl_engine_create(maxMemory: number): Pointer;
   sl_engine_request(
@@ -25,6 +33,12 @@ interface Exports {
   sl_reply_body(reply: Pointer): Pointer;
   sl_reply_length(reply: Pointer): number;
   sl_reply_free(reply: Pointer): void;
+}
+
+interface Views {
+  bytes: Uint8Array;
+  writer: RequestWriter;
+  reader: ReplyReader;
 }
 
 export interface RawRequest {
@@ -53,7 +67,7 @@ const OUT_OF_MEMORY = {
 
 export class WasmInstance {
   private exports!: Exports;
-  private view: Uint8Array = new Uint8Array();
+  private latestViews: Views | undefined;
   private engine: Pointer = 0;
   private scratch: Pointer = 0;
   private requestCount = 0;
@@ -65,13 +79,18 @@ export class WasmInstance {
     const { exports } = await WebAssembly.instantiate(module as WebAssembly.Module, {
       host: {
         now: () => performance.now(),
-        exponential: (value: number, at: Pointer) =>
-          self.writeString(value.toExponential(), at >>> 0),
+        number: (start: Pointer, end: Pointer) => Number(self.readText(start >>> 0, end >>> 0)),
+        exponential: (value: number, at: Pointer) => {
+          const text = value.toExponential();
+          self.writeString(text, at >>> 0);
+          return Number(text.slice(text.indexOf("e") + 1));
+        },
       },
       // The C library's snprintf refers to these, but never calls them for the engine.
       wasi_snapshot_preview1: { fd_close: unused, fd_seek: unused, fd_write: unused },
     });
     self.exports = exports as unknown as Exports;
+    self.exports._initialize();
     self.scratch = self.exports.malloc(SCRATCH_BYTES);
     self.engine = self.exports.sl_engine_create(maxMemory);
     if (!self.scratch || !self.engine) {
@@ -82,7 +101,7 @@ export class WasmInstance {
 
   get version(): string {
     const start = this.exports.sl_engine_version();
-    return decoder.decode(this.memory.subarray(start, this.memory.indexOf(0, start)));
+    return this.readText(start, this.memory.indexOf(0, start));
   }
 
   /** The size of the module's memory, which grows as needed and never shrinks. */
@@ -93,7 +112,7 @@ export class WasmInstance {
   request<Result>(request: RawRequest, read: ReadReply<Result>): Result {
     const { exports } = this;
     this.requestCount++;
-    const reply = this.sendUnwritten(request) || this.send(request);
+    const reply = this.send(request);
     if (!reply) {
       return read(503, encoder.encode(JSON.stringify({ error: OUT_OF_MEMORY })));
     }
@@ -106,33 +125,51 @@ export class WasmInstance {
     }
   }
 
-  /** When the memory grows, every view of it becomes empty. */
-  private get memory(): Uint8Array {
-    if (this.view.length === 0) {
-      this.view = new Uint8Array(this.exports.memory.buffer);
+  /**
+   * Posts a query or a tick with binary numbers, and returns the reply's document, an error's too.
+   * Returns undefined, having sent nothing, for a request that RequestWriter cannot write.
+   */
+  post(route: readonly string[], queryString: string, document: unknown): object | undefined {
+    const { exports, scratch: path } = this;
+    const { writer } = this.views;
+    const requestCount = ++this.requestCount;
+    const query = writer.path(route, path);
+    const body = query && writer.query(queryString, query);
+    const end = body && writer.body(document, body);
+    // A getter in the document may itself call the engine, which overwrites the scratch block.
+    if (!end || requestCount !== this.requestCount) {
+      return undefined;
     }
-    return this.view;
+    const reply = exports.typed_call(this.engine, path, query, body, end - 1 - body);
+    if (!reply) {
+      return { error: OUT_OF_MEMORY };
+    }
+    try {
+      return this.views.reader.read(reply >>> 0) as object;
+    } finally {
+      exports.free(reply);
+    }
   }
 
-  /** Returns 0, having sent nothing, unless the body is a document that JsonWriter can write. */
-  private sendUnwritten({ method, path, body }: RawRequest): Pointer {
-    const { exports, scratch } = this;
-    if (!(body instanceof UnwrittenBody) || path.length > SCRATCH_BYTES / 2) {
-      return 0;
+  /** When the memory grows, every view of it becomes empty. */
+  private get views(): Views {
+    if (!this.latestViews?.bytes.length) {
+      const { buffer } = this.exports.memory;
+      this.latestViews = {
+        bytes: new Uint8Array(buffer),
+        writer: new RequestWriter(buffer, this.scratch + SCRATCH_BYTES),
+        reader: new ReplyReader(buffer),
+      };
     }
-    const pathAt = this.writeString(method, scratch);
-    const start = this.writeString(path, pathAt);
-    const writer = new JsonWriter(
-      this.memory,
-      exports.number_format,
-      start,
-      scratch + SCRATCH_BYTES,
-    );
-    // A getter in the document may itself call the engine, which overwrites the scratch block.
-    const requestCount = this.requestCount;
-    return writer.value(body.document) && requestCount === this.requestCount
-      ? exports.sl_engine_request(this.engine, scratch, pathAt, 0, start, writer.at - start)
-      : 0;
+    return this.latestViews;
+  }
+
+  private get memory(): Uint8Array {
+    return this.views.bytes;
+  }
+
+  private readText(start: Pointer, end: Pointer): string {
+    return decoder.decode(this.memory.subarray(start, end));
   }
 
   /** Returns 0 if there is no memory for a copy of the request. */

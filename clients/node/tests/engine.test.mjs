@@ -1,7 +1,7 @@
 // Tests the WebAssembly engine: that a game can swap it for a client, and that it survives abuse.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import test from "node:test";
 import { fileURLToPath } from "node:url";
@@ -93,12 +93,26 @@ test("a document means the same whichever way it is written", async (t) => {
     },
     y: 1,
   };
+  const growing = {
+    x: 1,
+    get y() {
+      return engine.request("POST", "/move", " ".repeat(engine.memoryBytes)).status;
+    },
+  };
+  class Point {
+    x = 1.5;
+    y = 2;
+  }
   const points = [
     ...[-0, 1e-7, 1 / 3, 5e-324, 1e15, 1e21, NaN, null, undefined, "1", 1n].map((x) => [x, 0]),
     ...[[], {}, Float32Array.of(1, 2), { x: 1, y: 2, z: undefined }, circular, moved],
     { toJSON: () => [1, 2] },
+    ...[new Point(), Object.create({ x: 1, y: 2 }), Buffer.of(1, 2), [Object(1), 2], Array(2)],
+    { x: 1, y: 2, "ä b": 3, ["__proto__"]: 4 },
+    growing,
   ];
-  const ids = ["", ",", 'a"b', "a\\b", "\n", "é", "😀", "\ud800", 2 ** 53, "x".repeat(70_000)];
+  const ids = ["", ",", "#", 'a"b', "a\\", "\n", "é", "😀", "\ufeff", "\ud800", "x".repeat(70_000)];
+  ids.push(0, 2 ** 31 - 1, 2 ** 31, 2 ** 53, "Aa", "BB"); // The last two have the same hash.
   const requests = [
     ...points.map((point) => ({ point, walls: [[0, 0]], of: "walls" })),
     ...ids.map((id) => ({ point: [0, 0], entities: [{ id, position: [1, 1] }] })),
@@ -114,6 +128,38 @@ test("a document means the same whichever way it is written", async (t) => {
   for (const request of requests) {
     assert.deepEqual(await outcome(engine, request), await outcome(client, request));
   }
+});
+
+test("typed calls give what the text of every worked case does", async () => {
+  const folder = new URL("../../../tests/cases/", import.meta.url);
+  const cases = readdirSync(folder)
+    .filter((name) => name.endsWith(".jsonl"))
+    .flatMap((name) => readFileSync(new URL(name, folder), "utf8").trim().split("\n"))
+    .map((line) => JSON.parse(line));
+  assert.ok(cases.length > 100);
+  const engines = {};
+  const plain = (result) =>
+    result instanceof Error
+      ? { error: { code: result.code, message: result.message, path: result.path } }
+      : result;
+  for (const { path, request } of cases) {
+    const [name, query] = path.slice(1).split("?");
+    engines[query] ??= await Engine.load(Object.fromEntries(new URLSearchParams(query)));
+    const { body } = engines[query].request("POST", path, JSON.stringify([request, request]));
+    const results = engines[query].batch(name, [request, request]);
+    assert.deepEqual(results.map(plain), JSON.parse(body));
+  }
+});
+
+test("a binary number may hold any bytes, and only a typed call may send one", async () => {
+  const engine = await Engine.load();
+  const spelledBy = (text) => Buffer.from(text, "latin1").readDoubleLE();
+  for (const x of [...'",]}\\#\0'].map((mark) => spelledBy(`${mark.repeat(7)},`))) {
+    const query = { point: [0, 0], shape: [x, 1] };
+    assert.deepEqual(engine.batch("nearest", [query, query])[1].point, [x, 1]);
+  }
+  const { body } = engine.request("POST", "/move", '{"radius": #12345678}');
+  assert.equal(JSON.parse(body).error.code, "syntax");
 });
 
 test("engines share nothing, and can be made from the module's bytes", async () => {

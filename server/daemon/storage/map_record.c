@@ -103,8 +103,8 @@ stored_map *map_record_read(engine_instance *engine, source_text contents, const
     if (!line_end || line_end[1] != '[') {
         return read_walls_line(engine, contents, name, failure);
     }
-    stored_map *stored =
-        read_walls_line(engine, (source_text){line_end + 1, contents.end}, name, failure);
+    stored_map *stored = read_walls_line(
+        engine, (source_text){.begin = line_end + 1, .end = contents.end}, name, failure);
     size_t objects_length = (size_t)(line_end - contents.begin);
     if (stored && !stored_map_set_objects(stored, contents.begin, objects_length, failure)) {
         entry_release(&stored->entry);

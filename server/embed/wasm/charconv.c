@@ -1,5 +1,4 @@
 /* Stands in for base/charconv.cpp, because the C++ library for WebAssembly cannot read a double. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +6,9 @@
 #include "base/number.h"
 #include "imports.h"
 
-/* Only the request reader calls this here, and it has already checked the number's spelling. */
-const char *number_parse(const char *begin, const char *end, double *value)
+double number_nearest(const char *begin, const char *end)
 {
-    char *past = NULL;
-    *value = strtod(begin, &past);
-    return past == end && isfinite(*value) ? past : NULL;
+    return javascript_number(begin, end);
 }
 
 /*
@@ -21,10 +17,9 @@ const char *number_parse(const char *begin, const char *end, double *value)
  */
 size_t number_format_any(double value, char text[NUMBER_TEXT_SIZE])
 {
-    javascript_exponential(value, text);
+    int exponent = javascript_exponential(value, text);
     char *mantissa = text + (value < 0);
     char *mark = strchr(mantissa, 'e');
-    int exponent = (int)strtol(mark + 1, NULL, 10);
     if (abs(exponent) < 10) {
         memmove(mark + 3, mark + 2, sizeof "0");
         mark[2] = '0';

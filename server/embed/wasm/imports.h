@@ -7,7 +7,13 @@
 /* performance.now() */
 JAVASCRIPT("now") double javascript_milliseconds(void);
 
-/* Writes value.toExponential(), such as "-1.5e-7", and a NUL: at most 25 bytes. */
-JAVASCRIPT("exponential") void javascript_exponential(double value, char *text);
+/* Number(text) */
+JAVASCRIPT("number") double javascript_number(const char *begin, const char *end);
+
+/*
+ * Writes value.toExponential(), such as "-1.5e-7", and a NUL: at most 25 bytes. Returns the
+ * exponent.
+ */
+JAVASCRIPT("exponential") int javascript_exponential(double value, char *text);
 
 #endif

@@ -91,5 +91,5 @@ void buffer_free(buffer *bytes)
 {
     release(bytes, counted(bytes, bytes->capacity));
     free(bytes->data);
-    *bytes = (buffer){.limit = bytes->limit, .budget = bytes->budget};
+    *bytes = buffer_like(bytes);
 }

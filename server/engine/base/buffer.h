@@ -20,6 +20,7 @@ typedef struct buffer {
     size_t limit;          /* the greatest capacity, or 0 */
     memory_budget *budget; /* or NULL */
     buffer_state state;
+    bool has_binary_numbers; /* tells the JSON writer which form to use */
 } buffer;
 
 bool buffer_grow(buffer *bytes, size_t extra);
@@ -55,7 +56,15 @@ void buffer_printf(buffer *bytes, const char *format, ...) __attribute__((format
  */
 char *buffer_take(buffer *bytes, size_t *length);
 
-/* Leaves the buffer empty and ready, with the same limit and budget. */
+/* Returns an empty buffer with the same settings. */
+static inline buffer buffer_like(const buffer *model)
+{
+    return (buffer){.limit = model->limit,
+                    .budget = model->budget,
+                    .has_binary_numbers = model->has_binary_numbers};
+}
+
+/* Leaves the buffer empty and ready, with the same settings. */
 void buffer_free(buffer *bytes);
 
 #endif

@@ -4,11 +4,19 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 const char *number_parse(const char *begin, const char *end, double *value)
 {
     const std::from_chars_result result = std::from_chars(begin, end, *value);
     return result.ec == std::errc() && std::isfinite(*value) ? result.ptr : nullptr;
+}
+
+// from_chars does not say whether a number out of its range is too large or too small.
+double number_nearest(const char *begin, const char *end)
+{
+    double value = 0;
+    return number_parse(begin, end, &value) ? value : std::strtod(begin, nullptr);
 }
 
 size_t number_format_any(double value, char text[NUMBER_TEXT_SIZE])

@@ -12,12 +12,28 @@ extern "C" {
 
 enum { NUMBER_TEXT_SIZE = 48, NUMBER_MAX_DIGITS = 19 };
 
+/* The value of a hexadecimal digit, or -1 for any other byte. */
+static inline int number_hex_digit(char byte)
+{
+    int letter = byte | ' ';
+    if (letter >= 'a' && letter <= 'f') {
+        return letter - 'a' + 10;
+    }
+    return byte >= '0' && byte <= '9' ? byte - '0' : -1;
+}
+
 /*
  * Reads the decimal number at the start of [begin, end), correctly rounded, and returns where it
  * ends. Returns NULL if there is none, or if a double cannot hold it. It takes no leading space or
  * plus sign, and neither "inf" nor "nan".
  */
 const char *number_parse(const char *begin, const char *end, double *value);
+
+/*
+ * The double nearest to [begin, end), which must be one number as JSON spells it, in a text that
+ * ends in a NUL. One that is too large gives an infinity.
+ */
+double number_nearest(const char *begin, const char *end);
 
 /*
  * Whether `value`, as read from the decimal number in [begin, end), is a whole number up to 2^53 in

@@ -3,9 +3,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 #include "json/token.h"
 
@@ -64,7 +64,11 @@ static long code_unit(const char *at)
     if (at[0] != '\\' || at[1] != 'u') {
         return -1;
     }
-    return strtol((char[]){at[2], at[3], at[4], at[5], '\0'}, NULL, 16);
+    long unit = 0;
+    for (size_t i = strlen("\\u"); i < strlen("\\uXXXX"); i++) {
+        unit = 16 * unit + number_hex_digit(at[i]);
+    }
+    return unit;
 }
 
 /* Looks for unpaired surrogates in a string whose escapes are all well formed. */
@@ -123,8 +127,7 @@ static bool read_number(json_lexer *lexer)
             return false;
         }
     }
-    char *past = NULL;
-    if (isinf(strtod(lexer->start, &past)) && past == lexer->at) {
+    if (isinf(number_nearest(lexer->start, lexer->at))) {
         FAULT(lexer, "real number overflow");
     }
     return true;

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "json/binary_number.h"
 #include "json/key_cache.h"
 #include "json/scalar.h"
 #include "json/syntax.h"
@@ -95,6 +96,15 @@ static inline value *new_value(reading *text)
     return text->spare++;
 }
 
+static inline const char *read_scalar(reading *text, const char *at, value *scalar)
+{
+    if (*at == BINARY_NUMBER_MARK && text->source.has_binary_numbers) {
+        scalar->kind = VALUE_NUMBER;
+        return binary_number_read(at, text->source.end, &scalar->number);
+    }
+    return scalar_read(text->context, at, text->source.end, scalar);
+}
+
 /* `parent` tells the key cache which key the value is under. */
 static const char *read_list(reading *text, const char *at, uint64_t parent, value *list);
 static const char *read_object(reading *text, const char *at, uint64_t parent, value *object);
@@ -104,7 +114,7 @@ static inline const char *read_value(reading *text, const char *at, uint64_t par
     at = skip_space(at);
     if (*at != '[' && *at != '{') {
         const char *past = scalar_read_short_number(at, read);
-        return past ? past : scalar_read(text->context, at, text->source.end, read);
+        return past ? past : read_scalar(text, at, read);
     }
     if (text->depth_left == 0) {
         text->explained = true;

@@ -2,15 +2,9 @@
 #include "json/scalar.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/utf8.h"
-
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
 
 /* Reads an escape such as \u00e9, and returns its end or NULL. */
 static const char *read_code_unit(const char *at, uint32_t *unit)
@@ -21,11 +15,11 @@ static const char *read_code_unit(const char *at, uint32_t *unit)
     }
     *unit = 0;
     for (size_t i = 2; i < ESCAPE_LENGTH; i++) {
-        uint32_t letter = ((unsigned char)at[i] | (uint32_t)' ') - 'a';
-        if (!is_digit(at[i]) && letter > 'f' - 'a') {
+        int digit = number_hex_digit(at[i]);
+        if (digit < 0) {
             return NULL;
         }
-        *unit = 16 * *unit + (is_digit(at[i]) ? (uint32_t)(at[i] - '0') : 10 + letter);
+        *unit = 16 * *unit + (uint32_t)digit;
     }
     return at + ESCAPE_LENGTH;
 }
@@ -111,7 +105,7 @@ static const char *skip_digits(const char *at)
     return count > 0 ? at + count : NULL;
 }
 
-/* The end of a number as JSON spells it, or NULL. number_parse also takes ".5", "01" and "1.". */
+/* The end of a number as JSON spells it, or NULL. */
 static const char *skip_number(const char *at)
 {
     at += *at == '-';
@@ -131,10 +125,7 @@ static const char *read_number(const char *at, value *scalar)
     if (!past || !token_is_boundary(*past)) {
         return NULL;
     }
-    /* number_parse also refuses a number that is too small, which should be read as zero. */
-    if (!number_parse(at, past, &scalar->number)) {
-        scalar->number = strtod(at, NULL);
-    }
+    scalar->number = number_nearest(at, past);
     if (!isfinite(scalar->number)) {
         return NULL;
     }

@@ -1,11 +1,13 @@
 /* Finds the boundaries between a JSON list's items without parsing the items. */
 #include "json/source.h"
 
+#include "json/binary_number.h"
 #include "json/token.h"
 
 source_text source_of(const char *text, size_t length)
 {
-    return (source_text){token_skip_byte_order_mark(text, text + length), text + length};
+    return (source_text){.begin = token_skip_byte_order_mark(text, text + length),
+                         .end = text + length};
 }
 
 bool source_list_start(source_text source, list_place *start)
@@ -22,6 +24,8 @@ bool source_list_skip(source_text source, list_place *place, size_t bytes)
         depth += depth_changes[(unsigned char)*at];
         if (*at == '"') {
             at = token_end(at, source.end) - 1;
+        } else if (source.has_binary_numbers && *at == BINARY_NUMBER_MARK) {
+            at = source.end - at < BINARY_NUMBER_SIZE ? at : at + sizeof(double);
         } else if (depth == 0 && *at == ',') {
             place->index++;
             if ((size_t)(at - place->at) >= bytes) {

@@ -8,6 +8,7 @@
 /* The text is followed by a NUL. */
 typedef struct source_text {
     const char *begin, *end;
+    bool has_binary_numbers; /* see binary_number.h */
 } source_text;
 
 /* Wraps a text, leaving out any byte-order mark. */

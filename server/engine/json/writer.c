@@ -5,6 +5,13 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "json/binary_number.h"
+
+/* Ids and counts are shorter as digits, so they stay so even among binary numbers. */
+static bool is_small_count(double number)
+{
+    return number >= 0 && number <= INT32_MAX && number == (int32_t)number;
+}
 
 void put_bare_number(buffer *out, double number)
 {
@@ -14,7 +21,9 @@ void put_bare_number(buffer *out, double number)
     }
     char *room = buffer_room(out, NUMBER_TEXT_SIZE);
     if (room) {
-        size_t length = number_format(number, room);
+        size_t length = out->has_binary_numbers && !is_small_count(number)
+                            ? binary_number_write(number, room)
+                            : number_format(number, room);
         room[length] = ',';
         out->length += length + 1;
     }

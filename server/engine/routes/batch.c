@@ -161,8 +161,7 @@ static void add_slice(batch *whole, list_place start)
         whole->slices[whole->slice_count - 1].stop = start.at;
     }
     whole->slices[whole->slice_count++] =
-        (slice){.start = start,
-                .out = {.limit = whole->call->out.limit, .budget = whole->call->out.budget}};
+        (slice){.start = start, .out = buffer_like(&whole->call->out)};
 }
 
 /* Cuts the list into slices, and refuses one of too many items before any is answered. */

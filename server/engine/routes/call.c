@@ -9,6 +9,7 @@
 #include "registry/history_budget.h"
 #include "routes/parameters.h"
 #include "routes/routes.h"
+#include "routes/worlds.h"
 #include "json/packed.h"
 
 /* The limits of a request that must be quick, because its thread serves other connections. They
@@ -73,6 +74,7 @@ bool call_open_body(route_call *call)
         return open_packed_body(call);
     }
     call->source = source_of(call->request->body, call->request->body_length);
+    call->source.has_binary_numbers = call->request->has_binary_numbers;
     return true;
 }
 
@@ -116,9 +118,20 @@ bool call_finish_reply(route_call *call)
     return call_check_reply(call);
 }
 
+static void choose_budget(route_call *call, route_handler *handler)
+{
+    bool is_bulk = !call->request->must_be_quick && handler != worlds_tick;
+    memory_budget *budget = is_bulk ? &call->engine->bulk_budget : &call->engine->budget;
+    call->packed_json.budget = budget;
+    call->out.budget = budget;
+    call->out_data.budget = budget;
+    workspace_use_budget(call->workspace, budget);
+}
+
 static bool answer(route_call *call, engine_reply *reply)
 {
     route_handler *handler = route_find(call, reply);
+    choose_budget(call, handler);
     return handler && parameters_read(call) &&
            (call->request->body_length <= QUICK_BODY_BYTES || call_may_take_long(call)) &&
            handler(call) && (call->is_finished || call_finish_reply(call));
@@ -155,16 +168,9 @@ static void end_call(route_call *call)
     }
 }
 
-static memory_budget *budget_for(engine_instance *engine, const engine_request *request)
-{
-    bool is_bulk = !request->must_be_quick && !engine_is_tick(request->method, request->path);
-    return is_bulk ? &engine->bulk_budget : &engine->budget;
-}
-
 static bool attempt(engine_workspace *workspace, const engine_request *request, engine_reply *reply)
 {
     const engine_limits *limits = &workspace->engine->limits;
-    memory_budget *budget = budget_for(workspace->engine, request);
     size_t reply_limit = reply_allowance(request, limits->reply_bytes);
     error_info failure;
     route_call call = {
@@ -173,11 +179,9 @@ static bool attempt(engine_workspace *workspace, const engine_request *request, 
         .request = request,
         .in = {.context = workspace->context, .limits = limits, .failure = &failure},
         .status = 200,
-        .packed_json.budget = budget,
-        .out = {.limit = reply_limit, .budget = budget},
-        .out_data = {.limit = reply_limit, .budget = budget},
+        .out = {.limit = reply_limit, .has_binary_numbers = request->has_binary_numbers},
+        .out_data = {.limit = reply_limit},
     };
-    workspace_use_budget(workspace, budget);
     sl_context_set_work(workspace->context, work_allowance(&call));
     reader_hurry(workspace->reader, request->must_be_quick);
     *reply = (engine_reply){.route = "unknown"};

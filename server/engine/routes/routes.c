@@ -90,15 +90,22 @@ static bool segment_fits(const segment *given, const char *wanted, route_call *c
            (given->length == strlen(wanted) && memcmp(given->text, wanted, given->length) == 0);
 }
 
+static size_t segment_count(const route *candidate)
+{
+    size_t count = 0;
+    while (count < MAX_SEGMENTS && candidate->path[count]) {
+        count++;
+    }
+    return count;
+}
+
 static bool route_fits(const route *candidate, const split_path *path, route_call *call)
 {
-    size_t i = 0;
-    for (; i < MAX_SEGMENTS && candidate->path[i]; i++) {
-        if (i == path->count || !segment_fits(&path->segments[i], candidate->path[i], call)) {
-            return false;
-        }
+    bool fits = segment_count(candidate) == path->count;
+    for (size_t i = 0; fits && i < path->count; i++) {
+        fits = segment_fits(&path->segments[i], candidate->path[i], call);
     }
-    return i == path->count;
+    return fits;
 }
 
 static bool take_name(const route *found, const split_path *path, route_call *call)

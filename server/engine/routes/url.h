@@ -2,14 +2,13 @@
 #ifndef ENGINE_ROUTES_URL_H
 #define ENGINE_ROUTES_URL_H
 
-#include <ctype.h>
-#include <stdlib.h>
+#include "base/number.h"
 
 /* Reads one byte, which may be written as %XX, and returns what follows it. */
 static inline const char *url_read_byte(const char *at, char *byte)
 {
-    if (*at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-        *byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+    if (*at == '%' && number_hex_digit(at[1]) >= 0 && number_hex_digit(at[2]) >= 0) {
+        *byte = (char)(16 * number_hex_digit(at[1]) + number_hex_digit(at[2]));
         return at + 3;
     }
     *byte = *at;
