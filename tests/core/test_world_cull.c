@@ -358,6 +358,68 @@ static void test_a_fence_may_keep_a_target_behind_smoke(void **state)
     assert_true(is_relevant(*state, &both));
 }
 
+/* A wall within the margin of a point. It blocks sight or not, and has any thickness. */
+static sl_wall fence_beside(sl_context *context, sl_vec point, double margin)
+{
+    sl_vec a = sl_advance(point, sl_direction(random_between(0, 360)), random_between(0, margin));
+    sl_vec reach = sl_scale(sl_direction(random_between(0, 360)), random_between(0, 2 * margin));
+    sl_vec b = sl_add(a, reach);
+    sl_shape shapes[] = {sl_segment(a, b), sl_segment(sl_advance(a, reach, -9), b),
+                         sl_capsule(b, random_below(2) ? a : b, random_between(0, margin)),
+                         sl_point(a)};
+    sl_bounds box = sl_bounds_of(a, b);
+    assert_ok(sl_box(context, box.min, box.max, &shapes[3]));
+    sl_wall wall = sl_wall_of(shapes[random_below(COUNT(shapes))]);
+    wall.blocks = random_below(2) ? SL_MOTION : random_below(8) ? SL_ALL_CHANNELS : SL_SIGHT;
+    return wall;
+}
+
+/* Only a move past the end of a screen reveals the target, and fences stand near one or both. */
+static encounter fenced_encounter(sl_context *context)
+{
+    double margin = random_between(0.5, 1.5);
+    sl_vec ends[] = {{0, 0}, {random_between(3, 9), 0}};
+    sl_vec tip = {ends[1].x * random_between(0.1, 0.9), margin * random_between(0, 1)};
+    size_t count = 2 + random_below(3);
+    sl_wall *walls = sl_context_allocate(context, count, sizeof *walls);
+    walls[0] = sl_wall_of(sl_segment(tip, (sl_vec){tip.x, -9}));
+    for (size_t i = 1; i < count; i++) {
+        walls[i] = fence_beside(context, ends[random_below(2)], margin);
+    }
+    encounter both = {walls, count, sl_entity_at(ends[0]), sl_entity_at(ends[1]), margin};
+    both.target.shape = sl_circle((sl_vec){0, 0}, random_below(2) ? 0 : random_between(0, 0.3));
+    return both;
+}
+
+static void test_whatever_a_move_reveals_among_fences_is_relevant(void **state)
+{
+    size_t hidden = 0;
+    size_t total = rounds(1000);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(*state);
+        encounter both = fenced_encounter(*state);
+        if (!is_relevant(*state, &both)) {
+            hidden++;
+            if (is_revealed(*state, &both, both.margin, 16)) {
+                fail_with(&both, "wrongly hidden");
+            }
+        }
+    }
+    assert_true(hidden > total / 16);
+}
+
+/* The door ends on the side of its frame, and not at a corner. */
+static void test_a_door_in_a_frame_hides_unless_there_is_a_gap(void **state)
+{
+    sl_wall walls[] = {sl_wall_of(sl_segment((sl_vec){5, -9}, (sl_vec){5, 0.25})),
+                       sl_wall_of(sl_point((sl_vec){0, 0}))};
+    assert_ok(sl_box(*state, (sl_vec){4.5, 0.25}, (sl_vec){5.5, 9}, &walls[1].shape));
+    encounter both = {walls, 2, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){9, 0.1}), 1};
+    assert_false(is_relevant(*state, &both));
+    walls[0].shape.b.y = nextafter(0.25, 0);
+    assert_true(is_relevant(*state, &both));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -368,6 +430,8 @@ int main(void)
         context_test(test_what_a_chain_cuts_off_is_not_relevant),
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
         context_test(test_a_fence_may_keep_a_target_behind_smoke),
+        context_test(test_whatever_a_move_reveals_among_fences_is_relevant),
+        context_test(test_a_door_in_a_frame_hides_unless_there_is_a_gap),
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
     };

@@ -1,11 +1,11 @@
 /* Walks along a chain of walls in both directions, and keeps the best ends that it passes. */
 #include "world/cull/barrier.h"
 
+#include "world/cull/adjacent_edges.h"
+
 enum {
-    PATIENCE = 3,        /* a walk gives up after so many vertices that give no better end */
-    MAX_HOPS = 32,       /* from one wall to another, for each end */
-    MAX_SHORT_RING = 16, /* the most edges that are scanned to get past a ring's seam */
-    MAX_STRETCH = 64,    /* moving an end along a radius multiplies its error by up to this */
+    PATIENCE = 3,  /* a walk gives up after so many vertices that give no better end */
+    MAX_HOPS = 32, /* from one wall to another, for each end */
 };
 
 /* A vertex of the chain. */
@@ -79,7 +79,7 @@ static bool extend_past_disc(const chain_walk *walk, sl_barrier_end *end, bool *
     sl_vec spoke = sl_sub(point, center);
     double distance = sqrt(sl_dot(spoke, spoke));
     if (distance < radius) {
-        if (distance * MAX_STRETCH < radius || !(is_at_eye || walk->search->is_compact)) {
+        if (distance * SL_MAX_STRETCH < radius || !(is_at_eye || walk->search->is_compact)) {
             return false;
         }
         point = sl_advance(center, spoke, radius / distance);
@@ -126,30 +126,31 @@ static double offer_end(chain_walk *walk, vertex at)
     return clearance;
 }
 
-/* These two tell whether a move cannot cross a part of the wall at this squared distance. */
-static bool stops_eye(const chain_walk *walk, const sl_edge *wall, double square_distance)
+static bool stops_eye(const sl_viewer *viewer, const sl_edge *wall)
 {
-    const sl_viewer *viewer = walk->search->corridor->viewer;
-    if (square_distance <= square(walk->funnel.slack) || wall->one_way) {
-        return false;
-    }
     return wall->radius > 0
                ? sl_holds_viewer(viewer, wall)
                : !viewer->is_free && sl_may_hold(wall, viewer->position, viewer->around);
 }
 
-static bool stops_spot(const chain_walk *walk, const sl_edge *wall, double square_distance)
+static bool stops_spot(const sl_beam_search *search, const sl_edge *wall, double square_distance)
 {
-    sl_corridor *corridor = walk->search->corridor;
-    if (square_distance <= square(walk->funnel.slack) || wall->one_way ||
-        !walk->search->is_compact) {
-        return false;
-    }
+    sl_corridor *corridor = search->corridor;
     sl_place_target(corridor);
-    if (wall->radius > 0 || square_distance <= square(corridor->reach + walk->funnel.slack)) {
+    if (wall->radius > 0 || square_distance <= square(corridor->reach + search->funnel.slack)) {
         return sl_holds_target(corridor, wall);
     }
     return sl_may_hold(wall, corridor->anchor, corridor->around_target);
+}
+
+bool sl_stops_move(const sl_beam_search *search, sl_funnel_disc disc, const sl_edge *wall,
+                   double square_distance)
+{
+    if (square_distance <= square(search->funnel.slack) || wall->one_way) {
+        return false;
+    }
+    return disc == SL_EYE_DISC ? stops_eye(search->corridor->viewer, wall)
+                               : search->is_compact && stops_spot(search, wall, square_distance);
 }
 
 /* Whether a one-way wall blocks every line of sight that crosses it. */
@@ -167,19 +168,20 @@ static bool faces_every_eye(const chain_walk *walk, const sl_edge *wall)
 static bool stops_paths(const chain_walk *walk, const sl_edge *wall, sl_vec a, sl_vec b)
 {
     const sl_funnel *funnel = &walk->funnel;
-    bool is_too_long = sl_tolerance(sl_magnitude(a) + sl_magnitude(b)) > funnel->slack;
-    if (is_too_long || (wall->one_way && !faces_every_eye(walk, wall))) {
+    if (sl_is_too_long(funnel, a, b) || (wall->one_way && !faces_every_eye(walk, wall))) {
         return false;
     }
     if (sl_min(a.x, b.x) <= funnel->eye_radius) {
         double gap = square_gap(0, a, b);
-        if (gap <= square(funnel->eye_radius) && !stops_eye(walk, wall, gap)) {
+        if (gap <= square(funnel->eye_radius) &&
+            !sl_stops_move(walk->search, SL_EYE_DISC, wall, gap)) {
             return false;
         }
     }
     if (sl_max(a.x, b.x) >= funnel->length - funnel->spot_radius) {
         double gap = square_gap(funnel->length, a, b);
-        return gap > square(funnel->spot_radius) || stops_spot(walk, wall, gap);
+        return gap > square(funnel->spot_radius) ||
+               sl_stops_move(walk->search, SL_SPOT_DISC, wall, gap);
     }
     return true;
 }
@@ -199,46 +201,13 @@ static bool step_to(const chain_walk *walk, const sl_edge *wall, sl_vec to, vert
     return true;
 }
 
-/* The array that holds the edge. */
-static sl_edges edges_beside(const chain_walk *walk, const sl_edge *edge)
-{
-    return sl_group_of_slot(walk->search->corridor->viewer->scene, edge->owner)->set->grid.edges;
-}
-
-static bool are_joined(const sl_edge *first, const sl_edge *second)
-{
-    return first->owner == second->owner && sl_vec_equal(first->b, second->a);
-}
-
-/* The wall's edge that starts where this one ends, or with a `way` of -1 the reverse. NULL at the
- * end of a polyline, and at the seam of a ring that is too long to go round. */
-static const sl_edge *neighbor(sl_edges all, const sl_edge *edge, int way)
-{
-    const sl_edge *ends[] = {all.items, all.items + all.count - 1};
-    if (edge != ends[way > 0] &&
-        (way > 0 ? are_joined(edge, edge + 1) : are_joined(edge - 1, edge))) {
-        return edge + way;
-    }
-    const sl_edge *other = edge;
-    for (size_t i = 0; i < MAX_SHORT_RING && other != ends[way < 0]; i++) {
-        other -= way;
-        if (other->owner != edge->owner) {
-            break;
-        }
-        if (way > 0 ? are_joined(edge, other) : are_joined(other, edge)) {
-            return other;
-        }
-    }
-    return NULL;
-}
-
 /* Walks along the edge to `b`, or with a `way` of -1 to `a`, and then on along its wall. */
 static void follow_wall(chain_walk *walk, const sl_edge *edge, int way, vertex at)
 {
     const sl_corridor *corridor = walk->search->corridor;
-    sl_edges all = edges_beside(walk, edge);
+    sl_edges all = sl_edges_beside(corridor->viewer->scene, edge);
     size_t steps = 0;
-    for (size_t idle = 0; edge && idle < PATIENCE; edge = neighbor(all, edge, way)) {
+    for (size_t idle = 0; edge && idle < PATIENCE; edge = sl_adjacent_edge(all, edge, way)) {
         steps++;
         at.exact = way > 0 ? &edge->b : &edge->a;
         if (!step_to(walk, edge, sl_to_corridor(corridor, *at.exact), &at)) {
@@ -258,8 +227,11 @@ static void follow_straight(chain_walk *walk, const sl_edge *edge)
     const sl_corridor *corridor = walk->search->corridor;
     vertex start = {sl_to_corridor(corridor, edge->a), &edge->a, false};
     follow_wall(walk, edge, 1, start);
+    if (offer_end(walk, start) == INFINITY) {
+        return;
+    }
     const sl_edge *before =
-        offer_end(walk, start) < INFINITY ? neighbor(edges_beside(walk, edge), edge, -1) : NULL;
+        sl_adjacent_edge(sl_edges_beside(corridor->viewer->scene, edge), edge, -1);
     if (before) {
         follow_wall(walk, before, -1, start);
     }
@@ -290,6 +262,7 @@ typedef struct joint_search {
     double side;
     double height; /* of the far end of the best edge so far */
     const sl_edge *best;
+    int way; /* along it, as for follow_wall */
 } joint_search;
 
 static bool precedes(const sl_scene *scene, const sl_edge *first, const sl_edge *second)
@@ -299,26 +272,39 @@ static bool precedes(const sl_scene *scene, const sl_edge *first, const sl_edge 
                : sl_wall_rank(scene, first->owner) < sl_wall_rank(scene, second->owner);
 }
 
+static void offer_way(joint_search *search, const sl_edge *edge, int way)
+{
+    sl_vec end = way > 0 ? edge->b : edge->a;
+    if (sl_vec_equal(end, search->joint)) {
+        return;
+    }
+    const sl_corridor *corridor = search->walk->search->corridor;
+    double height =
+        search->side * sl_height_over(search->walk->sample, sl_to_corridor(corridor, end));
+    if (height > search->height || (height == search->height && search->best &&
+                                    precedes(corridor->viewer->scene, edge, search->best))) {
+        search->height = height;
+        search->best = edge;
+        search->way = way;
+    }
+}
+
 static double keep_highest(void *state, const sl_edge *edge)
 {
     joint_search *search = state;
-    bool starts_here = sl_vec_equal(edge->a, search->joint);
-    const sl_corridor *corridor = search->walk->search->corridor;
-    const sl_scene *scene = corridor->viewer->scene;
-    if ((starts_here || sl_vec_equal(edge->b, search->joint)) && edge->radius == 0 &&
-        sl_edge_blocks(scene, edge, SL_SIGHT)) {
-        sl_vec end = sl_to_corridor(corridor, starts_here ? edge->b : edge->a);
-        double height = search->side * sl_height_over(search->walk->sample, end);
-        if (height > search->height ||
-            (height == search->height && search->best && precedes(scene, edge, search->best))) {
-            search->height = height;
-            search->best = edge;
-        }
+    sl_vec joint = search->joint;
+    bool touches = sl_vec_equal(edge->a, joint) || sl_vec_equal(edge->b, joint) ||
+                   sl_on_segment(edge->a, edge->b, joint);
+    if (touches && edge->radius == 0 &&
+        sl_edge_blocks(search->walk->search->corridor->viewer->scene, edge, SL_SIGHT)) {
+        offer_way(search, edge, 1);
+        offer_way(search, edge, -1);
     }
     return 1;
 }
 
-/* Continues an end along another wall that shares its vertex. Returns whether that improved it. */
+/* Continues an end along another wall that passes through its vertex, as a door's frame does.
+ * Returns whether that improved it. */
 static bool hop(chain_walk *walk, size_t parity)
 {
     best_end end = walk->best[parity];
@@ -326,15 +312,18 @@ static bool hop(chain_walk *walk, size_t parity)
         return false;
     }
     const sl_corridor *corridor = walk->search->corridor;
-    joint_search search = {walk, *end.from.exact, walk->ends[parity].side,
-                           fabs(sl_height_over(walk->sample, end.from.point)), NULL};
+    joint_search search = {walk,
+                           *end.from.exact,
+                           walk->ends[parity].side,
+                           fabs(sl_height_over(walk->sample, end.from.point)),
+                           NULL,
+                           0};
     sl_ray probe = {search.joint, sl_advance(search.joint, corridor->along, walk->funnel.slack),
                     true};
     sl_walk_walls(corridor->viewer->context, corridor->viewer->scene, &probe, keep_highest,
                   &search);
     if (search.best) {
-        follow_wall(walk, search.best, sl_vec_equal(search.best->a, search.joint) ? 1 : -1,
-                    end.from);
+        follow_wall(walk, search.best, search.way, end.from);
     }
     return walk->best[parity].clearance > end.clearance;
 }

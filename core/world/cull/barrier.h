@@ -13,6 +13,9 @@
 #include "world/cull/beam.h"
 #include "world/cull/corridor.h"
 
+/* Moving an end along a radius multiplies its error by up to this. */
+enum { SL_MAX_STRETCH = 64 };
+
 /* One end of a barrier. To cross its extension, a line must pass beyond one of its corners. */
 typedef struct sl_barrier_end {
     double side;  /* 1 if beyond is above, and -1 if it is below */
@@ -30,6 +33,16 @@ typedef struct sl_beam_search {
     sl_funnel funnel;
     bool is_compact; /* the target is convex, and fills much of the disc around its position */
 } sl_beam_search;
+
+/* Whether a segment in the frame has more rounding than the slack allows for. */
+static inline bool sl_is_too_long(const sl_funnel *funnel, sl_vec a, sl_vec b)
+{
+    return sl_tolerance(sl_magnitude(a) + sl_magnitude(b)) > funnel->slack;
+}
+
+/* Whether the move within a disc cannot cross a part of the wall at this squared distance. */
+bool sl_stops_move(const sl_beam_search *search, sl_funnel_disc disc, const sl_edge *wall,
+                   double square_distance);
 
 /*
  * Follows the walls from an edge that blocks sight, for a barrier that stops the line `sample`.

@@ -27,6 +27,19 @@ typedef struct sl_funnel {
     double slack;                   /* more than the rounding in any beam or barrier */
 } sl_funnel;
 
+typedef enum sl_funnel_disc { SL_EYE_DISC, SL_SPOT_DISC } sl_funnel_disc;
+
+/* Its place on the axis. */
+static inline double sl_funnel_center(const sl_funnel *funnel, sl_funnel_disc disc)
+{
+    return disc == SL_EYE_DISC ? 0 : funnel->length;
+}
+
+static inline double sl_funnel_radius(const sl_funnel *funnel, sl_funnel_disc disc)
+{
+    return disc == SL_EYE_DISC ? funnel->eye_radius : funnel->spot_radius;
+}
+
 enum { SL_MAX_BEAM_CORNERS = 10 };
 
 typedef struct sl_beam {

@@ -2,6 +2,7 @@
 #include "world/cull/beam_search.h"
 
 #include "world/cull/barrier.h"
+#include "world/cull/fence.h"
 
 enum {
     MAX_SAMPLES = 48,
@@ -67,15 +68,30 @@ static const sl_edge *first_wall(const sl_corridor *corridor, unsigned channel, 
                : sl_raycast_first(viewer->context, viewer->scene, channel, &ray).exposed.edge;
 }
 
-/* The point at which the line leaves a disc on the axis, going towards +x if `way` is 1, or
- * towards -x if it is -1. Returns false if the line misses the disc. */
-static bool find_exit(sl_line line, double center, double radius, double way, sl_vec *point)
+/* Where a line crosses one of the discs, in the scene's frame. */
+typedef struct chord {
+    sl_vec center;      /* of the disc */
+    sl_vec front, back; /* the first is nearer to the other disc */
+} chord;
+
+/* Returns false if the line misses the disc. */
+static bool find_chord(const sl_beam_search *search, sl_funnel_disc disc, sl_line line,
+                       chord *found)
 {
+    const sl_corridor *corridor = search->corridor;
+    double center = sl_funnel_center(&search->funnel, disc);
+    double radius = sl_funnel_radius(&search->funnel, disc);
     double height = line.height + line.slope * center;
     double square_secant = 1 + line.slope * line.slope;
     double room = radius * radius * square_secant - height * height;
-    double x = (way * sqrt(sl_max(room, 0)) - height * line.slope) / square_secant;
-    *point = (sl_vec){center + x, height + line.slope * x};
+    double forwards = (disc == SL_EYE_DISC ? 1 : -1) * sqrt(sl_max(room, 0));
+    double front = (forwards - height * line.slope) / square_secant;
+    double back = (-forwards - height * line.slope) / square_secant;
+    *found = (chord){
+        .center = disc == SL_EYE_DISC ? corridor->origin : corridor->center,
+        .front = sl_from_corridor(corridor, (sl_vec){center + front, height + line.slope * front}),
+        .back = sl_from_corridor(corridor, (sl_vec){center + back, height + line.slope * back}),
+    };
     return room >= 0;
 }
 
@@ -122,33 +138,67 @@ static bool split_at_wall(const sl_beam_search *search, const sl_beam *beam, sl_
     return true;
 }
 
-/* Tries the path along the beam's middle line that has the shortest line of sight. Returns
- * SL_STAYS_HIDDEN if all that is left of the beam is on the stack. */
+static bool is_clear(const sl_corridor *corridor, unsigned channel, sl_vec from, sl_vec to)
+{
+    const sl_viewer *viewer = corridor->viewer;
+    return sl_vec_equal(from, to) ||
+           !sl_raycast_any(viewer->context, viewer->scene, channel, &(sl_ray){from, to, false});
+}
+
+/* Whether a move reaches the chord's middle or its back, with a view from there to its front. */
+static bool has_other_way(const sl_corridor *corridor, const chord *across)
+{
+    const sl_vec points[] = {sl_lerp(across->front, across->back, 0.5), across->back};
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
+        if (is_clear(corridor, SL_MOTION, across->center, points[i])) {
+            return is_clear(corridor, SL_SIGHT, across->front, points[i]);
+        }
+    }
+    return false;
+}
+
+static bool split_at_fence(const sl_beam_search *search, const sl_beam *beam, sl_line sample,
+                           sl_funnel_disc disc, const sl_edge *wall, beam_stack *open)
+{
+    sl_fence fence;
+    if (!sl_find_fence(search, disc, sample, wall, &fence)) {
+        return false;
+    }
+    if (sl_fence_covers(&fence, beam)) {
+        push_remains(&search->funnel, beam, &fence.barrier, open);
+    } else {
+        push_halves(&search->funnel, beam, sample.slope, open);
+    }
+    return true;
+}
+
+/* Tries the beam's middle line, first with its shortest line of sight. Returns SL_STAYS_HIDDEN if
+ * all that is left of the beam is on the stack. */
 static sl_cull_verdict try_beam(const sl_beam_search *search, const sl_beam *beam, beam_stack *open)
 {
     const sl_corridor *corridor = search->corridor;
-    const sl_funnel *funnel = &search->funnel;
     sl_line sample = sl_beam_middle(beam);
-    sl_vec eye;
-    sl_vec spot;
-    if (!find_exit(sample, 0, funnel->eye_radius, 1, &eye) ||
-        !find_exit(sample, funnel->length, funnel->spot_radius, -1, &spot)) {
-        push_halves(funnel, beam, sample.slope, open);
+    chord chords[2];
+    if (!find_chord(search, SL_EYE_DISC, sample, &chords[SL_EYE_DISC]) ||
+        !find_chord(search, SL_SPOT_DISC, sample, &chords[SL_SPOT_DISC])) {
+        push_halves(&search->funnel, beam, sample.slope, open);
         return SL_STAYS_HIDDEN;
     }
-    eye = sl_from_corridor(corridor, eye);
-    spot = sl_from_corridor(corridor, spot);
-    const sl_edge *wall = first_wall(corridor, SL_SIGHT, eye, spot);
-    if (!wall) {
-        wall = first_wall(corridor, SL_MOTION, corridor->origin, eye);
+    const sl_edge *wall =
+        first_wall(corridor, SL_SIGHT, chords[SL_EYE_DISC].front, chords[SL_SPOT_DISC].front);
+    if (wall && split_at_wall(search, beam, sample, wall, open)) {
+        return SL_STAYS_HIDDEN;
     }
-    if (!wall) {
-        wall = first_wall(corridor, SL_MOTION, corridor->center, spot);
+    bool is_open = !wall;
+    for (sl_funnel_disc disc = SL_EYE_DISC; disc <= SL_SPOT_DISC; disc++) {
+        wall = first_wall(corridor, SL_MOTION, chords[disc].center, chords[disc].front);
+        if (wall && (split_at_wall(search, beam, sample, wall, open) ||
+                     split_at_fence(search, beam, sample, disc, wall, open))) {
+            return SL_STAYS_HIDDEN;
+        }
+        is_open = is_open && (!wall || has_other_way(corridor, &chords[disc]));
     }
-    if (!wall) {
-        return search->is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
-    }
-    return split_at_wall(search, beam, sample, wall, open) ? SL_STAYS_HIDDEN : SL_NOT_SETTLED;
+    return is_open && search->is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
 }
 
 static sl_cull_verdict try_all(const sl_beam_search *search, beam_stack *open)

@@ -71,6 +71,12 @@ static inline sl_vec sl_from_corridor(const sl_corridor *corridor, sl_vec point)
     return sl_add(corridor->origin, sl_rotate(point, corridor->along));
 }
 
+/* Half the length of a disc's chord at this offset from its centre, or 0 if there is none. */
+static inline double sl_half_chord(double radius, double offset)
+{
+    return sqrt(sl_max((radius - offset) * (radius + offset), 0));
+}
+
 /* The radii of the eye's disc and the spot's, added together. */
 static inline double sl_corridor_width(const sl_corridor *corridor)
 {

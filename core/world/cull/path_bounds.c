@@ -30,18 +30,13 @@ static bool is_empty(sl_bounds box)
     return box.min.x > box.max.x || box.min.y > box.max.y;
 }
 
-static double half_chord(double radius, double offset)
-{
-    return sqrt(sl_max((radius - offset) * (radius + offset), 0));
-}
-
 /* Shrinks the box around its part in the disc. Returns false if there is no such part. */
 static bool tighten(station *place)
 {
     sl_bounds box = place->box;
     sl_vec gap = {sl_clamp(place->center.x, box.min.x, box.max.x) - place->center.x,
                   sl_clamp(place->center.y, box.min.y, box.max.y) - place->center.y};
-    sl_vec half = {half_chord(place->radius, gap.y), half_chord(place->radius, gap.x)};
+    sl_vec half = {sl_half_chord(place->radius, gap.y), sl_half_chord(place->radius, gap.x)};
     place->box = sl_bounds_common(
         box, (sl_bounds){sl_sub(place->center, half), sl_add(place->center, half)});
     return sl_length(gap) <= place->radius && !is_empty(place->box);
