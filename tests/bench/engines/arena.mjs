@@ -1,14 +1,13 @@
 // Times the arena's tick beside Rapier, and prints the results as JSON.
 // Usage: node arena.mjs URL ROUNDS tick|cull-bullets|bots [alone]
-import { createRequire } from "node:module";
-
 import * as rules from "../../../clients/node/build/example/rules.mjs";
 import { Fighter } from "../../../clients/node/build/example/server/fighter.mjs";
 import { loadLevel } from "../../../clients/node/build/example/server/level.mjs";
 import { Match } from "../../../clients/node/build/example/server/match.mjs";
 import { Client } from "../../../clients/node/dist/index.js";
+import { RAPIER, addCastBullets, addWalkers, vector } from "./rapier.mjs";
+import { bestRounds, secondsPerTick } from "./rounds.mjs";
 
-const RAPIER = createRequire(new URL("../../tools/", import.meta.url))("@dimforge/rapier2d-compat");
 const { RADIUS, SIGHT_RANGE, TICK } = rules;
 const GUN = rules.WEAPONS.ricochet.launch;
 const [url, rounds, mode, alone] = process.argv.slice(2);
@@ -21,7 +20,6 @@ const TICKS_BEFORE_TURNING = 20;
 const GOLDEN_ANGLE = 2.399963229728653;
 
 const heading = (turn, length) => [length * Math.cos(turn), length * Math.sin(turn)];
-const vector = ([x, y]) => ({ x, y });
 
 function stepAt(tick, mover) {
   const leg = Math.floor(tick / TICKS_BEFORE_TURNING);
@@ -103,52 +101,31 @@ function rapierWall({ points, center, radius, blocks = Object.keys(CHANNELS) }) 
 function rapier(level, { movers, bullets }) {
   const world = new RAPIER.World({ x: 0, y: 0 });
   level.map.walls.forEach((wall) => world.createCollider(rapierWall(wall)));
-  const bodies = movers.map((position) => {
-    const ball = RAPIER.ColliderDesc.ball(RADIUS).setTranslation(...position);
-    return world.createCollider(ball.setCollisionGroups(stopping(["shots"])));
+  const crowd = addWalkers(world, movers, {
+    radius: RADIUS,
+    skin: 0.01,
+    groups: stopping(["shots"]),
+    stoppedBy: asking("motion"),
   });
-  world.step();
-  const controller = world.createCharacterController(0.01);
-  controller.disableSnapToGround();
-  controller.setMaxSlopeClimbAngle(Math.PI);
-  controller.setMinSlopeSlideAngle(0);
-  const places = [...bullets.map(({ position }) => position), ...movers];
-  const velocities = bullets.map(({ velocity }) => velocity);
-  const ball = new RAPIER.Ball(GUN.radius);
+  const shots = addCastBullets(world, bullets, crowd, {
+    radius: GUN.radius,
+    clearance: 0.01,
+    stoppedBy: asking("shots"),
+  });
+  const places = [...shots.places, ...crowd.places];
   const ray = new RAPIER.Ray({ x: 0, y: 0 }, { x: 0, y: 0 });
-
-  function fly(id) {
-    for (let left = TICK, bounces = 0; bounces < 16; bounces++) {
-      const [[x, y], [vx, vy]] = [places[id], velocities[id]];
-      const motion = [{ x, y }, 0, { x: vx, y: vy }, ball, 0, left, false];
-      const hit = world.castShape(...motion, undefined, asking("shots"));
-      const time = hit?.time_of_impact ?? left;
-      places[id] = [x + vx * time, y + vy * time];
-      if (!hit) {
-        return;
-      }
-      if (bodies.includes(hit.collider)) {
-        ({ position: places[id], velocity: velocities[id] } = bullets[id]);
-        return;
-      }
-      // It restarts a little way from the wall, or it would meet it again.
-      const normal = hit.normal1;
-      const into = Math.min(vx * normal.x + vy * normal.y, 0);
-      velocities[id] = [vx - 2 * into * normal.x, vy - 2 * into * normal.y];
-      places[id] = [places[id][0] + 0.01 * normal.x, places[id][1] + 0.01 * normal.y];
-      left -= time;
-    }
-  }
+  const sight = asking("sight");
 
   function seenBy(viewer, where) {
     const team = TEAMS[viewer - BULLET_COUNT];
     const seen = [];
-    ray.origin = vector(where[viewer]);
-    where.forEach(([x, y], id) => {
-      const [dx, dy] = [x - ray.origin.x, y - ray.origin.y];
-      if (dx * dx + dy * dy < SIGHT_RANGE ** 2 && TEAMS[id - BULLET_COUNT] !== team) {
-        Object.assign(ray.dir, { x: dx, y: dy });
-        if (!world.castRay(ray, 1, true, undefined, asking("sight"))) {
+    ray.origin = where[viewer];
+    where.forEach(({ x, y }, id) => {
+      const dx = (ray.dir.x = x - ray.origin.x);
+      const dy = (ray.dir.y = y - ray.origin.y);
+      const isTarget = id < BULLET_COUNT || TEAMS[id - BULLET_COUNT] !== team;
+      if (isTarget && dx * dx + dy * dy < SIGHT_RANGE ** 2) {
+        if (!world.castRay(ray, 1, true, undefined, sight)) {
           seen.push(id);
         }
       }
@@ -158,18 +135,12 @@ function rapier(level, { movers, bullets }) {
 
   return {
     tick(number) {
-      bodies.forEach((body, index) => {
-        const by = vector(stepAt(number, index));
-        controller.computeColliderMovement(body, by, undefined, asking("motion"));
-        const [from, moved] = [body.translation(), controller.computedMovement()];
-        places[BULLET_COUNT + index] = [from.x + moved.x, from.y + moved.y];
-        body.setTranslation(vector(places[BULLET_COUNT + index]));
-      });
+      crowd.walk((index) => stepAt(number, index));
       world.step();
-      bullets.forEach((_, id) => fly(id));
+      shots.fly(TICK);
       VIEWERS.forEach((viewer) => seenBy(viewer, places));
     },
-    places: () => places,
+    places,
     seenBy,
   };
 }
@@ -178,11 +149,9 @@ const VIEWERS = TEAMS.flatMap((team, index) => (team === "guards" ? [] : [BULLET
 
 // Rapier looks from Sightline's places, so that both answer the same question.
 function compare(ours, theirs) {
-  const places = ours.places();
-  const isElsewhere = ([x, y], id) => {
-    const [theirX, theirY] = theirs.places()[id];
-    return Math.hypot(x - theirX, y - theirY) > 1;
-  };
+  const places = ours.places().map(vector);
+  const isElsewhere = ({ x, y }, id) =>
+    Math.hypot(x - theirs.places[id].x, y - theirs.places[id].y) > 1;
   const seen = VIEWERS.flatMap((viewer) =>
     theirs.seenBy(viewer, places).map((id) => ours.sent(viewer).has(id)),
   );
@@ -192,14 +161,6 @@ function compare(ours, theirs) {
     withheld: seen.filter((isSent) => !isSent).length,
     sent: VIEWERS.reduce((sum, viewer) => sum + ours.sent(viewer).size, 0),
   };
-}
-
-async function secondsPerTick(player, first, count) {
-  const started = performance.now();
-  for (let number = first; number < first + count; number++) {
-    await player.tick(number);
-  }
-  return (performance.now() - started) / 1000 / count;
 }
 
 async function race(client) {
@@ -216,16 +177,8 @@ async function race(client) {
     await secondsPerTick(player, 0, COMPARED_TICKS);
   }
   const comparison = alone ? {} : compare(...players);
-  const seconds = players.map(() => Infinity);
-  for (let round = 0; round < rounds; round++) {
-    const first = COMPARED_TICKS + round * TICKS_PER_ROUND;
-    for (const [index, player] of players.entries()) {
-      seconds[index] = Math.min(
-        seconds[index],
-        await secondsPerTick(player, first, TICKS_PER_ROUND),
-      );
-    }
-  }
+  const timing = { firstTick: COMPARED_TICKS, rounds, ticksPerRound: TICKS_PER_ROUND };
+  const seconds = await bestRounds(players, timing);
   return { seconds, ...comparison };
 }
 

@@ -1,20 +1,16 @@
 // Plays one match of walkers and ricocheting bullets in several ways, and prints a result for each.
 // It reads the match as JSON. A bullet that hits a walker is fired again in the next tick.
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 
 import { Client } from "../../../clients/node/dist/index.js";
+import { RAPIER, addCastBullets, addWalkers, vector } from "./rapier.mjs";
+import { bestRounds, secondsPerTick } from "./rounds.mjs";
 
-const RAPIER = createRequire(new URL("../../tools/", import.meta.url))("@dimforge/rapier2d-compat");
 const match = JSON.parse(readFileSync(0, "utf8"));
 const { dt, skin, walkerRadius, bulletRadius, walkers, bullets, segments } = match;
 
 const TICKS_BEFORE_TURNING = 60;
-const MAX_BOUNCES_PER_TICK = 16;
-// A bullet that Rapier has bounced restarts this far from the wall, or it would meet it again.
 const CLEARANCE = 1e-3;
-
-const vector = ([x, y]) => ({ x, y });
 
 function stepAt(tick, [x, y]) {
   return Math.floor(tick / TICKS_BEFORE_TURNING) % 2 ? [-x, -y] : [x, y];
@@ -73,34 +69,19 @@ function rapierWorld(asPolyline) {
   for (const wall of walls) {
     world.createCollider(wall.setCollisionGroups(WALL).setRestitution(1).setFriction(0));
   }
-  const bodies = walkers.map(({ position }) =>
-    world.createCollider(
-      ColliderDesc.ball(walkerRadius)
-        .setTranslation(...position)
-        .setCollisionGroups(WALKER),
-    ),
+  const crowd = addWalkers(
+    world,
+    walkers.map(({ position }) => position),
+    { radius: walkerRadius, skin, groups: WALKER, stoppedBy: WALLS_ONLY },
   );
-  world.step();
-  const controller = world.createCharacterController(skin);
-  // Seen from above, nothing is a floor or a slope.
-  controller.disableSnapToGround();
-  controller.setMaxSlopeClimbAngle(Math.PI);
-  controller.setMinSlopeSlideAngle(0);
-  function walk(number) {
-    bodies.forEach((body, index) => {
-      const by = vector(stepAt(number, walkers[index].step));
-      controller.computeColliderMovement(body, by, undefined, WALLS_ONLY);
-      const [from, moved] = [body.translation(), controller.computedMovement()];
-      body.setTranslation({ x: from.x + moved.x, y: from.y + moved.y });
-    });
-  }
-  return { world, walk, walkerHandles: new Set(bodies.map(({ handle }) => handle)) };
+  const walk = (number) => crowd.walk((index) => stepAt(number, walkers[index].step));
+  return { world, crowd, walk };
 }
 
 // Bullets are rigid bodies with continuous collision detection, and the solver bounces them.
 function rapierBodies(asPolyline) {
   const { ActiveEvents, ColliderDesc, EventQueue, RigidBodyDesc } = RAPIER;
-  const { world, walk, walkerHandles } = rapierWorld(asPolyline);
+  const { world, crowd, walk } = rapierWorld(asPolyline);
   world.numSolverIterations = 1;
   const launch = (body, { position, velocity }) => {
     body.setTranslation(vector(position), false);
@@ -121,7 +102,7 @@ function rapierBodies(asPolyline) {
       walk(number);
       world.step(events);
       events.drainCollisionEvents((first, second, started) => {
-        if (started && (walkerHandles.has(first) || walkerHandles.has(second))) {
+        if (started && (crowd.handles.has(first) || crowd.handles.has(second))) {
           const index = indices.get(first) ?? indices.get(second);
           launch(bodies[index], bullets[index]);
         }
@@ -131,58 +112,20 @@ function rapierBodies(asPolyline) {
   };
 }
 
-// Bullets are the game's own objects, which it casts and bounces itself.
 function rapierCasts(asPolyline) {
-  const { world, walk, walkerHandles } = rapierWorld(asPolyline);
-  const launch = ({ position, velocity }) => new RAPIER.Ray(vector(position), vector(velocity));
-  const flying = bullets.map(launch);
-  const ball = new RAPIER.Ball(bulletRadius);
-  const cast = (ray, time) =>
-    bulletRadius > 0
-      ? world.castShape(ray.origin, 0, ray.dir, ball, 0, time, false)
-      : world.castRayAndGetNormal(ray, time, true);
-
-  // Returns whether the bullet has hit a walker.
-  function fly(ray) {
-    const { origin, dir } = ray;
-    for (let left = dt, bounces = 0; bounces < MAX_BOUNCES_PER_TICK; bounces++) {
-      const hit = cast(ray, left);
-      const time = hit ? (hit.time_of_impact ?? hit.timeOfImpact) : left;
-      origin.x += dir.x * time;
-      origin.y += dir.y * time;
-      if (!hit || walkerHandles.has(hit.collider.handle)) {
-        return Boolean(hit);
-      }
-      const { x, y } = hit.normal ?? hit.normal1;
-      const into = Math.min(dir.x * x + dir.y * y, 0);
-      dir.x -= 2 * into * x;
-      dir.y -= 2 * into * y;
-      origin.x += CLEARANCE * x;
-      origin.y += CLEARANCE * y;
-      left -= time;
-    }
-    return false;
-  }
+  const { world, crowd, walk } = rapierWorld(asPolyline);
+  const shots = addCastBullets(world, bullets, crowd, {
+    radius: bulletRadius,
+    clearance: CLEARANCE,
+  });
   return {
     tick(number) {
       walk(number);
       world.step();
-      for (let index = 0; index < flying.length; index++) {
-        if (fly(flying[index])) {
-          flying[index] = launch(bullets[index]);
-        }
-      }
+      shots.fly(dt);
     },
-    positions: () => flying.map(({ origin }) => [origin.x, origin.y]),
+    positions: () => shots.places.map(({ x, y }) => [x, y]),
   };
-}
-
-async function secondsPerTick(player, first, count) {
-  const started = performance.now();
-  for (let number = first; number < first + count; number++) {
-    await player.tick(number);
-  }
-  return (performance.now() - started) / 1000 / count;
 }
 
 const client = new Client({ url: match.url, timeoutMs: 120_000 });
@@ -195,14 +138,10 @@ for (const name of match.peers) {
 const results = {};
 for (const [name, player] of Object.entries(players)) {
   await secondsPerTick(player, 0, match.comparedTicks);
-  results[name] = { positions: await player.positions(), seconds: Infinity };
+  results[name] = { positions: await player.positions() };
 }
-for (let round = 0; round < match.rounds; round++) {
-  const first = match.comparedTicks + round * match.ticksPerRound;
-  for (const [name, player] of Object.entries(players)) {
-    const seconds = await secondsPerTick(player, first, match.ticksPerRound);
-    results[name].seconds = Math.min(results[name].seconds, seconds);
-  }
-}
+const { comparedTicks: firstTick, rounds, ticksPerRound } = match;
+const seconds = await bestRounds(Object.values(players), { firstTick, rounds, ticksPerRound });
+Object.values(results).forEach((result, index) => (result.seconds = seconds[index]));
 client.close();
 console.log(JSON.stringify(results));
