@@ -23,7 +23,7 @@ typedef struct edge_lanes {
 /* An edge appears once for each cell in which it was found. */
 typedef struct candidates {
     size_t count;
-    int32_t numbers[CANDIDATE_ROOM];
+    int32_t numbers[CANDIDATE_ROOM]; /* -1 for one that has been dropped */
     float x[CANDIDATE_ROOM], y[CANDIDATE_ROOM];
     float dx[CANDIDATE_ROOM], dy[CANDIDATE_ROOM];
     float radius[CANDIDATE_ROOM];
@@ -103,14 +103,9 @@ SL_ALWAYS_INLINE void cut_at_first_hit(sl_edge_sweep *sweep, sl_vec move, double
     /* The true hit comes later than the bound, and the more so at a shallow angle. */
     float cut = first + (float)(sweep->radius / 8 + 8 * error);
     sweep->share = sl_min(cut / (2 * half_length), sweep->share);
-    size_t kept = 0;
     for (size_t i = 0; i < found->count; i += FLOAT_LANES) {
-        unsigned lanes =
-            sign_bits(~(load_floats(&travels[i]) > cut) & lanes_below(i, found->count));
-        compress_store(&found->numbers[kept], *(const ints *)&found->numbers[i], lanes);
-        kept += count_lanes(lanes);
+        *(ints *)&found->numbers[i] |= load_floats(&travels[i]) > cut;
     }
-    found->count = kept;
 }
 
 /* The lowest number above `last`, or INT32_MAX. */

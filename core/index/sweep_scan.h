@@ -12,6 +12,9 @@
 /* A search of more cells or blocks than this is left to sl_edge_grid_gather. */
 enum { MAX_SWEEP_WORK = 96 };
 
+/* Exact tests of so few edges take less time than choosing among them. */
+enum { TOO_FEW_TO_CUT = 2 };
+
 /* max + this * min of a vector's components is never below its length. */
 #define OCTAGON 0.4143F
 
@@ -124,24 +127,9 @@ SL_ALWAYS_INLINE void append_blocks(block_list *blocks, uint32_t first, uint32_t
     blocks->count += end - first;
 }
 
-/* The columns that the area covers in a row. Its offsets are from the grid's corner. */
-SL_ALWAYS_INLINE sl_i32x2 columns_in_row(const sl_edge_sweep *sweep, const sweep_area *area,
-                                         const sl_grid *grid, sl_f64x2 middle, int32_t row)
-{
-    double slope = area->move[0] / (area->move[1] + copysign(SL_TINY_LENGTH, area->move[1]));
-    sl_f64x2 half = area->half + sweep->radius;
-    double width = (grid->cell_size.y / 2 + half[1]) * fabs(slope) + half[0];
-    double shift = ((row + 0.5) * grid->cell_size.y - middle[1]) * slope;
-    sl_f64x2 reach = {area->reach[0], area->reach[0]};
-    sl_f64x2 ends = sl_f64x2_min(sl_f64x2_max(shift + (sl_f64x2){-width, width}, -reach), reach);
-    double last = grid->columns - 1;
-    sl_f64x2 cells = sl_f64x2_max((middle[0] + ends) * grid->cells_per_unit.x, (sl_f64x2){0, 0});
-    return __builtin_convertvector(sl_f64x2_min(cells, (sl_f64x2){last, last}), sl_i32x2);
-}
-
-/* Lists the blocks of the cells that the area meets. A long path is followed row by row. */
+/* Lists the blocks of the cells that the area's bounds meet. */
 SL_ALWAYS_INLINE bool list_blocks(sl_edge_sweep *sweep, const sweep_area *area, const sl_grid *grid,
-                                  bool is_long, block_list *blocks, waiting_grids *waiting)
+                                  block_list *blocks, waiting_grids *waiting)
 {
     const sl_edge_grid *index = sweep->index;
     sl_f64x2 middle = area->middle - sl_f64x2_of(grid->bounds.min);
@@ -149,10 +137,8 @@ SL_ALWAYS_INLINE bool list_blocks(sl_edge_sweep *sweep, const sweep_area *area, 
     sl_i32x2 high = cell_at(grid, middle + area->reach);
     blocks->count = 0;
     for (int32_t row = low[1]; row <= high[1]; row++) {
-        sl_i32x2 columns =
-            is_long ? columns_in_row(sweep, area, grid, middle, row) : (sl_i32x2){low[0], high[0]};
-        uint32_t first = sl_grid_cell(grid, columns[0], row);
-        uint32_t end = sl_grid_cell(grid, columns[1], row) + 1;
+        uint32_t first = sl_grid_cell(grid, low[0], row);
+        uint32_t end = sl_grid_cell(grid, high[0], row) + 1;
         sweep->work += end - first + index->block_starts[end] - index->block_starts[first];
         if (sweep->work > MAX_SWEEP_WORK) {
             return false;
@@ -210,7 +196,7 @@ SL_ALWAYS_INLINE bool find_edges(sl_edge_sweep *sweep, bool cuts_path)
         const sl_grid *grid = &index->grids[waiting.numbers[--waiting.count]];
         const float_sweep box = make_float_sweep(&area, sweep->radius, grid);
         block_list blocks;
-        if (!list_blocks(sweep, &area, grid, cuts_path, &blocks, &waiting) ||
+        if (!list_blocks(sweep, &area, grid, &blocks, &waiting) ||
             !sweep_blocks(index, &blocks, &box, cuts_path, &found)) {
             return false;
         }
@@ -218,7 +204,8 @@ SL_ALWAYS_INLINE bool find_edges(sl_edge_sweep *sweep, bool cuts_path)
     if (found.count == 0) {
         return true;
     }
-    if (cuts_path) {
+    if (cuts_path && found.count > TOO_FEW_TO_CUT) {
+        /* The caller will copy some of these edges, and cutting the path hides the wait. */
         for (size_t i = 0; i < found.count; i++) {
             sl_prefetch_bytes(&index->edges.items[found.numbers[i]], sizeof(sl_edge));
         }

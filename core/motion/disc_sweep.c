@@ -80,6 +80,16 @@ static inline double list_ahead(disc *body, sl_vec from, sl_vec to)
     return use_list(body, &body->own) ? share : 0;
 }
 
+/* As sl_bounds_intersect, with one unpredictable branch in place of four. */
+static inline bool meets_bounds(sl_bounds bounds, const sl_edge *edge)
+{
+    sl_f64x2 a = sl_f64x2_of(edge->a);
+    sl_f64x2 b = sl_f64x2_of(edge->b);
+    sl_f64x2 gaps = sl_f64x2_max(sl_f64x2_min(a, b) - edge->radius - sl_f64x2_of(bounds.max),
+                                 sl_f64x2_of(bounds.min) - (sl_f64x2_max(a, b) + edge->radius));
+    return sl_max(gaps[0], gaps[1]) <= 0;
+}
+
 /* As SL_OR_TOUCHING_A_LINE would say. */
 static bool is_clear(const disc *body, sl_vec center, double radius)
 {
@@ -87,7 +97,7 @@ static bool is_clear(const disc *body, sl_vec center, double radius)
     const sl_bounds bounds = sl_bounds_around(center, radius);
     for (size_t i = 0; i < body->near.count; i++) {
         const sl_edge *edge = &body->near.items[i];
-        if (sl_bounds_intersect(bounds, sl_edge_bounds(edge)) &&
+        if (meets_bounds(bounds, edge) &&
             sl_compare_distance(center, edge->a, edge->b, radius, edge->radius) <
                 sl_edge_is_line(edge)) {
             return false;
@@ -120,9 +130,7 @@ static double tolerance_at(const disc *body, sl_vec center)
     double size = sl_bounds_magnitude(bounds);
     for (size_t i = 0; i < body->near.count; i++) {
         const sl_edge *edge = &body->near.items[i];
-        size = sl_bounds_intersect(bounds, sl_edge_bounds(edge))
-                   ? sl_max(size, sl_edge_magnitude(edge))
-                   : size;
+        size = meets_bounds(bounds, edge) ? sl_max(size, sl_edge_magnitude(edge)) : size;
     }
     return sl_tolerance(size);
 }
