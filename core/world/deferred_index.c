@@ -88,9 +88,9 @@ const sl_scene *sl_indexed_scene(sl_context *context, const sl_world *world)
     return built ? &built->scene : NULL;
 }
 
-size_t sl_deferred_index_bytes(const sl_world *world)
+size_t sl_deferred_index_bytes(const sl_world_storage *storage)
 {
-    const sl_deferred_index *index = atomic_load(&world->storage->deferred_index);
+    const sl_deferred_index *index = atomic_load(&storage->deferred_index);
     return index ? sl_shared_bytes(index) + sl_shared_bytes(index->table) : 0;
 }
 

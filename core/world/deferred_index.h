@@ -17,6 +17,6 @@ bool sl_may_defer_index(const sl_update *update);
 /* The world's scene with its entities, which are indexed now if need be. NULL fails the call. */
 const sl_scene *sl_indexed_scene(sl_context *context, const sl_world *world);
 
-size_t sl_deferred_index_bytes(const sl_world *world);
+size_t sl_deferred_index_bytes(const sl_world_storage *storage);
 
 #endif

@@ -70,6 +70,19 @@ static size_t final_count(const entity_editor *edit)
     return edit->old->count - edit->removed.count + edit->added_count;
 }
 
+static sl_world_size forecast_size(const entity_editor *edit)
+{
+    const sl_tick *tick = edit->update->tick;
+    size_t projectiles = edit->old->totals.projectiles;
+    for (size_t i = 0; i < edit->removed.count; i++) {
+        projectiles -= edit->old->rows[edit->removed.items[i]].projectile != NULL;
+    }
+    for (size_t i = 0; i < tick->upsert_count; i++) {
+        projectiles += tick->upsert[i].member.projectile != NULL;
+    }
+    return (sl_world_size){final_count(edit), projectiles, !sl_may_defer_index(edit->update)};
+}
+
 /* Gives the new world a table of its own, holding the entities that stay. */
 static bool copy_table(entity_editor *edit)
 {
@@ -197,8 +210,8 @@ bool sl_apply_entity_edits(sl_update *update)
         !count_added(&edit, tick->upsert, tick->upsert_count)) {
         return false;
     }
-    update->world = sl_world_allocate(context, sl_meter_of(edit.old), final_count(&edit),
-                                      !sl_may_defer_index(update));
+    update->world =
+        sl_world_allocate(context, sl_meter_of(edit.old), forecast_size(&edit), update->before);
     update->transitions = sl_allocate_zeroed(context, &context->scratch, final_count(&edit), 1);
     if (!update->world || !update->transitions || !copy_entities(&edit) ||
         !upsert(&edit, tick->upsert, tick->upsert_count)) {

@@ -61,6 +61,10 @@ typedef struct sl_world_storage {
     sl_task_arenas flight_arenas; /* hold the ids in projectiles' states, and blasts' victims */
     sl_entity_row *departed;      /* see departures.h */
     uint32_t departed_count;
+    /* For these, see storage.h. The blocks are NULL unless the world is large. */
+    sl_shared *block;
+    _Atomic(sl_shared *) spare_block;
+    size_t spare_bytes;
     /* For these, see deferred_index.h. */
     bool is_index_deferred;
     _Atomic(sl_deferred_index *) deferred_index; /* NULL until a query needs it */
@@ -137,8 +141,16 @@ static inline uint32_t sl_new_index(const sl_update *update, uint32_t old_index)
 /* About how many bytes the index of this many entities takes. */
 size_t sl_index_room(size_t count);
 
-/* A world with room for this many entities, and nothing else. NULL fails the call. */
-sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count, bool will_index);
+/* What a new world should have room for. Only `entities` is a limit. */
+typedef struct sl_world_size {
+    size_t entities, projectiles;
+    bool has_index;
+} sl_world_size;
+
+/* A world with room for its entities, and nothing else. `before` may be NULL. NULL fails the call.
+ */
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, sl_world_size size,
+                            const sl_world *before);
 
 /* The world's entities with no spatial index, which is enough for a selector. */
 static inline sl_entity_set sl_unindexed_entities(const sl_world *world)

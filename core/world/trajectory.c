@@ -136,7 +136,9 @@ bool sl_end_trajectories(sl_update *update)
 {
     if (update->corners && sl_allocate_trajectories(update)) {
         for (uint32_t i = 0; i < update->world->table->count; i++) {
-            update->trajectories[i] = update->corners[i] ? join_corners(update, i) : NULL;
+            if (update->corners[i]) {
+                update->trajectories[i] = join_corners(update, i);
+            }
         }
     }
     return !sl_failed(update->context);

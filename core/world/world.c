@@ -1,10 +1,9 @@
 /* Creates, trims, describes and frees worlds. tick.c makes one world from another. */
 #include "geometry/check.h"
 #include "index/entity_grid_build.h"
-#include "world/deferred_index.h"
 #include "world/history.h"
 #include "world/projectile/roster.h"
-#include "world/tasks.h"
+#include "world/storage.h"
 #include "world/wall_edits.h"
 
 /* For an index's fixed parts. A guess of room that is too low costs one more allocation. */
@@ -13,16 +12,6 @@ enum { SPARE_ROOM = 768 };
 size_t sl_index_room(size_t count)
 {
     return SPARE_ROOM + count * SL_GRID_BYTES_PER_DISC;
-}
-
-static void release_storage(void *object)
-{
-    sl_world_storage *storage = object;
-    sl_shared_release(atomic_load(&storage->deferred_index));
-    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        sl_task_arenas_release(&storage->sets[kind].arenas);
-    }
-    sl_task_arenas_release(&storage->flight_arenas);
 }
 
 static void release_parts(void *object)
@@ -34,8 +23,10 @@ static void release_parts(void *object)
     sl_shared_release(world->overlay);
 }
 
-sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count, bool will_index)
+sl_world *sl_world_allocate(sl_context *context, sl_meter meter, sl_world_size size,
+                            const sl_world *before)
 {
+    size_t count = size.entities;
     if (count > UINT32_MAX / 8) {
         sl_fail(context, SL_TOO_EXPENSIVE, "there are too many entities");
     }
@@ -43,13 +34,13 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter meter, size_t count, b
         return NULL;
     }
     size_t room = sl_room_for(count, sizeof(sl_entity));
-    room += will_index ? sl_index_room(count) + count * sizeof(sl_set) : 0;
+    room += sl_room_for(size.projectiles, sizeof(sl_roster_entry));
+    room += size.has_index ? sl_index_room(count) + count * sizeof(sl_set) : 0;
     sl_world *world = sl_shared_create(context, meter, sizeof *world, 0, release_parts);
     if (!world) {
         return NULL;
     }
-    world->storage =
-        sl_shared_create(context, meter, sizeof *world->storage, room, release_storage);
+    world->storage = sl_storage_create(context, meter, room, before ? before->storage : NULL);
     if (world->storage) {
         world->entities =
             sl_allocate(context, &world->storage->shared.arena, count, sizeof(sl_entity));
@@ -108,8 +99,8 @@ static bool set_up(sl_context *context, sl_world *world, const sl_world_setup *s
 sl_status sl_world_create(sl_context *context, const sl_world_setup *setup, sl_world **world)
 {
     sl_arena_mark mark = sl_begin(context);
-    *world = sl_world_allocate(context, (sl_meter){setup->budget, setup->meter},
-                               setup->member_count, true);
+    const sl_world_size size = {.entities = setup->member_count, .has_index = true};
+    *world = sl_world_allocate(context, (sl_meter){setup->budget, setup->meter}, size, NULL);
     if (*world && !set_up(context, *world, setup)) {
         sl_shared_release(*world);
         *world = NULL;
@@ -161,13 +152,9 @@ const sl_scene *sl_world_scene(const sl_world *world)
 
 static size_t bytes_of(const sl_world *world)
 {
-    size_t bytes = sl_shared_bytes(world) + sl_shared_bytes(world->storage) +
-                   sl_overlay_bytes(world->overlay, NULL) + sl_entity_table_bytes(world->table) +
-                   sl_history_bytes(&world->history) + sl_deferred_index_bytes(world);
-    for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
-        bytes += sl_task_arenas_bytes(&world->storage->sets[kind].arenas);
-    }
-    return bytes + sl_task_arenas_bytes(&world->storage->flight_arenas);
+    return sl_shared_bytes(world) + sl_storage_bytes(world->storage) +
+           sl_overlay_bytes(world->overlay, NULL) + sl_entity_table_bytes(world->table) +
+           sl_history_bytes(&world->history);
 }
 
 sl_world_summary sl_world_summarize(const sl_world *world)

@@ -250,6 +250,36 @@ static void test_a_deferred_index_that_is_refused_memory_can_be_built_later(void
     assert_int_equal(bytes_held, 0);
 }
 
+static void test_a_large_world_reuses_only_memory_that_nothing_reads(void **state)
+{
+    sl_world_setup setup = setup_of(*state, 0, 30000);
+    setup.meter = meter;
+    requests_left = SIZE_MAX;
+    sl_world *world = create(*state, setup);
+    const sl_id id = sl_id_number(1);
+    sl_member_change still = {shot_of(*state, &RICOCHET, id.number), ~0U, false};
+    still.member.projectile = NULL;
+    const sl_entity *places[6];
+    sl_world *held = NULL;
+    for (size_t i = 0; i < COUNT(places); i++) {
+        still.member.entity.position.x = (double)i;
+        step(*state, &world, (sl_tick){.upsert = &still, .upsert_count = 1}, &(size_t){0});
+        places[i] = sl_scene_entity(sl_world_scene(world), id);
+        held = i == 2 ? sl_world_retain(world) : held;
+    }
+    assert_ptr_equal(places[3], places[1]);
+    assert_ptr_not_equal(places[4], places[2]);
+    assert_true(sl_scene_entity(sl_world_scene(held), id)->position.x == 2);
+    sl_world_release(held);
+    ptrdiff_t with_spare = bytes_held;
+    assert_int_equal(sl_world_summarize(world).bytes, with_spare);
+    assert_true(sl_world_drop_spare(world) && !sl_world_drop_spare(world));
+    assert_true(bytes_held < with_spare);
+    assert_int_equal(sl_world_summarize(world).bytes, bytes_held);
+    sl_world_release(world);
+    assert_int_equal(bytes_held, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +288,7 @@ int main(void)
         context_test(test_flying_in_tasks_changes_no_event),
         context_test(test_deferring_the_index_changes_no_result),
         context_test(test_a_deferred_index_that_is_refused_memory_can_be_built_later),
+        context_test(test_a_large_world_reuses_only_memory_that_nothing_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

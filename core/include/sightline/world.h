@@ -109,6 +109,12 @@ sl_status sl_world_rewind_entity(sl_context *context, const sl_world *world, dou
 sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size_t bytes,
                                 sl_world **trimmed);
 
+/*
+ * A world of tens of thousands of entities keeps the memory of the one before it, for the next tick
+ * to reuse. This lets go of that memory, and returns whether there was any.
+ */
+bool sl_world_drop_spare(const sl_world *world);
+
 typedef struct sl_world_summary {
     uint64_t tick;
     double time, history;

@@ -1,13 +1,15 @@
 /* Moves the projectiles that stay in their lanes and pass no target. */
 #include "world/projectile/coast.h"
 
+#include "base/prefetch.h"
+
 /* A lane is made for this many ticks, or up to twice as many, so that few run out together. */
 enum { LANE_TICKS = 32 };
 
 /* Two moves whose directions differ by less than this, in radians, are taken as one course. */
 #define SAME_COURSE 0x1p-20
 
-enum { PREFETCH_DISTANCE = 8 };
+enum { ENTITIES_AHEAD = 6, ENTRIES_AHEAD = 14 };
 
 /* A long lane is wasted on a projectile that the game steers, or among walls that keep changing. */
 static bool is_steady(const sl_update *update, const sl_lane *lane, sl_vec move)
@@ -68,17 +70,24 @@ static bool coast(sl_salvo *salvo, sl_roster_entry *entry)
     return true;
 }
 
+/* An entry says where its entity is, so it is fetched sooner. */
+SL_PREFETCHER prefetch_ahead(const sl_world *world, sl_roster entries, size_t place)
+{
+    if (place + ENTRIES_AHEAD < entries.count) {
+        const sl_entity *entity = &world->entities[entries.items[place + ENTITIES_AHEAD].index];
+        __builtin_prefetch(&entity->position, 1);
+        __builtin_prefetch(&entity->velocity.y);
+        sl_prefetch_bytes(&entries.items[place + ENTRIES_AHEAD], sizeof *entries.items);
+    }
+}
+
 sl_indices sl_coast(sl_salvo *salvo, sl_roster entries)
 {
     const sl_world *world = salvo->update->world;
     sl_indices others = {0};
     sl_spend(salvo->context, 32 * (uint64_t)entries.count);
     for (uint32_t i = 0; i < entries.count && !sl_failed(salvo->context); i++) {
-        if (i + PREFETCH_DISTANCE < entries.count) {
-            const sl_roster_entry *later = &entries.items[i + PREFETCH_DISTANCE];
-            __builtin_prefetch(&world->entities[later->index].position, 1);
-            __builtin_prefetch(&world->entities[later->index].velocity.y);
-        }
+        prefetch_ahead(world, entries, i);
         if (!coast(salvo, &entries.items[i])) {
             __builtin_prefetch(&world->table->rows[entries.items[i].index].projectile);
             SL_PUSH(salvo->context, &others, i);

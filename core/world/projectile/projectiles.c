@@ -16,8 +16,9 @@ enum { BOUNCES_PER_TICK = 1 << 17, LEAST_BOUNCES = 16, GREATEST_BOUNCES = 1024 }
 
 enum { PROJECTILES_PER_TASK = 512 };
 
-/* What one task's flights came to. The lists are in the task's arena. */
+/* What one task's flights came to. */
 typedef struct outcome {
+    sl_arena arena; /* holds the lists, which the world should not keep */
     sl_projectile_events events;
     sl_indices ended;
 } outcome;
@@ -113,10 +114,14 @@ static void fly_some(void *subject, size_t task, sl_context *context, sl_arena *
             SL_PUSH(context, &ended, entry->index);
         }
     }
+    outcome *own = &job->outcomes[task];
+    own->arena.meter = arena->meter;
     const sl_projectile_event *events =
-        sl_duplicate(context, arena, salvo.events.items, salvo.events.count, sizeof *events);
-    ended.items = sl_duplicate(context, arena, ended.items, ended.count, sizeof *ended.items);
-    job->outcomes[task] = (outcome){{events, salvo.events.count}, ended};
+        sl_duplicate(context, &own->arena, salvo.events.items, salvo.events.count, sizeof *events);
+    own->events = (sl_projectile_events){events, salvo.events.count};
+    own->ended = ended;
+    own->ended.items =
+        sl_duplicate(context, &own->arena, ended.items, ended.count, sizeof(uint32_t));
 }
 
 /*
@@ -127,17 +132,6 @@ static bool are_independent(const sl_salvo *salvo)
 {
     const sl_world *world = salvo->update->world;
     return salvo->targets.projectile_count == 0 && world->table->totals.seeking_projectiles == 0;
-}
-
-static bool fly_all(const sl_salvo *salvo, flight_job *job)
-{
-    sl_world *world = salvo->update->world;
-    job->salvo = salvo;
-    job->task_size = are_independent(salvo) ? PROJECTILES_PER_TASK : world->roster.count;
-    job->task_count = (world->roster.count + job->task_size - 1) / job->task_size;
-    job->outcomes = SL_SCRATCH(salvo->context, outcome, job->task_count);
-    return job->outcomes && sl_run_tasks(salvo->update, &world->storage->flight_arenas,
-                                         job->task_count, fly_some, job);
 }
 
 static sl_indices list_ended(sl_context *context, const flight_job *job)
@@ -186,6 +180,27 @@ static sl_projectile_events sort_events(sl_context *context, const flight_job *j
     return (sl_projectile_events){events, keys.count};
 }
 
+/* Returns the indices of the projectiles that ended. */
+static sl_indices fly_all(const sl_salvo *salvo, sl_projectile_events *events)
+{
+    sl_context *context = salvo->context;
+    sl_world *world = salvo->update->world;
+    flight_job job = {.salvo = salvo};
+    job.task_size = are_independent(salvo) ? PROJECTILES_PER_TASK : world->roster.count;
+    job.task_count = (world->roster.count + job.task_size - 1) / job.task_size;
+    job.outcomes = sl_allocate_zeroed(context, &context->scratch, job.task_count, sizeof(outcome));
+    sl_indices ended = {0};
+    if (job.outcomes && sl_run_tasks(salvo->update, &world->storage->flight_arenas, job.task_count,
+                                     fly_some, &job)) {
+        *events = sort_events(context, &job);
+        ended = list_ended(context, &job);
+    }
+    for (size_t task = 0; job.outcomes && task < job.task_count; task++) {
+        sl_arena_clear(&job.outcomes[task].arena, 0);
+    }
+    return ended;
+}
+
 static size_t bounces_for_each(size_t projectile_count)
 {
     size_t share = BOUNCES_PER_TICK / projectile_count;
@@ -222,12 +237,10 @@ bool sl_fly_projectiles(sl_update *update, sl_tick_report *report)
         .keeps_trajectories =
             table->totals.senses[SL_SENSOR] > 0 || update->before->history.seconds > 0,
     };
-    flight_job job;
     if ((salvo.keeps_trajectories && !sl_allocate_trajectories(update)) ||
-        !sl_prepare_targets(&salvo) || !fly_all(&salvo, &job)) {
+        !sl_prepare_targets(&salvo)) {
         return false;
     }
-    report->projectiles = sort_events(update->context, &job);
-    sl_indices ended = list_ended(update->context, &job);
+    sl_indices ended = fly_all(&salvo, &report->projectiles);
     return !sl_failed(update->context) && sl_remove_departed(update, ended, report);
 }

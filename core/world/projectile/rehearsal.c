@@ -7,6 +7,9 @@
  */
 enum { SPARSE_FIRE = 8 };
 
+/* A flight with this many bounces may be trapped, and is not worth flying twice for that. */
+enum { MAX_BOUNCES_SURVEYED = 12 };
+
 /*
  * A projectile that others can hit is flown once beforehand to find its trajectory. So it makes no
  * difference which of two projectiles comes first in the world.
@@ -43,16 +46,24 @@ static sl_bounds bounds_reached(sl_salvo *salvo, sl_roster_entry *entry)
     return sl_bounds_grow(bounds, reach + sl_safe_gap(sl_bounds_magnitude(bounds) + reach));
 }
 
-/* Rehearses every flight before there are any targets, and marks the space that they reach. */
-static bool find_space_reached(sl_salvo *salvo, sl_occupancy *reached)
+/*
+ * Rehearses every flight before there are any targets, and marks the space that they reach. Returns
+ * false if that stays unknown.
+ */
+static bool find_space_reached(sl_salvo salvo, sl_occupancy *reached)
 {
-    const sl_roster *roster = &salvo->update->world->roster;
-    sl_bounds *boxes = SL_SCRATCH(salvo->context, sl_bounds, roster->count);
-    for (size_t i = 0; i < roster->count && sl_spend(salvo->context, 8); i++) {
-        boxes[i] = bounds_reached(salvo, &roster->items[i]);
+    const sl_roster *roster = &salvo.update->world->roster;
+    sl_bounds *boxes = SL_SCRATCH(salvo.context, sl_bounds, roster->count);
+    salvo.max_bounces = MAX_BOUNCES_SURVEYED;
+    for (size_t i = 0; i < roster->count && sl_spend(salvo.context, 8); i++) {
+        salvo.events.count = 0;
+        boxes[i] = bounds_reached(&salvo, &roster->items[i]);
+        if (salvo.events.count >= MAX_BOUNCES_SURVEYED) {
+            return false;
+        }
     }
-    return !sl_failed(salvo->context) &&
-           sl_occupancy_build(salvo->context, reached, boxes, roster->count);
+    return !sl_failed(salvo.context) &&
+           sl_occupancy_build(salvo.context, reached, boxes, roster->count);
 }
 
 /* A rocket may seek a target anywhere, so it needs them all. */
@@ -70,9 +81,8 @@ bool sl_prepare_targets(sl_salvo *salvo)
     sl_salvo own = *salvo; /* so that the salvo's lists stay empty, for each task to copy */
     own.is_rehearsal = true;
     sl_occupancy reached;
-    bool is_sparse = is_fire_sparse(salvo->update->world);
-    bool is_prepared = (!is_sparse || find_space_reached(&own, &reached)) &&
-                       sl_list_targets(&own.targets, is_sparse ? &reached : NULL) &&
+    bool is_known = is_fire_sparse(salvo->update->world) && find_space_reached(own, &reached);
+    bool is_prepared = sl_list_targets(&own.targets, is_known ? &reached : NULL) &&
                        sl_index_targets(&own.targets) &&
                        (own.targets.projectile_count == 0 || rehearse(&own));
     salvo->targets = own.targets;

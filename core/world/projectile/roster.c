@@ -126,6 +126,19 @@ void sl_roster_remove(sl_roster *roster, sl_indices removed)
     roster->count -= gone;
 }
 
+size_t sl_roster_run(const sl_roster *roster, size_t first)
+{
+    const sl_roster_entry *run = &roster->items[first];
+    size_t last = 0;
+    for (size_t step = 1; step > 0;) {
+        size_t probe = last + step;
+        bool is_in_run = first + probe < roster->count && run[probe].index - run->index == probe;
+        last = is_in_run ? probe : last;
+        step = is_in_run ? 2 * step : step / 2;
+    }
+    return last + 1;
+}
+
 sl_roster_entry *sl_roster_find(const sl_roster *roster, uint32_t index)
 {
     size_t low = 0;

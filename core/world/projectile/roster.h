@@ -45,6 +45,9 @@ static inline void sl_keep_state(sl_context *context, sl_arena *arena, sl_projec
 /* Follows the removal of the projectiles at these sorted indices from the world's entities. */
 void sl_roster_remove(sl_roster *roster, sl_indices removed);
 
+/* How many entries from this one on are of consecutive entities. It is at least 1. */
+size_t sl_roster_run(const sl_roster *roster, size_t first);
+
 /* The entity must be a projectile. */
 sl_roster_entry *sl_roster_find(const sl_roster *roster, uint32_t index);
 

@@ -69,11 +69,14 @@ static bool is_wanted(const wanted *names, const sl_entity *entity, uint32_t ind
     return found;
 }
 
-static bool is_out_of_reach(const sl_update *update, uint32_t index, const sl_occupancy *reached)
+/* This runs for every entity, so it is kept quick for the usual one: a disc that went straight. */
+static inline bool is_out_of_reach(const sl_update *update, uint32_t index,
+                                   const sl_occupancy *reached)
 {
+    const sl_shape *shape = &update->world->entities[index].shape;
     const sl_trajectory path = sl_trajectory_of(update, index);
     sl_bounds bounds = sl_trajectory_bounds(&path);
-    double reach = sl_shape_reach(&update->world->entities[index].shape);
+    double reach = sl_shape_is_disc(shape) ? shape->radius : sl_shape_reach(shape);
     reach += sl_safe_gap(sl_bounds_magnitude(bounds) + reach);
     return sl_is_vacant(reached, sl_bounds_grow(bounds, reach));
 }
@@ -114,13 +117,17 @@ bool sl_list_targets(sl_targets *targets, const sl_occupancy *reached)
     }
     bool may_want_projectiles = table->totals.selective_projectiles > 0;
     uint32_t next = 0;
-    for (size_t i = 0; i < world->roster.count; i++) {
-        uint32_t index = world->roster.items[i].index;
-        list_bodies(targets, &names, reached, next, index);
-        if (may_want_projectiles && is_wanted(&names, &world->entities[index], index)) {
-            list_projectile(targets, index);
+    for (size_t place = 0; place < world->roster.count;) {
+        uint32_t first = world->roster.items[place].index;
+        uint32_t length = (uint32_t)sl_roster_run(&world->roster, place);
+        list_bodies(targets, &names, reached, next, first);
+        next = first + length;
+        place += length;
+        for (uint32_t i = first; may_want_projectiles && i < next; i++) {
+            if (is_wanted(&names, &world->entities[i], i)) {
+                list_projectile(targets, i);
+            }
         }
-        next = index + 1;
     }
     list_bodies(targets, &names, reached, next, table->count);
     return !sl_failed(update->context);

@@ -1,4 +1,4 @@
-/* Drops the cached pathfinding data of every map and world. */
+/* Drops the cached pathfinding data of every map and world, and the worlds' spare memory. */
 #include "registry/prepared.h"
 
 #include <sightline/navigation.h>
@@ -14,6 +14,7 @@ static void drop_from_world(registry_entry *entry, void *had_any)
 {
     sl_world *state = stored_world_state((stored_world *)entry);
     *(bool *)had_any |= sl_scene_drop_prepared(sl_world_scene(state));
+    *(bool *)had_any |= sl_world_drop_spare(state);
     sl_world_release(state);
 }
 

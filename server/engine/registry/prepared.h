@@ -1,6 +1,6 @@
 /*
- * Frees the pathfinding data that maps and worlds have cached. It is the first thing to be dropped
- * when memory is short.
+ * Frees the pathfinding data that maps and worlds have cached, and the spare memory of large
+ * worlds. These are the first things to be dropped when memory is short.
  */
 #ifndef ENGINE_REGISTRY_PREPARED_H
 #define ENGINE_REGISTRY_PREPARED_H
