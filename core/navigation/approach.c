@@ -1,13 +1,15 @@
 /*
  * The nearest point lies on the outline of the walls, grown by the disc's radius. It is either the
- * point of one edge's outline that faces the goal, or a point where two outlines cross.
+ * point of one outline that faces the goal, or a point where two outlines cross. The lanes of
+ * one-way edges have outlines too, since a disc may get no lower than one of those.
  */
 #include "navigation/approach.h"
 
 #include "navigation/flood.h"
+#include "navigation/refinement.h"
 #include "scene/walls.h"
 
-/* Past this many searches, one flood that answers for every point is quicker. */
+/* Past this many searches, or among gates, one flood that answers for every point is quicker. */
 enum { MAX_SINGLE_SEARCHES = 6 };
 
 typedef struct candidate {
@@ -22,6 +24,7 @@ typedef struct approach {
     sl_range ring; /* the distances from the goal that are being tried */
     SL_LIST(candidate) candidates;
     size_t searches;
+    bool has_flooded;
     sl_flood flood;
 } approach;
 
@@ -39,22 +42,32 @@ static outline outline_of(const sl_graph *graph, const sl_edge *edge)
         {edge->a, edge->b}, sl_edge_outward(edge), graph->radius + edge->radius + margin};
 }
 
+typedef SL_LIST(outline) outline_list;
+
+static outline outline_of_lane(const sl_lane *lane)
+{
+    sl_arc gates[] = {sl_gate(lane, lane->edge->a), sl_gate(lane, lane->edge->b)};
+    return (outline){
+        {gates[0].center, gates[1].center}, sl_edge_outward(lane->edge), 2 * gates[0].radius};
+}
+
 static sl_vec point_of_side(const outline *shape, size_t side)
 {
     return sl_advance(shape->ends[0], shape->normal, side ? shape->reach : -shape->reach);
 }
 
-static bool lies_on(const outline *shape, sl_vec point)
+static bool comes_within(const outline *shape, sl_vec point, double distance)
 {
-    double most = shape->reach * (1 + SL_NEAR_TIE) + sl_clearance(point, shape->reach);
+    double reach = shape->reach + distance;
+    double most = reach * (1 + SL_NEAR_TIE) + sl_clearance(point, reach);
     return sl_square_distance_to_segment(point, shape->ends[0], shape->ends[1]) <= most * most;
 }
 
 static void offer(approach *state, const outline *one, const outline *other, sl_vec point)
 {
     double distance = sl_distance(point, state->goal);
-    if (distance >= state->ring.low && distance < state->ring.high && lies_on(one, point) &&
-        lies_on(other, point)) {
+    if (distance >= state->ring.low && distance < state->ring.high && comes_within(one, point, 0) &&
+        comes_within(other, point, 0)) {
         SL_PUSH(state->graph->context, &state->candidates, (candidate){distance, point});
     }
 }
@@ -105,27 +118,55 @@ static void offer_crossings(approach *state, const outline *one, const outline *
     }
 }
 
-static sl_edges edges_near(const sl_graph *graph, sl_vec from, sl_vec to, double distance)
+static void append_lane_outlines(const sl_graph *graph, const sl_edge *edge, outline_list *outlines)
 {
+    sl_lane lowest = sl_lowest_lane(edge, graph->radius);
+    SL_PUSH(graph->context, outlines, outline_of_lane(&lowest));
+    sl_spend(graph->context, graph->lanes.count);
+    for (size_t i = 0; i < graph->lanes.count; i++) {
+        const sl_lane *lane = &graph->lanes.items[i];
+        if (sl_vec_equal(lane->edge->a, edge->a) && sl_vec_equal(lane->edge->b, edge->b)) {
+            SL_PUSH(graph->context, outlines, outline_of_lane(lane));
+        }
+    }
+}
+
+/* The outlines near a segment that also come within the ring. */
+static outline_list outlines_near(const approach *state, sl_vec from, sl_vec to, double distance)
+{
+    const sl_graph *graph = state->graph;
     distance += graph->radius + 64 * sl_clearance(from, sl_magnitude(to) + distance);
     sl_swept_box swept = sl_swept_box_along(from, to, distance);
-    return sl_walls_near(graph->context, graph->scene, graph->channel, &swept);
+    sl_edges edges = sl_walls_near(graph->context, graph->scene, graph->channel, &swept);
+    outline_list outlines = {0};
+    for (size_t i = 0; i < edges.count; i++) {
+        SL_PUSH(graph->context, &outlines, outline_of(graph, &edges.items[i]));
+        if (edges.items[i].one_way && graph->radius > 0) {
+            append_lane_outlines(graph, &edges.items[i], &outlines);
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < outlines.count; i++) {
+        outlines.items[kept] = outlines.items[i];
+        kept += comes_within(&outlines.items[i], state->goal, state->ring.high);
+    }
+    outlines.count = kept;
+    return outlines;
 }
 
 static void list_candidates(approach *state)
 {
     sl_graph *graph = state->graph;
     state->candidates.count = 0;
-    sl_edges edges = edges_near(graph, state->goal, state->goal, state->ring.high);
-    for (size_t i = 0; i < edges.count && !sl_failed(graph->context); i++) {
-        outline one = outline_of(graph, &edges.items[i]);
-        offer_facing_points(state, &one);
+    outline_list near = outlines_near(state, state->goal, state->goal, state->ring.high);
+    for (size_t i = 0; i < near.count && !sl_failed(graph->context); i++) {
+        const outline *one = &near.items[i];
+        offer_facing_points(state, one);
         size_t capacity = state->candidates.capacity;
         sl_arena_mark mark = sl_arena_save(&graph->context->scratch);
-        sl_edges others = edges_near(graph, one.ends[0], one.ends[1], one.reach);
+        outline_list others = outlines_near(state, one->ends[0], one->ends[1], one->reach);
         for (size_t j = 0; j < others.count && sl_spend(graph->context, 32); j++) {
-            outline other = outline_of(graph, &others.items[j]);
-            offer_crossings(state, &one, &other);
+            offer_crossings(state, one, &others.items[j]);
         }
         if (state->candidates.capacity == capacity) { /* otherwise they lie past the mark */
             sl_arena_rewind(&graph->context->scratch, mark);
@@ -146,14 +187,16 @@ static int compare_candidates(const void *a, const void *b)
 static double length_to(approach *state, sl_vec point)
 {
     sl_graph *graph = state->graph;
-    if (sl_footing_at(graph, point) != SL_CLEAR_OF_WALLS) {
+    sl_footing footing = sl_footing_at(graph, point);
+    if (footing == SL_IN_WALL || footing == SL_ON_POLYGON) {
         return INFINITY;
     }
-    if (++state->searches <= MAX_SINGLE_SEARCHES) {
+    if (!graph->has_gates && ++state->searches <= MAX_SINGLE_SEARCHES) {
         sl_route route;
-        return sl_find_route(graph, state->start, point, &route) ? route.length : INFINITY;
+        return sl_search_route(graph, state->start, point, &route) ? route.length : INFINITY;
     }
-    if (state->searches == MAX_SINGLE_SEARCHES + 1) {
+    if (!state->has_flooded) {
+        state->has_flooded = true;
         sl_flood_from(&state->flood, graph, state->start, INFINITY);
     }
     sl_reach reach;
@@ -182,17 +225,51 @@ static bool choose_candidate(approach *state, sl_vec *chosen)
     return shortest < INFINITY;
 }
 
-sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
+/* By the graph's present rule and lanes. It leaves `nearest` alone if none lies at these distances.
+ */
+static bool search_nearest(sl_graph *graph, sl_vec start, sl_vec goal, sl_range distances,
+                           sl_vec *nearest)
 {
     enum { RINGS = 6 };
-    approach state = {graph, start, .goal = goal};
-    sl_vec nearest = start;
+    approach state = {graph, start, goal, .ring.high = distances.low};
     for (int ring = RINGS - 1; ring >= 0 && !sl_failed(graph->context); ring--) {
-        state.ring = (sl_range){state.ring.high, sl_distance(start, goal) / (1 << ring)};
+        double high = distances.low + (distances.high - distances.low) / (1 << ring);
+        state.ring = (sl_range){state.ring.high, high};
         list_candidates(&state);
-        if (choose_candidate(&state, &nearest)) {
+        if (choose_candidate(&state, nearest)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
+{
+    sl_vec nearest = start;
+    search_nearest(graph, start, goal, (sl_range){0, sl_distance(start, goal)}, &nearest);
+    double tolerance = SL_LANE_TOLERANCE * graph->radius;
+    /* The distances at which a better point may yet be found. */
+    sl_range open = {0, sl_distance(nearest, goal) - tolerance};
+    while (graph->has_gates && open.low < open.high) {
+        sl_vec bound = start;
+        sl_route relaxed;
+        graph->is_relaxed = true;
+        bool may_exist = search_nearest(graph, start, goal, open, &bound) &&
+                         sl_search_route(graph, start, bound, &relaxed);
+        graph->is_relaxed = false;
+        if (!may_exist) {
             break;
         }
+        open.low = sl_distance(bound, goal) * (1 - SL_NEAR_TIE);
+        if (search_nearest(graph, start, goal, (sl_range){open.low, open.low + tolerance},
+                           &nearest)) {
+            break;
+        }
+        if (!sl_refine_lanes(graph, &relaxed)) {
+            search_nearest(graph, start, goal, open, &nearest);
+            break;
+        }
+        sl_add_end_lanes(graph, start, false);
     }
     return nearest;
 }

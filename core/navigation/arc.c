@@ -6,6 +6,9 @@
 /* The share of its clearance that a point keeps from walls all along an arc. */
 #define KEPT_CLEARANCE (1 - 0x1p-10)
 
+/* A share of a turn. */
+#define NEAR_END 0x1p-10
+
 enum { SALT_BITS = 24 }; /* as many as a float holds exactly */
 
 static uint64_t mix(uint64_t hash, double number)
@@ -44,26 +47,43 @@ double sl_reach_from_arc(const sl_arc *arc, double disc_radius, const sl_edge *e
 }
 
 /* A one-way edge stops a disc only if that is in front of it, and is not moving away. */
-static bool passes_one_way(const sl_edge *edge, double behind, sl_vec direction)
+static bool passes_one_way(const sl_edge *edge, bool is_in_front, sl_vec direction)
 {
     return edge->one_way &&
-           (behind > 0 || sl_dot(sl_edge_outward(edge), direction) < -SL_DIRECTION_ERROR);
+           (!is_in_front || sl_dot(sl_edge_outward(edge), direction) < -SL_DIRECTION_ERROR);
 }
 
-/* `outward` leads from the centre to a point of the circle, which lies so far behind the edge. */
+/*
+ * `outward` leads from the centre to a point of the circle, which lies so far behind the edge.
+ * Within rounding of the edge's line counts as in front, unless the turn begins there and leads
+ * away.
+ */
 static bool stops_at(const sl_edge *edge, const sl_turn *turn, sl_vec outward, double behind)
 {
-    sl_vec direction = sl_scale(sl_left(sl_unit(outward)), turn->hand == SL_TURN_LEFT ? 1 : -1);
-    double place = sl_place_on_arc(turn->arc, turn->hand, direction);
-    double degrees = sl_turn_along(turn->arc, turn->place, place);
-    return degrees >= 0 && degrees <= turn->degrees && !passes_one_way(edge, behind, direction);
+    sl_vec direction = sl_direction_at(turn, outward);
+    double degrees = sl_degrees_until(turn, direction);
+    bool rises_from_line = behind == 0 && degrees <= SL_TURN_SLACK &&
+                           sl_dot(direction, sl_edge_outward(edge)) < SL_DIRECTION_ERROR &&
+                           sl_dot(outward, sl_edge_outward(edge)) > 0;
+    bool is_in_front = behind < 2 * sl_waypoint_near(turn->arc, outward).error && !rises_from_line;
+    return degrees >= 0 && degrees <= turn->degrees &&
+           !passes_one_way(edge, is_in_front, direction);
+}
+
+/* From the centre to the point at which a share of the turn is done. */
+static sl_vec outward_after(const sl_turn *turn, double share)
+{
+    double sign = turn->hand == SL_TURN_LEFT ? 1 : -1;
+    return sl_direction(turn->arc->entry[turn->hand] +
+                        sign * (turn->place + share * turn->degrees - 90));
 }
 
 /*
  * Each stretch of a circle that overlaps an edge holds a point where the two cross, or one that
- * faces an end or a side of the edge.
+ * faces an end or a side of the edge. A turn may stop just short of such a point, on a one-way
+ * edge's line where the next leg is free, so points near its ends are tried too.
  */
-bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius)
+bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius, sl_vec *where)
 {
     const sl_arc *arc = turn->arc;
     double reach = sl_reach_from_arc(arc, disc_radius, edge);
@@ -71,22 +91,39 @@ bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_ra
     sl_vec b = sl_sub(edge->b, arc->center);
     sl_vec normal = sl_edge_outward(edge);
     double height = sl_dot(normal, sl_magnitude(a) < sl_magnitude(b) ? a : b);
-    sl_vec facing[] = {a, b, normal, sl_negate(normal)};
-    for (size_t i = 0; i < sizeof facing / sizeof *facing; i++) {
-        sl_vec point = sl_scale(sl_unit(facing[i]), arc->radius);
-        if (!sl_is_zero(facing[i]) && sl_square_distance_to_segment(point, a, b) < reach * reach &&
+    sl_vec outwards[6] = {a, b, normal, sl_negate(normal)};
+    size_t count = 4;
+    if (edge->one_way && !arc->is_sharp) {
+        outwards[count++] = outward_after(turn, NEAR_END);
+        outwards[count++] = outward_after(turn, 1 - NEAR_END);
+    }
+    /* A circle that touches a one-way edge's line from behind stays within rounding of it for a
+     * while. */
+    double error = sl_waypoint_near(arc, arc->center).error;
+    if (edge->one_way && fabs(height + arc->radius) < 2 * error) {
+        reach += 4 * sqrt(arc->radius * error);
+    }
+    double least = reach * reach;
+    bool stops = false;
+    for (size_t i = 0; i < count; i++) {
+        sl_vec point = sl_scale(sl_unit(outwards[i]), arc->radius);
+        double square = sl_square_distance_to_segment(point, a, b);
+        if (!sl_is_zero(outwards[i]) && square < least &&
             stops_at(edge, turn, point, sl_dot(normal, point) - height)) {
-            return true;
+            *where = sl_add(arc->center, point);
+            least = square;
+            stops = true;
         }
     }
     sl_vec crossings[2];
-    size_t count = sl_circle_meets_line(arc->radius, normal, height, crossings) ? 2 : 0;
+    count = !stops && sl_circle_meets_line(arc->radius, normal, height, crossings) ? 2 : 0;
     for (size_t i = 0; i < count; i++) {
         bool overlaps = sl_is_beside_segment(crossings[i], a, b) ||
                         sl_square_distance_to_segment(crossings[i], a, b) < reach * reach;
         if (overlaps && stops_at(edge, turn, crossings[i], 0)) {
+            *where = sl_add(arc->center, crossings[i]);
             return true;
         }
     }
-    return false;
+    return stops;
 }

@@ -27,6 +27,7 @@ typedef struct sl_arc {
     float salt;         /* from 0 to 1, a hash of the circle that breaks ties between paths */
     bool is_whole;      /* a full circle, without ends */
     bool is_sharp;      /* neither the disc nor the wall has a radius, so it is all but a point */
+    uint8_t gate_hands; /* for a gate, a bit for the one sl_hand that goes round its lane; else 0 */
     bool is_cramped;    /* another fixed wall is near enough to matter to the path's points */
 } sl_arc;
 
@@ -122,7 +123,23 @@ static inline double sl_degrees_between(const sl_turn *turn, sl_vec in, sl_vec o
     return degrees < turn->degrees - 180 ? degrees + 360 : sl_max(degrees, 0);
 }
 
-/* Whether the edge stops a disc during the turn. Its ends are left to the legs that meet there. */
-bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius);
+/* The direction of the turn's hand at the point of its circle that lies `outward` of the centre. */
+static inline sl_vec sl_direction_at(const sl_turn *turn, sl_vec outward)
+{
+    return sl_scale(sl_left(sl_unit(outward)), turn->hand == SL_TURN_LEFT ? 1 : -1);
+}
+
+/* The degrees from the turn's start until it would have this direction. Negative if never. */
+static inline double sl_degrees_until(const sl_turn *turn, sl_vec direction)
+{
+    return sl_turn_along(turn->arc, turn->place, sl_place_on_arc(turn->arc, turn->hand, direction));
+}
+
+/*
+ * Whether the edge stops a disc during the turn, and if so, the deepest point found. The turn's
+ * ends are left to the legs that meet there.
+ */
+bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius,
+                        sl_vec *where);
 
 #endif

@@ -270,17 +270,7 @@ void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const 
                 edge->one_way ? NULL : edge, arcs);
 }
 
-void sl_append_one_way_shortcut(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
-                                sl_vec end, double height, sl_arcs *arcs)
+void sl_append_gate_arcs(sl_context *context, const sl_wall_tree *walls, sl_arc gate, sl_arcs *arcs)
 {
-    assert(height <= walls->radius);
-    sl_vec back = sl_edge_outward(edge);
-    sl_vec along = sl_vec_equal(end, edge->b) ? sl_left(back) : sl_negate(sl_left(back));
-    double gap = 32 * sl_clearance(end, walls->radius);
-    double reach = walls->radius + gap;
-    double lower = height - gap;
-    double beyond = sqrt((reach - lower) * (reach + lower));
-    sl_vec center = sl_advance(sl_advance(end, along, beyond), back, -lower);
-    corner at = {context, walls, sl_corner_circle(center, 0, 0), .wall_radius = 0};
-    append_arcs(at, walls->piece_count, NULL, arcs);
+    append_arcs((corner){context, walls, gate, .wall_radius = 0}, walls->piece_count, NULL, arcs);
 }

@@ -13,12 +13,8 @@ void sl_append_piece_arcs(sl_context *context, const sl_wall_tree *walls, uint32
 void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
                           sl_vec end, sl_arcs *arcs);
 
-/*
- * A disc that goes round the end of a one-way edge is free of it once its centre is past the edge's
- * line. It is also free to run along the edge from any `height` in front of that line. This appends
- * a sharp arc at that height, at which it may turn in.
- */
-void sl_append_one_way_shortcut(sl_context *context, const sl_wall_tree *walls, const sl_edge *edge,
-                                sl_vec end, double height, sl_arcs *arcs);
+/* Appends those parts of a gate's circle that no fixed wall cuts off. */
+void sl_append_gate_arcs(sl_context *context, const sl_wall_tree *walls, sl_arc gate,
+                         sl_arcs *arcs);
 
 #endif

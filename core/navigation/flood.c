@@ -68,6 +68,26 @@ static double measure(const sl_search *search, const sl_arrival *arrival, double
     return length;
 }
 
+sl_reach sl_reach_by(const sl_route *route)
+{
+    sl_tangent onward = sl_route_tangent(route, route->turn_count);
+    if (route->turn_count == 0) {
+        return (sl_reach){sl_distance(route->start, route->goal), route->start};
+    }
+    const sl_turn *last = &route->turns[route->turn_count - 1];
+    sl_reach reach = {onward.length,
+                      sl_waypoint_on(last->arc, last->hand, onward.direction).position};
+    for (size_t i = route->turn_count; i > 0; i--) {
+        const sl_turn *turn = &route->turns[i - 1];
+        sl_tangent inward = sl_route_tangent(route, i - 1);
+        reach.length +=
+            inward.length +
+            sl_turn_length(turn->arc, sl_degrees_between(turn, inward.direction, onward.direction));
+        onward = inward;
+    }
+    return reach;
+}
+
 /* Goes on from the arrival to the point, if that is clear and costs less than `least`. */
 static void try_arrival(const sl_search *search, const sl_arrival *arrival, sl_vec point,
                         double *least, sl_reach *reach)

@@ -17,6 +17,9 @@ typedef struct sl_reach {
     sl_vec via; /* where the path leaves its last arc, or else the start */
 } sl_reach;
 
+/* The reach of a route's goal. */
+sl_reach sl_reach_by(const sl_route *route);
+
 /* The disc must fit at the point. Returns false if there is no way there within the range. */
 bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach);
 

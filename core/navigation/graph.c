@@ -5,6 +5,7 @@
 
 #include "navigation/corner.h"
 #include "navigation/staleness.h"
+#include "scene/walls.h"
 
 enum {
     /* Past this many loose edges, and a share of the rest, it is quicker to treat all as fixed. */
@@ -74,6 +75,13 @@ void sl_close_graph(sl_graph *graph)
                            graph->work_at_start - graph->context->work_left);
         sl_shared_release(graph->roadmap);
     }
+}
+
+void sl_copy_fresh_graph(sl_graph *fresh, const sl_graph *graph)
+{
+    *fresh = (sl_graph){0};
+    memcpy(fresh, graph, offsetof(sl_graph, own_arcs));
+    fresh->scanner = (sl_scanner){graph->context, &fresh->fixed, .horizon = graph->scanner.horizon};
 }
 
 /* Numbers the arcs, which stay where they are. */
@@ -215,6 +223,14 @@ static void add_late_link(sl_graph *graph, uint32_t from, sl_link link)
     }
 }
 
+/* A path turns at each gate by one hand only, and a search from its goal by the other. */
+static bool is_useful(const sl_graph *graph, uint32_t from, uint32_t to)
+{
+    unsigned first = sl_arc_of(graph, from)->gate_hands;
+    unsigned second = sl_arc_of(graph, to)->gate_hands;
+    return !first || !second || (first == second) == (sl_hand_of(from) == sl_hand_of(to));
+}
+
 static void link_loose_node(sl_graph *graph, uint32_t node)
 {
     const sl_arc *arc = sl_arc_of(graph, node);
@@ -227,8 +243,10 @@ static void link_loose_node(sl_graph *graph, uint32_t node)
     for (size_t i = 0; i < graph->found_links.count; i++) {
         sl_link link = graph->found_links.items[i];
         sl_link back = sl_reverse_link(link, node, arc, sl_arc_of(graph, link.to));
-        add_late_link(graph, node, link);
-        add_late_link(graph, sl_reverse_node(link.to), back);
+        if (is_useful(graph, node, link.to)) {
+            add_late_link(graph, node, link);
+            add_late_link(graph, sl_reverse_node(link.to), back);
+        }
     }
     sl_node_notes *notes = notes_of(graph, node);
     if (notes) {
@@ -249,6 +267,32 @@ static void add_loose_arcs(sl_graph *graph, sl_arcs arcs)
 static bool ends_at(const sl_edge *edge, sl_vec point)
 {
     return sl_vec_equal(edge->a, point) || sl_vec_equal(edge->b, point);
+}
+
+/* Whether the disc would overlap some wall at the first point, but not at the second. */
+static bool is_pinched(const sl_graph *graph, sl_vec first, sl_vec second)
+{
+    sl_swept_box swept = sl_swept_box_along(first, second, graph->radius);
+    sl_edges near = sl_walls_near(graph->context, graph->scene, graph->channel, &swept);
+    for (size_t i = 0; i < near.count; i++) {
+        if (sl_edge_overlaps_disc(&near.items[i], first, graph->radius) &&
+            !sl_edge_overlaps_disc(&near.items[i], second, graph->radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void append_lowest_gates(sl_graph *graph, const sl_edge *edge, sl_vec end, sl_arcs *arcs)
+{
+    sl_lane lane = sl_lowest_lane(edge, graph->radius);
+    sl_arc gate = sl_gate(&lane, end);
+    sl_arc inset = sl_inset_gate(edge, graph->radius, end);
+    sl_append_gate_arcs(graph->context, &graph->fixed, gate, arcs);
+    if (is_pinched(graph, gate.center, inset.center)) {
+        sl_append_gate_arcs(graph->context, &graph->fixed, inset, arcs);
+    }
+    graph->has_gates = true;
 }
 
 void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge)
@@ -272,17 +316,25 @@ void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge)
             sl_append_loose_arcs(context, &graph->fixed, edge, ends[i], &arcs);
         }
         if (edge->one_way && graph->radius > 0) {
-            sl_append_one_way_shortcut(context, &graph->fixed, edge, ends[i], 0, &arcs);
+            append_lowest_gates(graph, edge, ends[i], &arcs);
         }
     }
     add_loose_arcs(graph, arcs);
 }
 
-void sl_add_one_way_approach(sl_graph *graph, const sl_edge *edge, sl_vec goal)
+void sl_add_lane(sl_graph *graph, sl_lane lane)
 {
-    double height = sl_min(sl_dot(sl_edge_outward(edge), sl_sub(edge->a, goal)), graph->radius);
+    sl_add_loose_edge(graph, lane.edge);
+    sl_spend(graph->context, graph->lanes.count);
+    for (size_t i = 0; i < graph->lanes.count; i++) {
+        const sl_lane *known = &graph->lanes.items[i];
+        if (known->edge == lane.edge && known->height == lane.height) {
+            return;
+        }
+    }
+    SL_PUSH(graph->context, &graph->lanes, lane);
     sl_arcs arcs = {0};
-    sl_append_one_way_shortcut(graph->context, &graph->fixed, edge, edge->a, height, &arcs);
-    sl_append_one_way_shortcut(graph->context, &graph->fixed, edge, edge->b, height, &arcs);
+    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&lane, lane.edge->a), &arcs);
+    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&lane, lane.edge->b), &arcs);
     add_loose_arcs(graph, arcs);
 }

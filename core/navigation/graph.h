@@ -8,6 +8,7 @@
 #ifndef SL_NAVIGATION_GRAPH_H
 #define SL_NAVIGATION_GRAPH_H
 
+#include "navigation/fault.h"
 #include "navigation/roadmap.h"
 
 /* A link into or out of a loose wall's arc. */
@@ -40,6 +41,7 @@ typedef struct sl_graph {
     /* Where fixed walls are gone, the atlas is out of date. These are NULL if it is not. */
     bool *stale_pieces, *stale_nodes;
 
+    /* All from here on is worked out by searches. */
     SL_LIST(const sl_arc *) own_arcs;
     sl_span *piece_arcs;     /* of the pieces that were worked out; see arcs_of_piece */
     sl_indices note_of_node; /* 1 more than an index of `notes`, or 0; it may be short */
@@ -47,6 +49,11 @@ typedef struct sl_graph {
     sl_indices loose_arcs;
     sl_edge_pointers loose_edges; /* those that have joined */
     SL_LIST(sl_late_link) late_links;
+
+    bool has_gates;  /* a one-way edge has joined, and the disc has a radius */
+    bool is_relaxed; /* which rule of lane.h applies */
+    sl_lanes lanes;  /* all but each edge's lowest */
+    sl_faults banned;
 
     sl_scanner scanner;
     sl_links found_links;
@@ -57,6 +64,9 @@ typedef struct sl_graph {
 bool sl_open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene, unsigned channel,
                    double radius, double horizon);
 void sl_close_graph(sl_graph *graph);
+
+/* Makes `fresh` the graph as it was when opened. It borrows from `graph`, and is not closed. */
+void sl_copy_fresh_graph(sl_graph *fresh, const sl_graph *graph);
 
 static inline uint32_t sl_node_count(const sl_graph *graph)
 {
@@ -94,7 +104,7 @@ sl_indices sl_nodes_facing(sl_graph *graph, sl_vec point);
 /* Adds the arcs at the edge's ends, and their links, unless it has them. */
 void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge);
 
-/* Adds the arcs from which a disc runs along a one-way edge, to a goal that overlaps its front. */
-void sl_add_one_way_approach(sl_graph *graph, const sl_edge *edge, sl_vec goal);
+/* Adds the lane, its gates and its edge, unless it has them. */
+void sl_add_lane(sl_graph *graph, sl_lane lane);
 
 #endif

@@ -3,13 +3,17 @@
 
 #include "geometry/ray.h"
 
-/* A one-way wall stops a body whose centre starts in front of it and is not moving away. */
+/*
+ * A one-way wall stops a body whose centre starts in front of it and is not moving away. A body
+ * that is sent to a point on the wall's line may arrive just in front.
+ */
 static bool faces_leg(const sl_edge *edge, const sl_path_leg *leg)
 {
     sl_vec from = leg->from.position;
     bool has_length = leg->length > leg->from.error + leg->to.error;
     sl_vec motion = has_length ? sl_sub(leg->to.position, from) : leg->direction;
-    return sl_side(edge->a, edge->b, from) > 0 &&
+    sl_vec ahead = sl_advance(from, sl_edge_outward(edge), -leg->from.error);
+    return sl_side(edge->a, edge->b, ahead) > 0 &&
            sl_cross_sign(edge->a, edge->b, (sl_vec){0, 0}, motion) <= 0;
 }
 

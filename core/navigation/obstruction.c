@@ -60,11 +60,23 @@ sl_edge_pointers sl_loose_edges_at(sl_graph *graph, const sl_arc *arc)
     return near;
 }
 
+/* By the graph's present rule. */
+static bool stops(const sl_graph *graph, const sl_edge *edge, sl_stretch stretch)
+{
+    if (graph->is_relaxed && edge->one_way) {
+        sl_spend(graph->context, graph->lanes.count / 2 + graph->banned.count);
+        return sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, stretch);
+    }
+    sl_vec where;
+    return stretch.leg ? sl_edge_stops_leg(edge, stretch.leg)
+                       : sl_edge_stops_turn(edge, stretch.turn, stretch.radius, &where);
+}
+
 const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg)
 {
     sl_edge_pointers near = sl_loose_edges_near(graph, leg->from.position, leg->to.position, 0);
     for (size_t i = 0; i < near.count; i++) {
-        if (sl_edge_stops_leg(near.items[i], leg)) {
+        if (stops(graph, near.items[i], (sl_stretch){.leg = leg, .radius = graph->radius})) {
             return near.items[i];
         }
     }
@@ -75,7 +87,7 @@ const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn)
 {
     sl_edge_pointers near = sl_loose_edges_at(graph, turn->arc);
     for (size_t i = 0; i < near.count && sl_spend(graph->context, 16); i++) {
-        if (sl_edge_stops_turn(near.items[i], turn, graph->radius)) {
+        if (stops(graph, near.items[i], (sl_stretch){.turn = turn, .radius = graph->radius})) {
             return near.items[i];
         }
     }

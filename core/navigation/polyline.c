@@ -1,7 +1,7 @@
 /* Drafts a few points for each arc, then splits the bends whose legs meet a wall. */
 #include "navigation/polyline.h"
 
-/* How much longer than its route a path may be. */
+/* How much longer than the shortest a path may be. */
 #define MAX_EXCESS 0.005
 
 /* A point that turns by fewer degrees than this lies within rounding of its arc. */
@@ -40,7 +40,8 @@ static double choose_step(const sl_route *route)
     /* A step of s radians is longer than its arc by less than the share s * s / 11. */
     double step = SL_MAX_STEP;
     double radians = step * SL_RADIANS_PER_DEGREE;
-    while (curved * radians * radians / 11 > route->length * MAX_EXCESS) {
+    double allowed = route->length * (MAX_EXCESS - route->excess) / (1 + route->excess);
+    while (curved * radians * radians / 11 > allowed) {
         step /= 2;
         radians /= 2;
     }
@@ -65,15 +66,12 @@ static bend_list first_draft(sl_graph *graph, const sl_route *route)
 {
     bend_list bends = {0};
     double step = choose_step(route);
-    sl_turning_circle start = {route->start, 0};
-    sl_turning_circle goal = {route->goal, 0};
     bend whole = {0};
     for (size_t i = 0; i < route->turn_count; i++) {
         const sl_turn *turn = &route->turns[i];
-        sl_turning_circle next = i + 1 < route->turn_count ? circle_of(turn + 1) : goal;
         whole.turn = turn;
-        whole.in = i > 0 ? whole.out : sl_tangent_between(start, circle_of(turn)).direction;
-        whole.out = sl_tangent_between(circle_of(turn), next).direction;
+        whole.in = i > 0 ? whole.out : sl_route_tangent(route, 0).direction;
+        whole.out = sl_route_tangent(route, i + 1).direction;
         whole.degrees = sl_degrees_between(turn, whole.in, whole.out);
         whole.is_in_doubt =
             turn->arc->is_cramped ||
@@ -115,23 +113,47 @@ static bool mark_bends_to_split(sl_graph *graph, const sl_route *route, bend_lis
     return has_any && !sl_failed(graph->context);
 }
 
-/* Appends the end of a leg, after any points that one-way walls call for on the way. */
+/*
+ * A leg that overlaps a one-way edge must rise from it. Rounding could make a very short part of
+ * the leg descend, so the point that parts it moves a little, to where both parts surely rise.
+ */
+static sl_vec keep_rising(sl_edge_pointers near, const sl_path_leg *leg, sl_vec pause)
+{
+    double least = sl_clearance(pause, leg->radius) / 64;
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        sl_vec up = sl_negate(sl_edge_outward(edge));
+        double before = sl_dot(up, sl_sub(pause, leg->from.position));
+        double after = sl_dot(up, sl_sub(leg->to.position, pause));
+        if (edge->one_way && before + after > 2 * least &&
+            sl_edge_overlaps_disc(edge, pause, leg->radius)) {
+            pause = sl_advance(pause, up, sl_max(least - before, 0) - sl_max(least - after, 0));
+        }
+    }
+    return pause;
+}
+
+/* The first point on the way that one-way walls call for, or else the end. */
+static sl_vec next_pause(sl_graph *graph, sl_vec from, sl_vec end)
+{
+    sl_path_leg leg = sl_path_leg_of((sl_waypoint){from, 0}, (sl_waypoint){end, 0}, (sl_vec){1, 0},
+                                     graph->radius);
+    sl_edge_pointers near = sl_loose_edges_near(graph, from, end, 0);
+    double share = 1;
+    for (size_t i = 0; i < near.count; i++) {
+        share = sl_min(share, sl_share_before_pause(near.items[i], &leg));
+    }
+    return share < 1 ? keep_rising(near, &leg, sl_lerp(from, end, share)) : end;
+}
+
 static void append_leg(sl_graph *graph, sl_points *points, sl_vec end)
 {
     bool may_pause = graph->radius > 0 && sl_has_loose_walls(graph);
-    for (double share = 0; share < 1 && sl_spend(graph->context, 1);) {
-        sl_vec from = points->items[points->count - 1];
-        share = 1;
-        if (may_pause) {
-            sl_path_leg leg = sl_path_leg_of((sl_waypoint){from, 0}, (sl_waypoint){end, 0},
-                                             (sl_vec){1, 0}, graph->radius);
-            sl_edge_pointers near = sl_loose_edges_near(graph, from, end, 0);
-            for (size_t i = 0; i < near.count; i++) {
-                share = sl_min(share, sl_share_before_pause(near.items[i], &leg));
-            }
-        }
-        SL_PUSH(graph->context, points, sl_lerp(from, end, share));
-    }
+    sl_vec point = points->items[points->count - 1];
+    do {
+        point = may_pause ? next_pause(graph, point, end) : end;
+        SL_PUSH(graph->context, points, point);
+    } while (!sl_vec_equal(point, end) && sl_spend(graph->context, 1));
 }
 
 sl_points sl_draw_route(sl_graph *graph, const sl_route *route)

@@ -3,7 +3,7 @@
 
 #include <sightline/motion.h>
 
-#include "navigation/search.h"
+#include "navigation/refinement.h"
 
 enum {
     /* A search that takes longer than this may have no way. A second then starts from the goal. */
@@ -132,43 +132,27 @@ static void run(sl_search *search, sl_indices facing_start, sl_indices facing_go
     }
 }
 
-static void retrace(const sl_search *search, sl_route *route)
+sl_route sl_retrace(const sl_search *search, uint32_t arrival, double degrees, sl_vec goal)
 {
     const sl_arrival *arrivals = search->arrivals.items;
-    const sl_arrival *last = &arrivals[search->found];
-    route->length = last->length;
-    for (uint32_t at = last->parent; at != SL_TERMINAL; at = arrivals[at].parent) {
-        route->turn_count++;
+    sl_route route = {.start = search->plan.start, .goal = goal};
+    size_t count = 0;
+    for (uint32_t at = arrival; at != SL_TERMINAL; at = arrivals[at].parent) {
+        count++;
     }
-    route->turns = SL_SCRATCH(search->graph->context, sl_turn, route->turn_count);
-    for (size_t i = route->turn_count; route->turns && i > 0; i--) {
-        const sl_arrival *before = &arrivals[last->parent];
-        route->turns[i - 1] = (sl_turn){sl_arc_of(search->graph, before->node),
-                                        sl_hand_of(before->node), before->place, last->turn};
-        last = before;
+    route.turns = SL_SCRATCH(search->graph->context, sl_turn, count);
+    route.turn_count = route.turns ? count : 0;
+    for (size_t i = route.turn_count; i > 0; i--) {
+        const sl_arrival *at = &arrivals[arrival];
+        route.turns[i - 1] =
+            (sl_turn){sl_arc_of(search->graph, at->node), sl_hand_of(at->node), at->place, degrees};
+        degrees = at->turn;
+        arrival = at->parent;
     }
+    return route;
 }
 
-void sl_add_approaches(sl_graph *graph, sl_vec goal)
-{
-    if (graph->radius == 0 || !sl_has_loose_walls(graph)) {
-        return;
-    }
-    sl_edge_pointers near = sl_loose_edges_near(graph, goal, goal, 0);
-    sl_edge_pointers overlapped = {0}; /* a copy, because adding arcs may search again */
-    for (size_t i = 0; i < near.count; i++) {
-        const sl_edge *edge = near.items[i];
-        if (edge->one_way && sl_side(edge->a, edge->b, goal) > 0 &&
-            sl_edge_overlaps_disc(edge, goal, graph->radius)) {
-            SL_PUSH(graph->context, &overlapped, edge);
-        }
-    }
-    for (size_t i = 0; i < overlapped.count; i++) {
-        sl_add_one_way_approach(graph, overlapped.items[i], goal);
-    }
-}
-
-bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
+bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
 {
     sl_search_plan plan = {start, goal, .has_goal = true, .range = INFINITY};
     *route = (sl_route){plan.start, goal, .length = sl_distance(plan.start, goal)};
@@ -182,7 +166,6 @@ bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
         }
         sl_add_loose_edge(graph, edge);
     }
-    sl_add_approaches(graph, goal);
     sl_indices facing_start = sl_nodes_facing(graph, plan.start);
     sl_indices facing_goal = sl_nodes_facing(graph, goal);
     if (needs_fixed_corner && is_walled_off(graph, &plan, &facing_start, &facing_goal)) {
@@ -194,6 +177,38 @@ bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
     if (search.found == SL_TERMINAL) {
         return false;
     }
-    retrace(&search, route);
+    const sl_arrival *last = &search.arrivals.items[search.found];
+    *route = sl_retrace(&search, last->parent, last->turn, goal);
+    route->length = last->length;
     return !sl_failed(graph->context);
+}
+
+bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
+{
+    bool is_found = sl_search_route(graph, start, goal, route);
+    while (graph->has_gates) {
+        sl_route relaxed;
+        graph->is_relaxed = true;
+        bool may_exist = sl_search_route(graph, start, goal, &relaxed);
+        graph->is_relaxed = false;
+        if (!may_exist) {
+            break;
+        }
+        if (is_found && sl_is_near_enough(route->length, relaxed.length)) {
+            route->excess = route->length > relaxed.length ? route->length / relaxed.length - 1 : 0;
+            break;
+        }
+        if (sl_is_faultless(graph, &relaxed)) {
+            *route = relaxed;
+            is_found = true;
+            break;
+        }
+        if (!sl_refine_lanes(graph, &relaxed)) {
+            break;
+        }
+        sl_add_end_lanes(graph, start, false);
+        sl_add_end_lanes(graph, goal, true);
+        is_found = sl_search_route(graph, start, goal, route);
+    }
+    return is_found && !sl_failed(graph->context);
 }

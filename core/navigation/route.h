@@ -2,7 +2,7 @@
 #ifndef SL_NAVIGATION_ROUTE_H
 #define SL_NAVIGATION_ROUTE_H
 
-#include "navigation/obstruction.h"
+#include "navigation/search.h"
 
 /* Pushes the disc out of any wall. Returns false if there is no room nearby. */
 bool sl_free_start(sl_graph *graph, sl_vec *start);
@@ -12,15 +12,30 @@ typedef struct sl_route {
     sl_turn *turns; /* in scratch memory */
     size_t turn_count;
     double length;
+    double excess; /* the share by which it may be longer than the shortest; see lane.h */
 } sl_route;
 
-/*
- * A disc cannot head into the front of a one-way edge, so it reaches a goal that overlaps one by
- * running along it. This adds the arcs for that, and must come before the search begins.
- */
-void sl_add_approaches(sl_graph *graph, sl_vec goal);
+/* Tangent `i` leads to turn `i`, and the last to the goal. */
+static inline sl_tangent sl_route_tangent(const sl_route *route, size_t i)
+{
+    sl_turning_circle from = {route->start, 0};
+    sl_turning_circle to = {route->goal, 0};
+    if (i > 0) {
+        from = sl_arc_circle(route->turns[i - 1].arc, route->turns[i - 1].hand);
+    }
+    if (i < route->turn_count) {
+        to = sl_arc_circle(route->turns[i].arc, route->turns[i].hand);
+    }
+    return sl_tangent_between(from, to);
+}
 
-/* The disc must fit at the goal. Returns false if there is no way. */
+/* Follows an arrival's parents back to the start. `degrees` is its own turn, to the goal. */
+sl_route sl_retrace(const sl_search *search, uint32_t arrival, double degrees, sl_vec goal);
+
+/* One search, by the graph's present rule and lanes. Returns false if there is no way. */
+bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
+
+/* The shortest way. The disc must fit at the goal. Returns false if there is none. */
 bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
 
 #endif

@@ -166,6 +166,21 @@ SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_a
     }
 }
 
+/* A path has no reason to turn at a gate, unless it goes round that gate's lane. */
+static bool is_worth_visiting(const sl_search *search, uint32_t node)
+{
+    unsigned hands = sl_arc_of(search->graph, node)->gate_hands;
+    sl_hand hand = sl_hand_of(search->plan.is_backward ? sl_reverse_node(node) : node);
+    return hands == 0 || hands >> hand & 1;
+}
+
+static void follow_late_link(sl_search *search, uint32_t parent, const sl_late_link *late)
+{
+    if (is_worth_visiting(search, late->link.to)) {
+        follow_link(search, parent, sl_arc_of(search->graph, late->from), &late->link);
+    }
+}
+
 static void head_for_goal(sl_search *search, uint32_t parent)
 {
     const sl_arrival *from = &search->arrivals.items[parent];
@@ -200,7 +215,7 @@ static void expand(sl_search *search, uint32_t index)
     uint32_t late = graph->late_links.count > 0 ? sl_last_late_link(graph, node) : 0;
     for (; late > 0 && sl_spend(graph->context, WORK_PER_LINK);
          late = graph->late_links.items[late - 1].previous) {
-        follow_link(search, index, arc, &graph->late_links.items[late - 1].link);
+        follow_late_link(search, index, &graph->late_links.items[late - 1]);
     }
     if (search->nodes.items[node] & FACES_GOAL) {
         head_for_goal(search, index);
@@ -255,7 +270,9 @@ static void catch_up(sl_search *search)
         uint32_t arc = graph->loose_arcs.items[search->loose_arcs_seen++];
         for (uint32_t node = 2 * arc; node < 2 * arc + 2; node++) {
             search->nodes.items[node] |= search->plan.has_goal ? FACES_GOAL : 0;
-            leave_start(search, node);
+            if (is_worth_visiting(search, sl_reverse_node(node))) {
+                leave_start(search, node);
+            }
         }
     }
     while (search->late_links_seen < graph->late_links.count) {
@@ -263,9 +280,21 @@ static void catch_up(sl_search *search)
         for (uint32_t known = sl_first_arrival(search, late->from);
              known > 0 && sl_spend(graph->context, WORK_PER_LINK);
              known = search->arrivals.items[known - 1].next) {
-            follow_link(search, known - 1, sl_arc_of(graph, late->from), &late->link);
+            follow_late_link(search, known - 1, late);
         }
     }
+}
+
+static const sl_edge *loose_edge_after(sl_search *search, const sl_arrival *arrival, double degrees)
+{
+    sl_turn turn = {sl_arc_of(search->graph, arrival->node), sl_hand_of(arrival->node),
+                    arrival->place, degrees};
+    if (search->plan.is_backward) {
+        turn.hand = sl_hand_of(sl_reverse_node(arrival->node));
+        turn.place = turn.arc->span - turn.place - turn.degrees;
+        turn.place += turn.arc->is_whole && turn.place < 0 ? 360 : 0;
+    }
+    return sl_loose_edge_in_turn(search->graph, &turn);
 }
 
 static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arrival,
@@ -276,17 +305,27 @@ static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arr
         return edge;
     }
     const sl_arrival *parent = &search->arrivals.items[arrival->parent];
-    if (!parent->is_near_loose) {
-        return NULL;
+    return parent->is_near_loose ? loose_edge_after(search, parent, arrival->turn) : NULL;
+}
+
+/* Near a loose wall, whether a rival gets to the arrival's place along the arc, for no more. Only
+ * the nearest is tried. */
+static bool is_overtaken(sl_search *search, const sl_arrival *arrival)
+{
+    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
+    const sl_arrival *nearest = NULL;
+    double least = INFINITY;
+    for (uint32_t next = sl_first_arrival(search, arrival->node); next > 0;) {
+        const sl_arrival *rival = &search->arrivals.items[next - 1];
+        double degrees = sl_turn_along(arc, rival->place, arrival->place);
+        if (degrees >= 0 && degrees < least &&
+            rival->cost + sl_turn_length(arc, degrees) <= arrival->cost) {
+            nearest = rival;
+            least = degrees;
+        }
+        next = rival->next;
     }
-    sl_turn turn = {sl_arc_of(search->graph, parent->node), sl_hand_of(parent->node), parent->place,
-                    arrival->turn};
-    if (search->plan.is_backward) {
-        turn.hand = sl_hand_of(sl_reverse_node(parent->node));
-        turn.place = turn.arc->span - turn.place - turn.degrees;
-        turn.place += turn.arc->is_whole && turn.place < 0 ? 360 : 0;
-    }
-    return sl_loose_edge_in_turn(search->graph, &turn);
+    return nearest && !loose_edge_after(search, nearest, least);
 }
 
 /* Completes an arrival from the start. Returns false if that tangent misses the arc. */
@@ -300,6 +339,32 @@ static bool place_first_arrival(const sl_search *search, sl_arrival *arrival)
     }
     arrival->place = sl_place_on_arc(arc, sl_hand_of(arrival->node), sl_negate(back.direction));
     return true;
+}
+
+/* A corner within rounding of the arc's stops no path, but might have been chosen had it been
+ * fixed. */
+static bool has_twin_corner(const sl_edge *edge, const sl_arc *arc)
+{
+    double gap = sl_min(sl_magnitude(sl_sub(edge->a, arc->center)),
+                        sl_magnitude(sl_sub(edge->b, arc->center)));
+    return gap > 0 && gap < sl_clearance(arc->center, arc->radius);
+}
+
+/* Whether a loose wall may stop a turn on the node's arc. Gates have many arrivals, so it is worth
+ * a test. */
+static bool is_near_loose(sl_graph *graph, uint32_t node)
+{
+    const sl_arc *arc = sl_arc_of(graph, node);
+    if (arc->gate_hands && arc->is_whole) {
+        return sl_loose_edge_in_turn(graph, &(sl_turn){arc, SL_TURN_LEFT, 0, arc->span}) != NULL;
+    }
+    sl_edge_pointers near = sl_loose_edges_at(graph, arc);
+    for (size_t i = 0; i < near.count; i++) {
+        if (has_twin_corner(near.items[i], arc)) {
+            sl_add_loose_edge(graph, near.items[i]);
+        }
+    }
+    return near.count > 0;
 }
 
 /* Tests what was put off when the arrival was queued, since most are never taken out again. */
@@ -325,9 +390,8 @@ static bool passes_inspection(sl_search *search, sl_arrival *arrival)
         sl_add_loose_edge(graph, edge);
         return false;
     }
-    arrival->is_near_loose =
-        !is_last && sl_loose_edges_at(graph, sl_arc_of(graph, arrival->node)).count > 0;
-    return true;
+    arrival->is_near_loose = !is_last && is_near_loose(graph, arrival->node);
+    return !(arrival->is_near_loose && is_overtaken(search, arrival));
 }
 
 bool sl_search_step(sl_search *search)

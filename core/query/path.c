@@ -3,7 +3,7 @@
 
 #include "geometry/check.h"
 #include "navigation/approach.h"
-#include "navigation/flood.h"
+#include "navigation/earshot.h"
 #include "navigation/polyline.h"
 #include "scene/wall_filter.h"
 
@@ -127,20 +127,18 @@ static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, dou
         if (sl_selects(context, &selector, near.items[i]) &&
             sl_distance(start, position) <= range) {
             near.items[count++] = near.items[i];
-            sl_add_approaches(graph, position);
         }
     }
     if (count == 0 || sl_failed(context)) {
         return (sl_listener_list){0};
     }
     SL_LIST(sl_listener) reached = {0};
-    sl_flood flood;
-    sl_flood_from(&flood, graph, start, range);
+    sl_earshot earshot;
+    sl_open_earshot(&earshot, graph, start, range);
     for (size_t i = 0; i < count && !sl_failed(context); i++) {
         const sl_entity *entity = &set->entities[near.items[i]->number];
         sl_reach reach;
-        if (sl_flood_reaches(&flood, entity->position, &reach) &&
-            sl_footing_at(graph, entity->position) != SL_IN_WALL) {
+        if (sl_earshot_reaches(&earshot, entity->position, &reach)) {
             SL_PUSH(context, &reached, (sl_listener){entity, reach.length, reach.via});
         }
     }

@@ -109,12 +109,15 @@ static bool is_free(const trial *at, const sl_scene *scene, sl_vec point, double
 static size_t compare_with_dijkstra(const trial *at, const sl_scene *scene, double radius)
 {
     sl_path_query query = random_query(at, radius);
-    if (!is_free(at, scene, query.from, radius) || !is_free(at, scene, query.to, radius) ||
+    if (!is_free(at, scene, query.from, radius) || !is_free(at, scene, query.to, 0) ||
         cast_is_clear(at->context, scene, query.from, query.to, radius)) {
         return 0;
     }
     sl_path path = find(at, scene, &query);
-    assert_int_not_equal(path.outcome, SL_PATH_BAD_GOAL);
+    if (path.outcome == SL_PATH_BAD_GOAL) {
+        assert_false(is_free(at, scene, query.to, radius));
+        return 0;
+    }
     double bound = INFINITY;
     if (path.outcome == SL_PATH_FOUND) {
         assert_true(sl_vec_equal(path.points[0], query.from));
@@ -127,6 +130,9 @@ static size_t compare_with_dijkstra(const trial *at, const sl_scene *scene, doub
         bound = (is_curved ? path.length / 1.005 : path.length) - precision(at);
     } else {
         query.traveler.radius *= 1.001; /* a gap that only just fits may be missed */
+    }
+    if (at->has_one_way) { /* a body cannot keep exactly to a one-way wall's line, as a cast can */
+        query.traveler.radius *= 1 + 1e-9;
     }
     double shortest = shortest_by_dijkstra(at->context, scene, at->walls, at->count, &query, bound);
     if (shortest < INFINITY) {
@@ -148,6 +154,68 @@ static void no_way_is_shorter(void **state)
         }
     }
     assert_true(compared > rounds(150) / 2);
+}
+
+/* A few short lines, most of them one-way, among which a disc of radius 1 overlaps several at once.
+ */
+static trial one_way_trial(sl_context *context)
+{
+    trial made = {
+        context, {.size = 6, .step = random_below(2) ? 1 : 0}, .unit = 1, .has_one_way = true};
+    sl_context_reset(context);
+    made.count = 1 + random_below(5);
+    made.walls = sl_context_allocate(context, made.count, sizeof *made.walls);
+    for (size_t i = 0; i < made.count; i++) {
+        sl_vec a = random_point(&made.ground);
+        sl_vec b = a;
+        while (sl_vec_equal(a, b) || sl_distance(a, b) > 4) {
+            b = random_point(&made.ground);
+        }
+        made.walls[i] = sl_wall_of(sl_segment(a, b));
+        made.walls[i].one_way = random_below(4) > 0;
+    }
+    return made;
+}
+
+static void no_way_among_one_way_walls_is_shorter(void **state)
+{
+    size_t compared = 0;
+    for (size_t round = 0; round < rounds(40); round++) {
+        trial at = one_way_trial(*state);
+        const sl_scene *scene = inline_scene(&at);
+        for (size_t i = 0; i < 8; i++) {
+            compared += compare_with_dijkstra(&at, scene, 1);
+        }
+    }
+    assert_true(compared > rounds(40) / 2);
+}
+
+/* It needs no oracle, so it can try many more scenes. */
+static void a_wider_disc_has_no_shorter_way(void **state)
+{
+    size_t compared = 0;
+    for (size_t round = 0; round < rounds(200); round++) {
+        trial at = one_way_trial(*state);
+        const sl_scene *scene = inline_scene(&at);
+        sl_path_query query = random_query(&at, random_between(1, 1.03));
+        sl_path wider = find(&at, scene, &query);
+        if (wider.outcome != SL_PATH_FOUND || !is_free(&at, scene, query.to, 0) ||
+            !is_free(&at, scene, query.from, query.traveler.radius)) {
+            continue;
+        }
+        check_walkable(&at, scene, &query, &wider);
+        query.traveler.radius = 1;
+        sl_path path = find(&at, scene, &query);
+        if (path.outcome != SL_PATH_FOUND || path.length > wider.length * 1.005) {
+            describe(&at, &query);
+            print_path(&path);
+            print_path(&wider);
+            fail_msg("the second is shorter");
+        }
+        check_walkable(&at, scene, &query, &path);
+        compared++;
+    }
+    assert_true(compared > rounds(200) / 8);
 }
 
 static void check_same(const trial *at, const sl_path_query *query, sl_path path, sl_path expected)
@@ -300,13 +368,32 @@ static void hearing_agrees_with_paths(void **state)
     assert_true(heard > rounds(16));
 }
 
+static void hearing_agrees_with_paths_among_one_way_walls(void **state)
+{
+    size_t heard = 0;
+    for (size_t round = 0; round < rounds(4); round++) {
+        trial at = one_way_trial(*state);
+        sl_entity *entities = random_entities(at.context, &at.ground, LISTENERS, at.unit);
+        sl_scene_parts parts = {NULL, at.walls, at.count, entities, LISTENERS};
+        const sl_scene *scene = scene_of(at.context, parts);
+        sl_hearing_query sound = {random_point(&at.ground), {.radius = 1}, .range = 8};
+        sl_listener_list reached;
+        assert_ok(sl_hear(at.context, scene, &sound, &reached));
+        for (size_t i = 0; i < LISTENERS; i++) {
+            check_listener(&at, scene, &sound, &entities[i], listener_of(reached, &entities[i]));
+        }
+        heard += reached.count;
+    }
+    assert_true(heard > rounds(4));
+}
+
 static void a_partial_path_ends_as_near_as_any_can(void **state)
 {
     size_t compared = 0;
     for (size_t round = 0; round < rounds(60); round++) {
-        trial at = random_trial(*state, 16, 12, false);
+        trial at = round % 2 ? one_way_trial(*state) : random_trial(*state, 16, 12, round % 4 == 0);
         const sl_scene *scene = inline_scene(&at);
-        sl_path_query query = random_query(&at, random_radius(&at));
+        sl_path_query query = random_query(&at, round % 2 ? 1 : random_radius(&at));
         query.partial = true;
         sl_path path = find(&at, scene, &query);
         if (path.outcome == SL_PATH_FOUND ||
@@ -316,9 +403,10 @@ static void a_partial_path_ends_as_near_as_any_can(void **state)
         check_walkable(&at, scene, &query, &path);
         sl_vec goal = query.to;
         double gap = sl_distance(path.points[path.point_count - 1], goal);
+        double slack = at.has_one_way ? 0.002 * query.traveler.radius : 0;
         query.partial = false;
-        for (size_t i = 0; i < 60 && gap > 1000 * precision(&at); i++) {
-            query.to = sl_advance(goal, sl_direction(random_between(0, 360)), gap * 0.99);
+        for (size_t i = 0; i < 60 && gap > 2 * slack + 1000 * precision(&at); i++) {
+            query.to = sl_advance(goal, sl_direction(random_between(0, 360)), gap * 0.99 - slack);
             if (find(&at, scene, &query).outcome == SL_PATH_FOUND) {
                 describe(&at, &query);
                 print_path(&path);
@@ -334,8 +422,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(no_way_is_shorter),
+        context_test(no_way_among_one_way_walls_is_shorter),
+        context_test(a_wider_disc_has_no_shorter_way),
         context_test(neither_preparing_nor_doors_change_a_bit),
         context_test(hearing_agrees_with_paths),
+        context_test(hearing_agrees_with_paths_among_one_way_walls),
         context_test(a_partial_path_ends_as_near_as_any_can),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

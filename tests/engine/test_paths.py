@@ -69,6 +69,47 @@ def test_a_goal_that_overlaps_a_one_way_wall_is_reached_along_it(client):
         assert client.ask("/cast", leg)["hit"] is None
 
 
+def one_way(*points):
+    return {"type": "polyline", "points": points, "one_way": True}
+
+
+def test_a_disc_runs_along_a_one_way_wall_at_the_best_height(client):
+    """At 0.6, which is neither the start's height nor the goal's."""
+    ends = math.hypot(0.2, 0.2)
+    reply = path(client, [-1, 0.8], [2, 0.4], [one_way([0, 0], [1, 0])], radius=1)
+    assert reply["length"] <= (ends + 2.6 + ends) * 1.005
+
+
+def test_a_disc_runs_along_one_wall_to_reach_a_goal_before_another(client):
+    walls = [[[3, 4], [4, 5]], one_way([5, 1], [5, 3]), one_way([4, 3], [2, 5])]
+    assert path(client, [3, 2], [3.5, 2.5], walls, radius=1)["length"] <= 5.586 * 1.005
+
+
+def test_a_disc_turns_in_behind_a_one_way_wall_through_a_gap_of_its_own_width(client):
+    walls = [one_way([0, 0], [4, 0]), [[-2, -9], [-2, 9]]]
+    reply = path(client, [-1, 3], [2, -0.5], walls, radius=1)
+    assert reply["length"] == pytest.approx(3 + math.hypot(3, 0.5))
+
+
+def test_a_very_short_leg_still_rises_from_a_one_way_wall(client):
+    walls = [one_way([2.5939777348926589, 2.5520769262038421],
+                     [2.5252295070523223, 3.3038041082709353]),
+             one_way([5.5367895207517357, 2.7999857569153512],
+                     [3.2129967787967022, 1.9572368660013986])]
+    points = path(client, [2.4719811078598073, 0.17646036705030177],
+                  [3.3258620302979773, 3.581350547011088], walls, radius=1)["points"]
+    for start, end in zip(points, points[1:]):
+        leg = {"from": start, "to": end, "radius": 1, "walls": walls}
+        assert client.ask("/cast", leg)["hit"] is None
+
+
+def test_a_partial_path_may_end_before_a_one_way_wall(client):
+    walls = [one_way([0.98, 0.33], [4.12, 1.67]), [[0.92, 4.55], [2.46, 0.36]],
+             one_way([3.27, 3.05], [2.13, 2.09], [0.26, 2.2])]
+    reply = path(client, [4.75, 3.02], [2.39, 1.16], walls, radius=1, partial=True)
+    assert math.dist(reply["points"][-1], [2.39, 1.16]) <= 1.02
+
+
 def test_each_reason_and_its_partial_path(client):
     def ask(start, goal, walls, **options):
         plain = path(client, start, goal, walls, **options)

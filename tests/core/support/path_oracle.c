@@ -4,7 +4,7 @@
 
 #include "support/harness.h"
 
-enum { SHARP_RING = 5, ROUND_RING = 24 };
+enum { SHARP_RING = 5, ROUND_RING = 24, LEVELS = 16 };
 
 bool cast_is_clear(sl_context *context, const sl_scene *scene, sl_vec from, sl_vec to,
                    double radius)
@@ -62,13 +62,28 @@ static void add_ring(vertex_list *vertices, sl_vec corner, double radius)
     }
 }
 
+/* Where a disc may start and stop running along a one-way edge: it has to rise a little. */
+static void add_levels(vertex_list *vertices, sl_vec a, sl_vec b, double radius)
+{
+    sl_vec along = sl_unit(sl_sub(b, a));
+    double margin = (sl_magnitude(a) + 8) * 0x1p-38;
+    for (size_t i = 0; i < 4 * LEVELS; i++) {
+        size_t level = i / 4;
+        sl_vec offset = sl_scale(sl_direction(90.0 * (double)level / LEVELS), radius + 2 * margin);
+        sl_vec beside = i % 2 ? sl_advance(b, along, offset.x) : sl_advance(a, along, -offset.x);
+        double height = offset.y + (i % 4 < 2 ? margin : -margin);
+        vertices->items[vertices->count++] =
+            (vertex){sl_advance(beside, sl_left(along), height), INFINITY, false};
+    }
+}
+
 static vertex_list list_vertices(const sl_wall *walls, size_t count, const sl_path_query *query)
 {
     size_t corners = 0;
     for (size_t i = 0; i < count; i++) {
         corners += walls[i].shape.outline ? walls[i].shape.outline->point_count : 2;
     }
-    vertex_list vertices = {malloc((corners * ROUND_RING + 2) * sizeof(vertex)), 2};
+    vertex_list vertices = {malloc((corners * (ROUND_RING + 4 * LEVELS) + 2) * sizeof(vertex)), 2};
     assert_non_null(vertices.items);
     vertices.items[0] = (vertex){query->to, INFINITY, false};
     vertices.items[1] = (vertex){query->from, 0, false};
@@ -79,6 +94,9 @@ static vertex_list list_vertices(const sl_wall *walls, size_t count, const sl_pa
         size_t point_count = shape->outline ? shape->outline->point_count : 2;
         for (size_t j = 0; j < point_count; j++) {
             add_ring(&vertices, points[j], shape->radius + query->traveler.radius);
+            if (walls[i].one_way && query->traveler.radius > 0 && j > 0) {
+                add_levels(&vertices, points[j - 1], points[j], query->traveler.radius);
+            }
         }
     }
     return vertices;
@@ -104,8 +122,7 @@ double shortest_by_dijkstra(sl_context *context, const sl_scene *scene, const sl
     for (size_t i = 2; i < vertices.count; i++) {
         sl_vec point = vertices.items[i].point;
         vertices.items[kept] = vertices.items[i];
-        kept += sl_distance(query->from, point) + sl_distance(point, query->to) < bound &&
-                cast_is_clear(context, scene, point, point, radius);
+        kept += sl_distance(query->from, point) + sl_distance(point, query->to) < bound;
     }
     vertices.count = kept;
     for (vertex *from; (from = nearest_open(vertices)) && from != vertices.items;) {

@@ -1,0 +1,38 @@
+/* A fault is a place where a path descends towards a one-way edge, so that a cast would stop it. */
+#ifndef SL_NAVIGATION_FAULT_H
+#define SL_NAVIGATION_FAULT_H
+
+#include "navigation/lane.h"
+
+/*
+ * A way that is only just shut would call for more lanes without end. So once a route has a fault
+ * that is smaller than this, the relaxed rule bans it instead.
+ */
+#define SL_LEAST_FAULT 0x1p-12
+
+typedef struct sl_fault {
+    const sl_edge *edge;
+    sl_range gap; /* between the lanes that it lies between */
+    /* The gap's width times the overlap's depth, both in radii: about what the path gains by it. */
+    double size;
+} sl_fault;
+
+typedef SL_LIST(sl_fault) sl_faults;
+
+/* One leg of a path, or if that is NULL, one turn. */
+typedef struct sl_stretch {
+    const sl_path_leg *leg;
+    const sl_turn *turn;
+    double radius; /* of the disc */
+} sl_stretch;
+
+/* Returns false if the edge does not stop the stretch. */
+bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_stretch stretch, sl_fault *fault);
+
+/* Whether the fault is small, and in or beside the gap of one of these. */
+bool sl_is_banned(const sl_fault *fault, sl_faults banned);
+
+bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge,
+                           sl_stretch stretch);
+
+#endif

@@ -1,0 +1,116 @@
+/* Walks a relaxed route by the strict rule, and halves the gap between lanes at each fault. */
+#include "navigation/refinement.h"
+
+/* Gaps are halved, so one that is this many times as wide as another was halved less often. */
+#define WIDER_GAP 1.5
+
+void sl_add_end_lanes(sl_graph *graph, sl_vec point, bool is_goal)
+{
+    sl_lanes lanes = {0};
+    sl_edge_pointers near = sl_loose_edges_near(graph, point, point, 0);
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        double height = sl_height_above_edge(edge, point);
+        if (edge->one_way && height > 0 && sl_edge_overlaps_disc(edge, point, graph->radius)) {
+            SL_PUSH(graph->context, &lanes,
+                    sl_lane_beside(edge, graph->radius, height, is_goal ? 1 : -1));
+        }
+    }
+    for (size_t i = 0; i < lanes.count; i++) {
+        sl_add_lane(graph, lanes.items[i]);
+    }
+}
+
+static void note_faults(sl_graph *graph, sl_edge_pointers near, sl_stretch stretch,
+                        sl_faults *faults)
+{
+    for (size_t i = 0; i < near.count && sl_spend(graph->context, 16 + graph->lanes.count); i++) {
+        sl_fault fault;
+        if (near.items[i]->one_way && sl_find_fault(graph->lanes, near.items[i], stretch, &fault)) {
+            SL_PUSH(graph->context, faults, fault);
+        }
+    }
+}
+
+static sl_faults find_faults(sl_graph *graph, const sl_route *route)
+{
+    sl_faults faults = {0};
+    for (size_t i = 0; i <= route->turn_count; i++) {
+        const sl_turn *before = i > 0 ? &route->turns[i - 1] : NULL;
+        const sl_turn *after = i < route->turn_count ? &route->turns[i] : NULL;
+        sl_vec direction = sl_route_tangent(route, i).direction;
+        sl_path_leg leg =
+            sl_path_leg_of(before ? sl_waypoint_on(before->arc, before->hand, direction)
+                                  : (sl_waypoint){route->start, 0},
+                           after ? sl_waypoint_on(after->arc, after->hand, direction)
+                                 : (sl_waypoint){route->goal, 0},
+                           direction, graph->radius);
+        note_faults(graph, sl_loose_edges_near(graph, leg.from.position, leg.to.position, 0),
+                    (sl_stretch){.leg = &leg, .radius = graph->radius}, &faults);
+        if (after) {
+            note_faults(graph, sl_loose_edges_at(graph, after->arc),
+                        (sl_stretch){.turn = after, .radius = graph->radius}, &faults);
+        }
+    }
+    return faults;
+}
+
+/* The topmost gap also gets a lane at its top, which a relaxed path could otherwise sink through.
+ */
+static void halve(sl_graph *graph, const sl_edge *edge, sl_range gap)
+{
+    double radius = graph->radius;
+    double margin = 2 * sl_gate_radius(edge, radius);
+    if (gap.high - gap.low < 4 * margin) {
+        return;
+    }
+    sl_add_lane(graph, (sl_lane){edge, radius, sl_gap_middle(gap, radius)});
+    if (gap.high == radius) {
+        sl_add_lane(graph, (sl_lane){edge, radius, radius - margin});
+    }
+}
+
+/* A strict path may need the gates just outside the fault's gap, so those keep up. */
+static void mend(sl_graph *graph, const sl_fault *fault, size_t old_count)
+{
+    double radius = graph->radius;
+    sl_lanes old = {graph->lanes.items, old_count, old_count};
+    sl_range beside[] = {
+        sl_gap_around(old, sl_lane_beside(fault->edge, radius, fault->gap.low, -1)),
+        sl_gap_around(old, sl_lane_beside(fault->edge, radius, fault->gap.high, 1)),
+    };
+    halve(graph, fault->edge, fault->gap);
+    for (size_t i = 0; i < 2; i++) {
+        if (sl_gap_width(beside[i], radius) > WIDER_GAP * sl_gap_width(fault->gap, radius)) {
+            halve(graph, fault->edge, beside[i]);
+        }
+    }
+}
+
+static void ban(sl_graph *graph, const sl_fault *fault)
+{
+    if (!sl_is_banned(fault, graph->banned)) {
+        SL_PUSH(graph->context, &graph->banned, *fault);
+    }
+}
+
+bool sl_is_faultless(sl_graph *graph, const sl_route *route)
+{
+    return find_faults(graph, route).count == 0;
+}
+
+bool sl_refine_lanes(sl_graph *graph, const sl_route *route)
+{
+    sl_faults faults = find_faults(graph, route);
+    size_t old_lanes = graph->lanes.count;
+    size_t old_bans = graph->banned.count;
+    for (size_t i = 0; i < faults.count && !sl_failed(graph->context); i++) {
+        if (faults.items[i].size < SL_LEAST_FAULT) {
+            ban(graph, &faults.items[i]);
+        } else {
+            mend(graph, &faults.items[i], old_lanes);
+        }
+    }
+    return (graph->lanes.count > old_lanes || graph->banned.count > old_bans) &&
+           !sl_failed(graph->context);
+}
