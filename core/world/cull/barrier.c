@@ -289,20 +289,6 @@ static void offer_way(joint_search *search, const sl_edge *edge, int way)
     }
 }
 
-static double keep_highest(void *state, const sl_edge *edge)
-{
-    joint_search *search = state;
-    sl_vec joint = search->joint;
-    bool touches = sl_vec_equal(edge->a, joint) || sl_vec_equal(edge->b, joint) ||
-                   sl_on_segment(edge->a, edge->b, joint);
-    if (touches && edge->radius == 0 &&
-        sl_edge_blocks(search->walk->search->corridor->viewer->scene, edge, SL_SIGHT)) {
-        offer_way(search, edge, 1);
-        offer_way(search, edge, -1);
-    }
-    return 1;
-}
-
 /* Continues an end along another wall that passes through its vertex, as a door's frame does.
  * Returns whether that improved it. */
 static bool hop(chain_walk *walk, size_t parity)
@@ -318,10 +304,11 @@ static bool hop(chain_walk *walk, size_t parity)
                            fabs(sl_height_over(walk->sample, end.from.point)),
                            NULL,
                            0};
-    sl_ray probe = {search.joint, sl_advance(search.joint, corridor->along, walk->funnel.slack),
-                    true};
-    sl_walk_walls(corridor->viewer->context, corridor->viewer->scene, &probe, keep_highest,
-                  &search);
+    const sl_junction *junction = sl_junction_at(corridor->viewer->junctions, end.from.exact);
+    for (size_t i = 0; i < junction->count; i++) {
+        offer_way(&search, junction->edges[i], 1);
+        offer_way(&search, junction->edges[i], -1);
+    }
     if (search.best) {
         follow_wall(walk, search.best, search.way, end.from);
     }

@@ -5,8 +5,9 @@
 #include "geometry/intersect.h"
 
 sl_viewer sl_make_viewer(sl_context *context, const sl_scene *scene, const sl_entity *entity,
-                         double margin)
+                         double margin, sl_junction_cache *junctions)
 {
+    sl_begin_junction_cache(junctions, context, scene);
     return (sl_viewer){
         .context = context,
         .scene = scene,
@@ -15,6 +16,7 @@ sl_viewer sl_make_viewer(sl_context *context, const sl_scene *scene, const sl_en
         .is_free = !sl_shape_is_disc(&entity->shape) &&
                    sl_closest_on_entity(context, entity, entity->position).distance > 0,
         .around = sl_locate_point(context, scene, SL_MOTION, entity->position).around,
+        .junctions = junctions,
     };
 }
 

@@ -9,7 +9,7 @@
 #ifndef SL_WORLD_CULL_CORRIDOR_H
 #define SL_WORLD_CULL_CORRIDOR_H
 
-#include "scene/walls.h"
+#include "world/cull/junctions.h"
 
 /* A share of the coordinates' size: 512 roundings. A point takes fewer than 16 to enter the frame,
  * and the rest covers the short formulas that use it there. */
@@ -23,10 +23,12 @@ typedef struct sl_viewer {
     double margin;
     bool is_free;      /* the eye lies outside the body, so no wall holds the eye back */
     sl_indices around; /* the polygons that block motion but already contain the viewer */
+    sl_junction_cache *junctions;
 } sl_viewer;
 
+/* `junctions` is room for the viewer's cache. */
 sl_viewer sl_make_viewer(sl_context *context, const sl_scene *scene, const sl_entity *entity,
-                         double margin);
+                         double margin, sl_junction_cache *junctions);
 
 typedef struct sl_corridor {
     const sl_viewer *viewer;

@@ -130,8 +130,9 @@ static sl_discs selected_near(sl_context *context, const sl_selector *selector, 
 sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl_entity *viewer,
                             const sl_sense *cull, const sl_selector *selector)
 {
+    sl_junction_cache junctions;
     culling job = {
-        .viewer = sl_make_viewer(context, scene, viewer, cull->margin),
+        .viewer = sl_make_viewer(context, scene, viewer, cull->margin, &junctions),
         .range = cull->has_range ? cull->range : viewer->range,
         .is_in_polygon =
             sl_locate_point(context, scene, SL_SIGHT, viewer->position).around.count > 0,
