@@ -181,11 +181,23 @@ sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id
     return found;
 }
 
-static bool list_has(sl_context *context, sl_id_list list, sl_id id)
+/* Names are short and mostly differ at once, so this is quicker than sl_id_equal's memcmp. */
+static inline bool is_same_name(sl_id one, sl_id other)
 {
-    sl_spend(context, list.count);
+    if (one.kind != SL_ID_TEXT) {
+        return sl_id_equal(one, other);
+    }
+    bool is_same = other.kind == SL_ID_TEXT && one.length == other.length;
+    for (uint32_t i = 0; is_same && i < one.length; i++) {
+        is_same = one.text[i] == other.text[i];
+    }
+    return is_same;
+}
+
+static inline bool list_has(sl_id_list list, sl_id id)
+{
     for (size_t i = 0; i < list.count; i++) {
-        if (sl_id_equal(list.items[i], id)) {
+        if (is_same_name(id, list.items[i])) {
             return true;
         }
     }
@@ -196,19 +208,18 @@ bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t
 {
     const sl_filter *filter = selector->filter;
     const sl_entity *entity = &selector->set->entities[index];
-    if (index == selector->subject || sl_sorted_indices_have(selector->excluded, index) ||
-        list_has(context, filter->exclude_teams, entity->team)) {
+    uint64_t comparisons =
+        filter->exclude_teams.count + (uint64_t)entity->layers.count * filter->layers.count;
+    if (!sl_spend(context, comparisons)) {
         return false;
     }
-    if (!filter->has_layers) {
-        return !entity->sensor;
+    bool is_wanted = !filter->has_layers && !entity->sensor;
+    for (size_t i = 0; filter->has_layers && !is_wanted && i < entity->layers.count; i++) {
+        is_wanted = list_has(filter->layers, entity->layers.items[i]);
     }
-    for (size_t i = 0; i < entity->layers.count && sl_spend(context, 1); i++) {
-        if (list_has(context, filter->layers, entity->layers.items[i])) {
-            return true;
-        }
-    }
-    return false;
+    return is_wanted && index != selector->subject &&
+           !sl_sorted_indices_have(selector->excluded, index) &&
+           !list_has(filter->exclude_teams, entity->team);
 }
 
 sl_entity_list sl_list_entities(sl_context *context, const sl_entity_set *set, sl_indices indices)
