@@ -11,7 +11,8 @@ export function getField(object: unknown, name: string): unknown {
   }
   let found: unknown;
   for (const key of Object.keys(object)) {
-    if (key === name || (key.length >= name.length && normalizeName(key) === name)) {
+    const mayMatch = key.length === name.length || key.includes("_");
+    if (key === name || (mayMatch && normalizeName(key) === name)) {
       found = (object as Fields)[key] ?? found;
     }
   }

@@ -17,6 +17,7 @@ const REPLY_ONLY_FIELDS = ["queries", "full", "locate"];
 export class RemoteWorld {
   /** The request that stored the world's map, if this client made that request. */
   private readonly upload: Request | undefined;
+  private readonly tickRoute: readonly string[];
 
   constructor(
     private readonly transport: Transport,
@@ -25,11 +26,13 @@ export class RemoteWorld {
     mapName: unknown,
   ) {
     this.upload = uploads.get(mapName as string);
+    this.tickRoute = ["worlds", name, "tick"];
   }
 
   /** Every retry sends the same bytes, so the daemon never applies a tick twice. */
   post(retries: Retries, action: string, body: Body): Promise<unknown> {
-    return this.send(retries, { method: "POST", route: ["worlds", this.name, action], body });
+    const route = action === "tick" ? this.tickRoute : ["worlds", this.name, action];
+    return this.send(retries, { method: "POST", route, body });
   }
 
   delete(retries: Retries): Promise<void> {

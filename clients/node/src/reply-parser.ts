@@ -12,12 +12,14 @@ export interface Reply {
 /** What the next bytes must be. */
 type Expected = "status" | "header" | "body" | "size" | "chunk" | "chunk end" | "trailer" | "none";
 
-const LINE_FEED = 10;
 const STATUS_PREFIX = "HTTP/1.";
 const STATUS_LINE = /^HTTP\/1\.[01] [1-9]\d\d(?: |$)/;
 const CHUNK_SIZE = /^[\da-f]+(?=[ \t]*(?:;|$))/i;
 const STATUSES_WITHOUT_BODY = [204, 304];
 const NO_BYTES = Buffer.alloc(0);
+
+/** Lines are decoded this many bytes at a time, which usually takes in a whole head. */
+const TEXT_STEP = 256;
 
 /** A Content-Length is trusted this far. A longer body's buffer grows as its bytes arrive. */
 const MAX_RESERVED_BYTES = 64 * 2 ** 20;
@@ -51,7 +53,8 @@ export class ReplyParser {
     this.hasBegun = true;
     let at = 0;
     while (at < length && this.expected !== "none") {
-      at = this.remaining > 0 ? this.readBody(bytes, at, length) : this.readLine(bytes, at, length);
+      at =
+        this.remaining > 0 ? this.readBody(bytes, at, length) : this.readLines(bytes, at, length);
     }
     if (at < length) {
       this.isReusable = false;
@@ -86,20 +89,27 @@ export class ReplyParser {
     return start + count;
   }
 
-  private readLine(bytes: Buffer, start: number, length: number): number {
-    let end = start;
-    while (end < length && bytes[end] !== LINE_FEED) {
-      end++;
+  private readLines(bytes: Buffer, start: number, length: number): number {
+    const text = bytes.toString("latin1", start, Math.min(start + TEXT_STEP, length));
+    let at = 0;
+    while (at < text.length && this.remaining === 0 && this.expected !== "none") {
+      const lineFeed = text.indexOf("\n", at);
+      const end = lineFeed < 0 ? text.length : lineFeed + 1;
+      this.addToLine(text.slice(at, end));
+      at = end;
     }
-    const line = this.line + bytes.toString("latin1", start, end);
-    this.lineBytes += end + 1 - start;
+    return start + at;
+  }
+
+  private addToLine(part: string): void {
+    const line = this.line + part;
+    this.lineBytes += part.length;
     if (this.lineBytes > maxHeaderSize) {
       throw new Error(`the reply has over ${maxHeaderSize} bytes of headers`);
     }
-    if (end < length) {
+    if (line.endsWith("\n")) {
       this.line = "";
-      this.takeLine(line.endsWith("\r") ? line.slice(0, -1) : line);
-      return end + 1;
+      return this.takeLine(line.slice(0, line.endsWith("\r\n") ? -2 : -1));
     }
     // Another protocol may never end its line.
     const prefix = line.trimStart().slice(0, STATUS_PREFIX.length);
@@ -107,7 +117,6 @@ export class ReplyParser {
       throw malformed("no HTTP status line", line);
     }
     this.line = line;
-    return end;
   }
 
   private takeLine(line: string): void {

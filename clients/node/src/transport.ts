@@ -79,6 +79,9 @@ export class Transport {
   /** The header lines that every request has. */
   private readonly headers: string;
   private readonly parameters: [string, string][];
+  /** A world's ticks all pass the same route, which then needs escaping only once. */
+  private lastRoute: readonly string[] | undefined;
+  private lastPath = "";
 
   constructor(options: TransportOptions) {
     const text = options.url ?? "http://127.0.0.1:7340";
@@ -145,8 +148,11 @@ export class Transport {
 
   private headOf(request: Request): string {
     const { method, body } = request;
-    const path = this.prefix + pathOf(request, this.parameters);
+    if (request.route !== this.lastRoute || request.parameters) {
+      this.lastPath = this.prefix + pathOf(request, this.parameters);
+      this.lastRoute = request.parameters ? undefined : request.route;
+    }
     const content = body ? `Content-Type: ${body.type}\r\nContent-Length: ${sizeOf(body)}\r\n` : "";
-    return `${method} ${path} HTTP/1.1\r\n${this.headers}${content}\r\n`;
+    return `${method} ${this.lastPath} HTTP/1.1\r\n${this.headers}${content}\r\n`;
   }
 }
