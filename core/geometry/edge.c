@@ -46,6 +46,55 @@ sl_edges sl_shape_edges(sl_context *context, const sl_shape *shape)
     return (sl_edges){.items = items, .count = count};
 }
 
+/* Whether the shape is a polygon of one ring, which rounding does not flatten at this position. */
+static bool is_one_ring(const sl_shape *shape, sl_vec position)
+{
+    if (shape->kind != SL_POLYGON || shape->outline->ring_count > 1) {
+        return false;
+    }
+    sl_vec low = sl_add(position, shape->outline->bounds.min);
+    sl_vec high = sl_add(position, shape->outline->bounds.max);
+    return low.x < high.x && low.y < high.y;
+}
+
+/* As sl_placed does it, since even a turn by 0 may change the sign of a zero. */
+static sl_vec moved_point(sl_vec point, sl_vec position)
+{
+    return sl_add(position, sl_rotate(point, (sl_vec){1, 0}));
+}
+
+static void write_moved_ring(const sl_outline *ring, sl_vec position, sl_edge *sides)
+{
+    sl_vec end = moved_point(ring->points[0], position);
+    for (size_t i = ring->point_count; i-- > 0;) {
+        sl_vec start = moved_point(ring->points[i], position);
+        sides[i] = (sl_edge){start, end, .blocks = UINT8_MAX, .boundary = true};
+        end = start;
+    }
+}
+
+/* The usual shapes are written in one step, without the copy that sl_placed makes. */
+sl_edges sl_placed_edges(sl_context *context, const sl_shape *shape, sl_vec position, double angle)
+{
+    if (angle != 0 || (shape->outline && !is_one_ring(shape, position))) {
+        const sl_shape placed = sl_placed(context, shape, position, angle);
+        return sl_shape_edges(context, &placed);
+    }
+    size_t count = sl_shape_edge_count(shape);
+    size_t work = shape->outline ? 2 * count : count;
+    sl_edge *items = sl_spend(context, work) ? SL_SCRATCH(context, sl_edge, count) : NULL;
+    if (!items) {
+        return (sl_edges){0};
+    }
+    if (shape->outline) {
+        write_moved_ring(shape->outline, position, items);
+    } else {
+        *items = (sl_edge){moved_point(shape->a, position), moved_point(shape->b, position),
+                           shape->radius, .blocks = UINT8_MAX};
+    }
+    return (sl_edges){.items = items, .count = count};
+}
+
 sl_bounds sl_edges_bounds(sl_edges edges)
 {
     sl_f64x2 low = {INFINITY, INFINITY};

@@ -67,6 +67,9 @@ void sl_write_edges(const sl_shape *shape, sl_edge model, sl_edge *edges);
 /* The shape's edges in scratch memory. The list is empty if the call has failed. */
 sl_edges sl_shape_edges(sl_context *context, const sl_shape *shape);
 
+/* The same for the shape that sl_placed gives. */
+sl_edges sl_placed_edges(sl_context *context, const sl_shape *shape, sl_vec position, double angle);
+
 sl_bounds sl_edges_bounds(sl_edges edges);
 
 /* The point of a segment closest to `point`; `t`, unless NULL, gets its parameter from 0 to 1. */

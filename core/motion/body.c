@@ -29,51 +29,12 @@ sl_indices sl_entities_near(sl_context *context, const sl_obstacles *obstacles,
     return owners;
 }
 
-/* As sl_placed does it, which may change the sign of a zero. */
-static sl_vec placed_point(sl_vec point, sl_vec position)
-{
-    return sl_add(position, sl_rotate(point, (sl_vec){1, 0}));
-}
-
-/* The sides of a polygon of one ring, without the copy of its outline that sl_placed makes. */
-static sl_edges ring_edges(sl_context *context, const sl_body *body, sl_vec position)
-{
-    const sl_outline *ring = body->shape.outline;
-    size_t count = ring->point_count;
-    sl_edge *sides = sl_spend(context, 2 * count) ? SL_SCRATCH(context, sl_edge, count) : NULL;
-    if (!sides) {
-        return (sl_edges){0};
-    }
-    sl_vec end = placed_point(ring->points[0], position);
-    for (size_t i = count; i-- > 0;) {
-        sl_vec start = placed_point(ring->points[i], position);
-        sides[i] = (sl_edge){start, end, body->skin, .blocks = UINT8_MAX, .boundary = true};
-        end = start;
-    }
-    return (sl_edges){.items = sides, .count = count};
-}
-
-/* Whether the shape is such a polygon, and rounding does not flatten it at this position. */
-static bool is_one_ring(const sl_shape *shape, sl_vec position)
-{
-    if (shape->kind != SL_POLYGON || shape->outline->ring_count > 1) {
-        return false;
-    }
-    sl_vec low = sl_add(position, shape->outline->bounds.min);
-    sl_vec high = sl_add(position, shape->outline->bounds.max);
-    return low.x < high.x && low.y < high.y;
-}
-
 sl_edges sl_body_edges(sl_context *context, const sl_body *body, sl_vec position)
 {
-    if (is_one_ring(&body->shape, position)) {
-        return ring_edges(context, body, position);
-    }
-    sl_shape placed = sl_placed(context, &body->shape, position, 0);
-    sl_edges edges = sl_shape_edges(context, &placed);
+    sl_edges edges = sl_placed_edges(context, &body->shape, position, 0);
     double skin = body->skin;
-    if (!sl_shape_is_solid(&placed)) {
-        skin = sl_max(skin, sl_tolerance(sl_bounds_magnitude(sl_shape_bounds(&placed))) / 2);
+    if (edges.count > 0 && sl_edge_is_line(edges.items)) {
+        skin = sl_max(skin, sl_tolerance(sl_bounds_magnitude(sl_edges_bounds(edges))) / 2);
     }
     for (size_t i = 0; i < edges.count; i++) {
         edges.items[i].radius += skin;
@@ -200,6 +161,18 @@ double sl_tolerance_between(sl_edges shape, sl_edges near)
         size = sl_max(size, sl_edge_magnitude(&near.items[i]));
     }
     return sl_min(sl_tolerance(size), sl_bounds_extent(bounds) / 8);
+}
+
+double sl_tolerance_at(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                       sl_vec position)
+{
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges edges = sl_body_edges(context, body, position);
+    sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(edges), (sl_vec){0, 0});
+    double tolerance =
+        sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
+    sl_arena_rewind(&context->scratch, mark);
+    return tolerance;
 }
 
 static sl_intersection intersect_obstacle(sl_context *context, sl_edges shape, sl_edges obstacle)

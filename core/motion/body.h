@@ -138,4 +138,8 @@ bool sl_overlaps_any(sl_context *context, const sl_obstacles *obstacles, sl_edge
 /* What rounding can amount to between a shape and the edges near it, kept well below its size. */
 double sl_tolerance_between(sl_edges shape, sl_edges near);
 
+/* The same for a body at this position, and the obstacles that a search finds there. */
+double sl_tolerance_at(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
+                       sl_vec position);
+
 #endif

@@ -24,6 +24,7 @@ typedef struct disc {
     const sl_shape *shape; /* its centre is at `a` from its position */
     double radius;
     sl_edges near; /* in `own`, or in the obstacles' neighbourhood */
+    bool leaves_out_entities;
     sl_neighborhood own;
 } disc;
 
@@ -44,6 +45,7 @@ static inline bool use_list(disc *body, const sl_neighborhood *near)
     size_t first = body->obstacles->channel ? 0 : near->wall_edges;
     size_t end = body->obstacles->entities ? near->edges.count : near->wall_edges;
     body->near = (sl_edges){.items = (sl_edge *)&near->edges.items[first], .count = end - first};
+    body->leaves_out_entities = near->leaves_out_entities;
     return !near->lacks_entities && !near->has_one_way &&
            body->radius > MIN_RADIUS * sl_tolerance(near->size + sl_magnitude(body->shape->a));
 }
@@ -124,9 +126,13 @@ bool sl_disc_is_free(sl_context *context, const sl_obstacles *obstacles, const s
            starts_free(&here, center);
 }
 
-static double tolerance_at(const disc *body, sl_vec center)
+static double tolerance_at(const disc *body, sl_vec position)
 {
-    const sl_bounds bounds = sl_bounds_around(center, body->radius);
+    if (body->leaves_out_entities) {
+        const sl_body whole = {sl_circle(body->shape->a, body->radius), 0};
+        return sl_tolerance_at(body->context, body->obstacles, &whole, position);
+    }
+    const sl_bounds bounds = sl_bounds_around(sl_add(position, body->shape->a), body->radius);
     double size = sl_bounds_magnitude(bounds);
     for (size_t i = 0; i < body->near.count; i++) {
         const sl_edge *edge = &body->near.items[i];
@@ -143,7 +149,7 @@ static sl_vec nudge_clear(const disc *body, sl_vec position, const sl_impact *im
     }
     sl_vec hint = impact ? impact->contact.normal : sl_left(sl_unit(motion));
     sl_nudges nudges = sl_nudges_from(position, sl_shape_reach(body->shape),
-                                      tolerance_at(body, center), hint, motion);
+                                      tolerance_at(body, position), hint, motion);
     sl_vec nudged;
     while (sl_next_nudge(&nudges, &nudged)) {
         if (is_clear(body, sl_add(nudged, body->shape->a), body->radius)) {

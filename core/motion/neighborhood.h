@@ -10,16 +10,17 @@
 
 struct sl_neighborhood {
     sl_bounds bounds;
-    sl_few_edges edges;  /* the walls', and then one for each entity that is a disc */
-    size_t wall_edges;   /* how many are the walls' */
-    bool lacks_entities; /* some are near that are not listed */
+    sl_few_edges edges;       /* the walls', and then one for each entity that is a disc */
+    size_t wall_edges;        /* how many are the walls' */
+    bool lacks_entities;      /* some are near that are not listed */
+    bool leaves_out_entities; /* some are out of reach, but the general searches find them */
     bool has_one_way;
     double size; /* of the coordinates, for sl_tolerance */
 };
 
 /* Appends the entities that may meet the swept box. Fails if they are many, or not all discs. */
 bool sl_list_disc_entities(sl_context *context, const sl_obstacles *obstacles,
-                           const sl_swept_box *swept, sl_few_edges *edges);
+                           const sl_swept_box *swept, sl_neighborhood *near);
 
 /* Given the walls within `radius` of the swept box, fills in all the rest but `bounds`. */
 static inline void sl_complete_neighborhood(sl_context *context, const sl_obstacles *obstacles,
@@ -28,12 +29,13 @@ static inline void sl_complete_neighborhood(sl_context *context, const sl_obstac
 {
     near->wall_edges = near->edges.count;
     near->lacks_entities = obstacles->extra;
-    if (sl_has_entities(obstacles)) {
-        const sl_swept_box wide = sl_swept_box_grow(*swept, radius);
-        near->lacks_entities |= !sl_list_disc_entities(context, obstacles, &wide, &near->edges);
-    }
+    near->leaves_out_entities = false;
     near->size = sl_max(sl_magnitude(swept->from), sl_magnitude(swept->to)) +
                  sl_magnitude(swept->half) + radius;
+    if (sl_has_entities(obstacles)) {
+        const sl_swept_box wide = sl_swept_box_grow(*swept, radius);
+        near->lacks_entities |= !sl_list_disc_entities(context, obstacles, &wide, near);
+    }
     near->has_one_way = false;
     for (size_t i = 0; i < near->edges.count; i++) {
         near->size = sl_max(near->size, sl_edge_magnitude(&near->edges.items[i]));

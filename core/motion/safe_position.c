@@ -84,18 +84,6 @@ static bool is_clear(sl_context *context, const sl_obstacles *obstacles, const s
     return clear;
 }
 
-static double tolerance_at(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
-                           sl_vec position)
-{
-    sl_arena_mark mark = sl_arena_save(&context->scratch);
-    sl_edges edges = sl_body_edges(context, body, position);
-    sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(edges), (sl_vec){0, 0});
-    double tolerance =
-        sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
-    sl_arena_rewind(&context->scratch, mark);
-    return tolerance;
-}
-
 /* The last defence: the centre never crosses a wall, even if the body is tiny or partly through it.
  */
 static bool center_crosses_wall(sl_context *context, const sl_obstacles *obstacles,
@@ -115,7 +103,7 @@ sl_vec sl_nudge_clear(sl_context *context, const sl_obstacles *obstacles, const 
     }
     sl_nudges nudges =
         sl_nudges_from(position, sl_shape_reach(&body->shape),
-                       tolerance_at(context, obstacles, body, position), hint, course->motion);
+                       sl_tolerance_at(context, obstacles, body, position), hint, course->motion);
     sl_vec nudged;
     while (sl_next_nudge(&nudges, &nudged) && !sl_failed(context)) {
         if (is_clear(context, obstacles, body, nudged, course) &&

@@ -156,8 +156,7 @@ bool sl_entity_set_build(sl_context *context, sl_arena *arena, sl_entity_set *se
 
 sl_edges sl_entity_edges(sl_context *context, const sl_entity *entity)
 {
-    sl_shape placed = sl_placed(context, &entity->shape, entity->position, entity->angle);
-    return sl_shape_edges(context, &placed);
+    return sl_placed_edges(context, &entity->shape, entity->position, entity->angle);
 }
 
 sl_closest sl_closest_on_entity(sl_context *context, const sl_entity *entity, sl_vec point)
