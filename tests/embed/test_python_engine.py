@@ -112,6 +112,26 @@ def test_a_world_with_a_ttl_lasts_while_it_is_held(engine):
     assert held.tick()["tick"] == 1
 
 
+def test_dropping_a_world_spares_one_that_a_request_put_in_its_place(engine):
+    replaced = engine.create_world("match", {"ttl": 60})
+    engine.request("PUT", "/worlds/match", "{}")
+    del replaced
+    assert engine.get_world("match")["tick"] == 0
+
+
+def test_a_world_takes_and_refuses_what_a_clients_does(engine, start_daemon):
+    grid = memoryview(array("d", [1, 2, 3, 4])).cast("B").cast("d", [2, 2])
+    with Client(start_daemon().url) as client:
+        for service in (engine, client):
+            for ttl in (0, True, "soon", 1e300):
+                with pytest.raises(InvalidError, match="/ttl"):
+                    service.create_world("match", {"ttl": ttl})
+            world = service.create_world("match", {"ttl": 60, "entities": [[0, 0], [9, 9]]})
+            assert service.get_world("match")["ttl"] == 60
+            world.tick({"tick": 7, "place": {"ids": [0, 1], "positions": grid}})
+            assert world.nearest({"point": [3, 3], "tick": 7})["nearest"][0]["point"] == [3, 4]
+
+
 def test_closing_waits_for_no_thread_and_harms_none(engine):
     world = engine.create_world("match", CROWD)
 

@@ -14,17 +14,20 @@ export class EngineWorld extends Scene<"sync"> {
   readonly relevant: Sets = this.sets.relevant;
   readonly sensors: Sets = this.sets.sensors;
 
+  /** As in a client's world, these replace any that the game gives. */
+  private readonly identity: Fields;
   private deleted = false;
 
   /** Use `Engine.createWorld` instead. The epoch tells this world from a later one of its name. */
   constructor(
     readonly name: string,
-    private readonly epoch: number,
+    epoch: number,
     private tickNumber: number,
     private readonly send: (request: Request) => unknown,
     private readonly remove: () => void,
   ) {
     super();
+    this.identity = { epoch, tick: undefined };
   }
 
   /** The number of the last tick. */
@@ -59,11 +62,11 @@ export class EngineWorld extends Scene<"sync"> {
   }
 
   protected ask(name: QueryName, encode: Encode): unknown {
-    return this.post(name, encode({ epoch: this.epoch }, unwrittenBody));
+    return this.post(name, encode(this.identity, unwrittenBody));
   }
 
   private sendTick(tick: Tick, encode: (tick: Fields) => Body): unknown {
-    const reply = this.post("tick", encode({ ...tick, epoch: this.epoch })) as TickReply<Changes>;
+    const reply = this.post("tick", encode({ ...tick, ...this.identity })) as TickReply<Changes>;
     this.tickNumber = reply.tick;
     SET_NAMES.forEach((name) => this.sets[name].apply(reply[name]));
     return { ...reply, results: withErrors(reply.results) };

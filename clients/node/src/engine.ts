@@ -32,6 +32,8 @@ export interface EngineReply {
 }
 
 const MIN_MEMORY = 2 ** 20;
+const MAX_TTL = 1e15;
+const CONFLICT = 409;
 
 const readText: ReadReply<EngineReply> = (status, bytes) => ({
   status,
@@ -61,6 +63,9 @@ export async function instantiate(
     );
   }
   const source = wasm ?? (await compileOwn());
+  if (typeof source === "string" || source instanceof URL) {
+    throw new TypeError(`wasm must be bytes or a WebAssembly.Module, so read or fetch ${source}`);
+  }
   const module =
     source instanceof WebAssembly.Module
       ? source
@@ -76,11 +81,14 @@ export abstract class LoadedEngine extends Service<"sync"> {
   private readonly parameters: [string, string][];
   private readonly queryString: string;
   private worldsMade = 0;
-  /** The epoch of each world that is to go when the game lets go of it. */
-  private readonly temporary = new Map<string, number>();
+  /** The worlds that are to go when the game lets go of them. The engine never sees their `ttl`. */
+  private readonly temporary = new Map<string, { epoch: number; ttl: number }>();
   private readonly abandoned = new FinalizationRegistry<[string, number]>(([name, epoch]) => {
-    if (this.instance && this.temporary.get(name) === epoch) {
-      this.deleteWorld(name);
+    if (this.instance && this.temporary.get(name)?.epoch === epoch) {
+      this.temporary.delete(name);
+      if (!this.isReplaced(name, epoch)) {
+        this.deleteWorld(name);
+      }
     }
   });
 
@@ -118,7 +126,11 @@ export abstract class LoadedEngine extends Service<"sync"> {
   createWorld(name: string, setup?: WorldSetup, options?: WorldOptions): EngineWorld;
   createWorld(name: string, setup: WorldSetup = {}): EngineWorld {
     const epoch = ++this.worldsMade;
-    const body = jsonBody({ ...without({ ...setup }, ["ttl", "epoch"]), epoch });
+    const ttl = getField(setup, "ttl");
+    // Any other ttl is sent, for the engine to refuse.
+    const isTemporary = typeof ttl === "number" && ttl > 0 && ttl <= MAX_TTL;
+    const fields = without({ ...setup }, isTemporary ? ["ttl", "epoch"] : ["epoch"]);
+    const body = jsonBody({ ...fields, epoch });
     const { tick } = this.send({ method: "PUT", route: ["worlds", name], body }) as WorldSummary;
     const world = new EngineWorld(
       name,
@@ -128,11 +140,17 @@ export abstract class LoadedEngine extends Service<"sync"> {
       () => this.deleteWorld(name),
     );
     this.temporary.delete(name);
-    if (getField(setup, "ttl") !== undefined) {
-      this.temporary.set(name, epoch);
+    if (isTemporary) {
+      this.temporary.set(name, { epoch, ttl });
       this.abandoned.register(world, [name, epoch]);
     }
     return world;
+  }
+
+  override getWorld(name: string): WorldSetup {
+    const setup = super.getWorld(name);
+    const held = this.temporary.get(name);
+    return held && held.epoch === getField(setup, "epoch") ? { ...setup, ttl: held.ttl } : setup;
   }
 
   override deleteWorld(name: string): void {
@@ -159,14 +177,15 @@ export abstract class LoadedEngine extends Service<"sync"> {
   protected send(request: Request): unknown {
     const { route, body } = request;
     const reply =
-      body instanceof UnwrittenBody
-        ? this.open().post(route, this.queryString, body.document)
-        : undefined;
-    const problem = (reply as { error?: Problem } | undefined)?.error;
-    if (problem) {
-      throw errorFrom(problem);
+      body instanceof UnwrittenBody && this.open().post(route, this.queryString, body.document);
+    if (!reply) {
+      return this.sendBytes(request);
     }
-    return reply ?? this.sendBytes(request);
+    const { error } = reply as { error?: Problem };
+    if (error) {
+      throw errorFrom(error);
+    }
+    return reply;
   }
 
   protected sendDelete(route: readonly string[]): void {
@@ -177,6 +196,12 @@ export abstract class LoadedEngine extends Service<"sync"> {
         throw error;
       }
     }
+  }
+
+  /** `request` can put another world in a world's place, and any query then finds a conflict. */
+  private isReplaced(name: string, epoch: number): boolean {
+    const query = JSON.stringify({ point: [0, 0], shape: [0, 0], epoch });
+    return this.request("POST", `/worlds/${name}/nearest`, query).status === CONFLICT;
   }
 
   private sendBytes(request: Request): unknown {

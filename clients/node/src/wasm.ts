@@ -90,6 +90,9 @@ export class WasmInstance {
       wasi_snapshot_preview1: { fd_close: unused, fd_seek: unused, fd_write: unused },
     });
     self.exports = exports as unknown as Exports;
+    if (!("typed_call" in exports)) {
+      throw new TypeError("the module is not this package's sightline.wasm; is an old one cached?");
+    }
     self.exports._initialize();
     self.scratch = self.exports.malloc(SCRATCH_BYTES);
     self.engine = self.exports.sl_engine_create(maxMemory);

@@ -53,6 +53,18 @@ test("a game is told the same by an engine as by a client", async (t) => {
   assert.deepEqual(await play(await Engine.load(), match), await play(client, match));
 });
 
+test("a world takes and refuses what a client's does", async (t) => {
+  for (const service of [await Engine.load(), connect(t, (await Daemon.start(t)).url)]) {
+    for (const ttl of [0, "soon", 1e300]) {
+      await assert.rejects(async () => service.createWorld("match", { ttl }), { path: "/ttl" });
+    }
+    const world = await service.createWorld("match", { ttl: 60 });
+    assert.equal((await service.getWorld("match")).ttl, 60);
+    assert.equal((await world.tick({ tick: 7 })).tick, 1);
+    assert.deepEqual((await world.move({ ...STEP, tick: 7 })).position, [9, 0]);
+  }
+});
+
 test("an engine and its worlds have every method of a client's", () => {
   const helpers = ["sendTick", "updateSets", "withRecovery", "rebuild", "enqueue"];
   const missing = (from, model) =>
@@ -168,6 +180,8 @@ test("engines share nothing, and can be made from the module's bytes", async () 
   const [first, second] = [await Engine.load(), await Engine.load({ wasm })];
   first.putMap("yard", { walls: WALLS });
   assert.deepEqual(second.listMaps(), []);
+  await assert.rejects(Engine.load({ wasm: "sightline.wasm" }), /must be bytes/);
+  await assert.rejects(Engine.load({ wasm: wasm.subarray(0, 8) }), /not this package's/);
   assert.equal(second.version, require("../package.json").version);
 });
 
@@ -207,14 +221,16 @@ test("a world with a ttl lasts while the game holds it, and no longer", () => {
      (() => {
        engine.createWorld("dropped", { ttl: 0.001 });
        engine.createWorld("lasting");
+       engine.createWorld("replaced", { ttl: 0.001 });
+       engine.request("PUT", "/worlds/replaced", "{}");
      })();
-     for (let round = 0; round < 500 && engine.listWorlds().length > 2; round++) {
+     for (let round = 0; round < 500 && engine.listWorlds().length > 3; round++) {
        await new Promise((resolve) => setTimeout(resolve, 10));
        gc();
      }
      console.log(String(engine.listWorlds().map(({ name }) => name)), held.tick().tick);`,
   );
-  assert.equal(output, "held,lasting 1\n");
+  assert.equal(output, "held,lasting,replaced 1\n");
 });
 
 test("many calls leak nothing", async () => {

@@ -6,17 +6,27 @@ import os
 import sys
 import weakref
 from collections.abc import Callable
-from typing import Any, Literal, NoReturn, Optional, Union
+from numbers import Real
+from typing import Any, Literal, NamedTuple, NoReturn, Optional, Union
 
-from ._codec import JSON_TYPE, Body, Request, decode, json_body, parameters_of, path_of
+from ._codec import JSON_TYPE, Body, Fields, Request, decode, json_body, parameters_of, path_of
 from ._engine_world import EngineWorld
 from ._fields import get_field, without
 from ._library import NativeEngine
 from ._service import Service
-from .errors import NotFoundError, SightlineError, error_from
+from .errors import ConflictError, NotFoundError, SightlineError, error_from
 from .schemas import WorldSetup
 
 _MIN_MEMORY = 2**20
+_MAX_TTL = 1e15
+
+
+class _Temporary(NamedTuple):
+    """A world that is to go when the game lets go of it. The engine never sees its `ttl`."""
+
+    epoch: int
+    ttl: float
+    deletion: weakref.finalize
 
 
 class Engine(Service):
@@ -46,8 +56,7 @@ class Engine(Service):
         self._native: Optional[NativeEngine] = native
         self._parameters = parameters_of(plane, unknown)
         self._epochs = itertools.count(1)
-        # For each world that is to go when the game lets go of it, the call that deletes it.
-        self._temporary: dict[str, weakref.finalize] = {}
+        self._temporary: dict[str, _Temporary] = {}
 
     def request(
         self,
@@ -77,15 +86,28 @@ class Engine(Service):
         As with a client, a world that the game still holds outlives its `ttl`: it is deleted once
         it has been garbage collected.
         """
-        fields = dict(setup or {})
+        fields: Fields = dict(setup or {})
         epoch = next(self._epochs)
-        body = json_body({**without(fields, ("ttl", "epoch")), "epoch": epoch})
+        ttl = get_field(fields, "ttl")
+        # Any other ttl is sent, for the engine to refuse.
+        is_temporary = isinstance(ttl, Real) and ttl is not True and 0 < float(ttl) <= _MAX_TTL
+        fields = without(fields, ("ttl", "epoch") if is_temporary else ("epoch",))
+        body = json_body({**fields, "epoch": epoch})
         tick = self._send(Request("PUT", ["worlds", name], body))["tick"]
         self._keep(name)
         world = EngineWorld(name, epoch, tick, self._send, self.delete_world)
-        if get_field(fields, "ttl") is not None:
-            self._temporary[name] = weakref.finalize(world, self.delete_world, name)
+        if is_temporary:
+            deletion = weakref.finalize(world, self._abandon, name, epoch)
+            self._temporary[name] = _Temporary(epoch, ttl, deletion)
         return world
+
+    def get_world(self, name: str) -> WorldSetup:
+        """Returns the world as it is now, in a form that `create_world` takes."""
+        setup = super().get_world(name)
+        held = self._temporary.get(name)
+        if held and held.epoch == setup.get("epoch"):
+            setup["ttl"] = held.ttl
+        return setup
 
     def delete_world(self, name: str) -> None:
         """Deletes a world, if there is one."""
@@ -121,9 +143,19 @@ class Engine(Service):
 
     def _keep(self, name: str) -> None:
         """Calls off the deletion of this name, which may now belong to a later world."""
-        deletion = self._temporary.pop(name, None)
-        if deletion:
-            deletion.detach()
+        held = self._temporary.pop(name, None)
+        if held:
+            held.deletion.detach()
+
+    def _abandon(self, name: str, epoch: int) -> None:
+        """Deletes the world, unless a query finds that `request` has put another in its place."""
+        query = json_body({"point": [0, 0], "shape": [0, 0], "epoch": epoch})
+        try:
+            self._send(Request("POST", ["worlds", name, "nearest"], query))
+        except SightlineError as error:
+            if isinstance(error, ConflictError):
+                return
+        self.delete_world(name)
 
     def _open(self) -> NativeEngine:
         native = self._native

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Optional
 
 from ._codec import Body, Fields, Request, json_body, packed_tick_body
-from ._fields import copy_tick
+from ._fields import copy_place
 from ._scene import Encode, Scene
 from ._sets import Sets, empty_world_sets
 from .errors import SightlineError, with_errors
@@ -28,8 +28,8 @@ class EngineWorld(Scene):
         remove: Callable[[str], None],
     ) -> None:
         self.name = name
-        # Tells this world from a later one of its name.
-        self._epoch = epoch
+        # Added to each request, as by a client's world. The epoch tells it from a later namesake.
+        self._identity = {"epoch": epoch, "tick": None}
         self._tick = tick
         self._send = send
         self._remove = remove
@@ -55,8 +55,7 @@ class EngineWorld(Scene):
 
         The columns of `place` are sent as binary, and changes come back as columns.
         """
-        reply = self._send_tick(copy_tick(tick or {}), packed_tick_body)
-        return typing.cast(PackedTickReply, reply)
+        return typing.cast(PackedTickReply, self._send_tick(tick or {}, packed_tick_body))
 
     def delete(self) -> None:
         """Removes the world from the engine. Later calls fail."""
@@ -64,10 +63,10 @@ class EngineWorld(Scene):
         self._remove(self.name)
 
     def _ask(self, name: str, encode: Encode) -> Any:
-        return self._post(name, encode({"epoch": self._epoch}))
+        return self._post(name, encode(self._identity))
 
     def _send_tick(self, tick: Mapping[str, Any], encode: Callable[[Fields], Body]) -> Fields:
-        body = encode({**tick, "epoch": self._epoch})
+        body = encode({**tick, "place": copy_place(tick), **self._identity})
         with self._lock:
             reply = self._post("tick", body)
             self._tick = reply["tick"]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Optional
 
 from ._codec import Fields, copy_column, dumps
 
@@ -31,10 +31,17 @@ def copy_document(document: Mapping[str, Any]) -> Fields:
     return dict(json.loads(dumps(document)))
 
 
+def copy_place(tick: Mapping[str, Any]) -> Optional[Fields]:
+    """Returns the tick's `place`, if it has one, with a flat copy of each column."""
+    if tick.get("place") is None:
+        return None
+    columns = tick["place"].items()
+    return {name: copy_column(column) for name, column in columns if column is not None}
+
+
 def copy_tick(tick: Mapping[str, Any]) -> Fields:
     """Returns a deep copy in which the columns of `place` are still arrays."""
-    if tick.get("place") is None:
+    place = copy_place(tick)
+    if place is None:
         return copy_document(tick)
-    columns = {name: column for name, column in tick["place"].items() if column is not None}
-    place = {name: copy_column(column) for name, column in columns.items()}
     return {**copy_document({**tick, "place": None}), "place": place}
