@@ -9,7 +9,7 @@ add_library(sightline_daemon STATIC ${sources})
 target_include_directories(sightline_daemon PUBLIC .)
 target_compile_definitions(sightline_daemon PUBLIC SIGHTLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sightline_daemon
-  PUBLIC sightline_engine PkgConfig::MICROHTTPD PkgConfig::GNUTLS)
+  PUBLIC sightline_engine PkgConfig::MICROHTTPD PkgConfig::GNUTLS rt)
 
 include(web/web.cmake)
 

@@ -44,6 +44,7 @@ add_executable(constant_server constant_server.c)
 target_link_libraries(constant_server PRIVATE PkgConfig::MICROHTTPD)
 
 add_executable(paced_client paced_client.c)
+target_link_libraries(paced_client PRIVATE sightline_daemon)
 
 add_executable(engine_ticks engines/ticks.c)
 target_link_libraries(engine_ticks PRIVATE bench_driver sightline_core)

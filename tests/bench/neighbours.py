@@ -19,15 +19,30 @@ from service import LATENCY_LIMIT, paced_p99, start_match
 
 MATCH_COUNT = 16
 RUNAWAY_FACTOR = 5
+BLOCK_BYTES = 128 * 1024
+
+
+def _read_reply(reply, block):
+    """Reads it all, and returns its start."""
+    start = reply.read(400)
+    while reply.readinto(block):
+        pass
+    return start
 
 
 def _repeat(daemon, stop, method, path, body, is_runaway=False):
+    # This client stands for another machine. Small buffers keep it from holding one of this
+    # machine's cores for milliseconds while it copies a whole body.
+    block = bytearray(BLOCK_BYTES)
     with contextlib.closing(servers.Server(daemon.url).connection) as connection:
+        connection.connect()
+        for buffer in socket.SO_SNDBUF, socket.SO_RCVBUF:
+            connection.sock.setsockopt(socket.SOL_SOCKET, buffer, BLOCK_BYTES)
         while not stop.is_set():
             connection.request(method, path, body)
             reply = connection.getresponse()
-            content = reply.read()
-            assert b"too_expensive" in content if is_runaway else reply.status < 300, content[:400]
+            start = _read_reply(reply, block)
+            assert b"too_expensive" in start if is_runaway else reply.status < 300, start
 
 
 def _hold(daemon, stop, count, first_bytes, each_time):

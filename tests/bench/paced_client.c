@@ -16,6 +16,8 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#include "platform/thread.h"
+
 enum { CONNECTION_COUNT = 16, MAX_REQUESTS = 1 << 20, LONGEST_REPLY = 1 << 16 };
 
 typedef struct request {
@@ -130,6 +132,8 @@ int main(int argc, char **argv)
     size_t request_count = read_requests();
     connect_all((uint16_t)strtoul(argv[1], NULL, 10));
     prctl(PR_SET_TIMERSLACK, 1UL);
+    /* Time that this client waits for a core, behind other clients, would count as the server's. */
+    thread_prefer_short_turns();
 
     size_t total = (size_t)(seconds / interval);
     double started = now();

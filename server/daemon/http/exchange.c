@@ -66,6 +66,31 @@ static void record_reply(const http_exchange *exchange, double now)
     log_request(exchange, now - exchange->since);
 }
 
+static ssize_t copy_block(void *subject, uint64_t offset, char *block, size_t capacity)
+{
+    http_exchange *exchange = subject;
+    size_t remaining = exchange->reply.body_length - (size_t)offset;
+    size_t length = remaining < capacity ? remaining : capacity;
+    memcpy(block, exchange->reply.body + offset, length);
+    if (!is_tick(exchange)) {
+        pacer_count(&exchange->owner->pacer, length, exchange->since);
+    }
+    return (ssize_t)length;
+}
+
+/* Sending megabytes in one system call would hold up the thread's other connections for a
+ * millisecond or more, so a large body goes out a block at a time. */
+static struct MHD_Response *create_response(http_exchange *exchange)
+{
+    enum { BLOCK_BYTES = 128 * 1024, MAX_WHOLE_BYTES = 512 * 1024 };
+    const engine_reply *reply = &exchange->reply;
+    if (reply->body_length > MAX_WHOLE_BYTES) {
+        return MHD_create_response_from_callback(reply->body_length, BLOCK_BYTES, copy_block,
+                                                 exchange, NULL);
+    }
+    return MHD_create_response_from_buffer(reply->body_length, reply->body, MHD_RESPMEM_PERSISTENT);
+}
+
 static enum MHD_Result send_reply(http_exchange *exchange)
 {
     http_shared *shared = exchange->owner->shared;
@@ -80,8 +105,8 @@ static enum MHD_Result send_reply(http_exchange *exchange)
         return MHD_NO;
     }
     exchange->since = now;
-    return response_queue(exchange->connection, &exchange->reply, &exchange->head, &shared->access,
-                          is_last);
+    return response_queue(exchange->connection, create_response(exchange), &exchange->reply,
+                          &exchange->head, &shared->access, is_last);
 }
 
 static bool check_head(http_exchange *exchange, error_info *failure)
@@ -140,6 +165,9 @@ static void take_body(http_exchange *exchange, const char *data, size_t length)
                             ? exchange->owner->shared->limits.body_bytes
                             : (size_t)exchange->head.body_length;
     bool has_priority = max_length > IO_UNCOUNTED_BYTES && is_tick(exchange);
+    if (max_length > IO_BULK_BYTES && !has_priority) {
+        pacer_count(&exchange->owner->pacer, length, exchange->since);
+    }
     if (!exchange->reply.status &&
         !body_append(&exchange->body, data, length, max_length, has_priority, &failure)) {
         refuse(exchange, failure.code, failure.message);
@@ -267,6 +295,9 @@ static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
 
 static enum MHD_Result take_end_of_request(http_exchange *exchange)
 {
+    if (is_tick(exchange)) {
+        pacer_note_tick(&exchange->owner->pacer, exchange->since);
+    }
     if (exchange->reply.status || answer_quickly(exchange)) {
         return send_reply(exchange);
     }

@@ -11,6 +11,7 @@
 #include "engine.h"
 #include "http/body.h"
 #include "http/head.h"
+#include "http/pacing.h"
 #include "http/shared.h"
 
 typedef enum exchange_stage {
@@ -30,6 +31,7 @@ typedef struct connection_thread {
     http_shared *shared;
     engine_workspace *workspace;
     size_t index;
+    transfer_pacer pacer;
     /* Called on a heavy thread. The owner must then call exchange_resume. */
     void (*hand_back)(struct connection_thread *owner, http_exchange *exchange);
     /* Set by any thread. The owner must then call exchange_free_evicted for its exchanges. */

@@ -120,10 +120,12 @@ static void wait_for_events(http_loop *loop)
 static void *serve(void *argument)
 {
     http_loop *loop = argument;
+    thread_prefer_short_turns();
     while (!loop->draining || loop->connections.members.length > 0) {
         wait_for_events(loop);
         connections_free_evicted(&loop->connections);
         MHD_run(loop->daemon);
+        pacer_pause_if_due(&loop->owner.pacer);
         double now = clock_now();
         if (now >= loop->next_sweep) {
             connections_sweep(&loop->connections, now);
@@ -219,7 +221,10 @@ http_loop *loop_start(http_shared *shared, size_t index)
         return NULL;
     }
     *loop = (http_loop){
-        .owner = {.shared = shared, .index = index, .hand_back = hand_back},
+        .owner = {.shared = shared,
+                  .index = index,
+                  .pacer = {.latest_tick_time = &shared->latest_tick_time},
+                  .hand_back = hand_back},
         .connections = {.owner = &loop->owner},
         .inbox = {-1, -1},
     };

@@ -5,6 +5,7 @@
 
 #include "platform/parallel.h"
 #include "platform/thread.h"
+#include "platform/yield_timer.h"
 
 typedef struct pool_thread {
     heavy_pool *pool;
@@ -84,9 +85,13 @@ static void *work(void *argument)
 {
     pool_thread *self = argument;
     thread_lower_priority(self->pool->settings.niceness);
+    yield_timer timer = yield_timer_create(self->pool->settings.niceness);
     for (heavy_job *job = wait_for_job(self); job; job = wait_for_job(self)) {
+        yield_timer_start(&timer);
         job->run(job->subject, self->workspace);
+        yield_timer_stop(&timer);
     }
+    yield_timer_destroy(&timer);
     return NULL;
 }
 

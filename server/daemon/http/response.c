@@ -1,8 +1,7 @@
-/* Builds libmicrohttpd responses, with the headers for their status, file and origin. */
+/* Gives libmicrohttpd responses the headers for their status, file and origin. */
 #include "http/response.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* A NULL value leaves the header out. */
 static bool add(struct MHD_Response *response, const char *name, const char *value)
@@ -49,31 +48,10 @@ static bool add_for_origin(struct MHD_Response *response, const request_head *he
            add(response, "Access-Control-Max-Age", "7200");
 }
 
-static ssize_t copy_block(void *subject, uint64_t offset, char *block, size_t capacity)
+enum MHD_Result response_queue(struct MHD_Connection *connection, struct MHD_Response *response,
+                               const engine_reply *reply, const request_head *head,
+                               const access_policy *policy, bool is_last)
 {
-    const engine_reply *reply = subject;
-    size_t remaining = reply->body_length - (size_t)offset;
-    size_t length = remaining < capacity ? remaining : capacity;
-    memcpy(block, reply->body + offset, length);
-    return (ssize_t)length;
-}
-
-/* Sending megabytes in one system call would hold up the thread's other connections for a
- * millisecond or more, so a large body goes out a block at a time. */
-static struct MHD_Response *create_response(const engine_reply *reply)
-{
-    enum { BLOCK_BYTES = 128 * 1024, MAX_WHOLE_BYTES = 512 * 1024 };
-    if (reply->body_length > MAX_WHOLE_BYTES) {
-        return MHD_create_response_from_callback(reply->body_length, BLOCK_BYTES, copy_block,
-                                                 (void *)reply, NULL);
-    }
-    return MHD_create_response_from_buffer(reply->body_length, reply->body, MHD_RESPMEM_PERSISTENT);
-}
-
-enum MHD_Result response_queue(struct MHD_Connection *connection, const engine_reply *reply,
-                               const request_head *head, const access_policy *policy, bool is_last)
-{
-    struct MHD_Response *response = create_response(reply);
     if (!response) {
         return MHD_NO;
     }

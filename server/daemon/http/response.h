@@ -10,11 +10,12 @@
 #include "http/head.h"
 
 /*
- * The reply is not copied, so it must last until the request has ended. `is_last` closes
- * the connection after it. Returns what the access handler should.
+ * Takes over `response`, which holds the reply's body, or is NULL if it could not be made.
+ * `is_last` closes the connection after it. Returns what the access handler should.
  */
-enum MHD_Result response_queue(struct MHD_Connection *connection, const engine_reply *reply,
-                               const request_head *head, const access_policy *policy, bool is_last);
+enum MHD_Result response_queue(struct MHD_Connection *connection, struct MHD_Response *response,
+                               const engine_reply *reply, const request_head *head,
+                               const access_policy *policy, bool is_last);
 
 /*
  * Writes a short last reply straight to a socket without TLS, for when libmicrohttpd has no room to

@@ -7,6 +7,7 @@
 #include "http/io_budget.h"
 #include "platform/clock.h"
 #include "platform/machine.h"
+#include "platform/thread.h"
 
 enum { TICK_LANE, TRIAL_LANE, LONG_LANE, LANE_COUNT };
 
@@ -178,7 +179,10 @@ request_scheduler *scheduler_create(engine_instance *engine, const http_settings
     const pool_settings lanes[LANE_COUNT] = {
         [TICK_LANE] = {.name = "ticks", .threads = threads, .helpers = helpers, .niceness = 2},
         [TRIAL_LANE] = {.name = "trials", .threads = threads, .niceness = 7},
-        [LONG_LANE] = {.name = "long", .threads = threads, .helpers = helpers, .niceness = 19},
+        [LONG_LANE] = {.name = "long",
+                       .threads = threads,
+                       .helpers = helpers,
+                       .niceness = THREAD_LOWEST_PRIORITY},
     };
     for (size_t i = 0; i < LANE_COUNT; i++) {
         scheduler->lanes[i] = pool_create(engine, &lanes[i]);

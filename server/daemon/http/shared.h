@@ -34,6 +34,7 @@ typedef struct http_shared {
     _Atomic server_state state;
     atomic_size_t connections; /* those within the limit */
     atomic_size_t timeouts;
+    _Atomic double latest_tick_time;
 } http_shared;
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "platform/linked_list.h"
 #include "platform/thread.h"
+#include "platform/yield_timer.h"
 
 typedef struct job {
     parallel_task *task;
@@ -59,11 +60,14 @@ static void *help(void *argument)
     helper *self = argument;
     parallel_pool *pool = self->pool;
     thread_lower_priority(pool->niceness);
+    yield_timer timer = yield_timer_create(pool->niceness);
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         job *shared = newest_job_with_tasks(pool);
         if (!shared) {
+            yield_timer_stop(&timer);
             pthread_cond_wait(&pool->job_posted, &pool->lock);
+            yield_timer_start(&timer);
             continue;
         }
         shared->helpers_at_work++;
@@ -74,6 +78,7 @@ static void *help(void *argument)
         pthread_cond_broadcast(&pool->helper_left);
     }
     pthread_mutex_unlock(&pool->lock);
+    yield_timer_destroy(&timer);
     return NULL;
 }
 

@@ -37,17 +37,28 @@ typedef struct scheduling_attributes {
 } scheduling_attributes;
 
 /*
- * On Linux each thread has a niceness of its own, which sets its share of a core. Since Linux 6.12
- * a thread that wakes also preempts any that has a longer time slice, so the slice grows with the
- * niceness. Older kernels ignore the slice.
+ * Since Linux 6.12, a thread that wakes preempts any that has a longer time slice. Older kernels
+ * ignore the slice.
  */
+static void set_time_slice(uint64_t nanoseconds)
+{
+    scheduling_attributes attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+        attributes.slice_nanoseconds = nanoseconds;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
+}
+
+/* On Linux each thread has a niceness of its own, which sets its share of a core. */
 void thread_lower_priority(int niceness)
 {
     enum { SLICE_NANOSECONDS_PER_STEP = 2 * 1000 * 1000 };
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
-    scheduling_attributes attributes = {0};
-    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
-        attributes.slice_nanoseconds = (uint64_t)niceness * SLICE_NANOSECONDS_PER_STEP;
-        syscall(SYS_sched_setattr, 0, &attributes, 0);
-    }
+    set_time_slice((uint64_t)niceness * SLICE_NANOSECONDS_PER_STEP);
+}
+
+void thread_prefer_short_turns(void)
+{
+    enum { SLICE_NANOSECONDS = 300 * 1000 };
+    set_time_slice(SLICE_NANOSECONDS);
 }
