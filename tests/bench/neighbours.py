@@ -15,6 +15,7 @@ import servers
 from city import City
 from endpoints import visible_query
 from measure import Table, duration, figure, verdict
+from scenes import FOLDER
 from service import LATENCY_LIMIT, paced_p99, start_match
 
 MATCH_COUNT = 16
@@ -95,16 +96,17 @@ def _beside(daemon, clients, head_start=0.5):
 
 def fairness(city, options):
     table = Table(f"Ticks of {MATCH_COUNT} matches at 60 Hz, on {city.name}",
-                  "Beside", "p99", "Against nobody", "Target")
-    with servers.daemon() as daemon:
+                  "Beside", "p99", "A constant server's p99", "Target")
+    # The constant server is a process of its own, so it shows the delays that no daemon can avoid.
+    with servers.daemon() as daemon, \
+            servers.running(FOLDER / "constant_server", "epoll", 1) as constant:
         daemon.send("PUT", "/maps/city", city.document())
         matches = [start_match(daemon, city, index) for index in range(MATCH_COUNT)]
-        alone = None
         for name, clients in _neighbours(city).items():
             with _beside(daemon, clients):
-                p99 = paced_p99(daemon, matches, 2 * options.seconds)
-            alone = alone or p99
-            table.add(name, duration(p99), f"{figure(p99 / alone)}x",
+                floor = paced_p99(constant, matches, options.seconds)
+                p99 = paced_p99(daemon, matches, 3 * options.seconds)
+            table.add(name, duration(p99), duration(floor),
                       verdict("under 2 ms", p99 < LATENCY_LIMIT) if clients else "")
 
 

@@ -1,7 +1,9 @@
 """No client holds up another, and overload is answered. tests/bench/fairness has the timings."""
 
+import re
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -107,6 +109,35 @@ def test_a_small_job_for_the_heavy_threads_does_not_queue_behind_bulk(start_daem
     assert client.put("/maps/small", {"walls": []}).status == 201
     assert metrics(client)["queued_requests"] > 0
     daemon.kill()
+
+
+def context_switches(daemon):
+    statuses = Path(f"/proc/{daemon.process.pid}/task").glob("*/status")
+    text = "".join(status.read_text() for status in statuses)
+    return sum(map(int, re.findall(r"ctxt_switches:\s*(\d+)", text)))
+
+
+@pytest.mark.concurrent
+def test_bulk_work_beside_ticks_gives_the_same_bytes_and_then_the_daemon_rests(start_daemon):
+    daemon = start_daemon("--threads", 2)
+    game, bulk = daemon.client(), daemon.client()
+    game.put("/worlds/match", {})
+    body = batch(40_000)
+    alone = bulk.post("/visible", body)
+    assert alone.status == 200 and len(body) > 1024 * 1024 and len(alone.body) > 512 * 1024
+    with ThreadPoolExecutor(1) as pool:
+        beside = pool.submit(bulk.post, "/visible", body)
+        while not beside.done():
+            game.ask("/worlds/match/tick", {})
+    assert beside.result().body == alone.body
+
+    # A yield timer that was left running would wake its thread 200 times.
+    def is_resting():
+        before = context_switches(daemon)
+        time.sleep(0.1)
+        return context_switches(daemon) - before < 30
+
+    wait_until(is_resting)
 
 
 @pytest.mark.parametrize("start", [

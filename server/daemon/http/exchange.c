@@ -210,6 +210,7 @@ static bool call_api(http_exchange *exchange, engine_workspace *workspace)
             return true;
         }
         free(exchange->reply.body);
+        exchange->reply.body = NULL;
     }
     exchange->reply = (engine_reply){0};
     return false;
