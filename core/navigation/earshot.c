@@ -44,10 +44,8 @@ bool sl_earshot_reaches(sl_earshot *earshot, sl_vec point, sl_reach *reach)
 {
     sl_graph *graph = earshot->strict.search.graph;
     bool is_reached = sl_flood_reaches(&earshot->strict, point, reach);
-    bool is_in_doubt =
-        graph->has_gates && may_be_shorter(earshot, point, is_reached ? reach->length : INFINITY);
-    if (!(is_reached || is_in_doubt) || sl_footing_at(graph, point) == SL_IN_WALL) {
-        return false;
+    if (graph->has_gates && may_be_shorter(earshot, point, is_reached ? reach->length : INFINITY)) {
+        return search_alone(&earshot->strict.search, point, reach);
     }
-    return !is_in_doubt || search_alone(&earshot->strict.search, point, reach);
+    return is_reached;
 }

@@ -17,55 +17,114 @@ static void add_loose_walls(sl_graph *graph, sl_vec center, double range)
     }
 }
 
+/* What each point asks of an arrival, worked out once. */
+struct sl_outpost {
+    sl_vec position, direction; /* in which the path gets to the arc */
+    /* A point lies round the turn only if it is at least this far along `inward` from `position`.
+     */
+    sl_vec inward;
+    double least_inward;
+    double length; /* to `position`, in the same bits however the arcs were cut */
+};
+
+/* The degrees that a path turns from the outpost until it has this direction. */
+static double degrees_from(const sl_outpost *outpost, sl_hand hand, sl_vec direction, double about)
+{
+    return sl_degrees_between(&(sl_turn){.hand = hand, .degrees = about}, outpost->direction,
+                              direction);
+}
+
+static sl_outpost outpost_of(const sl_flood *flood, const sl_arrival *arrival)
+{
+    const sl_search *search = &flood->search;
+    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
+    sl_hand hand = sl_hand_of(arrival->node);
+    const sl_arrival *parent =
+        arrival->parent == SL_TERMINAL ? NULL : &search->arrivals.items[arrival->parent];
+    sl_tangent tangent = sl_tangent_between(
+        sl_circle_of_node(search->graph, parent ? parent->node : SL_TERMINAL, search->plan.start),
+        sl_arc_circle(arc, hand));
+    double length = tangent.length;
+    if (parent) {
+        const sl_outpost *before = &flood->outposts[arrival->parent];
+        double degrees =
+            degrees_from(before, sl_hand_of(parent->node), tangent.direction, arrival->turn);
+        length += before->length + sl_turn_length(sl_arc_of(search->graph, parent->node), degrees);
+    }
+    bool may_double_back = arc->is_whole || arc->span - arrival->place > 175;
+    double slack = 4 * sl_clearance(arc->center, arc->radius) + search->plan.range * SL_NEAR_TIE;
+    return (sl_outpost){
+        .position = sl_tangent_point(sl_arc_circle(arc, hand), tangent.direction),
+        .direction = tangent.direction,
+        .inward = sl_scale(sl_left(tangent.direction), hand == SL_TURN_LEFT ? 1 : -1),
+        .least_inward = may_double_back ? -INFINITY : -slack,
+        .length = length,
+    };
+}
+
 void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_vec start, double range)
 {
     add_loose_walls(graph, start, range);
+    sl_search *search = &flood->search;
     sl_search_plan plan = {start, .range = range};
-    flood->last_arcs = (sl_heap){0};
-    sl_begin_search(&flood->search, graph, &plan, sl_nodes_facing(graph, start), (sl_indices){0});
-    while (sl_search_step(&flood->search)) {
+    sl_begin_search(search, graph, &plan, sl_nodes_facing(graph, start), (sl_indices){0});
+    while (sl_search_step(search)) {
         /* It ends when all within the range has been reached. */
     }
-}
-
-/* Queues the node's arrivals by the least that a path on to the point could cost. */
-static inline void offer_node(sl_flood *flood, uint32_t node, sl_vec point)
-{
-    const sl_search *search = &flood->search;
-    uint32_t known = sl_first_arrival(search, node);
-    sl_tangent tangent;
-    if (known == 0 ||
-        !sl_tangent_to_point(sl_arc_of(search->graph, node), sl_hand_of(node), point, &tangent)) {
-        return;
-    }
-    for (; known > 0; known = search->arrivals.items[known - 1].next) {
-        const sl_arrival *arrival = &search->arrivals.items[known - 1];
-        if (arrival->length + tangent.length <= search->plan.range) {
-            sl_heap_push(search->graph->context, &flood->last_arcs, arrival->cost + tangent.length,
-                         known - 1);
+    flood->outposts = SL_SCRATCH(graph->context, sl_outpost, search->arrivals.count);
+    flood->offers = SL_SCRATCH(graph->context, sl_heap_entry, search->arrivals.count + 1);
+    for (size_t i = 0; i < search->arrivals.count && !sl_failed(graph->context); i++) {
+        if (search->arrivals.items[i].is_admitted) { /* its parent came before it */
+            flood->outposts[i] = outpost_of(flood, &search->arrivals.items[i]);
         }
     }
 }
 
-/* The length of the path whose last turn is on the arrival's arc, and which then takes `onward`. */
-static double measure(const sl_search *search, const sl_arrival *arrival, double degrees,
-                      sl_tangent onward)
+/* Lists the node's arrivals that could lead on to the point, with the least that each could cost.
+ */
+static inline size_t offer_node(sl_flood *flood, size_t count, uint32_t node, sl_vec point)
 {
-    double length = onward.length;
-    while (arrival) {
-        sl_turn turn = {sl_arc_of(search->graph, arrival->node), sl_hand_of(arrival->node),
-                        .degrees = degrees};
-        degrees = arrival->turn;
-        arrival = arrival->parent == SL_TERMINAL ? NULL : &search->arrivals.items[arrival->parent];
-        sl_turning_circle before = sl_circle_of_node(
-            search->graph, arrival ? arrival->node : SL_TERMINAL, search->plan.start);
-        sl_tangent inward = sl_tangent_between(before, sl_arc_circle(turn.arc, turn.hand));
-        length +=
-            inward.length +
-            sl_turn_length(turn.arc, sl_degrees_between(&turn, inward.direction, onward.direction));
-        onward = inward;
+    const sl_search *search = &flood->search;
+    for (uint32_t known = sl_first_arrival(search, node); known > 0;) {
+        const sl_arrival *arrival = &search->arrivals.items[known - 1];
+        const sl_outpost *outpost = &flood->outposts[known - 1];
+        sl_vec offset = sl_sub(point, outpost->position);
+        double rest = sqrt(sl_dot(offset, offset)) * (1 - SL_NEAR_TIE) - search->toll;
+        flood->offers[count] = (sl_heap_entry){arrival->cost + rest, known - 1};
+        count += (unsigned)(sl_dot(outpost->inward, offset) >= outpost->least_inward) &
+                 (unsigned)(arrival->length + rest <= search->plan.range);
+        known = arrival->next;
     }
-    return length;
+    return count;
+}
+
+static size_t list_offers(sl_flood *flood, sl_vec point)
+{
+    sl_graph *graph = flood->search.graph;
+    sl_indices facing = sl_nodes_facing(graph, point);
+    if (!sl_spend(graph->context, facing.count + 2 * graph->loose_arcs.count)) {
+        return 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < facing.count; i++) {
+        count = offer_node(flood, count, facing.items[i], point);
+    }
+    for (size_t i = 0; i < graph->loose_arcs.count; i++) {
+        count = offer_node(flood, count, 2 * graph->loose_arcs.items[i] + SL_TURN_LEFT, point);
+        count = offer_node(flood, count, 2 * graph->loose_arcs.items[i] + SL_TURN_RIGHT, point);
+    }
+    return count;
+}
+
+static sl_heap_entry take_cheapest(sl_heap_entry *offers, size_t count)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++) {
+        best = offers[i].key < offers[best].key ? i : best;
+    }
+    sl_heap_entry cheapest = offers[best];
+    offers[best] = offers[count - 1];
+    return cheapest;
 }
 
 sl_reach sl_reach_by(const sl_route *route)
@@ -89,24 +148,30 @@ sl_reach sl_reach_by(const sl_route *route)
 }
 
 /* Goes on from the arrival to the point, if that is clear and costs less than `least`. */
-static void try_arrival(const sl_search *search, const sl_arrival *arrival, sl_vec point,
-                        double *least, sl_reach *reach)
+static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, double *least,
+                        sl_reach *reach)
 {
-    sl_graph *graph = search->graph;
+    sl_graph *graph = flood->search.graph;
+    const sl_arrival *arrival = &flood->search.arrivals.items[index];
     sl_turn turn = {sl_arc_of(graph, arrival->node), sl_hand_of(arrival->node), arrival->place, 0};
     sl_tangent tangent;
-    sl_tangent_to_point(turn.arc, turn.hand, point, &tangent);
-    turn.degrees = sl_turn_along(turn.arc, turn.place,
-                                 sl_place_on_arc(turn.arc, turn.hand, tangent.direction));
-    double length = sl_turn_length(turn.arc, turn.degrees) + tangent.length;
-    if (turn.degrees < 0 || arrival->cost + length >= *least) {
+    if (!sl_tangent_to_point(turn.arc, turn.hand, point, &tangent)) {
         return;
     }
-    sl_path_leg leg = sl_leg_between(search, arrival->node, SL_TERMINAL, point);
+    turn.degrees = sl_degrees_until(&turn, tangent.direction);
+    double cost = arrival->cost + (sl_turn_length(turn.arc, turn.degrees) + tangent.length);
+    if (turn.degrees < 0 || cost >= *least) {
+        return;
+    }
+    sl_path_leg leg = sl_path_leg_of(sl_waypoint_on(turn.arc, turn.hand, tangent.direction),
+                                     (sl_waypoint){point, 0}, tangent.direction, graph->radius);
     if (sl_leg_is_clear(graph, &leg) &&
         !(arrival->is_near_loose && sl_loose_edge_in_turn(graph, &turn))) {
-        *least = arrival->cost + length;
-        *reach = (sl_reach){measure(search, arrival, turn.degrees, tangent), leg.from.position};
+        const sl_outpost *outpost = &flood->outposts[index];
+        double degrees = degrees_from(outpost, turn.hand, tangent.direction, turn.degrees);
+        *least = cost;
+        *reach = (sl_reach){outpost->length + sl_turn_length(turn.arc, degrees) + tangent.length,
+                            leg.from.position};
     }
 }
 
@@ -114,26 +179,20 @@ bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach)
 {
     const sl_search *search = &flood->search;
     sl_graph *graph = search->graph;
-    sl_path_leg direct = sl_leg_between(search, SL_TERMINAL, SL_TERMINAL, point);
+    sl_path_leg direct = sl_path_leg_of((sl_waypoint){search->plan.start, 0},
+                                        (sl_waypoint){point, 0}, (sl_vec){1, 0}, graph->radius);
     *reach = (sl_reach){direct.length, search->plan.start};
     if (direct.length == 0 || sl_leg_is_clear(graph, &direct)) {
         return direct.length <= search->plan.range;
     }
-    sl_indices facing = sl_nodes_facing(graph, point);
-    flood->last_arcs.count = 0;
-    sl_spend(graph->context, facing.count + 2 * graph->loose_arcs.count);
-    for (size_t i = 0; i < facing.count; i++) {
-        offer_node(flood, facing.items[i], point);
-    }
-    for (size_t i = 0; i < graph->loose_arcs.count; i++) {
-        offer_node(flood, 2 * graph->loose_arcs.items[i] + SL_TURN_LEFT, point);
-        offer_node(flood, 2 * graph->loose_arcs.items[i] + SL_TURN_RIGHT, point);
-    }
     double least = INFINITY;
-    while (flood->last_arcs.count > 0 && flood->last_arcs.items[0].key < least &&
-           sl_spend(graph->context, 8)) {
-        uint32_t index = sl_heap_pop(&flood->last_arcs).number;
-        try_arrival(search, &search->arrivals.items[index], point, &least, reach);
+    for (size_t count = list_offers(flood, point);
+         count > 0 && sl_spend(graph->context, 8 + count / 4); count--) {
+        sl_heap_entry offer = take_cheapest(flood->offers, count);
+        if (offer.key >= least) {
+            break;
+        }
+        try_arrival(flood, offer.number, point, &least, reach);
     }
     return least < INFINITY && reach->length <= search->plan.range;
 }

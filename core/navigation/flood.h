@@ -5,9 +5,12 @@
 #include "navigation/route.h"
 #include "navigation/search.h"
 
+typedef struct sl_outpost sl_outpost;
+
 typedef struct sl_flood {
     sl_search search;
-    sl_heap last_arcs; /* reused for each point */
+    sl_outpost *outposts;  /* for each admitted arrival, by its index */
+    sl_heap_entry *offers; /* reused for each point */
 } sl_flood;
 
 void sl_flood_from(sl_flood *flood, sl_graph *graph, sl_vec start, double range);
@@ -20,7 +23,7 @@ typedef struct sl_reach {
 /* The reach of a route's goal. */
 sl_reach sl_reach_by(const sl_route *route);
 
-/* The disc must fit at the point. Returns false if there is no way there within the range. */
+/* Returns false if the disc does not fit at the point, or has no way there within the range. */
 bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach);
 
 #endif

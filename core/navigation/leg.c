@@ -51,6 +51,13 @@ static bool stops_disc(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl
     return reach > 0 && sl_min(to_ends, to_side) < reach * reach;
 }
 
+/* A goal has less leeway than a leg. With this, a disc surely fits at the end of a clear leg. */
+static bool ends_in_edge(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl_vec b)
+{
+    return sl_max(a.x, b.x) > leg->length - 2 * (leg->radius + edge->radius) &&
+           sl_edge_overlaps_disc(edge, leg->to.position, leg->radius);
+}
+
 /* Whether a ray passes a corner so closely that the rounding of its ends could make it touch. */
 static bool grazes(const sl_path_leg *leg, sl_vec corner, double wall_radius, double along)
 {
@@ -123,7 +130,7 @@ bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg)
     if (edge->one_way) {
         return faces_leg(edge, leg) && stops_in_front(edge, leg);
     }
-    return stops_disc(edge, leg, a, b);
+    return stops_disc(edge, leg, a, b) || (leg->to.error == 0 && ends_in_edge(edge, leg, a, b));
 }
 
 bool sl_edge_overlaps_disc(const sl_edge *edge, sl_vec center, double radius)

@@ -150,10 +150,10 @@ SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_a
 {
     const sl_arrival *from = &search->arrivals.items[parent];
     double turn = sl_turn_along(arc, from->place, link->departure);
-    if (turn < 0) {
+    double length = sl_turn_length(arc, turn) + link->length;
+    if (turn < 0 || from->length + length > search->plan.range) {
         return;
     }
-    double length = sl_turn_length(arc, turn) + link->length;
     sl_arrival arrival = {from->cost + length + toll_of(search, link->to),
                           from->length + length,
                           link->arrival,

@@ -110,6 +110,42 @@ static int compare_listeners(const void *a, const void *b)
     return order ? order : SL_COMPARE(first->entity, second->entity);
 }
 
+/* Sorts small keys made of the lengths, and compares listeners in full only where those are equal.
+ */
+static sl_listener_list in_order(sl_context *context, const sl_listener *listeners, size_t count)
+{
+    enum { INDEX_BITS = 16, INDICES = 1 << INDEX_BITS };
+    sl_listener *sorted =
+        sl_duplicate(context, &context->results, listeners, count, sizeof *sorted);
+    uint32_t *keys = SL_SCRATCH(context, uint32_t, count);
+    if (sl_failed(context)) {
+        return (sl_listener_list){0};
+    }
+    if (count > INDICES) {
+        sl_sort(sorted, count, sizeof *sorted, compare_listeners);
+        return (sl_listener_list){sorted, count};
+    }
+    double longest = SL_TINY_LENGTH;
+    for (size_t i = 0; i < count; i++) {
+        longest = sl_max(longest, listeners[i].length);
+    }
+    double scale = (INDICES - 1) / longest;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = (uint32_t)(listeners[i].length * scale) << INDEX_BITS | i;
+    }
+    sl_sort_indices(keys, count);
+    for (size_t first = 0, i = 0; i < count; i++) {
+        sorted[i] = listeners[keys[i] % INDICES];
+        if (i + 1 == count || keys[i + 1] / INDICES != keys[i] / INDICES) {
+            if (i > first) {
+                sl_sort(&sorted[first], i + 1 - first, sizeof *sorted, compare_listeners);
+            }
+            first = i + 1;
+        }
+    }
+    return (sl_listener_list){sorted, count};
+}
+
 static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, double range)
 {
     sl_context *context = graph->context;
@@ -142,8 +178,7 @@ static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, dou
             SL_PUSH(context, &reached, (sl_listener){entity, reach.length, reach.via});
         }
     }
-    sl_sort(reached.items, reached.count, sizeof *reached.items, compare_listeners);
-    return (sl_listener_list){SL_KEEP(context, &reached), reached.count};
+    return in_order(context, reached.items, reached.count);
 }
 
 sl_status sl_hear(sl_context *context, const sl_scene *scene, const sl_hearing_query *query,
