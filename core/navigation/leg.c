@@ -72,7 +72,10 @@ static bool grazes(const sl_path_leg *leg, sl_vec corner, double wall_radius, do
 
 static bool stops_ray(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl_vec b)
 {
-    sl_ray ray = {leg->from.position, leg->to.position, .includes_end = false};
+    /* The ray overlaps the turns at its ends, or an edge could slip between the two tests. */
+    sl_ray ray = {sl_advance(leg->from.position, leg->direction, -leg->from.error),
+                  sl_advance(leg->to.position, leg->direction, leg->to.error),
+                  .includes_end = false};
     if (leg->length == 0) {
         return false;
     }
