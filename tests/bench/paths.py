@@ -26,6 +26,9 @@ SETTINGS = [(str(voxel), str(error), partition) for voxel in (0.4, 0.2) for erro
 MOST_MISSED = 0.02
 # Lengths are always compared with these two as well.
 COARSE, FINE = ("0.4", "1", "watershed"), ("0.2", "1", "watershed")
+MOST_LONGER = 1.01
+# Detour's points are floats, so its paths may come this much nearer to a wall and still count.
+FLOAT_SLACK = 1e-3
 
 Numbers = NDArray[np.float64]
 
@@ -64,11 +67,14 @@ def _solid(scale: int = 1) -> NDArray[np.bool_]:
     return np.pad(solid, 1, constant_values=True)
 
 
+def _city(scale: int = 1) -> dict[str, Any]:
+    return {"grid": {"rows": ["".join(".#"[int(cell)] for cell in row) for row in _solid(scale)]}}
+
+
 @functools.cache
 def _polygons(scale: int = 1) -> Path:
-    rows = ["".join(".#"[int(cell)] for cell in row) for row in _solid(scale)]
     with servers.daemon() as daemon:
-        daemon.send("PUT", "/maps/city", {"grid": {"rows": rows}})
+        daemon.send("PUT", "/maps/city", _city(scale))
         walls = json.loads(daemon.send("GET", "/maps/city"))["walls"]
     numbers = [len(walls)]
     for wall in walls:
@@ -86,9 +92,9 @@ def _ours(work: str, pairs: Numbers, *more: Numbers, scale: int = 1) -> Result:
                 *(_file("more", numbers) for numbers in more))
 
 
-def _detour(pairs: Numbers, settings: tuple[str, ...]) -> Result:
+def _detour(pairs: Numbers, settings: tuple[str, ...], *legs: Path) -> Result:
     grid = _file("grid", [*_solid().shape[::-1], *_solid().flat])
-    return _run("engine_detour", grid, _file("pairs", pairs), *settings)
+    return _run("engine_detour", grid, _file("pairs", pairs), *settings, *legs)
 
 
 @functools.cache
@@ -112,6 +118,32 @@ def _cells(work: str, ours: float, other: float, beside: str, target: str = "",
             verdict(target, ours <= other * most) if target else ""]
 
 
+def _walkable(legs: Numbers, count: int) -> NDArray[np.bool_]:
+    """For each path, whether casts of the disc find all its legs clear."""
+    casts = [{"from": leg[1:3], "to": leg[3:], "radius": RADIUS - FLOAT_SLACK}
+             for leg in legs.tolist()]
+    with servers.daemon() as daemon:
+        daemon.send("PUT", "/maps/city", _city())
+        replies = json.loads(daemon.send("POST", "/maps/city/cast", casts))
+    stopped = legs[[reply["hit"] is not None for reply in replies], 0]
+    return ~np.isin(np.arange(count), stopped)
+
+
+def _length(ours: Numbers, pairs: Numbers, settings: tuple[str, ...]) -> list[str]:
+    """A path of Detour's that cuts through a wall's margin is no rival to the shortest."""
+    legs = FOLDER / "paths-legs.numbers"
+    lengths = _detour(pairs, settings, legs).answers
+    walkable = _walkable(np.fromfile(legs).reshape(-1, 5), len(pairs))[lengths > 0]
+    ratios = (ours / lengths)[lengths > 0]
+    worst = ratios[walkable].max()
+    if worst > MOST_LONGER:
+        raise SystemExit(f"a path is {worst:.4f} times as long as one of Detour's that is clear")
+    return ["Its length", f"{figure(100 * (1 - ratios.mean()))}% shorter on average",
+            f"Detour ({', '.join(settings)})", f"{walkable.sum()} of {len(ratios)} walkable",
+            f"at worst {100 * (worst - 1):+.2f}% ({100 * (ratios.max() - 1):+.2f}% of all)",
+            verdict("at most +1%", worst <= MOST_LONGER)]
+
+
 def _path(rounds: int) -> list[list[str]]:
     settings = _tuned()[0]
     pairs = _pairs(True)[_detour(_pairs(True), settings).answers > 0]
@@ -119,14 +151,8 @@ def _path(rounds: int) -> list[list[str]]:
                                lambda: _detour(pairs, settings))
     rows = [_cells("A path", ours.each, theirs.each, f"Detour ({', '.join(settings)})",
                    "at most 0.5x", 0.5)]
-    for each in dict.fromkeys([settings, COARSE, FINE]):
-        lengths = _detour(pairs, each).answers
-        ratios = (ours.answers / lengths)[lengths > 0]
-        rows.append(["Its length", f"{figure(100 * (1 - ratios.mean()))}% shorter on average",
-                     f"Detour ({', '.join(each)})", "",
-                     f"at worst {100 * (ratios.max() - 1):+.2f}%",
-                     verdict("at most +1%", ratios.max() <= 1.01)])
-    return rows
+    return rows + [_length(ours.answers, pairs, each)
+                   for each in dict.fromkeys([settings, COARSE, FINE])]
 
 
 def _prepare(rounds: int) -> list[list[str]]:
@@ -165,11 +191,14 @@ def _door(rounds: int) -> list[list[str]]:
 
 
 def _unusual(rounds: int) -> list[list[str]]:
-    usual, unreachable, removed = _take_turns(
+    usual, unreachable, removed, revised = _take_turns(
         rounds, lambda: _ours("path", _pairs(True)), lambda: _ours("path", _pairs(False)),
-        lambda: _ours("remove", _pairs(True)))
+        lambda: _ours("remove", _pairs(True)[:PAIRS // 10]),
+        lambda: _ours("remove-and-wait", _pairs(True)))
     return [_cells("An unreachable goal", unreachable.each, usual.each, "A path", "at most 1x", 1),
-            _cells("A path after a building is removed", removed.each, usual.each, "A path")]
+            _cells("The first 100 paths after a building is removed", removed.each, usual.each,
+                   "A path"),
+            _cells("Later paths", revised.each, usual.each, "A path")]
 
 
 def _hearing(rounds: int) -> list[list[str]]:

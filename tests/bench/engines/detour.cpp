@@ -1,6 +1,7 @@
 /*
- * Recast and Detour, for paths.py: engine_detour GRID PAIRS VOXEL ERROR PARTITION. It prints what
- * engine_paths does.
+ * Recast and Detour, for paths.py: engine_detour GRID PAIRS VOXEL ERROR PARTITION [LEGS]. It prints
+ * what engine_paths does. To the file LEGS it writes each leg of each path: the path's index and
+ * both ends.
  *
  * The floor is flat, so the bake skips all that it can: spans are added directly, with no triangles
  * to rasterize, and there are no filters and no detail mesh.
@@ -105,8 +106,14 @@ int bake(numbers grid, const Settings &settings, dtNavMesh &mesh)
     return size;
 }
 
-// The straightened path's length, or -1. The ends stay where they were asked for.
-double find_path(const dtNavMeshQuery &query, const double *pair)
+struct Path {
+    const float *points; // until the next search
+    size_t count;
+    double length; // or -1
+};
+
+// The straightened path. The ends stay where they were asked for.
+Path find_path(const dtNavMeshQuery &query, const double *pair)
 {
     static const dtQueryFilter filter;
     static dtPolyRef corridor[max_corridor];
@@ -121,7 +128,7 @@ double find_path(const dtNavMeshQuery &query, const double *pair)
     query.findNearestPoly(to, reach, &filter, &last, nullptr);
     query.findPath(first, last, from, to, &filter, corridor, &count, max_corridor);
     if (count == 0 || corridor[count - 1] != last) {
-        return -1;
+        return {points, 0, -1};
     }
     query.findStraightPath(from, to, corridor, count, points, nullptr, nullptr, &count,
                            max_corridor);
@@ -131,14 +138,29 @@ double find_path(const dtNavMeshQuery &query, const double *pair)
     for (int i = 1; i < std::max(count, 2); i++) {
         length += rcVdist(&points[3 * i - 3], &points[3 * i]);
     }
-    return length;
+    return {points, size_t(std::max(count, 2)), length};
+}
+
+void write_legs(const dtNavMeshQuery &query, numbers pairs, const char *name)
+{
+    FILE *file = fopen(name, "wb");
+    insist(file, "open the file of legs");
+    for (size_t index = 0; index < pairs.count / 4; index++) {
+        Path path = find_path(query, &pairs.items[4 * index]);
+        for (size_t i = 1; i < path.count; i++) {
+            const float *to = &path.points[3 * i];
+            const double leg[] = {double(index), to[-3], to[-1], to[0], to[2]};
+            insist(fwrite(leg, sizeof leg, 1, file) == 1, "write a leg");
+        }
+    }
+    insist(fclose(file) == 0, "close the file of legs");
 }
 
 } // namespace
 
 int main(int count, char **arguments)
 {
-    insist(count == 6, "find the arguments");
+    insist(count == 6 || count == 7, "find the arguments");
     numbers grid = load_numbers(arguments[1]);
     numbers pairs = load_numbers(arguments[2]);
     Settings settings = {strtod(arguments[3], nullptr), strtof(arguments[4], nullptr),
@@ -157,13 +179,16 @@ int main(int count, char **arguments)
     for (int pass = 0; pass < passes; pass++) {
         start = processor_seconds();
         for (size_t i = 0; i < lengths.size(); i++) {
-            lengths[i] = find_path(query, &pairs.items[4 * i]);
+            lengths[i] = find_path(query, &pairs.items[4 * i]).length;
         }
         best = std::min(best, (processor_seconds() - start) / double(lengths.size()));
     }
     printf("%g\n", best);
     for (double length : lengths) {
         printf("%.17g\n", length);
+    }
+    if (count == 7) {
+        write_legs(query, pairs, arguments[6]);
     }
     return 0;
 }

@@ -142,7 +142,7 @@ int main(int count, char **arguments)
     for (size_t door = 0; door < run.door_count; door += 2) {
         set_door(&run, door, true);
     }
-    if (strcmp(run.work, "remove") == 0) {
+    if (strstr(run.work, "remove")) {
         size_t wall_count = 0;
         const sl_wall *walls = sl_map_walls(map, &wall_count);
         sl_world_setup setup = {.map = map, .remove_walls = {&walls[wall_count / 2].id, 1}};
@@ -158,7 +158,9 @@ int main(int count, char **arguments)
     double *answers = calloc(run.pairs.count / 4 + 1, sizeof *answers);
     insist(answers, "allocate");
     double best = run_pass(&run, answers);
-    for (int pass = 1; pass < PASSES; pass++) {
+    /* Searches prepare again for a removed wall, so only the first pass shows the cost of that. */
+    int passes = strcmp(run.work, "remove") == 0 ? 1 : PASSES;
+    for (int pass = 1; pass < passes; pass++) {
         double seconds = run_pass(&run, answers);
         best = seconds < best ? seconds : best;
     }
