@@ -69,18 +69,23 @@ void sl_cache_add(sl_cache *cache, void *object, sl_cache_test *has_key, const v
     sl_shared_release(evicted);
 }
 
-bool sl_cache_clear(sl_cache *cache)
+bool sl_cache_trim(sl_cache *cache, size_t kept)
 {
-    if (!cache || !try_lock(cache)) {
+    if (!try_lock(cache)) {
         return false;
     }
     void *objects[SL_CACHE_SLOTS];
     size_t count = cache->count;
     memcpy(objects, cache->objects, sizeof objects);
-    cache->count = 0;
+    cache->count = count < kept ? count : kept;
     unlock(cache);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = kept; i < count; i++) {
         sl_shared_release(objects[i]);
     }
-    return count > 0;
+    return count > kept;
+}
+
+bool sl_cache_clear(sl_cache *cache)
+{
+    return cache && sl_cache_trim(cache, 0);
 }

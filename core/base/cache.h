@@ -25,6 +25,9 @@ void *sl_cache_find(sl_cache *cache, sl_cache_test *has_key, const void *key);
 /* Retains the object, unless another has its key. A full cache drops the least recently used. */
 void sl_cache_add(sl_cache *cache, void *object, sl_cache_test *has_key, const void *key);
 
+/* Releases all but the `kept` that were used last, and returns whether there were any more. */
+bool sl_cache_trim(sl_cache *cache, size_t kept);
+
 /* Releases every object, and returns whether there was any. It accepts NULL. */
 bool sl_cache_clear(sl_cache *cache);
 

@@ -7,6 +7,7 @@
 
 #include "navigation/flood.h"
 #include "navigation/refinement.h"
+#include "navigation/staleness.h"
 #include "scene/walls.h"
 
 /* Past this many searches, or among gates, one flood that answers for every point is quicker. */
@@ -193,7 +194,8 @@ static double length_to(approach *state, sl_vec point)
     }
     if (!graph->has_gates && ++state->searches <= MAX_SINGLE_SEARCHES) {
         sl_route route;
-        return sl_search_route(graph, state->start, point, &route) ? route.length : INFINITY;
+        return sl_search_route(graph, state->start, point, INFINITY, &route) ? route.length
+                                                                             : INFINITY;
     }
     if (!state->has_flooded) {
         state->has_flooded = true;
@@ -246,6 +248,7 @@ static bool search_nearest(sl_graph *graph, sl_vec start, sl_vec goal, sl_range 
 sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
 {
     sl_vec nearest = start;
+    sl_mark_stale(graph, start, goal, INFINITY);
     search_nearest(graph, start, goal, (sl_range){0, sl_distance(start, goal)}, &nearest);
     double tolerance = SL_LANE_TOLERANCE * graph->radius;
     /* The distances at which a better point may yet be found. */
@@ -255,7 +258,7 @@ sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
         sl_route relaxed;
         graph->is_relaxed = true;
         bool may_exist = search_nearest(graph, start, goal, open, &bound) &&
-                         sl_search_route(graph, start, bound, &relaxed);
+                         sl_search_route(graph, start, bound, INFINITY, &relaxed);
         graph->is_relaxed = false;
         if (!may_exist) {
             break;

@@ -2,9 +2,11 @@
 #include "navigation/earshot.h"
 
 #include "navigation/refinement.h"
+#include "navigation/staleness.h"
 
 void sl_open_earshot(sl_earshot *earshot, sl_graph *graph, sl_vec start, double range)
 {
+    sl_mark_stale(graph, start, start, 2 * range);
     sl_flood_from(&earshot->strict, graph, start, range);
     if (graph->has_gates) {
         graph->is_relaxed = true;
@@ -29,8 +31,9 @@ static bool search_alone(const sl_search *flood, sl_vec point, sl_reach *reach)
 {
     sl_arena *scratch = &flood->graph->context->scratch;
     sl_arena_mark mark = sl_arena_save(scratch);
-    sl_graph graph;
-    sl_copy_fresh_graph(&graph, flood->graph);
+    sl_graph graph = *flood->graph;
+    sl_forget_searches(&graph);
+    graph.missing_edges.count = 0; /* they are out of range, and the marks are the flood's */
     sl_route route;
     bool is_found = sl_find_route(&graph, flood->plan.start, point, &route);
     if (is_found) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "navigation/corner.h"
+#include "navigation/revision.h"
 #include "navigation/staleness.h"
 #include "scene/walls.h"
 
@@ -52,9 +53,15 @@ bool sl_open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene, 
         return false;
     }
     graph->work_at_start = context->work_left;
-    graph->fixed = graph->roadmap->fixed;
-    graph->loose = graph->roadmap->loose;
-    graph->atlas = sl_roadmap_atlas(graph->roadmap);
+    if (graph->group && scene->has_masked_walls) {
+        graph->missing_walls = sl_missing_walls(graph);
+    }
+    if (graph->missing_walls.count > 0) {
+        graph->revision = sl_find_revision(graph->roadmap, graph->missing_walls);
+    }
+    graph->fixed = sl_roadmap_in_use(graph)->fixed;
+    graph->loose = sl_roadmap_in_use(graph)->loose;
+    graph->atlas = sl_roadmap_atlas(sl_roadmap_in_use(graph));
     graph->scanner = (sl_scanner){context, &graph->fixed, .horizon = horizon};
     if (graph->group) {
         for (uint32_t i = 0; i < scene->group_count; i++) {
@@ -70,18 +77,26 @@ bool sl_open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene, 
 
 void sl_close_graph(sl_graph *graph)
 {
-    if (graph->roadmap) {
-        sl_advance_roadmap(graph->context, graph->roadmap,
-                           graph->work_at_start - graph->context->work_left);
-        sl_shared_release(graph->roadmap);
+    if (!graph->roadmap) {
+        return;
     }
+    sl_context *context = graph->context;
+    uint64_t work = graph->work_at_start - context->work_left;
+    if (graph->stale_nodes && !sl_failed(context)) {
+        sl_advance_revision(context, graph->roadmap, graph->scene, graph->group,
+                            graph->missing_walls, work);
+    }
+    sl_advance_roadmap(context, graph->roadmap, work);
+    sl_shared_release(graph->revision);
+    sl_shared_release(graph->roadmap);
 }
 
-void sl_copy_fresh_graph(sl_graph *fresh, const sl_graph *graph)
+void sl_forget_searches(sl_graph *graph)
 {
-    *fresh = (sl_graph){0};
-    memcpy(fresh, graph, offsetof(sl_graph, own_arcs));
-    fresh->scanner = (sl_scanner){graph->context, &fresh->fixed, .horizon = graph->scanner.horizon};
+    double horizon = graph->scanner.horizon;
+    size_t kept = offsetof(sl_graph, own_arcs);
+    memset((char *)graph + kept, 0, sizeof *graph - kept);
+    graph->scanner = (sl_scanner){graph->context, &graph->fixed, .horizon = horizon};
 }
 
 /* Numbers the arcs, which stay where they are. */

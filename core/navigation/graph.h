@@ -31,6 +31,9 @@ typedef struct sl_graph {
     unsigned channel;
     double radius;
     sl_roadmap *roadmap;
+    sl_roadmap *revision; /* if not NULL, it serves in the roadmap's place */
+    sl_indices
+        missing_walls; /* the slots of the roadmap's fixed walls that the scene masks, in order */
     const sl_wall_group *group; /* the roadmap's, or NULL if that is of the whole scene */
     sl_wall_tree fixed, loose;  /* the roadmap's, with the scene's mask */
     uint32_t loose_groups;      /* a bit for each other group that blocks the channel */
@@ -40,6 +43,7 @@ typedef struct sl_graph {
     uint32_t atlas_arcs;   /* the count of its arcs, which come first */
     /* Where fixed walls are gone, the atlas is out of date. These are NULL if it is not. */
     bool *stale_pieces, *stale_nodes;
+    sl_edge_pointers missing_edges; /* fixed ones that are gone, but have marked nothing yet */
 
     /* All from here on is worked out by searches. */
     SL_LIST(const sl_arc *) own_arcs;
@@ -65,8 +69,13 @@ bool sl_open_graph(sl_graph *graph, sl_context *context, const sl_scene *scene, 
                    double radius, double horizon);
 void sl_close_graph(sl_graph *graph);
 
-/* Makes `fresh` the graph as it was when opened. It borrows from `graph`, and is not closed. */
-void sl_copy_fresh_graph(sl_graph *fresh, const sl_graph *graph);
+/* Drops all that searches have added. Done to a copy of a graph, it leaves the original whole. */
+void sl_forget_searches(sl_graph *graph);
+
+static inline sl_roadmap *sl_roadmap_in_use(const sl_graph *graph)
+{
+    return graph->revision ? graph->revision : graph->roadmap;
+}
 
 static inline uint32_t sl_node_count(const sl_graph *graph)
 {
@@ -89,6 +98,12 @@ static inline bool sl_graph_is_as_prepared(const sl_graph *graph)
 static inline bool sl_has_loose_walls(const sl_graph *graph)
 {
     return graph->loose.piece_count > 0 || graph->loose_groups != 0;
+}
+
+/* Whether the scene's walls are exactly those that the atlas was made for. */
+static inline bool sl_atlas_has_all_walls(const sl_graph *graph)
+{
+    return graph->atlas && !graph->fixed.mask && !sl_has_loose_walls(graph);
 }
 
 /* The node's links, but for the late ones. */

@@ -7,6 +7,7 @@ enum {
     MAX_DOOR_EDGES = 4,
     /* If more than one edge in this many looks like a door's, then ids say nothing about doors. */
     EDGES_PER_DOOR_EDGE = 4,
+    FEW_DOOR_EDGES = 256,
     /* An atlas that passes either limit is given up, and tried again after so many searches. */
     MAX_ATLAS_WORK = 1 << 28,
     MAX_ATLAS_BYTES = 256 << 20,
@@ -18,6 +19,7 @@ enum {
 typedef struct roadmap_key {
     unsigned channel;
     double radius;
+    sl_indices omitted;
 } roadmap_key;
 
 static bool has_key(const void *object, const void *wanted)
@@ -27,9 +29,12 @@ static bool has_key(const void *object, const void *wanted)
     return roadmap->channel == key->channel && roadmap->fixed.radius == key->radius;
 }
 
-static void release_atlas(void *object)
+static void release_parts(void *object)
 {
-    sl_shared_release(((sl_roadmap *)object)->atlas);
+    sl_roadmap *roadmap = object;
+    sl_shared_release(roadmap->atlas);
+    sl_cache_clear(&roadmap->revisions);
+    sl_cache_clear(&roadmap->draft_revision);
 }
 
 /* A game names the walls that it means to open. A wrong guess here costs only time. */
@@ -39,25 +44,34 @@ static bool looks_like_door(const sl_wall *wall, uint32_t slot)
            sl_shape_edge_count(&wall->shape) <= MAX_DOOR_EDGES;
 }
 
-static bool has_few_doors(const sl_wall_group *group)
+static void count_doors(sl_roadmap *roadmap, const sl_wall_group *group)
 {
-    size_t edges = 0;
-    for (uint32_t i = 0; i < group->set->count; i++) {
-        const sl_wall *wall = &group->set->walls[i];
-        edges +=
-            looks_like_door(wall, group->first_slot + i) ? sl_shape_edge_count(&wall->shape) : 0;
+    const sl_wall_set *set = group->set;
+    size_t guessed = 0;
+    size_t marked = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        size_t edges = sl_shape_edge_count(&set->walls[i].shape);
+        guessed += looks_like_door(&set->walls[i], group->first_slot + i) ? edges : 0;
+        marked += set->is_door[i] ? edges : 0;
     }
-    return edges <= group->set->grid.edges.count / EDGES_PER_DOOR_EDGE;
+    size_t most = set->grid.edges.count / EDGES_PER_DOOR_EDGE;
+    roadmap->has_guessed_doors = guessed <= most;
+    roadmap->has_marked_doors = marked <= most + FEW_DOOR_EDGES;
 }
 
-static bool is_loose(const sl_roadmap *roadmap, const sl_wall *wall, uint32_t slot)
+static bool is_loose(const sl_roadmap *roadmap, const sl_wall_group *group, uint32_t slot)
 {
-    return wall->one_way || (roadmap->has_loose_doors && looks_like_door(wall, slot));
+    uint32_t index = slot - group->first_slot;
+    const sl_wall *wall = &group->set->walls[index];
+    return wall->one_way || (roadmap->has_guessed_doors && looks_like_door(wall, slot)) ||
+           (roadmap->has_marked_doors && group->set->is_door[index]);
 }
 
-bool sl_roadmap_fixes(const sl_roadmap *roadmap, const sl_wall *wall, uint32_t slot)
+bool sl_roadmap_fixes(const sl_roadmap *roadmap, const sl_wall_group *group, uint32_t slot)
 {
-    return !wall->open && (wall->blocks & roadmap->channel) && !is_loose(roadmap, wall, slot);
+    const sl_wall *wall = &group->set->walls[slot - group->first_slot];
+    return !wall->open && (wall->blocks & roadmap->channel) && !is_loose(roadmap, group, slot) &&
+           !sl_sorted_indices_have(roadmap->omitted, slot);
 }
 
 static void build_trees(sl_context *context, sl_roadmap *roadmap, const sl_scene *scene,
@@ -72,10 +86,11 @@ static void build_trees(sl_context *context, sl_roadmap *roadmap, const sl_scene
         }
         for (size_t i = 0; i < edges.count; i++) {
             const sl_edge *edge = &edges.items[i];
-            if (only ? edge->blocks & roadmap->channel
+            if (only ? (edge->blocks & roadmap->channel) &&
+                           !sl_sorted_indices_have(roadmap->omitted, edge->owner)
                      : sl_edge_blocks(scene, edge, roadmap->channel)) {
-                const sl_wall *wall = sl_scene_wall(scene, edge->owner);
-                sl_edge_pointers *list = is_loose(roadmap, wall, edge->owner) ? &loose : &fixed;
+                sl_edge_pointers *list =
+                    is_loose(roadmap, &scene->groups[g], edge->owner) ? &loose : &fixed;
                 SL_PUSH(context, list, edge);
             }
         }
@@ -90,12 +105,17 @@ static void build_trees(sl_context *context, sl_roadmap *roadmap, const sl_scene
 static sl_roadmap *create(sl_context *context, sl_meter meter, const sl_scene *scene,
                           const sl_wall_group *group, roadmap_key key)
 {
-    sl_roadmap *roadmap = sl_shared_create(context, meter, sizeof *roadmap, 0, release_atlas);
+    sl_roadmap *roadmap = sl_shared_create(context, meter, sizeof *roadmap, 0, release_parts);
     if (!roadmap) {
         return NULL;
     }
     roadmap->channel = key.channel;
-    roadmap->has_loose_doors = group && has_few_doors(group);
+    roadmap->omitted.items = sl_duplicate(context, &roadmap->shared.arena, key.omitted.items,
+                                          key.omitted.count, sizeof(uint32_t));
+    roadmap->omitted.count = roadmap->omitted.items ? key.omitted.count : 0;
+    if (group) {
+        count_doors(roadmap, group);
+    }
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     build_trees(context, roadmap, scene, group, key.radius);
     sl_arena_rewind(&context->scratch, mark);
@@ -116,7 +136,7 @@ static void forgive_failure(sl_context *context)
 sl_roadmap *sl_open_roadmap(sl_context *context, const sl_scene *scene, const sl_wall_group *group,
                             unsigned channel, double radius)
 {
-    roadmap_key key = {channel, radius};
+    roadmap_key key = {.channel = channel, .radius = radius};
     if (group) {
         sl_roadmap *roadmap = sl_cache_find(group->set->roadmaps, has_key, &key);
         if (roadmap) {
@@ -137,6 +157,19 @@ sl_roadmap *sl_open_roadmap(sl_context *context, const sl_scene *scene, const sl
         atomic_store(&roadmap->is_busy, true); /* so that it never gets an atlas */
     }
     return roadmap;
+}
+
+sl_roadmap *sl_create_revision(sl_context *context, const sl_roadmap *roadmap,
+                               const sl_scene *scene, const sl_wall_group *group,
+                               sl_indices omitted)
+{
+    roadmap_key key = {roadmap->channel, roadmap->fixed.radius, omitted};
+    uint64_t kept = context->work_left - context->work_left / 4;
+    context->work_left -= kept;
+    sl_roadmap *revision = create(context, sl_meter_of(roadmap), scene, group, key);
+    context->work_left += kept;
+    forgive_failure(context);
+    return revision;
 }
 
 /* A step may run past the allowance, but one that is known to be long must fit in `most`. */
@@ -186,6 +219,31 @@ void sl_advance_roadmap(sl_context *context, sl_roadmap *roadmap, uint64_t searc
     }
     roadmap->uses += roadmap->uses < MAX_EAGERNESS;
     atomic_store_explicit(&roadmap->is_busy, false, memory_order_release);
+}
+
+bool sl_advance_roadmap_by(sl_context *context, sl_roadmap *roadmap, uint64_t work)
+{
+    if (roadmap->fixed.piece_count == 0) {
+        return true;
+    }
+    if (!sl_roadmap_atlas(roadmap) &&
+        !atomic_exchange_explicit(&roadmap->is_busy, true, memory_order_acquire)) {
+        uint64_t most = context->work_left / 4;
+        if (roadmap->uses >= 0) {
+            build_atlas(context, roadmap, work < most ? work : most, most);
+        }
+        roadmap->uses += roadmap->uses < 0;
+        atomic_store_explicit(&roadmap->is_busy, false, memory_order_release);
+    }
+    return sl_roadmap_atlas(roadmap) != NULL;
+}
+
+void sl_map_mark_door(sl_map *map, sl_id id)
+{
+    uint32_t index = sl_id_table_find(&map->set.ids, id);
+    if (index != SL_NOWHERE) {
+        map->set.is_door[index] = true;
+    }
 }
 
 void sl_context_set_cache_budget(sl_context *context, const sl_budget *budget)

@@ -2,7 +2,7 @@
  * What is kept for finding paths among one set of walls, for one channel and radius.
  *
  * Its fixed walls shape the tangent graph. Loose walls stay out of the graph, and each search tests
- * them as they stand: one-way walls, those that look like doors, and any that a scene adds.
+ * them as they stand: one-way walls, doors, and any that a scene adds.
  */
 #ifndef SL_NAVIGATION_ROADMAP_H
 #define SL_NAVIGATION_ROADMAP_H
@@ -13,9 +13,14 @@ typedef struct sl_roadmap {
     sl_shared shared;
     unsigned channel;
     sl_wall_tree fixed, loose;
-    bool has_loose_doors;
+    bool has_guessed_doors, has_marked_doors; /* whether each kind is few enough to be loose */
+    sl_indices omitted; /* for a revision, the slots of the walls that it lacks, in order */
 
-    /* These alone change. Whoever sets `is_busy` may use all that follow it. */
+    /* See revision.h. The second holds at most one. */
+    sl_cache revisions, draft_revision;
+    atomic_uint slow_searches;
+
+    /* Whoever sets `is_busy` may use all that follow it. */
     _Atomic(const sl_atlas *) finished_atlas;
     atomic_bool is_busy;
     sl_atlas *atlas;
@@ -31,8 +36,13 @@ typedef struct sl_roadmap {
 sl_roadmap *sl_open_roadmap(sl_context *context, const sl_scene *scene, const sl_wall_group *group,
                             unsigned channel, double radius);
 
-/* Whether a wall of the roadmap's group is among the fixed ones. */
-bool sl_roadmap_fixes(const sl_roadmap *roadmap, const sl_wall *wall, uint32_t slot);
+/* A copy of the group's roadmap without some walls, or NULL. This never fails the call. */
+sl_roadmap *sl_create_revision(sl_context *context, const sl_roadmap *roadmap,
+                               const sl_scene *scene, const sl_wall_group *group,
+                               sl_indices omitted);
+
+/* Whether the wall in this slot of the roadmap's group is among the fixed ones. */
+bool sl_roadmap_fixes(const sl_roadmap *roadmap, const sl_wall_group *group, uint32_t slot);
 
 /* NULL until it is finished. */
 static inline const sl_atlas *sl_roadmap_atlas(sl_roadmap *roadmap)
@@ -46,5 +56,8 @@ static inline const sl_atlas *sl_roadmap_atlas(sl_roadmap *roadmap)
  * can. This never fails the call.
  */
 void sl_advance_roadmap(sl_context *context, sl_roadmap *roadmap, uint64_t search_work);
+
+/* The same, with about this much work. Returns whether the atlas is finished. */
+bool sl_advance_roadmap_by(sl_context *context, sl_roadmap *roadmap, uint64_t work);
 
 #endif

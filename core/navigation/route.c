@@ -4,6 +4,7 @@
 #include <sightline/motion.h>
 
 #include "navigation/refinement.h"
+#include "navigation/staleness.h"
 
 enum {
     /* A search that takes longer than this may have no way. A second then starts from the goal. */
@@ -152,9 +153,9 @@ sl_route sl_retrace(const sl_search *search, uint32_t arrival, double degrees, s
     return route;
 }
 
-bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
+bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, double range, sl_route *route)
 {
-    sl_search_plan plan = {start, goal, .has_goal = true, .range = INFINITY};
+    sl_search_plan plan = {start, goal, .has_goal = true, .range = range};
     *route = (sl_route){plan.start, goal, .length = sl_distance(plan.start, goal)};
     sl_path_leg direct = sl_path_leg_of((sl_waypoint){plan.start, 0}, (sl_waypoint){goal, 0},
                                         (sl_vec){1, 0}, graph->radius);
@@ -183,13 +184,14 @@ bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route
     return !sl_failed(graph->context);
 }
 
-bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
+/* Searches by the strict rule and the relaxed in turn, until they agree. See lane.h. */
+static bool close_in(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
 {
-    bool is_found = sl_search_route(graph, start, goal, route);
+    bool is_found = sl_search_route(graph, start, goal, INFINITY, route);
     while (graph->has_gates) {
         sl_route relaxed;
         graph->is_relaxed = true;
-        bool may_exist = sl_search_route(graph, start, goal, &relaxed);
+        bool may_exist = sl_search_route(graph, start, goal, INFINITY, &relaxed);
         graph->is_relaxed = false;
         if (!may_exist) {
             break;
@@ -208,7 +210,31 @@ bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
         }
         sl_add_end_lanes(graph, start, false);
         sl_add_end_lanes(graph, goal, true);
-        is_found = sl_search_route(graph, start, goal, route);
+        is_found = sl_search_route(graph, start, goal, INFINITY, route);
     }
     return is_found && !sl_failed(graph->context);
+}
+
+/* The way round missing walls shows which of them are near enough to offer a shorter one. */
+bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
+{
+    bool is_found = close_in(graph, start, goal, route);
+    bool is_straight = is_found && route->turn_count == 0;
+    if (!is_straight && sl_mark_stale(graph, start, goal, is_found ? route->length : INFINITY)) {
+        return close_in(graph, start, goal, route);
+    }
+    return is_found;
+}
+
+bool sl_has_way(sl_graph *graph, sl_vec start, sl_vec goal)
+{
+    assert(sl_atlas_has_all_walls(graph));
+    sl_path_leg direct = sl_path_leg_of((sl_waypoint){start, 0}, (sl_waypoint){goal, 0},
+                                        (sl_vec){1, 0}, graph->radius);
+    if (!sl_tree_stops_leg(graph->context, &graph->fixed, &direct)) {
+        return true;
+    }
+    sl_indices components = components_in_view(graph, start, sl_nodes_facing(graph, start));
+    sl_indices shared = nodes_within(graph, sl_nodes_facing(graph, goal), components);
+    return components_in_view(graph, goal, shared).count > 0;
 }

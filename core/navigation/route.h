@@ -32,10 +32,14 @@ static inline sl_tangent sl_route_tangent(const sl_route *route, size_t i)
 /* Follows an arrival's parents back to the start. `degrees` is its own turn, to the goal. */
 sl_route sl_retrace(const sl_search *search, uint32_t arrival, double degrees, sl_vec goal);
 
-/* One search, by the graph's present rule and lanes. Returns false if there is no way. */
-bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
+/* One search, by the graph's present rule and lanes. Returns false if there is no way, and may do
+ * so if there is none within the range. */
+bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, double range, sl_route *route);
 
 /* The shortest way. The disc must fit at the goal. Returns false if there is none. */
 bool sl_find_route(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route);
+
+/* Whether there is a way of any length, without a search. It needs sl_atlas_has_all_walls. */
+bool sl_has_way(sl_graph *graph, sl_vec start, sl_vec goal);
 
 #endif

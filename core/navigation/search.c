@@ -125,12 +125,13 @@ static void admit(sl_search *search, uint32_t index)
 SL_ALWAYS_INLINE bool enqueue(sl_search *search, const sl_arrival *arrival)
 {
     sl_context *context = search->graph->context;
-    if (arrival->length > search->plan.range || !SL_RESERVE(context, &search->arrivals, 1)) {
+    double rest = estimate(search, arrival->node);
+    if (arrival->length + rest > search->plan.range || !SL_RESERVE(context, &search->arrivals, 1)) {
         return false;
     }
     uint32_t index = (uint32_t)search->arrivals.count++;
     search->arrivals.items[index] = *arrival;
-    double key = arrival->cost + estimate(search, arrival->node);
+    double key = arrival->cost + rest;
     if (sl_queue_push(context, &search->open, key, index) &&
         arrival->node / 2 < search->graph->atlas_arcs) {
         __builtin_prefetch(search->graph->atlas->links[arrival->node].items);

@@ -30,7 +30,7 @@ typedef struct sl_search_plan {
     sl_vec start, goal;
     bool has_goal;
     bool is_backward; /* paths are walked from the goal to the start, which one-way walls notice */
-    double range;     /* without a goal, how far to search */
+    double range;     /* no longer path is wanted */
 } sl_search_plan;
 
 typedef struct sl_search {

@@ -52,6 +52,20 @@ static void cut_at(sl_points *points, double range)
     }
 }
 
+/* Where the atlas can tell `range` from `blocked`, the search need go no further than the range. */
+static sl_path_outcome find_route(sl_graph *graph, const sl_path_query *query, sl_vec start,
+                                  sl_route *route)
+{
+    if (query->partial || query->range == INFINITY || !sl_atlas_has_all_walls(graph)) {
+        return sl_find_route(graph, start, query->to, route) ? SL_PATH_FOUND : SL_PATH_BLOCKED;
+    }
+    double range = with_slack(with_slack(query->range, query->from), query->from);
+    if (sl_search_route(graph, start, query->to, range, route)) {
+        return SL_PATH_FOUND;
+    }
+    return sl_has_way(graph, start, query->to) ? SL_PATH_TOO_LONG : SL_PATH_BLOCKED;
+}
+
 static sl_path find_path(sl_graph *graph, const sl_path_query *query)
 {
     sl_path path = {.outcome = SL_PATH_BLOCKED};
@@ -60,8 +74,8 @@ static sl_path find_path(sl_graph *graph, const sl_path_query *query)
     bool is_free = sl_free_start(graph, &start);
     if (sl_footing_at(graph, query->to) == SL_IN_WALL) {
         path.outcome = SL_PATH_BAD_GOAL;
-    } else if (is_free && sl_find_route(graph, start, query->to, &route)) {
-        path.outcome = SL_PATH_FOUND;
+    } else if (is_free) {
+        path.outcome = find_route(graph, query, start, &route);
     }
     if (path.outcome != SL_PATH_FOUND) {
         if (!query->partial || sl_failed(graph->context)) {

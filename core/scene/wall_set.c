@@ -74,6 +74,7 @@ bool sl_wall_set_build(sl_context *context, sl_arena *arena, sl_wall_set *set, c
     *set = (sl_wall_set){.walls = copies, .count = (uint32_t)count};
     if (keep) {
         set->roadmaps = sl_allocate_zeroed(context, arena, 1, sizeof *set->roadmaps);
+        set->is_door = sl_allocate_zeroed(context, arena, count, sizeof *set->is_door);
     }
     if (!sl_id_table_build(context, arena, &set->ids, copies, count, sizeof *copies, "walls")) {
         return false;

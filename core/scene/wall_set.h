@@ -17,6 +17,7 @@ typedef struct sl_wall_set {
     sl_id_table ids;
     sl_edge_grid grid;  /* an edge's owner is its wall's slot; an open wall's edges block nothing */
     sl_cache *roadmaps; /* NULL unless the set is kept; its owner clears this before freeing it */
+    bool *is_door;      /* for each wall, if the set is kept; see sl_map_mark_door */
 } sl_wall_set;
 
 /*

@@ -165,6 +165,59 @@ static void worlds_share_it_and_no_change_starts_it_again(void **state)
     sl_map_release(map);
 }
 
+static void searches_past_a_missing_building_become_quick_again(void **state)
+{
+    account books;
+    open_account(&books, *state, PTRDIFF_MAX);
+    sl_map *map = make_town(*state);
+    const sl_scene *whole = scene_of(*state, (sl_scene_parts){.map = map});
+    assert_ok(sl_prepare_paths(*state, whole, &WALKER));
+    sl_path before;
+    uint64_t usual = work_of(*state, whole, FAR_GOAL, &before);
+    sl_world *world = NULL;
+    assert_ok(sl_world_create(*state, &(sl_world_setup){.map = map}, &world));
+    sl_path first;
+    sl_path path;
+    for (size_t block = 44; block <= 55; block += SIDE + 1) {
+        open_door(*state, &world, sl_id_number(block));
+        const sl_scene *scene = sl_world_scene(world);
+        assert_true(work_of(*state, scene, (sl_vec){34, 44}, &path) < usual); /* far from it */
+        assert_true(work_of(*state, scene, FAR_GOAL, &first) > 4 * usual);
+        for (size_t i = 0; i < 100; i++) {
+            work_of(*state, scene, FAR_GOAL, &path);
+            assert_true(paths_equal(&path, &first));
+        }
+        assert_true(work_of(*state, scene, FAR_GOAL, &path) < 2 * usual);
+    }
+    assert_true(first.length < before.length);
+    assert_int_equal(work_of(*state, whole, FAR_GOAL, &path), usual);
+    assert_true(paths_equal(&path, &before));
+    sl_world_release(world);
+    sl_map_release(map);
+    assert_int_equal(books.bytes, 0);
+}
+
+static void a_short_range_makes_a_short_search(void **state)
+{
+    sl_wall walls[BLOCKS];
+    sl_map *town = make_town(*state);
+    size_t count = 0;
+    memcpy(walls, sl_map_walls(town, &count), sizeof walls);
+    sl_map *map = NULL;
+    assert_ok(sl_map_create(*state, walls, BLOCKS, &map));
+    const sl_scene *scene = scene_of(*state, (sl_scene_parts){.map = map});
+    assert_ok(sl_prepare_paths(*state, scene, &WALKER));
+    sl_path path;
+    uint64_t usual = work_of(*state, scene, FAR_GOAL, &path);
+    sl_path_query query = errand(FAR_GOAL);
+    query.range = 10;
+    sl_context_set_work(*state, usual / 2);
+    assert_ok(sl_find_path(*state, scene, &query, &path));
+    assert_int_equal(path.outcome, SL_PATH_TOO_LONG);
+    sl_map_release(map);
+    sl_map_release(town);
+}
+
 static void a_search_stops_when_its_work_runs_out(void **state)
 {
     sl_map *map = make_town(*state);
@@ -256,6 +309,8 @@ int main(void)
         context_test(searches_prepare_a_map_until_it_is_dropped),
         context_test(a_small_budget_changes_no_answer),
         context_test(worlds_share_it_and_no_change_starts_it_again),
+        context_test(searches_past_a_missing_building_become_quick_again),
+        context_test(a_short_range_makes_a_short_search),
         context_test(a_search_stops_when_its_work_runs_out),
         context_test(a_search_stops_when_its_memory_runs_out),
         context_test(threads_prepare_search_and_drop_at_once),

@@ -255,6 +255,7 @@ static void patch_map(const trial *at, patched_map *made)
     }
     made->exclude_walls = (sl_id_list){made->excluded, surplus};
     assert_ok(sl_map_create(at->context, walls, kept + surplus, &made->map));
+    sl_map_mark_door(made->map, walls[random_below(kept + surplus)].id);
     made->scene =
         scene_of(at->context, (sl_scene_parts){made->map, &at->walls[kept], added, NULL, 0});
 }
@@ -273,6 +274,7 @@ static void neither_preparing_nor_doors_change_a_bit(void **state)
             }
             sl_path_query query = random_query(&at, traveler.radius);
             query.partial = i % 4 == 0;
+            query.range = i % 3 == 0 ? 20 * at.unit : INFINITY;
             /* The last bits of a push out of a wall depend on the extent of the whole scene. */
             while (!is_free(&at, scene, query.from, traveler.radius)) {
                 query.from = random_query(&at, 0).from;

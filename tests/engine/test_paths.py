@@ -16,6 +16,16 @@ def path(client, start, goal, walls, **options):
     return client.ask("/path", {"from": start, "to": goal, "walls": walls, **options})
 
 
+def one_way(*points):
+    return {"type": "polyline", "points": points, "one_way": True}
+
+
+def assert_clear(client, reply, walls, radius):
+    for start, end in zip(reply["points"], reply["points"][1:]):
+        leg = {"from": start, "to": end, "radius": radius, "walls": walls}
+        assert client.ask("/cast", leg)["hit"] is None
+
+
 def town(size=12):
     """Blocks with narrow streets, so that nearly every path has others of the same length."""
     return [{"type": "box", "min": [4 * x + 1, 4 * y + 1], "max": [4 * x + 3, 4 * y + 3]}
@@ -48,6 +58,19 @@ def test_a_point_passes_no_sealed_corner(client):
     assert reply == {"found": False, "reason": "blocked"}
 
 
+def test_a_point_passes_no_wall_that_lies_where_a_turn_meets_a_leg(client):
+    wedge = {"type": "polygon", "points": [[3, 21], [1, 19], [5, 19], [3, 20]]}
+    slab = {"type": "box", "min": [1, 20], "max": [6, 22]}
+    client.put("/maps/wedge", {"walls": [wedge, slab]})
+    reply = client.ask("/maps/wedge/path", {"from": [-2, 15], "to": [6, 23],
+                                            "walls": [[[7, 17], [5, 19]], [[1, 19], [-9, 29]]]})
+    assert reply["length"] == pytest.approx(math.hypot(9, 2) + math.hypot(1, 6))
+
+    ledge = [one_way([0.5, 3], [0.4, 3], [0.1, 2.9], [0, 2.5]),
+             {"type": "polygon", "points": [[0.5, 3.1], [0.6, 2.6], [0.9, 3], [0.7, 2.9]]}]
+    assert_clear(client, path(client, [0.5, 0.8], [0.6, 3.4], ledge), ledge, radius=0)
+
+
 @pytest.mark.parametrize("radius", [0, 0.4])
 def test_a_one_way_wall_is_crossed_one_way(client, radius):
     gate = [{"type": "segment", "a": [4, 1], "b": [4, 3], "one_way": True},
@@ -64,13 +87,7 @@ def test_a_goal_that_overlaps_a_one_way_wall_is_reached_along_it(client):
     shot = {"from": [-0.8, 3], "radius": 1, "range": 9, "walls": ledge}
     (heard,) = client.ask("/path", {**shot, "entities": [{"position": [2, 0.6]}]})["reached"]
     assert heard["length"] == pytest.approx(2.4 + 2.8)
-    for start, end in zip(reply["points"], reply["points"][1:]):
-        leg = {"from": start, "to": end, "radius": 1, "walls": ledge}
-        assert client.ask("/cast", leg)["hit"] is None
-
-
-def one_way(*points):
-    return {"type": "polyline", "points": points, "one_way": True}
+    assert_clear(client, reply, ledge, radius=1)
 
 
 def test_a_disc_runs_along_a_one_way_wall_at_the_best_height(client):
@@ -96,11 +113,9 @@ def test_a_very_short_leg_still_rises_from_a_one_way_wall(client):
                      [2.5252295070523223, 3.3038041082709353]),
              one_way([5.5367895207517357, 2.7999857569153512],
                      [3.2129967787967022, 1.9572368660013986])]
-    points = path(client, [2.4719811078598073, 0.17646036705030177],
-                  [3.3258620302979773, 3.581350547011088], walls, radius=1)["points"]
-    for start, end in zip(points, points[1:]):
-        leg = {"from": start, "to": end, "radius": 1, "walls": walls}
-        assert client.ask("/cast", leg)["hit"] is None
+    reply = path(client, [2.4719811078598073, 0.17646036705030177],
+                 [3.3258620302979773, 3.581350547011088], walls, radius=1)
+    assert_clear(client, reply, walls, radius=1)
 
 
 def test_a_partial_path_may_end_before_a_one_way_wall(client):
@@ -207,6 +222,29 @@ def test_a_changing_world_answers_as_its_walls_would_alone(client):
                                              "queries": [{"path": each} for each in queries]})
         alone = client.ask("/path", [{**each, "walls": list(walls.values())} for each in queries])
         assert reply["results"] == alone
+
+
+def test_a_door_object_keeps_paths_quick_when_every_wall_has_an_id(start_daemon, tmp_path):
+    """As in a Foundry scene. The batch fits the limit only if opening the door costs it nothing."""
+    corners = [(1, 1), (3, 1), (3, 3), (1, 3), (1, 1)]
+    walls = [{"id": f"{x} {y} {a}", "type": "segment", "a": [x + a[0], y + a[1]],
+              "b": [x + b[0], y + b[1]]}
+             for x in range(0, 32, 4) for y in range(0, 32, 4)
+             for a, b in zip(corners, corners[1:])]
+    walls.append({"id": "gate", "type": "segment", "a": [15, 15], "b": [17, 15]})
+    errand = {"from": [12, 4], "to": [20, 28], "radius": 0.4}
+    for is_first in True, False:
+        daemon = start_daemon("--data", tmp_path, "--max-work", "1000000")
+        client = daemon.client()
+        if is_first:
+            client.put("/maps/keep", {"walls": walls,
+                                      "objects": [{"class": "Door", "wall": "gate"}]})
+        for _ in range(20):
+            client.ask("/maps/keep/path", errand)
+        client.put(WORLD, {"map": "keep"})
+        client.ask(f"{WORLD}/tick", {"upsert_walls": [{"id": "gate", "open": True}]})
+        assert all(reply["found"] for reply in client.ask(f"{WORLD}/path", [errand] * 30))
+        daemon.stop()
 
 
 def test_endless_work_is_refused(start_daemon):

@@ -77,6 +77,12 @@ sl_status sl_hear(sl_context *context, const sl_scene *scene, const sl_hearing_q
 sl_status sl_prepare_paths(sl_context *context, const sl_scene *scene, const sl_traveler *traveler);
 
 /*
+ * Says that worlds will open or remove this wall, so that paths stay quick when they do. It changes
+ * no answer, and ignores an unknown id. Call it before the map is searched or shared.
+ */
+void sl_map_mark_door(sl_map *map, sl_id id);
+
+/*
  * What a context prepares outlives it, so it counts against this budget and not the context's own.
  * The budget must outlive every map and world that the context searches. If it refuses, searches
  * go on unprepared. Without one, each preparation is limited only to 256 MiB.

@@ -1,6 +1,7 @@
 /* Writes a map's objects and walls as the contents of its file, and reads them back. */
 #include "storage/map_record.h"
 
+#include "schema/map_objects.h"
 #include "schema/scene_writer.h"
 #include "schema/walls.h"
 #include "json/reader.h"
@@ -95,6 +96,28 @@ static stored_map *read_walls_line(engine_instance *engine, source_text contents
     return stored;
 }
 
+/* Marks only save time, so an object that cannot be read is passed over. */
+static void mark_doors(engine_instance *engine, source_text objects, sl_map *map)
+{
+    error_info ignored = {0};
+    reader *json = reader_create(&engine->limits);
+    sl_context *context = memory_context_create(&engine->budget, SIZE_MAX);
+    list_place place;
+    const value *item = NULL;
+    bool is_list = json && context && source_list_start(objects, &place);
+    while (is_list && reader_read_item(json, context, objects, &place, &item, &ignored) && item) {
+        decoder in = {
+            .context = context, .limits = &engine->limits, .failure = &ignored, .root = item};
+        map_object object;
+        if (read_map_object(&in, item, &object)) {
+            mark_door(map, &object);
+        }
+        sl_context_reset(context);
+    }
+    reader_destroy(json);
+    sl_context_destroy(context);
+}
+
 /* The checksum vouches for the objects, which are only ever given back as they are. */
 stored_map *map_record_read(engine_instance *engine, source_text contents, const char *name,
                             error_info *failure)
@@ -109,6 +132,9 @@ stored_map *map_record_read(engine_instance *engine, source_text contents, const
     if (stored && !stored_map_set_objects(stored, contents.begin, objects_length, failure)) {
         entry_release(&stored->entry);
         return NULL;
+    }
+    if (stored) {
+        mark_doors(engine, (source_text){.begin = contents.begin, .end = line_end}, stored->map);
     }
     return stored;
 }

@@ -116,6 +116,7 @@ static bool keep_objects(const decoder *in, const level_result *level, stored_ma
     put_list(&text, NULL);
     for (size_t i = 0; i < level->object_count && text.state == BUFFER_OK; i++) {
         put_map_object(&text, &level->objects[i], i);
+        mark_door(stored->map, &level->objects[i]);
     }
     put_list_end(&text);
     put_finish(&text);

@@ -1,6 +1,8 @@
 /* Converts objects between JSON and structs. Their properties stay JSON text throughout. */
 #include "schema/map_objects.h"
 
+#include <sightline/navigation.h>
+
 #include "schema/primitives.h"
 #include "schema/scene_writer.h"
 #include "schema/shapes.h"
@@ -111,7 +113,7 @@ static bool read_wall_ids(decoder *in, const object_parts *parts, map_object *ob
     return true;
 }
 
-static bool read_map_object(decoder *in, const value *json, void *out)
+bool read_map_object(decoder *in, const value *json, void *out)
 {
     object_parts parts = {0};
     field_record record;
@@ -133,6 +135,20 @@ bool read_map_objects(decoder *in, const value *json, void *out)
         (map_object_array){read_items(in, json, read_map_object, sizeof(map_object)), json->count};
     in->edges = wall_edges;
     return objects->items != NULL;
+}
+
+void mark_door(sl_map *map, const map_object *object)
+{
+    static const char lower[] = "door";
+    static const char upper[] = "DOOR";
+    level_text name = object->class_name;
+    bool is_door = name.length == sizeof lower - 1;
+    for (size_t i = 0; is_door && i < name.length; i++) {
+        is_door = name.text[i] == lower[i] || name.text[i] == upper[i];
+    }
+    for (size_t i = 0; is_door && i < object->wall_count; i++) {
+        sl_map_mark_door(map, object->walls[i]);
+    }
 }
 
 static void put_level_text(buffer *out, const char *name, level_text text)
