@@ -234,6 +234,10 @@ sl_maneuver sl_steer(const sl_chase *chase)
 /* The tangent of a cone ahead that holds every aim point which is on course, or within a chord. */
 #define ON_COURSE_SLOPE 0.05
 
+/* On course, pursuit aims under 0.31 degrees off its target. So with a bearing of a chord and this
+ * many degrees, a turn is still a hard one. */
+#define AIM_OFF_DEGREES 0.4
+
 /* Margins are cut by this share of their terms, which is far more than SL_MAX_REPEATS roundings. */
 #define MARGIN_SLACK 0x1p-30
 
@@ -243,6 +247,7 @@ sl_maneuver sl_steer(const sl_chase *chase)
 typedef struct moving_point {
     sl_vec position;  /* in the missile's frame */
     double max_speed; /* over the ground */
+    double aim_ahead; /* on course, the missile aims where it will be up to this much later */
 } moving_point;
 
 /* A maneuver that is assumed to go on for up to `horizon`. */
@@ -271,6 +276,12 @@ static sl_vec coordinate_rates(const forecast *future, moving_point point)
     return (sl_vec){sideways + speed, sideways};
 }
 
+/* For how long an aim point on the left stays out of a cone ahead. */
+static double time_outside_cone(sl_vec aim, sl_vec rates, double slack, double slope)
+{
+    return time_to_use_up(aim.y - slope * sl_max(aim.x, 0) - slack, rates.y + slope * rates.x);
+}
+
 /* For how long head_for is certain to go on with the maneuver. */
 static double time_heading_for(const forecast *future, moving_point point)
 {
@@ -281,8 +292,7 @@ static double time_heading_for(const forecast *future, moving_point point)
                   is_turning ? future->side * point.position.y : fabs(point.position.y)};
     sl_vec rates = coordinate_rates(future, point);
     double slack = margin_slack(chase, radius + fabs(aim.x) + fabs(aim.y));
-    double off_course = time_to_use_up(aim.y - ON_COURSE_SLOPE * sl_max(aim.x, 0) - slack,
-                                       rates.y + ON_COURSE_SLOPE * rates.x);
+    double off_course = time_outside_cone(aim, rates, slack, ON_COURSE_SLOPE);
 
     /* The centre of the turning circle stands still during a hard turn. */
     double drift = point.max_speed + (is_turning ? 0 : chase->speed);
@@ -302,7 +312,13 @@ static double time_heading_for(const forecast *future, moving_point point)
     double same_side = time_to_use_up(sign * aim.x - slack, rates.x);
     double same_test = is_turning ? sl_max(test_behind, sl_min(test_ahead, same_side))
                                   : sl_max(test_ahead, sl_min(test_behind, same_side));
-    return sl_min(off_course, same_test);
+    if (!is_turning || off_course >= same_test) {
+        return sl_min(off_course, same_test);
+    }
+    /* A hard turn goes on into the cone, if the tests also hold for the point that is aimed at. */
+    double slope = (chord_degrees(chase) + AIM_OFF_DEGREES) * SL_RADIANS_PER_DEGREE;
+    return sl_max(off_course, sl_min(time_outside_cone(aim, rates, slack, slope),
+                                     same_test - point.aim_ahead));
 }
 
 /* For how long `lead` is certain to go on with the maneuver. */
@@ -317,7 +333,7 @@ static double time_leading(const forecast *future)
     /* Differentiating |offset + velocity * time| = speed * time bounds the rate of `time`. */
     double max_rate = 2 * chase->speed / (chase->speed - target_speed);
     moving_point intercept = {sl_advance(chase->offset, chase->velocity, time),
-                              target_speed * max_rate};
+                              target_speed * max_rate, 0};
     return sl_min(time_heading_for(future, intercept),
                   time_to_use_up(SL_MAX_MAGNITUDE / 2 - time, max_rate));
 }
@@ -337,7 +353,7 @@ static double time_pursuing(const forecast *future)
     double same_law = sl_min(
         time_to_use_up(fabs(margin) - slack, margin_rate),
         time_to_use_up(distance / 2 - FINAL_APPROACH_TOLERANCES * chase->tolerance, closing));
-    moving_point target = {chase->offset, target_speed};
+    moving_point target = {chase->offset, target_speed, chase->time_left / 2};
     return sl_min(same_law, margin < 0 ? time_leading(future) : time_heading_for(future, target));
 }
 
@@ -364,7 +380,7 @@ static double time_outturned(const forecast *future)
 static double time_navigating(const forecast *future)
 {
     const sl_chase *chase = future->chase;
-    moving_point target = {chase->offset, sl_length(chase->velocity)};
+    moving_point target = {chase->offset, sl_length(chase->velocity), 0};
     double margin = -chase->offset.x - margin_slack(chase, sl_length(chase->offset));
     double behind = time_to_use_up(margin, coordinate_rates(future, target).x);
     double same_law = behind < future->horizon ? sl_max(behind, time_outturned(future)) : behind;

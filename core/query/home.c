@@ -71,37 +71,36 @@ static sl_intercept intercept_of(const sl_missile *missile, const sl_entity *tar
     return (sl_intercept){true, sl_advance(target->position, target->velocity, time), time};
 }
 
-static sl_flight report(const flight_state *flight, bool is_armed)
+static void report(const flight_state *flight, bool is_armed, sl_flight *result)
 {
     const sl_missile *missile = &flight->query->missile;
     const sl_autopilot *pilot = &flight->pilot;
     const sl_entity *locked = flight->obstacles.extra;
-    sl_flight result = {.missile = *missile, .time = pilot->time};
-    result.missile.position = pilot->position;
-    result.missile.heading = pilot->heading == -180 ? 180 : pilot->heading;
-    result.missile.age += pilot->time;
-    result.missile.target = locked ? locked->id : (sl_id){0};
-    result.target = is_armed ? locked : NULL;
-    result.status = result.target ? SL_TRACKING : SL_FLYING;
+    *result = (sl_flight){.missile = *missile, .time = pilot->time};
+    result->missile.position = pilot->position;
+    result->missile.heading = pilot->heading == -180 ? 180 : pilot->heading;
+    result->missile.age += pilot->time;
+    result->missile.target = locked ? locked->id : (sl_id){0};
+    result->target = is_armed ? locked : NULL;
+    result->status = result->target ? SL_TRACKING : SL_FLYING;
     if (flight->airspace->entity_hit) {
-        result.target = flight->airspace->entity_hit;
-        result.status = SL_HIT_TARGET;
+        result->target = flight->airspace->entity_hit;
+        result->status = SL_HIT_TARGET;
     } else if (flight->airspace->wall_hit) {
-        result.wall = flight->airspace->wall_hit;
-        result.status = SL_HIT_WALL;
+        result->wall = flight->airspace->wall_hit;
+        result->status = SL_HIT_WALL;
     } else if (pilot->time >= missile->lifetime - missile->age) {
-        result.missile.age = sl_max(missile->age, missile->lifetime);
-        result.status = SL_EXPIRED;
+        result->missile.age = sl_max(missile->age, missile->lifetime);
+        result->status = SL_EXPIRED;
     }
-    result.intercept = intercept_of(missile, locked ? locked : result.target);
+    result->intercept = intercept_of(missile, locked ? locked : result->target);
     if (pilot->path) {
-        result.path = SL_KEEP(pilot->context, pilot->path);
-        result.path_count = pilot->path->count;
+        result->path = SL_KEEP(pilot->context, pilot->path);
+        result->path_count = pilot->path->count;
     }
-    return result;
 }
 
-static sl_flight home(sl_context *context, const sl_scene *scene, const sl_home_query *query)
+static void home(sl_context *context, const sl_scene *scene, const sl_home_query *query, sl_flight *result)
 {
     const sl_missile *missile = &query->missile;
     sl_filter filter = query->filter;
@@ -127,7 +126,7 @@ static sl_flight home(sl_context *context, const sl_scene *scene, const sl_home_
     }
     lock(&flight, query->target ? query->target : sl_scene_entity(scene, missile->target));
     bool has_expired = missile->age >= missile->lifetime;
-    return report(&flight, !has_expired && fly(&flight));
+    report(&flight, !has_expired && fly(&flight), result);
 }
 
 static bool check_missile(sl_context *context, const sl_missile *missile)
@@ -152,7 +151,7 @@ sl_status sl_home(sl_context *context, const sl_scene *scene, const sl_home_quer
         sl_check_channel(context, query->channel) &&
         (!query->has_range || sl_check_limit(context, "range", query->range)) &&
         (!query->target || sl_check_entity(context, query->target))) {
-        *flight = home(context, scene, query);
+        home(context, scene, query, flight);
         sl_check_arrival(context, flight->missile.position);
     }
     return sl_end(context, mark);
