@@ -207,6 +207,10 @@ static void sweep_near(const disc *body, const sl_leg *leg, sl_vec direction, do
                             length,
                             sl_bounds_magnitude(sl_edge_bounds(&core))};
     sl_spend(body->context, 4 * body->near.count);
+    if (body->near.count == 1) {
+        offer_edge(body, leg, &sweep, body->near.items, first);
+        return;
+    }
     /* Which edges are in the way is unpredictable, so they are picked out without a branch. */
     double earliest[SL_FEW_EDGES];
     uint64_t in_way = 0;
