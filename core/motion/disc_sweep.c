@@ -9,6 +9,8 @@ enum {
     /* A radius of fewer tolerances than this needs the general sweep's extra checks. */
     MIN_RADIUS = 4096,
     MAX_STRETCHES = 48,
+    /* Only walls cut a long stretch, so among more entities than this it would list too many. */
+    CROWD = 4096,
 };
 
 /* The radius times this leaves room for any nudge, and for impacts that tie. */
@@ -231,7 +233,7 @@ typedef struct route {
     sl_vec start, motion;
     double length;
     double done;       /* the distance that has been searched */
-    bool is_cluttered; /* a long stretch held too much, or was cut where nothing was hit */
+    bool is_cluttered; /* long stretches hold too much, or one was cut where nothing was hit */
 } route;
 
 static inline sl_vec point_along(const route *path, double distance)
@@ -276,7 +278,8 @@ sl_disc_outcome sl_sweep_disc(sl_context *context, const sl_obstacles *obstacles
     sl_vec motion = sl_sub(leg->to, leg->from);
     double length = sl_length(motion);
     sl_vec direction = sl_unit(motion);
-    route path = {center, motion, length, 0, false};
+    bool is_crowded = obstacles->entities && obstacles->scene->entities->count > CROWD;
+    route path = {center, motion, length, 0, is_crowded};
     first_hit first = {false, impact};
     for (int count = 1;; count++) {
         if (count > MAX_STRETCHES || !list_next_stretch(&mover, &path) ||
