@@ -317,8 +317,8 @@ static double time_heading_for(const forecast *future, moving_point point)
     }
     /* A hard turn goes on into the cone, if the tests also hold for the point that is aimed at. */
     double slope = (chord_degrees(chase) + AIM_OFF_DEGREES) * SL_RADIANS_PER_DEGREE;
-    return sl_max(off_course, sl_min(time_outside_cone(aim, rates, slack, slope),
-                                     same_test - point.aim_ahead));
+    return sl_max(off_course,
+                  sl_min(time_outside_cone(aim, rates, slack, slope), same_test - point.aim_ahead));
 }
 
 /* For how long `lead` is certain to go on with the maneuver. */

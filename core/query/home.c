@@ -100,7 +100,8 @@ static void report(const flight_state *flight, bool is_armed, sl_flight *result)
     }
 }
 
-static void home(sl_context *context, const sl_scene *scene, const sl_home_query *query, sl_flight *result)
+static void home(sl_context *context, const sl_scene *scene, const sl_home_query *query,
+                 sl_flight *result)
 {
     const sl_missile *missile = &query->missile;
     sl_filter filter = query->filter;
