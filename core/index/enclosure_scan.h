@@ -55,17 +55,21 @@ static bool is_surely_outside(const sl_edge_grid *index, sl_vec point)
     uint32_t cell = sl_grid_cell(grid, column, row);
     sl_vec move = sl_sub(sl_grid_point(grid, column + 0.5, row + 0.5), point);
     const uint32_t *listed = &index->enclosing[index->cell_enclosing[cell]];
-    if (index->cells[cell].count > MAX_ENCLOSING * SL_BLOCK_EDGES || listed[0] > MAX_ENCLOSING ||
+    uint32_t first_block = index->block_starts[cell];
+    uint32_t end_block = index->block_starts[cell + 1];
+    if ((grid->has_finer_grids && index->cells[cell].count == SL_SUBGRID) ||
+        end_block - first_block > MAX_ENCLOSING || listed[0] > MAX_ENCLOSING ||
         !sl_can_walk(index, point, move)) {
-        return false; /* this includes a cell with a finer grid */
+        return false;
     }
     enclosing_polygons around = {listed[0], {0}};
-    for (uint32_t i = 0; i < around.count; i++) {
+    /* Most lists have one polygon or none, and a branch on which would be mispredicted. */
+    around.owners[0] = listed[around.count > 0];
+    for (uint32_t i = 1; i < around.count; i++) {
         around.owners[i] = listed[i + 1];
     }
     const float_ray ray = make_float_ray(grid, point, move, 1);
-    for (uint32_t block = index->block_starts[cell]; block < index->block_starts[cell + 1];
-         block++) {
+    for (uint32_t block = first_block; block < end_block; block++) {
         if (!cross_block(index, block, &ray, &around)) {
             return false;
         }
