@@ -138,6 +138,16 @@ static bool write_edge(sl_local_edges *edges, size_t place, const sl_edge *edge,
     return is_whole;
 }
 
+/* A one-way edge blocks only from its front. The far side of a polygon hides nothing more than its
+ * near side, because the eye is outside. */
+static bool faces_eye(const sl_edge *edge, sl_vec eye)
+{
+    if (edge->one_way) {
+        return sl_side(edge->a, edge->b, eye) > 0;
+    }
+    return !edge->boundary || sl_side(edge->a, edge->b, eye) <= 0;
+}
+
 /* Of the edges from `first` on, keeps those that block sight. Returns whether any was reduced. */
 static bool keep_blocking(const sl_observer *observer, const sl_wall_group *group,
                           sl_local_edges *edges, size_t first)
@@ -150,8 +160,7 @@ static bool keep_blocking(const sl_observer *observer, const sl_wall_group *grou
     size_t kept = first;
     for (size_t i = first; i < edges->count; i++) {
         const sl_edge *edge = sl_edge_at(&group->set->grid, edges->places[i]);
-        if (sl_edge_blocks(observer->scene, edge, channel) &&
-            (!edge->one_way || sl_side(edge->a, edge->b, observer->position) > 0)) {
+        if (sl_edge_blocks(observer->scene, edge, channel) && faces_eye(edge, observer->position)) {
             any_is_reduced |= !write_edge(edges, kept, edge, observer->position);
             edges->places[kept++] = edges->places[i];
         }
