@@ -18,6 +18,9 @@ const CHUNK_SIZE = /^[\da-f]+(?=[ \t]*(?:;|$))/i;
 const STATUSES_WITHOUT_BODY = [204, 304];
 const NO_BYTES = Buffer.alloc(0);
 
+/** The daemon's usual head. One match is several times as quick as reading it line by line. */
+const USUAL_HEAD = /^HTTP\/1\.1 200 OK\r\nContent-Type: (\S+)\r\nContent-Length: (\d{1,9})\r\n\r\n/;
+
 /** Lines are decoded this many bytes at a time, which usually takes in a whole head. */
 const TEXT_STEP = 256;
 
@@ -91,6 +94,14 @@ export class ReplyParser {
 
   private readLines(bytes: Buffer, start: number, length: number): number {
     const text = bytes.toString("latin1", start, Math.min(start + TEXT_STEP, length));
+    const usual = this.expected === "status" && this.lineBytes === 0 && USUAL_HEAD.exec(text);
+    if (usual) {
+      this.status = 200;
+      this.contentType = usual[1];
+      this.contentLength = Number(usual[2]);
+      this.beginBody();
+      return start + usual[0].length;
+    }
     let at = 0;
     while (at < text.length && this.remaining === 0 && this.expected !== "none") {
       const lineFeed = text.indexOf("\n", at);

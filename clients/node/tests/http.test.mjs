@@ -21,6 +21,7 @@ const CHUNKS = 'A;name=value\r\n{"maps":["\r\n005\r\né"]}\r\n0\r\n';
 // Each reply, and whether its connection may be used again.
 const REPLIES = [
   [OK + SIZED, true],
+  [`${OK}Content-Type: application/json\r\n${SIZED}`, true],
   [`HTTP/1.1 200\r\nX-Empty:\r\nconnection:\tKeep-Alive \r\n${SIZED}`, true],
   [`${CHUNKED}${CHUNKS}\r\n`, true],
   [`${CHUNKED}${CHUNKS}Server-Timing: total;dur=1\r\n\r\n`, true],
