@@ -408,6 +408,19 @@ static void test_whatever_a_move_reveals_among_fences_is_relevant(void **state)
     assert_true(hidden > total / 16);
 }
 
+/* The target's only way into view is past the end of a screen, and low cover may shut that off. */
+static void test_low_cover_hides_only_what_it_keeps_from_stepping_out(void **state)
+{
+    sl_wall walls[] = {sl_wall_of(sl_segment((sl_vec){8, -9}, (sl_vec){8, 0.9})),
+                       sl_wall_of(sl_segment((sl_vec){8.5, 0.5}, (sl_vec){12, 0.5}))};
+    walls[1].blocks = SL_MOTION;
+    encounter both = {walls, 2, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){10, 0}), 1};
+    assert_false(is_relevant(*state, &both));
+    walls[1].shape.b.x = 10;
+    assert_true(is_revealed(*state, &both, both.margin, 64));
+    assert_true(is_relevant(*state, &both));
+}
+
 /* The door ends on the side of its frame, and not at a corner. */
 static void test_a_door_in_a_frame_hides_unless_there_is_a_gap(void **state)
 {
@@ -431,6 +444,7 @@ int main(void)
         context_test(test_those_who_lean_on_a_thin_wall_stay_hidden),
         context_test(test_a_fence_may_keep_a_target_behind_smoke),
         context_test(test_whatever_a_move_reveals_among_fences_is_relevant),
+        context_test(test_low_cover_hides_only_what_it_keeps_from_stepping_out),
         context_test(test_a_door_in_a_frame_hides_unless_there_is_a_gap),
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
