@@ -232,7 +232,7 @@ static bool parse_root(parser *in, level_value *root)
 const level_value *json_file_parse(level_reader *reader, level_text file)
 {
     parser thorough = {.context = reader->context,
-                       .source = {file.text, file.text + file.length},
+                       .source = {.begin = file.text, .end = file.text + file.length},
                        .nesting = reader->limits->nesting};
     parser quick = thorough;
     quick.defers_lists = true;
@@ -277,7 +277,7 @@ bool json_file_visit(level_reader *reader, level_text file, level_text list, ite
 {
     parser in = {.context = memory_context_create(memory_budget_of(reader->context),
                                                   reader->limits->request_bytes),
-                 .source = {file.text, file.text + file.length},
+                 .source = {.begin = file.text, .end = file.text + file.length},
                  .nesting = MAX_ITEM_NESTING};
     if (!in.context) {
         return reader_run_out_of_memory(reader);
