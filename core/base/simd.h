@@ -71,16 +71,28 @@ static inline floats splat(float value)
     return value - (floats){0};
 }
 
+/*
+ * For WebAssembly, clang before 16 turns a value that is loaded and then broadcast into one load
+ * that it may move past a store. So a count, which a kernel may change, is hidden from it first.
+ */
+static inline uint32_t opaque_count(uint32_t count)
+{
+#if defined(__wasm_simd128__) && __clang_major__ < 16
+    __asm__("" : "+r"(count));
+#endif
+    return count;
+}
+
 static inline ints lane_indices(uint32_t first)
 {
     static const uint32_t STEPS[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return (ints)(*(const uints *)STEPS + first);
+    return (ints)(*(const uints *)STEPS + opaque_count(first));
 }
 
 /* Which of the lanes from `first` lie before `end`. */
 static inline ints lanes_below(size_t first, size_t end)
 {
-    return lane_indices((uint32_t)first) < (int32_t)end;
+    return lane_indices((uint32_t)first) < (int32_t)opaque_count((uint32_t)end);
 }
 
 static inline floats abs_floats(floats a)

@@ -16,23 +16,40 @@ set_target_properties(sightline_wasm PROPERTIES
 target_include_directories(sightline_wasm PRIVATE include .. ../include ${engine})
 target_compile_definitions(sightline_wasm
   PRIVATE _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sightline_wasm PRIVATE sightline_core)
+# The core's objects go in the order of their folders, because similar code compresses better together.
+target_link_libraries(sightline_wasm PRIVATE $<TARGET_OBJECTS:sightline_core> sightline_core)
 
-# Players download this file, so only the vector kernels are built for speed. The loops over edges
-# and over text strike a balance, and everything else is built for size.
-target_compile_options(sightline_wasm PRIVATE -Oz -flto)
-target_compile_options(sightline_core PRIVATE -Oz -flto)
+# Players download this file, so it is built for size. Automatic vectorisation is off, because clang
+# before 16 can compile its broadcasts wrongly: see opaque_count in core/base/simd.h.
+set(small -Oz -flto -fno-vectorize -fno-slp-vectorize)
+target_compile_options(sightline_wasm PRIVATE ${small})
+target_compile_options(sightline_core PRIVATE ${small})
+target_link_options(sightline_wasm PRIVATE
+  "LINKER:-mllvm,-slp-threshold=100000" "LINKER:-mllvm,-force-vector-width=1")
+
+# The kernels of sight are built for speed, and what every small call runs through strikes a balance.
 set(core ${PROJECT_SOURCE_DIR}/core)
-file(GLOB balanced CONFIGURE_DEPENDS
-     ${core}/base/*.c ${core}/index/*.c ${core}/sight/*.c ${engine}/json/*.c
-     ${engine}/base/number.c ${engine}/base/buffer.c ${engine}/base/spelling.c ${engine}/routes/call.c
-     ${engine}/routes/routes.c ${engine}/schema/decoder.c ${engine}/schema/primitives.c ${engine}/queries/query.c)
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${core}/*_portable.c)
-set(targets TARGET_DIRECTORY sightline_core sightline_wasm)
-set_source_files_properties(${balanced} ${targets} PROPERTIES COMPILE_OPTIONS -Os)
-set_source_files_properties(${kernels} ${targets} PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(${core}/sight/occlusion_portable.c TARGET_DIRECTORY sightline_core
+  PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize;-fno-slp-vectorize")
+set(balanced base/buffer base/number json/reader json/scalar json/writer queries/query routes/call
+    routes/routes schema/decoder schema/primitives)
+list(TRANSFORM balanced REPLACE .+ ${engine}/\\0.c)
+set_source_files_properties(${balanced} PROPERTIES COMPILE_OPTIONS -Os)
+
+# Without inlining, geometry is smaller but takes about half as long again. That suits the work
+# which players' machines seldom do.
+file(GLOB compact CONFIGURE_DEPENDS ${core}/navigation/*.c ${core}/world/cull/*.c)
+foreach(name geometry/inset geometry/interior geometry/min_translation geometry/polygon_validate
+        geometry/width motion/autopilot motion/clearance motion/free_place motion/fuse
+        motion/guidance motion/scene_airspace query/acquire query/home query/seek)
+  list(APPEND compact ${core}/${name}.c)
+endforeach()
+set_source_files_properties(${compact} TARGET_DIRECTORY sightline_core
+  PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
+
 # Link-time optimisation would spread this file's instructions to the others.
-set_source_files_properties(string.c PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto;-fno-builtin;-mbulk-memory")
+set_source_files_properties(string.c PROPERTIES
+  COMPILE_OPTIONS "-fno-lto;-fno-builtin;-mbulk-memory;-Os")
 
 set(exports malloc free typed_call sl_engine_version sl_engine_create sl_engine_request
     sl_reply_status sl_reply_body sl_reply_length sl_reply_free)
@@ -44,11 +61,13 @@ target_link_options(sightline_wasm PRIVATE -O0 -mexec-model=reactor ${exports}
 # Strength reduction gives each loop more locals, and the browser's compiler does it again anyway.
 target_link_options(sightline_wasm PRIVATE "LINKER:-mllvm,-disable-lsr")
 
-# Binaryen takes off a few percent more. Inlining into a sole caller would compress worse.
+# Binaryen takes off several percent more. Browsers ignore hints of alignment, and code compresses
+# better without them.
 find_program(WASM_OPT wasm-opt)
 if(WASM_OPT)
   add_custom_command(TARGET sightline_wasm POST_BUILD VERBATIM
-    COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory -Oz
-            --one-caller-inline-max-function-size 20 --strip-producers --strip-target-features
+    COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory
+            --one-caller-inline-max-function-size 20 -Oz --flatten --rereloop -Oz -Oz --dealign
+            --strip-producers --strip-target-features
             $<TARGET_FILE:sightline_wasm> -o $<TARGET_FILE:sightline_wasm>)
 endif()
