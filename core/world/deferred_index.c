@@ -3,8 +3,8 @@
 
 struct sl_deferred_index {
     sl_shared shared;
-    const sl_entity_table
-        *table; /* the world's without its ended projectiles; NULL if it has none */
+    /* The world's table without its ended projectiles, or NULL if none has ended. */
+    const sl_entity_table *table;
     sl_entity_set entity_set;
     sl_scene scene;
 };

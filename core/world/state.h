@@ -147,7 +147,9 @@ typedef struct sl_world_size {
     bool has_index;
 } sl_world_size;
 
-/* A world with room for its entities, and nothing else. `before` may be NULL. NULL fails the call.
+/*
+ * A world with room for its entities, and nothing else. It may reuse memory from `before`, which
+ * is NULL for a first world. A NULL result fails the call.
  */
 sl_world *sl_world_allocate(sl_context *context, sl_meter meter, sl_world_size size,
                             const sl_world *before);

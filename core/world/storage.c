@@ -5,8 +5,10 @@
 #include "world/tasks.h"
 
 enum {
-    LEAST_BLOCK_BYTES = 6 * 1024 * 1024, /* allocators reuse smaller ones by themselves */
-    SLACK_SHARE = 16,                    /* a new block is larger than needed by one such share */
+    /* Allocators reuse smaller blocks by themselves. */
+    LEAST_BLOCK_BYTES = 6 * 1024 * 1024,
+    /* A new block is larger than needed by its size over this, so that a growing world fits. */
+    SLACK_DIVISOR = 16,
 };
 
 static void release_parts(void *object)
@@ -26,7 +28,7 @@ static bool can_reuse(const sl_shared *spare, size_t room)
 {
     size_t capacity = (size_t)(spare->arena.end - spare->arena.next);
     return atomic_load(&spare->references) == 1 && room <= capacity &&
-           capacity - room <= 2 * (room / SLACK_SHARE);
+           capacity - room <= 2 * (room / SLACK_DIVISOR);
 }
 
 static sl_shared *take_block(sl_context *context, sl_meter meter, size_t room,
@@ -37,7 +39,7 @@ static sl_shared *take_block(sl_context *context, sl_meter meter, size_t room,
         return spare;
     }
     sl_shared_release(spare);
-    return sl_shared_create(context, meter, sizeof *spare, room + room / SLACK_SHARE, NULL);
+    return sl_shared_create(context, meter, sizeof *spare, room + room / SLACK_DIVISOR, NULL);
 }
 
 sl_world_storage *sl_storage_create(sl_context *context, sl_meter meter, size_t room,

@@ -8,7 +8,10 @@
 
 #include "world/state.h"
 
-/* Storage whose arena starts with `room` bytes. `before` may be NULL. NULL fails the call. */
+/*
+ * Storage whose arena starts with `room` bytes. `before` is the previous world's, if there is one.
+ * A NULL result fails the call.
+ */
 sl_world_storage *sl_storage_create(sl_context *context, sl_meter meter, size_t room,
                                     sl_world_storage *before);
 

@@ -7,11 +7,11 @@
 #include "world/wall_edits.h"
 
 /* For an index's fixed parts. A guess of room that is too low costs one more allocation. */
-enum { SPARE_ROOM = 768 };
+enum { INDEX_FIXED_ROOM = 768 };
 
 size_t sl_index_room(size_t count)
 {
-    return SPARE_ROOM + count * SL_GRID_BYTES_PER_DISC;
+    return INDEX_FIXED_ROOM + count * SL_GRID_BYTES_PER_DISC;
 }
 
 static void release_parts(void *object)

@@ -1,40 +1,37 @@
-/* Moves the projectiles that stay in their lanes and pass no target. */
+/* Moves the projectiles that stay in their clearways and pass no target. */
 #include "world/projectile/coast.h"
 
 #include "base/prefetch.h"
 
-/* A lane is made for this many ticks, or up to twice as many, so that few run out together. */
-enum { LANE_TICKS = 32 };
+/* A clearway lasts this many ticks, or up to twice as many, so that few run out together. */
+enum { CLEARWAY_TICKS = 32 };
 
 /* Two moves whose directions differ by less than this, in radians, are taken as one course. */
 #define SAME_COURSE 0x1p-20
 
+/* How far ahead to prefetch. An entry says where its entity is, so it is fetched sooner. */
 enum { ENTITIES_AHEAD = 6, ENTRIES_AHEAD = 14 };
 
-/* A long lane is wasted on a projectile that the game steers, or among walls that keep changing. */
-static bool is_steady(const sl_update *update, const sl_lane *lane, sl_vec move)
+/* A long clearway is wasted if the game steers the projectile, or the walls keep changing. */
+static bool is_steady(const sl_update *update, const sl_clearway *clearway, sl_vec move)
 {
     return update->world->overlay == update->before->overlay &&
-           fabs(sl_cross(lane->span, move)) <= SAME_COURSE * fabs(sl_dot(lane->span, move));
+           fabs(sl_cross(clearway->span, move)) <= SAME_COURSE * fabs(sl_dot(clearway->span, move));
 }
 
-static bool renew_lane(const sl_salvo *salvo, sl_roster_entry *entry, sl_vec from, sl_vec to)
+bool sl_renew_clearway(const sl_salvo *salvo, sl_roster_entry *entry, sl_vec from, sl_vec to)
 {
-    bool looks_ahead = is_steady(salvo->update, &entry->lane, sl_sub(to, from));
-    const sl_lane_query query = {
+    bool looks_ahead = is_steady(salvo->update, &entry->clearway, sl_sub(to, from));
+    const sl_clearway_query query = {
         .from = from,
         .to = to,
         .radius = entry->radius,
         .channel = (sl_channel)entry->channel,
-        .ticks = looks_ahead ? LANE_TICKS + entry->index % LANE_TICKS : 1,
+        .ticks = looks_ahead ? CLEARWAY_TICKS + entry->index % CLEARWAY_TICKS : 1,
     };
-    entry->lane = sl_find_lane(salvo->context, &salvo->update->world->overlay->scene, &query);
-    return sl_lane_holds(&entry->lane, from, to);
-}
-
-bool sl_clears_walls(const sl_salvo *salvo, sl_roster_entry *entry, sl_vec from, sl_vec to)
-{
-    return sl_lane_holds(&entry->lane, from, to) || renew_lane(salvo, entry, from, to);
+    entry->clearway =
+        sl_find_clearway(salvo->context, &salvo->update->world->overlay->scene, &query);
+    return sl_clearway_holds(&entry->clearway, from, to);
 }
 
 static bool clears_targets(sl_salvo *salvo, sl_vec from, sl_vec to, double radius)
@@ -57,7 +54,7 @@ static bool coast(sl_salvo *salvo, sl_roster_entry *entry)
     sl_vec to = sl_advance(from, entity->velocity, salvo->targets.duration);
     if (entry->is_homing || sl_expires(salvo, entry) ||
         (salvo->keeps_trajectories && !sl_starts_in_place(update, entry->index)) ||
-        !(sl_lane_holds(&entry->lane, from, to) || renew_lane(salvo, entry, from, to)) ||
+        !sl_clears_walls(salvo, entry, from, to) ||
         !clears_targets(salvo, from, to, entry->radius)) {
         return false;
     }
@@ -70,7 +67,6 @@ static bool coast(sl_salvo *salvo, sl_roster_entry *entry)
     return true;
 }
 
-/* An entry says where its entity is, so it is fetched sooner. */
 SL_PREFETCHER prefetch_ahead(const sl_world *world, sl_roster entries, size_t place)
 {
     if (place + ENTRIES_AHEAD < entries.count) {

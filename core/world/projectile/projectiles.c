@@ -16,7 +16,7 @@ enum { BOUNCES_PER_TICK = 1 << 17, LEAST_BOUNCES = 16, GREATEST_BOUNCES = 1024 }
 
 enum { PROJECTILES_PER_TASK = 512 };
 
-/* What one task's flights came to. */
+/* The results of one task's flights. */
 typedef struct outcome {
     sl_arena arena; /* holds the lists, which the world should not keep */
     sl_projectile_events events;
@@ -81,7 +81,8 @@ static bool fly_and_store(sl_salvo *salvo, sl_roster_entry *entry)
     }
     sl_entity *entity = &salvo->update->world->entities[entry->index];
     if (!sl_vec_equal(entity->velocity, flier.velocity)) {
-        entry->lane = (sl_lane){0}; /* or the turn would be taken for the game's steering */
+        /* Otherwise the next tick would take this turn for steering, and look less far ahead. */
+        entry->clearway = (sl_clearway){0};
     }
     entity->position = flier.position;
     entity->velocity = flier.velocity;

@@ -3,12 +3,11 @@
 
 #include "world/projectile/coast.h"
 
-/* With this many entities for each projectile, it pays to index only those that are within reach.
- */
-enum { SPARSE_FIRE = 8 };
+/* From this many entities per projectile, it pays to index only those within reach. */
+enum { LEAST_ENTITIES_EACH = 8 };
 
-/* A flight with this many bounces may be trapped, and is not worth flying twice for that. */
-enum { MAX_BOUNCES_SURVEYED = 12 };
+/* A projectile that bounces this often in one tick may be trapped, and is costly to fly twice. */
+enum { MAX_REHEARSED_BOUNCES = 12 };
 
 /*
  * A projectile that others can hit is flown once beforehand to find its trajectory. So it makes no
@@ -29,7 +28,7 @@ static bool rehearse(sl_salvo *salvo)
     return !sl_failed(salvo->context) && sl_index_targets(targets);
 }
 
-/* All that a projectile without homing can hit or blast. Targets can only cut its flight short. */
+/* Bounds what a projectile without homing can hit or blast. Targets can only shorten its flight. */
 static sl_bounds bounds_reached(sl_salvo *salvo, sl_roster_entry *entry)
 {
     const sl_world *world = salvo->update->world;
@@ -54,11 +53,11 @@ static bool find_space_reached(sl_salvo salvo, sl_occupancy *reached)
 {
     const sl_roster *roster = &salvo.update->world->roster;
     sl_bounds *boxes = SL_SCRATCH(salvo.context, sl_bounds, roster->count);
-    salvo.max_bounces = MAX_BOUNCES_SURVEYED;
+    salvo.max_bounces = MAX_REHEARSED_BOUNCES;
     for (size_t i = 0; i < roster->count && sl_spend(salvo.context, 8); i++) {
         salvo.events.count = 0;
         boxes[i] = bounds_reached(&salvo, &roster->items[i]);
-        if (salvo.events.count >= MAX_BOUNCES_SURVEYED) {
+        if (salvo.events.count >= MAX_REHEARSED_BOUNCES) {
             return false;
         }
     }
@@ -67,13 +66,13 @@ static bool find_space_reached(sl_salvo salvo, sl_occupancy *reached)
 }
 
 /* A rocket may seek a target anywhere, so it needs them all. */
-static bool is_fire_sparse(const sl_world *world)
+static bool is_reach_worth_finding(const sl_world *world)
 {
-    bool is_sparse = world->roster.count <= world->table->count / SPARSE_FIRE;
-    for (size_t i = 0; is_sparse && i < world->roster.count; i++) {
-        is_sparse = !world->roster.items[i].is_homing;
+    bool is_worth = world->roster.count <= world->table->count / LEAST_ENTITIES_EACH;
+    for (size_t i = 0; is_worth && i < world->roster.count; i++) {
+        is_worth = !world->roster.items[i].is_homing;
     }
-    return is_sparse;
+    return is_worth;
 }
 
 bool sl_prepare_targets(sl_salvo *salvo)
@@ -81,7 +80,8 @@ bool sl_prepare_targets(sl_salvo *salvo)
     sl_salvo own = *salvo; /* so that the salvo's lists stay empty, for each task to copy */
     own.is_rehearsal = true;
     sl_occupancy reached;
-    bool is_known = is_fire_sparse(salvo->update->world) && find_space_reached(own, &reached);
+    bool is_known =
+        is_reach_worth_finding(salvo->update->world) && find_space_reached(own, &reached);
     bool is_prepared = sl_list_targets(&own.targets, is_known ? &reached : NULL) &&
                        sl_index_targets(&own.targets) &&
                        (own.targets.projectile_count == 0 || rehearse(&own));

@@ -99,7 +99,7 @@ bool sl_roster_carry(const sl_update *update)
     copy_until(update, &next, SL_NOWHERE);
     assert(world->roster.count == world->table->totals.projectiles);
     for (size_t i = 0; world->overlay != update->before->overlay && i < world->roster.count; i++) {
-        world->roster.items[i].lane = (sl_lane){0};
+        world->roster.items[i].clearway = (sl_clearway){0};
     }
     return true;
 }
@@ -126,6 +126,7 @@ void sl_roster_remove(sl_roster *roster, sl_indices removed)
     roster->count -= gone;
 }
 
+/* A galloping search, since most runs are either very short or very long. */
 size_t sl_roster_run(const sl_roster *roster, size_t first)
 {
     const sl_roster_entry *run = &roster->items[first];

@@ -5,7 +5,7 @@
 #ifndef SL_WORLD_PROJECTILE_ROSTER_H
 #define SL_WORLD_PROJECTILE_ROSTER_H
 
-#include "world/projectile/lane.h"
+#include "world/projectile/clearway.h"
 #include "world/state.h"
 
 struct sl_roster_entry {
@@ -13,7 +13,7 @@ struct sl_roster_entry {
     uint8_t channel; /* this and the next three are copied from the config */
     bool is_homing;
     double radius, lifetime;
-    sl_lane lane;
+    sl_clearway clearway;
     sl_projectile_state state;
 };
 

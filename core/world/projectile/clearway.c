@@ -1,14 +1,13 @@
-/* Searches the walls ahead of a projectile, and ends its lane before the first that it may touch.
- */
-#include "world/projectile/lane.h"
+/* Searches the walls ahead of a projectile, and ends its clearway short of the first one. */
+#include "world/projectile/clearway.h"
 
 #include "scene/few_walls.h"
 #include "scene/walls.h"
 
-/* A lane is at most this many cells of the wall index long, so that its search finds few edges. */
+/* The longest clearway, in cells of the wall index, so that its search finds few edges. */
 #define MAX_CELLS 2.0
 
-/* The shortest lane worth a search, as a multiple of one move. The excess allows for rounding. */
+/* The shortest clearway worth a search, in moves. The excess allows for rounding. */
 #define LEAST_MOVES 1.0625
 
 /* A rectangle that starts at a point, and reaches `half_width` beyond each of its ends. */
@@ -24,6 +23,7 @@ static double length_before(const strip *path, const sl_edge *edge)
     double reach = path->half_width + edge->radius + sl_safe_gap(sl_edge_magnitude(edge));
     sl_vec a = sl_sub(edge->a, path->start);
     sl_vec b = sl_sub(edge->b, path->start);
+    /* In these two pairs, x is for the edge's first end and y for its second. */
     sl_vec ahead = {sl_dot(a, path->direction), sl_dot(b, path->direction)};
     sl_vec beside = {sl_cross(a, path->direction), sl_cross(b, path->direction)};
     if (sl_min(beside.x, beside.y) > reach || sl_max(beside.x, beside.y) < -reach) {
@@ -40,9 +40,9 @@ static double length_before(const strip *path, const sl_edge *edge)
     return sl_max(ahead.x, ahead.y) < -reach ? INFINITY : sl_min(ahead.x, ahead.y) - reach;
 }
 
-/* Returns false if a lane of this length has too many edges near it, or leaves the world. */
-static bool search(sl_context *context, const sl_scene *walls, const sl_lane_query *query,
-                   sl_vec direction, double length, sl_lane *lane)
+/* Returns false if a clearway of this length has too many edges near it, or leaves the world. */
+static bool search(sl_context *context, const sl_scene *walls, const sl_clearway_query *query,
+                   sl_vec direction, double length, sl_clearway *clearway)
 {
     sl_vec end = sl_advance(query->from, direction, length);
     double size = sl_max(sl_magnitude(query->from), sl_magnitude(end)) + query->radius;
@@ -58,12 +58,13 @@ static bool search(sl_context *context, const sl_scene *walls, const sl_lane_que
         length = sl_min(length, length_before(&path, &edges.items[i]));
     }
     if (length > SL_TINY_LENGTH && !sl_is_in_polygon(context, walls, query->channel, query->from)) {
-        *lane = (sl_lane){query->from, sl_scale(direction, length)};
+        *clearway = (sl_clearway){query->from, sl_scale(direction, length)};
     }
     return true;
 }
 
-sl_lane sl_find_lane(sl_context *context, const sl_scene *walls, const sl_lane_query *query)
+sl_clearway sl_find_clearway(sl_context *context, const sl_scene *walls,
+                             const sl_clearway_query *query)
 {
     sl_vec move = sl_sub(query->to, query->from);
     sl_vec direction = sl_is_zero(move) ? (sl_vec){1, 0} : sl_unit(move);
@@ -73,10 +74,10 @@ sl_lane sl_find_lane(sl_context *context, const sl_scene *walls, const sl_lane_q
     if (query->ticks > 1) {
         length = sl_min(query->ticks * step, MAX_CELLS * sl_wall_spacing(walls, query->from));
     }
-    sl_lane lane = {0};
+    sl_clearway clearway = {0};
     sl_spend(context, 16);
-    if (length <= least || !search(context, walls, query, direction, length, &lane)) {
-        search(context, walls, query, direction, least, &lane);
+    if (length <= least || !search(context, walls, query, direction, length, &clearway)) {
+        search(context, walls, query, direction, least, &clearway);
     }
-    return lane;
+    return clearway;
 }
