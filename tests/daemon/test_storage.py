@@ -110,6 +110,21 @@ def test_the_disk_has_it_before_the_client_hears(start_daemon, tmp_path, strace)
                      r".*fsync\S+/maps>.*HTTP/1.1 200", (tmp_path / "trace").read_text(), re.S)
 
 
+@without_sanitizer
+def test_no_signal_interrupts_a_write(start_daemon, tmp_path, strace):
+    """On SMB and FUSE file systems, the long lane's timer would make it fail with EINTR."""
+    slow_syncs = ["-e", "trace=fsync", "--inject=fsync:delay_exit=3000"]
+    daemon = start_daemon("--data", tmp_path / "data",
+                          prefix=[*strace, *slow_syncs, "-o", tmp_path / "trace"])
+    daemon.client().put("/maps/a", numbered(1))
+    trace = (tmp_path / "trace").read_text()
+    thread, during, after = re.search(r"(\d+) +fsync\S+/a\.partial>(.*)fsync\S+/maps>(.*)",
+                                      trace, re.S).groups()
+    signal = rf"{thread} +--- SIGURG"
+    assert not re.search(signal, during)
+    assert re.search(signal, after)
+
+
 def failing(strace, folder, *calls):
     """Makes these system calls fail on the folder. tests/daemon/test_disk_faults.c tries all."""
     faults = [f"--inject={call}:error=EIO" for call in calls]

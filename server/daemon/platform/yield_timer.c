@@ -63,3 +63,21 @@ void yield_timer_stop(const yield_timer *timer)
 {
     set_period(timer, 0);
 }
+
+static void change_signal_mask(int how)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, YIELD_SIGNAL);
+    pthread_sigmask(how, &signals, NULL);
+}
+
+void yield_timer_block_signal(void)
+{
+    change_signal_mask(SIG_BLOCK);
+}
+
+void yield_timer_unblock_signal(void)
+{
+    change_signal_mask(SIG_UNBLOCK);
+}

@@ -23,4 +23,11 @@ void yield_timer_destroy(const yield_timer *timer);
 void yield_timer_start(const yield_timer *timer);
 void yield_timer_stop(const yield_timer *timer);
 
+/*
+ * Any thread that uses files must put these round that work. On SMB and FUSE file systems, a signal
+ * can make a system call fail with EINTR in spite of SA_RESTART, and so would fail a retry too.
+ */
+void yield_timer_block_signal(void);
+void yield_timer_unblock_signal(void);
+
 #endif

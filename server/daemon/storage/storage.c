@@ -5,6 +5,7 @@
 
 #include "platform/log.h"
 #include "platform/periodic.h"
+#include "platform/yield_timer.h"
 #include "registry/instance.h"
 #include "storage/checkpoint.h"
 #include "storage/map_record.h"
@@ -51,9 +52,8 @@ static change_outcome forget_world(storage *self, registry_entry *entry, error_i
                : disk_remove(self->disk, SHELF_WORLDS, entry->name, failure);
 }
 
-static change_outcome store(void *owner, const registry_change *change, error_info *failure)
+static change_outcome save_change(storage *self, const registry_change *change, error_info *failure)
 {
-    storage *self = owner;
     registry_entry *entry = change->entry;
     if (change->kind == ENTRY_WORLD) {
         return change->is_removal ? forget_world(self, entry, failure)
@@ -61,6 +61,14 @@ static change_outcome store(void *owner, const registry_change *change, error_in
     }
     return change->is_removal ? disk_remove(self->disk, SHELF_MAPS, entry->name, failure)
                               : save_map(self, entry, failure);
+}
+
+static change_outcome store(void *owner, const registry_change *change, error_info *failure)
+{
+    yield_timer_block_signal();
+    change_outcome outcome = save_change(owner, change, failure);
+    yield_timer_unblock_signal();
+    return outcome;
 }
 
 /* Gives up the caller's reference. */
