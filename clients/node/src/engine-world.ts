@@ -66,7 +66,8 @@ export class EngineWorld extends Scene<"sync"> {
   }
 
   private sendTick(tick: Tick, encode: (tick: Fields) => Body): unknown {
-    const reply = this.post("tick", encode({ ...tick, ...this.identity })) as TickReply<Changes>;
+    const body = encode({ ...tick, place: tick.place || undefined, ...this.identity });
+    const reply = this.post("tick", body) as TickReply<Changes>;
     this.tickNumber = reply.tick;
     SET_NAMES.forEach((name) => this.sets[name].apply(reply[name]));
     return { ...reply, results: withErrors(reply.results) };

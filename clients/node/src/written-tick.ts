@@ -34,16 +34,21 @@ export class WrittenTick implements TickSummary {
     if ("epoch" in fields || "tick" in fields) {
       fields.epoch = fields.tick = undefined;
     }
-    if (isPacked) {
-      this.packer = new Packer();
-      fields.place = tick.place && this.packer.addAll(copyColumns(tick.place));
+    this.packer = isPacked ? new Packer() : undefined;
+    if (!tick.place) {
+      // A game may write `place: ids.length && {ids, positions}`.
+      fields.place = undefined;
+    } else if (this.packer) {
+      fields.place = this.packer.addAll(copyColumns(tick.place));
     }
     const text = stringify(fields);
     this.opening = text === "{}" ? "{" : `${text.slice(0, -1)},`;
 
-    const time = getField(fields, "time");
+    // Only the text shows what a toJSON gave.
+    const given = getField(fields, "time");
+    const isPlain = given === undefined || typeof given === "number";
+    const time = isPlain ? given : getField(JSON.parse(text), "time");
     this.time = time === undefined ? undefined : Number(time);
-    // Only the text shows what an entity's toJSON gave.
     this.linger = LINGER_KEY.test(text) ? longestLinger(getField(JSON.parse(text), "upsert")) : 0;
   }
 

@@ -61,6 +61,7 @@ test("a world takes and refuses what a client's does", async (t) => {
     const world = await service.createWorld("match", { ttl: 60 });
     assert.equal((await service.getWorld("match")).ttl, 60);
     assert.equal((await world.tick({ tick: 7 })).tick, 1);
+    assert.equal((await world.tick({ place: false })).tick, 2);
     assert.deepEqual((await world.move({ ...STEP, tick: 7 })).position, [9, 0]);
   }
 });

@@ -126,4 +126,13 @@ test("a tick is written as the daemon will read it, with the world's own epoch a
   const fields = '"Time":3,"upsert":[{"id":1,"Cull":{"LIN_GER":2}}]';
   assert.equal(tick.body("e", 1).text, `{${fields},"epoch":"e","tick":1}`);
   assert.equal(new WrittenTick({}, false).body("e", 2).text, '{"epoch":"e","tick":2}');
+  assert.equal(new WrittenTick({ time: { toJSON: () => 4 } }, false).time, 4);
+});
+
+test("a place that is false or 0 is left out of a tick", () => {
+  for (const isPacked of [false, true]) {
+    const bytesOf = (tick) => new WrittenTick(tick, isPacked).body("e", 1).bytes;
+    assert.deepEqual(bytesOf({ place: false }), bytesOf({}));
+    assert.deepEqual(bytesOf({ place: 0 }), bytesOf({}));
+  }
 });
