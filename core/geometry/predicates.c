@@ -120,15 +120,33 @@ static int compare_distance_to_point(sl_vec point, sl_vec center, double radius,
     return sl_exact_compare(&exact_square, &exact_limit);
 }
 
+/* What rounding takes from a + b, exactly (Knuth's two-sum). */
+static double error_of_sum(double a, double b)
+{
+    double sum = a + b;
+    double part_of_b = sum - a;
+    return (a - (sum - part_of_b)) + (b - part_of_b);
+}
+
+/* The sign of |x - y| - (radius + other). One rounding on each side cannot reverse their order. A
+ * tie is usual after a bounce, and then the two roundings decide. */
+static int compare_gap(double x, double y, double radius, double other)
+{
+    double high = sl_max(x, y);
+    double low = sl_min(x, y);
+    return high - low != radius + other
+               ? sl_sign((high - low) - (radius + other))
+               : sl_sign(error_of_sum(high, -low) - error_of_sum(radius, other));
+}
+
 /* Compares cross^2 with reach^2 * length^2, which needs no root or division. */
 static int compare_distance_to_line(sl_vec point, sl_vec a, sl_vec b, double radius, double other)
 {
-    if (a.x == b.x ||
-        a.y == b.y) { /* one rounding on each side, which cannot reverse their order */
-        double height = fabs(a.x == b.x ? point.x - a.x : point.y - a.y);
-        if (height != radius + other) {
-            return height > radius + other ? 1 : -1;
-        }
+    if (a.x == b.x) {
+        return compare_gap(point.x, a.x, radius, other);
+    }
+    if (a.y == b.y) {
+        return compare_gap(point.y, a.y, radius, other);
     }
     double first = (b.x - a.x) * (point.y - a.y);
     double second = (b.y - a.y) * (point.x - a.x);
