@@ -16,7 +16,7 @@ set_target_properties(sightline_wasm PROPERTIES
 target_include_directories(sightline_wasm PRIVATE include .. ../include ${engine})
 target_compile_definitions(sightline_wasm
   PRIVATE _GNU_SOURCE SIGHTLINE_VERSION="${PROJECT_VERSION}")
-# The core's objects go in the order of their folders, because similar code compresses better together.
+# The core's objects go in the order of their folders, so that similar code compresses together.
 target_link_libraries(sightline_wasm PRIVATE $<TARGET_OBJECTS:sightline_core> sightline_core)
 
 # Players download this file, so it is built for size. Automatic vectorisation is off, because clang
@@ -27,14 +27,14 @@ target_compile_options(sightline_core PRIVATE ${small})
 target_link_options(sightline_wasm PRIVATE
   "LINKER:-mllvm,-slp-threshold=100000" "LINKER:-mllvm,-force-vector-width=1")
 
-# The kernels of sight are built for speed, and what every small call runs through strikes a balance.
+# The kernels of sight, and what every small call runs through, strike a balance with speed.
 set(core ${PROJECT_SOURCE_DIR}/core)
-set_source_files_properties(${core}/sight/occlusion_portable.c TARGET_DIRECTORY sightline_core
-  PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize;-fno-slp-vectorize")
 set(balanced base/buffer base/number json/reader json/scalar json/writer queries/query routes/call
     routes/routes schema/decoder schema/primitives)
 list(TRANSFORM balanced REPLACE .+ ${engine}/\\0.c)
-set_source_files_properties(${balanced} PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(${balanced} ${core}/sight/occlusion_portable.c
+  TARGET_DIRECTORY sightline_core sightline_wasm
+  PROPERTIES COMPILE_OPTIONS "-Os;-fno-vectorize;-fno-slp-vectorize")
 
 # Without inlining, geometry is smaller but takes about half as long again. That suits the work
 # which players' machines seldom do.
