@@ -10,8 +10,14 @@
 #include "navigation/staleness.h"
 #include "scene/walls.h"
 
-/* Past this many searches, or among gates, one flood that answers for every point is quicker. */
-enum { MAX_SINGLE_SEARCHES = 6 };
+/* Past this many searches in vain, one flood that answers for every point is quicker. */
+enum { MAX_FAILED_SEARCHES = 6 };
+
+/* An edge matters to the ring if a disc in that touches it, or could touch one that it touches. */
+enum { FOCUS_RADII = 3 };
+
+/* So that one local flood serves for several rings. */
+#define FOCUS_HEADROOM 1.5
 
 typedef struct candidate {
     double distance; /* from the goal */
@@ -24,9 +30,13 @@ typedef struct approach {
     sl_vec goal;
     sl_range ring; /* the distances from the goal that are being tried */
     SL_LIST(candidate) candidates;
-    size_t searches;
+    size_t failed_searches;
     bool has_flooded;
     sl_flood flood;
+    /* The same but for the loose walls far from the goal, which make a flood slow. */
+    sl_graph local_graph;
+    sl_flood local_flood;
+    double least_focus; /* it grows whenever the local flood lets a point through in vain */
 } approach;
 
 /* An edge's outline lies on two circles and two lines. */
@@ -184,6 +194,32 @@ static int compare_candidates(const void *a, const void *b)
     return order ? order : SL_COMPARE(first->point.y, second->point.y);
 }
 
+/* Whether the walls in and about the ring, with the fixed ones, are enough to shut the point off.
+ */
+static bool is_shut_off_locally(approach *state, sl_vec point)
+{
+    const sl_graph *graph = state->graph;
+    sl_graph *local = &state->local_graph;
+    double distance = sl_max(state->ring.high + FOCUS_RADII * graph->radius, state->least_focus);
+    if (local->focus_distance < distance) {
+        distance *= FOCUS_HEADROOM;
+        *local = *graph;
+        sl_forget_searches(local);
+        local->focus = state->goal;
+        local->focus_distance = distance;
+        local->is_relaxed = graph->is_relaxed;
+        local->banned = graph->banned;
+        for (size_t i = 0; i < graph->lanes.count; i++) {
+            if (sl_is_in_focus(local, graph->lanes.items[i].edge)) {
+                sl_add_lane(local, graph->lanes.items[i]);
+            }
+        }
+        sl_flood_from(&state->local_flood, local, state->start, INFINITY);
+    }
+    sl_reach reach;
+    return !sl_flood_reaches(&state->local_flood, point, &reach);
+}
+
 /* INFINITY if there is no way. */
 static double length_to(approach *state, sl_vec point)
 {
@@ -192,10 +228,19 @@ static double length_to(approach *state, sl_vec point)
     if (footing == SL_IN_WALL || footing == SL_ON_POLYGON) {
         return INFINITY;
     }
-    if (!graph->has_gates && ++state->searches <= MAX_SINGLE_SEARCHES) {
+    if (state->failed_searches < MAX_FAILED_SEARCHES) {
+        if ((graph->is_relaxed || graph->lanes.count > 0 || state->failed_searches > 0) &&
+            graph->has_gates && is_shut_off_locally(state, point)) {
+            return INFINITY;
+        }
         sl_route route;
-        return sl_search_route(graph, state->start, point, INFINITY, &route) ? route.length
-                                                                             : INFINITY;
+        bool is_found = sl_search_route(graph, state->start, point, INFINITY, &route);
+        if (!is_found) {
+            state->failed_searches++;
+            state->least_focus =
+                sl_max(state->least_focus, FOCUS_HEADROOM * state->local_graph.focus_distance);
+        }
+        return is_found ? route.length : INFINITY;
     }
     if (!state->has_flooded) {
         state->has_flooded = true;
@@ -229,16 +274,17 @@ static bool choose_candidate(approach *state, sl_vec *chosen)
 
 /* By the graph's present rule and lanes. It leaves `nearest` alone if none lies at these distances.
  */
-static bool search_nearest(sl_graph *graph, sl_vec start, sl_vec goal, sl_range distances,
-                           sl_vec *nearest)
+static bool search_nearest(approach *state, sl_range distances, sl_vec *nearest)
 {
     enum { RINGS = 6 };
-    approach state = {graph, start, goal, .ring.high = distances.low};
-    for (int ring = RINGS - 1; ring >= 0 && !sl_failed(graph->context); ring--) {
+    state->has_flooded = false;
+    state->local_graph.focus_distance = 0;
+    state->ring.high = distances.low;
+    for (int ring = RINGS - 1; ring >= 0 && !sl_failed(state->graph->context); ring--) {
         double high = distances.low + (distances.high - distances.low) / (1 << ring);
-        state.ring = (sl_range){state.ring.high, high};
-        list_candidates(&state);
-        if (choose_candidate(&state, nearest)) {
+        state->ring = (sl_range){state->ring.high, high};
+        list_candidates(state);
+        if (choose_candidate(state, nearest)) {
             return true;
         }
     }
@@ -247,9 +293,10 @@ static bool search_nearest(sl_graph *graph, sl_vec start, sl_vec goal, sl_range 
 
 sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
 {
+    approach state = {graph, start, .goal = goal};
     sl_vec nearest = start;
     sl_mark_stale(graph, start, goal, INFINITY);
-    search_nearest(graph, start, goal, (sl_range){0, sl_distance(start, goal)}, &nearest);
+    search_nearest(&state, (sl_range){0, sl_distance(start, goal)}, &nearest);
     double tolerance = SL_LANE_TOLERANCE * graph->radius;
     /* The distances at which a better point may yet be found. */
     sl_range open = {0, sl_distance(nearest, goal) - tolerance};
@@ -257,19 +304,18 @@ sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
         sl_vec bound = start;
         sl_route relaxed;
         graph->is_relaxed = true;
-        bool may_exist = search_nearest(graph, start, goal, open, &bound) &&
+        bool may_exist = search_nearest(&state, open, &bound) &&
                          sl_search_route(graph, start, bound, INFINITY, &relaxed);
         graph->is_relaxed = false;
         if (!may_exist) {
             break;
         }
         open.low = sl_distance(bound, goal) * (1 - SL_NEAR_TIE);
-        if (search_nearest(graph, start, goal, (sl_range){open.low, open.low + tolerance},
-                           &nearest)) {
+        if (search_nearest(&state, (sl_range){open.low, open.low + tolerance}, &nearest)) {
             break;
         }
         if (!sl_refine_lanes(graph, &relaxed)) {
-            search_nearest(graph, start, goal, open, &nearest);
+            search_nearest(&state, open, &nearest);
             break;
         }
         sl_add_end_lanes(graph, start, false);

@@ -78,6 +78,11 @@ static sl_vec outward_after(const sl_turn *turn, double share)
                         sign * (turn->place + share * turn->degrees - 90));
 }
 
+sl_vec sl_point_of_turn(const sl_turn *turn, double share)
+{
+    return sl_advance(turn->arc->center, outward_after(turn, share), turn->arc->radius);
+}
+
 /*
  * Each stretch of a circle that overlaps an edge holds a point where the two cross, or one that
  * faces an end or a side of the edge. A turn may stop just short of such a point, on a one-way

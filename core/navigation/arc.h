@@ -135,6 +135,9 @@ static inline double sl_degrees_until(const sl_turn *turn, sl_vec direction)
     return sl_turn_along(turn->arc, turn->place, sl_place_on_arc(turn->arc, turn->hand, direction));
 }
 
+/* Where a path is once it has done this share of the turn. */
+sl_vec sl_point_of_turn(const sl_turn *turn, double share);
+
 /*
  * Whether the edge stops a disc during the turn, and if so, the deepest point found. The turn's
  * ends are left to the legs that meet there.

@@ -4,12 +4,6 @@
 /* Even a graze may hide a way that more lanes would open, so it counts as this deep. */
 #define LEAST_DEPTH 0x1p-5
 
-/*
- * Where a disc overlaps two edges that face each other, no number of lanes closes every way that a
- * cast would stop. So an edge with this many follows the strict rule.
- */
-enum { MAX_LANES = 20 };
-
 /* The point of the leg that is nearest to the edge, unless they cross. */
 static sl_vec nearest_on_leg(const sl_path_leg *leg, const sl_edge *edge)
 {
@@ -70,10 +64,10 @@ static bool cuts_cap(const sl_edge *edge, const sl_path_leg *leg)
 
 bool sl_is_banned(const sl_fault *fault, sl_faults banned)
 {
-    for (size_t i = 0; i < banned.count && fault->size < SL_LEAST_FAULT; i++) {
+    for (size_t i = 0; i < banned.count; i++) {
         const sl_fault *known = &banned.items[i];
-        if (known->edge == fault->edge && known->gap.low <= fault->gap.high &&
-            fault->gap.low <= known->gap.high) {
+        if (known->edge == fault->edge && fault->size < known->size &&
+            known->gap.low <= fault->gap.high && fault->gap.low <= known->gap.high) {
             return true;
         }
     }
@@ -93,10 +87,46 @@ bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge
     }
     sl_lane lowest = sl_lowest_lane(edge, stretch.radius);
     bool is_stopped = descends(&lowest, stretch);
-    size_t count = 0;
     for (size_t i = 0; i < lanes.count && !is_stopped; i++) {
-        count += lanes.items[i].edge == edge;
         is_stopped = lanes.items[i].edge == edge && descends(&lanes.items[i], stretch);
     }
-    return is_stopped || (count >= MAX_LANES && sl_find_fault(lanes, edge, stretch, &fault));
+    return is_stopped;
+}
+
+/* At a corner sharper than a right angle, a disc can get in behind one edge and along the other. */
+static bool is_convex_ring(const sl_vec *points, size_t count)
+{
+    if (count < 4 || !sl_vec_equal(points[0], points[count - 1])) {
+        return false;
+    }
+    size_t laps = 0;
+    for (size_t i = 1; i < count; i++) {
+        sl_vec next = points[i + 1 < count ? i + 1 : 1];
+        if (sl_side(points[i - 1], points[i], next) >= 0 ||
+            sl_dot_sign(points[i - 1], points[i], points[i], next) < 0) {
+            return false;
+        }
+        laps += points[i - 1].x <= points[i].x && next.x < points[i].x;
+    }
+    return laps == 1;
+}
+
+bool sl_starts_outside_ring(const sl_shape *wall, sl_stretch stretch)
+{
+    const sl_outline *outline = wall->outline;
+    if (!outline || !is_convex_ring(outline->points, outline->point_count)) {
+        return false;
+    }
+    sl_vec start = stretch.leg ? stretch.leg->from.position : sl_point_of_turn(stretch.turn, 0);
+    double reach = stretch.radius - sl_clearance(start, stretch.radius);
+    bool is_outside = false;
+    for (size_t i = 1; i < outline->point_count; i++) {
+        sl_vec a = outline->points[i - 1];
+        sl_vec b = outline->points[i];
+        if (sl_square_distance_to_segment(start, a, b) < reach * reach) {
+            return false;
+        }
+        is_outside |= sl_side(a, b, start) > 0;
+    }
+    return is_outside;
 }

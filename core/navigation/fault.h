@@ -29,10 +29,16 @@ typedef struct sl_stretch {
 /* Returns false if the edge does not stop the stretch. */
 bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_stretch stretch, sl_fault *fault);
 
-/* Whether the fault is small, and in or beside the gap of one of these. */
+/* Whether the fault is smaller than one of these, and in or beside its gap. */
 bool sl_is_banned(const sl_fault *fault, sl_faults banned);
 
 bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge,
                            sl_stretch stretch);
+
+/*
+ * Whether the stretch starts outside a blunt, convex ring of one-way edges that all face out.
+ * Nothing gets in, so lanes would only show that slowly, and the strict rule can apply at once.
+ */
+bool sl_starts_outside_ring(const sl_shape *wall, sl_stretch stretch);
 
 #endif

@@ -37,6 +37,10 @@ typedef struct sl_graph {
     const sl_wall_group *group; /* the roadmap's, or NULL if that is of the whole scene */
     sl_wall_tree fixed, loose;  /* the roadmap's, with the scene's mask */
     uint32_t loose_groups;      /* a bit for each other group that blocks the channel */
+    /* If the distance is not 0, the loose edges that lie further than that from the point are left
+     * out. */
+    sl_vec focus;
+    double focus_distance;
     uint64_t work_at_start;
 
     const sl_atlas *atlas; /* or NULL */
@@ -104,6 +108,13 @@ static inline bool sl_has_loose_walls(const sl_graph *graph)
 static inline bool sl_atlas_has_all_walls(const sl_graph *graph)
 {
     return graph->atlas && !graph->fixed.mask && !sl_has_loose_walls(graph);
+}
+
+static inline bool sl_is_in_focus(const sl_graph *graph, const sl_edge *edge)
+{
+    double reach = graph->focus_distance + edge->radius;
+    return graph->focus_distance == 0 ||
+           sl_square_distance_to_segment(graph->focus, edge->a, edge->b) <= reach * reach;
 }
 
 /* The node's links, but for the late ones. */

@@ -31,6 +31,16 @@ static void append_from_group(sl_graph *graph, const sl_wall_group *group,
     }
 }
 
+static void keep_in_focus(const sl_graph *graph, sl_edge_pointers *edges)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        edges->items[kept] = edges->items[i];
+        kept += sl_is_in_focus(graph, edges->items[i]);
+    }
+    edges->count = kept;
+}
+
 sl_edge_pointers sl_loose_edges_near(sl_graph *graph, sl_vec from, sl_vec to, double margin)
 {
     graph->found_edges.count = 0;
@@ -40,6 +50,9 @@ sl_edge_pointers sl_loose_edges_near(sl_graph *graph, sl_vec from, sl_vec to, do
         reach += sl_clearance(from, reach) + sl_clearance(to, reach);
         sl_swept_box swept = sl_swept_box_along(from, to, reach);
         append_from_group(graph, &graph->scene->groups[__builtin_ctz(groups)], &swept);
+    }
+    if (graph->focus_distance > 0) {
+        keep_in_focus(graph, &graph->found_edges);
     }
     return graph->found_edges;
 }
@@ -60,16 +73,27 @@ sl_edge_pointers sl_loose_edges_at(sl_graph *graph, const sl_arc *arc)
     return near;
 }
 
-/* By the graph's present rule. */
-static bool stops(const sl_graph *graph, const sl_edge *edge, sl_stretch stretch)
+static bool stops_strictly(const sl_edge *edge, sl_stretch stretch)
 {
-    if (graph->is_relaxed && edge->one_way) {
-        sl_spend(graph->context, graph->lanes.count / 2 + graph->banned.count);
-        return sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, stretch);
-    }
     sl_vec where;
     return stretch.leg ? sl_edge_stops_leg(edge, stretch.leg)
                        : sl_edge_stops_turn(edge, stretch.turn, stretch.radius, &where);
+}
+
+/* By the graph's present rule. */
+static bool stops(const sl_graph *graph, const sl_edge *edge, sl_stretch stretch)
+{
+    if (!graph->is_relaxed || !edge->one_way) {
+        return stops_strictly(edge, stretch);
+    }
+    sl_spend(graph->context, graph->lanes.count / 2 + graph->banned.count);
+    if (sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, stretch)) {
+        return true;
+    }
+    const sl_shape *wall = &sl_scene_wall(graph->scene, edge->owner)->shape;
+    return wall->outline && stops_strictly(edge, stretch) &&
+           sl_spend(graph->context, wall->outline->point_count) &&
+           sl_starts_outside_ring(wall, stretch);
 }
 
 const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg)

@@ -4,6 +4,15 @@
 /* Gaps are halved, so one that is this many times as wide as another was halved less often. */
 #define WIDER_GAP 1.5
 
+/*
+ * Where a disc overlaps two opposed edges, no number of lanes closes every way that a cast would
+ * stop. So an edge with this many follows the strict rule from then on.
+ */
+enum { MAX_OPPOSED_LANES = 20, MAX_LANES = 48 };
+
+/* Of 165 degrees. */
+#define OPPOSED_COSINE (-0.966)
+
 void sl_add_end_lanes(sl_graph *graph, sl_vec point, bool is_goal)
 {
     sl_lanes lanes = {0};
@@ -87,11 +96,41 @@ static void mend(sl_graph *graph, const sl_fault *fault, size_t old_count)
     }
 }
 
-static void ban(sl_graph *graph, const sl_fault *fault)
+/* Bans those like it, up to this size. */
+static void ban(sl_graph *graph, const sl_fault *fault, sl_range gap, double size)
 {
     if (!sl_is_banned(fault, graph->banned)) {
-        SL_PUSH(graph->context, &graph->banned, *fault);
+        SL_PUSH(graph->context, &graph->banned, (sl_fault){fault->edge, gap, size});
     }
+}
+
+/* Whether a disc may overlap both, and has next to no direction that leads away from both. */
+static bool are_opposed(const sl_edge *one, const sl_edge *other, double radius)
+{
+    double square = sl_min(sl_min(sl_square_distance_to_segment(one->a, other->a, other->b),
+                                  sl_square_distance_to_segment(one->b, other->a, other->b)),
+                           sl_min(sl_square_distance_to_segment(other->a, one->a, one->b),
+                                  sl_square_distance_to_segment(other->b, one->a, one->b)));
+    return other->one_way && square < 4 * radius * radius &&
+           sl_dot(sl_edge_outward(one), sl_edge_outward(other)) < OPPOSED_COSINE;
+}
+
+static bool has_enough_lanes(sl_graph *graph, const sl_edge *edge)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < graph->lanes.count; i++) {
+        count += graph->lanes.items[i].edge == edge;
+    }
+    if (count < MAX_OPPOSED_LANES || count >= MAX_LANES) {
+        return count >= MAX_LANES;
+    }
+    sl_edge_pointers near = sl_loose_edges_near(graph, edge->a, edge->b, graph->radius);
+    for (size_t i = 0; i < near.count; i++) {
+        if (are_opposed(edge, near.items[i], graph->radius)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool sl_is_faultless(sl_graph *graph, const sl_route *route)
@@ -105,10 +144,13 @@ bool sl_refine_lanes(sl_graph *graph, const sl_route *route)
     size_t old_lanes = graph->lanes.count;
     size_t old_bans = graph->banned.count;
     for (size_t i = 0; i < faults.count && !sl_failed(graph->context); i++) {
-        if (faults.items[i].size < SL_LEAST_FAULT) {
-            ban(graph, &faults.items[i]);
+        const sl_fault *fault = &faults.items[i];
+        if (fault->size < SL_LEAST_FAULT) {
+            ban(graph, fault, fault->gap, SL_LEAST_FAULT);
+        } else if (has_enough_lanes(graph, fault->edge)) {
+            ban(graph, fault, (sl_range){0, graph->radius}, INFINITY);
         } else {
-            mend(graph, &faults.items[i], old_lanes);
+            mend(graph, fault, old_lanes);
         }
     }
     return (graph->lanes.count > old_lanes || graph->banned.count > old_bans) &&

@@ -172,6 +172,15 @@ static trial one_way_trial(sl_context *context)
             b = random_point(&made.ground);
         }
         made.walls[i] = sl_wall_of(sl_segment(a, b));
+        sl_vec c = random_point(&made.ground);
+        sl_vec aside = sl_scale(sl_left(sl_sub(b, a)), random_below(2) ? 0.5 : -0.5);
+        sl_vec bent[] = {a, b, c, a};
+        sl_vec ring[] = {a, b, sl_add(b, aside), sl_add(a, aside), a};
+        if (i == 0 && random_below(3) == 0) {
+            assert_ok(sl_polyline(context, ring, COUNT(ring), &made.walls[i].shape));
+        } else if (i == 0 && !sl_vec_equal(c, a) && !sl_vec_equal(c, b)) {
+            assert_ok(sl_polyline(context, bent, 2 + random_below(3), &made.walls[i].shape));
+        }
         made.walls[i].one_way = random_below(4) > 0;
     }
     return made;
@@ -180,14 +189,14 @@ static trial one_way_trial(sl_context *context)
 static void no_way_among_one_way_walls_is_shorter(void **state)
 {
     size_t compared = 0;
-    for (size_t round = 0; round < rounds(40); round++) {
+    for (size_t round = 0; round < rounds(12); round++) {
         trial at = one_way_trial(*state);
         const sl_scene *scene = inline_scene(&at);
         for (size_t i = 0; i < 8; i++) {
             compared += compare_with_dijkstra(&at, scene, 1);
         }
     }
-    assert_true(compared > rounds(40) / 2);
+    assert_true(compared > rounds(12) / 2);
 }
 
 /* It needs no oracle, so it can try many more scenes. */

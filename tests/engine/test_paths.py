@@ -125,6 +125,15 @@ def test_a_partial_path_may_end_before_a_one_way_wall(client):
     assert math.dist(reply["points"][-1], [2.39, 1.16]) <= 1.02
 
 
+def test_a_partial_path_gets_in_at_a_sharp_corner_of_a_one_way_ring(client):
+    walls = [one_way([2.9218, 3.0577], [2.4598, 5.2589], [3.9449, 4.5791], [2.9218, 3.0577]),
+             [[3.6179, 3.8195], [3.8458, 0.7547]]]
+    start, goal, near = [5.4074, 1.641], [3.6751, 4.3948], [4.118, 5.3848]
+    assert path(client, start, near, walls, radius=1)["found"]
+    reply = path(client, start, goal, walls, radius=1, partial=True)
+    assert math.dist(reply["points"][-1], goal) <= math.dist(near, goal) + 0.002
+
+
 def test_each_reason_and_its_partial_path(client):
     def ask(start, goal, walls, **options):
         plain = path(client, start, goal, walls, **options)
