@@ -65,6 +65,11 @@ sl_world_storage *sl_storage_create(sl_context *context, sl_meter meter, size_t 
     return storage;
 }
 
+static size_t spare_bytes(const sl_world_storage *storage)
+{
+    return atomic_load(&storage->spare_block) ? storage->spare_bytes : 0;
+}
+
 size_t sl_storage_bytes(const sl_world_storage *storage)
 {
     size_t bytes = sl_shared_bytes(storage) + sl_shared_bytes(storage->block) +
@@ -72,7 +77,12 @@ size_t sl_storage_bytes(const sl_world_storage *storage)
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         bytes += sl_task_arenas_bytes(&storage->sets[kind].arenas);
     }
-    return bytes + (atomic_load(&storage->spare_block) ? storage->spare_bytes : 0);
+    return bytes + spare_bytes(storage);
+}
+
+size_t sl_world_spare_bytes(const sl_world *world)
+{
+    return spare_bytes(world->storage);
 }
 
 bool sl_world_drop_spare(const sl_world *world)

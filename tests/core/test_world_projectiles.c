@@ -273,8 +273,11 @@ static void test_a_large_world_reuses_only_memory_that_nothing_reads(void **stat
     sl_world_release(held);
     ptrdiff_t with_spare = bytes_held;
     assert_int_equal(sl_world_summarize(world).bytes, with_spare);
+    size_t spare_bytes = sl_world_spare_bytes(world);
     assert_true(sl_world_drop_spare(world) && !sl_world_drop_spare(world));
     assert_true(bytes_held < with_spare);
+    assert_int_equal(with_spare - bytes_held, spare_bytes);
+    assert_int_equal(sl_world_spare_bytes(world), 0);
     assert_int_equal(sl_world_summarize(world).bytes, bytes_held);
     sl_world_release(world);
     assert_int_equal(bytes_held, 0);

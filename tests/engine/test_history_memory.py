@@ -134,3 +134,26 @@ def test_long_queries_that_hold_history_do_not_starve_ticks(start_daemon):
         arrivals = [{"id": f"new-{index}", "position": [index, 9]} for index in range(500)]
         client.ask("/worlds/match/tick", {"time": next(clock), "upsert": arrivals})
         daemon.kill()
+
+
+def test_a_large_worlds_spare_memory_gives_way(start_daemon):
+    client = start_daemon("--max-memory", "64M", "--threads", "1").client()
+
+    def worlds_that_fit():
+        filler = {"entities": [[0, 0]] * 1000}
+        count = 0
+        while client.put(f"/worlds/filler-{count}", filler).status == 201:
+            count += 1
+        for index in range(count):
+            client.delete(f"/worlds/filler-{index}")
+        return count
+
+    crowd = [[index, 0] for index in range(40000)]
+    assert client.put("/worlds/large", {"entities": crowd}).status == 201
+    count_before = worlds_that_fit()
+    bytes_before = memory_in_use(client)
+    for time in (1, 2):
+        client.ask("/worlds/large/tick", {"time": time})
+    assert memory_in_use(client) > bytes_before + 4 * 2**20
+    assert worlds_that_fit() >= count_before > 0
+    assert client.ask("/worlds/large/tick", {"time": 3})["tick"] == 3

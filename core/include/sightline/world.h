@@ -111,8 +111,11 @@ sl_status sl_world_trim_history(sl_context *context, const sl_world *world, size
 
 /*
  * A world of tens of thousands of entities keeps the memory of the one before it, for the next tick
- * to reuse. This lets go of that memory, and returns whether there was any.
+ * to reuse. This is how much, until a tick takes it, even one that fails.
  */
+size_t sl_world_spare_bytes(const sl_world *world);
+
+/* Lets go of that memory, and returns whether there was any. */
 bool sl_world_drop_spare(const sl_world *world);
 
 typedef struct sl_world_summary {

@@ -12,10 +12,12 @@ static void drop_from_map(registry_entry *entry, void *had_any)
 
 static void drop_from_world(registry_entry *entry, void *had_any)
 {
-    sl_world *state = stored_world_state((stored_world *)entry);
+    stored_world *world = (stored_world *)entry;
+    sl_world *state = stored_world_state(world);
     *(bool *)had_any |= sl_scene_drop_prepared(sl_world_scene(state));
     *(bool *)had_any |= sl_world_drop_spare(state);
     sl_world_release(state);
+    stored_world_count_spare(world);
 }
 
 bool prepared_drop_all(registry *maps, registry *worlds)

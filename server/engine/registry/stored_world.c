@@ -12,6 +12,14 @@ static void count_history(stored_world *world, size_t bytes)
     }
 }
 
+static void count_spare(stored_world *world, size_t bytes)
+{
+    if (bytes != world->spare_bytes) {
+        atomic_fetch_add(&world->home->budget->cached, bytes - world->spare_bytes); /* wraps too */
+        world->spare_bytes = bytes;
+    }
+}
+
 static size_t own_bytes(sl_id epoch)
 {
     return sizeof(stored_world) + (epoch.kind == SL_ID_TEXT ? epoch.length : 0);
@@ -32,6 +40,7 @@ static void destroy(registry_entry *entry)
     stored_world *world = (stored_world *)entry;
     replace_receipt(world, NULL, 0);
     count_history(world, 0);
+    count_spare(world, 0);
     sl_world_release(world->state);
     entry_release(world->map ? &world->map->entry : NULL);
     memory_release(world->home->budget, own_bytes(world->epoch));
@@ -119,6 +128,13 @@ void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *re
 {
     replace_state(world, state);
     replace_receipt(world, receipt, receipt_bytes);
+}
+
+void stored_world_count_spare(stored_world *world)
+{
+    pthread_mutex_lock(&world->lock);
+    count_spare(world, sl_world_spare_bytes(world->state));
+    pthread_mutex_unlock(&world->lock);
 }
 
 bool stored_world_trim_history(stored_world *world, size_t bytes, bool may_wait)

@@ -26,9 +26,10 @@ typedef struct stored_world {
     atomic_size_t history_bytes; /* what trimming its history can free; changed under `ticking` */
     atomic_uint_least64_t last_work; /* of its last tick, as a forecast of the next */
 
-    pthread_mutex_t lock; /* held for an instant; guards the next two */
+    pthread_mutex_t lock; /* held for an instant; guards the next three */
     sl_world *state;
     double last_used;
+    size_t spare_bytes; /* as the budget's `cached` counts them */
 
     char epoch_text[];
 } stored_world;
@@ -55,6 +56,12 @@ bool stored_world_has_expired(stored_world *world);
  */
 void stored_world_advance(stored_world *world, sl_world *state, tick_receipt *receipt,
                           size_t receipt_bytes);
+
+/*
+ * Tells the budget how much spare memory the world has, so that it can be dropped for other uses.
+ * Call it after dropping that, and after every tick, even one that fails.
+ */
+void stored_world_count_spare(stored_world *world);
 
 /* Cuts the world's history down to `bytes`, and returns whether it did. A world in the
  * middle of a tick is left alone, unless `may_wait` is set. */

@@ -154,6 +154,7 @@ static bool tick_world(route_call *call, stored_world *world)
     bool answered = take_turn(call, &request, world, state);
     pthread_mutex_unlock(&world->ticking);
     sl_world_release(state);
+    stored_world_count_spare(world);
     if (answered || !call_is_deferred_by(call, call->in.failure)) {
         uint64_t work = allowance - sl_context_work_left(call->in.context);
         atomic_store_explicit(&world->last_work, work, memory_order_relaxed);
