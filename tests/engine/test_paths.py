@@ -99,7 +99,9 @@ def test_a_disc_runs_along_a_one_way_wall_at_the_best_height(client):
 
 def test_a_disc_runs_along_one_wall_to_reach_a_goal_before_another(client):
     walls = [[[3, 4], [4, 5]], one_way([5, 1], [5, 3]), one_way([4, 3], [2, 5])]
-    assert path(client, [3, 2], [3.5, 2.5], walls, radius=1)["length"] <= 5.586 * 1.005
+    reply = path(client, [3, 2], [3.5, 2.5], walls, radius=1)
+    assert reply["length"] <= (math.sqrt(2) + 1 + math.sqrt(0.5)) * 1.005  # by [4, 1] and [4, 2]
+    assert_clear(client, reply, walls, radius=1)
 
 
 def test_a_disc_turns_in_behind_a_one_way_wall_through_a_gap_of_its_own_width(client):
@@ -122,7 +124,8 @@ def test_a_partial_path_may_end_before_a_one_way_wall(client):
     walls = [one_way([0.98, 0.33], [4.12, 1.67]), [[0.92, 4.55], [2.46, 0.36]],
              one_way([3.27, 3.05], [2.13, 2.09], [0.26, 2.2])]
     reply = path(client, [4.75, 3.02], [2.39, 1.16], walls, radius=1, partial=True)
-    assert math.dist(reply["points"][-1], [2.39, 1.16]) <= 1.02
+    assert math.dist(reply["points"][-1], [2.39, 1.16]) <= 0.792
+    assert_clear(client, reply, walls, radius=1)
 
 
 def test_a_partial_path_gets_in_at_a_sharp_corner_of_a_one_way_ring(client):
