@@ -259,3 +259,17 @@ def test_a_flight_that_never_ends_fails_no_tick(client, name):
         if walls == CAGE:
             assert all(max(map(abs, each["position"])) <= 1 for each in document["entities"][1:])
         assert client.put(PATH, document).status == 200
+
+
+@pytest.mark.parametrize(("wall", "position", "velocity"), [
+    ({"type": "circle", "center": [1000, -999999000], "radius": 1e9},
+     [1000, 1000.0000000634999], [0, -1e-6]),
+    ({"type": "capsule", "a": [1000, -1000], "b": [1000, 1000], "radius": 1000},
+     [-9.999999999999996e-10, 0], [0, 0]),
+])
+def test_a_speck_that_grazes_a_huge_round_wall_ends_where_reflect_says(
+        client, wall, position, velocity):
+    speck = {"position": position, "velocity": velocity, "radius": 1e-9}
+    assert fly(client, [shot(**speck)], 1 / 16, walls=[wall]) == []
+    expected = client.ask(f"{PATH}/reflect", {**speck, "dt": 1 / 16, "channel": "shots"})
+    assert entities_of(client)["b"]["position"] == expected["position"]
