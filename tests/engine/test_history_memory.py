@@ -137,7 +137,8 @@ def test_long_queries_that_hold_history_do_not_starve_ticks(start_daemon):
 
 
 def test_a_large_worlds_spare_memory_gives_way(start_daemon):
-    client = start_daemon("--max-memory", "64M", "--threads", "1").client()
+    """Each thread keeps some working memory, so with more of them the counts would vary."""
+    client = start_daemon("--max-memory", "64M", "--threads", "1", "--heavy-threads", "1").client()
 
     def worlds_that_fit():
         filler = {"entities": [[0, 0]] * 1000}
