@@ -57,12 +57,12 @@ static inline sl_range sl_swept_box_across(const sl_swept_box *swept, double low
 static inline bool sl_swept_box_may_intersect(const sl_swept_box *swept, sl_vec a, sl_vec b,
                                               double radius)
 {
+    radius += (sl_max(sl_magnitude(a), sl_magnitude(b)) + radius) * SL_FORMULA_ERROR;
     if (!sl_bounds_intersect(sl_swept_box_bounds(swept),
                              sl_bounds_grow(sl_bounds_of(a, b), radius))) {
         return false;
     }
     sl_vec move = sl_sub(swept->to, swept->from);
-    radius += (sl_max(sl_magnitude(a), sl_magnitude(b)) + radius) * SL_FORMULA_ERROR;
     double width =
         fabs(move.x) * (swept->half.y + radius) + fabs(move.y) * (swept->half.x + radius);
     double a_side = sl_cross(move, sl_sub(a, swept->from));

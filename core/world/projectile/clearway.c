@@ -40,13 +40,6 @@ static double length_before(const strip *path, const sl_edge *edge)
     return sl_max(ahead.x, ahead.y) < -reach ? INFINITY : sl_min(ahead.x, ahead.y) - reach;
 }
 
-/* The index adds a round wall's radius to a search's, and that sum can lose a small gap. */
-static double rounding_of_walls(const sl_scene *walls)
-{
-    sl_bounds bounds = sl_walls_bounds(walls);
-    return bounds.min.x <= bounds.max.x ? sl_tolerance(sl_bounds_magnitude(bounds)) : 0;
-}
-
 /* Returns false if a clearway of this length has too many edges near it, or leaves the world. */
 static bool search(sl_context *context, const sl_scene *walls, const sl_clearway_query *query,
                    sl_vec direction, double length, sl_clearway *clearway)
@@ -56,10 +49,9 @@ static bool search(sl_context *context, const sl_scene *walls, const sl_clearway
     /* One gap is kept from the walls, one is for straying, and one is for the rounding of both. */
     const strip path = {query->from, direction, query->radius + 3 * sl_safe_gap(size)};
     const sl_swept_box swept = sl_swept_box_along(query->from, end, 0);
-    double reach = path.half_width + rounding_of_walls(walls);
     sl_few_edges edges;
     if (size + path.half_width > SL_MAX_MAGNITUDE ||
-        !sl_few_walls_near(context, walls, query->channel, &swept, reach, &edges)) {
+        !sl_few_walls_near(context, walls, query->channel, &swept, path.half_width, &edges)) {
         return false;
     }
     for (size_t i = 0; i < edges.count; i++) {
