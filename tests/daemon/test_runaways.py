@@ -1,6 +1,7 @@
 """Requests that run to the limit on work hold up nobody. tests/bench/fairness has the timings."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -29,13 +30,26 @@ def put_crowd(client, name):
     assert client.put(f"/worlds/{name}", {"walls": CELL, "entities": CROWD}).status == 201
 
 
+def wait_for_long_lane_queue(daemon, client, length):
+    """A request also queues for a moment between its trials, so those must have ended."""
+    def are_trials_over():
+        threads = Path(f"/proc/{daemon.process.pid}/task").glob("*/stat")
+        states = [thread.read_text() for thread in threads]
+        return not any("(ticks) R" in state or "(trials) R" in state for state in states)
+
+    def is_queue_that_long():
+        return metrics(client)["queued_requests"] == length
+
+    wait_until(lambda: is_queue_that_long() and are_trials_over() and is_queue_that_long())
+
+
 def occupy_long_lane(daemon, client, connect):
     """For a daemon with one thread in each lane."""
     put_crowd(client, "runaway")
     socks = connect(daemon, 2)
     for sock in socks:
         sock.sendall(request(searches(50_000), target="POST /worlds/runaway/nearest"))
-    wait_until(lambda: metrics(client)["queued_requests"] == 1)
+    wait_for_long_lane_queue(daemon, client, 1)
     return socks
 
 
@@ -103,7 +117,7 @@ def test_requests_that_wait_give_their_memory_to_ticks(start_daemon, connect, ro
     occupy_long_lane(daemon, client, connect)
     first, *waiting = connect(daemon, 81)
     first.sendall(request(tick_of_searches(5000), target="POST /worlds/w/tick"))
-    wait_until(lambda: metrics(client)["queued_requests"] == 2)
+    wait_for_long_lane_queue(daemon, client, 2)
     for sock in waiting:
         sock.sendall(request(body, target=f"POST /worlds/w/{route}"))
     wait_until(lambda: sum(map(is_readable, waiting)) >= 40)
