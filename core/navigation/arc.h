@@ -81,10 +81,21 @@ static inline bool sl_arc_has_direction(const sl_arc *arc, sl_hand hand, sl_vec 
     return is_after_first + is_before_last + (arc->span > 180) >= 2;
 }
 
+/*
+ * A direction's degrees, rounded so that sums of headings are exact and opposite ones differ by
+ * exactly 180. A turn then has the same bits wherever its arc was cut, and in either direction.
+ */
+static inline double sl_heading(sl_vec direction)
+{
+    enum { ROUNDER = 512 };
+    double sign = copysign(1, direction.y);
+    return (sl_angle(sl_scale(direction, sign)) + ROUNDER) - (ROUNDER + 90 - 90 * sign);
+}
+
 /* The place at which a path has this direction. Beyond `span`, it is off the arc. */
 static inline double sl_place_on_arc(const sl_arc *arc, sl_hand hand, sl_vec direction)
 {
-    double turn = (sl_angle(direction) - arc->entry[hand]) * (1 - 2 * (double)hand);
+    double turn = (sl_heading(direction) - arc->entry[hand]) * (1 - 2 * (double)hand);
     turn += turn < -SL_TURN_SLACK ? 360 : 0;
     turn -= turn >= 360 - SL_TURN_SLACK ? 360 : 0;
     return sl_max(turn, 0);
@@ -113,8 +124,8 @@ typedef struct sl_turn {
 } sl_turn;
 
 /*
- * The turn's degrees again, from the directions at its ends. Unlike places, these do not depend in
- * their last bits on where the arc was cut, so results are made from this.
+ * The turn's degrees again, from the directions at its ends. Unlike places, these are not rounded
+ * to headings, so results are made from this.
  */
 static inline double sl_degrees_between(const sl_turn *turn, sl_vec in, sl_vec out)
 {

@@ -210,8 +210,8 @@ static sl_arc arc_over(const corner *at, sl_range range)
         arc.is_whole = false;
         arc.first = sl_pseudo_direction(range.low);
         arc.last = sl_pseudo_direction(range.high);
-        arc.entry[SL_TURN_LEFT] = sl_angle(sl_entry_direction(&arc, SL_TURN_LEFT));
-        arc.entry[SL_TURN_RIGHT] = sl_angle(sl_entry_direction(&arc, SL_TURN_RIGHT));
+        arc.entry[SL_TURN_LEFT] = sl_heading(sl_entry_direction(&arc, SL_TURN_LEFT));
+        arc.entry[SL_TURN_RIGHT] = sl_heading(sl_entry_direction(&arc, SL_TURN_RIGHT));
         arc.span = sl_place_on_arc(&arc, SL_TURN_LEFT, sl_exit_direction(&arc, SL_TURN_LEFT));
     }
     return arc;

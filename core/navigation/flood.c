@@ -147,8 +147,8 @@ sl_reach sl_reach_by(const sl_route *route)
     return reach;
 }
 
-/* Goes on from the arrival to the point, if that is clear and costs less than `least`. */
-static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, double *least,
+/* Goes on from the arrival to the point, if that is clear and precedes `best`. */
+static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, sl_arrival *best,
                         sl_reach *reach)
 {
     sl_graph *graph = flood->search.graph;
@@ -160,7 +160,8 @@ static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, dou
     }
     turn.degrees = sl_degrees_until(&turn, tangent.direction);
     double cost = arrival->cost + (sl_turn_length(turn.arc, turn.degrees) + tangent.length);
-    if (turn.degrees < 0 || cost >= *least) {
+    sl_arrival onward = {cost, .node = SL_TERMINAL, .parent = index};
+    if (turn.degrees < 0 || !sl_precedes(&flood->search, &onward, best)) {
         return;
     }
     sl_path_leg leg = sl_path_leg_of(sl_waypoint_on(turn.arc, turn.hand, tangent.direction),
@@ -169,7 +170,7 @@ static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, dou
         !(arrival->is_near_loose && sl_loose_edge_in_turn(graph, &turn))) {
         const sl_outpost *outpost = &flood->outposts[index];
         double degrees = degrees_from(outpost, turn.hand, tangent.direction, turn.degrees);
-        *least = cost;
+        *best = onward;
         *reach = (sl_reach){outpost->length + sl_turn_length(turn.arc, degrees) + tangent.length,
                             leg.from.position};
     }
@@ -185,14 +186,14 @@ bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach)
     if (direct.length == 0 || sl_leg_is_clear(graph, &direct)) {
         return direct.length <= search->plan.range;
     }
-    double least = INFINITY;
+    sl_arrival best = {.cost = INFINITY};
     for (size_t count = list_offers(flood, point);
          count > 0 && sl_spend(graph->context, 8 + count / 4); count--) {
         sl_heap_entry offer = take_cheapest(flood->offers, count);
-        if (offer.key >= least) {
+        if (offer.key > best.cost) {
             break;
         }
-        try_arrival(flood, offer.number, point, &least, reach);
+        try_arrival(flood, offer.number, point, &best, reach);
     }
-    return least < INFINITY && reach->length <= search->plan.range;
+    return best.cost < INFINITY && reach->length <= search->plan.range;
 }

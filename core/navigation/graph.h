@@ -4,6 +4,7 @@
  *
  * The corners of a loose wall join the graph only once that wall has stopped a path. A path that is
  * shortest among some of the walls, and clear of them all, is the shortest among them all.
+ * They also join where they might settle a tie, as they would if they were fixed.
  */
 #ifndef SL_NAVIGATION_GRAPH_H
 #define SL_NAVIGATION_GRAPH_H

@@ -10,7 +10,7 @@
 /* A toll, as a share of the search's size: far above a length's rounding, and far below notice. */
 #define TOLL 0x1p-42
 
-enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3 };
+enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3, TOLLS_IN_A_TIE = 256 };
 
 static sl_waypoint waypoint_of(const sl_graph *graph, uint32_t node, sl_vec terminal,
                                sl_vec direction)
@@ -77,24 +77,57 @@ SL_ALWAYS_INLINE double estimate(const sl_search *search, uint32_t node)
            (1 - SL_NEAR_TIE);
 }
 
-/*
- * Whether no shortest path goes through `other`, since it is no cheaper than going by `known` and
- * then along the arc. Near a loose wall, the arc may not be clear.
- */
-static bool beats(const sl_arc *arc, const sl_arrival *known, const sl_arrival *other)
+bool sl_precedes(const sl_search *search, const sl_arrival *one, const sl_arrival *other)
 {
-    double degrees = fabs(known->place - other->place);
-    if (known->is_near_loose && degrees > 0) {
-        return false;
+    while (one->cost == other->cost) {
+        sl_turning_circle first = sl_circle_of_node(search->graph, one->node, search->plan.goal);
+        sl_turning_circle second = sl_circle_of_node(search->graph, other->node, search->plan.goal);
+        if (first.center.x != second.center.x) {
+            return first.center.x < second.center.x;
+        }
+        if (first.center.y != second.center.y) {
+            return first.center.y < second.center.y;
+        }
+        if (first.radius != second.radius) {
+            return first.radius < second.radius;
+        }
+        if (one->parent == SL_TERMINAL || other->parent == SL_TERMINAL) {
+            return other->parent != SL_TERMINAL;
+        }
+        one = &search->arrivals.items[one->parent];
+        other = &search->arrivals.items[other->parent];
     }
-    return known->cost + sl_turn_length(arc, degrees) <= other->cost;
+    return one->cost < other->cost;
 }
 
-static bool is_beaten(const sl_search *search, const sl_arrival *arrival)
+/* Whether the first cost is less by more than tolls, clearances and rounding could make up. */
+static bool is_clearly_less(const sl_search *search, double cost, double other)
+{
+    return cost * (1 + SL_NEAR_TIE) + TOLLS_IN_A_TIE * search->toll < other;
+}
+
+/*
+ * Whether the best path avoids `other`, since going by `known` and then along the arc is better.
+ * Near a loose wall, the arc may not be clear. A tie is settled only between arrivals at one place,
+ * where rounding cannot reverse it later, and only if the caller asks.
+ */
+SL_ALWAYS_INLINE bool beats(const sl_search *search, const sl_arc *arc, const sl_arrival *known,
+                            const sl_arrival *other, bool settles_ties)
+{
+    double degrees = fabs(known->place - other->place);
+    if (degrees == 0 && settles_ties) {
+        return !sl_precedes(search, other, known);
+    }
+    return !(known->is_near_loose && degrees > 0) &&
+           is_clearly_less(search, known->cost + sl_turn_length(arc, degrees), other->cost);
+}
+
+static bool is_beaten(const sl_search *search, const sl_arrival *arrival, bool settles_ties)
 {
     const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
     uint32_t rival = search->nodes.items[arrival->node] / 2;
-    while (rival > 0 && !beats(arc, &search->arrivals.items[rival - 1], arrival)) {
+    while (rival > 0 &&
+           !beats(search, arc, &search->arrivals.items[rival - 1], arrival, settles_ties)) {
         rival = search->arrivals.items[rival - 1].next;
     }
     return rival > 0;
@@ -112,7 +145,7 @@ static void admit(sl_search *search, uint32_t index)
     *entry = 2 * (index + 1) + (*entry & FACES_GOAL);
     for (uint32_t *link = &arrival->next; *link > 0 && sl_spend(search->graph->context, 1);) {
         sl_arrival *rival = &arrivals[*link - 1];
-        rival->is_beaten = beats(arc, arrival, rival);
+        rival->is_beaten = beats(search, arc, arrival, rival, true);
         if (rival->is_beaten) {
             *link = rival->next;
         } else {
@@ -161,8 +194,8 @@ SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_a
                           turn,
                           link->to,
                           .parent = parent};
-    if (!is_beaten(search, &arrival) && enqueue(search, &arrival) &&
-        !sl_has_loose_walls(search->graph)) {
+    bool is_clear = !sl_has_loose_walls(search->graph);
+    if (!is_beaten(search, &arrival, is_clear) && enqueue(search, &arrival) && is_clear) {
         admit(search, (uint32_t)search->arrivals.count - 1);
     }
 }
@@ -309,7 +342,7 @@ static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arr
     return parent->is_near_loose ? loose_edge_after(search, parent, arrival->turn) : NULL;
 }
 
-/* Near a loose wall, whether a rival gets to the arrival's place along the arc, for no more. Only
+/* Near a loose wall, whether a rival gets to the arrival's place along the arc, for less. Only
  * the nearest is tried. */
 static bool is_overtaken(sl_search *search, const sl_arrival *arrival)
 {
@@ -320,7 +353,7 @@ static bool is_overtaken(sl_search *search, const sl_arrival *arrival)
         const sl_arrival *rival = &search->arrivals.items[next - 1];
         double degrees = sl_turn_along(arc, rival->place, arrival->place);
         if (degrees >= 0 && degrees < least &&
-            rival->cost + sl_turn_length(arc, degrees) <= arrival->cost) {
+            is_clearly_less(search, rival->cost + sl_turn_length(arc, degrees), arrival->cost)) {
             nearest = rival;
             least = degrees;
         }
@@ -368,14 +401,40 @@ static bool is_near_loose(sl_graph *graph, uint32_t node)
     return near.count > 0;
 }
 
-/* Tests what was put off when the arrival was queued, since most are never taken out again. */
+/*
+ * A point that passes several corners in a line needs the clearance of only some of them. So a
+ * loose corner that the leg grazes may be the one to choose, though it stops nothing.
+ */
+static void add_grazed_edges(sl_graph *graph, const sl_path_leg *leg, uint32_t from, uint32_t to)
+{
+    sl_vec a = leg->from.position;
+    sl_vec b = leg->to.position;
+    double margin = 2 * sl_clearance(a, leg->length);
+    sl_vec first = sl_circle_of_node(graph, from, a).center;
+    sl_vec last = sl_circle_of_node(graph, to, b).center;
+    sl_edge_pointers near = sl_loose_edges_near(graph, a, b, margin);
+    for (size_t i = 0; i < 2 * near.count; i++) {
+        const sl_edge *edge = near.items[i / 2];
+        sl_vec corner = i % 2 ? edge->b : edge->a;
+        double reach = edge->radius + 2 * sl_clearance(corner, edge->radius);
+        if (sl_square_distance_to_segment(corner, a, b) < reach * reach &&
+            !sl_vec_equal(corner, first) && !sl_vec_equal(corner, last)) {
+            sl_add_loose_edge(graph, edge);
+        }
+    }
+}
+
+/*
+ * Tests what was put off when the arrival was queued, since most are never taken out again. One
+ * that loses a tie is tested too, since a loose corner on its leg could make it win.
+ */
 static bool passes_inspection(sl_search *search, sl_arrival *arrival)
 {
     sl_graph *graph = search->graph;
     bool is_first = arrival->parent == SL_TERMINAL;
     bool is_last = arrival->node == SL_TERMINAL;
-    if (!is_last &&
-        ((is_first && !place_first_arrival(search, arrival)) || is_beaten(search, arrival))) {
+    if (!is_last && ((is_first && !place_first_arrival(search, arrival)) ||
+                     is_beaten(search, arrival, !sl_has_loose_walls(graph)))) {
         return false;
     }
     uint32_t from = is_first ? SL_TERMINAL : search->arrivals.items[arrival->parent].node;
@@ -391,15 +450,27 @@ static bool passes_inspection(sl_search *search, sl_arrival *arrival)
         sl_add_loose_edge(graph, edge);
         return false;
     }
-    arrival->is_near_loose = !is_last && is_near_loose(graph, arrival->node);
-    return !(arrival->is_near_loose && is_overtaken(search, arrival));
+    if (graph->radius == 0) {
+        add_grazed_edges(graph, &leg, from, arrival->node);
+    }
+    if (is_last) {
+        return true;
+    }
+    arrival->is_near_loose = is_near_loose(graph, arrival->node);
+    return !is_beaten(search, arrival, true) &&
+           !(arrival->is_near_loose && is_overtaken(search, arrival));
 }
 
 bool sl_search_step(sl_search *search)
 {
     catch_up(search);
-    if (search->found != SL_TERMINAL || !sl_queue_refill(search->graph->context, &search->open) ||
+    if (!sl_queue_refill(search->graph->context, &search->open) ||
         !sl_spend(search->graph->context, WORK_PER_STEP)) {
+        return false;
+    }
+    const sl_arrival *best =
+        search->found == SL_TERMINAL ? NULL : &search->arrivals.items[search->found];
+    if (best && is_clearly_less(search, best->cost, search->open.near.items[0].key)) {
         return false;
     }
     uint32_t index = sl_heap_pop(&search->open.near).number;
@@ -408,8 +479,8 @@ bool sl_search_step(sl_search *search)
         return true;
     }
     if (arrival->node == SL_TERMINAL) {
-        search->found = index;
-        return false;
+        search->found = !best || sl_precedes(search, arrival, best) ? index : search->found;
+        return true;
     }
     if (!arrival->is_admitted) {
         admit(search, index);

@@ -2,8 +2,9 @@
  * A* over the tangent graph, or Dijkstra's search if there is no goal. A search's states are
  * arrivals: a node, and the place at which a path enters its arc.
  *
- * Costs are lengths plus a tiny toll for each arc, which depends only on that arc. So one of
- * several equal paths is the cheapest, whatever was prepared and in whatever order they are met.
+ * Costs are lengths plus a tiny toll for each arc, which depends only on that arc. A path's cost
+ * has the same bits whatever was prepared, and sl_precedes orders those that cost the same. So the
+ * same one of several equal paths wins, in whatever order they are met.
  */
 #ifndef SL_NAVIGATION_SEARCH_H
 #define SL_NAVIGATION_SEARCH_H
@@ -45,7 +46,7 @@ typedef struct sl_search {
     /* The bounds that the goal's nodes put on distances to landmarks. */
     bool uses_landmarks;
     sl_landmark_distances nearest, furthest;
-    uint32_t found; /* the arrival at the goal, or SL_TERMINAL */
+    uint32_t found; /* the best arrival at the goal, or SL_TERMINAL */
 } sl_search;
 
 /*
@@ -57,6 +58,9 @@ void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *p
 
 /* Takes one arrival from the queue. Returns false once the search is over. */
 bool sl_search_step(sl_search *search);
+
+/* The order of paths: by cost, then by circle, and so on back to the start. */
+bool sl_precedes(const sl_search *search, const sl_arrival *one, const sl_arrival *other);
 
 /* 1 more than the index of the first admitted arrival at the node, or 0. */
 static inline uint32_t sl_first_arrival(const sl_search *search, uint32_t node)
