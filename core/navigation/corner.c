@@ -173,12 +173,15 @@ static bool piece_has_corner(const sl_edge_piece *piece, sl_vec center)
            (piece->has_end && sl_vec_equal(piece->b, center));
 }
 
-/* Whether the corner lies between the ends of an edge that is at least as thick as its own. */
+/*
+ * Whether the corner lies between the ends of an edge that is at least as thick as its own. One
+ * within rounding of an end is kept, since a path could choose it if that edge were loose.
+ */
 static bool is_buried_in(const corner *at, const sl_edge *edge)
 {
     sl_vec center = at->circle.center;
-    return edge->radius >= at->wall_radius && !sl_vec_equal(edge->a, center) &&
-           !sl_vec_equal(edge->b, center) && sl_on_segment(edge->a, edge->b, center);
+    return edge->radius >= at->wall_radius && sl_on_segment(edge->a, edge->b, center) &&
+           sl_gap_to_ends(edge, center) >= sl_clearance(center, at->circle.radius);
 }
 
 /* Lists the fixed edges that are near. The corner is useless if a piece before `owner` has it. */

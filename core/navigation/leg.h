@@ -69,6 +69,12 @@ static inline double sl_square_distance_to_segment(sl_vec point, sl_vec a, sl_ve
     return sl_min(to_a, to_b);
 }
 
+/* How far the point is from the edge's nearer end, by the larger coordinate. */
+static inline double sl_gap_to_ends(const sl_edge *edge, sl_vec point)
+{
+    return sl_min(sl_magnitude(sl_sub(edge->a, point)), sl_magnitude(sl_sub(edge->b, point)));
+}
+
 bool sl_edge_stops_leg(const sl_edge *edge, const sl_path_leg *leg);
 
 /*

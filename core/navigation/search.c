@@ -379,8 +379,7 @@ static bool place_first_arrival(const sl_search *search, sl_arrival *arrival)
  * fixed. */
 static bool has_twin_corner(const sl_edge *edge, const sl_arc *arc)
 {
-    double gap = sl_min(sl_magnitude(sl_sub(edge->a, arc->center)),
-                        sl_magnitude(sl_sub(edge->b, arc->center)));
+    double gap = sl_gap_to_ends(edge, arc->center);
     return gap > 0 && gap < sl_clearance(arc->center, arc->radius);
 }
 

@@ -68,6 +68,17 @@ static void ways_that_cost_the_same_are_chosen_between_alike(void **state)
     }
 }
 
+/* Compares two walls alone with a map of the first, to which the second is added. */
+static void check_added_wall(sl_context *context, const sl_wall walls[2],
+                             const sl_path_query *query)
+{
+    sl_map *map = NULL;
+    assert_ok(sl_map_create(context, walls, 1, &map));
+    check_alike(context, scene_of(context, (sl_scene_parts){.walls = walls, .wall_count = 2}),
+                scene_of(context, (sl_scene_parts){map, &walls[1], 1, NULL, 0}), query);
+    sl_map_release(map);
+}
+
 /* The straight way touches the ends of two walls, and the clearance of either would serve. */
 static void an_added_corner_in_line_with_another_is_chosen_alike(void **state)
 {
@@ -79,12 +90,25 @@ static void an_added_corner_in_line_with_another_is_chosen_alike(void **state)
             sl_vec end = sl_advance(start, (sl_vec){1, 1}, (i + j) % 2 ? 3 : 5);
             walls[j] = sl_wall_of(sl_segment(end, sl_add(end, (sl_vec){2, 0})));
         }
-        sl_map *map = NULL;
-        assert_ok(sl_map_create(*state, walls, 1, &map));
         sl_path_query query = {start, sl_add(start, (sl_vec){8, 8}), .range = INFINITY};
-        check_alike(*state, scene_of(*state, (sl_scene_parts){.walls = walls, .wall_count = 2}),
-                    scene_of(*state, (sl_scene_parts){map, &walls[1], 1, NULL, 0}), &query);
-        sl_map_release(map);
+        check_added_wall(*state, walls, &query);
+    }
+}
+
+/* One wall ends on another, a rounding short of that one's end. */
+static void a_corner_on_an_added_wall_is_chosen_alike(void **state)
+{
+    for (size_t i = 0; i < CROSSINGS; i++) {
+        sl_context_reset(*state);
+        sl_vec end = sl_add(crossing(i, SIDE + 1), (sl_vec){1, 1});
+        sl_vec twin = {nextafter(end.x, INFINITY), end.y};
+        sl_wall walls[] = {sl_wall_of(sl_segment(twin, sl_add(twin, (sl_vec){0, -9}))),
+                           sl_wall_of(sl_segment(end, sl_add(end, (sl_vec){9, 0})))};
+        sl_path_query query = {sl_add(end, (sl_vec){-1, -4}),
+                               sl_add(end, (sl_vec){4, 1}),
+                               {.radius = 0.5},
+                               .range = INFINITY};
+        check_added_wall(*state, walls, &query);
     }
 }
 
@@ -93,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         context_test(ways_that_cost_the_same_are_chosen_between_alike),
         context_test(an_added_corner_in_line_with_another_is_chosen_alike),
+        context_test(a_corner_on_an_added_wall_is_chosen_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
