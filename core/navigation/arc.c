@@ -85,8 +85,9 @@ sl_vec sl_point_of_turn(const sl_turn *turn, double share)
 
 /*
  * Each stretch of a circle that overlaps an edge holds a point where the two cross, or one that
- * faces an end or a side of the edge. A turn may stop just short of such a point, on a one-way
- * edge's line where the next leg is free, so points near its ends are tried too.
+ * faces an end or a side of the edge. A turn may stop just short of such a point where the next leg
+ * is free: on a one-way edge's line, or by a leg's greater leeway. So points near its ends are
+ * tried too, and a loose edge stops the turns that it would cut from the arc if it were fixed.
  */
 bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius, sl_vec *where)
 {
@@ -98,7 +99,7 @@ bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_ra
     double height = sl_dot(normal, sl_magnitude(a) < sl_magnitude(b) ? a : b);
     sl_vec outwards[6] = {a, b, normal, sl_negate(normal)};
     size_t count = 4;
-    if (edge->one_way && !arc->is_sharp) {
+    if (!edge->one_way || !arc->is_sharp) {
         outwards[count++] = outward_after(turn, NEAR_END);
         outwards[count++] = outward_after(turn, 1 - NEAR_END);
     }

@@ -151,7 +151,7 @@ sl_vec sl_point_of_turn(const sl_turn *turn, double share);
 
 /*
  * Whether the edge stops a disc during the turn, and if so, the deepest point found. The turn's
- * ends are left to the legs that meet there.
+ * very ends are left to the legs that meet there.
  */
 bool sl_edge_stops_turn(const sl_edge *edge, const sl_turn *turn, double disc_radius,
                         sl_vec *where);

@@ -112,12 +112,24 @@ static void a_corner_on_an_added_wall_is_chosen_alike(void **state)
     }
 }
 
+/* The added corner is a rounding further out, so it takes a little of the other's clearance. */
+static void a_turn_that_an_added_wall_just_cuts_is_refused_alike(void **state)
+{
+    sl_wall walls[] = {sl_wall_of((sl_shape){0}), sl_wall_of((sl_shape){0})};
+    double left = nextafter(0.3, 1);
+    assert_ok(sl_box(*state, (sl_vec){left, 1.8}, (sl_vec){0.8, 2.3}, &walls[0].shape));
+    assert_ok(
+        sl_box(*state, (sl_vec){left, 2.2}, (sl_vec){0.8, nextafter(2.3, 3)}, &walls[1].shape));
+    check_added_wall(*state, walls, &(sl_path_query){{1.8, 2.4}, {0.2, 2.1}, .range = INFINITY});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(ways_that_cost_the_same_are_chosen_between_alike),
         context_test(an_added_corner_in_line_with_another_is_chosen_alike),
         context_test(a_corner_on_an_added_wall_is_chosen_alike),
+        context_test(a_turn_that_an_added_wall_just_cuts_is_refused_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
