@@ -7,7 +7,11 @@
 #include "world/set_diff.h"
 #include "world/tasks.h"
 
-enum { OWNERS_PER_TASK = 128 };
+enum {
+    MAX_OWNERS_PER_TASK = 128,
+    MIN_PAIRS_PER_TASK = 2048, /* of a viewer and an entity; fewer do not repay waking a thread */
+    ENOUGH_TASKS = 32,         /* to keep the threads evenly busy */
+};
 
 typedef struct owner {
     const sl_sense *sense;
@@ -21,6 +25,7 @@ typedef struct sensing {
     sl_sense_kind kind;
     sl_sets *sets;
     owner_list owners;
+    size_t owners_per_task;
     sl_entity_grid paths; /* for sensors */
     sl_set *crossings;    /* likewise */
 } sensing;
@@ -167,9 +172,9 @@ static void sense_some(void *subject, size_t task, sl_context *context, sl_arena
 {
     sensing *job = subject;
     sl_arena_mark mark = sl_arena_save(&context->scratch);
-    size_t first = task * OWNERS_PER_TASK;
-    size_t end =
-        first + OWNERS_PER_TASK < job->owners.count ? first + OWNERS_PER_TASK : job->owners.count;
+    size_t first = task * job->owners_per_task;
+    size_t left = job->owners.count - first;
+    size_t end = first + (left < job->owners_per_task ? left : job->owners_per_task);
     for (size_t i = first; i < end && sl_spend(context, 16); i++) {
         prefetch_owner(job, job->owners.items[i + 1 < end ? i + 1 : i]);
         sense_one(context, job, job->owners.items[i], arena);
@@ -177,9 +182,25 @@ static void sense_some(void *subject, size_t task, sl_context *context, sl_arena
     }
 }
 
+/*
+ * Culling takes a proof for each target, so a few viewers among many entities are worth sharing
+ * out. The size depends only on the world, so a tick takes the same memory with any crew.
+ */
+static size_t choose_owners_per_task(const sensing *job)
+{
+    if (job->kind != SL_CULL) {
+        return MAX_OWNERS_PER_TASK;
+    }
+    size_t worthwhile = MIN_PAIRS_PER_TASK / job->update->world->table->count;
+    size_t even_share = job->owners.count / ENOUGH_TASKS;
+    size_t size = worthwhile > even_share ? worthwhile : even_share;
+    return size < MAX_OWNERS_PER_TASK ? size + 1 : MAX_OWNERS_PER_TASK;
+}
+
 static bool run_tasks(sensing *job)
 {
-    size_t count = (job->owners.count + OWNERS_PER_TASK - 1) / OWNERS_PER_TASK;
+    job->owners_per_task = choose_owners_per_task(job);
+    size_t count = (job->owners.count + job->owners_per_task - 1) / job->owners_per_task;
     return sl_run_tasks(job->update, &job->sets->arenas, count, sense_some, job);
 }
 

@@ -1,4 +1,5 @@
 /* Culling against sampled moves: it never hides what a move reveals, and hides what none does. */
+#include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/random.h"
 
@@ -433,6 +434,48 @@ static void test_a_door_in_a_frame_hides_unless_there_is_a_gap(void **state)
     assert_true(is_relevant(*state, &both));
 }
 
+static void run_backwards(void *task_count, size_t count, sl_task *task, void *job)
+{
+    sl_context *context = sl_context_create();
+    for (size_t left = count; left > 0; left--) {
+        task(job, left - 1, context);
+    }
+    sl_context_destroy(context);
+    *(size_t *)task_count += count;
+}
+
+static void test_a_crew_shares_a_few_viewers_of_many_targets(void **state)
+{
+    enum { VIEWERS = 7, MEMBERS = 1500 };
+    static sl_member members[MEMBERS];
+    sl_sense cull = {.margin = 0.5};
+    for (size_t i = 0; i < MEMBERS; i++) {
+        sl_vec position = {random_between(-20, 20), random_between(-20, 20)};
+        members[i] = (sl_member){.entity = sl_entity_at(position)};
+        members[i].entity.id = sl_id_number(i);
+        members[i].senses[SL_CULL] = i < VIEWERS ? &cull : NULL;
+    }
+    sl_wall wall = sl_wall_of(sl_segment((sl_vec){0, -15}, (sl_vec){0, 15}));
+    sl_world_setup setup = {
+        .walls = &wall, .wall_count = 1, .members = members, .member_count = MEMBERS};
+    sl_world *world = NULL;
+    assert_ok(sl_world_create(*state, &setup, &world));
+    size_t task_count = 0;
+    const sl_tick ticks[] = {{.crew = {run_backwards, &task_count}}, {0}};
+    uint64_t digests[COUNT(ticks)];
+    for (size_t i = 0; i < COUNT(ticks); i++) {
+        sl_world *next = NULL;
+        sl_tick_report report;
+        assert_ok(sl_world_tick(*state, world, &ticks[i], &next, &report));
+        assert_int_equal(report.changes[SL_CULL].count, VIEWERS);
+        digests[i] = busy_digest(&ticks[i], &report);
+        sl_world_release(next);
+    }
+    assert_true(task_count > 1);
+    assert_int_equal(digests[0], digests[1]);
+    sl_world_release(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -448,6 +491,7 @@ int main(void)
         context_test(test_a_door_in_a_frame_hides_unless_there_is_a_gap),
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
+        context_test(test_a_crew_shares_a_few_viewers_of_many_targets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
