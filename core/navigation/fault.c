@@ -23,13 +23,13 @@ static sl_vec nearest_on_leg(const sl_path_leg *leg, const sl_edge *edge)
     return nearest;
 }
 
-bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_stretch stretch, sl_fault *fault)
+bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_path_piece piece, sl_fault *fault)
 {
-    double radius = stretch.radius;
+    double radius = piece.radius;
     sl_vec point;
-    if (stretch.leg && sl_edge_stops_leg(edge, stretch.leg)) {
-        point = nearest_on_leg(stretch.leg, edge);
-    } else if (stretch.leg || !sl_edge_stops_turn(edge, stretch.turn, radius, &point)) {
+    if (piece.leg && sl_edge_stops_leg(edge, piece.leg)) {
+        point = nearest_on_leg(piece.leg, edge);
+    } else if (piece.leg || !sl_edge_stops_turn(edge, piece.turn, radius, &point)) {
         return false;
     }
     double depth = 1 - sqrt(sl_square_distance_to_segment(point, edge->a, edge->b)) / radius;
@@ -38,10 +38,10 @@ bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_stretch stretch, sl_f
     return true;
 }
 
-static bool descends(const sl_lane *lane, sl_stretch stretch)
+static bool descends(const sl_lane *lane, sl_path_piece piece)
 {
-    return stretch.leg ? sl_leg_descends_lane(lane, stretch.leg)
-                       : sl_turn_descends_lane(lane, stretch.turn);
+    return piece.leg ? sl_leg_descends_lane(lane, piece.leg)
+                     : sl_turn_descends_lane(lane, piece.turn);
 }
 
 /* Whether a disc here all but touches the end, from beyond the edge. */
@@ -75,20 +75,20 @@ bool sl_is_banned(const sl_fault *fault, sl_faults banned)
 }
 
 bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge,
-                           sl_stretch stretch)
+                           sl_path_piece piece)
 {
-    if (stretch.leg && cuts_cap(edge, stretch.leg)) {
+    if (piece.leg && cuts_cap(edge, piece.leg)) {
         return true;
     }
     sl_fault fault;
-    if (banned.count > 0 && sl_find_fault(lanes, edge, stretch, &fault) &&
+    if (banned.count > 0 && sl_find_fault(lanes, edge, piece, &fault) &&
         sl_is_banned(&fault, banned)) {
         return true;
     }
-    sl_lane lowest = sl_lowest_lane(edge, stretch.radius);
-    bool is_stopped = descends(&lowest, stretch);
+    sl_lane lowest = sl_lowest_lane(edge, piece.radius);
+    bool is_stopped = descends(&lowest, piece);
     for (size_t i = 0; i < lanes.count && !is_stopped; i++) {
-        is_stopped = lanes.items[i].edge == edge && descends(&lanes.items[i], stretch);
+        is_stopped = lanes.items[i].edge == edge && descends(&lanes.items[i], piece);
     }
     return is_stopped;
 }
@@ -111,14 +111,14 @@ static bool is_convex_ring(const sl_vec *points, size_t count)
     return laps == 1;
 }
 
-bool sl_starts_outside_ring(const sl_shape *wall, sl_stretch stretch)
+bool sl_starts_outside_ring(const sl_shape *wall, sl_path_piece piece)
 {
     const sl_outline *outline = wall->outline;
     if (!outline || !is_convex_ring(outline->points, outline->point_count)) {
         return false;
     }
-    sl_vec start = stretch.leg ? stretch.leg->from.position : sl_point_of_turn(stretch.turn, 0);
-    double reach = stretch.radius - sl_clearance(start, stretch.radius);
+    sl_vec start = piece.leg ? piece.leg->from.position : sl_point_of_turn(piece.turn, 0);
+    double reach = piece.radius - sl_clearance(start, piece.radius);
     bool is_outside = false;
     for (size_t i = 1; i < outline->point_count; i++) {
         sl_vec a = outline->points[i - 1];

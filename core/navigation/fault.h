@@ -20,25 +20,25 @@ typedef struct sl_fault {
 typedef SL_LIST(sl_fault) sl_faults;
 
 /* One leg of a path, or if that is NULL, one turn. */
-typedef struct sl_stretch {
+typedef struct sl_path_piece {
     const sl_path_leg *leg;
     const sl_turn *turn;
     double radius; /* of the disc */
-} sl_stretch;
+} sl_path_piece;
 
-/* Returns false if the edge does not stop the stretch. */
-bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_stretch stretch, sl_fault *fault);
+/* Returns false if the edge does not stop the piece. */
+bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_path_piece piece, sl_fault *fault);
 
 /* Whether the fault is smaller than one of these, and in or beside its gap. */
 bool sl_is_banned(const sl_fault *fault, sl_faults banned);
 
 bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge,
-                           sl_stretch stretch);
+                           sl_path_piece piece);
 
 /*
- * Whether the stretch starts outside a blunt, convex ring of one-way edges that all face out.
+ * Whether the piece starts outside a blunt, convex ring of one-way edges that all face out.
  * Nothing gets in, so lanes would only show that slowly, and the strict rule can apply at once.
  */
-bool sl_starts_outside_ring(const sl_shape *wall, sl_stretch stretch);
+bool sl_starts_outside_ring(const sl_shape *wall, sl_path_piece piece);
 
 #endif

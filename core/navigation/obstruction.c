@@ -73,34 +73,34 @@ sl_edge_pointers sl_loose_edges_at(sl_graph *graph, const sl_arc *arc)
     return near;
 }
 
-static bool stops_strictly(const sl_edge *edge, sl_stretch stretch)
+static bool stops_strictly(const sl_edge *edge, sl_path_piece piece)
 {
     sl_vec where;
-    return stretch.leg ? sl_edge_stops_leg(edge, stretch.leg)
-                       : sl_edge_stops_turn(edge, stretch.turn, stretch.radius, &where);
+    return piece.leg ? sl_edge_stops_leg(edge, piece.leg)
+                     : sl_edge_stops_turn(edge, piece.turn, piece.radius, &where);
 }
 
 /* By the graph's present rule. */
-static bool stops(const sl_graph *graph, const sl_edge *edge, sl_stretch stretch)
+static bool stops(const sl_graph *graph, const sl_edge *edge, sl_path_piece piece)
 {
     if (!graph->is_relaxed || !edge->one_way) {
-        return stops_strictly(edge, stretch);
+        return stops_strictly(edge, piece);
     }
     sl_spend(graph->context, graph->lanes.count / 2 + graph->banned.count);
-    if (sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, stretch)) {
+    if (sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, piece)) {
         return true;
     }
     const sl_shape *wall = &sl_scene_wall(graph->scene, edge->owner)->shape;
-    return wall->outline && stops_strictly(edge, stretch) &&
+    return wall->outline && stops_strictly(edge, piece) &&
            sl_spend(graph->context, wall->outline->point_count) &&
-           sl_starts_outside_ring(wall, stretch);
+           sl_starts_outside_ring(wall, piece);
 }
 
 const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg)
 {
     sl_edge_pointers near = sl_loose_edges_near(graph, leg->from.position, leg->to.position, 0);
     for (size_t i = 0; i < near.count; i++) {
-        if (stops(graph, near.items[i], (sl_stretch){.leg = leg, .radius = graph->radius})) {
+        if (stops(graph, near.items[i], (sl_path_piece){.leg = leg, .radius = graph->radius})) {
             return near.items[i];
         }
     }
@@ -111,7 +111,7 @@ const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn)
 {
     sl_edge_pointers near = sl_loose_edges_at(graph, turn->arc);
     for (size_t i = 0; i < near.count && sl_spend(graph->context, 16); i++) {
-        if (stops(graph, near.items[i], (sl_stretch){.turn = turn, .radius = graph->radius})) {
+        if (stops(graph, near.items[i], (sl_path_piece){.turn = turn, .radius = graph->radius})) {
             return near.items[i];
         }
     }

@@ -30,12 +30,12 @@ void sl_add_end_lanes(sl_graph *graph, sl_vec point, bool is_goal)
     }
 }
 
-static void note_faults(sl_graph *graph, sl_edge_pointers near, sl_stretch stretch,
+static void note_faults(sl_graph *graph, sl_edge_pointers near, sl_path_piece piece,
                         sl_faults *faults)
 {
     for (size_t i = 0; i < near.count && sl_spend(graph->context, 16 + graph->lanes.count); i++) {
         sl_fault fault;
-        if (near.items[i]->one_way && sl_find_fault(graph->lanes, near.items[i], stretch, &fault)) {
+        if (near.items[i]->one_way && sl_find_fault(graph->lanes, near.items[i], piece, &fault)) {
             SL_PUSH(graph->context, faults, fault);
         }
     }
@@ -55,10 +55,10 @@ static sl_faults find_faults(sl_graph *graph, const sl_route *route)
                                  : (sl_waypoint){route->goal, 0},
                            direction, graph->radius);
         note_faults(graph, sl_loose_edges_near(graph, leg.from.position, leg.to.position, 0),
-                    (sl_stretch){.leg = &leg, .radius = graph->radius}, &faults);
+                    (sl_path_piece){.leg = &leg, .radius = graph->radius}, &faults);
         if (after) {
             note_faults(graph, sl_loose_edges_at(graph, after->arc),
-                        (sl_stretch){.turn = after, .radius = graph->radius}, &faults);
+                        (sl_path_piece){.turn = after, .radius = graph->radius}, &faults);
         }
     }
     return faults;
