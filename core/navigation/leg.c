@@ -1,6 +1,8 @@
 /* Tests a leg against one edge, as a ray or as a disc, with the rules for one-way walls. */
 #include "navigation/leg.h"
 
+#include <float.h>
+
 #include "geometry/ray.h"
 
 /*
@@ -58,6 +60,17 @@ static bool ends_in_edge(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, 
            sl_edge_overlaps_disc(edge, leg->to.position, leg->radius);
 }
 
+/*
+ * A body is sent to the goal by a difference of positions, so it may aim a rounding to one side.
+ * That is ignored for a corner right beside the goal, since no path could keep further from it.
+ */
+static double aiming_error(const sl_path_leg *leg, sl_vec corner)
+{
+    double clearance = sl_clearance(leg->to.position, 0);
+    bool is_beside = sl_magnitude(sl_sub(corner, leg->to.position)) < 4 * clearance;
+    return is_beside ? 0 : 2 * DBL_EPSILON * size_of(leg);
+}
+
 /* Whether a ray passes a corner so closely that the rounding of its ends could make it touch. */
 static bool grazes(const sl_path_leg *leg, sl_vec corner, double wall_radius, double along)
 {
@@ -66,7 +79,8 @@ static bool grazes(const sl_path_leg *leg, sl_vec corner, double wall_radius, do
     }
     sl_vec from = leg->from.position;
     double aside = sl_accurate_cross(from, leg->to.position, from, corner) / leg->length;
-    double error = leg->from.error + (leg->to.error - leg->from.error) * (along / leg->length);
+    double end_error = leg->to.error > 0 ? leg->to.error : aiming_error(leg, corner);
+    double error = leg->from.error + (end_error - leg->from.error) * (along / leg->length);
     return fabs(aside) - wall_radius < error;
 }
 

@@ -287,3 +287,15 @@ def test_what_is_prepared_is_counted_and_gives_way(start_daemon):
     assert maps_that_fit() > 0
     assert metrics(client)["memory_bytes"] < before + 2**20
     assert client.ask("/maps/town/path", queries) == expected
+
+
+def test_a_point_arrives_when_the_straight_way_misses_a_corner_by_a_rounding(client):
+    walls = [[[1.4000000000000001, 0.6000000000000001], [1.6, 0.6000000000000001]]]
+    position, goal = [1.85, 0.8500000000000001], [1.05, 0.05]
+    path = client.ask("/path", {"from": position, "to": goal, "walls": walls})
+    for point in path["points"][1:]:
+        by = [end - start for start, end in zip(position, point)]
+        moved = client.ask("/move", {"position": position, "by": by, "walls": walls})
+        assert moved["contacts"] == []
+        position = moved["position"]
+    assert position == pytest.approx(goal, abs=1e-15)
