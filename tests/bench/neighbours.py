@@ -23,14 +23,6 @@ RUNAWAY_FACTOR = 5
 BLOCK_BYTES = 128 * 1024
 
 
-def _read_reply(reply, block):
-    """Reads it all, and returns its start."""
-    start = reply.read(400)
-    while reply.readinto(block):
-        pass
-    return start
-
-
 def _repeat(daemon, stop, method, path, body, is_runaway=False):
     # This client stands for another machine. Small buffers keep it from holding one of this
     # machine's cores for milliseconds while it copies a whole body.
@@ -42,8 +34,12 @@ def _repeat(daemon, stop, method, path, body, is_runaway=False):
         while not stop.is_set():
             connection.request(method, path, body)
             reply = connection.getresponse()
-            start = _read_reply(reply, block)
-            assert b"too_expensive" in start if is_runaway else reply.status < 300, start
+            if is_runaway:
+                assert b"too_expensive" in reply.read()
+                continue
+            assert reply.status < 300, reply.read()
+            while reply.readinto(block):
+                pass
 
 
 def _hold(daemon, stop, count, first_bytes, each_time):
