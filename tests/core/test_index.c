@@ -305,7 +305,8 @@ static void check_packet(const fixture *made)
     for (size_t i = 0; i < SL_PACKET_RAYS; i++) {
         sl_first_ray_hit alone =
             sl_raycast_first(made->context, made->land.scene, SL_SIGHT, &rays[i]);
-        assert_ptr_equal(edges[i], alone.exposed.edge);
+        bool has_length = !sl_vec_equal(rays[i].from, rays[i].to);
+        assert_ptr_equal(edges[i], has_length ? alone.exposed.edge : NULL);
     }
 }
 
