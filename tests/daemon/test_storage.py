@@ -116,13 +116,20 @@ def test_no_signal_interrupts_a_write(start_daemon, tmp_path, strace):
     slow_syncs = ["-e", "trace=fsync", "--inject=fsync:delay_exit=3000"]
     daemon = start_daemon("--data", tmp_path / "data",
                           prefix=[*strace, *slow_syncs, "-o", tmp_path / "trace"])
-    daemon.client().put("/maps/a", numbered(1))
-    trace = (tmp_path / "trace").read_text()
-    thread, during, after = re.search(r"(\d+) +fsync\S+/a\.partial>(.*)fsync\S+/maps>(.*)",
-                                      trace, re.S).groups()
-    signal = rf"{thread} +--- SIGURG"
-    assert not re.search(signal, during)
-    assert re.search(signal, after)
+    client = daemon.client()
+
+    def write_and_get_signal_afterwards():
+        start = len((tmp_path / "trace").read_text())
+        client.put("/maps/a", numbered(start))
+        trace = (tmp_path / "trace").read_text()[start:]
+        thread, during, after = re.search(r"(\d+) +fsync\S+/a\.partial>(.*)fsync\S+/maps>(.*)",
+                                          trace, re.S).groups()
+        signal = rf"{thread} +--- SIGURG"
+        assert not re.search(signal, during)
+        return re.search(signal, after)
+
+    # Until the long lane's threads have started, a write goes to a lane without a timer.
+    wait_until(write_and_get_signal_afterwards)
 
 
 def failing(strace, folder, *calls):
