@@ -6,11 +6,13 @@
 
 #include "base/prefetch.h"
 #include "base/simd.h"
+#include "navigation/dominance.h"
+#include "navigation/inspection.h"
 
 /* A toll, as a share of the search's size: far above a length's rounding, and far below notice. */
 #define TOLL 0x1p-42
 
-enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3, TOLLS_IN_A_TIE = 256 };
+enum { FACES_GOAL = 1, WORK_PER_STEP = 12, WORK_PER_LINK = 3 };
 
 static sl_waypoint waypoint_of(const sl_graph *graph, uint32_t node, sl_vec terminal,
                                sl_vec direction)
@@ -100,39 +102,6 @@ bool sl_precedes(const sl_search *search, const sl_arrival *one, const sl_arriva
     return one->cost < other->cost;
 }
 
-/* Whether the first cost is less by more than tolls, clearances and rounding could make up. */
-static bool is_clearly_less(const sl_search *search, double cost, double other)
-{
-    return cost * (1 + SL_NEAR_TIE) + TOLLS_IN_A_TIE * search->toll < other;
-}
-
-/*
- * Whether the best path avoids `other`, since going by `known` and then along the arc is better.
- * Near a loose wall, the arc may not be clear. A tie is settled only between arrivals at one place,
- * where rounding cannot reverse it later, and only if the caller asks.
- */
-SL_ALWAYS_INLINE bool beats(const sl_search *search, const sl_arc *arc, const sl_arrival *known,
-                            const sl_arrival *other, bool settles_ties)
-{
-    double degrees = fabs(known->place - other->place);
-    if (degrees == 0 && settles_ties) {
-        return !sl_precedes(search, other, known);
-    }
-    return !(known->is_near_loose && degrees > 0) &&
-           is_clearly_less(search, known->cost + sl_turn_length(arc, degrees), other->cost);
-}
-
-static bool is_beaten(const sl_search *search, const sl_arrival *arrival, bool settles_ties)
-{
-    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
-    uint32_t rival = search->nodes.items[arrival->node] / 2;
-    while (rival > 0 &&
-           !beats(search, arc, &search->arrivals.items[rival - 1], arrival, settles_ties)) {
-        rival = search->arrivals.items[rival - 1].next;
-    }
-    return rival > 0;
-}
-
 /* Lists the arrival at its node, in place of those that it beats. */
 static void admit(sl_search *search, uint32_t index)
 {
@@ -145,7 +114,7 @@ static void admit(sl_search *search, uint32_t index)
     *entry = 2 * (index + 1) + (*entry & FACES_GOAL);
     for (uint32_t *link = &arrival->next; *link > 0 && sl_spend(search->graph->context, 1);) {
         sl_arrival *rival = &arrivals[*link - 1];
-        rival->is_beaten = beats(search, arc, arrival, rival, true);
+        rival->is_beaten = sl_beats(search, arc, arrival, rival, true);
         if (rival->is_beaten) {
             *link = rival->next;
         } else {
@@ -195,7 +164,7 @@ SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_a
                           link->to,
                           .parent = parent};
     bool is_clear = !sl_has_loose_walls(search->graph);
-    if (!is_beaten(search, &arrival, is_clear) && enqueue(search, &arrival) && is_clear) {
+    if (!sl_is_beaten(search, &arrival, is_clear) && enqueue(search, &arrival) && is_clear) {
         admit(search, (uint32_t)search->arrivals.count - 1);
     }
 }
@@ -319,147 +288,6 @@ static void catch_up(sl_search *search)
     }
 }
 
-static const sl_edge *loose_edge_after(sl_search *search, const sl_arrival *arrival, double degrees)
-{
-    sl_turn turn = {sl_arc_of(search->graph, arrival->node), sl_hand_of(arrival->node),
-                    arrival->place, degrees};
-    if (search->plan.is_backward) {
-        turn.hand = sl_hand_of(sl_reverse_node(arrival->node));
-        turn.place = turn.arc->span - turn.place - turn.degrees;
-        turn.place += turn.arc->is_whole && turn.place < 0 ? 360 : 0;
-    }
-    return sl_loose_edge_in_turn(search->graph, &turn);
-}
-
-static const sl_edge *loose_edge_in_way(sl_search *search, const sl_arrival *arrival,
-                                        const sl_path_leg *leg)
-{
-    const sl_edge *edge = sl_loose_edge_across(search->graph, leg);
-    if (edge || arrival->parent == SL_TERMINAL) {
-        return edge;
-    }
-    const sl_arrival *parent = &search->arrivals.items[arrival->parent];
-    return parent->is_near_loose ? loose_edge_after(search, parent, arrival->turn) : NULL;
-}
-
-/* Near a loose wall, whether a rival gets to the arrival's place along the arc, for less. Only
- * the nearest is tried. */
-static bool is_overtaken(sl_search *search, const sl_arrival *arrival)
-{
-    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
-    const sl_arrival *nearest = NULL;
-    double least = INFINITY;
-    for (uint32_t next = sl_first_arrival(search, arrival->node); next > 0;) {
-        const sl_arrival *rival = &search->arrivals.items[next - 1];
-        double degrees = sl_turn_along(arc, rival->place, arrival->place);
-        if (degrees >= 0 && degrees < least &&
-            is_clearly_less(search, rival->cost + sl_turn_length(arc, degrees), arrival->cost)) {
-            nearest = rival;
-            least = degrees;
-        }
-        next = rival->next;
-    }
-    return nearest && !loose_edge_after(search, nearest, least);
-}
-
-/* Completes an arrival from the start. Returns false if that tangent misses the arc. */
-static bool place_first_arrival(const sl_search *search, sl_arrival *arrival)
-{
-    const sl_arc *arc = sl_arc_of(search->graph, arrival->node);
-    sl_tangent back;
-    if (!sl_tangent_to_point(arc, sl_hand_of(sl_reverse_node(arrival->node)), search->plan.start,
-                             &back)) {
-        return false;
-    }
-    arrival->place = sl_place_on_arc(arc, sl_hand_of(arrival->node), sl_negate(back.direction));
-    return true;
-}
-
-/* A corner within rounding of the arc's stops no path, but might have been chosen had it been
- * fixed. */
-static bool has_twin_corner(const sl_edge *edge, const sl_arc *arc)
-{
-    double gap = sl_gap_to_ends(edge, arc->center);
-    return gap > 0 && gap < sl_clearance(arc->center, arc->radius);
-}
-
-/* Whether a loose wall may stop a turn on the node's arc. Gates have many arrivals, so it is worth
- * a test. */
-static bool is_near_loose(sl_graph *graph, uint32_t node)
-{
-    const sl_arc *arc = sl_arc_of(graph, node);
-    if (arc->gate_hands && arc->is_whole) {
-        return sl_loose_edge_in_turn(graph, &(sl_turn){arc, SL_TURN_LEFT, 0, arc->span}) != NULL;
-    }
-    sl_edge_pointers near = sl_loose_edges_at(graph, arc);
-    for (size_t i = 0; i < near.count; i++) {
-        if (has_twin_corner(near.items[i], arc)) {
-            sl_add_loose_edge(graph, near.items[i]);
-        }
-    }
-    return near.count > 0;
-}
-
-/*
- * A point that passes several corners in a line needs the clearance of only some of them. So a
- * loose corner that the leg grazes may be the one to choose, though it stops nothing.
- */
-static void add_grazed_edges(sl_graph *graph, const sl_path_leg *leg, uint32_t from, uint32_t to)
-{
-    sl_vec a = leg->from.position;
-    sl_vec b = leg->to.position;
-    double margin = 2 * sl_clearance(a, leg->length);
-    sl_vec first = sl_circle_of_node(graph, from, a).center;
-    sl_vec last = sl_circle_of_node(graph, to, b).center;
-    sl_edge_pointers near = sl_loose_edges_near(graph, a, b, margin);
-    for (size_t i = 0; i < 2 * near.count; i++) {
-        const sl_edge *edge = near.items[i / 2];
-        sl_vec corner = i % 2 ? edge->b : edge->a;
-        double reach = edge->radius + 2 * sl_clearance(corner, edge->radius);
-        if (sl_square_distance_to_segment(corner, a, b) < reach * reach &&
-            !sl_vec_equal(corner, first) && !sl_vec_equal(corner, last)) {
-            sl_add_loose_edge(graph, edge);
-        }
-    }
-}
-
-/*
- * Tests what was put off when the arrival was queued, since most are never taken out again. One
- * that loses a tie is tested too, since a loose corner on its leg could make it win.
- */
-static bool passes_inspection(sl_search *search, sl_arrival *arrival)
-{
-    sl_graph *graph = search->graph;
-    bool is_first = arrival->parent == SL_TERMINAL;
-    bool is_last = arrival->node == SL_TERMINAL;
-    if (!is_last && ((is_first && !place_first_arrival(search, arrival)) ||
-                     is_beaten(search, arrival, !sl_has_loose_walls(graph)))) {
-        return false;
-    }
-    uint32_t from = is_first ? SL_TERMINAL : search->arrivals.items[arrival->parent].node;
-    sl_path_leg leg = sl_leg_between(search, from, arrival->node, search->plan.goal);
-    if ((is_first || is_last) && sl_tree_stops_leg(graph->context, &graph->fixed, &leg)) {
-        return false;
-    }
-    if (!sl_has_loose_walls(graph)) {
-        return true;
-    }
-    const sl_edge *edge = loose_edge_in_way(search, arrival, &leg);
-    if (edge) {
-        sl_add_loose_edge(graph, edge);
-        return false;
-    }
-    if (graph->radius == 0) {
-        add_grazed_edges(graph, &leg, from, arrival->node);
-    }
-    if (is_last) {
-        return true;
-    }
-    arrival->is_near_loose = is_near_loose(graph, arrival->node);
-    return !is_beaten(search, arrival, true) &&
-           !(arrival->is_near_loose && is_overtaken(search, arrival));
-}
-
 bool sl_search_step(sl_search *search)
 {
     catch_up(search);
@@ -469,12 +297,12 @@ bool sl_search_step(sl_search *search)
     }
     const sl_arrival *best =
         search->found == SL_TERMINAL ? NULL : &search->arrivals.items[search->found];
-    if (best && is_clearly_less(search, best->cost, search->open.near.items[0].key)) {
+    if (best && sl_is_clearly_less(search, best->cost, search->open.near.items[0].key)) {
         return false;
     }
     uint32_t index = sl_heap_pop(&search->open.near).number;
     sl_arrival *arrival = &search->arrivals.items[index];
-    if (arrival->is_beaten || (!arrival->is_admitted && !passes_inspection(search, arrival))) {
+    if (arrival->is_beaten || (!arrival->is_admitted && !sl_passes_inspection(search, arrival))) {
         return true;
     }
     if (arrival->node == SL_TERMINAL) {
