@@ -1,6 +1,6 @@
 /*
  * The nearest point lies on the outline of the walls, grown by the disc's radius. It is either the
- * point of one outline that faces the goal, or a point where two outlines cross. The lanes of
+ * point of one outline that faces the goal, or a point where two outlines cross. The rails of
  * one-way edges have outlines too, since a disc may get no lower than one of those.
  */
 #include "navigation/approach.h"
@@ -55,11 +55,11 @@ static outline outline_of(const sl_graph *graph, const sl_edge *edge)
 
 typedef SL_LIST(outline) outline_list;
 
-static outline outline_of_lane(const sl_lane *lane)
+static outline outline_of_rail(const sl_rail *rail)
 {
-    sl_arc gates[] = {sl_gate(lane, lane->edge->a), sl_gate(lane, lane->edge->b)};
+    sl_arc gates[] = {sl_gate(rail, rail->edge->a), sl_gate(rail, rail->edge->b)};
     return (outline){
-        {gates[0].center, gates[1].center}, sl_edge_outward(lane->edge), 2 * gates[0].radius};
+        {gates[0].center, gates[1].center}, sl_edge_outward(rail->edge), 2 * gates[0].radius};
 }
 
 static sl_vec point_of_side(const outline *shape, size_t side)
@@ -129,15 +129,15 @@ static void offer_crossings(approach *state, const outline *one, const outline *
     }
 }
 
-static void append_lane_outlines(const sl_graph *graph, const sl_edge *edge, outline_list *outlines)
+static void append_rail_outlines(const sl_graph *graph, const sl_edge *edge, outline_list *outlines)
 {
-    sl_lane lowest = sl_lowest_lane(edge, graph->radius);
-    SL_PUSH(graph->context, outlines, outline_of_lane(&lowest));
-    sl_spend(graph->context, graph->lanes.count);
-    for (size_t i = 0; i < graph->lanes.count; i++) {
-        const sl_lane *lane = &graph->lanes.items[i];
-        if (sl_vec_equal(lane->edge->a, edge->a) && sl_vec_equal(lane->edge->b, edge->b)) {
-            SL_PUSH(graph->context, outlines, outline_of_lane(lane));
+    sl_rail lowest = sl_lowest_rail(edge, graph->radius);
+    SL_PUSH(graph->context, outlines, outline_of_rail(&lowest));
+    sl_spend(graph->context, graph->rails.count);
+    for (size_t i = 0; i < graph->rails.count; i++) {
+        const sl_rail *rail = &graph->rails.items[i];
+        if (sl_vec_equal(rail->edge->a, edge->a) && sl_vec_equal(rail->edge->b, edge->b)) {
+            SL_PUSH(graph->context, outlines, outline_of_rail(rail));
         }
     }
 }
@@ -153,7 +153,7 @@ static outline_list outlines_near(const approach *state, sl_vec from, sl_vec to,
     for (size_t i = 0; i < edges.count; i++) {
         SL_PUSH(graph->context, &outlines, outline_of(graph, &edges.items[i]));
         if (edges.items[i].one_way && graph->radius > 0) {
-            append_lane_outlines(graph, &edges.items[i], &outlines);
+            append_rail_outlines(graph, &edges.items[i], &outlines);
         }
     }
     size_t kept = 0;
@@ -209,9 +209,9 @@ static bool is_shut_off_locally(approach *state, sl_vec point)
         local->focus_distance = distance;
         local->is_relaxed = graph->is_relaxed;
         local->banned = graph->banned;
-        for (size_t i = 0; i < graph->lanes.count; i++) {
-            if (sl_is_in_focus(local, graph->lanes.items[i].edge)) {
-                sl_add_lane(local, graph->lanes.items[i]);
+        for (size_t i = 0; i < graph->rails.count; i++) {
+            if (sl_is_in_focus(local, graph->rails.items[i].edge)) {
+                sl_add_rail(local, graph->rails.items[i]);
             }
         }
         sl_flood_from(&state->local_flood, local, state->start, INFINITY);
@@ -229,7 +229,7 @@ static double length_to(approach *state, sl_vec point)
         return INFINITY;
     }
     if (state->failed_searches < MAX_FAILED_SEARCHES) {
-        if ((graph->is_relaxed || graph->lanes.count > 0 || state->failed_searches > 0) &&
+        if ((graph->is_relaxed || graph->rails.count > 0 || state->failed_searches > 0) &&
             graph->has_gates && is_shut_off_locally(state, point)) {
             return INFINITY;
         }
@@ -272,7 +272,7 @@ static bool choose_candidate(approach *state, sl_vec *chosen)
     return shortest < INFINITY;
 }
 
-/* By the graph's present rule and lanes. It leaves `nearest` alone if none lies at these distances.
+/* By the graph's present rule and rails. It leaves `nearest` alone if none lies at these distances.
  */
 static bool search_nearest(approach *state, sl_range distances, sl_vec *nearest)
 {
@@ -297,7 +297,7 @@ sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
     sl_vec nearest = start;
     sl_mark_stale(graph, start, goal, INFINITY);
     search_nearest(&state, (sl_range){0, sl_distance(start, goal)}, &nearest);
-    double tolerance = SL_LANE_TOLERANCE * graph->radius;
+    double tolerance = SL_RAIL_TOLERANCE * graph->radius;
     /* The distances at which a better point may yet be found. */
     sl_range open = {0, sl_distance(nearest, goal) - tolerance};
     while (graph->has_gates && open.low < open.high) {
@@ -314,11 +314,11 @@ sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
         if (search_nearest(&state, (sl_range){open.low, open.low + tolerance}, &nearest)) {
             break;
         }
-        if (!sl_refine_lanes(graph, &relaxed)) {
+        if (!sl_refine_rails(graph, &relaxed)) {
             search_nearest(&state, open, &nearest);
             break;
         }
-        sl_add_end_lanes(graph, start, false);
+        sl_add_end_rails(graph, start, false);
     }
     return nearest;
 }

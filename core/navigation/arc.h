@@ -27,7 +27,7 @@ typedef struct sl_arc {
     float salt;         /* from 0 to 1, a hash of the circle that breaks ties between paths */
     bool is_whole;      /* a full circle, without ends */
     bool is_sharp;      /* neither the disc nor the wall has a radius, so it is all but a point */
-    uint8_t gate_hands; /* for a gate, a bit for the one sl_hand that goes round its lane; else 0 */
+    uint8_t gate_hands; /* for a gate, a bit for the one sl_hand that goes round its rail; else 0 */
     bool is_cramped;    /* another fixed wall is near enough to matter to the path's points */
 } sl_arc;
 

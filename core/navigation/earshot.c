@@ -1,4 +1,4 @@
-/* One flood settles most listeners. One who may need more lanes gets a search of his own. */
+/* One flood settles most listeners. One who may need more rails gets a search of his own. */
 #include "navigation/earshot.h"
 
 #include "navigation/refinement.h"
@@ -26,7 +26,7 @@ static bool may_be_shorter(sl_earshot *earshot, sl_vec point, double length)
     return may_exist && !sl_is_near_enough(length, least.length);
 }
 
-/* The graph is a fresh one, so that no listener's lanes change another's answer. */
+/* The graph is a fresh one, so that no listener's rails change another's answer. */
 static bool search_alone(const sl_search *flood, sl_vec point, sl_reach *reach)
 {
     sl_arena *scratch = &flood->graph->context->scratch;

@@ -1,7 +1,7 @@
 /* Measures a fault at its deepest, and applies the relaxed rule. */
 #include "navigation/fault.h"
 
-/* Even a graze may hide a way that more lanes would open, so it counts as this deep. */
+/* Even a graze may hide a way that more rails would open, so it counts as this deep. */
 #define LEAST_DEPTH 0x1p-5
 
 /* The point of the leg that is nearest to the edge, unless they cross. */
@@ -23,7 +23,7 @@ static sl_vec nearest_on_leg(const sl_path_leg *leg, const sl_edge *edge)
     return nearest;
 }
 
-bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_path_piece piece, sl_fault *fault)
+bool sl_find_fault(sl_rails rails, const sl_edge *edge, sl_path_piece piece, sl_fault *fault)
 {
     double radius = piece.radius;
     sl_vec point;
@@ -33,15 +33,15 @@ bool sl_find_fault(sl_lanes lanes, const sl_edge *edge, sl_path_piece piece, sl_
         return false;
     }
     double depth = 1 - sqrt(sl_square_distance_to_segment(point, edge->a, edge->b)) / radius;
-    sl_range gap = sl_gap_around(lanes, (sl_lane){edge, radius, sl_height_above_edge(edge, point)});
+    sl_range gap = sl_gap_around(rails, (sl_rail){edge, radius, sl_height_above_edge(edge, point)});
     *fault = (sl_fault){edge, gap, sl_gap_width(gap, radius) * sl_max(depth, LEAST_DEPTH)};
     return true;
 }
 
-static bool descends(const sl_lane *lane, sl_path_piece piece)
+static bool descends(const sl_rail *rail, sl_path_piece piece)
 {
-    return piece.leg ? sl_leg_descends_lane(lane, piece.leg)
-                     : sl_turn_descends_lane(lane, piece.turn);
+    return piece.leg ? sl_leg_descends_rail(rail, piece.leg)
+                     : sl_turn_descends_rail(rail, piece.turn);
 }
 
 /* Whether a disc here all but touches the end, from beyond the edge. */
@@ -74,21 +74,21 @@ bool sl_is_banned(const sl_fault *fault, sl_faults banned)
     return false;
 }
 
-bool sl_relaxed_rule_stops(sl_lanes lanes, sl_faults banned, const sl_edge *edge,
+bool sl_relaxed_rule_stops(sl_rails rails, sl_faults banned, const sl_edge *edge,
                            sl_path_piece piece)
 {
     if (piece.leg && cuts_cap(edge, piece.leg)) {
         return true;
     }
     sl_fault fault;
-    if (banned.count > 0 && sl_find_fault(lanes, edge, piece, &fault) &&
+    if (banned.count > 0 && sl_find_fault(rails, edge, piece, &fault) &&
         sl_is_banned(&fault, banned)) {
         return true;
     }
-    sl_lane lowest = sl_lowest_lane(edge, piece.radius);
+    sl_rail lowest = sl_lowest_rail(edge, piece.radius);
     bool is_stopped = descends(&lowest, piece);
-    for (size_t i = 0; i < lanes.count && !is_stopped; i++) {
-        is_stopped = lanes.items[i].edge == edge && descends(&lanes.items[i], piece);
+    for (size_t i = 0; i < rails.count && !is_stopped; i++) {
+        is_stopped = rails.items[i].edge == edge && descends(&rails.items[i], piece);
     }
     return is_stopped;
 }

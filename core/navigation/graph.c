@@ -300,8 +300,8 @@ static bool is_pinched(const sl_graph *graph, sl_vec first, sl_vec second)
 
 static void append_lowest_gates(sl_graph *graph, const sl_edge *edge, sl_vec end, sl_arcs *arcs)
 {
-    sl_lane lane = sl_lowest_lane(edge, graph->radius);
-    sl_arc gate = sl_gate(&lane, end);
+    sl_rail rail = sl_lowest_rail(edge, graph->radius);
+    sl_arc gate = sl_gate(&rail, end);
     sl_arc inset = sl_inset_gate(edge, graph->radius, end);
     sl_append_gate_arcs(graph->context, &graph->fixed, gate, arcs);
     if (is_pinched(graph, gate.center, inset.center)) {
@@ -337,19 +337,19 @@ void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge)
     add_loose_arcs(graph, arcs);
 }
 
-void sl_add_lane(sl_graph *graph, sl_lane lane)
+void sl_add_rail(sl_graph *graph, sl_rail rail)
 {
-    sl_add_loose_edge(graph, lane.edge);
-    sl_spend(graph->context, graph->lanes.count);
-    for (size_t i = 0; i < graph->lanes.count; i++) {
-        const sl_lane *known = &graph->lanes.items[i];
-        if (known->edge == lane.edge && known->height == lane.height) {
+    sl_add_loose_edge(graph, rail.edge);
+    sl_spend(graph->context, graph->rails.count);
+    for (size_t i = 0; i < graph->rails.count; i++) {
+        const sl_rail *known = &graph->rails.items[i];
+        if (known->edge == rail.edge && known->height == rail.height) {
             return;
         }
     }
-    SL_PUSH(graph->context, &graph->lanes, lane);
+    SL_PUSH(graph->context, &graph->rails, rail);
     sl_arcs arcs = {0};
-    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&lane, lane.edge->a), &arcs);
-    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&lane, lane.edge->b), &arcs);
+    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&rail, rail.edge->a), &arcs);
+    sl_append_gate_arcs(graph->context, &graph->fixed, sl_gate(&rail, rail.edge->b), &arcs);
     add_loose_arcs(graph, arcs);
 }

@@ -60,8 +60,8 @@ typedef struct sl_graph {
     SL_LIST(sl_late_link) late_links;
 
     bool has_gates;  /* a one-way edge has joined, and the disc has a radius */
-    bool is_relaxed; /* which rule of lane.h applies */
-    sl_lanes lanes;  /* all but each edge's lowest */
+    bool is_relaxed; /* which rule of rail.h applies */
+    sl_rails rails;  /* all but each edge's lowest */
     sl_faults banned;
 
     sl_scanner scanner;
@@ -131,7 +131,7 @@ sl_indices sl_nodes_facing(sl_graph *graph, sl_vec point);
 /* Adds the arcs at the edge's ends, and their links, unless it has them. */
 void sl_add_loose_edge(sl_graph *graph, const sl_edge *edge);
 
-/* Adds the lane, its gates and its edge, unless it has them. */
-void sl_add_lane(sl_graph *graph, sl_lane lane);
+/* Adds the rail, its gates and its edge, unless it has them. */
+void sl_add_rail(sl_graph *graph, sl_rail rail);
 
 #endif

@@ -86,8 +86,8 @@ static bool stops(const sl_graph *graph, const sl_edge *edge, sl_path_piece piec
     if (!graph->is_relaxed || !edge->one_way) {
         return stops_strictly(edge, piece);
     }
-    sl_spend(graph->context, graph->lanes.count / 2 + graph->banned.count);
-    if (sl_relaxed_rule_stops(graph->lanes, graph->banned, edge, piece)) {
+    sl_spend(graph->context, graph->rails.count / 2 + graph->banned.count);
+    if (sl_relaxed_rule_stops(graph->rails, graph->banned, edge, piece)) {
         return true;
     }
     const sl_shape *wall = &sl_scene_wall(graph->scene, edge->owner)->shape;

@@ -1,41 +1,41 @@
-/* Walks a relaxed route by the strict rule, and halves the gap between lanes at each fault. */
+/* Walks a relaxed route by the strict rule, and halves the gap between rails at each fault. */
 #include "navigation/refinement.h"
 
 /* Gaps are halved, so one that is this many times as wide as another was halved less often. */
 #define WIDER_GAP 1.5
 
 /*
- * Where a disc overlaps two opposed edges, no number of lanes closes every way that a cast would
+ * Where a disc overlaps two opposed edges, no number of rails closes every way that a cast would
  * stop. So an edge with this many follows the strict rule from then on.
  */
-enum { MAX_OPPOSED_LANES = 20, MAX_LANES = 48 };
+enum { MAX_OPPOSED_RAILS = 20, MAX_RAILS = 48 };
 
 /* Of 165 degrees. */
 #define OPPOSED_COSINE (-0.966)
 
-void sl_add_end_lanes(sl_graph *graph, sl_vec point, bool is_goal)
+void sl_add_end_rails(sl_graph *graph, sl_vec point, bool is_goal)
 {
-    sl_lanes lanes = {0};
+    sl_rails rails = {0};
     sl_edge_pointers near = sl_loose_edges_near(graph, point, point, 0);
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = near.items[i];
         double height = sl_height_above_edge(edge, point);
         if (edge->one_way && height > 0 && sl_edge_overlaps_disc(edge, point, graph->radius)) {
-            SL_PUSH(graph->context, &lanes,
-                    sl_lane_beside(edge, graph->radius, height, is_goal ? 1 : -1));
+            SL_PUSH(graph->context, &rails,
+                    sl_rail_beside(edge, graph->radius, height, is_goal ? 1 : -1));
         }
     }
-    for (size_t i = 0; i < lanes.count; i++) {
-        sl_add_lane(graph, lanes.items[i]);
+    for (size_t i = 0; i < rails.count; i++) {
+        sl_add_rail(graph, rails.items[i]);
     }
 }
 
 static void note_faults(sl_graph *graph, sl_edge_pointers near, sl_path_piece piece,
                         sl_faults *faults)
 {
-    for (size_t i = 0; i < near.count && sl_spend(graph->context, 16 + graph->lanes.count); i++) {
+    for (size_t i = 0; i < near.count && sl_spend(graph->context, 16 + graph->rails.count); i++) {
         sl_fault fault;
-        if (near.items[i]->one_way && sl_find_fault(graph->lanes, near.items[i], piece, &fault)) {
+        if (near.items[i]->one_way && sl_find_fault(graph->rails, near.items[i], piece, &fault)) {
             SL_PUSH(graph->context, faults, fault);
         }
     }
@@ -64,7 +64,7 @@ static sl_faults find_faults(sl_graph *graph, const sl_route *route)
     return faults;
 }
 
-/* The topmost gap also gets a lane at its top, which a relaxed path could otherwise sink through.
+/* The topmost gap also gets a rail at its top, which a relaxed path could otherwise sink through.
  */
 static void halve(sl_graph *graph, const sl_edge *edge, sl_range gap)
 {
@@ -73,9 +73,9 @@ static void halve(sl_graph *graph, const sl_edge *edge, sl_range gap)
     if (gap.high - gap.low < 4 * margin) {
         return;
     }
-    sl_add_lane(graph, (sl_lane){edge, radius, sl_gap_middle(gap, radius)});
+    sl_add_rail(graph, (sl_rail){edge, radius, sl_gap_middle(gap, radius)});
     if (gap.high == radius) {
-        sl_add_lane(graph, (sl_lane){edge, radius, radius - margin});
+        sl_add_rail(graph, (sl_rail){edge, radius, radius - margin});
     }
 }
 
@@ -83,10 +83,10 @@ static void halve(sl_graph *graph, const sl_edge *edge, sl_range gap)
 static void mend(sl_graph *graph, const sl_fault *fault, size_t old_count)
 {
     double radius = graph->radius;
-    sl_lanes old = {graph->lanes.items, old_count, old_count};
+    sl_rails old = {graph->rails.items, old_count, old_count};
     sl_range beside[] = {
-        sl_gap_around(old, sl_lane_beside(fault->edge, radius, fault->gap.low, -1)),
-        sl_gap_around(old, sl_lane_beside(fault->edge, radius, fault->gap.high, 1)),
+        sl_gap_around(old, sl_rail_beside(fault->edge, radius, fault->gap.low, -1)),
+        sl_gap_around(old, sl_rail_beside(fault->edge, radius, fault->gap.high, 1)),
     };
     halve(graph, fault->edge, fault->gap);
     for (size_t i = 0; i < 2; i++) {
@@ -115,14 +115,14 @@ static bool are_opposed(const sl_edge *one, const sl_edge *other, double radius)
            sl_dot(sl_edge_outward(one), sl_edge_outward(other)) < OPPOSED_COSINE;
 }
 
-static bool has_enough_lanes(sl_graph *graph, const sl_edge *edge)
+static bool has_enough_rails(sl_graph *graph, const sl_edge *edge)
 {
     size_t count = 0;
-    for (size_t i = 0; i < graph->lanes.count; i++) {
-        count += graph->lanes.items[i].edge == edge;
+    for (size_t i = 0; i < graph->rails.count; i++) {
+        count += graph->rails.items[i].edge == edge;
     }
-    if (count < MAX_OPPOSED_LANES || count >= MAX_LANES) {
-        return count >= MAX_LANES;
+    if (count < MAX_OPPOSED_RAILS || count >= MAX_RAILS) {
+        return count >= MAX_RAILS;
     }
     sl_edge_pointers near = sl_loose_edges_near(graph, edge->a, edge->b, graph->radius);
     for (size_t i = 0; i < near.count; i++) {
@@ -138,21 +138,21 @@ bool sl_is_faultless(sl_graph *graph, const sl_route *route)
     return find_faults(graph, route).count == 0;
 }
 
-bool sl_refine_lanes(sl_graph *graph, const sl_route *route)
+bool sl_refine_rails(sl_graph *graph, const sl_route *route)
 {
     sl_faults faults = find_faults(graph, route);
-    size_t old_lanes = graph->lanes.count;
+    size_t old_rails = graph->rails.count;
     size_t old_bans = graph->banned.count;
     for (size_t i = 0; i < faults.count && !sl_failed(graph->context); i++) {
         const sl_fault *fault = &faults.items[i];
         if (fault->size < SL_LEAST_FAULT) {
             ban(graph, fault, fault->gap, SL_LEAST_FAULT);
-        } else if (has_enough_lanes(graph, fault->edge)) {
+        } else if (has_enough_rails(graph, fault->edge)) {
             ban(graph, fault, (sl_range){0, graph->radius}, INFINITY);
         } else {
-            mend(graph, fault, old_lanes);
+            mend(graph, fault, old_rails);
         }
     }
-    return (graph->lanes.count > old_lanes || graph->banned.count > old_bans) &&
+    return (graph->rails.count > old_rails || graph->banned.count > old_bans) &&
            !sl_failed(graph->context);
 }

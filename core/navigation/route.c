@@ -184,7 +184,7 @@ bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, double range, s
     return !sl_failed(graph->context);
 }
 
-/* Searches by the strict rule and the relaxed in turn, until they agree. See lane.h. */
+/* Searches by the strict rule and the relaxed in turn, until they agree. See rail.h. */
 static bool close_in(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route)
 {
     bool is_found = sl_search_route(graph, start, goal, INFINITY, route);
@@ -205,11 +205,11 @@ static bool close_in(sl_graph *graph, sl_vec start, sl_vec goal, sl_route *route
             is_found = true;
             break;
         }
-        if (!sl_refine_lanes(graph, &relaxed)) {
+        if (!sl_refine_rails(graph, &relaxed)) {
             break;
         }
-        sl_add_end_lanes(graph, start, false);
-        sl_add_end_lanes(graph, goal, true);
+        sl_add_end_rails(graph, start, false);
+        sl_add_end_rails(graph, goal, true);
         is_found = sl_search_route(graph, start, goal, INFINITY, route);
     }
     return is_found && !sl_failed(graph->context);

@@ -12,7 +12,7 @@ typedef struct sl_route {
     sl_turn *turns; /* in scratch memory */
     size_t turn_count;
     double length;
-    double excess; /* the share by which it may be longer than the shortest; see lane.h */
+    double excess; /* the share by which it may be longer than the shortest; see rail.h */
 } sl_route;
 
 /* Tangent `i` leads to turn `i`, and the last to the goal. */
@@ -32,7 +32,7 @@ static inline sl_tangent sl_route_tangent(const sl_route *route, size_t i)
 /* Follows an arrival's parents back to the start. `degrees` is its own turn, to the goal. */
 sl_route sl_retrace(const sl_search *search, uint32_t arrival, double degrees, sl_vec goal);
 
-/* One search, by the graph's present rule and lanes. Returns false if there is no way, and may do
+/* One search, by the graph's present rule and rails. Returns false if there is no way, and may do
  * so if there is none within the range. */
 bool sl_search_route(sl_graph *graph, sl_vec start, sl_vec goal, double range, sl_route *route);
 

@@ -169,7 +169,7 @@ SL_ALWAYS_INLINE void follow_link(sl_search *search, uint32_t parent, const sl_a
     }
 }
 
-/* A path has no reason to turn at a gate, unless it goes round that gate's lane. */
+/* A path has no reason to turn at a gate, unless it goes round that gate's rail. */
 static bool is_worth_visiting(const sl_search *search, uint32_t node)
 {
     unsigned hands = sl_arc_of(search->graph, node)->gate_hands;
