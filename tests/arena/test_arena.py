@@ -10,7 +10,7 @@ import subprocess
 import pytest
 from browser import eventually
 from harness import ROOT
-from shapely.geometry import LineString, Point, Polygon
+from shapely.geometry import Point, Polygon
 from slow_link import SlowLink
 
 PACKAGE = ROOT / "clients" / "node"
@@ -19,8 +19,10 @@ RADIUS, MARGIN, SIGHT_RANGE = 14, 36, 480
 # The keys to hold, and for how many inputs. From the red base, it leads through the gate, along
 # straight and slanting walls and the pond's edge, and towards the guards.
 ROUTE = [("d", 8), ("sd", 13), ("d", 28), ("wd", 14), ("w", 28), ("wd", 20), ("sd", 14), ("d", 25)]
+MOST_LAPS = 5
 
-# Holds each leg's keys until the page has made so many inputs, and notes each reconciliation.
+# Holds each leg's keys until the page has made so many inputs. It notes each reconciliation, with
+# the predicted place after each input that was confirmed: a slow page has several in one snapshot.
 DRIVER = """
 const { prediction } = await import("/page/main.mjs");
 const press = (type, keys) => [...keys].forEach((key) =>
@@ -28,16 +30,20 @@ const press = (type, keys) => [...keys].forEach((key) =>
 const steps = arguments[0].flatMap(([keys, count]) => Array(count).fill(keys));
 const { apply, reconcile } = prediction;
 Object.assign(window, { inputs: 0, reconciled: [] });
+const placeAfter = new Map();
 prediction.apply = (input) => {
   apply.call(prediction, input);
+  placeAfter.set(input, prediction.position);
   press("keyup", "wasd");
   press("keydown", steps[inputs++ % steps.length]);
 };
 prediction.reconcile = (snapshot) => {
   const before = prediction.position ?? null;
+  const confirmed = prediction.unconfirmed.filter(({ number }) => number <= snapshot.confirmed);
+  const places = confirmed.map((input) => placeAfter.get(input)).filter(Boolean);
   reconcile.call(prediction, snapshot);
   const { position: after = null, unconfirmed } = prediction;
-  reconciled.push({ time: snapshot.time, before, after, ahead: unconfirmed.length });
+  reconciled.push({ time: snapshot.time, before, after, places, ahead: unconfirmed.length });
 };
 """
 
@@ -85,24 +91,25 @@ def check_secrecy(welcome, snapshots):
                            for friend in friends), (thing, friends)
 
 
-def check_prediction(welcome, snapshots, reconciled):
+def away_from_others(welcome, snapshots, reconciled):
+    """The reconciliations in which the player was alive, and no other body was near."""
     by_time = {snapshot["time"]: snapshot for snapshot in snapshots}
-    checked = []
     for entry in reconciled:
         if entry["before"] and entry["after"]:
             places = {body["id"]: body["position"] for body in by_time[entry["time"]]["bodies"]}
             own = places.pop(welcome["you"])
             if all(math.dist(own, other) > 3 * RADIUS for other in places.values()):
-                assert entry["after"] == entry["before"], entry
-                checked.append((entry["ahead"], own))
+                yield entry
 
-    assert sum(ahead > 0 for ahead, _ in checked) > 30
-    # It has been through the gate, and has slid along walls.
-    path = LineString([place for _, place in checked])
+
+def is_fair_trial(welcome, entries):
+    """Whether the player has run ahead of the server, left the base and slid along walls."""
+    places = {tuple(place) for entry in entries for place in entry["places"]}
     solids = [Polygon(wall["points"]) for wall in welcome["map"]["walls"] if "points" in wall]
-    assert path.bounds[2] > 300
-    assert sum(any(abs(solid.distance(Point(place)) - RADIUS) < 1e-6 for solid in solids)
-               for place in path.coords) > 5
+    at_walls = [place for place in places
+                if any(abs(solid.distance(Point(place)) - RADIUS) < 1e-6 for solid in solids)]
+    return (sum(entry["ahead"] > 0 for entry in entries) > 30
+            and any(x > 300 for x, _ in places) and len(at_walls) > 5)
 
 
 def test_a_match_over_a_slow_link(browser, start_daemon):
@@ -121,16 +128,25 @@ def test_a_match_over_a_slow_link(browser, start_daemon):
         notice = "return document.getElementById('notice').textContent"
         eventually(lambda: browser.run(notice) == "Waiting for the server…")
         start_daemon("--port", daemon.port)
-        play_until(sum(count for _, count in ROUTE))
+        welcome = link.messages[0]
+
+        def predictions():
+            reconciled = browser.run("return reconciled")
+            return list(away_from_others(welcome, link.messages[1:], reconciled))
+
+        # A bot may keep the player company for much of a lap.
+        for lap in range(1, MOST_LAPS + 1):
+            play_until(lap * sum(count for _, count in ROUTE))
+            if is_fair_trial(welcome, predictions()):
+                break
 
         browser.perform({"type": "pointer", "id": "mouse", "actions": [
             {"type": "pointerMove", "x": 300, "y": 100}, {"type": "pointerDown", "button": 0}]})
-        welcome = link.messages[0]
         eventually(lambda: any(effect.get("by") == welcome["you"]
                                for each in link.messages[1:] for effect in each["effects"]))
         eventually(lambda: any(body["team"] != welcome["team"]
                                for each in link.messages[1:] for body in each["bodies"]))
-        reconciled = browser.run("return reconciled")
+        checked = predictions()
         assert browser.errors() == []
         assert "rebuilt" in server.stdout.readline()
 
@@ -138,5 +154,6 @@ def test_a_match_over_a_slow_link(browser, start_daemon):
     snapshots = link.messages[1:]
     ticks = [round(30 * snapshot["time"]) for snapshot in snapshots]
     assert ticks == list(range(ticks[0], ticks[0] + len(ticks)))
-    check_prediction(welcome, snapshots, reconciled)
+    assert is_fair_trial(welcome, checked)
+    assert [entry for entry in checked if entry["after"] != entry["before"]] == []
     check_secrecy(welcome, snapshots)
