@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "http/response.h"
 #include "http/status.h"
 #include "platform/clock.h"
 #include "platform/log.h"
@@ -18,11 +17,6 @@ static void refuse(http_exchange *exchange, error_code code, const char *message
     engine_refuse(code, message, &exchange->reply);
     exchange->reply.route = "refused";
     exchange->reply.error_count = 1;
-}
-
-static bool is_tick(const http_exchange *exchange)
-{
-    return engine_is_tick(exchange->head.method, exchange->head.path);
 }
 
 static void refuse_for_full_queue(http_exchange *exchange)
@@ -40,7 +34,7 @@ static void hold_reply(http_exchange *exchange)
     body_free(&exchange->body);
     size_t length = exchange->reply.body_length;
     if (length > IO_UNCOUNTED_BYTES &&
-        !reservation_charge(&exchange->reply_reservation, length, is_tick(exchange), &failure)) {
+        !reservation_charge(&exchange->reply_reservation, length, exchange->is_tick, &failure)) {
         refuse(exchange, failure.code, failure.message);
     }
 }
@@ -66,31 +60,6 @@ static void record_reply(const http_exchange *exchange, double now)
     log_request(exchange, now - exchange->since);
 }
 
-static ssize_t copy_block(void *subject, uint64_t offset, char *block, size_t capacity)
-{
-    http_exchange *exchange = subject;
-    size_t remaining = exchange->reply.body_length - (size_t)offset;
-    size_t length = remaining < capacity ? remaining : capacity;
-    memcpy(block, exchange->reply.body + offset, length);
-    if (!is_tick(exchange)) {
-        pacer_count(&exchange->owner->pacer, length, exchange->since);
-    }
-    return (ssize_t)length;
-}
-
-/* Sending megabytes in one system call would hold up the thread's other connections for a
- * millisecond or more, so a large body goes out a block at a time. */
-static struct MHD_Response *create_response(http_exchange *exchange)
-{
-    enum { BLOCK_BYTES = 128 * 1024, MAX_WHOLE_BYTES = 512 * 1024 };
-    const engine_reply *reply = &exchange->reply;
-    if (reply->body_length > MAX_WHOLE_BYTES) {
-        return MHD_create_response_from_callback(reply->body_length, BLOCK_BYTES, copy_block,
-                                                 exchange, NULL);
-    }
-    return MHD_create_response_from_buffer(reply->body_length, reply->body, MHD_RESPMEM_PERSISTENT);
-}
-
 static enum MHD_Result send_reply(http_exchange *exchange)
 {
     http_shared *shared = exchange->owner->shared;
@@ -105,8 +74,13 @@ static enum MHD_Result send_reply(http_exchange *exchange)
         return MHD_NO;
     }
     exchange->since = now;
-    return response_queue(exchange->connection, create_response(exchange), &exchange->reply,
-                          &exchange->head, &shared->access, is_last);
+    exchange->outgoing = (outgoing_reply){
+        .reply = &exchange->reply,
+        .pacer = exchange->is_tick ? NULL : &exchange->owner->pacer,
+        .began = now,
+    };
+    return response_queue(exchange->connection, &exchange->outgoing, &exchange->head,
+                          &shared->access, is_last);
 }
 
 static bool check_head(http_exchange *exchange, error_info *failure)
@@ -164,7 +138,7 @@ static void take_body(http_exchange *exchange, const char *data, size_t length)
     size_t max_length = exchange->head.transfer_encoding
                             ? exchange->owner->shared->limits.body_bytes
                             : (size_t)exchange->head.body_length;
-    bool has_priority = max_length > IO_UNCOUNTED_BYTES && is_tick(exchange);
+    bool has_priority = max_length > IO_UNCOUNTED_BYTES && exchange->is_tick;
     if (max_length > IO_BULK_BYTES && !has_priority) {
         pacer_count(&exchange->owner->pacer, length, exchange->since);
     }
@@ -206,7 +180,7 @@ static bool call_api(http_exchange *exchange, engine_workspace *workspace)
             return true;
         }
         first_failure = fmin(first_failure, clock_now());
-        if (!io_budget_evict(io, is_tick(exchange), first_failure)) {
+        if (!io_budget_evict(io, exchange->is_tick, first_failure)) {
             return true;
         }
         free(exchange->reply.body);
@@ -296,7 +270,7 @@ static enum MHD_Result hand_to_scheduler(http_exchange *exchange)
 
 static enum MHD_Result take_end_of_request(http_exchange *exchange)
 {
-    if (is_tick(exchange)) {
+    if (exchange->is_tick) {
         pacer_note_tick(&exchange->owner->pacer, exchange->since);
     }
     if (exchange->reply.status || answer_quickly(exchange)) {
@@ -335,6 +309,7 @@ enum MHD_Result exchange_advance(void *unused, struct MHD_Connection *connection
         exchange->head.method = method;
         exchange->head.path = path;
         exchange->head.version = version;
+        exchange->is_tick = engine_is_tick(method, path);
         return take_head(exchange);
     case EXCHANGE_BODY:
         if (*length == 0) {

@@ -12,6 +12,7 @@
 #include "http/body.h"
 #include "http/head.h"
 #include "http/pacing.h"
+#include "http/response.h"
 #include "http/shared.h"
 
 typedef enum exchange_stage {
@@ -49,12 +50,14 @@ struct http_exchange {
     double since;        /* the start of the timeout that now applies */
     bool input_unread;   /* the client may still be sending what nobody will read */
     bool is_established; /* an earlier request on this connection has ended */
+    bool is_tick;
     request_head head;
     request_body body;
     url_parameter *parameters;
     engine_request request;
     engine_reply reply; /* its status is 0 until there is one */
     io_reservation reply_reservation;
+    outgoing_reply outgoing;
     heavy_request heavy;
 };
 

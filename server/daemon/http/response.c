@@ -1,7 +1,33 @@
-/* Gives libmicrohttpd responses the headers for their status, file and origin. */
+/* Makes a reply into a libmicrohttpd response, with the headers for its status, file and origin. */
 #include "http/response.h"
 
 #include <stdio.h>
+#include <string.h>
+
+static ssize_t copy_block(void *subject, uint64_t offset, char *block, size_t capacity)
+{
+    const outgoing_reply *outgoing = subject;
+    size_t remaining = outgoing->reply->body_length - (size_t)offset;
+    size_t length = remaining < capacity ? remaining : capacity;
+    memcpy(block, outgoing->reply->body + offset, length);
+    if (outgoing->pacer) {
+        pacer_count(outgoing->pacer, length, outgoing->began);
+    }
+    return (ssize_t)length;
+}
+
+/* Sending megabytes in one system call would hold up the thread's other connections for a
+ * millisecond or more, so a large body goes out a block at a time. */
+static struct MHD_Response *create_response(outgoing_reply *outgoing)
+{
+    enum { BLOCK_BYTES = 128 * 1024, MAX_WHOLE_BYTES = 512 * 1024 };
+    const engine_reply *reply = outgoing->reply;
+    if (reply->body_length > MAX_WHOLE_BYTES) {
+        return MHD_create_response_from_callback(reply->body_length, BLOCK_BYTES, copy_block,
+                                                 outgoing, NULL);
+    }
+    return MHD_create_response_from_buffer(reply->body_length, reply->body, MHD_RESPMEM_PERSISTENT);
+}
 
 /* A NULL value leaves the header out. */
 static bool add(struct MHD_Response *response, const char *name, const char *value)
@@ -48,10 +74,11 @@ static bool add_for_origin(struct MHD_Response *response, const request_head *he
            add(response, "Access-Control-Max-Age", "7200");
 }
 
-enum MHD_Result response_queue(struct MHD_Connection *connection, struct MHD_Response *response,
-                               const engine_reply *reply, const request_head *head,
-                               const access_policy *policy, bool is_last)
+enum MHD_Result response_queue(struct MHD_Connection *connection, outgoing_reply *outgoing,
+                               const request_head *head, const access_policy *policy, bool is_last)
 {
+    const engine_reply *reply = outgoing->reply;
+    struct MHD_Response *response = create_response(outgoing);
     if (!response) {
         return MHD_NO;
     }

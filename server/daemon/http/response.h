@@ -8,14 +8,18 @@
 #include "engine.h"
 #include "http/access.h"
 #include "http/head.h"
+#include "http/pacing.h"
 
-/*
- * Takes over `response`, which holds the reply's body, or is NULL if it could not be made.
- * `is_last` closes the connection after it. Returns what the access handler should.
- */
-enum MHD_Result response_queue(struct MHD_Connection *connection, struct MHD_Response *response,
-                               const engine_reply *reply, const request_head *head,
-                               const access_policy *policy, bool is_last);
+/* It must last until the reply has been sent. */
+typedef struct outgoing_reply {
+    const engine_reply *reply;
+    transfer_pacer *pacer; /* NULL if the reply is never slowed */
+    double began;
+} outgoing_reply;
+
+/* `is_last` closes the connection after the reply. Returns what the access handler should. */
+enum MHD_Result response_queue(struct MHD_Connection *connection, outgoing_reply *outgoing,
+                               const request_head *head, const access_policy *policy, bool is_last);
 
 /*
  * Writes a short last reply straight to a socket without TLS, for when libmicrohttpd has no room to

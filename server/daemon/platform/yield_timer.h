@@ -24,8 +24,8 @@ void yield_timer_start(const yield_timer *timer);
 void yield_timer_stop(const yield_timer *timer);
 
 /*
- * Any thread that uses files must put these round that work. On SMB and FUSE file systems, a signal
- * can make a system call fail with EINTR in spite of SA_RESTART, and so would fail a retry too.
+ * Block the signal while using files. On SMB and FUSE file systems it makes system calls fail with
+ * EINTR, even with SA_RESTART. A retry would not help, because the next signal comes too soon.
  */
 void yield_timer_block_signal(void);
 void yield_timer_unblock_signal(void);
