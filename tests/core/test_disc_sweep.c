@@ -46,67 +46,80 @@ static bool lists(const sl_few_edges *few, const sl_edge *edge)
     return false;
 }
 
-static void the_sweep_kernel_misses_no_edge(void **state)
+/* Asserts that the list has every edge that the path meets, and returns how many that is. */
+static size_t count_listed_edges_met(const sl_scene *scene, const sl_edge *path,
+                                     const sl_few_edges *few)
 {
+    const sl_edges all = scene->groups[scene->group_count - 1].set->grid.edges;
     size_t met = 0;
-    for (size_t round = 0; round < rounds(48); round++) {
-        sl_context_reset(*state);
-        sl_context_use_simd(*state, round / FIELD_COUNT % 2);
-        const field town = town_field(round);
-        const sl_scene *scene = random_town(*state, &town, 0);
-        const sl_edges all = scene->groups[scene->group_count - 1].set->grid.edges;
-        for (size_t sweep = 0; sweep < 200; sweep++) {
-            field patch = sweep % 4 ? random_patch(&town, town.size / 20)
-                                    : (field){town.origin, town.size / 100, 0};
-            sl_edge path = {random_point(&patch), random_point(&patch),
-                            .radius = patch.size / 6 * (double)random_below(3)};
-            const sl_swept_box swept = {.from = path.a, .to = path.b};
-            sl_few_edges few;
-            if (!sl_few_walls_near(*state, scene, SL_MOTION, &swept, path.radius, &few)) {
-                continue;
-            }
-            for (size_t i = 0; i < all.count; i++) {
-                if (sl_edge_blocks(scene, &all.items[i], SL_MOTION) &&
-                    sl_intersect_edges(&path, &all.items[i]) != SL_APART) {
-                    assert_true(lists(&few, &all.items[i]));
-                    met++;
-                }
-            }
+    for (size_t i = 0; i < all.count; i++) {
+        if (sl_edge_blocks(scene, &all.items[i], SL_MOTION) &&
+            sl_intersect_edges(path, &all.items[i]) != SL_APART) {
+            assert_true(lists(few, &all.items[i]));
+            met++;
         }
     }
-    assert_true(met > rounds(48) * 50);
+    return met;
 }
 
-static void a_path_that_is_cut_short_misses_no_edge_before_the_cut(void **state)
+/* Lists the edges along a random path, and returns the share of the path that the list covers. */
+typedef double path_lister(sl_context *context, const sl_scene *scene, const field *town,
+                           bool is_in_crowd, sl_edge *path, sl_few_edges *few);
+
+/* Returns how many of the paths were cut short. */
+static size_t check_lists(sl_context *context, path_lister *list_path)
 {
     size_t met = 0;
     size_t cuts = 0;
     for (size_t round = 0; round < rounds(48); round++) {
-        sl_context_reset(*state);
-        sl_context_use_simd(*state, round / FIELD_COUNT % 2);
+        sl_context_reset(context);
+        sl_context_use_simd(context, round / FIELD_COUNT % 2);
         const field town = town_field(round);
-        const sl_scene *scene = random_town(*state, &town, 0);
-        const sl_edges all = scene->groups[scene->group_count - 1].set->grid.edges;
+        const sl_scene *scene = random_town(context, &town, 0);
         for (size_t sweep = 0; sweep < 200; sweep++) {
-            field patch = sweep % 4 ? random_patch(&town, town.size / 4)
-                                    : (field){town.origin, town.size / 30, 0};
-            sl_edge path = {random_point(&patch), random_point(&patch),
-                            .radius = patch.size / 200 * (double)random_below(4)};
+            sl_edge path;
             sl_few_edges few;
-            double share = sl_first_walls_ahead(*state, scene, SL_MOTION, &path, &few);
-            cuts += share > 0 && share < 1;
-            path.b = sl_lerp(path.a, path.b, share);
-            for (size_t i = 0; share > 0 && i < all.count; i++) {
-                if (sl_edge_blocks(scene, &all.items[i], SL_MOTION) &&
-                    sl_intersect_edges(&path, &all.items[i]) != SL_APART) {
-                    assert_true(lists(&few, &all.items[i]));
-                    met++;
-                }
+            double share = list_path(context, scene, &town, sweep % 4 == 0, &path, &few);
+            if (share > 0 && share < 1) {
+                path.b = sl_lerp(path.a, path.b, share);
+                cuts++;
             }
+            met += share > 0 ? count_listed_edges_met(scene, &path, &few) : 0;
         }
     }
     assert_true(met > rounds(48) * 50);
-    assert_true(cuts > rounds(48) * 50);
+    return cuts;
+}
+
+static double list_short_path(sl_context *context, const sl_scene *scene, const field *town,
+                              bool is_in_crowd, sl_edge *path, sl_few_edges *few)
+{
+    field patch = is_in_crowd ? (field){town->origin, town->size / 100, 0}
+                              : random_patch(town, town->size / 20);
+    *path = (sl_edge){random_point(&patch), random_point(&patch),
+                      .radius = patch.size / 6 * (double)random_below(3)};
+    const sl_swept_box swept = {.from = path->a, .to = path->b};
+    return sl_few_walls_near(context, scene, SL_MOTION, &swept, path->radius, few) ? 1 : 0;
+}
+
+static double list_long_path(sl_context *context, const sl_scene *scene, const field *town,
+                             bool is_in_crowd, sl_edge *path, sl_few_edges *few)
+{
+    field patch = is_in_crowd ? (field){town->origin, town->size / 30, 0}
+                              : random_patch(town, town->size / 4);
+    *path = (sl_edge){random_point(&patch), random_point(&patch),
+                      .radius = patch.size / 200 * (double)random_below(4)};
+    return sl_first_walls_ahead(context, scene, SL_MOTION, path, few);
+}
+
+static void the_sweep_kernel_misses_no_edge(void **state)
+{
+    check_lists(*state, list_short_path);
+}
+
+static void a_path_that_is_cut_short_misses_no_edge_before_the_cut(void **state)
+{
+    assert_true(check_lists(*state, list_long_path) > rounds(48) * 50);
 }
 
 static void the_quick_test_for_polygons_agrees_with_locating_the_point(void **state)
