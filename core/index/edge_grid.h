@@ -66,6 +66,7 @@ typedef struct sl_edge_grid {
      * that enclose the cell's centre. NULL without polygons. */
     const uint32_t *cell_enclosing;
     const uint32_t *enclosing;
+    double magnitude;         /* of the largest coordinate that an edge reaches */
     double margin;            /* a cell lists the edges within this distance of it */
     unsigned common_channels; /* those that every edge blocks; 0 if any is round or one-way */
     bool has_round_edges;

@@ -33,7 +33,7 @@ typedef struct pending {
 typedef struct grid_builder {
     sl_context *context;
     sl_edges edges;
-    double margin;
+    double magnitude, margin;
     bool has_polygons;
     size_t listings_left;
     SL_LIST(sl_grid) grids;
@@ -383,7 +383,8 @@ static void plan_outermost(grid_builder *builder)
         builder->has_polygons |= builder->edges.items[i].boundary;
     }
     sl_bounds bounds = sl_edges_bounds(builder->edges);
-    builder->margin = sl_bounds_magnitude(bounds) * SL_GRID_MARGIN + SL_TINY_LENGTH;
+    builder->magnitude = sl_bounds_magnitude(bounds);
+    builder->margin = builder->magnitude * SL_GRID_MARGIN + SL_TINY_LENGTH;
     bounds = sl_bounds_grow(bounds, builder->margin);
     job.known = bounds.min;
     for (size_t lane = 0; lane < SL_BLOCK_EDGES; lane++) { /* the block that empty cells share */
@@ -418,6 +419,7 @@ bool sl_edge_grid_build(sl_context *context, sl_arena *arena, sl_edge_grid *inde
     if (sl_failed(context)) {
         return false;
     }
+    index->magnitude = builder.magnitude;
     index->margin = builder.margin;
     index->common_channels = UINT8_MAX;
     for (size_t i = 0; i < edges.count; i++) {

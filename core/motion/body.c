@@ -153,12 +153,27 @@ bool sl_path_crosses_wall(sl_context *context, const sl_obstacles *obstacles, sl
     return crosses;
 }
 
-double sl_tolerance_between(sl_edges shape, sl_edges near)
+static bool comes_within(sl_context *context, sl_edges shape, const sl_edge *edge, double margin)
+{
+    for (size_t i = 0; i < shape.count && sl_spend(context, 1); i++) {
+        sl_edge side = shape.items[i];
+        side.radius += margin;
+        if (sl_intersect_edges(&side, edge) != SL_APART) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double sl_tolerance_between(sl_context *context, sl_edges shape, sl_edges near, double margin)
 {
     sl_bounds bounds = sl_edges_bounds(shape);
     double size = sl_bounds_magnitude(bounds);
     for (size_t i = 0; i < near.count; i++) {
-        size = sl_max(size, sl_edge_magnitude(&near.items[i]));
+        double magnitude = sl_edge_magnitude(&near.items[i]);
+        if (magnitude > size && comes_within(context, shape, &near.items[i], margin)) {
+            size = magnitude;
+        }
     }
     return sl_min(sl_tolerance(size), sl_bounds_extent(bounds) / 8);
 }
@@ -169,8 +184,8 @@ double sl_tolerance_at(sl_context *context, const sl_obstacles *obstacles, const
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges edges = sl_body_edges(context, body, position);
     sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(edges), (sl_vec){0, 0});
-    double tolerance =
-        sl_tolerance_between(edges, sl_edges_in_way(context, obstacles, &swept, NULL));
+    sl_edges near = sl_edges_in_way(context, obstacles, &swept, NULL);
+    double tolerance = sl_tolerance_between(context, edges, near, 0);
     sl_arena_rewind(&context->scratch, mark);
     return tolerance;
 }
@@ -187,7 +202,7 @@ static bool counts_as_overlap(sl_context *context, sl_edges shape, sl_edges obst
 {
     sl_intersection intersection = intersect_obstacle(context, shape, obstacle);
     if (intersection == SL_OVERLAPPING && strictness == SL_BEYOND_ROUNDING) {
-        double inset = sl_tolerance_between(shape, obstacle);
+        double inset = sl_tolerance_between(context, shape, obstacle, 0);
         intersection = intersect_obstacle(
             context, sl_edges_inset(context, shape, (sl_vec){0, 0}, inset), obstacle);
     }
@@ -205,8 +220,8 @@ static sl_indices walls_around(sl_context *context, const sl_obstacles *obstacle
     }
     if (strictness == SL_BEYOND_ROUNDING && shape.items[0].boundary) {
         sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(shape), (sl_vec){0, 0});
-        double inset =
-            sl_tolerance_between(shape, sl_walls_in_way(context, obstacles, &swept, NULL));
+        sl_edges near = sl_walls_in_way(context, obstacles, &swept, NULL);
+        double inset = sl_tolerance_between(context, shape, near, 0);
         shape = sl_edges_inset(context, shape, (sl_vec){0, 0}, inset);
     }
     if (shape.count == 0) {

@@ -135,10 +135,13 @@ sl_indices sl_overlapped(sl_context *context, const sl_obstacles *obstacles, sl_
 bool sl_overlaps_any(sl_context *context, const sl_obstacles *obstacles, sl_edges shape,
                      const sl_course *course, sl_strictness strictness);
 
-/* What rounding can amount to between a shape and the edges near it, kept well below its size. */
-double sl_tolerance_between(sl_edges shape, sl_edges near);
+/*
+ * What rounding can amount to between a shape and the edges within `margin` of it, kept well below
+ * its size. Other edges in `near` do not count, because which are listed depends on the index.
+ */
+double sl_tolerance_between(sl_context *context, sl_edges shape, sl_edges near, double margin);
 
-/* The same for a body at this position, and the obstacles that a search finds there. */
+/* The same for a body at this position, and the obstacles that touch it. */
 double sl_tolerance_at(sl_context *context, const sl_obstacles *obstacles, const sl_body *body,
                        sl_vec position);
 

@@ -196,7 +196,7 @@ static void list_supports(sl_context *context, const sl_trapped_body *trapped, s
     double width = sl_bounds_extent(bounds);
     sl_swept_box swept = sl_swept_box_of(sl_bounds_grow(bounds, width), (sl_vec){0, 0});
     sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
-    double tolerance = sl_tolerance_between(body, near);
+    double tolerance = sl_tolerance_between(context, body, near, width);
     /* Stepping back a little makes the direction of each gap well defined. */
     body = sl_edges_inset(context, body, (sl_vec){0, 0}, 2 * tolerance);
     for (size_t i = 0; i < near.count && body.count > 0 && sl_spend(context, contacts->count);
@@ -218,7 +218,7 @@ static void list_supports(sl_context *context, const sl_trapped_body *trapped, s
 
 double sl_point_clearance(const sl_scene *scene, sl_vec position)
 {
-    double size = sl_scene_has_walls(scene) ? sl_bounds_magnitude(sl_walls_bounds(scene)) : 1;
+    double size = scene->magnitude > 0 ? scene->magnitude : 1;
     return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, MAX_CLEARANCE_SCALE)));
 }
 

@@ -134,13 +134,10 @@ static double tolerance_at(const disc *body, sl_vec position)
         const sl_body whole = {sl_circle(body->shape->a, body->radius), 0};
         return sl_tolerance_at(body->context, body->obstacles, &whole, position);
     }
-    const sl_bounds bounds = sl_bounds_around(sl_add(position, body->shape->a), body->radius);
-    double size = sl_bounds_magnitude(bounds);
-    for (size_t i = 0; i < body->near.count; i++) {
-        const sl_edge *edge = &body->near.items[i];
-        size = meets_bounds(bounds, edge) ? sl_max(size, sl_edge_magnitude(edge)) : size;
-    }
-    return sl_tolerance(size);
+    sl_vec center = sl_add(position, body->shape->a);
+    sl_edge outline = {center, center, .radius = body->radius};
+    return sl_tolerance_between(body->context, (sl_edges){.items = &outline, .count = 1},
+                                body->near, 0);
 }
 
 static sl_vec nudge_clear(const disc *body, sl_vec position, const sl_impact *impact, sl_vec motion)

@@ -12,6 +12,7 @@ sl_scene sl_scene_of_groups(const sl_wall_group *groups, uint32_t count)
     sl_scene scene = {.groups = groups, .group_count = count, .entities = &SL_NO_ENTITIES};
     for (uint32_t i = 0; i < count; i++) {
         scene.slot_count += groups[i].set->count;
+        scene.magnitude = sl_max(scene.magnitude, groups[i].magnitude);
         scene.has_masked_walls |= groups[i].masked != NULL;
         scene.has_polygons |= groups[i].set->grid.enclosing != NULL;
     }
@@ -47,14 +48,14 @@ static bool add_walls(sl_context *context, sl_scene *scene, const sl_scene_parts
     }
     uint32_t count = 0;
     if (parts->map) {
-        groups[count++] = (sl_wall_group){.set = map};
+        groups[count++] = sl_group_of_set(map, 0);
     }
     if (parts->wall_count > 0) {
         const sl_wall_set *added = index_added_walls(context, map, parts->walls, parts->wall_count);
         if (!added) {
             return false;
         }
-        groups[count++] = (sl_wall_group){.set = added, .first_slot = map->count};
+        groups[count++] = sl_group_of_set(added, map->count);
     }
     *scene = sl_scene_of_groups(groups, count);
     return true;

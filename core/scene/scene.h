@@ -21,12 +21,19 @@ typedef struct sl_wall_group {
     uint32_t first_slot;
     const uint32_t *ranks;  /* rising, and below 2^31; NULL if each wall's rank is its slot */
     const uint64_t *masked; /* a bit for each wall, or NULL if none is masked */
+    double magnitude;       /* of the largest coordinate of the walls that are not masked */
 } sl_wall_group;
+
+static inline sl_wall_group sl_group_of_set(const sl_wall_set *set, uint32_t first_slot)
+{
+    return (sl_wall_group){.set = set, .first_slot = first_slot, .magnitude = set->grid.magnitude};
+}
 
 struct sl_scene {
     const sl_wall_group *groups;
     uint32_t group_count;
     uint32_t slot_count;
+    double magnitude; /* the largest of the groups', so the same however the walls are grouped */
     bool has_masked_walls;
     bool has_polygons;
     const sl_entity_set *entities;

@@ -50,8 +50,8 @@ static void push_group(sl_overlay *overlay, const sl_wall_set *set, const void *
 {
     uint32_t index = overlay->scene.group_count;
     assert(index < SL_MAX_WALL_GROUPS);
-    overlay->groups[index] =
-        (sl_wall_group){.set = set, .first_slot = overlay->scene.slot_count, .ranks = ranks};
+    overlay->groups[index] = sl_group_of_set(set, overlay->scene.slot_count);
+    overlay->groups[index].ranks = ranks;
     overlay->storage[index] = (sl_group_storage){
         .walls = object, .live_walls = set->count, .live_edges = set->grid.edges.count};
     overlay->scene = sl_scene_of_groups(overlay->groups, index + 1);
@@ -149,7 +149,11 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
     uint32_t wall = slot - group->first_slot;
     uint64_t *word = &((const shared_bits *)storage->hidden_bits)->bits[wall / 64];
     uint64_t bit = UINT64_C(1) << (wall % 64);
-    size_t edges = sl_shape_edge_count(&group->set->walls[wall].shape);
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    sl_edges outline = sl_shape_edges(context, &group->set->walls[wall].shape);
+    size_t edges = outline.count;
+    storage->needs_measuring |= sl_bounds_magnitude(sl_edges_bounds(outline)) >= group->magnitude;
+    sl_arena_rewind(&context->scratch, mark);
     assert(is_masked == !(*word & bit));
     if (is_masked) {
         *word |= bit;
@@ -160,7 +164,19 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
         storage->live_walls++;
         storage->live_edges += edges;
     }
-    return true;
+    return !sl_failed(context);
+}
+
+static void measure_group(sl_context *context, sl_wall_group *group)
+{
+    const sl_edges edges = group->set->grid.edges;
+    sl_spend(context, edges.count / 4);
+    group->magnitude = 0;
+    for (size_t i = 0; i < edges.count; i++) {
+        if (!sl_group_masks(group, edges.items[i].owner)) {
+            group->magnitude = sl_max(group->magnitude, sl_edge_magnitude(&edges.items[i]));
+        }
+    }
 }
 
 /* Searches are quicker without a mask, so one that hides no wall any more is dropped. */
@@ -278,6 +294,12 @@ bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls
     /* The gathered walls stay valid, because the original overlay still holds their groups. */
     for (uint32_t i = kept; i < copy->scene.group_count; i++) {
         release_group(&copy->storage[i]);
+    }
+    for (uint32_t i = 0; i < kept; i++) {
+        if (copy->storage[i].needs_measuring) {
+            measure_group(context, &copy->groups[i]);
+            copy->storage[i].needs_measuring = false;
+        }
     }
     drop_unused_mask(copy);
     copy->scene = sl_scene_of_groups(copy->groups, kept);
