@@ -46,6 +46,16 @@ static inline bool is_clearly_valid(const sl_entity *entity)
            entity->fov <= 360 && (entity->range <= SL_MAX_MAGNITUDE || entity->range > DBL_MAX);
 }
 
+static inline uint32_t layer_flags(sl_layer_table *layers, const sl_entity *entity)
+{
+    uint32_t bits = 0;
+    if (entity->layers.count > 0 && !sl_enter_layers(layers, entity->layers, &bits)) {
+        return 0;
+    }
+    return SL_HAS_LAYER_BITS | bits << SL_LAYER_SHIFT |
+           (entity->team.kind == SL_ID_NONE ? 0 : SL_HAS_TEAM);
+}
+
 static inline sl_disc disc_around(const sl_entity *entity, uint32_t index)
 {
     sl_disc disc = {entity->position, entity->shape.radius, index, SL_IS_DISC};
@@ -89,6 +99,7 @@ bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *se
     for (uint32_t i = 0; i < count; i++) {
         prefetch_ahead(entities, i, count);
         discs[i] = disc_around(&entities[i], i);
+        discs[i].flags |= set->layers ? layer_flags(set->layers, &entities[i]) : 0;
         sl_split_by_speed(context, &speeds, &entities[i], &discs[i]);
     }
     set->entities = entities;
@@ -180,23 +191,23 @@ sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id
     return found;
 }
 
-/* Names are short and mostly differ at once, so this is quicker than sl_id_equal's memcmp. */
-static inline bool is_same_name(sl_id one, sl_id other)
+void sl_select_by_flags(sl_context *context, sl_selector *selector)
 {
-    if (one.kind != SL_ID_TEXT) {
-        return sl_id_equal(one, other);
+    const sl_filter *filter = selector->filter;
+    const sl_layer_table *layers = selector->set->layers;
+    if (!sl_spend(context, (uint64_t)filter->layers.count * layers->count)) {
+        return;
     }
-    bool is_same = other.kind == SL_ID_TEXT && one.length == other.length;
-    for (uint32_t i = 0; is_same && i < one.length; i++) {
-        is_same = one.text[i] == other.text[i];
-    }
-    return is_same;
+    selector->usable_flag = SL_HAS_LAYER_BITS;
+    selector->wanted_flags = sl_layer_bits(layers, filter->layers) << SL_LAYER_SHIFT;
+    selector->doubtful_flags = (selector->excluded.count > 0 ? SL_HAS_LAYER_BITS : 0) |
+                               (filter->exclude_teams.count > 0 ? SL_HAS_TEAM : 0);
 }
 
 static inline bool list_has(sl_id_list list, sl_id id)
 {
     for (size_t i = 0; i < list.count; i++) {
-        if (is_same_name(id, list.items[i])) {
+        if (sl_is_same_name(id, list.items[i])) {
             return true;
         }
     }

@@ -7,10 +7,18 @@
 #include "base/id_table.h"
 #include "geometry/edge.h"
 #include "index/entity_search.h"
+#include "scene/layer_table.h"
 #include "scene/speed_class.h"
 
 /* The flags of an entity's disc. With them, most searches need not read the entity itself. */
-enum { SL_IS_DISC = 1, SL_IS_SENSOR = 2 };
+enum {
+    SL_IS_DISC = 1,
+    SL_IS_SENSOR = 2,
+    /* The flags hold the bits of all its layers, from SL_LAYER_SHIFT up, and SL_HAS_TEAM. */
+    SL_HAS_LAYER_BITS = 1 << 14,
+    SL_HAS_TEAM = 1 << 15,
+};
+enum { SL_LAYER_SHIFT = 32 - SL_MAX_LAYER_BITS };
 
 /* Never changes once built. A zeroed set is empty. */
 typedef struct sl_entity_set {
@@ -20,6 +28,7 @@ typedef struct sl_entity_set {
     sl_entity_grid grid; /* a disc around each entity, numbered by its index */
     double top_speed;    /* of the slowest class, which has most of the entities */
     const sl_speed_class *faster_classes;
+    sl_layer_table *layers; /* or NULL */
 } sl_entity_set;
 
 /* The head of the list of the set's speed classes. */
@@ -30,8 +39,11 @@ static inline sl_speed_class sl_slowest_class(const sl_entity_set *set)
 
 bool sl_check_entity(sl_context *context, const sl_entity *entity);
 
-/* Indexes checked entities by position, borrowing them. The caller sets `ids`, and so can reuse a
- * table that is still valid. */
+/*
+ * Indexes checked entities by position, borrowing them. The caller sets `ids`, and so can reuse a
+ * table that is still valid. If many filters will be applied, it also sets `layers` to an empty
+ * table, which this fills.
+ */
 bool sl_entity_set_index(sl_context *context, sl_arena *arena, sl_entity_set *set,
                          const sl_entity *entities, size_t count);
 
@@ -57,10 +69,15 @@ typedef struct sl_selector {
     uint32_t subject;
     sl_indices excluded; /* sorted */
     bool is_default;     /* the filter passes all but sensors and the subject */
+    /* These test a disc's flags. All are 0 unless the filter has layers, and the set a table. */
+    uint32_t usable_flag, wanted_flags, doubtful_flags;
 } sl_selector;
 
 /* The sorted indices of those of the ids that the set has, in scratch memory. */
 sl_indices sl_find_entities(sl_context *context, const sl_entity_set *set, sl_id_list ids);
+
+/* For sl_select. */
+void sl_select_by_flags(sl_context *context, sl_selector *selector);
 
 /* The selector borrows the filter, and lives in scratch memory. */
 static inline sl_selector sl_select(sl_context *context, const sl_entity_set *set,
@@ -71,7 +88,7 @@ static inline sl_selector sl_select(sl_context *context, const sl_entity_set *se
         excluded = sl_find_entities(context, set, filter->exclude);
     }
     bool has_subject = filter->subject.kind != SL_ID_NONE;
-    return (sl_selector){
+    sl_selector selector = {
         .set = set,
         .filter = filter,
         .subject = has_subject ? sl_id_table_find(&set->ids, filter->subject) : SL_NOWHERE,
@@ -79,6 +96,10 @@ static inline sl_selector sl_select(sl_context *context, const sl_entity_set *se
         .is_default =
             !filter->has_layers && excluded.count == 0 && filter->exclude_teams.count == 0,
     };
+    if (filter->has_layers && set->layers) {
+        sl_select_by_flags(context, &selector);
+    }
+    return selector;
 }
 
 bool sl_selects_index(sl_context *context, const sl_selector *selector, uint32_t index);
@@ -90,8 +111,17 @@ static inline bool sl_default_selects(const sl_selector *selector, const sl_disc
 
 static inline bool sl_selects(sl_context *context, const sl_selector *selector, const sl_disc *disc)
 {
-    return selector->is_default ? sl_default_selects(selector, disc)
-                                : sl_selects_index(context, selector, disc->number);
+    if (selector->is_default) {
+        return sl_default_selects(selector, disc);
+    }
+    if (disc->flags & selector->usable_flag) {
+        bool is_wanted =
+            (disc->flags & selector->wanted_flags) && disc->number != selector->subject;
+        if (!is_wanted || !(disc->flags & selector->doubtful_flags)) {
+            return is_wanted;
+        }
+    }
+    return sl_selects_index(context, selector, disc->number);
 }
 
 /* Sorts the indices and returns their entities, in a list that outlives the call. */

@@ -157,21 +157,31 @@ SL_PREFETCHER prefetch_set(const sl_world *world, sl_sense_kind kind, uint32_t i
     }
 }
 
+/* Most entities, such as bullets, have no set in either world. */
+static inline bool has_set(const sl_set *sets, uint32_t index)
+{
+    return sets && sets[index].items;
+}
+
 static void diff_entities(differ *diff, const sl_set *crossings)
 {
     const sl_update *update = diff->update;
     const sl_entity_table *old = update->before->table;
     const sl_set *before = update->before->storage->sets[diff->kind].of_entities;
+    const sl_set *after = update->world->storage->sets[diff->kind].of_entities;
     uint32_t next = 0;
     for (uint32_t old_index = 0; old_index < old->count; old_index++) {
         prefetch_set(update->before, diff->kind, old_index);
         prefetch_set(update->world, diff->kind, next);
         uint32_t new_index = sl_new_index(update, old_index);
-        if (new_index == SL_NOWHERE && before) {
+        if (new_index == SL_NOWHERE && has_set(before, old_index)) {
             diff_sets(diff,
                       &(owned_sets){.owner = old->rows[old_index].id, .before = before[old_index]});
         } else if (new_index != SL_NOWHERE && update->transitions[new_index] != SL_ADDED) {
-            diff_entity(diff, next++, crossings);
+            if (has_set(before, old_index) || has_set(after, next)) {
+                diff_entity(diff, next, crossings);
+            }
+            next++;
         }
     }
     while (next < update->world->table->count) {

@@ -52,6 +52,9 @@ sl_world *sl_world_allocate(sl_context *context, sl_meter meter, sl_world_size s
     return world;
 }
 
+/* Giving the layers bits costs about as much as this many viewers' filters would. */
+enum { VIEWERS_FOR_LAYER_BITS = 4 };
+
 bool sl_world_index(sl_context *context, sl_world *world)
 {
     world->scene = world->overlay->scene;
@@ -60,8 +63,13 @@ bool sl_world_index(sl_context *context, sl_world *world)
     }
     world->entity_set.ids = world->table->ids;
     world->scene.entities = &world->entity_set;
-    return sl_entity_set_index(context, &world->storage->shared.arena, &world->entity_set,
-                               world->entities, world->table->count);
+    sl_arena *arena = &world->storage->shared.arena;
+    const size_t *senses = world->table->totals.senses;
+    if (senses[SL_WATCH] + senses[SL_CULL] >= VIEWERS_FOR_LAYER_BITS) {
+        world->entity_set.layers = sl_allocate_zeroed(context, arena, 1, sizeof(sl_layer_table));
+    }
+    return sl_entity_set_index(context, arena, &world->entity_set, world->entities,
+                               world->table->count);
 }
 
 static bool add_entities(sl_context *context, sl_world *world, const sl_world_setup *setup)
