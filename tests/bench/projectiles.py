@@ -48,22 +48,23 @@ def _match(walker_count: int, bullet_count: int) -> dict[str, Any]:
 
 
 def _play(walker_count: int, bullet_count: int, radius: float, peers: list[str],
-          rounds: int) -> tuple[dict[str, Any], float]:
+          rounds: int, poll_ms: float = 0) -> tuple[dict[str, Any], float]:
     """Returns each contender's result, and how far the daemon's memory grew."""
     with servers.daemon() as daemon:
         idle = peak_mebibytes(daemon.pid)
         work = {**_match(walker_count, bullet_count), "url": daemon.url, "bulletRadius": radius,
-                "peers": peers, "rounds": rounds, "ticksPerRound": max(8, 80_000 // bullet_count)}
+                "peers": peers, "rounds": rounds, "ticksPerRound": max(8, 80_000 // bullet_count),
+                "busyPollMs": poll_ms}
         played = subprocess.run(["node", SCRIPTS / "bullets.mjs"], input=json.dumps(work),
                                 text=True, stdout=subprocess.PIPE, check=True)
         return json.loads(played.stdout), peak_mebibytes(daemon.pid) - idle
 
 
 def _race(walker_count: int, bullet_count: int, radius: float, target: float,
-          options: Any) -> Cells:
+          options: Any, poll_ms: float = 0) -> Cells:
     ways = [] if options.alone else ["casts", "bodies"] if radius else ["casts"]
     peers = [f"{way} and {walls}" for way in ways for walls in ("segments", "a polyline")]
-    results, _ = _play(walker_count, bullet_count, radius, peers, options.rounds)
+    results, _ = _play(walker_count, bullet_count, radius, peers, options.rounds, poll_ms)
     ours = results["sightline"]
     beside = []
     for way in ways:
@@ -78,7 +79,8 @@ def _race(walker_count: int, bullet_count: int, radius: float, target: float,
                       f"({figure(best['seconds'] / ours['seconds'])}x; {differing:.1%} differ)")
     is_met = all(results[name]["seconds"] >= target * ours["seconds"] for name in peers)
     title = f"{walker_count} walkers and {bullet_count:,} {'bullets' if radius else 'points'}"
-    return (f"{title}, from Node", duration(ours["seconds"]), "; ".join(beside),
+    title += f", from Node with `busyPollMs: {poll_ms}`" if poll_ms else ", from Node"
+    return (title, duration(ours["seconds"]), "; ".join(beside),
             verdict(f"{target}x", is_met) if peers and target else "")
 
 
@@ -128,6 +130,7 @@ def _separating(options: Any) -> Cells:
 
 ROWS = {
     "bullets": lambda options: _race(11, 200, BULLET_RADIUS, 2, options),
+    "polled-bullets": lambda options: _race(11, 200, BULLET_RADIUS, 2, options, poll_ms=1),
     "many-bullets": lambda options: _race(100, 10_000, BULLET_RADIUS, 10, options),
     "many-points": lambda options: _race(100, 10_000, 0, 10, options),
     "grow-bullets": _growth,

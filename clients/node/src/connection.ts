@@ -17,6 +17,7 @@ export interface ConnectionOwner {
   /** The other end's name, for messages. */
   readonly address: string;
   readonly timeoutMs: number | undefined;
+  readonly busyPollMs: number;
   openSocket(onread: OnReadOpts): Socket;
   /** Takes back a connection that is ready for another request. */
   release(connection: Connection): void;
@@ -31,7 +32,7 @@ interface Exchange {
 
 const CLOSED_BY_PEER = ["ECONNRESET", "EPIPE"];
 
-/** A longer text is written apart from its head, to save copying it. */
+/** A longer body is written apart from its head, to save copying it. */
 const MAX_JOINED_LENGTH = 16 * 2 ** 10;
 
 /** Every socket reads into this. Each read is parsed before the next begins. */
@@ -76,6 +77,7 @@ export class Connection {
         this.socket.unref();
       } else {
         this.socket.ref();
+        this.busyPoll(this.current);
       }
     });
   }
@@ -91,18 +93,34 @@ export class Connection {
     this.owner.forget(this);
   }
 
+  /** Node does not sleep while an immediate is pending, but still runs its timers and other I/O. */
+  private busyPoll(exchange: Exchange): void {
+    if (this.owner.busyPollMs <= 0) {
+      return;
+    }
+    const deadline = performance.now() + this.owner.busyPollMs;
+    const poll = (): void => {
+      if (this.current === exchange && performance.now() < deadline) {
+        setImmediate(poll);
+      }
+    };
+    setImmediate(poll);
+  }
+
   /** The head and the body go in one system call, so the daemon wakes only once. */
   private write(head: string, body: Body | undefined): void {
     const { socket } = this;
     const content = body instanceof TextBody ? body.text : (body?.bytes ?? "");
-    if (typeof content === "string" && content.length <= MAX_JOINED_LENGTH) {
+    if (content.length > MAX_JOINED_LENGTH) {
+      socket.cork();
+      socket.write(head);
+      socket.write(content);
+      socket.uncork();
+    } else if (typeof content === "string") {
       socket.write(head + content);
-      return;
+    } else {
+      socket.write(Buffer.concat([Buffer.from(head), content]));
     }
-    socket.cork();
-    socket.write(head);
-    socket.write(content);
-    socket.uncork();
   }
 
   private read(count: number): true {

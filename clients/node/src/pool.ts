@@ -29,6 +29,7 @@ export class Pool implements ConnectionOwner {
     unix: string | undefined,
     tlsOptions: tls.ConnectionOptions | undefined,
     readonly timeoutMs: number | undefined,
+    readonly busyPollMs: number,
   ) {
     const host = urlToHttpOptions(url).hostname as string;
     this.address = unix ?? url.origin;

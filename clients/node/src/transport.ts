@@ -4,7 +4,7 @@ import type { ConnectionOptions } from "node:tls";
 
 import { type Request, type UrlOptions, decode, parametersOf, pathOf } from "./codec.js";
 import { StaleConnectionError } from "./connection.js";
-import { timeLimit } from "./durations.js";
+import { duration, timeLimit } from "./durations.js";
 import { BusyError, NotFoundError, type Problem, ProtocolError, errorFrom } from "./errors.js";
 import { Pool } from "./pool.js";
 import type { Reply } from "./reply-parser.js";
@@ -24,6 +24,11 @@ export interface TransportOptions extends UrlOptions {
    * 0 and Infinity mean no limit.
    */
   timeoutMs?: number;
+  /**
+   * How long to poll for each reply before the process may sleep. That saves the time it takes to
+   * wake, and keeps a core busy meanwhile. The default is 0.
+   */
+  busyPollMs?: number;
 }
 
 const BUSY_STATUSES = [502, 503, 504];
@@ -91,7 +96,9 @@ export class Transport {
       );
     }
     const url = new URL(text);
-    this.pool = new Pool(url, options.unix, options.tls, timeLimit(options.timeoutMs ?? 10_000));
+    const timeoutMs = timeLimit(options.timeoutMs ?? 10_000);
+    const busyPollMs = duration("busyPollMs", options.busyPollMs ?? 0);
+    this.pool = new Pool(url, options.unix, options.tls, timeoutMs, busyPollMs);
     this.prefix = url.pathname.replace(/\/+$/, "");
     this.headers = `Host: ${url.host}\r\n`;
     if (options.token !== undefined) {

@@ -1,5 +1,6 @@
-// Tests of host names with several addresses, and of time limits at the ends of their range.
+// Tests of host names with several addresses, and of the options that are lengths of time.
 import assert from "node:assert/strict";
+import { createHook } from "node:async_hooks";
 import dns from "node:dns";
 import { once } from "node:events";
 import net from "node:net";
@@ -62,6 +63,32 @@ test("a timeout of zero or beyond Node's timers is no limit", async (t) => {
   }
 });
 
+// Returns whether the event loop is kept turning by immediates.
+async function isPolling() {
+  let count = 0;
+  const hook = createHook({ init: (_, type) => (count += type === "Immediate") }).enable();
+  for (let turn = 0; turn < 10; turn++) {
+    await sleep(1);
+  }
+  hook.disable();
+  return count > 4;
+}
+
+test("busy polling ends with the reply or at its limit, and timers still run", async (t) => {
+  const relay = await Relay.start(t, await Daemon.start(t));
+  for (const busyPollMs of [Infinity, 1, undefined]) {
+    let polledWhileWaiting;
+    relay.faults.push(async (response, forward) => {
+      await sleep(5);
+      polledWhileWaiting = await isPolling();
+      response.end((await forward()).content);
+    });
+    assert.ok((await connect(t, { url: relay.url, busyPollMs }).visible(LOOK)).visible);
+    assert.equal(polledWhileWaiting, busyPollMs === Infinity);
+    assert.equal(await isPolling(), false);
+  }
+});
+
 test("retries may go on for ever", async (t) => {
   const relay = await Relay.start(t, await Daemon.start(t));
   relay.faults.push(busyFor(0), busyFor(0), busyFor(0));
@@ -72,6 +99,7 @@ test("a duration that makes no sense is refused by name", async (t) => {
   const { url, seen } = await Relay.start(t, await Daemon.start(t));
   assert.throws(() => connect(t, { url, timeoutMs: -1 }), /RangeError: timeoutMs must/);
   assert.throws(() => connect(t, { url, timeoutMs: NaN }), /RangeError: timeoutMs must/);
+  assert.throws(() => connect(t, { url, busyPollMs: NaN }), /RangeError: busyPollMs must/);
   assert.throws(() => connect(t, { url, retryMs: NaN }), /RangeError: retryMs must/);
   for (const name of ["retryMs", "replaySeconds"]) {
     await assert.rejects(connect(t, url).createWorld("match", {}, { [name]: NaN }), {

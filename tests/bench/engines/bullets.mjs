@@ -128,7 +128,7 @@ function rapierCasts(asPolyline) {
   };
 }
 
-const client = new Client({ url: match.url, timeoutMs: 120_000 });
+const client = new Client({ url: match.url, timeoutMs: 120_000, busyPollMs: match.busyPollMs });
 const players = { sightline: await sightline(client) };
 await RAPIER.init();
 for (const name of match.peers) {
