@@ -15,7 +15,8 @@ const [url, rounds, mode, alone] = process.argv.slice(2);
 const TEAMS = [...Array(4).fill("red"), ...Array(4).fill("blue"), ...Array(3).fill("guards")];
 const BULLET_COUNT = 200;
 const COMPARED_TICKS = 10;
-const TICKS_PER_ROUND = 60;
+// Node takes a few thousand calls to compile a function fully, and a tick calls ours only once.
+const TICKS_PER_ROUND = 600;
 const TICKS_BEFORE_TURNING = 20;
 const GOLDEN_ANGLE = 2.399963229728653;
 
