@@ -26,8 +26,9 @@ typedef struct sensing {
     sl_sets *sets;
     owner_list owners;
     size_t owners_per_task;
-    sl_entity_grid paths; /* for sensors */
-    sl_set *crossings;    /* likewise */
+    const sl_wall_graph *graph; /* for culling; or NULL */
+    sl_entity_grid paths;       /* for sensors */
+    sl_set *crossings;          /* likewise */
 } sensing;
 
 /* Holds one owner's set while it is worked out. */
@@ -144,7 +145,8 @@ static void sense_one(sl_context *context, sensing *job, owner one, sl_arena *ar
         sl_observer observer = sl_make_observer(context, scene, find.owner);
         sl_find_visible_set(context, &observer, &find.selector, &find.found);
     } else if (job->kind == SL_CULL) {
-        find.found = sl_find_relevant(context, scene, find.owner, find.sense, &find.selector);
+        find.found =
+            sl_find_relevant(context, scene, job->graph, find.owner, find.sense, &find.selector);
     } else {
         find.found = sl_find_overlapping(context, scene, find.owner, &find.selector);
         sl_indices crossings =
@@ -229,6 +231,9 @@ static bool prepare(sensing *job)
     size_t count = world->table->count;
     job->owners = list_owners(context, world, job->kind);
     job->sets->of_entities = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
+    if (job->kind == SL_CULL) {
+        job->graph = sl_build_wall_graph(context, &world->scene, job->owners.count * count);
+    }
     if (sl_failed(context)) {
         return false;
     }

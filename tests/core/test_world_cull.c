@@ -2,6 +2,8 @@
 #include "support/busy_world.h"
 #include "support/harness.h"
 #include "support/random.h"
+#include "world/cull/cull.h"
+#include "world/cull/graph_search.h"
 
 enum { MAX_MOVES = 4096 };
 
@@ -434,6 +436,95 @@ static void test_a_door_in_a_frame_hides_unless_there_is_a_gap(void **state)
     assert_true(is_relevant(*state, &both));
 }
 
+/* Walls that touch at corners, along sides and where they cross, with a crowd among them. */
+static const sl_scene *crowded_level(sl_context *context, sl_vec origin)
+{
+    enum { PEOPLE = 24 };
+    const field lattice = {{0, 0}, 12, 1};
+    const field floor = {origin, lattice.size, random_below(2) ? 0 : 0.5};
+    size_t count = 1 + random_below(24);
+    sl_wall *walls = random_walls(context, &floor, count, 8);
+    for (size_t i = random_below(4); i < count; i++) {
+        walls[i] = wall_on_lattice(context, sl_add(origin, random_point(&lattice)));
+    }
+    sl_entity *people = random_entities(context, &floor, PEOPLE, 1);
+    for (size_t i = 2; i < PEOPLE; i++) {
+        people[i].shape = sl_circle((sl_vec){0, 0}, (double)random_below(3) / 4);
+    }
+    return scene_of(context, (sl_scene_parts){.walls = walls,
+                                              .wall_count = count,
+                                              .entities = people,
+                                              .entity_count = PEOPLE});
+}
+
+static sl_indices sorted_relevant(sl_context *context, const sl_scene *scene,
+                                  const sl_wall_graph *graph, const sl_entity *viewer,
+                                  double margin)
+{
+    const sl_sense cull = {.margin = margin};
+    sl_selector selector = sl_select(context, scene->entities, &cull.filter);
+    sl_indices relevant = sl_find_relevant(context, scene, graph, viewer, &cull, &selector);
+    assert_false(sl_failed(context));
+    sl_sort_indices(relevant.items, relevant.count);
+    return relevant;
+}
+
+static void test_a_wall_graph_changes_no_set(void **state)
+{
+    sl_context *context = *state;
+    size_t hidden = 0;
+    size_t total = rounds(150);
+    for (size_t round = 0; round < total; round++) {
+        sl_context_reset(context);
+        sl_context_use_simd(context, random_below(2));
+        const sl_scene *scene = crowded_level(context, FIELDS[round % FIELD_COUNT].origin);
+        const sl_wall_graph *graph = sl_build_wall_graph(context, scene, SIZE_MAX);
+        assert_non_null(graph);
+        for (size_t i = 1; i < 4; i++) {
+            const sl_entity *viewer = &scene->entities->entities[i];
+            double margin = (double)random_below(6) / 4;
+            sl_indices with = sorted_relevant(context, scene, graph, viewer, margin);
+            sl_indices without = sorted_relevant(context, scene, NULL, viewer, margin);
+            assert_int_equal(with.count, without.count);
+            assert_memory_equal(with.items, without.items, with.count * sizeof *with.items);
+            hidden += scene->entities->count - with.count;
+        }
+    }
+    assert_true(hidden > 8 * total);
+}
+
+/* Neither wall reaches across the corridor alone. */
+static void test_a_wall_graph_cuts_a_target_off_with_walls_that_touch(void **state)
+{
+    const sl_vec tips[] = {{5, 0.25}, {5.25, 0.25}, {5.25, 0.5}, {5, 0.125}};
+    const bool touches[] = {true, true, true, false};
+    for (size_t i = 0; i < COUNT(tips); i++) {
+        sl_wall walls[] = {sl_wall_of(sl_segment((sl_vec){5, -9}, tips[i])),
+                           sl_wall_of(sl_point((sl_vec){0, 0}))};
+        assert_ok(sl_box(*state, (sl_vec){5, 0.25}, (sl_vec){5.5, 9}, &walls[1].shape));
+        const sl_scene *scene = scene_of(*state, (sl_scene_parts){.walls = walls, .wall_count = 2});
+        sl_viewer viewer = {
+            .context = *state, .margin = 1, .graph = sl_build_wall_graph(*state, scene, SIZE_MAX)};
+        const sl_disc *target = &(sl_disc){.center = {9, 0}, .flags = SL_IS_DISC};
+        sl_target_bits bits = sl_classify_in_graph(&viewer, &target, 1);
+        assert_int_equal(bits.in_view, 0);
+        assert_int_equal(bits.cut_off, touches[i]);
+    }
+}
+
+/* A screen as for low cover, with a pillar that the target cannot step through. */
+static void test_a_round_fence_hides_only_what_it_keeps_from_stepping_out(void **state)
+{
+    sl_wall walls[] = {sl_wall_of(sl_segment((sl_vec){8, -9}, (sl_vec){8, 0.9})),
+                       sl_wall_of(sl_circle((sl_vec){10, 1}, 0.8))};
+    walls[1].blocks = SL_MOTION;
+    encounter both = {walls, 2, sl_entity_at((sl_vec){0, 0}), sl_entity_at((sl_vec){10, 0}), 1};
+    assert_false(is_relevant(*state, &both));
+    walls[1].shape = sl_circle((sl_vec){10, 1}, 0.1);
+    assert_true(is_revealed(*state, &both, both.margin, 64));
+    assert_true(is_relevant(*state, &both));
+}
+
 static void run_backwards(void *task_count, size_t count, sl_task *task, void *job)
 {
     sl_context *context = sl_context_create();
@@ -491,6 +582,9 @@ int main(void)
         context_test(test_a_door_in_a_frame_hides_unless_there_is_a_gap),
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
+        context_test(test_a_wall_graph_changes_no_set),
+        context_test(test_a_wall_graph_cuts_a_target_off_with_walls_that_touch),
+        context_test(test_a_round_fence_hides_only_what_it_keeps_from_stepping_out),
         context_test(test_a_crew_shares_a_few_viewers_of_many_targets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,7 @@ void sl_whole_beam(const sl_funnel *funnel, sl_beam *beam)
     double eye = funnel->eye_radius * funnel->secant;
     double spot = funnel->spot_radius * funnel->secant;
     beam->count = 4;
+    beam->retries = 0;
     beam->corners[0] = line_between(funnel, eye, spot);
     beam->corners[1] = line_between(funnel, -eye, spot);
     beam->corners[2] = line_between(funnel, -eye, -spot);
@@ -29,7 +30,7 @@ static double weigh(sl_line line, sl_line weights)
 static void clip(const sl_beam *beam, sl_line weights, double least, sl_beam *part)
 {
     assert(beam != part);
-    size_t count = 0;
+    uint32_t count = 0;
     for (size_t i = 0, before = beam->count - 1; i < beam->count; before = i++) {
         sl_line from = beam->corners[before];
         sl_line to = beam->corners[i];
@@ -51,6 +52,7 @@ static void clip(const sl_beam *beam, sl_line weights, double least, sl_beam *pa
         }
     }
     part->count = count;
+    part->retries = beam->retries;
 }
 
 void sl_clip_beam(const sl_beam *beam, sl_vec point, double side, sl_beam *part)

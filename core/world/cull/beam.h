@@ -43,7 +43,8 @@ static inline double sl_funnel_radius(const sl_funnel *funnel, sl_funnel_disc di
 enum { SL_MAX_BEAM_CORNERS = 10 };
 
 typedef struct sl_beam {
-    size_t count; /* 0 if the beam is empty */
+    uint32_t count;   /* 0 if the beam is empty */
+    uint32_t retries; /* how often it was halved because its middle line settled nothing */
     sl_line corners[SL_MAX_BEAM_CORNERS];
 } sl_beam;
 

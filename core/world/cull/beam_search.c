@@ -3,9 +3,11 @@
 
 #include "world/cull/barrier.h"
 #include "world/cull/fence.h"
+#include "world/cull/first_wall.h"
 
 enum {
     MAX_SAMPLES = 48,
+    MAX_RETRIES = 2, /* a few more lines cost far less than a search of the paths */
     MAX_OPEN_BEAMS = 32,
     MAX_PARTS = 6, /* one for each corner of a barrier's two ends */
     WORK_OF_A_SAMPLE = 32,
@@ -57,20 +59,8 @@ static sl_funnel funnel_of(const sl_corridor *corridor)
     return funnel;
 }
 
-/* The first wall in the way. Unlike any wall, that does not depend on how the walls are indexed. */
-static const sl_edge *first_wall(const sl_corridor *corridor, unsigned channel, sl_vec from,
-                                 sl_vec to)
-{
-    const sl_viewer *viewer = corridor->viewer;
-    sl_ray ray = {from, to, false};
-    return sl_vec_equal(from, to)
-               ? NULL
-               : sl_raycast_first(viewer->context, viewer->scene, channel, &ray).exposed.edge;
-}
-
 /* Where a line crosses one of the discs, in the scene's frame. */
 typedef struct chord {
-    sl_vec center;      /* of the disc */
     sl_vec front, back; /* the first is nearer to the other disc */
 } chord;
 
@@ -88,7 +78,6 @@ static bool find_chord(const sl_beam_search *search, sl_funnel_disc disc, sl_lin
     double front = (forwards - height * line.slope) / square_secant;
     double back = (-forwards - height * line.slope) / square_secant;
     *found = (chord){
-        .center = disc == SL_EYE_DISC ? corridor->origin : corridor->center,
         .front = sl_from_corridor(corridor, (sl_vec){center + front, height + line.slope * front}),
         .back = sl_from_corridor(corridor, (sl_vec){center + back, height + line.slope * back}),
     };
@@ -138,20 +127,29 @@ static bool split_at_wall(const sl_beam_search *search, const sl_beam *beam, sl_
     return true;
 }
 
-static bool is_clear(const sl_corridor *corridor, unsigned channel, sl_vec from, sl_vec to)
+/* The first wall on a move from the centre of a disc. Finding the polygons around the target is
+ * costly, so that waits until a move leaves one. */
+static const sl_edge *wall_on_move(sl_corridor *corridor, sl_funnel_disc disc, sl_vec to)
 {
     const sl_viewer *viewer = corridor->viewer;
-    return sl_vec_equal(from, to) ||
-           !sl_raycast_any(viewer->context, viewer->scene, channel, &(sl_ray){from, to, false});
+    if (disc == SL_EYE_DISC) {
+        return sl_wall_on_move(viewer, corridor->origin, to, viewer->around);
+    }
+    const sl_edge *wall = sl_wall_on_move(viewer, corridor->center, to, (sl_indices){0});
+    if (!wall || !wall->boundary || sl_side(wall->a, wall->b, corridor->center) < 0) {
+        return wall;
+    }
+    sl_place_target(corridor);
+    return sl_wall_on_move(viewer, corridor->center, to, corridor->around_target);
 }
 
 /* Whether a move reaches the chord's middle or its back, with a view from there to its front. */
-static bool has_other_way(const sl_corridor *corridor, const chord *across)
+static bool has_other_way(sl_corridor *corridor, sl_funnel_disc disc, const chord *across)
 {
     const sl_vec points[] = {sl_lerp(across->front, across->back, 0.5), across->back};
     for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
-        if (is_clear(corridor, SL_MOTION, across->center, points[i])) {
-            return is_clear(corridor, SL_SIGHT, across->front, points[i]);
+        if (!wall_on_move(corridor, disc, points[i])) {
+            return !sl_wall_in_sight(corridor->viewer, across->front, points[i]);
         }
     }
     return false;
@@ -174,9 +172,9 @@ static bool split_at_fence(const sl_beam_search *search, const sl_beam *beam, sl
 
 /* Tries the beam's middle line, first with its shortest line of sight. Returns SL_STAYS_HIDDEN if
  * all that is left of the beam is on the stack. */
-static sl_cull_verdict try_beam(const sl_beam_search *search, const sl_beam *beam, beam_stack *open)
+static sl_cull_verdict try_beam(const sl_beam_search *search, sl_beam *beam, beam_stack *open)
 {
-    const sl_corridor *corridor = search->corridor;
+    sl_corridor *corridor = search->corridor;
     sl_line sample = sl_beam_middle(beam);
     chord chords[2];
     if (!find_chord(search, SL_EYE_DISC, sample, &chords[SL_EYE_DISC]) ||
@@ -185,18 +183,23 @@ static sl_cull_verdict try_beam(const sl_beam_search *search, const sl_beam *bea
         return SL_STAYS_HIDDEN;
     }
     const sl_edge *wall =
-        first_wall(corridor, SL_SIGHT, chords[SL_EYE_DISC].front, chords[SL_SPOT_DISC].front);
+        sl_wall_in_sight(corridor->viewer, chords[SL_EYE_DISC].front, chords[SL_SPOT_DISC].front);
     if (wall && split_at_wall(search, beam, sample, wall, open)) {
         return SL_STAYS_HIDDEN;
     }
     bool is_open = !wall;
     for (sl_funnel_disc disc = SL_EYE_DISC; disc <= SL_SPOT_DISC; disc++) {
-        wall = first_wall(corridor, SL_MOTION, chords[disc].center, chords[disc].front);
+        wall = wall_on_move(corridor, disc, chords[disc].front);
         if (wall && (split_at_wall(search, beam, sample, wall, open) ||
                      split_at_fence(search, beam, sample, disc, wall, open))) {
             return SL_STAYS_HIDDEN;
         }
-        is_open = is_open && (!wall || has_other_way(corridor, &chords[disc]));
+        is_open = is_open && (!wall || has_other_way(corridor, disc, &chords[disc]));
+    }
+    if (!is_open && beam->retries < MAX_RETRIES) {
+        beam->retries++;
+        push_halves(&search->funnel, beam, sample.slope, open);
+        return SL_STAYS_HIDDEN;
     }
     return is_open && search->is_compact ? SL_MAY_SHOW : SL_NOT_SETTLED;
 }

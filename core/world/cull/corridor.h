@@ -10,6 +10,7 @@
 #define SL_WORLD_CULL_CORRIDOR_H
 
 #include "world/cull/junctions.h"
+#include "world/cull/wall_graph.h"
 
 /* A share of the coordinates' size: 512 roundings. A point takes fewer than 16 to enter the frame,
  * and the rest covers the short formulas that use it there. */
@@ -24,6 +25,7 @@ typedef struct sl_viewer {
     bool is_free;      /* the eye lies outside the body, so no wall holds the eye back */
     sl_indices around; /* the polygons that block motion but already contain the viewer */
     sl_junction_cache *junctions;
+    const sl_wall_graph *graph; /* or NULL */
 } sl_viewer;
 
 /* `junctions` is room for the viewer's cache. */

@@ -1,10 +1,13 @@
 /*
- * A target in range is left out only on proof that it stays hidden. A quick search of the lines of
- * sight settles nearly every target, and a thorough search of whole paths takes the rest.
+ * A target in range is left out only on proof that it stays hidden. A wall graph, if there is one,
+ * settles most targets together. A quick search of the lines of sight settles nearly all the rest,
+ * and a thorough search of whole paths takes what is left.
  */
 #include "world/cull/cull.h"
 
 #include "world/cull/beam_search.h"
+#include "world/cull/first_wall.h"
+#include "world/cull/graph_search.h"
 #include "world/cull/path_search.h"
 
 enum { WORK_OF_A_PAIR = 32 }; /* laying out a corridor, before any wall is looked at */
@@ -112,6 +115,37 @@ static void cull_packet(culling *job, const sl_disc *const *targets, size_t coun
     }
 }
 
+static bool is_relevant_in_graph(const culling *job, const sl_disc *indexed)
+{
+    const sl_viewer *viewer = &job->viewer;
+    if (indexed->flags & SL_IS_DISC && sl_shows_after_sidestep(viewer, indexed)) {
+        return true;
+    }
+    sl_disc disc = sl_target_disc(viewer, indexed);
+    return is_relevant(job, &disc, sl_wall_in_sight(viewer, viewer->position, disc.center));
+}
+
+_Static_assert((int)SL_GRAPH_TARGETS == SL_PACKET_RAYS,
+               "both take the targets in the same batches");
+
+static void cull_in_graph(culling *job, const sl_disc *const *targets, size_t count)
+{
+    sl_context *context = job->viewer.context;
+    sl_target_bits bits = sl_classify_in_graph(&job->viewer, targets, count);
+    for (size_t i = 0; i < count; i++) {
+        job->relevant.items[job->relevant.count] = targets[i]->number;
+        job->relevant.count += bits.in_view >> i & 1;
+    }
+    sl_arena_mark mark = sl_arena_save(&context->scratch);
+    uint64_t open = ~(bits.in_view | bits.cut_off) & UINT64_MAX >> (SL_GRAPH_TARGETS - count);
+    for (; open && sl_spend(context, WORK_OF_A_PAIR); open &= open - 1) {
+        const sl_disc *target = targets[__builtin_ctzll(open)];
+        job->relevant.items[job->relevant.count] = target->number;
+        job->relevant.count += is_relevant_in_graph(job, target);
+        sl_arena_rewind(&context->scratch, mark);
+    }
+}
+
 static sl_discs selected_near(sl_context *context, const sl_selector *selector, sl_vec point,
                               double reach)
 {
@@ -127,8 +161,9 @@ static sl_discs selected_near(sl_context *context, const sl_selector *selector, 
     return near;
 }
 
-sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl_entity *viewer,
-                            const sl_sense *cull, const sl_selector *selector)
+sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl_wall_graph *graph,
+                            const sl_entity *viewer, const sl_sense *cull,
+                            const sl_selector *selector)
 {
     sl_junction_cache junctions;
     culling job = {
@@ -137,6 +172,8 @@ sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl
         .is_in_polygon =
             sl_locate_point(context, scene, SL_SIGHT, viewer->position).around.count > 0,
     };
+    /* The graph's proofs assume that every wall holds the eye back. */
+    job.viewer.graph = job.is_in_polygon || job.viewer.is_free ? NULL : graph;
     sl_discs near =
         selected_near(context, selector, viewer->position, job.range + 2 * cull->margin);
     if (!SL_RESERVE(context, &job.relevant, near.count)) {
@@ -144,7 +181,12 @@ sl_indices sl_find_relevant(sl_context *context, const sl_scene *scene, const sl
     }
     for (size_t first = 0; first < near.count && !sl_failed(context); first += SL_PACKET_RAYS) {
         size_t left = near.count - first;
-        cull_packet(&job, &near.items[first], left < SL_PACKET_RAYS ? left : SL_PACKET_RAYS);
+        size_t count = left < SL_PACKET_RAYS ? left : SL_PACKET_RAYS;
+        if (SL_USES_WALL_GRAPHS && job.viewer.graph) {
+            cull_in_graph(&job, &near.items[first], count);
+        } else {
+            cull_packet(&job, &near.items[first], count);
+        }
     }
     return job.relevant;
 }

@@ -5,6 +5,7 @@
  */
 #include "world/cull/fence.h"
 
+#include "sight/silhouette.h"
 #include "world/cull/adjacent_edges.h"
 
 static bool covers_slope(const sl_fence *fence, double slope)
@@ -44,7 +45,7 @@ static arc arc_between(const sl_beam_search *search, sl_vec first, sl_vec second
     return (arc){{first, second}, (area > least) - (area < -least)};
 }
 
-/* There is no arc unless the edge holds back the move. */
+/* There is no arc unless the edge holds back the move. A round one counts as its silhouette. */
 static arc arc_of_edge(const sl_beam_search *search, sl_funnel_disc disc, const sl_edge *edge)
 {
     const sl_funnel *funnel = &search->funnel;
@@ -52,9 +53,14 @@ static arc arc_of_edge(const sl_beam_search *search, sl_funnel_disc disc, const 
     double radius = sl_funnel_radius(funnel, disc);
     sl_vec a = sl_to_corridor(search->corridor, edge->a);
     sl_vec b = sl_to_corridor(search->corridor, edge->b);
-    sl_vec ends[] = {sl_sub(a, center), sl_sub(b, center)};
+    sl_silhouette chord = {sl_sub(a, center), sl_sub(b, center), 0};
+    if (edge->radius > 0 && !sl_find_silhouette(chord.first, chord.second,
+                                                sl_max(edge->radius - funnel->slack, 0), &chord)) {
+        return (arc){0};
+    }
+    sl_vec ends[] = {chord.first, chord.second};
     sl_vec closest = sl_closest_on_segment(ends[0], ends[1], (sl_vec){0, 0}, NULL);
-    if (edge->radius > 0 || sl_is_too_long(funnel, a, b) || !clip_to_radius(ends, radius) ||
+    if (sl_is_too_long(funnel, a, b) || !clip_to_radius(ends, radius) ||
         !sl_stops_move(search, disc, edge, sl_dot(closest, closest))) {
         return (arc){0};
     }

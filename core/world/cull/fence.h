@@ -1,8 +1,8 @@
 /*
- * A fence: a straight edge, or a few that bulge towards the mover, that holds back the viewer's
- * move or the target's. It need not block sight. A move runs along a radius of its disc, so the
- * fence shades a part of the disc, and an arc of its rim. A line that meets the disc only in that
- * shade is no line of sight.
+ * A fence: a round wall, a straight edge, or a few edges that bulge towards the mover, that holds
+ * back the viewer's move or the target's. It need not block sight. A move runs along a radius of
+ * its disc, so the fence shades a part of the disc, and an arc of its rim. A line that meets the
+ * disc only in that shade is no line of sight.
  */
 #ifndef SL_WORLD_CULL_FENCE_H
 #define SL_WORLD_CULL_FENCE_H

@@ -100,7 +100,7 @@ static void add_wall(occluder_maker *maker, const sl_edge *wall)
     }
 }
 
-static bool find_joint(const sl_edge *one, const sl_edge *other, sl_joint *joint)
+bool sl_find_joint(const sl_edge *one, const sl_edge *other, sl_joint *joint)
 {
     if (sl_vec_equal(one->b, other->a) || sl_vec_equal(one->a, other->b)) {
         joint->point = sl_vec_equal(one->b, other->a) ? one->b : one->a;
@@ -132,7 +132,7 @@ static void find_joints(sl_context *context, sl_occluders *made)
             if (sl_bounds_intersect(bounds,
                                     sl_bounds_of(occluders[j].edge.a, occluders[j].edge.b)) &&
                 sl_spend(context, 4) &&
-                find_joint(&occluders[i].edge, &occluders[j].edge, &joint)) {
+                sl_find_joint(&occluders[i].edge, &occluders[j].edge, &joint)) {
                 SL_PUSH(context, &made->joints, joint);
             }
         }

@@ -18,6 +18,9 @@ typedef struct sl_joint {
     double error; /* 0 unless the point is a rounded crossing */
 } sl_joint;
 
+/* Whether two straight edges touch. If they do, this sets the joint's point and any error. */
+bool sl_find_joint(const sl_edge *one, const sl_edge *other, sl_joint *joint);
+
 typedef struct sl_occluders {
     SL_LIST(sl_occluder) segments;
     SL_LIST(sl_joint) joints;
