@@ -10,8 +10,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* For the parts of a kernel, which are only fast once their arguments are known. */
+/*
+ * For the parts of a kernel, which are only fast once their arguments are known. A build for size,
+ * such as WebAssembly's, leaves the choice to the compiler.
+ */
+#ifdef __OPTIMIZE_SIZE__
+#define SL_ALWAYS_INLINE static inline
+#else
 #define SL_ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 
 #if defined(__AVX2__)
 enum { FLOAT_LANES = 8 };
