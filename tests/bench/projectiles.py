@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import random
 import subprocess
 import sys
@@ -84,6 +85,17 @@ def _race(walker_count: int, bullet_count: int, radius: float, target: float,
             verdict(f"{target}x", is_met) if peers and target else "")
 
 
+def _race_on_one_core(options: Any) -> Cells:
+    """The daemon and Node share the one core that Rapier uses, so neither has to wake another."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        title, ours, beside, met = _race(11, 200, BULLET_RADIUS, 2, options)
+    finally:
+        os.sched_setaffinity(0, cores)
+    return f"{title} on the daemon's core", ours, beside, met
+
+
 def _growth(options: Any) -> Cells:
     (usual, memory), (larger, more_memory) = (
         _play(100, count, BULLET_RADIUS, [], options.rounds) for count in (10_000, 100_000))
@@ -131,6 +143,7 @@ def _separating(options: Any) -> Cells:
 ROWS = {
     "bullets": lambda options: _race(11, 200, BULLET_RADIUS, 2, options),
     "polled-bullets": lambda options: _race(11, 200, BULLET_RADIUS, 2, options, poll_ms=1),
+    "one-core-bullets": _race_on_one_core,
     "many-bullets": lambda options: _race(100, 10_000, BULLET_RADIUS, 10, options),
     "many-points": lambda options: _race(100, 10_000, 0, 10, options),
     "grow-bullets": _growth,
