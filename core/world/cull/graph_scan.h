@@ -177,19 +177,25 @@ SL_ALWAYS_INLINE chain_reading read_chain(const sl_float_graph *graph, uint32_t 
     return read;
 }
 
-/* The nodes that have been read so far, for one vector of targets. */
-typedef struct tree_walk {
-    edge_parity parities[SL_GRAPH_EDGES]; /* only for the nodes that are near */
-    bool is_near[SL_GRAPH_CHAINS];
-    ints starts_odd[SL_GRAPH_CHAINS]; /* counting from the root */
-} tree_walk;
-
 SL_ALWAYS_INLINE bool is_near(const sl_graph_chains *chains, uint32_t chain, const corridors *lanes)
 {
     boxes bounds = {splat(chains->min_x[chain]), splat(chains->min_y[chain]),
                     splat(chains->max_x[chain]), splat(chains->max_y[chain])};
     return sign_bits(boxes_meet(bounds, lanes->bounds)) != 0;
 }
+
+/*
+ * The nodes that have been read so far. One that is near no corridor is skipped, which cuts its
+ * tree into parts. That loses nothing, because the cuts are all outside the boxes.
+ */
+typedef struct tree_walk {
+    edge_parity parities[SL_GRAPH_EDGES];
+    bool is_near[SL_GRAPH_CHAINS];
+    uint32_t tops[SL_GRAPH_CHAINS];   /* the first node of each node's part */
+    ints starts_odd[SL_GRAPH_CHAINS]; /* counting from there */
+    ints even_outside[SL_GRAPH_CHAINS], odd_outside[SL_GRAPH_CHAINS]; /* for each part's top */
+    ints is_doubtful;
+} tree_walk;
 
 /* The parity of an edge's point at this height, counting from the start of its chain. */
 SL_ALWAYS_INLINE ints parity_at(const sl_graph_edges *edges, uint32_t edge, floats height,
@@ -201,56 +207,54 @@ SL_ALWAYS_INLINE ints parity_at(const sl_graph_edges *edges, uint32_t edge, floa
     return ends.at_a ^ ((ends.at_a ^ ends.at_b) & is_beyond_axis);
 }
 
-/* The parity of the start of a node's chain, from that of its parent's. */
-SL_ALWAYS_INLINE ints cross_joint(const sl_float_graph *graph, uint32_t index,
-                                  const corridors *lanes, const tree_walk *walk, ints *is_doubtful)
+/* Adds a solid chain to its part of the tree. Returns where that part cuts the target off. */
+SL_ALWAYS_INLINE ints join_tree(const sl_float_graph *graph, uint32_t index,
+                                const chain_reading *chain, const corridors *lanes, tree_walk *walk)
 {
     const sl_graph_node *node = &graph->nodes[index];
-    floats height = height_over_axis(lanes, node->joint_x, node->joint_y);
-    *is_doubtful |= abs_floats(height) <= lanes->error;
-    ints is_odd = walk->starts_odd[node->parent];
-    if (walk->is_near[node->parent]) {
-        is_odd ^= parity_at(&graph->edges, node->parent_edge, height, lanes, walk);
+    uint32_t top = index;
+    ints is_odd = {0};
+    if (node->is_root || !walk->is_near[node->parent]) {
+        walk->even_outside[top] = walk->odd_outside[top] = (ints){0};
+    } else {
+        floats height = height_over_axis(lanes, node->joint_x, node->joint_y);
+        walk->is_doubtful |= abs_floats(height) <= lanes->error;
+        top = walk->tops[node->parent];
+        is_odd = walk->starts_odd[node->parent] ^
+                 parity_at(&graph->edges, node->parent_edge, height, lanes, walk) ^
+                 parity_at(&graph->edges, node->edge, height, lanes, walk);
     }
-    if (walk->is_near[index]) {
-        is_odd ^= parity_at(&graph->edges, node->edge, height, lanes, walk);
-    }
-    return is_odd;
+    walk->tops[index] = top;
+    walk->starts_odd[index] = is_odd;
+    walk->even_outside[top] |= (chain->even_outside & ~is_odd) | (chain->odd_outside & is_odd);
+    walk->odd_outside[top] |= (chain->odd_outside & ~is_odd) | (chain->even_outside & is_odd);
+    /* A polygon does not hold back a target that is inside it. */
+    walk->is_doubtful |= chain->is_doubtful | (chain->is_odd & -(int32_t)node->is_ring);
+    return walk->even_outside[top] & walk->odd_outside[top];
 }
 
 SL_ALWAYS_INLINE sl_target_bits classify_vector(const sl_float_graph *graph, const corridors *lanes)
 {
     tree_walk walk;
-    ints is_doubtful = lanes->half_length - lanes->half_width <= lanes->error;
-    ints may_be_hidden = is_doubtful;
-    ints is_cut_off = {0};
-    ints even_outside = {0};
-    ints odd_outside = {0};
+    uint32_t near[SL_GRAPH_CHAINS];
+    size_t near_count = 0;
     for (uint32_t i = 0; i < graph->node_count; i++) {
-        const sl_graph_node *node = &graph->nodes[i];
-        chain_reading chain = {0};
-        walk.is_near[i] = is_near(&graph->chains, node->chain, lanes);
-        if (walk.is_near[i]) {
-            chain = read_chain(graph, node->chain, lanes, walk.parities);
-        }
-        may_be_hidden |= chain.crosses | chain.is_doubtful;
-        if (!node->is_solid) {
-            continue;
-        }
-        ints is_odd = {0};
-        if (node->is_root) {
-            even_outside = odd_outside = (ints){0};
-        } else {
-            is_odd = cross_joint(graph, i, lanes, &walk, &is_doubtful);
-        }
-        walk.starts_odd[i] = is_odd;
-        even_outside |= (chain.even_outside & ~is_odd) | (chain.odd_outside & is_odd);
-        odd_outside |= (chain.odd_outside & ~is_odd) | (chain.even_outside & is_odd);
-        is_cut_off |= even_outside & odd_outside;
-        /* A polygon does not hold back a target that is inside it. */
-        is_doubtful |= chain.is_doubtful | (node->is_ring ? chain.is_odd : (ints){0});
+        walk.is_near[i] = is_near(&graph->chains, graph->nodes[i].chain, lanes);
+        near[near_count] = i;
+        near_count += walk.is_near[i];
     }
-    return (sl_target_bits){sign_bits(~may_be_hidden), sign_bits(is_cut_off & ~is_doubtful)};
+    walk.is_doubtful = lanes->half_length - lanes->half_width <= lanes->error;
+    ints may_be_hidden = walk.is_doubtful;
+    ints is_cut_off = {0};
+    for (size_t i = 0; i < near_count; i++) {
+        const sl_graph_node *node = &graph->nodes[near[i]];
+        chain_reading chain = read_chain(graph, node->chain, lanes, walk.parities);
+        may_be_hidden |= chain.crosses | chain.is_doubtful;
+        if (node->is_solid) {
+            is_cut_off |= join_tree(graph, near[i], &chain, lanes, &walk);
+        }
+    }
+    return (sl_target_bits){sign_bits(~may_be_hidden), sign_bits(is_cut_off & ~walk.is_doubtful)};
 }
 
 static sl_target_bits classify(const sl_float_graph *graph, const sl_graph_targets *targets)

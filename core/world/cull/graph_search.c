@@ -65,12 +65,25 @@ static bool is_surely_clear(const sl_viewer *viewer, unsigned channel, sl_vec fr
     return find_edges(viewer, channel, from, to, found) == 0;
 }
 
+/* A move by each of the two, as a share of its reach in the corridor's frame. */
+typedef struct sidestep {
+    sl_vec of_eye, of_spot;
+} sidestep;
+
+/* Those that most often reveal a target, in that order. */
+static const sidestep SIDESTEPS[] = {
+    {{0, 1}, {0, 1}},       {{0, -1}, {0, -1}},        {{0, 1}, {-0.7, -0.7}},
+    {{0, -1}, {-0.7, 0.7}}, {{0.7, 0.7}, {-0.7, 0.7}}, {{0.7, -0.7}, {-0.7, -0.7}},
+};
+
 bool sl_shows_after_sidestep(const sl_viewer *viewer, const sl_disc *target)
 {
-    sl_vec aside = sl_left(sl_unit(sl_sub(target->center, viewer->position)));
-    for (int side = -1; side <= 1; side += 2) {
-        sl_vec eye = sl_advance(viewer->position, aside, side * viewer->margin);
-        sl_vec spot = sl_advance(target->center, aside, side * (viewer->margin + target->radius));
+    sl_vec along = sl_unit(sl_sub(target->center, viewer->position));
+    for (size_t i = 0; i < sizeof SIDESTEPS / sizeof *SIDESTEPS; i++) {
+        sl_vec eye =
+            sl_advance(viewer->position, sl_rotate(SIDESTEPS[i].of_eye, along), viewer->margin);
+        sl_vec spot = sl_advance(target->center, sl_rotate(SIDESTEPS[i].of_spot, along),
+                                 viewer->margin + target->radius);
         if (is_surely_clear(viewer, SL_SIGHT, eye, spot) &&
             is_surely_clear(viewer, SL_MOTION, target->center, spot) &&
             is_surely_clear(viewer, SL_MOTION, viewer->position, eye)) {

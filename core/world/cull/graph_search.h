@@ -10,7 +10,7 @@
 sl_target_bits sl_classify_in_graph(const sl_viewer *viewer, const sl_disc *const *targets,
                                     size_t count);
 
-/* Whether the viewer and a disc can step to the same side, and then surely see each other. */
+/* Whether the viewer and a disc surely see each other after one of a few usual pairs of steps. */
 bool sl_shows_after_sidestep(const sl_viewer *viewer, const sl_disc *target);
 
 /* Calls the visitor with every edge that blocks the channel and meets the ray, in no order. */

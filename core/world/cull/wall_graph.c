@@ -5,7 +5,10 @@
 #include "world/cull/adjacent_edges.h"
 #include "world/cull/occluders.h"
 
-enum { EDGES_WORTH_A_PAIR = 4 };
+enum {
+    EDGES_WORTH_A_PAIR = 4,
+    MAX_CHAIN_EDGES = 64, /* a chain is read whole, so the index is quicker with a longer one */
+};
 
 typedef struct graph_builder {
     sl_context *context;
@@ -34,12 +37,12 @@ static void add_edge(graph_builder *builder, const sl_edge *edge)
     edges->offset[place] = (float)sl_dot(normal, a);
 }
 
-/* Returns false if there is no room for another. */
+/* Returns false if there is no room for another, or if it is too long. */
 static bool add_chain(graph_builder *builder, sl_edges edges)
 {
     sl_wall_graph *graph = builder->graph;
     sl_graph_chains *chains = &graph->floats.chains;
-    if (chains->count == SL_GRAPH_CHAINS) {
+    if (chains->count == SL_GRAPH_CHAINS || edges.count > MAX_CHAIN_EDGES) {
         return false;
     }
     sl_bounds bounds = sl_no_bounds();

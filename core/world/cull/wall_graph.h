@@ -24,8 +24,8 @@ typedef struct sl_wall_graph {
     sl_float_graph floats;
 } sl_wall_graph;
 
-/* The graph is scratch memory. Returns NULL if the walls are too many, or if it would not pay for
- * so few pairs of a viewer and a target. */
+/* The graph is scratch memory. Returns NULL if the walls are too many or too intricate, or if it
+ * would not pay for so few pairs of a viewer and a target. */
 const sl_wall_graph *sl_build_wall_graph(sl_context *context, const sl_scene *scene,
                                          size_t pair_count);
 
