@@ -94,6 +94,17 @@ static bool extend_past_disc(const chain_walk *walk, sl_barrier_end *end, bool *
     return true;
 }
 
+/* An assignment would read the fields in wider pieces than were just written, which stalls. */
+static void copy_end(const sl_barrier_end *from, sl_barrier_end *to)
+{
+    to->side = from->side;
+    to->count = from->count;
+    for (size_t i = 0; i < from->count; i++) {
+        to->corners[i].x = from->corners[i].x;
+        to->corners[i].y = from->corners[i].y;
+    }
+}
+
 /* Returns the end's clearance if it is the best so far or no line can pass it, and otherwise 0. */
 static double offer_end(chain_walk *walk, vertex at)
 {
@@ -122,7 +133,7 @@ static double offer_end(chain_walk *walk, vertex at)
         return clearance == INFINITY ? INFINITY : 0;
     }
     walk->best[parity] = (best_end){clearance, at};
-    walk->ends[parity] = end;
+    copy_end(&end, &walk->ends[parity]);
     return clearance;
 }
 
