@@ -54,7 +54,7 @@ void sl_list_nearby(sl_context *context, sl_clearance *clearance, const sl_obsta
     if (!clearance->is_crowded) {
         list_edges(clearance, edges, size);
         for (size_t i = 0; i < owners.count; i++) {
-            const sl_entity *entity = sl_contact_with(obstacles, owners.items[i]).entity;
+            const sl_entity *entity = sl_entity_of(obstacles, owners.items[i]);
             clearance->entities[i] = nearby_entity(entity, roamer, size, horizon);
         }
         clearance->entity_count = owners.count;

@@ -26,7 +26,6 @@ typedef struct disc {
     const sl_shape *shape; /* its centre is at `a` from its position */
     double radius;
     sl_edges near; /* in `own`, or in the obstacles' neighbourhood */
-    bool leaves_out_entities;
     sl_neighborhood own;
 } disc;
 
@@ -47,7 +46,6 @@ static inline bool use_list(disc *body, const sl_neighborhood *near)
     size_t first = body->obstacles->channel ? 0 : near->wall_edges;
     size_t end = body->obstacles->entities ? near->edges.count : near->wall_edges;
     body->near = (sl_edges){.items = (sl_edge *)&near->edges.items[first], .count = end - first};
-    body->leaves_out_entities = near->leaves_out_entities;
     return !near->lacks_entities && !near->has_one_way &&
            body->radius > MIN_RADIUS * sl_tolerance(near->size + sl_magnitude(body->shape->a));
 }
@@ -101,10 +99,11 @@ static bool is_clear(const disc *body, sl_vec center, double radius)
     const sl_bounds bounds = sl_bounds_around(center, radius);
     for (size_t i = 0; i < body->near.count; i++) {
         const sl_edge *edge = &body->near.items[i];
-        if (meets_bounds(bounds, edge) &&
-            sl_compare_distance(center, edge->a, edge->b, radius, edge->radius) <
-                sl_edge_is_line(edge)) {
-            return false;
+        if (meets_bounds(bounds, edge)) {
+            int order = sl_compare_distance(center, edge->a, edge->b, radius, edge->radius);
+            if (order < 0 || (order == 0 && sl_edge_is_line(edge))) {
+                return false;
+            }
         }
     }
     return true;
@@ -130,10 +129,6 @@ bool sl_disc_is_free(sl_context *context, const sl_obstacles *obstacles, const s
 
 static double tolerance_at(const disc *body, sl_vec position)
 {
-    if (body->leaves_out_entities) {
-        const sl_body whole = {sl_circle(body->shape->a, body->radius), 0};
-        return sl_tolerance_at(body->context, body->obstacles, &whole, position);
-    }
     sl_vec center = sl_add(position, body->shape->a);
     sl_edge outline = {center, center, .radius = body->radius};
     return sl_tolerance_between(body->context, (sl_edges){.items = &outline, .count = 1},

@@ -192,7 +192,7 @@ const sl_entity *sl_first_to_trip(sl_context *context, const sl_fuse *fuse, cons
     const sl_entity *first = NULL;
     sl_toi first_toi = {.distance = INFINITY};
     for (size_t i = 0; i < owners.count && sl_spend(context, 2); i++) {
-        const sl_entity *entity = sl_contact_with(obstacles, owners.items[i]).entity;
+        const sl_entity *entity = sl_entity_of(obstacles, owners.items[i]);
         sl_toi toi;
         if (sl_fuse_trips(context, fuse, leg, entity, &toi) &&
             sl_compare_toi(&toi, &first_toi) < 0) {

@@ -50,7 +50,6 @@ static bool add_entity(const sl_entity *entity, uint32_t number, sl_bounds bound
     }
     double size = sl_magnitude(entity->position) + sl_shape_reach(&entity->shape);
     near->size = sl_max(near->size, size);
-    near->leaves_out_entities = true;
     return lies_outside(entity, bounds, size);
 }
 

@@ -10,10 +10,9 @@
 
 struct sl_neighborhood {
     sl_bounds bounds;
-    sl_few_edges edges;       /* the walls', and then one for each entity that is a disc */
-    size_t wall_edges;        /* how many are the walls' */
-    bool lacks_entities;      /* some are near that are not listed */
-    bool leaves_out_entities; /* some are out of reach, but the general searches find them */
+    sl_few_edges edges;  /* the walls', and then one for each entity that is a disc */
+    size_t wall_edges;   /* how many are the walls' */
+    bool lacks_entities; /* some are near that are not listed */
     bool has_one_way;
     double size; /* of the coordinates, for sl_tolerance */
 };
@@ -29,7 +28,6 @@ static inline void sl_complete_neighborhood(sl_context *context, const sl_obstac
 {
     near->wall_edges = near->edges.count;
     near->lacks_entities = obstacles->extra;
-    near->leaves_out_entities = false;
     near->size = sl_max(sl_magnitude(swept->from), sl_magnitude(swept->to)) +
                  sl_magnitude(swept->half) + radius;
     if (sl_has_entities(obstacles)) {

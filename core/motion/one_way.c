@@ -24,6 +24,16 @@ static double tolerance_of(const sl_sweep *sweep, const sl_edge *edge)
     return sl_tolerance(sl_max(sweep->size, sl_edge_magnitude(edge)));
 }
 
+/* Very far from the origin, the usual slop would be larger than the body. A point has no size. */
+static double slop_of(const sl_sweep *sweep, double skin, const sl_edge *edge)
+{
+    enum { POINT_TOLERANCES = 64 };
+    double tolerance = tolerance_of(sweep, edge);
+    double slop = SL_SLOP_TOLERANCES * tolerance;
+    double size = sl_bounds_extent(sl_edges_bounds(sweep->body)) - 2 * skin;
+    return size > POINT_TOLERANCES * tolerance ? sl_min(slop, size / 8) : slop;
+}
+
 bool sl_one_way_impact(sl_context *context, const sl_sweep *sweep, const sl_edge *edge, sl_toi *toi)
 {
     double tolerance = tolerance_of(sweep, edge);
@@ -60,7 +70,7 @@ static sl_range footprint(sl_edges body, const sl_edge *edge, sl_vec along, doub
 static bool lands_on_face(const sl_sweep *sweep, double skin, const sl_edge *edge, sl_toi *toi)
 {
     double tolerance = tolerance_of(sweep, edge);
-    double slop = SL_SLOP_TOLERANCES * tolerance;
+    double slop = slop_of(sweep, skin, edge);
     sl_vec along = sl_unit(sl_sub(edge->b, edge->a));
     sl_vec normal = sl_left(along);
     double height = sl_height_above(sweep->body, edge->a, normal);
@@ -93,7 +103,7 @@ static bool lands_on_crest(const sl_sweep *sweep, double skin, const sl_edge *ed
         return false;
     }
     sl_vec relative = sl_advance(crest.a, sweep->direction, -toi->distance);
-    double slop = SL_SLOP_TOLERANCES * tolerance_of(sweep, edge);
+    double slop = slop_of(sweep, skin, edge);
     return sl_cross(front_normal(edge), toi->normal) <= SL_NEAR_TIE &&
            sl_cross(front_normal(next), toi->normal) >= -SL_NEAR_TIE &&
            sl_height_above(sweep->body, relative, toi->normal) + skin >= -slop;

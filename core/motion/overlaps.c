@@ -111,6 +111,28 @@ static void add_overlap(sl_context *context, const sl_obstacles *obstacles, cons
     overlaps->is_inexact |= overlap.kind == SL_OVERLAP_BURIED || !body->is_convex;
 }
 
+/* The order of the overlaps settles ties, and a changed wall's slot is not its place in that order.
+ */
+static sl_indices in_rank_order(sl_context *context, const sl_scene *scene, sl_indices owners)
+{
+    if (owners.count < 2 || !sl_has_reordered_walls(scene)) {
+        return owners;
+    }
+    uint64_t *keys = SL_SCRATCH(context, uint64_t, owners.count);
+    uint32_t *ordered = SL_SCRATCH(context, uint32_t, owners.count);
+    if (!keys || !ordered) {
+        return (sl_indices){0};
+    }
+    for (size_t i = 0; i < owners.count; i++) {
+        keys[i] = (uint64_t)sl_wall_rank(scene, owners.items[i]) << 32 | owners.items[i];
+    }
+    sl_sort_keys(keys, owners.count);
+    for (size_t i = 0; i < owners.count; i++) {
+        ordered[i] = (uint32_t)keys[i];
+    }
+    return (sl_indices){.items = ordered, .count = owners.count};
+}
+
 sl_overlaps sl_measure_overlaps(sl_context *context, const sl_obstacles *obstacles,
                                 const sl_body *body, sl_vec position, const sl_course *course,
                                 sl_indices owners, sl_indices burying)
@@ -118,6 +140,7 @@ sl_overlaps sl_measure_overlaps(sl_context *context, const sl_obstacles *obstacl
     sl_overlaps overlaps = {.burying = burying};
     const placed_body placed = place(context, body, position);
     sl_indices by_edge = {0};
+    owners = in_rank_order(context, obstacles->scene, owners);
     for (size_t i = 0; i < owners.count && sl_spend(context, 8); i++) {
         sl_overlap overlap = {.kind = SL_OVERLAP_WHOLE, .edge.owner = owners.items[i]};
         if (owner_is_convex(obstacles, owners.items[i])) {
@@ -129,9 +152,11 @@ sl_overlaps sl_measure_overlaps(sl_context *context, const sl_obstacles *obstacl
             SL_PUSH(context, &by_edge, owners.items[i]);
         }
     }
+    sl_sort_indices(overlaps.whole.items, overlaps.whole.count);
     if (by_edge.count == 0) {
         return overlaps;
     }
+    sl_sort_indices(by_edge.items, by_edge.count);
     sl_swept_box swept = sl_swept_box_of(sl_edges_bounds(placed.edges), (sl_vec){0, 0});
     sl_edges near = sl_edges_in_way(context, obstacles, &swept, course);
     for (size_t i = 0; i < near.count && sl_spend(context, 8); i++) {

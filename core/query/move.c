@@ -123,7 +123,7 @@ static bool is_in_the_open(sl_context *context, const sl_obstacles *obstacles,
                            const sl_move_query *query)
 {
     const sl_neighborhood *near = obstacles->neighborhood;
-    return near && near->edges.count == 0 && !near->lacks_entities && !near->leaves_out_entities &&
+    return near && near->edges.count == 0 && !near->lacks_entities &&
            !is_character(&query->options) &&
            !sl_is_in_polygon(context, obstacles->scene, obstacles->channel,
                              sl_bounds_center(near->bounds));

@@ -200,6 +200,7 @@ void sl_select_by_flags(sl_context *context, sl_selector *selector)
     }
     selector->usable_flag = SL_HAS_LAYER_BITS;
     selector->wanted_flags = sl_layer_bits(layers, filter->layers) << SL_LAYER_SHIFT;
+    /* Every usable disc has SL_HAS_LAYER_BITS, so that flag puts them all in doubt. */
     selector->doubtful_flags = (selector->excluded.count > 0 ? SL_HAS_LAYER_BITS : 0) |
                                (filter->exclude_teams.count > 0 ? SL_HAS_TEAM : 0);
 }

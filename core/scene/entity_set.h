@@ -14,6 +14,7 @@
 enum {
     SL_IS_DISC = 1,
     SL_IS_SENSOR = 2,
+    SL_HAS_MOVED = 4, /* only on a disc around a trajectory */
     /* The flags hold the bits of all its layers, from SL_LAYER_SHIFT up, and SL_HAS_TEAM. */
     SL_HAS_LAYER_BITS = 1 << 14,
     SL_HAS_TEAM = 1 << 15,

@@ -10,9 +10,7 @@ static bool insert_by_rank(const sl_scene *scene, const sl_edge *edge, sl_few_ed
         return false;
     }
     size_t place = edges->count++;
-    /* Only the groups after the map are sorted together. */
-    while (scene->group_count > 2 && place > 0 &&
-           edges->items[place - 1].owner >= scene->groups[1].first_slot &&
+    while (sl_has_reordered_walls(scene) && place > 0 &&
            sl_wall_rank(scene, edges->items[place - 1].owner) > sl_wall_rank(scene, edge->owner)) {
         edges->items[place] = edges->items[place - 1];
         place--;

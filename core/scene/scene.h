@@ -74,6 +74,12 @@ static inline uint32_t sl_wall_rank(const sl_scene *scene, uint32_t slot)
     return group->ranks ? group->ranks[slot - group->first_slot] : slot;
 }
 
+/* If not, the order of the slots is that of the ranks. */
+static inline bool sl_has_reordered_walls(const sl_scene *scene)
+{
+    return scene->group_count > 1 && scene->groups[1].ranks;
+}
+
 static inline bool sl_group_masks(const sl_wall_group *group, uint32_t slot)
 {
     uint32_t index = slot - group->first_slot;

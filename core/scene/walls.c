@@ -24,35 +24,35 @@ static void append_near(sl_context *context, const sl_scene *scene, const sl_wal
     }
 }
 
-/*
- * Puts the edges of the walls outside the map in the order of their ranks, so that answers do not
- * depend on how a world's walls happen to be grouped.
- */
+static bool is_in_rank_order(const sl_scene *scene, sl_edges edges)
+{
+    for (size_t i = 1; sl_has_reordered_walls(scene) && i < edges.count; i++) {
+        if (sl_wall_rank(scene, edges.items[i - 1].owner) >
+            sl_wall_rank(scene, edges.items[i].owner)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Ties follow this order, so answers do not depend on how a world's walls happen to be grouped. */
 static void order_by_rank(sl_context *context, const sl_scene *scene, sl_edges edges)
 {
-    if (scene->group_count <= 2) {
+    if (is_in_rank_order(scene, edges)) {
         return;
     }
-    size_t first = 0;
-    while (first < edges.count && edges.items[first].owner < scene->groups[1].first_slot) {
-        first++;
-    }
-    size_t count = edges.count - first;
-    if (count < 2) {
-        return;
-    }
-    uint64_t *keys = SL_SCRATCH(context, uint64_t, count);
+    uint64_t *keys = SL_SCRATCH(context, uint64_t, edges.count);
     const sl_edge *unordered =
-        sl_duplicate(context, &context->scratch, &edges.items[first], count, sizeof(sl_edge));
+        sl_duplicate(context, &context->scratch, edges.items, edges.count, sizeof(sl_edge));
     if (!keys || !unordered) {
         return;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < edges.count; i++) {
         keys[i] = (uint64_t)sl_wall_rank(scene, unordered[i].owner) << 32 | i;
     }
-    sl_sort_keys(keys, count);
-    for (size_t i = 0; i < count; i++) {
-        edges.items[first + i] = unordered[(uint32_t)keys[i]];
+    sl_sort_keys(keys, edges.count);
+    for (size_t i = 0; i < edges.count; i++) {
+        edges.items[i] = unordered[(uint32_t)keys[i]];
     }
 }
 

@@ -152,31 +152,41 @@ bool sl_overlay_mask(sl_context *context, sl_overlay *copy, const sl_overlay *or
     sl_arena_mark mark = sl_arena_save(&context->scratch);
     sl_edges outline = sl_shape_edges(context, &group->set->walls[wall].shape);
     size_t edges = outline.count;
-    storage->needs_measuring |= sl_bounds_magnitude(sl_edges_bounds(outline)) >= group->magnitude;
+    double magnitude = sl_bounds_magnitude(sl_edges_bounds(outline));
     sl_arena_rewind(&context->scratch, mark);
     assert(is_masked == !(*word & bit));
     if (is_masked) {
         *word |= bit;
         storage->live_walls--;
         storage->live_edges -= edges;
+        storage->needs_measuring |= magnitude >= group->magnitude;
     } else {
         *word &= ~bit;
         storage->live_walls++;
         storage->live_edges += edges;
+        copy->groups[index].magnitude = sl_max(group->magnitude, magnitude);
     }
     return !sl_failed(context);
 }
 
-static void measure_group(sl_context *context, sl_wall_group *group)
+/* A level usually has many outermost walls, and the one that was found last is usually still there.
+ */
+static void measure_group(sl_context *context, sl_wall_group *group, sl_group_storage *storage)
 {
     const sl_edges edges = group->set->grid.edges;
-    sl_spend(context, edges.count / 4);
-    group->magnitude = 0;
-    for (size_t i = 0; i < edges.count; i++) {
-        if (!sl_group_masks(group, edges.items[i].owner)) {
-            group->magnitude = sl_max(group->magnitude, sl_edge_magnitude(&edges.items[i]));
+    double magnitude = 0;
+    size_t start = storage->outermost_edge;
+    for (size_t i = 0; i < edges.count && magnitude < group->magnitude && sl_spend(context, 1);
+         i++) {
+        size_t place = (start + i) % edges.count;
+        const sl_edge *edge = &edges.items[place];
+        if (!sl_group_masks(group, edge->owner) && sl_edge_magnitude(edge) > magnitude) {
+            magnitude = sl_edge_magnitude(edge);
+            storage->outermost_edge = place;
         }
     }
+    group->magnitude = magnitude;
+    storage->needs_measuring = false;
 }
 
 /* Searches are quicker without a mask, so one that hides no wall any more is dropped. */
@@ -297,8 +307,7 @@ bool sl_overlay_add(sl_context *context, sl_overlay *copy, sl_ranked_walls walls
     }
     for (uint32_t i = 0; i < kept; i++) {
         if (copy->storage[i].needs_measuring) {
-            measure_group(context, &copy->groups[i]);
-            copy->storage[i].needs_measuring = false;
+            measure_group(context, &copy->groups[i], &copy->storage[i]);
         }
     }
     drop_unused_mask(copy);

@@ -20,7 +20,8 @@ typedef struct sl_group_storage {
     const void *walls;       /* NULL for a map or an empty base */
     const void *hidden_bits; /* NULL if no wall is masked */
     size_t live_walls, live_edges;
-    bool needs_measuring; /* an outermost wall was masked or unmasked, in an unfinished copy */
+    bool needs_measuring;  /* an outermost wall was masked, in an unfinished copy */
+    size_t outermost_edge; /* where measuring starts */
 } sl_group_storage;
 
 typedef struct sl_overlay {

@@ -7,9 +7,6 @@
 #include "motion/trace.h"
 #include "world/trajectory.h"
 
-/* A flag of a trajectory's disc, beside those of the entity index. */
-enum { HAS_MOVED = 0x100 };
-
 /* A turn is cut into steps no finer than this. A chord then strays 2e-7 radii from its arc. */
 #define FINEST_TURN_DEGREES 0.0625
 
@@ -54,7 +51,7 @@ bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
         sl_trajectory trajectory = sl_trajectory_of(update, i);
         if (takes_part(update, i, &trajectory)) {
             discs[count] = sl_disc_around_trajectory(&trajectory, &update->world->entities[i], i);
-            discs[count++].flags |= is_still(&trajectory) ? 0 : HAS_MOVED;
+            discs[count++].flags |= is_still(&trajectory) ? 0 : SL_HAS_MOVED;
         }
     }
     return discs && sl_entity_grid_build(context, &context->scratch, paths, discs, count);
@@ -244,7 +241,7 @@ sl_indices sl_find_crossings(sl_context *context, const sl_update *update,
     bool has_moved = own.turn != 0 || !is_still(&own.trajectory);
     for (size_t i = 0; i < near.count && sl_spend(context, 16); i++) {
         const sl_disc *path = near.items[i];
-        if ((has_moved || path->flags & HAS_MOVED) && selects(context, selector, path) &&
+        if ((has_moved || path->flags & SL_HAS_MOVED) && selects(context, selector, path) &&
             !sl_sorted_indices_have(overlapping, path->number)) {
             sl_trajectory trajectory = sl_trajectory_of(update, path->number);
             if (trajectories_meet(context, &own, &entities[path->number], &trajectory)) {
