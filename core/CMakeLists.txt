@@ -18,10 +18,11 @@ endif()
 # An sl_vec is passed in two registers. GCC pairs them up through memory to use one vector
 # instruction, and the processor's wait for those stores costs up to a sixth of a move.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  file(GLOB scalar_sources CONFIGURE_DEPENDS geometry/*.c motion/*.c sight/*.c world/cull/*.c)
+  file(GLOB scalar_sources CONFIGURE_DEPENDS geometry/*.c motion/*.c navigation/*.c sight/*.c
+    world/cull/*.c)
   list(FILTER scalar_sources EXCLUDE REGEX _avx2)
   set_source_files_properties(${scalar_sources} query/cast.c query/home.c query/move.c
-    query/reflect.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+    query/path.c query/reflect.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 # The structs may grow in any release, so each release has a soname of its own. The engine and the
