@@ -46,10 +46,13 @@ static bool stops_disc(const sl_edge *edge, const sl_path_leg *leg, sl_vec a, sl
             return true;
         }
     }
+    double reach = leg->radius + edge->radius - sl_touching_depth(size_of(leg), edge);
+    if (sl_max(sl_min(a.y, b.y), -sl_max(a.y, b.y)) >= reach) {
+        return false; /* as for the edges of a corner that the leg turns at */
+    }
     double to_ends = sl_min(square_distance_to_leg(leg, a), square_distance_to_leg(leg, b));
     double to_side = sl_min(sl_square_distance_to_segment(leg->from.position, edge->a, edge->b),
                             sl_square_distance_to_segment(leg->to.position, edge->a, edge->b));
-    double reach = leg->radius + edge->radius - sl_touching_depth(size_of(leg), edge);
     return reach > 0 && sl_min(to_ends, to_side) < reach * reach;
 }
 
