@@ -1,5 +1,8 @@
-/* Packs the cells' lists into one array, and finds the cells that a quadrilateral covers. */
+/* Packs the cells' lists into one array, and finds the cells that a triangle covers. */
 #include "navigation/cell_grid.h"
+
+#include "base/simd_f64x2.h"
+#include "geometry/predicates.h"
 
 enum { WORK_PER_ROW = 4 };
 
@@ -40,40 +43,57 @@ void sl_add_to_cells(sl_context *context, sl_cell_grid *grid, sl_indices cells, 
     }
 }
 
-void sl_append_quad_cells(sl_context *context, const sl_cell_grid *grid, const sl_vec corners[4],
-                          double margin, sl_indices *cells)
+/*
+ * How one side of a triangle limits the cells of each row. Limits are pairs of the least x and the
+ * negated greatest x, so that of two limits the larger is always the tighter.
+ */
+typedef struct side_limit {
+    double row;      /* the one that is centred on the side's start */
+    sl_f64x2 at_row; /* -INFINITY where the side sets no limit */
+    sl_f64x2 per_row;
+} side_limit;
+
+static side_limit limit_of(sl_vec from, sl_vec to, bool has_inside_on_left, double margin)
+{
+    side_limit limit = {from.y - 0.5, .at_row = {-INFINITY, -INFINITY}};
+    sl_vec along = sl_sub(to, from);
+    if (fabs(along.y) > SL_NEAR_TIE) {
+        bool is_greatest = (along.y > 0) == has_inside_on_left;
+        double sign = is_greatest ? -1 : 1;
+        double slope = sign * along.x / along.y;
+        limit.at_row[is_greatest] = sign * from.x - margin - (0.5 + margin) * fabs(slope);
+        limit.per_row[is_greatest] = slope;
+    }
+    return limit;
+}
+
+void sl_append_triangle_cells(sl_context *context, const sl_cell_grid *grid,
+                              const sl_vec corners[3], double margin, sl_indices *cells)
 {
     sl_bounds bounds =
-        sl_bounds_join(sl_bounds_of(corners[0], corners[1]), sl_bounds_of(corners[2], corners[3]));
-    sl_span rows = sl_cells_between(bounds.min.y - margin, bounds.max.y + margin, grid->rows);
-    sl_bounds sides[4]; /* from the lower end to the upper */
-    double slopes[4];
-    for (size_t i = 0; i < 4; i++) {
-        bool rises = corners[i].y < corners[(i + 1) % 4].y;
-        sides[i] = (sl_bounds){corners[(i + !rises) % 4], corners[(i + rises) % 4]};
-        sl_vec along = sl_sub(sides[i].max, sides[i].min);
-        slopes[i] = along.x / (along.y + SL_TINY_LENGTH);
+        sl_bounds_grow(sl_bounds_with(sl_bounds_of(corners[0], corners[1]), corners[2]), margin);
+    sl_span rows = sl_cells_between(bounds.min.y, bounds.max.y, grid->rows);
+    bool turns_left = sl_side(corners[0], corners[1], corners[2]) >= 0;
+    side_limit sides[3];
+    for (size_t i = 0; i < 3; i++) {
+        sides[i] = limit_of(corners[i], corners[(i + 1) % 3], turns_left, margin);
     }
     for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
-        sl_range across = {INFINITY, -INFINITY};
-        for (size_t i = 0; i < 4; i++) {
-            double low = sl_max(sides[i].min.y, row - margin);
-            double high = sl_min(sides[i].max.y, row + 1 + margin);
-            double first = sides[i].min.x + (low - sides[i].min.y) * slopes[i];
-            double last = sides[i].max.x + (high - sides[i].max.y) * slopes[i];
-            across.low = sl_min(across.low, low <= high ? sl_min(first, last) : INFINITY);
-            across.high = sl_max(across.high, low <= high ? sl_max(first, last) : -INFINITY);
+        sl_f64x2 limits = {bounds.min.x, -bounds.max.x};
+        for (const side_limit *side = sides; side < sides + 3; side++) {
+            limits = sl_f64x2_max(limits, side->at_row + side->per_row * (row - side->row));
         }
-        sl_span columns =
-            sl_cells_between(across.low - margin, across.high + margin, grid->columns);
+        sl_span columns = sl_cells_between(limits[0], -limits[1], grid->columns);
         if (!sl_spend(context, WORK_PER_ROW + columns.count / 2) ||
             !SL_RESERVE(context, cells, columns.count)) {
             return;
         }
-        for (uint32_t i = 0; i < columns.count; i++) {
-            uint32_t cell = row * grid->columns + columns.first + i;
-            cells->items[cells->count] = cell;
-            cells->count += sl_first_visit(context, cell);
+        uint32_t first = row * grid->columns + columns.first;
+        uint32_t *next = &cells->items[cells->count];
+        for (uint32_t cell = first; cell < first + columns.count; cell++) {
+            *next = cell;
+            next += sl_first_visit(context, cell);
         }
+        cells->count = (size_t)(next - cells->items);
     }
 }

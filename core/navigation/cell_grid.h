@@ -54,10 +54,10 @@ static inline sl_indices sl_items_in_row(const sl_cell_grid *grid, uint32_t row,
 }
 
 /*
- * Appends the cells within a margin of a quadrilateral, all in the grid's coordinates. It skips
+ * Appends the cells within a margin of a triangle, all in the grid's coordinates. It skips
  * those that it has given since the last sl_begin_visit.
  */
-void sl_append_quad_cells(sl_context *context, const sl_cell_grid *grid, const sl_vec corners[4],
-                          double margin, sl_indices *cells);
+void sl_append_triangle_cells(sl_context *context, const sl_cell_grid *grid,
+                              const sl_vec corners[3], double margin, sl_indices *cells);
 
 #endif

@@ -6,7 +6,7 @@
 /* A fan is drawn in slices no wider than this pseudo-angle, which is at most as many radians. */
 #define WIDEST_SLICE 0.25
 
-/* The tangents between two directions lie close to the quadrilateral that those two span. */
+/* The tangents between two directions lie close to the triangle that those two span. */
 static void append_slice(sl_context *context, const sl_cell_grid *grid, const sl_fan *fan,
                          const sl_vec directions[2], double depth, sl_indices *cells)
 {
@@ -14,14 +14,12 @@ static void append_slice(sl_context *context, const sl_cell_grid *grid, const sl
     sl_vec last = directions[1];
     double square_angle = sl_dot(sl_sub(first, last), sl_sub(first, last));
     double reach = depth * grid->cells_per_unit * (1 + square_angle / 4);
-    sl_vec from_first = sl_in_cells(grid, sl_tangent_point(fan->circle, first));
-    sl_vec from_last = sl_in_cells(grid, sl_tangent_point(fan->circle, last));
-    sl_vec corners[] = {from_first, sl_advance(from_first, first, reach),
-                        sl_advance(from_last, last, reach), from_last};
+    sl_vec apex = sl_in_cells(grid, sl_tangent_point(fan->circle, first));
+    sl_vec corners[] = {apex, sl_advance(apex, first, reach), sl_advance(apex, last, reach)};
     double margin = fabs(fan->circle.radius) * sqrt(square_angle) +
                     16 * sl_clearance(fan->circle.center, depth + fabs(fan->circle.radius));
-    sl_append_quad_cells(context, grid, corners, margin * grid->cells_per_unit + SL_NEAR_TIE,
-                         cells);
+    sl_append_triangle_cells(context, grid, corners, margin * grid->cells_per_unit + SL_NEAR_TIE,
+                             cells);
 }
 
 sl_indices sl_cells_in_fan(sl_context *context, const sl_cell_grid *grid, const sl_fan *fan)

@@ -146,7 +146,7 @@ static sl_indices cells_of_piece(sl_context *context, const sl_cell_grid *grid,
     sl_indices cells = {0};
     if (sl_begin_visit(context, sl_cell_count(grid))) {
         double margin = piece->reach * grid->cells_per_unit + SL_NEAR_TIE;
-        sl_append_quad_cells(context, grid, (sl_vec[]){a, b, b, a}, margin, &cells);
+        sl_append_triangle_cells(context, grid, (sl_vec[]){a, b, b}, margin, &cells);
     }
     return cells;
 }
