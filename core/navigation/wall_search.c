@@ -1,6 +1,12 @@
 /* Follows a segment through the tree's grid if it has one, or else through its boxes. */
 #include "navigation/wall_search.h"
 
+/* How far the point lies along the segment's direction, and how far to its left. */
+static inline sl_f64x2 in_frame(const sl_tree_cursor *cursor, sl_vec point)
+{
+    return cursor->x_axis * point.x + cursor->y_axis * point.y;
+}
+
 void sl_tree_search(sl_tree_cursor *cursor, sl_context *context, const sl_wall_tree *tree,
                     sl_vec from, sl_vec to, double margin)
 {
@@ -9,6 +15,11 @@ void sl_tree_search(sl_tree_cursor *cursor, sl_context *context, const sl_wall_t
     cursor->half = sl_scale(sl_sub(to, from), 0.5);
     cursor->middle = sl_add(from, cursor->half);
     cursor->margin = margin + sl_max(sl_magnitude(from), sl_magnitude(to)) * SL_FORMULA_ERROR;
+    sl_vec direction = sl_unit(cursor->half);
+    cursor->x_axis = (sl_f64x2){direction.x, -direction.y};
+    cursor->y_axis = (sl_f64x2){direction.y, direction.x};
+    cursor->low = in_frame(cursor, from) - cursor->margin;
+    cursor->high = in_frame(cursor, to) + cursor->margin;
     cursor->found_count = 0;
     cursor->stack[0] = 0;
     cursor->depth = tree->boxes ? 1 : 0;
@@ -36,15 +47,16 @@ static inline bool box_meets_segment(const sl_tree_box *box, sl_vec middle, sl_v
            (unsigned)(fabs(sl_cross(half, offset)) <= reach.x * span.y + reach.y * span.x);
 }
 
-/* Lists the piece, unless it certainly lies clear of the segment. There are no branches. */
+/* Lists the piece, unless it lies wholly beside the segment or beyond an end, without a branch. */
 static inline uint32_t offer_piece(sl_tree_cursor *cursor, uint32_t count, uint32_t number)
 {
     const sl_edge_piece *piece = &cursor->tree->pieces[number];
-    sl_vec half = sl_scale(sl_sub(piece->b, piece->a), 0.5);
-    sl_tree_box box = {sl_add(piece->a, half), .half = {fabs(half.x), fabs(half.y)}};
+    sl_f64x2 a = in_frame(cursor, piece->a);
+    sl_f64x2 b = in_frame(cursor, piece->b);
+    sl_f64x2 gaps =
+        sl_f64x2_max(sl_f64x2_min(a, b) - cursor->high, cursor->low - sl_f64x2_max(a, b));
     cursor->found[count] = number;
-    return count +
-           box_meets_segment(&box, cursor->middle, cursor->half, cursor->margin + piece->reach);
+    return count + (sl_max(gaps[0], gaps[1]) <= piece->reach);
 }
 
 static void search_boxes(sl_tree_cursor *cursor)

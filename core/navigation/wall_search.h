@@ -2,6 +2,7 @@
 #ifndef SL_NAVIGATION_WALL_SEARCH_H
 #define SL_NAVIGATION_WALL_SEARCH_H
 
+#include "base/simd_f64x2.h"
 #include "navigation/wall_tree.h"
 
 /*
@@ -13,6 +14,8 @@ typedef struct sl_tree_cursor {
     const sl_wall_tree *tree;
     sl_vec middle, half; /* of the segment */
     double margin;
+    /* In a frame in which the segment runs along +x: the world's axes, and its grown bounds. */
+    sl_f64x2 x_axis, y_axis, low, high;
     uint32_t piece; /* the present one */
     uint32_t found[SL_MAX_CELL_PIECES + 1];
     uint32_t found_count;
