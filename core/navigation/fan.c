@@ -5,6 +5,12 @@
 
 #include "geometry/tolerance.h"
 
+/*
+ * Seen from the circle, a segment's ends may be in the other order than seen from its centre, by up
+ * to a quarter turn. Its shadow then seems to be wider than this pseudo-angle, and is left out.
+ */
+#define WIDEST_SHADOW 2.9
+
 /* In its own frame every fan turns left around the origin, and starts along +x. */
 static sl_vec in_frame(const sl_fan *fan, sl_vec vector)
 {
@@ -17,25 +23,28 @@ static sl_vec point_in_frame(const sl_fan *fan, sl_vec point)
     return in_frame(fan, sl_sub(point, fan->circle.center));
 }
 
-/* The direction, of any length, of the tangent that has a point of the frame `aside` to its left.
- */
-static sl_vec direction_past(const sl_fan *fan, sl_vec point, double aside)
+/* The heading of the tangent that has a point of the frame `aside` to its left. */
+static inline double heading_past(const sl_fan *fan, sl_vec point, double aside)
 {
     double shift = aside - fabs(fan->circle.radius);
     double length = sqrt(sl_max(sl_dot(point, point) - shift * shift, 0));
-    return sl_advance(sl_scale(point, length), sl_left(point), -shift);
+    return sl_pseudo_angle(sl_advance(sl_scale(point, length), sl_left(point), -shift));
 }
 
-static double heading_past(const sl_fan *fan, sl_vec point, double aside)
+/* Numbers that are not negative are in the order of their bits, which compare much sooner. */
+static inline int64_t bits_of(const double *number)
 {
-    return sl_pseudo_angle(direction_past(fan, point, aside));
+    int64_t bits = 0;
+    memcpy(&bits, number, sizeof bits);
+    return bits;
 }
 
 static size_t sector_at(const sl_fan *fan, double heading)
 {
     const sl_fan_sector *first = fan->sectors.items;
     for (size_t count = fan->sectors.count - 1; count > 1; count -= count / 2) {
-        first += first[count / 2].start <= heading ? count / 2 : 0;
+        const sl_fan_sector *middle = &first[count / 2];
+        first = bits_of(&middle->start) <= bits_of(&heading) ? middle : first;
     }
     return (size_t)(first - fan->sectors.items);
 }
@@ -96,42 +105,26 @@ static void shorten(sl_context *context, sl_fan *fan, sl_fan_sector limit, doubl
     }
 }
 
-/* The turn from one heading to another that is less than half a circle to its left. */
-static double turn_between(double from, double to)
-{
-    double turn = to - from;
-    turn += turn < -1 ? SL_FULL_PSEUDO_ANGLE : 0;
-    return turn > 0 && turn < SL_FULL_PSEUDO_ANGLE - 1 ? turn : 0; /* rounding may reverse it */
-}
-
 /* The ends are in the fan's frame, and the segment between them stays outside its circle. */
 static void occlude_outside(sl_context *context, sl_fan *fan, sl_vec a, sl_vec b, double radius,
                             const sl_edge *edge)
 {
-    sl_vec to_a = direction_past(fan, a, 0);
-    sl_vec to_b = direction_past(fan, b, 0);
-    bool a_is_first = sl_cross(to_a, to_b) >= 0;
-    sl_vec first = a_is_first ? a : b;
-    sl_vec last = a_is_first ? b : a;
-    double first_core = sl_pseudo_angle(a_is_first ? to_a : to_b);
-    double last_core = sl_pseudo_angle(a_is_first ? to_b : to_a);
-    double start = first_core;
-    double end = last_core;
-    double width = turn_between(first_core, last_core);
+    sl_vec ends[] = {a, b};
+    bool a_is_first = sl_cross(a, b) >= 0;
+    sl_vec first = ends[!a_is_first];
+    sl_vec last = ends[a_is_first];
     double own = fabs(fan->circle.radius);
-    if (radius > 0) { /* a round end counts as far as it stays outside the circle */
-        start = heading_past(fan, first, sl_clamp(sl_length(first) - own, 0, radius));
-        end = heading_past(fan, last, -sl_clamp(sl_length(last) - own, 0, radius));
-        width += turn_between(start, first_core) + turn_between(last_core, end);
-    }
+    /* A round end counts as far as it stays outside the circle. */
+    double start = heading_past(fan, first, sl_clamp(sl_length(first) - own, 0, radius));
+    double end = heading_past(fan, last, -sl_clamp(sl_length(last) - own, 0, radius));
     double inner = sl_max(own - radius, 0);
     double depth = sqrt(sl_max(sl_max(sl_dot(a, a), sl_dot(b, b)) - inner * inner, 0));
     sl_fan_sector limit = {start, depth + (depth + own) * SL_NEAR_TIE, edge};
-    if (fabs(end - start - width) < 1) {
-        shorten(context, fan, limit, end);
-    } else if (end - start < width) { /* it lies across the axis */
+    if (end < start && end - start + SL_FULL_PSEUDO_ANGLE < WIDEST_SHADOW) { /* across the axis */
         shorten(context, fan, limit, INFINITY);
         limit.start = 0;
+        shorten(context, fan, limit, end);
+    } else if (end - start < WIDEST_SHADOW) {
         shorten(context, fan, limit, end);
     }
 }
@@ -176,7 +169,7 @@ static bool is_deeper_between(const sl_fan *fan, double start, double end, doubl
 
 /* A tangent is a ray from the centre, moved aside by the circle's radius. So the box grows by that.
  */
-bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half)
+sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half)
 {
     double size = sl_magnitude(center) + sl_magnitude(fan->circle.center) + sl_magnitude(half);
     double growth = fabs(fan->circle.radius) + size * SL_DIRECTION_ERROR;
@@ -184,7 +177,7 @@ bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half)
     half = sl_add(half, (sl_vec){growth, growth});
     sl_vec gap = {fabs(center.x) - half.x, fabs(center.y) - half.y};
     if (sl_max(gap.x, gap.y) <= 0) {
-        return true;
+        return (sl_fan_window){0, SL_FULL_PSEUDO_ANGLE, 0};
     }
     /* The two corners on the box's silhouette, as if the box lay towards +x and +y. */
     sl_vec sign = {copysign(1, center.x), copysign(1, center.y)};
@@ -195,15 +188,17 @@ bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half)
         sl_pseudo_angle(in_frame(fan, (sl_vec){left.x * sign.x, left.y * sign.y})),
     };
     bool is_mirrored = sign.x * sign.y * copysign(1, fan->circle.radius) < 0;
-    double start = headings[is_mirrored];
-    double end = headings[!is_mirrored];
-    gap = (sl_vec){sl_max(gap.x, 0), sl_max(gap.y, 0)};
-    double depth = sqrt(sl_dot(gap, gap));
-    if (start <= end) {
-        return is_deeper_between(fan, start, end, depth);
+    gap = sl_scale(sl_add(gap, (sl_vec){fabs(gap.x), fabs(gap.y)}), 0.5); /* 0 if negative */
+    return (sl_fan_window){headings[is_mirrored], headings[!is_mirrored], sqrt(sl_dot(gap, gap))};
+}
+
+bool sl_fan_meets_window(const sl_fan *fan, const sl_fan_window *window)
+{
+    if (window->start <= window->end) {
+        return is_deeper_between(fan, window->start, window->end, window->depth);
     }
-    return is_deeper_between(fan, start, SL_FULL_PSEUDO_ANGLE, depth) ||
-           is_deeper_between(fan, 0, end, depth);
+    return is_deeper_between(fan, 0, window->end, window->depth) ||
+           is_deeper_between(fan, window->start, SL_FULL_PSEUDO_ANGLE, window->depth);
 }
 
 /* Whether the points are on opposite sides of the edge's line, and its ends on theirs. */

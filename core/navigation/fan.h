@@ -49,8 +49,16 @@ static inline sl_vec sl_fan_direction(const sl_fan *fan, double heading)
     return sl_rotate(fan->axis, (sl_vec){turn.x, turn.y * copysign(1, fan->circle.radius)});
 }
 
-/* False only if nothing of the box can be reached. */
-bool sl_fan_meets_box(const sl_fan *fan, sl_vec center, sl_vec half);
+/* The headings at which a tangent may meet a box, and the least length at which it could. */
+typedef struct sl_fan_window {
+    double start, end; /* across the axis if `end` is less */
+    double depth;
+} sl_fan_window;
+
+sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half);
+
+/* False only if nothing in the window can be reached. */
+bool sl_fan_meets_window(const sl_fan *fan, const sl_fan_window *window);
 
 /* False only if the tangent, which ends at `end`, is blocked. */
 bool sl_fan_allows(const sl_fan *fan, sl_tangent tangent, sl_vec end);

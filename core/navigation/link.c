@@ -3,25 +3,10 @@
 
 enum { WORK_PER_BOX = 6, WORK_PER_PIECE = 12, WORK_PER_TANGENT = 3 };
 
-static double square_gap(const sl_tree_box *box, sl_vec point)
+static void occlude_by_piece(sl_scanner *scanner, const sl_edge_piece *piece)
 {
-    return sl_square_gap_to_box(point, box->center, box->half);
-}
-
-static void scan_piece(sl_scanner *scanner, uint32_t number)
-{
-    const sl_edge_piece *piece = &scanner->walls->pieces[number];
     const sl_edge *edge = piece->edge;
-    if (sl_tree_masks(scanner->walls, edge)) {
-        return;
-    }
-    if (piece->has_start || piece->has_end) {
-        SL_PUSH(scanner->context, &scanner->pieces, number);
-    }
     sl_vec center = scanner->fan.circle.center;
-    if (edge->boundary && sl_cross(sl_sub(edge->b, edge->a), sl_sub(center, edge->a)) > 0) {
-        return; /* the polygon's near sides hide all that this far one does */
-    }
     /* Rounding leaves in doubt which side of the fan's centre an edge through it lies on. */
     double doubt = 4 * sl_clearance(center, sl_edge_magnitude(edge));
     if (sl_square_distance_to_segment(center, piece->a, piece->b) > doubt * doubt) {
@@ -30,30 +15,63 @@ static void scan_piece(sl_scanner *scanner, uint32_t number)
     }
 }
 
+/* The pieces are sorted out first, without branches, which would be mispredicted. */
+static void scan_leaf(sl_scanner *scanner, const sl_tree_box *leaf)
+{
+    const sl_edge_piece *pieces = &scanner->walls->pieces[leaf->first];
+    sl_indices *seen = &scanner->pieces;
+    if (!sl_spend(scanner->context, (uint64_t)WORK_PER_PIECE * leaf->count) ||
+        !SL_RESERVE(scanner->context, seen, leaf->count)) {
+        return;
+    }
+    unsigned occluders = 0;
+    for (uint32_t i = 0; i < leaf->count; i++) {
+        const sl_edge *edge = pieces[i].edge;
+        if (sl_tree_masks(scanner->walls, edge)) {
+            continue;
+        }
+        seen->items[seen->count] = leaf->first + i;
+        seen->count += pieces[i].has_start | pieces[i].has_end;
+        /* A polygon's near sides hide all that its far ones do. */
+        bool is_behind =
+            sl_cross(sl_sub(edge->b, edge->a), sl_sub(scanner->fan.circle.center, edge->a)) > 0;
+        occluders |= (unsigned)!(edge->boundary & is_behind) << i;
+    }
+    for (; occluders; occluders &= occluders - 1) {
+        occlude_by_piece(scanner, &pieces[__builtin_ctz(occluders)]);
+    }
+}
+
+/* Its window is worked out with its sibling's, well before the scan has to branch on it. */
+typedef struct waiting_box {
+    const sl_tree_box *box;
+    sl_fan_window window;
+} waiting_box;
+
 /* Goes through the tree from near to far, so that near walls hide whole boxes of far ones. */
 static void scan(sl_scanner *scanner)
 {
     const sl_tree_box *boxes = scanner->walls->boxes;
-    sl_turning_circle circle = scanner->fan.circle;
-    uint32_t stack[SL_MAX_TREE_DEPTH + 1] = {0};
+    waiting_box stack[SL_MAX_TREE_DEPTH + 1];
+    stack[0] = (waiting_box){boxes, {0, SL_FULL_PSEUDO_ANGLE, 0}};
     size_t depth = boxes ? 1 : 0;
-    while (depth > 0) {
-        const sl_tree_box *box = &boxes[stack[--depth]];
-        if (!sl_spend(scanner->context, WORK_PER_BOX)) {
-            return;
-        }
-        if (!sl_fan_meets_box(&scanner->fan, box->center, box->half)) {
+    while (depth > 0 && sl_spend(scanner->context, WORK_PER_BOX)) {
+        const sl_tree_box *box = stack[--depth].box;
+        if (!sl_fan_meets_window(&scanner->fan, &stack[depth].window)) {
             continue;
         }
-        sl_spend(scanner->context, (uint64_t)WORK_PER_PIECE * box->count);
-        for (uint32_t i = 0; i < box->count; i++) {
-            scan_piece(scanner, box->first + i);
-        }
-        if (box->count == 0) {
-            bool first_is_nearer = square_gap(&boxes[box->first], circle.center) <
-                                   square_gap(&boxes[box->first + 1], circle.center);
-            stack[depth++] = box->first + first_is_nearer;
-            stack[depth++] = box->first + !first_is_nearer;
+        if (box->count > 0) {
+            scan_leaf(scanner, box);
+        } else {
+            waiting_box children[2];
+            for (size_t i = 0; i < 2; i++) {
+                const sl_tree_box *child = &boxes[box->first + i];
+                children[i] = (waiting_box){
+                    child, sl_window_on_box(&scanner->fan, child->center, child->half)};
+            }
+            bool first_is_nearer = children[0].window.depth < children[1].window.depth;
+            stack[depth++] = children[first_is_nearer];
+            stack[depth++] = children[!first_is_nearer];
         }
     }
 }
