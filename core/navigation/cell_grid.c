@@ -50,21 +50,21 @@ void sl_add_to_cells(sl_context *context, sl_cell_grid *grid, sl_indices cells, 
 typedef struct side_limit {
     double row;      /* the one that is centred on the side's start */
     sl_f64x2 at_row; /* -INFINITY where the side sets no limit */
-    sl_f64x2 per_row;
+    double per_row;
 } side_limit;
 
 static side_limit limit_of(sl_vec from, sl_vec to, bool has_inside_on_left, double margin)
 {
-    side_limit limit = {from.y - 0.5, .at_row = {-INFINITY, -INFINITY}};
+    static const sl_f64x2 ONE_LIMIT[] = {{0, -INFINITY}, {-INFINITY, 0}};
     sl_vec along = sl_sub(to, from);
-    if (fabs(along.y) > SL_NEAR_TIE) {
-        bool is_greatest = (along.y > 0) == has_inside_on_left;
-        double sign = is_greatest ? -1 : 1;
-        double slope = sign * along.x / along.y;
-        limit.at_row[is_greatest] = sign * from.x - margin - (0.5 + margin) * fabs(slope);
-        limit.per_row[is_greatest] = slope;
+    if (fabs(along.y) <= SL_NEAR_TIE) {
+        return (side_limit){.at_row = {-INFINITY, -INFINITY}};
     }
-    return limit;
+    bool is_greatest = (along.y > 0) == has_inside_on_left;
+    double sign = 1 - 2 * (double)is_greatest;
+    double slope = sign * along.x / along.y;
+    double limit = sign * from.x - margin - (0.5 + margin) * fabs(slope);
+    return (side_limit){from.y - 0.5, ONE_LIMIT[is_greatest] + limit, slope};
 }
 
 void sl_append_triangle_cells(sl_context *context, const sl_cell_grid *grid,

@@ -105,6 +105,13 @@ static void shorten(sl_context *context, sl_fan *fan, sl_fan_sector limit, doubl
     }
 }
 
+/* A round end counts as far as it stays outside the circle. */
+static inline double reach_of_end(sl_vec end, double own, double radius)
+{
+    bool is_outside = sl_dot(end, end) > (own + radius) * (own + radius);
+    return is_outside ? radius : sl_clamp(sl_length(end) - own, 0, radius);
+}
+
 /* The ends are in the fan's frame, and the segment between them stays outside its circle. */
 static void occlude_outside(sl_context *context, sl_fan *fan, sl_vec a, sl_vec b, double radius,
                             const sl_edge *edge)
@@ -114,9 +121,8 @@ static void occlude_outside(sl_context *context, sl_fan *fan, sl_vec a, sl_vec b
     sl_vec first = ends[!a_is_first];
     sl_vec last = ends[a_is_first];
     double own = fabs(fan->circle.radius);
-    /* A round end counts as far as it stays outside the circle. */
-    double start = heading_past(fan, first, sl_clamp(sl_length(first) - own, 0, radius));
-    double end = heading_past(fan, last, -sl_clamp(sl_length(last) - own, 0, radius));
+    double start = heading_past(fan, first, reach_of_end(first, own, radius));
+    double end = heading_past(fan, last, -reach_of_end(last, own, radius));
     double inner = sl_max(own - radius, 0);
     double depth = sqrt(sl_max(sl_max(sl_dot(a, a), sl_dot(b, b)) - inner * inner, 0));
     sl_fan_sector limit = {start, depth + (depth + own) * SL_NEAR_TIE, edge};
@@ -169,7 +175,7 @@ static bool is_deeper_between(const sl_fan *fan, double start, double end, doubl
 
 /* A tangent is a ray from the centre, moved aside by the circle's radius. So the box grows by that.
  */
-sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half)
+void sl_find_window(const sl_fan *fan, sl_vec center, sl_vec half, sl_fan_window *window)
 {
     double size = sl_magnitude(center) + sl_magnitude(fan->circle.center) + sl_magnitude(half);
     double growth = fabs(fan->circle.radius) + size * SL_DIRECTION_ERROR;
@@ -177,7 +183,8 @@ sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half)
     half = sl_add(half, (sl_vec){growth, growth});
     sl_vec gap = {fabs(center.x) - half.x, fabs(center.y) - half.y};
     if (sl_max(gap.x, gap.y) <= 0) {
-        return (sl_fan_window){0, SL_FULL_PSEUDO_ANGLE, 0};
+        *window = (sl_fan_window){0, SL_FULL_PSEUDO_ANGLE, 0};
+        return;
     }
     /* The two corners on the box's silhouette, as if the box lay towards +x and +y. */
     sl_vec sign = {copysign(1, center.x), copysign(1, center.y)};
@@ -189,7 +196,8 @@ sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half)
     };
     bool is_mirrored = sign.x * sign.y * copysign(1, fan->circle.radius) < 0;
     gap = sl_scale(sl_add(gap, (sl_vec){fabs(gap.x), fabs(gap.y)}), 0.5); /* 0 if negative */
-    return (sl_fan_window){headings[is_mirrored], headings[!is_mirrored], sqrt(sl_dot(gap, gap))};
+    *window =
+        (sl_fan_window){headings[is_mirrored], headings[!is_mirrored], sqrt(sl_dot(gap, gap))};
 }
 
 bool sl_fan_meets_window(const sl_fan *fan, const sl_fan_window *window)

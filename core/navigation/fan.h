@@ -55,7 +55,7 @@ typedef struct sl_fan_window {
     double depth;
 } sl_fan_window;
 
-sl_fan_window sl_window_on_box(const sl_fan *fan, sl_vec center, sl_vec half);
+void sl_find_window(const sl_fan *fan, sl_vec center, sl_vec half, sl_fan_window *window);
 
 /* False only if nothing in the window can be reached. */
 bool sl_fan_meets_window(const sl_fan *fan, const sl_fan_window *window);

@@ -3,13 +3,21 @@
 
 enum { WORK_PER_BOX = 6, WORK_PER_PIECE = 12, WORK_PER_TANGENT = 3 };
 
+static double square_gap(const sl_tree_box *box, sl_vec point)
+{
+    return sl_square_gap_to_box(point, box->center, box->half);
+}
+
 static void occlude_by_piece(sl_scanner *scanner, const sl_edge_piece *piece)
 {
     const sl_edge *edge = piece->edge;
     sl_vec center = scanner->fan.circle.center;
     /* Rounding leaves in doubt which side of the fan's centre an edge through it lies on. */
     double doubt = 4 * sl_clearance(center, sl_edge_magnitude(edge));
-    if (sl_square_distance_to_segment(center, piece->a, piece->b) > doubt * doubt) {
+    sl_vec half = sl_scale(sl_sub(piece->b, piece->a), 0.5);
+    bool is_far =
+        sl_magnitude(sl_sub(sl_add(piece->a, half), center)) > sl_magnitude(half) + 2 * doubt;
+    if (is_far || sl_square_distance_to_segment(center, piece->a, piece->b) > doubt * doubt) {
         double radius = sl_max(scanner->walls->radius + edge->radius - doubt, 0);
         sl_fan_occlude(scanner->context, &scanner->fan, piece->a, piece->b, radius, edge);
     }
@@ -52,6 +60,7 @@ typedef struct waiting_box {
 static void scan(sl_scanner *scanner)
 {
     const sl_tree_box *boxes = scanner->walls->boxes;
+    sl_vec center = scanner->fan.circle.center;
     waiting_box stack[SL_MAX_TREE_DEPTH + 1];
     stack[0] = (waiting_box){boxes, {0, SL_FULL_PSEUDO_ANGLE, 0}};
     size_t depth = boxes ? 1 : 0;
@@ -63,15 +72,14 @@ static void scan(sl_scanner *scanner)
         if (box->count > 0) {
             scan_leaf(scanner, box);
         } else {
-            waiting_box children[2];
-            for (size_t i = 0; i < 2; i++) {
-                const sl_tree_box *child = &boxes[box->first + i];
-                children[i] = (waiting_box){
-                    child, sl_window_on_box(&scanner->fan, child->center, child->half)};
+            const sl_tree_box *children = &boxes[box->first];
+            bool first_is_nearer =
+                square_gap(&children[0], center) < square_gap(&children[1], center);
+            for (unsigned i = 0; i < 2; i++) {
+                const sl_tree_box *child = &children[first_is_nearer ^ i];
+                stack[depth].box = child;
+                sl_find_window(&scanner->fan, child->center, child->half, &stack[depth++].window);
             }
-            bool first_is_nearer = children[0].window.depth < children[1].window.depth;
-            stack[depth++] = children[first_is_nearer];
-            stack[depth++] = children[!first_is_nearer];
         }
     }
 }
