@@ -1,10 +1,19 @@
-/* One flood settles most listeners. One who may need more rails gets a search of his own. */
+/*
+ * Listeners in plain view need no search. One flood settles most others, and one who may need more
+ * rails gets a search of his own.
+ */
 #include "navigation/earshot.h"
 
+#include "navigation/flood.h"
 #include "navigation/refinement.h"
 #include "navigation/staleness.h"
 
-void sl_open_earshot(sl_earshot *earshot, sl_graph *graph, sl_vec start, double range)
+typedef struct earshot_floods {
+    sl_flood strict;
+    sl_flood relaxed; /* only if the graph has gates */
+} earshot_floods;
+
+static void flood_earshot(earshot_floods *earshot, sl_graph *graph, sl_vec start, double range)
 {
     sl_mark_stale(graph, start, start, 2 * range);
     sl_flood_from(&earshot->strict, graph, start, range);
@@ -16,7 +25,7 @@ void sl_open_earshot(sl_earshot *earshot, sl_graph *graph, sl_vec start, double 
 }
 
 /* Whether the relaxed rule leaves room for a way that is much shorter than this. */
-static bool may_be_shorter(sl_earshot *earshot, sl_vec point, double length)
+static bool may_be_shorter(earshot_floods *earshot, sl_vec point, double length)
 {
     sl_graph *graph = earshot->relaxed.search.graph;
     sl_reach least;
@@ -43,12 +52,38 @@ static bool search_alone(const sl_search *flood, sl_vec point, sl_reach *reach)
     return is_found && reach->length <= flood->plan.range;
 }
 
-bool sl_earshot_reaches(sl_earshot *earshot, sl_vec point, sl_reach *reach)
+static bool reaches_hidden(earshot_floods *earshot, sl_vec point, sl_reach *reach)
 {
     sl_graph *graph = earshot->strict.search.graph;
-    bool is_reached = sl_flood_reaches(&earshot->strict, point, reach);
+    bool is_reached = sl_flood_reaches_hidden(&earshot->strict, point, reach);
     if (graph->has_gates && may_be_shorter(earshot, point, is_reached ? reach->length : INFINITY)) {
         return search_alone(&earshot->strict.search, point, reach);
     }
     return is_reached;
+}
+
+size_t sl_keep_in_earshot(sl_graph *graph, sl_vec start, double range, sl_listener *listeners,
+                          size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count && !sl_failed(graph->context); i++) {
+        sl_listener listener = listeners[i];
+        if (sl_straight_way_is_clear(graph, start, listener.entity->position)) {
+            listeners[i] = listeners[kept];
+            listeners[kept++] = listener;
+        }
+    }
+    if (kept == count || sl_failed(graph->context)) {
+        return kept;
+    }
+    earshot_floods earshot;
+    flood_earshot(&earshot, graph, start, range);
+    for (size_t i = kept; i < count && !sl_failed(graph->context); i++) {
+        const sl_entity *entity = listeners[i].entity;
+        sl_reach reach;
+        if (reaches_hidden(&earshot, entity->position, &reach)) {
+            listeners[kept++] = (sl_listener){entity, reach.length, reach.via};
+        }
+    }
+    return kept;
 }

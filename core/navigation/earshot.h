@@ -2,16 +2,15 @@
 #ifndef SL_NAVIGATION_EARSHOT_H
 #define SL_NAVIGATION_EARSHOT_H
 
-#include "navigation/flood.h"
+#include <sightline/navigation.h>
 
-typedef struct sl_earshot {
-    sl_flood strict;
-    sl_flood relaxed; /* only if the graph has gates */
-} sl_earshot;
+#include "navigation/graph.h"
 
-void sl_open_earshot(sl_earshot *earshot, sl_graph *graph, sl_vec start, double range);
-
-/* Returns false if the disc does not fit at the point, or has no way there within the range. */
-bool sl_earshot_reaches(sl_earshot *earshot, sl_vec point, sl_reach *reach);
+/*
+ * Each listener comes with the straight way to its position, which is within the range. This moves
+ * those who hear to the front, in no order and with their true ways, and returns how many they are.
+ */
+size_t sl_keep_in_earshot(sl_graph *graph, sl_vec start, double range, sl_listener *listeners,
+                          size_t count);
 
 #endif

@@ -178,14 +178,18 @@ static void try_arrival(const sl_flood *flood, uint32_t index, sl_vec point, sl_
 
 bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach)
 {
+    const sl_search_plan *plan = &flood->search.plan;
+    if (sl_straight_way_is_clear(flood->search.graph, plan->start, point)) {
+        *reach = (sl_reach){sl_distance(plan->start, point), plan->start};
+        return reach->length <= plan->range;
+    }
+    return sl_flood_reaches_hidden(flood, point, reach);
+}
+
+bool sl_flood_reaches_hidden(sl_flood *flood, sl_vec point, sl_reach *reach)
+{
     const sl_search *search = &flood->search;
     sl_graph *graph = search->graph;
-    sl_path_leg direct = sl_path_leg_of((sl_waypoint){search->plan.start, 0},
-                                        (sl_waypoint){point, 0}, (sl_vec){1, 0}, graph->radius);
-    *reach = (sl_reach){direct.length, search->plan.start};
-    if (direct.length == 0 || sl_leg_is_clear(graph, &direct)) {
-        return direct.length <= search->plan.range;
-    }
     sl_arrival best = {.cost = INFINITY};
     for (size_t count = list_offers(flood, point);
          count > 0 && sl_spend(graph->context, 8 + count / 4); count--) {

@@ -26,4 +26,7 @@ sl_reach sl_reach_by(const sl_route *route);
 /* Returns false if the disc does not fit at the point, or has no way there within the range. */
 bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach);
 
+/* The same, for a point to which the straight way is known not to be clear. */
+bool sl_flood_reaches_hidden(sl_flood *flood, sl_vec point, sl_reach *reach);
+
 #endif

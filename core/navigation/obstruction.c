@@ -124,6 +124,13 @@ bool sl_leg_is_clear(sl_graph *graph, const sl_path_leg *leg)
            !(sl_has_loose_walls(graph) && sl_loose_edge_across(graph, leg));
 }
 
+bool sl_straight_way_is_clear(sl_graph *graph, sl_vec start, sl_vec goal)
+{
+    sl_path_leg leg = sl_path_leg_of((sl_waypoint){start, 0}, (sl_waypoint){goal, 0},
+                                     (sl_vec){1, 0}, graph->radius);
+    return leg.length == 0 || sl_leg_is_clear(graph, &leg);
+}
+
 sl_footing sl_footing_at(sl_graph *graph, sl_vec position)
 {
     sl_footing footing = SL_CLEAR_OF_WALLS;

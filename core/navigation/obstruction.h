@@ -16,6 +16,7 @@ const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn);
 
 /* Tests fixed and loose walls alike. */
 bool sl_leg_is_clear(sl_graph *graph, const sl_path_leg *leg);
+bool sl_straight_way_is_clear(sl_graph *graph, sl_vec start, sl_vec goal);
 
 typedef enum sl_footing {
     SL_IN_WALL,

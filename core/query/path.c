@@ -171,28 +171,18 @@ static sl_listener_list hear(sl_graph *graph, const sl_hearing_query *query, dou
     sl_selector selector = sl_select(context, set, &query->filter);
     sl_discs near = {0};
     sl_entity_grid_around(context, &set->grid, start, range, &near);
-    size_t count = 0;
-    for (size_t i = 0; i < near.count && sl_spend(context, 4); i++) {
-        sl_vec position = set->entities[near.items[i]->number].position;
-        if (sl_selects(context, &selector, near.items[i]) &&
-            sl_distance(start, position) <= range) {
-            near.items[count++] = near.items[i];
-        }
-    }
-    if (count == 0 || sl_failed(context)) {
+    sl_listener *listeners = SL_SCRATCH(context, sl_listener, near.count);
+    if (!sl_spend(context, 4 * near.count)) {
         return (sl_listener_list){0};
     }
-    SL_LIST(sl_listener) reached = {0};
-    sl_earshot earshot;
-    sl_open_earshot(&earshot, graph, start, range);
-    for (size_t i = 0; i < count && !sl_failed(context); i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < near.count; i++) {
         const sl_entity *entity = &set->entities[near.items[i]->number];
-        sl_reach reach;
-        if (sl_earshot_reaches(&earshot, entity->position, &reach)) {
-            SL_PUSH(context, &reached, (sl_listener){entity, reach.length, reach.via});
-        }
+        double distance = sl_distance(start, entity->position);
+        listeners[count] = (sl_listener){entity, distance, start};
+        count += sl_selects(context, &selector, near.items[i]) && distance <= range;
     }
-    return in_order(context, reached.items, reached.count);
+    return in_order(context, listeners, sl_keep_in_earshot(graph, start, range, listeners, count));
 }
 
 sl_status sl_hear(sl_context *context, const sl_scene *scene, const sl_hearing_query *query,

@@ -218,6 +218,27 @@ static void a_short_range_makes_a_short_search(void **state)
     sl_map_release(town);
 }
 
+static uint64_t work_of_hearing(sl_context *context, const sl_map *map, sl_vec position)
+{
+    sl_entity guard = sl_entity_at(position);
+    const sl_scene *scene = scene_of(context, (sl_scene_parts){map, NULL, 0, &guard, 1});
+    sl_hearing_query sound = {{44, 49}, WALKER, .range = 100};
+    sl_listener_list reached;
+    assert_ok(sl_prepare_paths(context, scene, &WALKER));
+    sl_context_set_work(context, UINT64_MAX);
+    assert_ok(sl_hear(context, scene, &sound, &reached));
+    assert_int_equal(reached.count, 1);
+    return UINT64_MAX - sl_context_work_left(context);
+}
+
+static void a_listener_in_plain_view_needs_no_search(void **state)
+{
+    sl_map *map = make_town(*state);
+    uint64_t hidden = work_of_hearing(*state, map, FAR_GOAL);
+    assert_true(work_of_hearing(*state, map, (sl_vec){9, 49}) < hidden / 20);
+    sl_map_release(map);
+}
+
 static void a_search_stops_when_its_work_runs_out(void **state)
 {
     sl_map *map = make_town(*state);
@@ -311,6 +332,7 @@ int main(void)
         context_test(worlds_share_it_and_no_change_starts_it_again),
         context_test(searches_past_a_missing_building_become_quick_again),
         context_test(a_short_range_makes_a_short_search),
+        context_test(a_listener_in_plain_view_needs_no_search),
         context_test(a_search_stops_when_its_work_runs_out),
         context_test(a_search_stops_when_its_memory_runs_out),
         context_test(threads_prepare_search_and_drop_at_once),
