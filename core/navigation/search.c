@@ -352,6 +352,9 @@ void sl_begin_search(sl_search *search, sl_graph *graph, const sl_search_plan *p
         .uses_landmarks = facing_goal.count > 0 && sl_graph_is_as_prepared(graph),
         .found = SL_TERMINAL,
     };
+    if (!plan->has_goal) { /* every arrival will be taken out, so none should wait unsorted */
+        search->open.threshold = INFINITY;
+    }
     if (!cover_nodes(search) || !SL_RESERVE(context, &search->arrivals, USUAL_ARRIVALS) ||
         !SL_RESERVE(context, &search->open.far, USUAL_ARRIVALS) ||
         !SL_RESERVE(context, &search->open.near, USUAL_ARRIVALS) ||
