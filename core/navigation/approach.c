@@ -8,6 +8,7 @@
 #include "navigation/flood.h"
 #include "navigation/refinement.h"
 #include "navigation/staleness.h"
+#include "navigation/stand_in.h"
 #include "scene/walls.h"
 
 /* Past this many searches in vain, one flood that answers for every point is quicker. */
@@ -225,7 +226,7 @@ static double length_to(approach *state, sl_vec point)
 {
     sl_graph *graph = state->graph;
     sl_footing footing = sl_footing_at(graph, point);
-    if (footing == SL_IN_WALL || footing == SL_ON_POLYGON) {
+    if (footing == SL_IN_WALL || footing == SL_ON_POLYGON || sl_touches_round_wall(graph, point)) {
         return INFINITY;
     }
     if (state->failed_searches < MAX_FAILED_SEARCHES) {

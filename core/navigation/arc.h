@@ -92,13 +92,16 @@ static inline double sl_heading(sl_vec direction)
     return (sl_angle(sl_scale(direction, sign)) + ROUNDER) - (ROUNDER + 90 - 90 * sign);
 }
 
-/* The place at which a path has this direction. Beyond `span`, it is off the arc. */
+/*
+ * The place at which a path has this direction. Beyond `span`, it is off the arc. On a whole circle
+ * it may be a rounding below 0, or else a turn there would be shorter than on the circle once cut.
+ */
 static inline double sl_place_on_arc(const sl_arc *arc, sl_hand hand, sl_vec direction)
 {
     double turn = (sl_heading(direction) - arc->entry[hand]) * (1 - 2 * (double)hand);
     turn += turn < -SL_TURN_SLACK ? 360 : 0;
     turn -= turn >= 360 - SL_TURN_SLACK ? 360 : 0;
-    return sl_max(turn, 0);
+    return arc->is_whole ? turn : sl_max(turn, 0);
 }
 
 /* The degrees from one place on to another. Negative if the arc does not lead there. */

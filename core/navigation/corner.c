@@ -277,3 +277,23 @@ void sl_append_gate_arcs(sl_context *context, const sl_wall_tree *walls, sl_arc 
 {
     append_arcs((corner){context, walls, gate, .wall_radius = 0}, walls->piece_count, NULL, arcs);
 }
+
+const sl_edge *sl_edge_that_flattens(sl_context *context, const sl_wall_tree *walls,
+                                     const sl_arc *arc, sl_edge_pointers loose)
+{
+    corner at = {context, walls, *arc, .wall_radius = 0};
+    survey(&at, 0);
+    for (size_t i = 0; i < loose.count; i++) {
+        const sl_edge *edge = loose.items[i];
+        if (edge->one_way) {
+            continue;
+        }
+        if (ends_at(edge, &at)) {
+            add_spoke(&at, edge);
+        }
+        if (at.is_useless || is_buried_in(&at, edge)) {
+            return edge;
+        }
+    }
+    return NULL;
+}

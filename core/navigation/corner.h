@@ -17,4 +17,8 @@ void sl_append_loose_arcs(sl_context *context, const sl_wall_tree *walls, const 
 void sl_append_gate_arcs(sl_context *context, const sl_wall_tree *walls, sl_arc gate,
                          sl_arcs *arcs);
 
+/* One of the loose edges with which the sharp arc's corner would have no arc, were they fixed. */
+const sl_edge *sl_edge_that_flattens(sl_context *context, const sl_wall_tree *walls,
+                                     const sl_arc *arc, sl_edge_pointers loose);
+
 #endif

@@ -7,6 +7,7 @@
 #include "navigation/flood.h"
 #include "navigation/refinement.h"
 #include "navigation/staleness.h"
+#include "navigation/stand_in.h"
 
 typedef struct earshot_floods {
     sl_flood strict;
@@ -62,6 +63,28 @@ static bool reaches_hidden(earshot_floods *earshot, sl_vec point, sl_reach *reac
     return is_reached;
 }
 
+/* Gives the listener the way from this flood, if that is shorter than the one it has. */
+static void offer_way(earshot_floods *earshot, sl_vec start, sl_listener *listener)
+{
+    sl_graph *graph = earshot->strict.search.graph;
+    sl_vec source = earshot->strict.search.plan.start;
+    sl_vec position = listener->entity->position;
+    sl_points goals = {.items = &position, .count = 1};
+    if (sl_touches_round_wall(graph, position)) {
+        goals = sl_stand_ins_for_goal(graph, position);
+    }
+    for (size_t i = 0; i < goals.count; i++) {
+        sl_vec goal = goals.items[i];
+        bool has_stand_in = !sl_vec_equal(source, start) || !sl_vec_equal(goal, position);
+        sl_reach reach = {sl_distance(start, position), start};
+        bool is_straight = has_stand_in && sl_straight_way_is_clear(graph, source, goal);
+        if ((is_straight || reaches_hidden(earshot, goal, &reach)) &&
+            reach.length < listener->length * (1 - SL_NEAR_TIE)) {
+            *listener = (sl_listener){listener->entity, reach.length, reach.via};
+        }
+    }
+}
+
 size_t sl_keep_in_earshot(sl_graph *graph, sl_vec start, double range, sl_listener *listeners,
                           size_t count)
 {
@@ -76,14 +99,21 @@ size_t sl_keep_in_earshot(sl_graph *graph, sl_vec start, double range, sl_listen
     if (kept == count || sl_failed(graph->context)) {
         return kept;
     }
-    earshot_floods earshot;
-    flood_earshot(&earshot, graph, start, range);
-    for (size_t i = kept; i < count && !sl_failed(graph->context); i++) {
-        const sl_entity *entity = listeners[i].entity;
-        sl_reach reach;
-        if (reaches_hidden(&earshot, entity->position, &reach)) {
-            listeners[kept++] = (sl_listener){entity, reach.length, reach.via};
+    for (size_t i = kept; i < count; i++) {
+        listeners[i].length = INFINITY;
+    }
+    sl_points sources = sl_stand_ins_for_start(graph, start);
+    for (size_t place = 0; place < sources.count; place++) {
+        sl_vec source = sources.items[place];
+        earshot_floods earshot;
+        flood_earshot(&earshot, graph, source, range + sl_distance(start, source));
+        for (size_t i = kept; i < count && !sl_failed(graph->context); i++) {
+            offer_way(&earshot, start, &listeners[i]);
         }
+    }
+    for (size_t i = kept; i < count; i++) {
+        listeners[kept] = listeners[i];
+        kept += listeners[i].length < INFINITY;
     }
     return kept;
 }

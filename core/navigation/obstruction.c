@@ -1,6 +1,7 @@
 /* Tests legs, turns and positions against both the fixed walls and the loose ones. */
 #include "navigation/obstruction.h"
 
+#include "navigation/corner.h"
 #include "scene/walls.h"
 
 static void append_from_tree(sl_graph *graph, const sl_wall_tree *tree, sl_vec from, sl_vec to,
@@ -54,6 +55,13 @@ sl_edge_pointers sl_loose_edges_near(sl_graph *graph, sl_vec from, sl_vec to, do
     if (graph->focus_distance > 0) {
         keep_in_focus(graph, &graph->found_edges);
     }
+    return graph->found_edges;
+}
+
+sl_edge_pointers sl_all_edges_near(sl_graph *graph, sl_vec point, double margin)
+{
+    sl_loose_edges_near(graph, point, point, margin);
+    append_from_tree(graph, &graph->fixed, point, point, margin);
     return graph->found_edges;
 }
 
@@ -115,7 +123,9 @@ const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn)
             return near.items[i];
         }
     }
-    return NULL;
+    return turn->arc->is_sharp && near.count > 0
+               ? sl_edge_that_flattens(graph->context, &graph->fixed, turn->arc, near)
+               : NULL;
 }
 
 bool sl_leg_is_clear(sl_graph *graph, const sl_path_leg *leg)
@@ -134,10 +144,9 @@ bool sl_straight_way_is_clear(sl_graph *graph, sl_vec start, sl_vec goal)
 sl_footing sl_footing_at(sl_graph *graph, sl_vec position)
 {
     sl_footing footing = SL_CLEAR_OF_WALLS;
-    sl_loose_edges_near(graph, position, position, 0);
-    append_from_tree(graph, &graph->fixed, position, position, 0);
-    for (size_t i = 0; i < graph->found_edges.count; i++) {
-        const sl_edge *edge = graph->found_edges.items[i];
+    sl_edge_pointers near = sl_all_edges_near(graph, position, 0);
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
         if (!sl_edge_overlaps_disc(edge, position, graph->radius)) {
             continue;
         }

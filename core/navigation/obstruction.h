@@ -10,6 +10,9 @@ sl_edge_pointers sl_loose_edges_near(sl_graph *graph, sl_vec from, sl_vec to, do
 /* The same, for those that may matter to a path on the arc. */
 sl_edge_pointers sl_loose_edges_at(sl_graph *graph, const sl_arc *arc);
 
+/* The same around a point, with the fixed edges too. */
+sl_edge_pointers sl_all_edges_near(sl_graph *graph, sl_vec point, double margin);
+
 /* These give a loose edge that is in the way, or NULL. */
 const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg);
 const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn);

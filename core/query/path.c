@@ -4,7 +4,7 @@
 #include "geometry/check.h"
 #include "navigation/approach.h"
 #include "navigation/earshot.h"
-#include "navigation/polyline.h"
+#include "navigation/stand_in.h"
 #include "scene/wall_filter.h"
 
 static bool check_traveler(sl_context *context, const sl_traveler *traveler)
@@ -54,39 +54,74 @@ static void cut_at(sl_points *points, double range)
 
 /* Where the atlas can tell `range` from `blocked`, the search need go no further than the range. */
 static sl_path_outcome find_route(sl_graph *graph, const sl_path_query *query, sl_vec start,
-                                  sl_route *route)
+                                  sl_vec goal, sl_route *route)
 {
     if (query->partial || query->range == INFINITY || !sl_atlas_has_all_walls(graph)) {
-        return sl_find_route(graph, start, query->to, route) ? SL_PATH_FOUND : SL_PATH_BLOCKED;
+        return sl_find_route(graph, start, goal, route) ? SL_PATH_FOUND : SL_PATH_BLOCKED;
     }
     double range = with_slack(with_slack(query->range, query->from), query->from);
-    if (sl_search_route(graph, start, query->to, range, route)) {
+    range += sl_distance(query->from, start) + sl_distance(goal, query->to);
+    if (sl_search_route(graph, start, goal, range, route)) {
         return SL_PATH_FOUND;
     }
-    return sl_has_way(graph, start, query->to) ? SL_PATH_TOO_LONG : SL_PATH_BLOCKED;
+    return sl_has_way(graph, start, goal) ? SL_PATH_TOO_LONG : SL_PATH_BLOCKED;
+}
+
+static sl_path_outcome find_shortest(sl_graph *graph, const sl_path_query *query, sl_points starts,
+                                     sl_vec goal, sl_route *shortest)
+{
+    sl_path_outcome best = SL_PATH_BLOCKED;
+    sl_points goals = sl_stand_ins_for_goal(graph, goal);
+    for (size_t i = 0; i < starts.count * goals.count && !sl_failed(graph->context); i++) {
+        sl_route route;
+        sl_path_outcome outcome = find_route(graph, query, starts.items[i / goals.count],
+                                             goals.items[i % goals.count], &route);
+        if (outcome == SL_PATH_FOUND &&
+            (best != SL_PATH_FOUND || route.length < shortest->length * (1 - SL_NEAR_TIE))) {
+            *shortest = route;
+        }
+        best = best == SL_PATH_FOUND || outcome == SL_PATH_BLOCKED ? best : outcome;
+    }
+    return best;
+}
+
+/* The place nearest to the goal that any of the starts leads to. */
+static sl_vec nearest_approach(sl_graph *graph, sl_points starts, sl_vec goal)
+{
+    sl_vec nearest = goal;
+    for (size_t i = 0; i < starts.count; i++) {
+        sl_vec place = sl_nearest_approach(graph, starts.items[i], goal);
+        if (i == 0 || sl_distance(place, goal) < sl_distance(nearest, goal) * (1 - SL_NEAR_TIE)) {
+            nearest = place;
+        }
+    }
+    return nearest;
 }
 
 static sl_path find_path(sl_graph *graph, const sl_path_query *query)
 {
     sl_path path = {.outcome = SL_PATH_BLOCKED};
     sl_vec start = query->from;
+    sl_vec end = query->to;
     sl_route route;
     bool is_free = sl_free_start(graph, &start);
-    if (sl_footing_at(graph, query->to) == SL_IN_WALL) {
+    sl_points starts = is_free ? sl_stand_ins_for_start(graph, start) : (sl_points){0};
+    if (sl_footing_at(graph, end) == SL_IN_WALL) {
         path.outcome = SL_PATH_BAD_GOAL;
-    } else if (is_free) {
-        path.outcome = find_route(graph, query, start, &route);
+    } else {
+        path.outcome = find_shortest(graph, query, starts, end, &route);
     }
     if (path.outcome != SL_PATH_FOUND) {
         if (!query->partial || sl_failed(graph->context)) {
             return path;
         }
-        if (!is_free ||
-            !sl_find_route(graph, start, sl_nearest_approach(graph, start, query->to), &route)) {
+        end = nearest_approach(graph, starts, end);
+        if (find_shortest(graph, query, starts, end, &route) != SL_PATH_FOUND) {
+            end = start;
             route = (sl_route){.start = start, .goal = start};
         }
     }
-    sl_points points = sl_draw_route(graph, &route);
+    sl_points points = sl_reach_real_ends(graph, sl_draw_route(graph, &route), start, end);
     if (length_of(points) > with_slack(query->range, query->from)) {
         path.outcome = path.outcome == SL_PATH_FOUND ? SL_PATH_TOO_LONG : path.outcome;
         cut_at(&points, query->range);

@@ -5,29 +5,15 @@ import os
 import random
 
 import pytest
+from lattice import point, wall
 
 ROUNDS = 400 if os.environ.get("SIGHTLINE_SLOW") == "1" else 50
 LIVE, FRESH = "/worlds/history-live", "/worlds/history-fresh"
 BODIES = [{}, {"radius": 0.5}, {"shape": {"type": "box", "center": [0, 0], "size": [1, 1]}}]
 
 
-def point(rng):
-    return [rng.randint(0, 8) / 2, rng.randint(0, 8) / 2]
-
-
 def step(rng):
     return [rng.choice([-1, -0.5, 0.5, 2]), rng.choice([-1, 0, 0.5])]
-
-
-def wall(rng, name):
-    x, y = start = point(rng)
-    shape = rng.choice([
-        {"type": "box", "min": start, "max": [x + rng.randint(1, 3) / 2, y + 1]},
-        {"type": "segment", "a": start, "b": [x + 1, y + rng.randint(-1, 1)]},
-        {"type": "polyline", "points": [start, [x + 1, y], [x + 1, y + 1]]},
-        {"type": "circle", "center": start, "radius": 0.5},
-    ])
-    return {"id": name, **shape}
 
 
 def queries(rng):
@@ -44,6 +30,7 @@ def queries(rng):
         {"view": {"observer": {"position": here, "range": 3}}},
         {"nearest": {"point": here, "of": "walls", "k": 3}},
         {"overlap": {"shape": {"type": "circle", "center": here, "radius": 1}}},
+        {"path": {"from": here, "to": there, "radius": radius / 2, "partial": True}},
     ]
 
 

@@ -1,0 +1,128 @@
+/* Finds the wedges between the walls that touch a point, and a clear place in each. */
+#include "navigation/stand_in.h"
+
+#include <string.h>
+
+#include "navigation/obstruction.h"
+
+/* A place touches an edge that is within this many clearances. */
+enum { TOUCHING_CLEARANCES = 2 };
+
+/* A pseudo-angle. Where a round wall touches another, a point may be pushed into one of 2^-20. */
+#define NARROWEST_WEDGE 0x1p-24
+
+/* The walls that touch a point. */
+typedef struct junction {
+    SL_LIST(double) spokes; /* the pseudo-angles at which they lead away */
+    double gap;             /* within which the largest of them touches */
+    bool has_round_wall;
+} junction;
+
+static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, sl_vec point)
+{
+    sl_vec along = sl_sub(edge->b, edge->a);
+    if (edge->radius > 0) {
+        const sl_edge core = {.a = edge->a, .b = edge->b};
+        along = sl_left(sl_sub(point, sl_closest_on_edge(&core, point).point));
+        at->has_round_wall = true;
+    }
+    if (sl_is_zero(along)) {
+        along = (sl_vec){1, 0};
+    }
+    SL_PUSH(context, &at->spokes, sl_pseudo_angle(along));
+    SL_PUSH(context, &at->spokes, sl_pseudo_angle(sl_negate(along)));
+}
+
+static junction junction_at(sl_graph *graph, sl_vec point)
+{
+    junction at = {0};
+    double widest = TOUCHING_CLEARANCES * sl_clearance(point, graph->scene->magnitude);
+    sl_edge_pointers near = sl_all_edges_near(graph, point, widest);
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        double gap = TOUCHING_CLEARANCES * sl_clearance((sl_vec){0, 0}, sl_edge_magnitude(edge));
+        double reach = edge->radius + gap;
+        if (sl_square_distance_to_segment(point, edge->a, edge->b) <= reach * reach) {
+            add_spokes(graph->context, &at, edge, point);
+            at.gap = sl_max(at.gap, gap);
+        }
+    }
+    return at;
+}
+
+static int compare_angles(const void *a, const void *b)
+{
+    return SL_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static sl_points stand_ins(sl_graph *graph, junction at, sl_vec point, bool is_goal)
+{
+    sl_points places = {0};
+    double *spokes = at.spokes.items;
+    sl_sort(spokes, at.spokes.count, sizeof *spokes, compare_angles);
+    for (size_t i = 0; i < at.spokes.count && sl_spend(graph->context, 16); i++) {
+        double next = i + 1 < at.spokes.count ? spokes[i + 1] : spokes[0] + SL_FULL_PSEUDO_ANGLE;
+        double width = next - spokes[i];
+        if (width < NARROWEST_WEDGE) {
+            continue;
+        }
+        double middle = spokes[i] + width / 2;
+        middle -= middle >= SL_FULL_PSEUDO_ANGLE ? SL_FULL_PSEUDO_ANGLE : 0;
+        double distance = 4 * at.gap / width; /* which leaves it about two gaps from each side */
+        sl_vec place = sl_advance(point, sl_pseudo_direction(middle), distance);
+        if (sl_footing_at(graph, place) == SL_CLEAR_OF_WALLS &&
+            sl_straight_way_is_clear(graph, is_goal ? place : point, is_goal ? point : place)) {
+            SL_PUSH(graph->context, &places, place);
+        }
+    }
+    if (places.count == 0) {
+        SL_PUSH(graph->context, &places, point);
+    }
+    return places;
+}
+
+sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start)
+{
+    return stand_ins(graph, graph->radius > 0 ? (junction){0} : junction_at(graph, start), start,
+                     false);
+}
+
+static bool has_round_walls(const sl_scene *scene)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < scene->group_count; i++) {
+        found |= scene->groups[i].set->grid.has_round_edges;
+    }
+    return found;
+}
+
+bool sl_touches_round_wall(sl_graph *graph, sl_vec point)
+{
+    return graph->radius == 0 && has_round_walls(graph->scene) &&
+           junction_at(graph, point).has_round_wall;
+}
+
+/* A last leg may end on a straight wall. On a round one, it would have to follow the wall. */
+sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal)
+{
+    junction at = sl_touches_round_wall(graph, goal) ? junction_at(graph, goal) : (junction){0};
+    return stand_ins(graph, at, goal, true);
+}
+
+sl_points sl_reach_real_ends(sl_graph *graph, sl_points path, sl_vec start, sl_vec goal)
+{
+    if (path.count < 2 || !SL_RESERVE(graph->context, &path, 2)) {
+        return path;
+    }
+    sl_vec *points = path.items;
+    if (!sl_vec_equal(points[0], start) && !sl_straight_way_is_clear(graph, start, points[1])) {
+        memmove(points + 1, points, path.count++ * sizeof *points);
+    }
+    points[0] = start;
+    if (!sl_vec_equal(points[path.count - 1], goal) &&
+        !sl_straight_way_is_clear(graph, points[path.count - 2], goal)) {
+        path.count++;
+    }
+    points[path.count - 1] = goal;
+    return path;
+}

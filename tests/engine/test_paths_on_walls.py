@@ -1,0 +1,75 @@
+"""Paths and hearing for a point that starts or ends exactly on a wall."""
+
+import math
+import os
+import random
+
+import pytest
+from lattice import point, wall
+
+ROUNDS = 2000 if os.environ.get("SIGHTLINE_SLOW") == "1" else 150
+WORLD = "/worlds/on-walls"
+CORNER = {"type": "polyline", "points": [[0, 3], [1, 3], [1, 4]]}
+
+
+def circle(x, y):
+    return {"type": "circle", "center": [x, y], "radius": 0.5}
+
+
+@pytest.mark.parametrize("start, goal, walls, length", [
+    ([0, 3], [0.5, 3], [CORNER], 0.5),
+    ([2, 2.5], [3, 1.5], [[[2, 2.5], [3, 1.5]]], math.sqrt(2)),
+    ([3, 2.5], [3.5, 3], [circle(3, 3), [[3.5, 3], [4.5, 3]]], math.pi / 4),
+    ([3.5, 2], [4, 1.5], [circle(3.5, 1.5), circle(4, 2)], 3 * math.pi / 4),
+])
+def test_the_way_along_a_wall_is_found_and_heard(client, start, goal, walls, length):
+    reply = client.ask("/path", {"from": start, "to": goal, "walls": walls})
+    assert length - 1e-6 < reply["length"] < 1.005 * length
+    assert (reply["points"][0], reply["points"][-1]) == (start, goal)
+    heard = client.ask("/path", {"from": start, "range": 9, "walls": walls, "entities": [goal]})
+    assert heard["reached"][0]["length"] == pytest.approx(length, abs=1e-6)
+
+
+def ask_all(client, name, requests):
+    tick = {"queries": [{name: request} for request in requests]}
+    return client.ask(f"{WORLD}/tick", tick)["results"]
+
+
+def free_places_around(client, center):
+    turns = [(i + 0.37) * math.tau / 8 for i in range(8)]
+    places = [[center[0] + 1e-7 * math.cos(turn), center[1] + 1e-7 * math.sin(turn)]
+              for turn in turns]
+    gaps = [reply["nearest"][0]["distance"] for reply in ask_all(
+        client, "nearest", [{"point": place, "of": "walls"} for place in [center, *places]])]
+    return [center] if gaps[0] > 0 else [
+        place for place, gap in zip(places, gaps[1:]) if gap > 1e-9]
+
+
+def length_of(reply):
+    return reply["length"] if reply["found"] else math.inf
+
+
+def test_no_free_place_beside_the_ends_has_a_shorter_way(client):
+    rng = random.Random(1)
+    on_walls = 0
+    for _ in range(ROUNDS):
+        start, goal = point(rng), point(rng)
+        walls = [wall(rng, i) for i in range(rng.randint(3, 8))]
+        client.put(WORLD, {"walls": walls, "entities": [goal]})
+        own = client.ask(f"{WORLD}/path", {"from": start, "to": goal, "partial": True})
+        if own["points"][0] != start:
+            continue  # it was pushed out, to a side that /move chose
+        pairs = [{"from": here, "to": there} for here in free_places_around(client, start)
+                 for there in free_places_around(client, goal)]
+        on_walls += len(pairs) > 1
+        best = min(map(length_of, ask_all(client, "path", pairs)), default=math.inf)
+        assert length_of(own) <= 1.005 * best + 1e-6, (start, goal, walls)
+
+        heard = client.ask(f"{WORLD}/path", {"from": start, "range": 99})["reached"]
+        assert (heard[0]["length"] if heard else math.inf) == pytest.approx(
+            length_of(own), rel=0.005, abs=1e-6), (start, goal, walls)
+
+        legs = zip(own["points"], own["points"][1:-1])
+        casts = ask_all(client, "cast", [{"from": here, "to": there} for here, there in legs])
+        assert all(cast["hit"] is None for cast in casts), (start, goal, walls)
+    assert on_walls > ROUNDS / 10
