@@ -86,20 +86,24 @@ static bool is_near_loose(sl_graph *graph, uint32_t node)
 
 /*
  * A point that passes several corners in a line needs the clearance of only some of them. So a
- * loose corner that the leg grazes may be the one to choose, though it stops nothing.
+ * loose corner that the leg grazes may be the one to choose, though it stops nothing. That includes
+ * any corner so near that the detour to it costs less than a toll.
  */
-static void add_grazed_edges(sl_graph *graph, const sl_path_leg *leg, uint32_t from, uint32_t to)
+static void add_grazed_edges(const sl_search *search, const sl_path_leg *leg, uint32_t from,
+                             uint32_t to)
 {
+    sl_graph *graph = search->graph;
     sl_vec a = leg->from.position;
     sl_vec b = leg->to.position;
-    double margin = 2 * sl_clearance(a, leg->length);
+    double free_detour = sqrt(search->toll * leg->length);
+    double margin = 2 * sl_clearance(a, leg->length) + free_detour;
     sl_vec first = sl_circle_of_node(graph, from, a).center;
     sl_vec last = sl_circle_of_node(graph, to, b).center;
     sl_edge_pointers near = sl_loose_edges_near(graph, a, b, margin);
     for (size_t i = 0; i < 2 * near.count; i++) {
         const sl_edge *edge = near.items[i / 2];
         sl_vec corner = i % 2 ? edge->b : edge->a;
-        double reach = edge->radius + 2 * sl_clearance(corner, edge->radius);
+        double reach = edge->radius + 2 * sl_clearance(corner, edge->radius) + free_detour;
         if (sl_square_distance_to_segment(corner, a, b) < reach * reach &&
             !sl_vec_equal(corner, first) && !sl_vec_equal(corner, last)) {
             sl_add_loose_edge(graph, edge);
@@ -130,7 +134,7 @@ bool sl_passes_inspection(sl_search *search, sl_arrival *arrival)
         return false;
     }
     if (graph->radius == 0) {
-        add_grazed_edges(graph, &leg, from, arrival->node);
+        add_grazed_edges(search, &leg, from, arrival->node);
     }
     if (is_last) {
         return true;
