@@ -223,6 +223,33 @@ static owner_list list_owners(sl_context *context, const sl_world *world, sl_sen
     return owners;
 }
 
+static const sl_wall_graph *obtain_wall_graph(const sl_update *update, size_t pair_count)
+{
+    const sl_world *world = update->world;
+    const sl_wall_graph *known = update->before->storage->wall_graph;
+    if (known && world->overlay == update->before->overlay) {
+        return sl_shared_retain(known);
+    }
+    return sl_build_wall_graph(update->context, sl_meter_of(world->storage), &world->scene,
+                               pair_count);
+}
+
+/* The flags of the layers that any of the owners asks for, or 0 if they may ask for anything. */
+static uint32_t flags_of_wanted_layers(const sensing *job)
+{
+    const sl_layer_table *layers = job->update->world->entity_set.layers;
+    uint32_t bits = 0;
+    for (size_t i = 0; layers && i < job->owners.count; i++) {
+        const sl_filter *filter = &job->owners.items[i].sense->filter;
+        if (!filter->has_layers ||
+            !sl_spend(job->update->context, (uint64_t)filter->layers.count * layers->count)) {
+            return 0;
+        }
+        bits |= sl_layer_bits(layers, filter->layers);
+    }
+    return bits << SL_LAYER_SHIFT;
+}
+
 static bool prepare(sensing *job)
 {
     sl_context *context = job->update->context;
@@ -232,7 +259,8 @@ static bool prepare(sensing *job)
     job->owners = list_owners(context, world, job->kind);
     job->sets->of_entities = sl_allocate_zeroed(context, arena, count, sizeof(sl_set));
     if (job->kind == SL_CULL) {
-        job->graph = sl_build_wall_graph(context, &world->scene, job->owners.count * count);
+        job->graph = obtain_wall_graph(job->update, job->owners.count * count);
+        world->storage->wall_graph = job->graph;
     }
     if (sl_failed(context)) {
         return false;
@@ -241,7 +269,7 @@ static bool prepare(sensing *job)
         return true;
     }
     job->crossings = sl_allocate_zeroed(context, &context->scratch, count, sizeof(sl_set));
-    return job->crossings && sl_index_paths(job->update, &job->paths);
+    return job->crossings && sl_index_paths(job->update, flags_of_wanted_layers(job), &job->paths);
 }
 
 /*

@@ -41,20 +41,46 @@ static bool takes_part(const sl_update *update, uint32_t index, const sl_traject
     return update->transitions[index] == SL_MOVED || !is_still(trajectory);
 }
 
-bool sl_index_paths(const sl_update *update, sl_entity_grid *paths)
+/* For each entity, whether its disc shows that it is in none of the layers. */
+static const bool *find_unwanted(const sl_update *update, uint32_t layer_flags)
+{
+    sl_context *context = update->context;
+    bool *is_unwanted = sl_allocate_zeroed(context, &context->scratch,
+                                           sl_count_with_departed(update->world), sizeof(bool));
+    sl_discs all = {0};
+    if (is_unwanted && layer_flags) {
+        sl_entity_grid_around(context, &update->world->entity_set.grid, (sl_vec){0, 0}, INFINITY,
+                              &all);
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        const sl_disc *disc = all.items[i];
+        is_unwanted[disc->number] =
+            (disc->flags & SL_HAS_LAYER_BITS) && !(disc->flags & layer_flags);
+    }
+    return is_unwanted;
+}
+
+bool sl_index_paths(const sl_update *update, uint32_t layer_flags, sl_entity_grid *paths)
 {
     sl_context *context = update->context;
     uint32_t entity_count = sl_count_with_departed(update->world);
+    const bool *is_unwanted = find_unwanted(update, layer_flags);
     sl_disc *discs = SL_SCRATCH(context, sl_disc, entity_count);
+    if (sl_failed(context)) {
+        return false;
+    }
     size_t count = 0;
-    for (uint32_t i = 0; discs && i < entity_count; i++) {
+    for (uint32_t i = 0; i < entity_count; i++) {
+        if (is_unwanted[i]) {
+            continue;
+        }
         sl_trajectory trajectory = sl_trajectory_of(update, i);
         if (takes_part(update, i, &trajectory)) {
             discs[count] = sl_disc_around_trajectory(&trajectory, &update->world->entities[i], i);
             discs[count++].flags |= is_still(&trajectory) ? 0 : SL_HAS_MOVED;
         }
     }
-    return discs && sl_entity_grid_build(context, &context->scratch, paths, discs, count);
+    return sl_entity_grid_build(context, &context->scratch, paths, discs, count);
 }
 
 /*

@@ -7,8 +7,11 @@
 sl_indices sl_find_overlapping(sl_context *context, const sl_scene *scene, const sl_entity *sensor,
                                const sl_selector *selector);
 
-/* Indexes a disc around each entity's trajectory. */
-bool sl_index_paths(const sl_update *update, sl_entity_grid *paths);
+/*
+ * Indexes a disc around each entity's trajectory. Unless `layer_flags` is 0, it may leave out the
+ * entities that are in none of those layers.
+ */
+bool sl_index_paths(const sl_update *update, uint32_t layer_flags, sl_entity_grid *paths);
 
 /*
  * Lists the entities, other than those `overlapping` now, that overlapped the sensor during the

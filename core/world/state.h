@@ -53,13 +53,15 @@ typedef struct sl_roster {
 } sl_roster;
 
 typedef struct sl_deferred_index sl_deferred_index;
+typedef struct sl_wall_graph sl_wall_graph;
 
 /* Owns the entities, their index and the sets, which a world with trimmed history shares. */
 typedef struct sl_world_storage {
     sl_shared shared;
     sl_sets sets[SL_SENSE_KINDS];
-    sl_task_arenas flight_arenas; /* hold the ids in projectiles' states, and blasts' victims */
-    sl_entity_row *departed;      /* see departures.h */
+    const sl_wall_graph *wall_graph; /* for culling, or NULL; it lasts until the walls change */
+    sl_task_arenas flight_arenas;    /* hold the ids in projectiles' states, and blasts' victims */
+    sl_entity_row *departed;         /* see departures.h */
     uint32_t departed_count;
     /* For these, see storage.h. The blocks are NULL unless the world is large. */
     sl_shared *block;

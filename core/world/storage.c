@@ -17,6 +17,7 @@ static void release_parts(void *object)
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         sl_task_arenas_release(&storage->sets[kind].arenas);
     }
+    sl_shared_release(storage->wall_graph);
     sl_task_arenas_release(&storage->flight_arenas);
     sl_shared_release(atomic_load(&storage->deferred_index));
     sl_shared_release(atomic_load(&storage->spare_block));
@@ -77,7 +78,7 @@ size_t sl_storage_bytes(const sl_world_storage *storage)
     for (size_t kind = 0; kind < SL_SENSE_KINDS; kind++) {
         bytes += sl_task_arenas_bytes(&storage->sets[kind].arenas);
     }
-    return bytes + spare_bytes(storage);
+    return bytes + sl_shared_bytes(storage->wall_graph) + spare_bytes(storage);
 }
 
 size_t sl_world_spare_bytes(const sl_world *world)

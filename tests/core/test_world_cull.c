@@ -478,7 +478,7 @@ static void test_a_wall_graph_changes_no_set(void **state)
         sl_context_reset(context);
         sl_context_use_simd(context, random_below(2));
         const sl_scene *scene = crowded_level(context, FIELDS[round % FIELD_COUNT].origin);
-        const sl_wall_graph *graph = sl_build_wall_graph(context, scene, SIZE_MAX);
+        const sl_wall_graph *graph = sl_build_wall_graph(context, (sl_meter){0}, scene, SIZE_MAX);
         assert_non_null(graph);
         for (size_t i = 1; i < 4; i++) {
             const sl_entity *viewer = &scene->entities->entities[i];
@@ -489,6 +489,7 @@ static void test_a_wall_graph_changes_no_set(void **state)
             assert_memory_equal(with.items, without.items, with.count * sizeof *with.items);
             hidden += scene->entities->count - with.count;
         }
+        sl_shared_release(graph);
     }
     assert_true(hidden > 8 * total);
 }
@@ -503,12 +504,14 @@ static void test_a_wall_graph_cuts_a_target_off_with_walls_that_touch(void **sta
                            sl_wall_of(sl_point((sl_vec){0, 0}))};
         assert_ok(sl_box(*state, (sl_vec){5, 0.25}, (sl_vec){5.5, 9}, &walls[1].shape));
         const sl_scene *scene = scene_of(*state, (sl_scene_parts){.walls = walls, .wall_count = 2});
-        sl_viewer viewer = {
-            .context = *state, .margin = 1, .graph = sl_build_wall_graph(*state, scene, SIZE_MAX)};
+        sl_viewer viewer = {.context = *state,
+                            .margin = 1,
+                            .graph = sl_build_wall_graph(*state, (sl_meter){0}, scene, SIZE_MAX)};
         const sl_disc *target = &(sl_disc){.center = {9, 0}, .flags = SL_IS_DISC};
         sl_target_bits bits = sl_classify_in_graph(&viewer, &target, 1);
         assert_int_equal(bits.in_view, 0);
         assert_int_equal(bits.cut_off, touches[i]);
+        sl_shared_release(viewer.graph);
     }
 }
 

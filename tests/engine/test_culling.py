@@ -110,3 +110,14 @@ def test_the_sets_do_not_depend_on_how_the_walls_are_indexed(client, start_daemo
     assert 0 < sum(len(row["entered"]) for row in expected) < count * (count - 1)
     assert relevant(client, len(walls) // 3) == expected
     assert relevant(start_daemon("--no-simd").client(), len(walls)) == expected
+
+
+def test_the_sets_follow_a_door_from_tick_to_tick(client):
+    client.put(WORLD, {
+        "walls": [{"id": "door", "type": "segment", "a": [5, -9], "b": [5, 9]}],
+        "entities": [{"id": "viewer", "position": [0, 0], "cull": {"margin": MARGIN}},
+                     {"id": "enemy", "position": [9, 0], "radius": RADIUS}]})
+    for is_open in False, False, True, True, False, True:
+        tick = {"upsert_walls": [{"id": "door", "open": is_open}], "full": True}
+        [row] = client.ask(f"{WORLD}/tick", tick)["relevant"]
+        assert row["seen"] == (["enemy"] if is_open else [])

@@ -34,6 +34,20 @@ def test_several_slides_make_one_path(client):
     assert crossings(client, world, {"slide": there_and_back}) == {"pad": ["runner"]}
 
 
+@pytest.mark.parametrize("viewer_count", [0, 8])
+@pytest.mark.parametrize("other_sensor, others", [
+    ({"layers": ["layer 19"]}, [19]), ({"layers": ["unused"]}, []), (True, list(range(20)))])
+def test_each_sensor_meets_its_own_layers(client, viewer_count, other_sensor, others):
+    """With many viewers, the first sixteen layers are tested by bits."""
+    world = {"entities": [
+        *({"id": i, "position": [0, 0], "layers": [f"layer {i}"]} for i in range(20)),
+        *({"id": f"viewer {i}", "position": [0, 9], "watch": True} for i in range(viewer_count)),
+        {"id": "pad", "position": [3, 0], "radius": 1, "sensor": {"layers": ["layer 2"]}},
+        {"id": "other", "position": [6, 0], "radius": 1, "sensor": other_sensor}]}
+    found = crossings(client, world, {"slide": [{"id": i, "by": [9, 0]} for i in range(20)]})
+    assert (found["pad"], found.get("other", [])) == ([2], others)
+
+
 def at(degrees, distance):
     return [distance * math.cos(math.radians(degrees)), distance * math.sin(math.radians(degrees))]
 

@@ -150,7 +150,7 @@ static void grow_trees(graph_builder *builder)
     }
 }
 
-const sl_wall_graph *sl_build_wall_graph(sl_context *context, const sl_scene *scene,
+const sl_wall_graph *sl_build_wall_graph(sl_context *context, sl_meter meter, const sl_scene *scene,
                                          size_t pair_count)
 {
     size_t edge_count = 0;
@@ -161,7 +161,7 @@ const sl_wall_graph *sl_build_wall_graph(sl_context *context, const sl_scene *sc
         edge_count / EDGES_WORTH_A_PAIR > pair_count || !sl_spend(context, 4 * edge_count)) {
         return NULL;
     }
-    sl_wall_graph *graph = sl_allocate_zeroed(context, &context->scratch, 1, sizeof *graph);
+    sl_wall_graph *graph = sl_shared_create(context, meter, sizeof *graph, 0, NULL);
     if (!graph) {
         return NULL;
     }
@@ -171,6 +171,7 @@ const sl_wall_graph *sl_build_wall_graph(sl_context *context, const sl_scene *sc
     graph_builder builder = {.context = context, .graph = graph};
     for (uint32_t i = 0; i < scene->group_count; i++) {
         if (!add_chains(&builder, scene, scene->groups[i].set->grid.edges)) {
+            sl_shared_release(graph);
             return NULL;
         }
     }
