@@ -21,8 +21,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   file(GLOB scalar_sources CONFIGURE_DEPENDS geometry/*.c motion/*.c navigation/*.c sight/*.c
     world/cull/*.c)
   list(FILTER scalar_sources EXCLUDE REGEX _avx2)
-  set_source_files_properties(${scalar_sources} query/cast.c query/home.c query/move.c
-    query/path.c query/reflect.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+  set_source_files_properties(${scalar_sources} query/cast.c query/hearing.c query/home.c
+    query/move.c query/path.c query/reflect.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 # The structs may grow in any release, so each release has a soname of its own. The engine and the
