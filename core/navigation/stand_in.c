@@ -1,4 +1,4 @@
-/* Finds the wedges between the walls that touch a point, and a clear place in each. */
+/* Finds the walls that touch an end of a path, and clear places between or along them. */
 #include "navigation/stand_in.h"
 
 #include <string.h>
@@ -18,12 +18,29 @@ typedef struct junction {
     bool has_round_wall;
 } junction;
 
+static double touching_gap(const sl_edge *edge)
+{
+    return TOUCHING_CLEARANCES * sl_clearance((sl_vec){0, 0}, sl_edge_magnitude(edge));
+}
+
+/* No edge near the point has a wider touching_gap. */
+static double widest_gap(const sl_graph *graph, sl_vec point)
+{
+    return TOUCHING_CLEARANCES * sl_clearance(point, graph->scene->magnitude);
+}
+
+/* To the point, from the nearest point of the edge without its radius. */
+static sl_vec from_core(const sl_edge *edge, sl_vec point)
+{
+    const sl_edge core = {.a = edge->a, .b = edge->b};
+    return sl_sub(point, sl_closest_on_edge(&core, point).point);
+}
+
 static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, sl_vec point)
 {
     sl_vec along = sl_sub(edge->b, edge->a);
     if (edge->radius > 0) {
-        const sl_edge core = {.a = edge->a, .b = edge->b};
-        along = sl_left(sl_sub(point, sl_closest_on_edge(&core, point).point));
+        along = sl_left(from_core(edge, point));
         at->has_round_wall = true;
     }
     if (sl_is_zero(along)) {
@@ -36,11 +53,10 @@ static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, s
 static junction junction_at(sl_graph *graph, sl_vec point)
 {
     junction at = {0};
-    double widest = TOUCHING_CLEARANCES * sl_clearance(point, graph->scene->magnitude);
-    sl_edge_pointers near = sl_all_edges_near(graph, point, widest);
+    sl_edge_pointers near = sl_all_edges_near(graph, point, widest_gap(graph, point));
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = near.items[i];
-        double gap = TOUCHING_CLEARANCES * sl_clearance((sl_vec){0, 0}, sl_edge_magnitude(edge));
+        double gap = touching_gap(edge);
         double reach = edge->radius + gap;
         if (sl_square_distance_to_segment(point, edge->a, edge->b) <= reach * reach) {
             add_spokes(graph->context, &at, edge, point);
@@ -81,10 +97,79 @@ static sl_points stand_ins(sl_graph *graph, junction at, sl_vec point, bool is_g
     return places;
 }
 
+/* Whether the disc's centre lies on the line of a one-way edge that it overlaps. */
+static bool is_on_one_way(sl_graph *graph, sl_vec center)
+{
+    sl_edge_pointers near = sl_loose_edges_near(graph, center, center, 0);
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        if (edge->one_way && fabs(sl_height_above_edge(edge, center)) <= touching_gap(edge) &&
+            sl_edge_overlaps_disc(edge, center, graph->radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const sl_vec *first = a;
+    const sl_vec *second = b;
+    int order = SL_COMPARE(first->x, second->x);
+    return order ? order : SL_COMPARE(first->y, second->y);
+}
+
+/*
+ * The places a short step either way along each wall that the disc touches, in an order that is
+ * free of the walls' own. Within such a step, a turn leaves its tangent by more than rounding.
+ */
+static sl_points steps_along_walls(sl_graph *graph, sl_vec center)
+{
+    sl_points places = {0};
+    sl_edge_pointers near = sl_all_edges_near(graph, center, widest_gap(graph, center));
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        sl_vec outward = from_core(edge, center);
+        double radius = graph->radius + edge->radius;
+        double gap = touching_gap(edge);
+        if (radius > gap && fabs(sl_length(outward) - radius) <= gap) {
+            sl_vec along = sl_left(sl_unit(outward));
+            SL_PUSH(graph->context, &places, sl_advance(center, along, sqrt(gap * radius)));
+            SL_PUSH(graph->context, &places, sl_advance(center, along, -sqrt(gap * radius)));
+        }
+    }
+    sl_sort(places.items, places.count, sizeof *places.items, compare_places);
+    return places;
+}
+
+/*
+ * A turn that begins within rounding of a one-way edge's line counts as beginning in front of it.
+ * So a disc that starts on that line, and could turn at once, may have to take a step first.
+ */
+static sl_points stand_ins_for_disc(sl_graph *graph, sl_vec start)
+{
+    sl_points starts = {0};
+    SL_PUSH(graph->context, &starts, start);
+    if (!sl_has_loose_walls(graph) || !is_on_one_way(graph, start)) {
+        return starts;
+    }
+    sl_points places = steps_along_walls(graph, start);
+    for (size_t i = 0; i < places.count; i++) {
+        sl_vec place = places.items[i];
+        bool is_new = i == 0 || !sl_vec_equal(place, places.items[i - 1]);
+        if (is_new && sl_straight_way_is_clear(graph, start, place)) {
+            SL_PUSH(graph->context, &starts, place);
+        }
+    }
+    return starts;
+}
+
 sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start)
 {
-    return stand_ins(graph, graph->radius > 0 ? (junction){0} : junction_at(graph, start), start,
-                     false);
+    if (graph->radius > 0) {
+        return stand_ins_for_disc(graph, start);
+    }
+    return stand_ins(graph, junction_at(graph, start), start, false);
 }
 
 static bool has_round_walls(const sl_scene *scene)

@@ -1,7 +1,8 @@
 /*
  * A point's path keeps a clearance from walls, so it cannot be searched for from a place that
  * touches one. The walls there divide the surroundings into wedges. A stand-in is a place just
- * inside one wedge, and the path is the shortest from any of them.
+ * inside one wedge, and the path is the shortest from any of them. A disc needs stand-ins only if
+ * it starts with its centre on a one-way wall.
  */
 #ifndef SL_NAVIGATION_STAND_IN_H
 #define SL_NAVIGATION_STAND_IN_H

@@ -1,4 +1,4 @@
-"""Paths and hearing for a point that starts or ends exactly on a wall."""
+"""Paths and hearing that start or end exactly on a wall."""
 
 import math
 import os
@@ -28,6 +28,28 @@ def test_the_way_along_a_wall_is_found_and_heard(client, start, goal, walls, len
     assert (reply["points"][0], reply["points"][-1]) == (start, goal)
     heard = client.ask("/path", {"from": start, "range": 9, "walls": walls, "entities": [goal]})
     assert heard["reached"][0]["length"] == pytest.approx(length, abs=1e-6)
+
+
+def one_way(a, b):
+    return {"type": "segment", "a": a, "b": b, "one_way": True}
+
+
+@pytest.mark.parametrize("start, goal, walls, length", [
+    ([1, 0], [-3, -1], [circle(0, 0), one_way([0, 0], [2, 0])], math.pi / 2 + 3),
+    ([0, 0], [-0.5, -2], [[[0, -0.5], [0, -3]], one_way([-1, 0], [1, 0])], math.pi / 4 + 1.5),
+    ([1, 0], [-3, -1], [circle(0, 0), circle(2, 0), one_way([0, 0], [2, 0])], math.pi / 2 + 3),
+    ([0, 0], [-0.5, -2], [[[0, -0.5], [0, -3]], one_way([-1, 0], [1, 0]), one_way([0, 0], [0, 2])],
+     math.pi / 4 + 1.5),
+], ids=["across the line", "along the line", "in a gap of its own width", "on two lines"])
+def test_a_disc_on_a_one_way_wall_turns_at_once_round_what_it_touches(client, start, goal, walls,
+                                                                      length):
+    request = {"from": start, "radius": 0.5, "walls": walls}
+    reply = client.ask("/path", {**request, "to": goal})
+    assert length < reply["length"] < 1.005 * length
+    for here, there in zip(reply["points"], reply["points"][1:]):
+        assert client.ask("/cast", {**request, "from": here, "to": there})["hit"] is None
+    heard = client.ask("/path", {**request, "range": 9, "entities": [goal]})
+    assert heard["reached"][0]["length"] == pytest.approx(length)
 
 
 def ask_all(client, name, requests):
