@@ -494,6 +494,39 @@ static void test_a_wall_graph_changes_no_set(void **state)
     assert_true(hidden > 8 * total);
 }
 
+/* Whether the first entity's set has the second, in a level too large for a wall graph. */
+static bool is_relevant_without_graph(sl_context *context, const encounter *both)
+{
+    const sl_entity people[] = {both->viewer, both->target};
+    const sl_scene *scene = scene_of(context, (sl_scene_parts){.walls = both->walls,
+                                                               .wall_count = both->wall_count,
+                                                               .entities = people,
+                                                               .entity_count = COUNT(people)});
+    return sorted_relevant(context, scene, NULL, &both->viewer, both->margin).count == 2;
+}
+
+/* The room's many short edges run through the corners of the boxes around the moves. */
+static void test_a_round_room_hides_with_or_without_a_wall_graph(void **state)
+{
+    enum { SIDES = 48 };
+    sl_vec corners[SIDES + 1];
+    for (size_t i = 0; i <= SIDES; i++) {
+        corners[i] = sl_scale(sl_direction(360 * (double)(i % SIDES) / SIDES), 3);
+    }
+    for (size_t round = 0; round < rounds(3000); round++) {
+        sl_context_reset(*state);
+        sl_wall room = sl_wall_of(sl_point(corners[0]));
+        assert_ok(sl_polyline(*state, corners, COUNT(corners), &room.shape));
+        sl_vec places[] = {sl_scale(sl_direction(random_between(0, 360)), random_between(1, 2.95)),
+                           sl_scale(sl_direction(random_between(0, 360)), random_between(3.05, 9))};
+        encounter both = {&room, 1, sl_entity_at(places[round % 2]),
+                          sl_entity_at(places[1 - round % 2]), random_between(2, 4)};
+        if (is_relevant_without_graph(*state, &both) || is_relevant(*state, &both)) {
+            fail_with(&both, "needlessly reported");
+        }
+    }
+}
+
 /* Neither wall reaches across the corridor alone. */
 static void test_a_wall_graph_cuts_a_target_off_with_walls_that_touch(void **state)
 {
@@ -586,6 +619,7 @@ int main(void)
         context_test(test_a_slit_of_any_width_reveals),
         context_test(test_a_target_at_the_viewers_position_is_relevant_wherever_its_shape_lies),
         context_test(test_a_wall_graph_changes_no_set),
+        context_test(test_a_round_room_hides_with_or_without_a_wall_graph),
         context_test(test_a_wall_graph_cuts_a_target_off_with_walls_that_touch),
         context_test(test_a_round_fence_hides_only_what_it_keeps_from_stepping_out),
         context_test(test_a_crew_shares_a_few_viewers_of_many_targets),

@@ -20,6 +20,20 @@ static bool comes_within(const sl_occluder *occluder, sl_vec center, double dist
            distance;
 }
 
+/*
+ * The corners of a bundle's boxes stick out of the discs, where walls are left out. An end there
+ * must count as outside every bundle, or a chain that is cut short at it would seem to have a gap.
+ */
+static unsigned legs_at(const sl_corridor *corridor, sl_vec point, double slack)
+{
+    double margin = corridor->margin + slack;
+    double reach = margin + corridor->reach;
+    sl_vec on_axis = {sl_clamp(point.x, 0, corridor->length), 0};
+    return (sl_length(point) <= margin ? SL_VIEWER_LEG : 0) |
+           (sl_distance(point, on_axis) <= reach ? SL_SIGHT_LEG : 0) |
+           (sl_distance(point, (sl_vec){corridor->length, 0}) <= reach ? SL_TARGET_LEGS : 0);
+}
+
 static sl_occluder occluder_of(const occluder_maker *maker, sl_edge edge)
 {
     const sl_corridor *corridor = maker->corridor;
@@ -36,6 +50,8 @@ static sl_occluder occluder_of(const occluder_maker *maker, sl_edge edge)
             (comes_within(&occluder, (sl_vec){corridor->length, 0}, margin + corridor->reach)
                  ? SL_TARGET_LEGS
                  : 0);
+        occluder.legs_at_a = occluder.legs & legs_at(corridor, occluder.a, slack);
+        occluder.legs_at_b = occluder.legs & legs_at(corridor, occluder.b, slack);
     }
     return occluder;
 }

@@ -10,6 +10,7 @@ typedef struct sl_occluder {
     double slack;   /* more than the rounding in a and b */
     unsigned legs;  /* the legs that can come near it in any bundle */
     unsigned stops; /* the legs that cannot cross it; if one-way, sight only from its front */
+    unsigned legs_at_a, legs_at_b; /* those of `legs` that can come near each end */
 } sl_occluder;
 
 typedef struct sl_joint {

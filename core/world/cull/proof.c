@@ -77,6 +77,8 @@ static occluder_reading read_occluder(const sl_corridor *corridor, const sl_bund
                     : 0;
         }
     }
+    reading.holds_a &= (uint8_t)occluder->legs_at_a;
+    reading.holds_b &= (uint8_t)occluder->legs_at_b;
     if (reading.meets & SL_VIEWER_LEG) {
         reading.stations |= station_if_met(bundle, SL_AT_EYE, occluder);
     }
