@@ -89,11 +89,11 @@ void sl_append_triangle_cells(sl_context *context, const sl_cell_grid *grid,
             return;
         }
         uint32_t first = row * grid->columns + columns.first;
-        uint32_t *next = &cells->items[cells->count];
+        size_t count = cells->count;
         for (uint32_t cell = first; cell < first + columns.count; cell++) {
-            *next = cell;
-            next += sl_first_visit(context, cell);
+            cells->items[count] = cell;
+            count += sl_first_visit(context, cell);
         }
-        cells->count = (size_t)(next - cells->items);
+        cells->count = count;
     }
 }
