@@ -67,7 +67,8 @@ static bool reaches_hidden(earshot_floods *earshot, sl_vec point, sl_reach *reac
 static void offer_way(earshot_floods *earshot, sl_vec start, sl_listener *listener)
 {
     sl_graph *graph = earshot->strict.search.graph;
-    sl_vec source = earshot->strict.search.plan.start;
+    const sl_search_plan *plan = &earshot->strict.search.plan;
+    sl_vec source = plan->start;
     sl_vec position = listener->entity->position;
     sl_points goals = {.items = &position, .count = 1};
     if (sl_touches_round_wall(graph, position)) {
@@ -75,12 +76,15 @@ static void offer_way(earshot_floods *earshot, sl_vec start, sl_listener *listen
     }
     for (size_t i = 0; i < goals.count; i++) {
         sl_vec goal = goals.items[i];
-        bool has_stand_in = !sl_vec_equal(source, start) || !sl_vec_equal(goal, position);
-        sl_reach reach = {sl_distance(start, position), start};
-        bool is_straight = has_stand_in && sl_straight_way_is_clear(graph, source, goal);
-        if ((is_straight || reaches_hidden(earshot, goal, &reach)) &&
-            reach.length < listener->length * (1 - SL_NEAR_TIE)) {
-            *listener = (sl_listener){listener->entity, reach.length, reach.via};
+        double steps = sl_distance(start, source) + sl_distance(goal, position);
+        sl_reach reach = {sl_distance(source, goal), start};
+        bool is_straight = steps > 0 && sl_straight_way_is_clear(graph, source, goal);
+        if (!is_straight && !reaches_hidden(earshot, goal, &reach)) {
+            continue;
+        }
+        double length = steps + reach.length;
+        if (length <= plan->range && length < listener->length * (1 - SL_NEAR_TIE)) {
+            *listener = (sl_listener){listener->entity, length, reach.via};
         }
     }
 }
@@ -104,9 +108,8 @@ size_t sl_keep_in_earshot(sl_graph *graph, sl_vec start, double range, sl_listen
     }
     sl_points sources = sl_stand_ins_for_start(graph, start);
     for (size_t place = 0; place < sources.count; place++) {
-        sl_vec source = sources.items[place];
         earshot_floods earshot;
-        flood_earshot(&earshot, graph, source, range + sl_distance(start, source));
+        flood_earshot(&earshot, graph, sources.items[place], range);
         for (size_t i = kept; i < count && !sl_failed(graph->context); i++) {
             offer_way(&earshot, start, &listeners[i]);
         }

@@ -40,17 +40,21 @@ static sl_path_outcome find_route(sl_graph *graph, const sl_path_query *query, s
     return sl_has_way(graph, start, goal) ? SL_PATH_TOO_LONG : SL_PATH_BLOCKED;
 }
 
-static sl_path_outcome find_shortest(sl_graph *graph, const sl_path_query *query, sl_points starts,
-                                     sl_vec goal, sl_route *shortest)
+/* The steps to and from stand-ins count, since in a narrow wedge they are long. */
+static sl_path_outcome find_shortest(sl_graph *graph, const sl_path_query *query, sl_vec start,
+                                     sl_points starts, sl_vec goal, sl_route *shortest)
 {
     sl_path_outcome best = SL_PATH_BLOCKED;
+    double least = INFINITY;
     sl_points goals = sl_stand_ins_for_goal(graph, goal);
     for (size_t i = 0; i < starts.count * goals.count && !sl_failed(graph->context); i++) {
         sl_route route;
         sl_path_outcome outcome = find_route(graph, query, starts.items[i / goals.count],
                                              goals.items[i % goals.count], &route);
-        if (outcome == SL_PATH_FOUND &&
-            (best != SL_PATH_FOUND || route.length < shortest->length * (1 - SL_NEAR_TIE))) {
+        double length =
+            sl_distance(start, route.start) + route.length + sl_distance(route.goal, goal);
+        if (outcome == SL_PATH_FOUND && length < least * (1 - SL_NEAR_TIE)) {
+            least = length;
             *shortest = route;
         }
         best = best == SL_PATH_FOUND || outcome == SL_PATH_BLOCKED ? best : outcome;
@@ -82,14 +86,14 @@ static sl_path find_path(sl_graph *graph, const sl_path_query *query)
     if (sl_footing_at(graph, end) == SL_IN_WALL) {
         path.outcome = SL_PATH_BAD_GOAL;
     } else {
-        path.outcome = find_shortest(graph, query, starts, end, &route);
+        path.outcome = find_shortest(graph, query, start, starts, end, &route);
     }
     if (path.outcome != SL_PATH_FOUND) {
         if (!query->partial || sl_failed(graph->context)) {
             return path;
         }
         end = nearest_approach(graph, starts, end);
-        if (find_shortest(graph, query, starts, end, &route) != SL_PATH_FOUND) {
+        if (find_shortest(graph, query, start, starts, end, &route) != SL_PATH_FOUND) {
             end = start;
             route = (sl_route){.start = start, .goal = start};
         }

@@ -30,6 +30,20 @@ def test_the_way_along_a_wall_is_found_and_heard(client, start, goal, walls, len
     assert heard["reached"][0]["length"] == pytest.approx(length, abs=1e-6)
 
 
+@pytest.mark.parametrize("bend", [1e-5, 2e-6])
+def test_the_step_into_a_narrow_wedge_counts(client, bend):
+    def at(x, y):
+        return [1e6 + x, 1e6 + y]
+
+    walls = [[at(-10, 0), at(0, 0), at(10, bend)], [at(20, -5), at(20, 5)]]
+    request = {"from": at(0, 0), "walls": walls}
+    length = pytest.approx(math.hypot(20, 5) + math.hypot(10, 4), abs=1e-6)
+    assert client.ask("/path", {**request, "to": at(30, 1)})["length"] == length
+    request["entities"] = [at(30, 1)]
+    assert client.ask("/path", {**request, "range": 99})["reached"][0]["length"] == length
+    assert client.ask("/path", {**request, "range": 31.3})["reached"] == []
+
+
 def one_way(a, b):
     return {"type": "segment", "a": a, "b": b, "one_way": True}
 
