@@ -8,6 +8,9 @@
 /* A place touches an edge that is within this many clearances. */
 enum { TOUCHING_CLEARANCES = 2 };
 
+/* A point's turns at one corner lie within this many clearances of each other; see sl_arc_bulge. */
+enum { SAME_CORNER_CLEARANCES = 64 };
+
 /* A pseudo-angle. Where a round wall touches another, a point may be pushed into one of 2^-20. */
 #define NARROWEST_WEDGE 0x1p-24
 
@@ -194,6 +197,25 @@ sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal)
     return stand_ins(graph, at, goal, true);
 }
 
+/*
+ * A point that has followed a path to a corner stands within a few clearances of it. If its next
+ * path began with a turn at that corner which it does not need, it might never get any further.
+ */
+static void drop_needless_first_turns(sl_graph *graph, sl_points *path)
+{
+    sl_vec *points = path->items;
+    double near = SAME_CORNER_CLEARANCES * sl_clearance(points[0], 0);
+    size_t last = 1;
+    while (last + 1 < path->count && sl_distance(points[0], points[last]) <= near) {
+        last++;
+    }
+    while (last > 1 && !sl_straight_way_is_clear(graph, points[0], points[last])) {
+        last--;
+    }
+    memmove(points + 1, points + last, (path->count - last) * sizeof *points);
+    path->count -= last - 1;
+}
+
 sl_points sl_reach_real_ends(sl_graph *graph, sl_points path, sl_vec start, sl_vec goal)
 {
     if (path.count < 2 || !SL_RESERVE(graph->context, &path, 2)) {
@@ -209,5 +231,8 @@ sl_points sl_reach_real_ends(sl_graph *graph, sl_points path, sl_vec start, sl_v
         path.count++;
     }
     points[path.count - 1] = goal;
+    if (graph->radius == 0) {
+        drop_needless_first_turns(graph, &path);
+    }
     return path;
 }

@@ -16,8 +16,7 @@ sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal);
 /* Whether a point as a goal needs stand-ins. A disc never does. */
 bool sl_touches_round_wall(sl_graph *graph, sl_vec point);
 
-/* Extends a path between stand-ins to the real ends, and leaves out a stand-in that is not needed.
- */
+/* Extends a path between stand-ins to the real ends, and leaves out needless points beside them. */
 sl_points sl_reach_real_ends(sl_graph *graph, sl_points path, sl_vec start, sl_vec goal);
 
 #endif
