@@ -12,7 +12,34 @@ enum {
     STEPS_PER_BACKWARD_STEP = 4,
 };
 
-/* A start that is still not clear after one push, because of rounding, gets a second with a skin.
+static double skin_at(const sl_graph *graph, sl_vec start)
+{
+    return 16 * sl_clearance(start, graph->radius);
+}
+
+/* The place at which a disc only touches the edge that it overlaps most, if that is within a skin.
+ */
+static sl_vec just_touching(sl_graph *graph, sl_vec center)
+{
+    sl_edge_pointers near = sl_all_edges_near(graph, center, 0);
+    sl_vec place = center;
+    double deepest = 0;
+    for (size_t i = 0; i < near.count; i++) {
+        const sl_edge *edge = near.items[i];
+        sl_vec outward = sl_sub(center, sl_closest_on_segment(edge->a, edge->b, center, NULL));
+        double depth = graph->radius + edge->radius -
+                       sqrt(sl_square_distance_to_segment(center, edge->a, edge->b));
+        if (!edge->one_way && depth > deepest) {
+            deepest = depth;
+            place = sl_advance(center, sl_unit(outward), depth);
+        }
+    }
+    return deepest <= skin_at(graph, center) ? place : center;
+}
+
+/*
+ * A start that is still not clear after one push, because of rounding, gets a second with a skin.
+ * A gap of the disc's own width has no room for that, so there it is moved only until it touches.
  */
 bool sl_free_start(sl_graph *graph, sl_vec *start)
 {
@@ -21,7 +48,7 @@ bool sl_free_start(sl_graph *graph, sl_vec *start)
         sl_move_query query = sl_default_move_query();
         query.position = *start;
         query.shape = sl_circle((sl_vec){0, 0}, graph->radius);
-        query.skin = pushes * 16 * sl_clearance(*start, graph->radius);
+        query.skin = pushes * skin_at(graph, *start);
         query.options.channel = (sl_channel)graph->channel;
         sl_movement movement;
         if (sl_failed(graph->context) ||
@@ -29,6 +56,10 @@ bool sl_free_start(sl_graph *graph, sl_vec *start)
             return false;
         }
         *start = movement.position;
+        footing = sl_footing_at(graph, *start);
+    }
+    if (footing == SL_IN_WALL && graph->radius > 0) {
+        *start = just_touching(graph, *start);
         footing = sl_footing_at(graph, *start);
     }
     return footing == SL_CLEAR_OF_WALLS || footing == SL_BEFORE_ONE_WAY;
