@@ -75,11 +75,23 @@ static bool comes_within(const outline *shape, sl_vec point, double distance)
     return sl_square_distance_to_segment(point, shape->ends[0], shape->ends[1]) <= most * most;
 }
 
+/* Distances from the goal that differ by no more are equal. This covers the outlines' margins. */
+static double tie_at(const approach *state, double distance)
+{
+    return distance * SL_NEAR_TIE + 4 * sl_clearance(state->goal, distance);
+}
+
+/* A point just beyond the ring may tie with one within it. */
+static double outer_limit(const approach *state)
+{
+    return state->ring.high + tie_at(state, state->ring.high);
+}
+
 static void offer(approach *state, const outline *one, const outline *other, sl_vec point)
 {
     double distance = sl_distance(point, state->goal);
-    if (distance >= state->ring.low && distance < state->ring.high && comes_within(one, point, 0) &&
-        comes_within(other, point, 0)) {
+    if (distance >= state->ring.low && distance < outer_limit(state) &&
+        comes_within(one, point, 0) && comes_within(other, point, 0)) {
         SL_PUSH(state->graph->context, &state->candidates, (candidate){distance, point});
     }
 }
@@ -160,7 +172,7 @@ static outline_list outlines_near(const approach *state, sl_vec from, sl_vec to,
     size_t kept = 0;
     for (size_t i = 0; i < outlines.count; i++) {
         outlines.items[kept] = outlines.items[i];
-        kept += comes_within(&outlines.items[i], state->goal, state->ring.high);
+        kept += comes_within(&outlines.items[i], state->goal, outer_limit(state));
     }
     outlines.count = kept;
     return outlines;
@@ -170,7 +182,7 @@ static void list_candidates(approach *state)
 {
     sl_graph *graph = state->graph;
     state->candidates.count = 0;
-    outline_list near = outlines_near(state, state->goal, state->goal, state->ring.high);
+    outline_list near = outlines_near(state, state->goal, state->goal, outer_limit(state));
     for (size_t i = 0; i < near.count && !sl_failed(graph->context); i++) {
         const outline *one = &near.items[i];
         offer_facing_points(state, one);
@@ -257,17 +269,18 @@ static bool choose_candidate(approach *state, sl_vec *chosen)
     candidate *items = state->candidates.items;
     sl_sort(items, state->candidates.count, sizeof *items, compare_candidates);
     double shortest = INFINITY;
-    double furthest = INFINITY;
+    double furthest = state->ring.high;
     for (size_t i = 0; i < state->candidates.count && items[i].distance <= furthest &&
                        sl_spend(state->graph->context, 16);
          i++) {
         bool is_repeat = i > 0 && sl_vec_equal(items[i].point, items[i - 1].point);
         double length = is_repeat ? INFINITY : length_to(state, items[i].point);
         if (length < shortest * (1 - SL_NEAR_TIE)) {
+            if (shortest == INFINITY) {
+                furthest = items[i].distance + tie_at(state, items[i].distance);
+            }
             shortest = length;
             *chosen = items[i].point;
-            double tie = 4 * sl_clearance(state->goal, items[i].distance);
-            furthest = sl_min(furthest, items[i].distance + tie);
         }
     }
     return shortest < INFINITY;
@@ -297,7 +310,10 @@ sl_vec sl_nearest_approach(sl_graph *graph, sl_vec start, sl_vec goal)
     approach state = {graph, start, .goal = goal};
     sl_vec nearest = start;
     sl_mark_stale(graph, start, goal, INFINITY);
-    search_nearest(&state, (sl_range){0, sl_distance(start, goal)}, &nearest);
+    /* The start wins a tie, or a body would walk to and fro between places that are as near. */
+    double distance = sl_distance(start, goal);
+    distance = sl_max(distance - 2 * tie_at(&state, distance), 0);
+    search_nearest(&state, (sl_range){0, distance}, &nearest);
     double tolerance = SL_RAIL_TOLERANCE * graph->radius;
     /* The distances at which a better point may yet be found. */
     sl_range open = {0, sl_distance(nearest, goal) - tolerance};

@@ -1,6 +1,27 @@
 """A body that asks for a new path after every step must arrive, and then stay."""
 
+import math
+import random
+
 import pytest
+from lattice import point, wall
+
+MAP = "/maps/followed"
+
+
+def walk(client, position, goal, radius, step, ticks=200):
+    """Follows the first leg of each new path, and returns the place where it comes to rest."""
+    for _ in range(ticks):
+        reply = client.ask(f"{MAP}/path",
+                           {"from": position, "to": goal, "radius": radius, "partial": True})
+        if reply["length"] < 1e-9:
+            return position
+        here, there = reply["points"][:2]
+        share = step / max(step, math.dist(here, there))
+        move = {"position": position, "radius": radius,
+                "by": [(end - start) * share for start, end in zip(here, there)]}
+        position = client.ask(f"{MAP}/move", move)["position"]
+    return pytest.fail(f"it is still on its way to {goal}, at {position}")
 
 
 def test_a_point_beside_a_corner_that_it_has_passed_goes_straight_on(client):
@@ -17,3 +38,21 @@ def test_a_disc_goes_on_from_within_a_gap_of_its_own_width(client):
     assert reply["length"] == pytest.approx(96)
     heard = client.ask("/path", {**request, "range": 99, "entities": [[128, 160]]})
     assert heard["reached"][0]["length"] == pytest.approx(96)
+
+
+@pytest.mark.parametrize("radius", [0, 0.25])
+def test_a_body_stays_at_one_of_several_places_that_are_as_near(client, radius):
+    client.put(MAP, {"walls": [{"type": "box", "min": [0, 0], "max": [2, 2]}]})
+    assert walk(client, [1, 4], [1, 1], radius, step=0.3) == pytest.approx([1, 2 + radius])
+
+
+@pytest.mark.parametrize("radius", [0, 0.25, 0.5])
+def test_bodies_get_as_near_as_their_first_path_did(client, radius):
+    rng = random.Random(1)
+    for _ in range(60):
+        client.put(MAP, {"walls": [wall(rng, i) for i in range(rng.randint(3, 8))]})
+        goal = point(rng)
+        first = client.ask(f"{MAP}/path",
+                           {"from": point(rng), "to": goal, "radius": radius, "partial": True})
+        end = walk(client, first["points"][0], goal, radius, step=0.31)
+        assert math.dist(end, goal) <= math.dist(first["points"][-1], goal) + 1e-6
