@@ -238,7 +238,8 @@ static double length_to(approach *state, sl_vec point)
 {
     sl_graph *graph = state->graph;
     sl_footing footing = sl_footing_at(graph, point);
-    if (footing == SL_IN_WALL || footing == SL_ON_POLYGON || sl_touches_round_wall(graph, point)) {
+    if (footing == SL_IN_WALL || footing == SL_ON_POLYGON ||
+        sl_goal_needs_stand_ins(graph, point)) {
         return INFINITY;
     }
     if (state->failed_searches < MAX_FAILED_SEARCHES) {

@@ -71,7 +71,7 @@ static void offer_way(earshot_floods *earshot, sl_vec start, sl_listener *listen
     sl_vec source = plan->start;
     sl_vec position = listener->entity->position;
     sl_points goals = {.items = &position, .count = 1};
-    if (sl_touches_round_wall(graph, position)) {
+    if (sl_goal_needs_stand_ins(graph, position)) {
         goals = sl_stand_ins_for_goal(graph, position);
     }
     for (size_t i = 0; i < goals.count; i++) {

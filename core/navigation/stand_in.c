@@ -18,7 +18,7 @@ enum { SAME_CORNER_CLEARANCES = 64 };
 typedef struct junction {
     SL_LIST(double) spokes; /* the pseudo-angles at which they lead away */
     double gap;             /* within which the largest of them touches */
-    bool has_round_wall;
+    bool bars_last_leg;
 } junction;
 
 static double touching_gap(const sl_edge *edge)
@@ -44,13 +44,22 @@ static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, s
     sl_vec along = sl_sub(edge->b, edge->a);
     if (edge->radius > 0) {
         along = sl_left(from_core(edge, point));
-        at->has_round_wall = true;
     }
     if (sl_is_zero(along)) {
         along = (sl_vec){1, 0};
     }
     SL_PUSH(context, &at->spokes, sl_pseudo_angle(along));
     SL_PUSH(context, &at->spokes, sl_pseudo_angle(sl_negate(along)));
+}
+
+/*
+ * A last leg may end on a straight wall. On a round one it would have to follow the wall, and just
+ * beside a corner it would have to leave that corner's arc where the wall has cut it.
+ */
+static bool bars_last_leg(const sl_edge *edge, sl_vec point)
+{
+    double gap = sl_gap_to_ends(edge, point);
+    return edge->radius > 0 || (gap > 0 && gap < SAME_CORNER_CLEARANCES * sl_clearance(point, 0));
 }
 
 static junction junction_at(sl_graph *graph, sl_vec point)
@@ -64,6 +73,7 @@ static junction junction_at(sl_graph *graph, sl_vec point)
         if (sl_square_distance_to_segment(point, edge->a, edge->b) <= reach * reach) {
             add_spokes(graph->context, &at, edge, point);
             at.gap = sl_max(at.gap, gap);
+            at.bars_last_leg |= bars_last_leg(edge, point);
         }
     }
     return at;
@@ -175,25 +185,14 @@ sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start)
     return stand_ins(graph, junction_at(graph, start), start, false);
 }
 
-static bool has_round_walls(const sl_scene *scene)
+bool sl_goal_needs_stand_ins(sl_graph *graph, sl_vec goal)
 {
-    bool found = false;
-    for (uint32_t i = 0; i < scene->group_count; i++) {
-        found |= scene->groups[i].set->grid.has_round_edges;
-    }
-    return found;
+    return graph->radius == 0 && junction_at(graph, goal).bars_last_leg;
 }
 
-bool sl_touches_round_wall(sl_graph *graph, sl_vec point)
-{
-    return graph->radius == 0 && has_round_walls(graph->scene) &&
-           junction_at(graph, point).has_round_wall;
-}
-
-/* A last leg may end on a straight wall. On a round one, it would have to follow the wall. */
 sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal)
 {
-    junction at = sl_touches_round_wall(graph, goal) ? junction_at(graph, goal) : (junction){0};
+    junction at = sl_goal_needs_stand_ins(graph, goal) ? junction_at(graph, goal) : (junction){0};
     return stand_ins(graph, at, goal, true);
 }
 

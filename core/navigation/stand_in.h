@@ -13,8 +13,8 @@
 sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start);
 sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal);
 
-/* Whether a point as a goal needs stand-ins. A disc never does. */
-bool sl_touches_round_wall(sl_graph *graph, sl_vec point);
+/* True for a point on a round wall, or on a straight one just beside a corner. Never for a disc. */
+bool sl_goal_needs_stand_ins(sl_graph *graph, sl_vec goal);
 
 /* Extends a path between stand-ins to the real ends, and leaves out needless points beside them. */
 sl_points sl_reach_real_ends(sl_graph *graph, sl_points path, sl_vec start, sl_vec goal);
