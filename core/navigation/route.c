@@ -12,6 +12,15 @@ enum {
     STEPS_PER_BACKWARD_STEP = 4,
 };
 
+/*
+ * Paths lead through places that overlap the front of a one-way wall. If the next path began with a
+ * push, it could lead back to the same place for ever.
+ */
+static bool may_start_at(sl_footing footing)
+{
+    return footing == SL_CLEAR_OF_WALLS || footing == SL_BEFORE_ONE_WAY;
+}
+
 static double skin_at(const sl_graph *graph, sl_vec start)
 {
     return 16 * sl_clearance(start, graph->radius);
@@ -44,7 +53,7 @@ static sl_vec just_touching(sl_graph *graph, sl_vec center)
 bool sl_free_start(sl_graph *graph, sl_vec *start)
 {
     sl_footing footing = sl_footing_at(graph, *start);
-    for (int pushes = 0; pushes < 2 && footing != SL_CLEAR_OF_WALLS; pushes++) {
+    for (int pushes = 0; pushes < 2 && !may_start_at(footing); pushes++) {
         sl_move_query query = sl_default_move_query();
         query.position = *start;
         query.shape = sl_circle((sl_vec){0, 0}, graph->radius);
@@ -62,7 +71,7 @@ bool sl_free_start(sl_graph *graph, sl_vec *start)
         *start = just_touching(graph, *start);
         footing = sl_footing_at(graph, *start);
     }
-    return footing == SL_CLEAR_OF_WALLS || footing == SL_BEFORE_ONE_WAY;
+    return may_start_at(footing);
 }
 
 static bool is_in_one_component(const sl_atlas *atlas, sl_indices nodes, uint32_t component)

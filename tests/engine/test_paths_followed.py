@@ -40,6 +40,11 @@ def test_a_disc_goes_on_from_within_a_gap_of_its_own_width(client):
     assert heard["reached"][0]["length"] == pytest.approx(96)
 
 
+def test_a_disc_arrives_where_it_overlaps_the_front_of_a_one_way_wall(client):
+    client.put(MAP, {"walls": [{"type": "segment", "a": [0, 0], "b": [4, 0], "one_way": True}]})
+    assert walk(client, [-2, 2], [3, 0.2], 0.5, step=0.3) == pytest.approx([3, 0.2])
+
+
 @pytest.mark.parametrize("radius", [0, 0.25])
 def test_a_body_stays_at_one_of_several_places_that_are_as_near(client, radius):
     client.put(MAP, {"walls": [{"type": "box", "min": [0, 0], "max": [2, 2]}]})
