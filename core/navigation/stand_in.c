@@ -18,7 +18,6 @@ enum { SAME_CORNER_CLEARANCES = 64 };
 typedef struct junction {
     SL_LIST(double) spokes; /* the pseudo-angles at which they lead away */
     double gap;             /* within which the largest of them touches */
-    bool bars_last_leg;
 } junction;
 
 static double touching_gap(const sl_edge *edge)
@@ -52,16 +51,6 @@ static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, s
     SL_PUSH(context, &at->spokes, sl_pseudo_angle(sl_negate(along)));
 }
 
-/*
- * A last leg may end on a straight wall. On a round one it would have to follow the wall, and just
- * beside a corner it would have to leave that corner's arc where the wall has cut it.
- */
-static bool bars_last_leg(const sl_edge *edge, sl_vec point)
-{
-    double gap = sl_gap_to_ends(edge, point);
-    return edge->radius > 0 || (gap > 0 && gap < SAME_CORNER_CLEARANCES * sl_clearance(point, 0));
-}
-
 static junction junction_at(sl_graph *graph, sl_vec point)
 {
     junction at = {0};
@@ -73,7 +62,6 @@ static junction junction_at(sl_graph *graph, sl_vec point)
         if (sl_square_distance_to_segment(point, edge->a, edge->b) <= reach * reach) {
             add_spokes(graph->context, &at, edge, point);
             at.gap = sl_max(at.gap, gap);
-            at.bars_last_leg |= bars_last_leg(edge, point);
         }
     }
     return at;
@@ -187,12 +175,12 @@ sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start)
 
 bool sl_goal_needs_stand_ins(sl_graph *graph, sl_vec goal)
 {
-    return graph->radius == 0 && junction_at(graph, goal).bars_last_leg;
+    return graph->radius == 0 && junction_at(graph, goal).spokes.count > 0;
 }
 
 sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal)
 {
-    junction at = sl_goal_needs_stand_ins(graph, goal) ? junction_at(graph, goal) : (junction){0};
+    junction at = graph->radius == 0 ? junction_at(graph, goal) : (junction){0};
     return stand_ins(graph, at, goal, true);
 }
 

@@ -13,7 +13,7 @@
 sl_points sl_stand_ins_for_start(sl_graph *graph, sl_vec start);
 sl_points sl_stand_ins_for_goal(sl_graph *graph, sl_vec goal);
 
-/* True for a point on a round wall, or on a straight one just beside a corner. Never for a disc. */
+/* True for a point that touches a wall, and never for a disc. */
 bool sl_goal_needs_stand_ins(sl_graph *graph, sl_vec goal);
 
 /* Extends a path between stand-ins to the real ends, and leaves out needless points beside them. */

@@ -12,6 +12,10 @@ WORLD = "/worlds/on-walls"
 CORNER = {"type": "polyline", "points": [[0, 3], [1, 3], [1, 4]]}
 
 
+def box(low, high):
+    return {"type": "box", "min": low, "max": high}
+
+
 def circle(x, y):
     return {"type": "circle", "center": [x, y], "radius": 0.5}
 
@@ -21,6 +25,8 @@ def circle(x, y):
     ([2, 2.5], [3, 1.5], [[[2, 2.5], [3, 1.5]]], math.sqrt(2)),
     ([7, 4], [4 - 1e-13, -1e-14], [[[0, 0], [4, 0]]], 5),
     ([7, 4], [4 - 2e-12, -1e-14], [[[0, 0], [4, 0]]], 5),
+    ([-3, -4], [150, 1e-15], [[[0, 0], [100, 0], [200, 0]]], 155),
+    ([-3, -4], [100.5, 0], [box([0, -9], [100, 0]), box([100, -9], [200, 0])], 105.5),
     ([3, 2.5], [3.5, 3], [circle(3, 3), [[3.5, 3], [4.5, 3]]], math.pi / 4),
     ([3.5, 2], [4, 1.5], [circle(3.5, 1.5), circle(4, 2)], 3 * math.pi / 4),
 ])
@@ -28,7 +34,7 @@ def test_the_way_along_a_wall_is_found_and_heard(client, start, goal, walls, len
     reply = client.ask("/path", {"from": start, "to": goal, "walls": walls})
     assert length - 1e-6 < reply["length"] < 1.005 * length
     assert (reply["points"][0], reply["points"][-1]) == (start, goal)
-    heard = client.ask("/path", {"from": start, "range": 9, "walls": walls, "entities": [goal]})
+    heard = client.ask("/path", {"from": start, "range": 200, "walls": walls, "entities": [goal]})
     assert heard["reached"][0]["length"] == pytest.approx(length, abs=1e-6)
 
 
