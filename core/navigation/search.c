@@ -177,8 +177,27 @@ static bool is_worth_visiting(const sl_search *search, uint32_t node)
     return hands == 0 || hands >> hand & 1;
 }
 
+/* Distances to landmarks are no bounds on paths that go round loose walls. */
+static void drop_landmarks(sl_search *search)
+{
+    search->uses_landmarks = false;
+    sl_context *context = search->graph->context;
+    sl_heap parts[] = {search->open.near, search->open.far};
+    search->open = (sl_queue){0};
+    for (const sl_heap *part = parts; part < parts + 2; part++) {
+        for (size_t i = 0; i < part->count && sl_spend(context, WORK_PER_LINK); i++) {
+            const sl_arrival *arrival = &search->arrivals.items[part->items[i].number];
+            sl_queue_push(context, &search->open, arrival->cost + estimate(search, arrival->node),
+                          part->items[i].number);
+        }
+    }
+}
+
 static void follow_late_link(sl_search *search, uint32_t parent, const sl_late_link *late)
 {
+    if (search->uses_landmarks) { /* this step's inspection has added the first loose arcs */
+        drop_landmarks(search);
+    }
     if (is_worth_visiting(search, late->link.to)) {
         follow_link(search, parent, sl_arc_of(search->graph, late->from), &late->link);
     }
@@ -241,22 +260,6 @@ static inline void leave_start(sl_search *search, uint32_t facing)
     double length = tangent_length(search->graph, node, search->plan.start);
     enqueue(search, &(sl_arrival){length + toll_of(search, node), length, .node = node,
                                   .parent = SL_TERMINAL});
-}
-
-/* Distances to landmarks are no bounds on paths that go round loose walls. */
-static void drop_landmarks(sl_search *search)
-{
-    search->uses_landmarks = false;
-    sl_context *context = search->graph->context;
-    sl_heap parts[] = {search->open.near, search->open.far};
-    search->open = (sl_queue){0};
-    for (const sl_heap *part = parts; part < parts + 2; part++) {
-        for (size_t i = 0; i < part->count && sl_spend(context, WORK_PER_LINK); i++) {
-            const sl_arrival *arrival = &search->arrivals.items[part->items[i].number];
-            sl_queue_push(context, &search->open, arrival->cost + estimate(search, arrival->node),
-                          part->items[i].number);
-        }
-    }
 }
 
 /* Takes in the arcs and links that loose walls have added to the graph. */
