@@ -6,6 +6,7 @@
 #define SL_WORLD_CULL_BEAM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "geometry/vector.h"
 
