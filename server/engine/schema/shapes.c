@@ -211,7 +211,7 @@ bool read_shape_parts(decoder *in, const value *json, shape_parts *parts, field_
 bool read_shape(decoder *in, const value *json, void *out)
 {
     shape_parts parts = {0};
-    field_record record = {0};
+    field_record record = {json, &shape_table, 0};
     return read_shape_parts(in, json, &parts, &record) && build_shape(in, &record, &parts, out);
 }
 
