@@ -63,5 +63,9 @@ def test_the_load_test_notices_wrong_answers():
 @pytest.mark.slow
 def test_every_benchmark_runs_and_its_peers_agree():
     output = run(ROOT / "tests/bench/run", "--quick", "--rounds", 1)
-    tables = re.findall(r"^### (\w+)", output, re.MULTILINE)
-    assert tables == ["Scene", "Scene", "Scene", "The", "Ticks", "Growth", "Cost"]
+    tables = re.findall(r"^### ([\w ]*\w)", output, re.MULTILINE)
+    assert tables == [
+        "Scene", "Scene", "Scene", "The daemon", "Projectiles and crowds",
+        "Ticks of 16 matches at 60 Hz", "A tick of 1", "Growth at ten times the size",
+        "Cost cliffs", "Motion", "Motion", "A horde of 1", "Missiles", "The engine in process",
+        "Culling", "The arena", "Paths"]
