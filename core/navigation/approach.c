@@ -20,6 +20,9 @@ enum { FOCUS_RADII = 3 };
 /* So that one local flood serves for several rings. */
 #define FOCUS_HEADROOM 1.5
 
+/* As a share of the disc's radius. */
+#define SAME_PLACE 0x1p-12
+
 typedef struct candidate {
     double distance; /* from the goal */
     sl_vec point;
@@ -264,27 +267,75 @@ static double length_to(approach *state, sl_vec point)
     return sl_flood_reaches(&state->flood, point, &reach) ? reach.length : INFINITY;
 }
 
+/* A candidate that can be reached. */
+typedef struct finalist {
+    sl_vec point;
+    double length;
+} finalist;
+
+typedef SL_LIST(finalist) finalist_list;
+
+/* Outlines that all but coincide cross many times in one place, and one such point is enough. */
+static bool is_beside_any(const approach *state, finalist_list finalists, sl_vec point)
+{
+    for (size_t i = 0; i < finalists.count; i++) {
+        if (sl_distance(point, finalists.items[i].point) < SAME_PLACE * state->graph->radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The nearest candidate that can be reached, and those that tie with it. */
+static finalist_list list_finalists(approach *state)
+{
+    sl_context *context = state->graph->context;
+    candidate *items = state->candidates.items;
+    sl_sort(items, state->candidates.count, sizeof *items, compare_candidates);
+    finalist_list finalists = {0};
+    double furthest = state->ring.high;
+    for (size_t i = 0; i < state->candidates.count && items[i].distance <= furthest &&
+                       sl_spend(context, 16 + finalists.count);
+         i++) {
+        sl_vec point = items[i].point;
+        bool is_repeat = i > 0 && sl_vec_equal(point, items[i - 1].point);
+        if (is_repeat || is_beside_any(state, finalists, point)) {
+            continue;
+        }
+        double length = length_to(state, point);
+        if (length < INFINITY) {
+            if (finalists.count == 0) {
+                furthest = items[i].distance + tie_at(state, items[i].distance);
+            }
+            SL_PUSH(context, &finalists, (finalist){point, length});
+        }
+    }
+    return finalists;
+}
+
+/* The graph's present rails show that there is a way, but the shortest may need others. */
+static double shortest_length(const approach *state, finalist place)
+{
+    sl_reach reach;
+    bool may_be_shorter = state->graph->has_gates && !state->graph->is_relaxed;
+    return may_be_shorter && sl_reaches_afresh(state->graph, state->start, place.point, &reach)
+               ? reach.length
+               : place.length;
+}
+
 /* Returns false if none can be reached. */
 static bool choose_candidate(approach *state, sl_vec *chosen)
 {
-    candidate *items = state->candidates.items;
-    sl_sort(items, state->candidates.count, sizeof *items, compare_candidates);
+    finalist_list finalists = list_finalists(state);
     double shortest = INFINITY;
-    double furthest = state->ring.high;
-    for (size_t i = 0; i < state->candidates.count && items[i].distance <= furthest &&
-                       sl_spend(state->graph->context, 16);
-         i++) {
-        bool is_repeat = i > 0 && sl_vec_equal(items[i].point, items[i - 1].point);
-        double length = is_repeat ? INFINITY : length_to(state, items[i].point);
+    for (size_t i = 0; i < finalists.count; i++) {
+        double length = finalists.count > 1 ? shortest_length(state, finalists.items[i]) : 0;
         if (length < shortest * (1 - SL_NEAR_TIE)) {
-            if (shortest == INFINITY) {
-                furthest = items[i].distance + tie_at(state, items[i].distance);
-            }
             shortest = length;
-            *chosen = items[i].point;
+            *chosen = finalists.items[i].point;
         }
     }
-    return shortest < INFINITY;
+    return finalists.count > 0;
 }
 
 /* By the graph's present rule and rails. It leaves `nearest` alone if none lies at these distances.

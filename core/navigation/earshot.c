@@ -36,29 +36,13 @@ static bool may_be_shorter(earshot_floods *earshot, sl_vec point, double length)
     return may_exist && !sl_is_near_enough(length, least.length);
 }
 
-/* The graph is a fresh one, so that no listener's rails change another's answer. */
-static bool search_alone(const sl_search *flood, sl_vec point, sl_reach *reach)
-{
-    sl_arena *scratch = &flood->graph->context->scratch;
-    sl_arena_mark mark = sl_arena_save(scratch);
-    sl_graph graph = *flood->graph;
-    sl_forget_searches(&graph);
-    graph.missing_edges.count = 0; /* they are out of range, and the marks are the flood's */
-    sl_route route;
-    bool is_found = sl_find_route(&graph, flood->plan.start, point, &route);
-    if (is_found) {
-        *reach = sl_reach_by(&route);
-    }
-    sl_arena_rewind(scratch, mark);
-    return is_found && reach->length <= flood->plan.range;
-}
-
 static bool reaches_hidden(earshot_floods *earshot, sl_vec point, sl_reach *reach)
 {
     sl_graph *graph = earshot->strict.search.graph;
     bool is_reached = sl_flood_reaches_hidden(&earshot->strict, point, reach);
     if (graph->has_gates && may_be_shorter(earshot, point, is_reached ? reach->length : INFINITY)) {
-        return search_alone(&earshot->strict.search, point, reach);
+        const sl_search_plan *plan = &earshot->strict.search.plan;
+        return sl_reaches_afresh(graph, plan->start, point, reach) && reach->length <= plan->range;
     }
     return is_reached;
 }

@@ -127,7 +127,7 @@ static sl_heap_entry take_cheapest(sl_heap_entry *offers, size_t count)
     return cheapest;
 }
 
-sl_reach sl_reach_by(const sl_route *route)
+static sl_reach reach_by(const sl_route *route)
 {
     sl_tangent onward = sl_route_tangent(route, route->turn_count);
     if (route->turn_count == 0) {
@@ -145,6 +145,22 @@ sl_reach sl_reach_by(const sl_route *route)
         onward = inward;
     }
     return reach;
+}
+
+bool sl_reaches_afresh(const sl_graph *graph, sl_vec start, sl_vec point, sl_reach *reach)
+{
+    sl_arena *scratch = &graph->context->scratch;
+    sl_arena_mark mark = sl_arena_save(scratch);
+    sl_graph fresh = *graph;
+    sl_forget_searches(&fresh);
+    fresh.missing_edges.count = 0; /* they are out of range, and the marks are the original's */
+    sl_route route;
+    bool is_found = sl_find_route(&fresh, start, point, &route);
+    if (is_found) {
+        *reach = reach_by(&route);
+    }
+    sl_arena_rewind(scratch, mark);
+    return is_found;
 }
 
 /* Goes on from the arrival to the point, if that is clear and precedes `best`. */

@@ -20,8 +20,8 @@ typedef struct sl_reach {
     sl_vec via; /* where the path leaves its last arc, or else the start */
 } sl_reach;
 
-/* The reach of a route's goal. */
-sl_reach sl_reach_by(const sl_route *route);
+/* Searches a fresh copy of the graph, so that the rails for one point change no other's way. */
+bool sl_reaches_afresh(const sl_graph *graph, sl_vec start, sl_vec point, sl_reach *reach);
 
 /* Returns false if the disc does not fit at the point, or has no way there within the range. */
 bool sl_flood_reaches(sl_flood *flood, sl_vec point, sl_reach *reach);
