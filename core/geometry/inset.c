@@ -35,8 +35,7 @@ static int compare_corners(const void *a, const void *b)
 {
     const corner *first = a;
     const corner *second = b;
-    int order = SL_COMPARE(first->point.x, second->point.x);
-    order = order ? order : SL_COMPARE(first->point.y, second->point.y);
+    int order = sl_compare_points(&first->point, &second->point);
     return order ? order : SL_COMPARE(first->after, second->after);
 }
 

@@ -85,16 +85,11 @@ static bool refuse_misplacement(const validator *state)
                    bad->point.y);
 }
 
-static int compare_points(sl_vec a, sl_vec b)
-{
-    return a.x != b.x ? SL_COMPARE(a.x, b.x) : SL_COMPARE(a.y, b.y);
-}
-
 static int compare_events(const void *first, const void *second)
 {
     const event *a = first;
     const event *b = second;
-    int order = compare_points(a->point, b->point);
+    int order = sl_compare_points(&a->point, &b->point);
     return order ? order : SL_COMPARE(a->edge_out, b->edge_out);
 }
 
@@ -128,7 +123,7 @@ static event *list_events(validator *state)
             uint32_t next = vertices[v].next;
             sl_vec from = vertices[v].point;
             sl_vec to = vertices[next].point;
-            bool forward = compare_points(from, to) < 0;
+            bool forward = sl_compare_points(&from, &to) < 0;
             state->edges[v] = (sl_active_edge){.start = forward ? from : to,
                                                .end = forward ? to : from,
                                                .ring = r,

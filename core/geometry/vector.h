@@ -46,6 +46,17 @@ static inline bool sl_vec_equal(sl_vec a, sl_vec b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* Orders two sl_vec by x and then by y, in the form that sl_sort takes. */
+static inline int sl_compare_points(const void *a, const void *b)
+{
+    const sl_vec *first = a;
+    const sl_vec *second = b;
+    if (first->x != second->x) {
+        return first->x < second->x ? -1 : 1;
+    }
+    return (first->y > second->y) - (first->y < second->y);
+}
+
 static inline bool sl_is_zero(sl_vec v)
 {
     return v.x == 0 && v.y == 0;

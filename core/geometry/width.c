@@ -4,14 +4,6 @@
 #include "base/list.h"
 #include "geometry/vector.h"
 
-static int compare_points(const void *a, const void *b)
-{
-    const sl_vec *first = a;
-    const sl_vec *second = b;
-    return first->x != second->x ? SL_COMPARE(first->x, second->x)
-                                 : SL_COMPARE(first->y, second->y);
-}
-
 /* Twice the area of the triangle: positive if `point` is left of the line from `a` to `b`. */
 static double height_over(sl_vec a, sl_vec b, sl_vec point)
 {
@@ -61,7 +53,7 @@ double sl_least_width(sl_context *context, const sl_shape *shape)
     sl_vec *hull = SL_SCRATCH(context, sl_vec, 2 * count);
     double width = 0;
     if (sorted && hull && sl_spend(context, 8 * count)) {
-        sl_sort(sorted, count, sizeof *sorted, compare_points);
+        sl_sort(sorted, count, sizeof *sorted, sl_compare_points);
         width = width_of_hull(hull, wrap(sorted, count, hull));
     }
     sl_arena_rewind(&context->scratch, mark);

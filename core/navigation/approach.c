@@ -206,8 +206,7 @@ static int compare_candidates(const void *a, const void *b)
     const candidate *first = a;
     const candidate *second = b;
     int order = SL_COMPARE(first->distance, second->distance);
-    order = order ? order : SL_COMPARE(first->point.x, second->point.x);
-    return order ? order : SL_COMPARE(first->point.y, second->point.y);
+    return order ? order : sl_compare_points(&first->point, &second->point);
 }
 
 /* Whether the walls in and about the ring, with the fixed ones, are enough to shut the point off.

@@ -104,24 +104,45 @@ static bool stops(const sl_graph *graph, const sl_edge *edge, sl_path_piece piec
            sl_starts_outside_ring(wall, piece);
 }
 
+static bool lies_before(const sl_edge *one, const sl_edge *other)
+{
+    int order = sl_compare_points(&one->a, &other->a);
+    return (order ? order : sl_compare_points(&one->b, &other->b)) < 0;
+}
+
+/*
+ * Of one-way edges, this gives the first by position. Those that overlap have gates within rounding
+ * of each other, so the order of the list could otherwise show in a path.
+ */
+static const sl_edge *edge_that_stops(const sl_graph *graph, sl_edge_pointers near,
+                                      sl_path_piece piece)
+{
+    const sl_edge *found = NULL;
+    for (size_t i = 0; i < near.count && (!found || found->one_way); i++) {
+        const sl_edge *edge = near.items[i];
+        if ((!found || (edge->one_way && lies_before(edge, found))) && stops(graph, edge, piece)) {
+            found = edge;
+        }
+    }
+    return found;
+}
+
 const sl_edge *sl_loose_edge_across(sl_graph *graph, const sl_path_leg *leg)
 {
     sl_edge_pointers near = sl_loose_edges_near(graph, leg->from.position, leg->to.position, 0);
-    for (size_t i = 0; i < near.count; i++) {
-        if (stops(graph, near.items[i], (sl_path_piece){.leg = leg, .radius = graph->radius})) {
-            return near.items[i];
-        }
-    }
-    return NULL;
+    return edge_that_stops(graph, near, (sl_path_piece){.leg = leg, .radius = graph->radius});
 }
 
 const sl_edge *sl_loose_edge_in_turn(sl_graph *graph, const sl_turn *turn)
 {
     sl_edge_pointers near = sl_loose_edges_at(graph, turn->arc);
-    for (size_t i = 0; i < near.count && sl_spend(graph->context, 16); i++) {
-        if (stops(graph, near.items[i], (sl_path_piece){.turn = turn, .radius = graph->radius})) {
-            return near.items[i];
-        }
+    if (!sl_spend(graph->context, 16 * near.count)) {
+        return NULL;
+    }
+    const sl_edge *edge =
+        edge_that_stops(graph, near, (sl_path_piece){.turn = turn, .radius = graph->radius});
+    if (edge) {
+        return edge;
     }
     return turn->arc->is_sharp && near.count > 0
                ? sl_edge_that_flattens(graph->context, &graph->fixed, turn->arc, near)

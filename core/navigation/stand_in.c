@@ -112,14 +112,6 @@ static bool is_on_one_way(sl_graph *graph, sl_vec center)
     return false;
 }
 
-static int compare_places(const void *a, const void *b)
-{
-    const sl_vec *first = a;
-    const sl_vec *second = b;
-    int order = SL_COMPARE(first->x, second->x);
-    return order ? order : SL_COMPARE(first->y, second->y);
-}
-
 /*
  * The places a short step either way along each wall that the disc touches, in an order that is
  * free of the walls' own. Within such a step, a turn leaves its tangent by more than rounding.
@@ -139,7 +131,7 @@ static sl_points steps_along_walls(sl_graph *graph, sl_vec center)
             SL_PUSH(graph->context, &places, sl_advance(center, along, -sqrt(gap * radius)));
         }
     }
-    sl_sort(places.items, places.count, sizeof *places.items, compare_places);
+    sl_sort(places.items, places.count, sizeof *places.items, sl_compare_points);
     return places;
 }
 

@@ -1,4 +1,4 @@
-"""Paths and hearing that start or end exactly on a wall."""
+"""Paths and hearing that start or end on a wall."""
 
 import math
 import os
@@ -74,17 +74,29 @@ def test_a_disc_on_a_one_way_wall_turns_at_once_round_what_it_touches(client, st
     assert heard["reached"][0]["length"] == pytest.approx(length)
 
 
-@pytest.mark.parametrize("first", range(6))
-def test_of_the_nearest_places_among_one_way_walls_the_quickest_is_chosen(client, first):
+def paths_however_the_walls_came(client, walls, request):
+    """Each reply is from a world that got some of the walls at first, and the rest in a tick."""
+    walls = [{"id": str(i), **each} for i, each in enumerate(walls)]
+    for first in range(len(walls)):
+        client.put(WORLD, {"walls": walls[:first]})
+        tick = {"upsert_walls": walls[first:], "queries": [{"path": request}]}
+        yield client.ask(f"{WORLD}/tick", tick)["results"][0]
+
+
+def test_overlapping_one_way_walls_give_one_path(client):
+    walls = [one_way([3.5, 2], [5.5, 2]), one_way([3.5, 2], [5, 2])]
+    request = {"from": [2.5, 2.5], "to": [4.5, 2], "radius": 0.25}
+    first, second = paths_however_the_walls_came(client, walls, request)
+    assert first["found"] and first == second
+
+
+def test_of_the_nearest_places_among_one_way_walls_the_quickest_is_chosen(client):
     walls = [one_way([4, 4], [2, 2]), box([0.5, 4], [2, 5]),
              {"type": "segment", "a": [2, 2.5], "b": [3, 1.5]}, one_way([2, 3], [2, 1]),
              {"type": "segment", "a": [2.5, 0.5], "b": [3.5, -0.5]}]
-    walls = [{"id": str(i), **each} for i, each in enumerate(walls)]
-    client.put(WORLD, {"walls": walls[:first]})
     request = {"from": [2.001, 1], "to": [2, 2.5], "radius": 0.25, "partial": True}
-    tick = {"upsert_walls": walls[first:], "queries": [{"path": request}]}
-    end = client.ask(f"{WORLD}/tick", tick)["results"][0]["points"][-1]
-    assert end == pytest.approx([2 - math.sqrt(2) / 8, 2.5 - math.sqrt(2) / 8])
+    for reply in paths_however_the_walls_came(client, walls, request):
+        assert reply["points"][-1] == pytest.approx([2 - math.sqrt(2) / 8, 2.5 - math.sqrt(2) / 8])
 
 
 def ask_all(client, name, requests):
