@@ -4,7 +4,7 @@
 
 #include "navigation/search.h"
 
-/* Pushes the disc out of any wall. Returns false if there is no room nearby. */
+/* Pushes the disc out of any two-way wall. Returns false if there is no room nearby. */
 bool sl_free_start(sl_graph *graph, sl_vec *start);
 
 typedef struct sl_route {

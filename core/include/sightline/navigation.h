@@ -40,7 +40,7 @@ typedef enum sl_path_outcome {
 typedef struct sl_path {
     sl_path_outcome outcome;
     double length; /* along the points */
-    /* The first is the start, after it is pushed out of any wall. sl_cast finds each leg clear. */
+    /* The first is the start, pushed out of any two-way wall. sl_cast finds each leg clear. */
     const sl_vec *points;
     size_t point_count;
 } sl_path;
