@@ -120,17 +120,9 @@ uint32_t sl_polygon_entered(const sl_scene *scene, const sl_point_location *loca
     return entered;
 }
 
-typedef struct ray_search {
-    const sl_scene *scene;
-    const sl_ray *ray;
-    unsigned channel;
-    double limit;
-    sl_first_ray_hit first;
-} ray_search;
-
 static double stop_at_any(void *state, const sl_edge *edge)
 {
-    ray_search *search = state;
+    sl_ray_search *search = state;
     if (sl_edge_blocks(search->scene, edge, search->channel) &&
         sl_ray_test_edge(search->ray, edge) != SL_MISS) {
         search->first.earliest.edge = edge;
@@ -142,7 +134,7 @@ static double stop_at_any(void *state, const sl_edge *edge)
 const sl_edge *sl_raycast_any(sl_context *context, const sl_scene *scene, unsigned channel,
                               const sl_ray *ray)
 {
-    ray_search search = {.scene = scene, .ray = ray, .channel = channel};
+    sl_ray_search search = {.scene = scene, .ray = ray, .channel = channel};
     sl_walk_walls(context, scene, ray, stop_at_any, &search);
     return search.first.earliest.edge;
 }
@@ -177,9 +169,9 @@ double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl
     return sl_min(first->earliest.fraction * (1 + FRACTION_ERROR), 1);
 }
 
-static double keep_first(void *state, const sl_edge *edge)
+double sl_keep_first_hit(void *state, const sl_edge *edge)
 {
-    ray_search *search = state;
+    sl_ray_search *search = state;
     if (edge != search->first.earliest.edge &&
         sl_edge_blocks(search->scene, edge, search->channel)) {
         sl_ray_hit_kind kind = sl_ray_test_edge(search->ray, edge);
@@ -194,14 +186,14 @@ static double keep_first(void *state, const sl_edge *edge)
 sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, unsigned channel,
                                   const sl_ray *ray)
 {
-    ray_search search = {.scene = scene, .ray = ray, .channel = channel, .limit = 1};
-    sl_walk_walls(context, scene, ray, keep_first, &search);
+    sl_ray_search search = {.scene = scene, .ray = ray, .channel = channel, .limit = 1};
+    sl_walk_walls(context, scene, ray, sl_keep_first_hit, &search);
     return search.first;
 }
 
 /* Offers each ray the edges of one group that it crosses first, or marks the ray unsure. */
 static void trace_group(sl_context *context, const sl_edge_grid *index, const double *ends,
-                        size_t count, ray_search *searches, bool *unsure)
+                        size_t count, sl_ray_search *searches, bool *unsure)
 {
     sl_ray_packet packet;
     packet.index = index;
@@ -214,7 +206,7 @@ static void trace_group(sl_context *context, const sl_edge_grid *index, const do
     }
     for (uint32_t i = 0; i < packet.crossing_count; i++) {
         sl_crossings crossed = packet.crossings[i];
-        ray_search *search = &searches[crossed.ray];
+        sl_ray_search *search = &searches[crossed.ray];
         for (unsigned lanes = crossed.lanes; lanes; lanes &= lanes - 1) {
             const sl_edge *edge = sl_edge_in_lane(index, crossed.block, lanes);
             unsure[crossed.ray] |=
@@ -230,12 +222,12 @@ void sl_raycast_packet(sl_context *context, const sl_scene *scene, unsigned chan
 {
     assert(count <= SL_PACKET_RAYS);
     double ends[4 * SL_PACKET_RAYS];
-    ray_search searches[SL_PACKET_RAYS];
+    sl_ray_search searches[SL_PACKET_RAYS];
     bool unsure[SL_PACKET_RAYS];
     for (size_t i = 0; i < count; i++) {
         memcpy(&ends[4 * i], &rays[i].from, sizeof(sl_vec));
         memcpy(&ends[4 * i + 2], &rays[i].to, sizeof(sl_vec));
-        searches[i] = (ray_search){.scene = scene, .ray = &rays[i], .channel = channel};
+        searches[i] = (sl_ray_search){.scene = scene, .ray = &rays[i], .channel = channel};
         unsure[i] = false;
     }
     for (uint32_t i = 0; i < scene->group_count; i++) {

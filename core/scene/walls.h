@@ -48,6 +48,18 @@ typedef struct sl_first_ray_hit {
 double sl_offer_ray_hit(sl_first_ray_hit *first, const sl_scene *scene, const sl_ray *ray,
                         const sl_ray_hit *hit);
 
+/* A search for the first wall on a ray. `limit` starts at 1. */
+typedef struct sl_ray_search {
+    const sl_scene *scene;
+    const sl_ray *ray;
+    unsigned channel;
+    double limit;
+    sl_first_ray_hit first;
+} sl_ray_search;
+
+/* An sl_edge_visitor whose state is an sl_ray_search. */
+double sl_keep_first_hit(void *state, const sl_edge *edge);
+
 /* The first edge that the ray meets: its kind is SL_MISS if there is none. */
 sl_first_ray_hit sl_raycast_first(sl_context *context, const sl_scene *scene, unsigned channel,
                                   const sl_ray *ray);

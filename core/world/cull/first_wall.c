@@ -4,28 +4,19 @@
 #include "world/cull/graph_search.h"
 
 typedef struct wall_search {
-    const sl_scene *scene;
-    unsigned channel;
-    sl_ray ray;
+    sl_ray_search hits;
     sl_indices ignored;
-    double limit;
-    sl_first_ray_hit first;
 } wall_search;
 
-static double keep_first(void *state, const sl_edge *edge)
+static double keep_unless_ignored(void *state, const sl_edge *edge)
 {
     wall_search *search = state;
-    bool counts =
-        edge != search->first.earliest.edge && sl_edge_blocks(search->scene, edge, search->channel);
     for (size_t i = 0; i < search->ignored.count; i++) {
-        counts &= search->ignored.items[i] != edge->owner;
+        if (search->ignored.items[i] == edge->owner) {
+            return search->hits.limit;
+        }
     }
-    sl_ray_hit_kind kind = counts ? sl_ray_test_edge(&search->ray, edge) : SL_MISS;
-    if (kind != SL_MISS) {
-        sl_ray_hit hit = {kind, sl_ray_hit_fraction(&search->ray, edge, kind), edge};
-        search->limit = sl_offer_ray_hit(&search->first, search->scene, &search->ray, &hit);
-    }
-    return search->limit;
+    return sl_keep_first_hit(&search->hits, edge);
 }
 
 static const sl_edge *first_wall(const sl_viewer *viewer, unsigned channel, sl_vec from, sl_vec to,
@@ -34,13 +25,14 @@ static const sl_edge *first_wall(const sl_viewer *viewer, unsigned channel, sl_v
     if (sl_vec_equal(from, to)) {
         return NULL;
     }
-    wall_search search = {viewer->scene, channel, {from, to, false}, ignored, .limit = 1};
+    const sl_ray ray = {from, to, false};
+    wall_search search = {{viewer->scene, &ray, channel, .limit = 1}, ignored};
     if (SL_USES_WALL_GRAPHS && viewer->graph) {
-        sl_walk_graph(viewer, channel, &search.ray, keep_first, &search);
+        sl_walk_graph(viewer, channel, &ray, keep_unless_ignored, &search);
     } else {
-        sl_walk_walls(viewer->context, viewer->scene, &search.ray, keep_first, &search);
+        sl_walk_walls(viewer->context, viewer->scene, &ray, keep_unless_ignored, &search);
     }
-    return search.first.exposed.edge;
+    return search.hits.first.exposed.edge;
 }
 
 const sl_edge *sl_wall_in_sight(const sl_viewer *viewer, sl_vec from, sl_vec to)
