@@ -99,7 +99,7 @@ typedef struct finalist {
 
 typedef SL_LIST(finalist) finalist_list;
 
-/* Outlines that all but coincide cross many times in one place, and one such point is enough. */
+/* Outlines that nearly coincide cross many times in one place, and one such point is enough. */
 static bool is_beside_any(const approach *state, finalist_list finalists, sl_vec point)
 {
     for (size_t i = 0; i < finalists.count; i++) {

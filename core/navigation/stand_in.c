@@ -34,8 +34,7 @@ static double widest_gap(const sl_graph *graph, sl_vec point)
 /* To the point, from the nearest point of the edge without its radius. */
 static sl_vec from_core(const sl_edge *edge, sl_vec point)
 {
-    const sl_edge core = {.a = edge->a, .b = edge->b};
-    return sl_sub(point, sl_closest_on_edge(&core, point).point);
+    return sl_sub(point, sl_closest_on_segment(edge->a, edge->b, point, NULL));
 }
 
 static void add_spokes(sl_context *context, junction *at, const sl_edge *edge, sl_vec point)
@@ -113,8 +112,9 @@ static bool is_on_one_way(sl_graph *graph, sl_vec center)
 }
 
 /*
- * The places a short step either way along each wall that the disc touches, in an order that is
- * free of the walls' own. Within such a step, a turn leaves its tangent by more than rounding.
+ * The places a short step either way along each wall that the disc touches, sorted so that the
+ * walls' order does not matter. The step is long enough for a turn to leave its tangent by more
+ * than rounding.
  */
 static sl_points steps_along_walls(sl_graph *graph, sl_vec center)
 {
