@@ -10,13 +10,15 @@ import { fileURLToPath } from "node:url";
 
 import { Client } from "sightline-client";
 
+import { cleanUp } from "./clean-up.mjs";
+
 const BINARY =
   process.env.SIGHTLINE_BINARY ??
   fileURLToPath(new URL("../../../build/sightline", import.meta.url));
 
 export function temporaryFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), "sightline-"));
-  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  cleanUp(test, () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
@@ -34,7 +36,7 @@ export function makeCertificate(test) {
 
 export function connect(test, options) {
   const client = new Client(options);
-  test.after(() => client.close());
+  cleanUp(test, () => client.close());
   return client;
 }
 
@@ -42,8 +44,8 @@ export function connect(test, options) {
 export class Daemon {
   static async start(test, ...flags) {
     const daemon = new Daemon();
-    test.after(() => daemon.stop());
     daemon.unix = join(temporaryFolder(test), "socket");
+    cleanUp(test, () => daemon.stop());
     daemon.flags = ["--port", "0", "--unix", daemon.unix, ...flags];
     await daemon.resume();
     return daemon;
@@ -82,7 +84,7 @@ export class Relay {
     const relay = Object.assign(new Relay(), { daemon });
     const server = createServer((incoming, response) => relay.serve(incoming, response));
     server.on("connection", () => relay.connections++);
-    test.after(() => {
+    cleanUp(test, () => {
       server.close();
       server.closeAllConnections();
     });

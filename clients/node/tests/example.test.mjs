@@ -12,6 +12,7 @@ import WebSocket from "ws";
 import { HEALTH, MARGIN, RADIUS, SIGHT_RANGE, SPEED, TICK } from "../build/example/rules.mjs";
 import { Host } from "../build/example/server/host.mjs";
 import { Match } from "../build/example/server/match.mjs";
+import { cleanUp } from "./clean-up.mjs";
 import { Daemon, connect } from "./daemon.mjs";
 
 const MAIN = fileURLToPath(new URL("../build/example/server/main.mjs", import.meta.url));
@@ -189,7 +190,7 @@ test("a guard hears a shot round a corner, and comes to look", async (t) => {
 test("bad messages, floods and stray paths do no harm", async (t) => {
   const { match } = await startMatch(t);
   const host = new Host(match);
-  t.after(() => host.close());
+  cleanUp(t, () => host.close());
   const port = await host.listen(0, "127.0.0.1");
   const socket = new WebSocket(`ws://127.0.0.1:${port}`);
   const { you } = JSON.parse((await once(socket, "message"))[0]);

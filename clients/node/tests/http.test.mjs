@@ -10,6 +10,7 @@ import tls from "node:tls";
 import { promisify } from "node:util";
 
 import { ReplyParser } from "../dist/reply-parser.js";
+import { cleanUp } from "./clean-up.mjs";
 import { Daemon, Relay, connect, makeCertificate } from "./daemon.mjs";
 
 const MAPS = '{"maps":["é"]}';
@@ -43,7 +44,7 @@ async function startMock(t, answers, createServer = net.createServer) {
       return typeof answer === "string" ? socket.write(answer) : answer?.(socket);
     });
   });
-  t.after(() => {
+  cleanUp(t, () => {
     server.close();
     mock.sockets.forEach((socket) => socket.destroy());
   });
