@@ -76,6 +76,7 @@ static bool link_ring(sl_linked_rings *linked, sl_ring ring, size_t number)
     }
     for (uint32_t i = 0; i < count; i++) {
         vertices[i].next = i + 1 < count ? first + i + 1 : first;
+        vertices[i].ring = (uint32_t)linked->rings.count;
     }
     linked->vertices.count += count;
     linked->rings.items[linked->rings.count++] = (sl_linked_ring){first, count, number, 0};

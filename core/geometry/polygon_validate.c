@@ -18,7 +18,7 @@
 
 typedef struct event {
     sl_vec point;
-    uint32_t edge_in, edge_out;
+    uint32_t before, vertex; /* the vertex before it in its ring, and its own */
 } event;
 
 /* An edge that touches the current point. */
@@ -38,7 +38,7 @@ typedef struct misplacement {
 typedef struct validator {
     sl_context *context;
     sl_linked_rings *linked;
-    sl_active_edge *edges;
+    sl_active_edge *spare; /* those that have left the line, linked by `above` */
     sl_sweep_line line;
     fan arriving, leaving; /* each from the lowest up */
     misplacement misplaced;
@@ -90,7 +90,7 @@ static int compare_events(const void *first, const void *second)
     const event *a = first;
     const event *b = second;
     int order = sl_compare_points(&a->point, &b->point);
-    return order ? order : SL_COMPARE(a->edge_out, b->edge_out);
+    return order ? order : SL_COMPARE(a->vertex, b->vertex);
 }
 
 /* Positive when `a` leaves their common start above `b`. */
@@ -104,35 +104,23 @@ static int compare_spokes(const void *first, const void *second)
     const sl_active_edge *a = ((const spoke *)first)->edge;
     const sl_active_edge *b = ((const spoke *)second)->edge;
     int order = compare_slopes(a, b);
-    return order ? order : SL_COMPARE(a, b);
+    return order ? order : SL_COMPARE(a->vertex, b->vertex);
 }
 
-/* Fills in the edges, and returns the vertices in the sweep's order. */
-static event *list_events(validator *state)
+/* Returns the vertices in the sweep's order. */
+static event *list_events(const validator *state)
 {
-    const sl_linked_rings *linked = state->linked;
-    const sl_ring_vertex *vertices = linked->vertices.items;
-    state->edges = SL_SCRATCH(state->context, sl_active_edge, linked->vertices.count);
-    event *events = SL_SCRATCH(state->context, event, linked->vertices.count);
-    if (!state->edges || !events) {
+    const sl_ring_vertex *vertices = state->linked->vertices.items;
+    size_t count = state->linked->vertices.count;
+    event *events = SL_SCRATCH(state->context, event, count);
+    if (!events) {
         return NULL;
     }
-    for (uint32_t r = 0; r < linked->rings.count; r++) {
-        const sl_linked_ring *ring = &linked->rings.items[r];
-        for (uint32_t v = ring->first; v < ring->first + ring->count; v++) {
-            uint32_t next = vertices[v].next;
-            sl_vec from = vertices[v].point;
-            sl_vec to = vertices[next].point;
-            bool forward = sl_compare_points(&from, &to) < 0;
-            state->edges[v] = (sl_active_edge){.start = forward ? from : to,
-                                               .end = forward ? to : from,
-                                               .ring = r,
-                                               .vertex = v,
-                                               .forward = forward};
-            events[next] = (event){to, v, next};
-        }
+    for (uint32_t before = 0; before < count; before++) {
+        uint32_t vertex = vertices[before].next;
+        events[vertex] = (event){vertices[vertex].point, before, vertex};
     }
-    sl_sort(events, linked->vertices.count, sizeof *events, compare_events);
+    sl_sort(events, count, sizeof *events, compare_events);
     return events;
 }
 
@@ -145,7 +133,7 @@ static void split_edge(validator *state, sl_active_edge *edge)
     }
     sl_ring_vertex *vertices = linked->vertices.items;
     uint32_t added = (uint32_t)linked->vertices.count++;
-    vertices[added] = (sl_ring_vertex){state->line.point, vertices[edge->vertex].next};
+    vertices[added] = (sl_ring_vertex){state->line.point, vertices[edge->vertex].next, edge->ring};
     vertices[edge->vertex].next = added;
     edge->start = state->line.point;
     if (edge->forward) {
@@ -174,10 +162,35 @@ static bool gather_arriving(validator *state)
     return !sl_failed(state->context);
 }
 
-static void gather_if_leaving(validator *state, sl_active_edge *edge)
+/* Gathers the edge between the current point and `end`, unless the line has passed it already. */
+static void gather_if_leaving(validator *state, uint32_t vertex, sl_vec end, bool forward)
 {
-    if (sl_vec_equal(edge->start, state->line.point)) {
-        SL_PUSH(state->context, &state->leaving, (spoke){edge});
+    if (sl_compare_points(&state->line.point, &end) > 0) {
+        return;
+    }
+    sl_active_edge *edge = state->spare;
+    if (edge) {
+        state->spare = edge->above;
+    } else if (!(edge = SL_SCRATCH(state->context, sl_active_edge, 1))) {
+        return;
+    }
+    *edge = (sl_active_edge){.start = state->line.point,
+                             .end = end,
+                             .ring = state->linked->vertices.items[vertex].ring,
+                             .vertex = vertex,
+                             .forward = forward};
+    SL_PUSH(state->context, &state->leaving, (spoke){edge});
+}
+
+/* Reuse keeps the sweep's memory to the edges that the line crosses at once. */
+static void recycle_ended(validator *state)
+{
+    for (size_t i = 0; i < state->arriving.count; i++) {
+        sl_active_edge *edge = state->arriving.items[i].edge;
+        if (sl_vec_equal(edge->end, state->line.point)) {
+            edge->above = state->spare;
+            state->spare = edge;
+        }
     }
 }
 
@@ -273,12 +286,16 @@ static bool add_leaving(validator *state)
 /* Handles the `count` vertices at one point. */
 static bool pass_point(validator *state, const event *events, size_t count)
 {
+    recycle_ended(state);
     state->arriving.count = 0;
     state->leaving.count = 0;
     sl_sweep_line_advance(&state->line, events[0].point);
+    const sl_ring_vertex *vertices = state->linked->vertices.items;
     for (size_t i = 0; i < count; i++) {
-        gather_if_leaving(state, &state->edges[events[i].edge_in]);
-        gather_if_leaving(state, &state->edges[events[i].edge_out]);
+        uint32_t before = events[i].before;
+        uint32_t vertex = events[i].vertex;
+        gather_if_leaving(state, before, vertices[before].point, false);
+        gather_if_leaving(state, vertex, vertices[vertices[vertex].next].point, true);
     }
     return gather_arriving(state) && sort_leaving(state) && check_self_contact(state) &&
            add_leaving(state);

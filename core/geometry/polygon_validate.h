@@ -8,6 +8,7 @@
 typedef struct sl_ring_vertex {
     sl_vec point;
     uint32_t next;
+    uint32_t ring; /* its place among the linked rings */
 } sl_ring_vertex;
 
 typedef struct sl_linked_ring {
