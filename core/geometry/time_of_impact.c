@@ -61,7 +61,8 @@ static inline bool reaches_face(const approach *mover, const sl_edge *face, sl_t
     if (fabs(height) <= mover->tolerance) { /* on the face, the rest of the shape gives the side */
         side = face->boundary ? -1 : sl_cross(along, sl_sub(mover->tail, face->a));
     }
-    sl_vec normal = side < 0 ? sl_negate(sl_left(along)) : sl_left(along);
+    /* The side is unpredictable, so there is no branch on it. Adding 0 makes -0 the left side. */
+    sl_vec normal = sl_scale(sl_left(along), copysign(1, side + 0.0));
     double closing = -sl_dot(normal, mover->direction);
     if (closing <= 0) {
         return false;
@@ -73,8 +74,8 @@ static inline bool reaches_face(const approach *mover, const sl_edge *face, sl_t
     double to_a = sl_dot(sl_sub(face->a, mover->from), along) - mover->tolerance;
     double to_b = sl_dot(sl_sub(face->b, mover->from), along) + mover->tolerance;
     if (drift != 0) {
-        enter = sl_max(enter, (drift > 0 ? to_a : to_b) / drift);
-        leave = sl_min(leave, (drift > 0 ? to_b : to_a) / drift);
+        enter = sl_max(enter, sl_min(to_a / drift, to_b / drift));
+        leave = sl_min(leave, sl_max(to_a / drift, to_b / drift));
     } else if (to_a > 0 || to_b < 0) {
         return false;
     }

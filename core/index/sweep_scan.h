@@ -12,9 +12,6 @@
 /* A search of more cells or blocks than this is left to sl_edge_grid_gather. */
 enum { MAX_SWEEP_WORK = 96 };
 
-/* Exact tests of so few edges take less time than choosing among them. */
-enum { TOO_FEW_TO_CUT = 2 };
-
 /* max + this * min of a vector's components is never below its length. */
 #define OCTAGON 0.4143F
 
@@ -143,6 +140,8 @@ SL_ALWAYS_INLINE bool list_blocks(sl_edge_sweep *sweep, const sweep_area *area, 
         if (sweep->work > MAX_SWEEP_WORK) {
             return false;
         }
+        sl_prefetch_block(index, index->block_starts[first]);
+        __builtin_prefetch(&index->block_edges[index->block_starts[first] * SL_BLOCK_EDGES]);
         append_blocks(blocks, index->block_starts[first], index->block_starts[end]);
         for (uint32_t cell = first; grid->has_finer_grids && cell < end; cell++) {
             if (index->cells[cell].count == SL_SUBGRID) {
@@ -204,7 +203,7 @@ SL_ALWAYS_INLINE bool find_edges(sl_edge_sweep *sweep, bool cuts_path)
     if (found.count == 0) {
         return true;
     }
-    if (cuts_path && found.count > TOO_FEW_TO_CUT) {
+    if (cuts_path && found.count > 1) {
         /* The caller will copy some of these edges, and cutting the path hides the wait. */
         for (size_t i = 0; i < found.count; i++) {
             sl_prefetch_bytes(&index->edges.items[found.numbers[i]], sizeof(sl_edge));

@@ -149,6 +149,12 @@ static size_t write_small_integer(uint64_t number, char *text)
     return count;
 }
 
+/* How many of the highest bytes are zero. */
+static size_t empty_bytes(uint64_t word)
+{
+    return word ? (size_t)__builtin_clzll(word) / 8 : 8;
+}
+
 /* Copies more than it needs to, because a copy of fixed length has no branch to mispredict. */
 static size_t write_decimal(decimal number, char *text)
 {
@@ -166,13 +172,10 @@ static size_t write_decimal(decimal number, char *text)
     if (number.places == 0) {
         return whole_count;
     }
+    uint64_t middle = padded[1] ^ ZEROS;
     uint64_t last = padded[2] ^ ZEROS;
-    size_t length =
-        whole_count + 1 + number.places - (last ? (size_t)__builtin_clzll(last) / 8 : 8);
-    while (text[length - 1] == '0') {
-        length--;
-    }
-    return length;
+    size_t trailing_zeros = last ? empty_bytes(last) : 8 + empty_bytes(middle);
+    return whole_count + 1 + number.places - trailing_zeros;
 }
 
 size_t number_format(double value, char text[NUMBER_TEXT_SIZE])
