@@ -222,22 +222,67 @@ double sl_point_clearance(const sl_scene *scene, sl_vec position)
     return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, MAX_CLEARANCE_SCALE)));
 }
 
-/* A centre exactly on a line has no side of its own, so it gets the one that it is coming from. */
-static void step_back_off_lines(sl_context *context, sl_trapped_body *trapped)
+/* A line that the centre lies exactly on, and that is in the way of `course` if there is one. */
+static const sl_edge *line_through(sl_context *context, const sl_trapped_body *trapped,
+                                   const sl_course *course)
 {
     sl_vec center = trapped->course.center;
-    sl_vec motion = trapped->course.motion;
     sl_swept_box swept = sl_swept_box_along(center, center, 0);
-    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, course);
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = &near.items[i];
         if (sl_edge_is_line(edge) && sl_on_segment(edge->a, edge->b, center)) {
-            double step = 4 * sl_tolerance(sl_edge_magnitude(edge));
-            trapped->position = sl_advance(trapped->position, sl_unit(motion), -step);
-            trapped->course = sl_body_course(&trapped->body, trapped->position, motion);
-            return;
+            return edge;
         }
     }
+    return NULL;
+}
+
+/* A centre on a line has no side of its own, so this gives it one. `sign` is 1 to go forward. */
+static void step_off(sl_trapped_body *trapped, const sl_edge *line, double sign)
+{
+    sl_vec motion = trapped->course.motion;
+    double step = sign * 4 * sl_tolerance(sl_edge_magnitude(line));
+    trapped->position = sl_advance(trapped->position, sl_unit(motion), step);
+    trapped->course = sl_body_course(&trapped->body, trapped->position, motion);
+}
+
+/* A body with a size gets the side that it is coming from. */
+static void step_back_off_line(sl_context *context, sl_trapped_body *trapped)
+{
+    const sl_edge *line = line_through(context, trapped, &trapped->course);
+    if (line) {
+        step_off(trapped, line, -1);
+    }
+}
+
+/* A point gets the side that it heads for, as a ray does. That may take it off a solid too. */
+static void step_forward_off_line(sl_context *context, sl_trapped_body *trapped)
+{
+    const sl_edge *line = line_through(context, trapped, NULL);
+    if (!line || sl_is_zero(trapped->course.motion)) {
+        return;
+    }
+    sl_trapped_body stepped = *trapped;
+    step_off(&stepped, line, 1);
+    if (!sl_passes_a_wall(context, trapped, stepped.position)) {
+        *trapped = stepped;
+        trapped->burying = find_burying(context, trapped->obstacles, trapped->course.center);
+    }
+}
+
+/*
+ * At a corner, a push may go against a point that was on its way out. This moves such a point just
+ * off the surface along its own course instead, and returns whether it did.
+ */
+static bool leaves_by_itself(sl_context *context, const sl_trapped_body *trapped, sl_vec push,
+                             sl_vec *position)
+{
+    const sl_obstacles *obstacles = trapped->obstacles;
+    sl_vec motion = trapped->course.motion;
+    *position = sl_advance(trapped->position, sl_unit(motion), trapped->body.skin);
+    return sl_dot(push, motion) < 0 && find_burying(context, obstacles, *position).count == 0 &&
+           sl_point_can_go(context, obstacles, trapped->position, *position);
 }
 
 /* Names what a stuck body overlaps, and what bars its shortest way out. */
@@ -298,19 +343,25 @@ sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl
         }
     }
     trapped.burying = find_burying(context, obstacles, trapped.course.center);
+    if (is_point && trapped.burying.count > 0) {
+        step_forward_off_line(context, &trapped);
+    }
     if (is_point && trapped.burying.count == 0) {
-        return (sl_depenetration){.position = position};
+        return (sl_depenetration){.position = trapped.position};
     }
     if (is_point) {
         trapped.body.skin = sl_point_clearance(obstacles->scene, position);
         trapped.overlapped = find_overlapped(context, &trapped, (sl_vec){0, 0});
     } else {
-        step_back_off_lines(context, &trapped);
+        step_back_off_line(context, &trapped);
     }
     sl_vec move;
     if (!find_way_out(context, &trapped, max_push, &move) &&
         !(max_push < 0 && leave_by_another_side(context, &trapped, &move))) {
         return stay_put(context, &trapped, obstacles, body);
+    }
+    if (is_point && leaves_by_itself(context, &trapped, move, &position)) {
+        return (sl_depenetration){.position = position};
     }
     sl_vec pushed = sl_add(trapped.position, move);
     sl_depenetration result = {.position = sl_nudge_clear(context, obstacles, &trapped.body, pushed,

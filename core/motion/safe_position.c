@@ -41,6 +41,11 @@ static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
                                     point));
 }
 
+bool sl_point_can_go(sl_context *context, const sl_obstacles *obstacles, sl_vec from, sl_vec to)
+{
+    return is_reachable(context, &(retreat){obstacles, from, NULL, .may_touch = false}, to);
+}
+
 /* Lifting off the wall moves the point least. In a sharp corner only going back is safe, and
  * beside a wall that runs with the ray, only going back and away from it. */
 static sl_vec back_off(sl_context *context, const retreat *way, const sl_contact *contact,
@@ -190,7 +195,6 @@ bool sl_lift_off_line(sl_context *context, const sl_obstacles *obstacles, const 
         sl_vec_equal(line->a, line->b) || sl_side(line->a, line->b, leg->from) != 0) {
         return false;
     }
-    const retreat way = {obstacles, leg->from, NULL, .may_touch = false};
     sl_vec lift = sl_scale(sl_edge_outward(line), sl_tolerance(sl_edge_magnitude(line)));
     sl_vec left = sl_sub(leg->from, lift);
     sl_vec right = sl_add(leg->from, lift);
@@ -198,7 +202,7 @@ bool sl_lift_off_line(sl_context *context, const sl_obstacles *obstacles, const 
     sl_vec ahead = sl_scale(sl_unit(sl_sub(leg->to, leg->from)), 4 * sl_length(lift));
     const sl_vec tries[] = {left, right, sl_add(left, ahead), sl_add(right, ahead)};
     for (size_t i = 0; i < sizeof tries / sizeof *tries; i++) {
-        if (is_reachable(context, &way, tries[i])) {
+        if (sl_point_can_go(context, obstacles, leg->from, tries[i])) {
             *position = tries[i];
             return true;
         }
@@ -231,14 +235,13 @@ sl_vec sl_remove_offset(sl_context *context, const sl_obstacles *obstacles, sl_v
                         sl_vec offset, sl_vec fallback)
 {
     sl_vec position = sl_sub(point, offset);
-    const retreat way = {obstacles, point, NULL, .may_touch = false};
-    if (is_reachable(context, &way, sl_add(position, offset))) {
+    if (sl_point_can_go(context, obstacles, point, sl_add(position, offset))) {
         return position;
     }
     double step = 2 * DBL_EPSILON * (sl_magnitude(point) + sl_magnitude(offset));
     for (int degrees = 0; degrees < 360; degrees += 45) {
         sl_vec beside = sl_advance(position, sl_direction(degrees), step);
-        if (is_reachable(context, &way, sl_add(beside, offset))) {
+        if (sl_point_can_go(context, obstacles, point, sl_add(beside, offset))) {
             return beside;
         }
     }
