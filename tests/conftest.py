@@ -81,11 +81,18 @@ def connect():
 
 @pytest.fixture(scope="session",
                 params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
-def browser(request):
-    """A test that asks for this runs in Chromium, and in the slow tier in Firefox too."""
+def running_browser(request):
     running = Browser(request.param)
     yield running
     running.quit()
+
+
+@pytest.fixture
+def browser(running_browser):
+    """A test that asks for this runs in Chromium, and in the slow tier in Firefox too."""
+    yield running_browser
+    # A button that stayed down would swallow the next test's first click.
+    running_browser.release()
 
 
 @pytest.fixture(scope="session")

@@ -107,7 +107,7 @@ def test_the_character_is_played_by_touch_and_stopped_by_a_step_too_high(page):
     page.hold("Right", device="touch")
     moves = eventually(lambda: page.calls("/move"), lambda moves: "stairs" in str(
         [move["reply"] for move in moves[:-3]]))
-    page.browser.tell("input.releaseActions", context=page.browser.tab)
+    page.browser.release()
     assert moves[-1]["reply"]["position"] == pytest.approx([92, 347], abs=0.01)
 
 

@@ -110,6 +110,10 @@ class Browser:
         """Gives input as a person would. Each source is a device with its WebDriver actions."""
         self.tell("input.performActions", context=self.tab, actions=sources)
 
+    def release(self):
+        """Lets go of every key, button and finger."""
+        self.tell("input.releaseActions", context=self.tab)
+
     def resize(self, width, height, density=1):
         self.tell("browsingContext.setViewport", context=self.tab, devicePixelRatio=density,
                   viewport={"width": width, "height": height})
