@@ -1,5 +1,6 @@
 """Time and peak memory at the usual size and at ten times that, at the same density."""
 
+import contextlib
 import functools
 import math
 import random
@@ -21,13 +22,17 @@ MAX_MEMORY_GROWTH = {"grow-polygon": 11}
 OUTLINE_POINTS = 20_000
 
 
-def _in_process(job, usual_scale, scale, rounds):
+@contextlib.contextmanager
+def _in_process(job, usual_scale, scale):
+    """Yields a function that times the work once, and the peak memory."""
     with Engine(SIGHTLINE, job, scenes.path("scatter", usual_scale * scale), {}) as engine:
-        return min(engine.seconds_per_tick(1) for _ in range(rounds + 1)), engine.peak_mebibytes()
+        engine.seconds_per_tick(2)
+        yield lambda: engine.seconds_per_tick(1), engine.peak_mebibytes()
 
 
-def _over_http(make_request, scale, rounds):
-    """Memory is a new daemon's growth over one request."""
+@contextlib.contextmanager
+def _over_http(make_request, scale):
+    """The same. Memory is a new daemon's growth over one request."""
     method, path, document = make_request(scale)
     body = servers.encode(document)
     with servers.daemon() as daemon:
@@ -37,9 +42,14 @@ def _over_http(make_request, scale, rounds):
             return time.perf_counter() - started
 
         idle = peak_mebibytes(daemon.pid)
-        times = [timed()]
-        grown = peak_mebibytes(daemon.pid) - idle
-        return min(times + [timed() for _ in range(rounds)]), grown
+        timed()
+        yield timed, peak_mebibytes(daemon.pid) - idle
+
+
+def _best_times(usual, larger, rounds):
+    """The sizes take turns of about equal length, so that a slow spell weighs on both alike."""
+    turns = [(sum(usual() for _ in range(10)) / 10, larger()) for _ in range(rounds)]
+    return [min(times) for times in zip(*turns)]
 
 
 def _scattered(count):
@@ -143,9 +153,9 @@ def run(names, options):
     table = Table("Growth at ten times the size", "Usual size", "Time", "At 10x", "Peak memory",
                   "At 10x", "Target")
     for name in names:
-        title, measure = ROWS[name]
-        (seconds, memory), (more_seconds, more_memory) = (
-            measure(scale, options.rounds) for scale in (1, 10))
+        title, start = ROWS[name]
+        with start(1) as (usual, memory), start(10) as (larger, more_memory):
+            seconds, more_seconds = _best_times(usual, larger, options.rounds)
         growth, memory_growth = more_seconds / seconds, more_memory / memory
         targets = [verdict(f"{what} at most {limits[name]}x", ratio <= limits[name])
                    for what, limits, ratio in (("time", MAX_TIME_GROWTH, growth),
