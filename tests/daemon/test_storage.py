@@ -332,6 +332,7 @@ def test_kill_9_loses_nothing_acknowledged(start_daemon, tmp_path, rounds):
         with ThreadPoolExecutor(len(writers)) as pool:
             running = [pool.submit(each.write_until_cut_off, daemon.client()) for each in writers]
             time.sleep(rng.uniform(0.02, 0.15))
+            wait_until(lambda: all(writer.acknowledged for writer in writers))
             daemon.process.kill()
         daemon.kill()
         for writer in running:
