@@ -104,7 +104,7 @@ static int compare_spokes(const void *first, const void *second)
     const sl_active_edge *a = ((const spoke *)first)->edge;
     const sl_active_edge *b = ((const spoke *)second)->edge;
     int order = compare_slopes(a, b);
-    return order ? order : SL_COMPARE(a->vertex, b->vertex);
+    return order ? order : SL_COMPARE(a->ring, b->ring);
 }
 
 /* Returns the vertices in the sweep's order. */
