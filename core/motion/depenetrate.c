@@ -82,7 +82,9 @@ static double entity_reach(sl_context *context, const sl_trapped_body *trapped, 
         }
     }
     double slop = sl_body_slop(&trapped->body, position);
-    return deepest > slop ? sl_min(sum, 2 * deepest) + slop : 0;
+    /* The disc that stands in for a point is smaller than the slop, and must stay outside too. */
+    double allowed = sl_min(slop, sl_body_extent(&trapped->body) / 4);
+    return deepest > allowed ? sl_min(sum, 2 * deepest) + slop : 0;
 }
 
 /* A buried body leaves through other walls only if there is no way nearly as short. */
@@ -222,67 +224,53 @@ double sl_point_clearance(const sl_scene *scene, sl_vec position)
     return 4 * sl_tolerance(sl_max(sl_magnitude(position), sl_min(size, MAX_CLEARANCE_SCALE)));
 }
 
-/* A line that the centre lies exactly on, and that is in the way of `course` if there is one. */
-static const sl_edge *line_through(sl_context *context, const sl_trapped_body *trapped,
-                                   const sl_course *course)
+/* A centre exactly on a line has no side of its own, so it gets the one that it is coming from. */
+static void step_back_off_lines(sl_context *context, sl_trapped_body *trapped)
 {
     sl_vec center = trapped->course.center;
+    sl_vec motion = trapped->course.motion;
     sl_swept_box swept = sl_swept_box_along(center, center, 0);
-    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, course);
+    sl_edges near = sl_edges_in_way(context, trapped->obstacles, &swept, &trapped->course);
     for (size_t i = 0; i < near.count; i++) {
         const sl_edge *edge = &near.items[i];
         if (sl_edge_is_line(edge) && sl_on_segment(edge->a, edge->b, center)) {
-            return edge;
+            double step = 4 * sl_tolerance(sl_edge_magnitude(edge));
+            trapped->position = sl_advance(trapped->position, sl_unit(motion), -step);
+            trapped->course = sl_body_course(&trapped->body, trapped->position, motion);
+            return;
         }
     }
-    return NULL;
 }
 
-/* A centre on a line has no side of its own, so this gives it one. `sign` is 1 to go forward. */
-static void step_off(sl_trapped_body *trapped, const sl_edge *line, double sign)
+static bool has_moving_entity(const sl_obstacles *obstacles, sl_indices owners)
 {
-    sl_vec motion = trapped->course.motion;
-    double step = sign * 4 * sl_tolerance(sl_edge_magnitude(line));
-    trapped->position = sl_advance(trapped->position, sl_unit(motion), step);
-    trapped->course = sl_body_course(&trapped->body, trapped->position, motion);
-}
-
-/* A body with a size gets the side that it is coming from. */
-static void step_back_off_line(sl_context *context, sl_trapped_body *trapped)
-{
-    const sl_edge *line = line_through(context, trapped, &trapped->course);
-    if (line) {
-        step_off(trapped, line, -1);
+    for (size_t i = 0; i < owners.count; i++) {
+        if (owners.items[i] & SL_ENTITY_OWNER &&
+            !sl_is_zero(sl_entity_of(obstacles, owners.items[i])->velocity)) {
+            return true;
+        }
     }
-}
-
-/* A point gets the side that it heads for, as a ray does. That may take it off a solid too. */
-static void step_forward_off_line(sl_context *context, sl_trapped_body *trapped)
-{
-    const sl_edge *line = line_through(context, trapped, NULL);
-    if (!line || sl_is_zero(trapped->course.motion)) {
-        return;
-    }
-    sl_trapped_body stepped = *trapped;
-    step_off(&stepped, line, 1);
-    if (!sl_passes_a_wall(context, trapped, stepped.position)) {
-        *trapped = stepped;
-        trapped->burying = find_burying(context, trapped->obstacles, trapped->course.center);
-    }
+    return false;
 }
 
 /*
- * At a corner, a push may go against a point that was on its way out. This moves such a point just
- * off the surface along its own course instead, and returns whether it did.
+ * A point on a still surface may be on its way out. At a corner, or at the foot of a thin wall, a
+ * push could then put something in its way, so it is better off taking `step` along its own course.
  */
-static bool leaves_by_itself(sl_context *context, const sl_trapped_body *trapped, sl_vec push,
-                             sl_vec *position)
+static bool is_hindered_by_push(sl_context *context, const sl_trapped_body *trapped, sl_vec pushed,
+                                sl_vec step)
 {
     const sl_obstacles *obstacles = trapped->obstacles;
-    sl_vec motion = trapped->course.motion;
-    *position = sl_advance(trapped->position, sl_unit(motion), trapped->body.skin);
-    return sl_dot(push, motion) < 0 && find_burying(context, obstacles, *position).count == 0 &&
-           sl_point_can_go(context, obstacles, trapped->position, *position);
+    const sl_leg own_way = {trapped->position, sl_add(trapped->position, step),
+                            .may_start_inside = true};
+    const sl_leg after_push = {.from = pushed, .to = own_way.to};
+    if (sl_is_zero(trapped->course.motion) || has_moving_entity(obstacles, trapped->burying) ||
+        find_burying(context, obstacles, own_way.to).count > 0 ||
+        !sl_point_can_go(context, obstacles, &own_way)) {
+        return false;
+    }
+    bool is_pushed_back = sl_dot(sl_sub(pushed, trapped->position), step) < 0;
+    return is_pushed_back || !sl_point_can_go(context, obstacles, &after_push);
 }
 
 /* Names what a stuck body overlaps, and what bars its shortest way out. */
@@ -343,27 +331,25 @@ sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl
         }
     }
     trapped.burying = find_burying(context, obstacles, trapped.course.center);
-    if (is_point && trapped.burying.count > 0) {
-        step_forward_off_line(context, &trapped);
-    }
     if (is_point && trapped.burying.count == 0) {
-        return (sl_depenetration){.position = trapped.position};
+        return (sl_depenetration){.position = position};
     }
     if (is_point) {
         trapped.body.skin = sl_point_clearance(obstacles->scene, position);
         trapped.overlapped = find_overlapped(context, &trapped, (sl_vec){0, 0});
     } else {
-        step_back_off_line(context, &trapped);
+        step_back_off_lines(context, &trapped);
     }
     sl_vec move;
     if (!find_way_out(context, &trapped, max_push, &move) &&
         !(max_push < 0 && leave_by_another_side(context, &trapped, &move))) {
         return stay_put(context, &trapped, obstacles, body);
     }
-    if (is_point && leaves_by_itself(context, &trapped, move, &position)) {
-        return (sl_depenetration){.position = position};
-    }
     sl_vec pushed = sl_add(trapped.position, move);
+    sl_vec step = sl_scale(sl_unit(motion), trapped.body.skin);
+    if (is_point && is_hindered_by_push(context, &trapped, pushed, step)) {
+        return (sl_depenetration){.position = sl_add(position, step)};
+    }
     sl_depenetration result = {.position = sl_nudge_clear(context, obstacles, &trapped.body, pushed,
                                                           &trapped.course, sl_unit(move))};
     list_supports(context, &trapped, result.position, move, &result.contacts);

@@ -20,7 +20,8 @@ typedef struct sl_depenetration {
 /*
  * Moves the body the shortest way to a free place. Walls push it by at most `max_push`, and
  * entities by no more than it overlaps them. Its centre crosses no wall that it is outside of,
- * unless it is in one wall and shut in by others.
+ * unless it is in one wall and shut in by others. A point that heads away from a still surface
+ * that it lies on is never pushed to where it would be stopped.
  *
  * If overlaps remain, the body stays put and `obstacles` gets them, in scratch memory. A point then
  * becomes a tiny disc, since a ray cannot move inside a solid.

@@ -11,6 +11,9 @@
 #include "motion/one_way.h"
 #include "motion/overlaps.h"
 
+/* A point goes up to this many tolerances to find room in the corner of two obstacles. */
+#define MAX_CORNER_STEP 0x1p20
+
 /* At least the spacing of doubles around the point. */
 static double smallest_step(sl_vec point, sl_vec from)
 {
@@ -41,9 +44,20 @@ static bool is_reachable(sl_context *context, const retreat *way, sl_vec point)
                                     point));
 }
 
-bool sl_point_can_go(sl_context *context, const sl_obstacles *obstacles, sl_vec from, sl_vec to)
+static bool meets_entity(sl_context *context, const sl_obstacles *obstacles, const sl_leg *path,
+                         sl_impact *impact)
 {
-    return is_reachable(context, &(retreat){obstacles, from, NULL, .may_touch = false}, to);
+    sl_obstacles entities = *obstacles;
+    entities.channel = 0;
+    return sl_has_entities(obstacles) && sl_trace(context, &entities, &(sl_body){0}, path, impact);
+}
+
+bool sl_point_can_go(sl_context *context, const sl_obstacles *obstacles, const sl_leg *path)
+{
+    const retreat way = {obstacles, path->from, NULL, .may_touch = false};
+    sl_impact ignored;
+    return is_reachable(context, &way, path->to) &&
+           !meets_entity(context, obstacles, path, &ignored);
 }
 
 /* Lifting off the wall moves the point least. In a sharp corner only going back is safe, and
@@ -129,6 +143,31 @@ sl_vec sl_safe_start(sl_context *context, const sl_obstacles *obstacles, const s
     return sl_nudge_clear(context, obstacles, body, position, &course, sl_left(sl_unit(motion)));
 }
 
+/*
+ * Backing off one obstacle may put a point on or in an entity that it meets at the same moment. Its
+ * next leg would then pass through that entity, so it goes into the corner between the two.
+ */
+static sl_vec keep_off_entities(sl_context *context, const sl_obstacles *obstacles, sl_leg path,
+                                const sl_contact *contact, double tolerance)
+{
+    const sl_vec stop = path.to;
+    sl_impact other;
+    if (!meets_entity(context, obstacles, &path, &other)) {
+        return stop;
+    }
+    sl_vec between = sl_unit(sl_add(contact->normal, other.contact.normal));
+    double step = tolerance;
+    while (step <= MAX_CORNER_STEP * tolerance && sl_spend(context, 4)) {
+        path.to = sl_advance(contact->point, between, step);
+        if (sl_point_can_go(context, obstacles, &path)) {
+            return path.to;
+        }
+        step *= 2;
+    }
+    /* An entity that moves may have passed over the start by now. */
+    return path.duration > 0 && !sl_is_zero(other.contact.entity->velocity) ? stop : path.from;
+}
+
 static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, const sl_leg *leg,
                          const sl_impact *impact)
 {
@@ -139,8 +178,14 @@ static sl_vec stop_point(sl_context *context, const sl_obstacles *obstacles, con
     /* At the origin, it is the direction of the slide that rounds most. */
     size =
         sl_max(size, sl_min(sl_distance(leg->from, leg->to), sl_edge_magnitude(&impact->edge)) / 8);
-    return impact->inside ? leg->from
-                          : back_off(context, &way, &impact->contact, sl_tolerance(size));
+    if (impact->inside) {
+        return leg->from;
+    }
+    const sl_leg path = {.from = leg->from,
+                         .to = back_off(context, &way, &impact->contact, sl_tolerance(size)),
+                         .start_time = leg->start_time,
+                         .duration = leg->duration * impact->fraction};
+    return keep_off_entities(context, obstacles, path, &impact->contact, sl_tolerance(size));
 }
 
 /* Overlap tests ignore platforms, so a body that lands on one is lifted just clear of it here. */
@@ -202,7 +247,8 @@ bool sl_lift_off_line(sl_context *context, const sl_obstacles *obstacles, const 
     sl_vec ahead = sl_scale(sl_unit(sl_sub(leg->to, leg->from)), 4 * sl_length(lift));
     const sl_vec tries[] = {left, right, sl_add(left, ahead), sl_add(right, ahead)};
     for (size_t i = 0; i < sizeof tries / sizeof *tries; i++) {
-        if (sl_point_can_go(context, obstacles, leg->from, tries[i])) {
+        const sl_leg path = {.from = leg->from, .to = tries[i], .start_time = leg->start_time};
+        if (sl_point_can_go(context, obstacles, &path)) {
             *position = tries[i];
             return true;
         }
@@ -235,13 +281,14 @@ sl_vec sl_remove_offset(sl_context *context, const sl_obstacles *obstacles, sl_v
                         sl_vec offset, sl_vec fallback)
 {
     sl_vec position = sl_sub(point, offset);
-    if (sl_point_can_go(context, obstacles, point, sl_add(position, offset))) {
+    const retreat way = {obstacles, point, NULL, .may_touch = false};
+    if (is_reachable(context, &way, sl_add(position, offset))) {
         return position;
     }
     double step = 2 * DBL_EPSILON * (sl_magnitude(point) + sl_magnitude(offset));
     for (int degrees = 0; degrees < 360; degrees += 45) {
         sl_vec beside = sl_advance(position, sl_direction(degrees), step);
-        if (sl_point_can_go(context, obstacles, point, sl_add(beside, offset))) {
+        if (is_reachable(context, &way, sl_add(beside, offset))) {
             return beside;
         }
     }

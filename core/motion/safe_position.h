@@ -8,8 +8,8 @@
 
 #include "motion/trace.h"
 
-/* Whether a point gets from one place to the other with no wall in its way or under it there. */
-bool sl_point_can_go(sl_context *context, const sl_obstacles *obstacles, sl_vec from, sl_vec to);
+/* Whether a point gets to the end of the path without touching a wall or an entity. */
+bool sl_point_can_go(sl_context *context, const sl_obstacles *obstacles, const sl_leg *path);
 
 /*
  * A ray's point of impact, on the near side of the edge that it met and strictly so for a line.

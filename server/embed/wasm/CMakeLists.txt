@@ -40,8 +40,9 @@ set_source_files_properties(${balanced} ${core}/sight/occlusion_portable.c
 # which players' machines seldom do.
 file(GLOB compact CONFIGURE_DEPENDS ${core}/navigation/*.c ${core}/world/cull/*.c)
 foreach(name geometry/inset geometry/interior geometry/min_translation geometry/polygon_validate
-        geometry/width motion/autopilot motion/clearance motion/free_place motion/fuse
-        motion/guidance motion/scene_airspace query/acquire query/home query/seek)
+        geometry/width motion/autopilot motion/clearance motion/depenetrate motion/free_place
+        motion/fuse motion/guidance motion/overlaps motion/scene_airspace motion/wedge query/acquire
+        query/home query/seek)
   list(APPEND compact ${core}/${name}.c)
 endforeach()
 set_source_files_properties(${compact} TARGET_DIRECTORY sightline_core
