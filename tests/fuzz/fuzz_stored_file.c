@@ -20,18 +20,18 @@ static void check_record(const char *file, size_t length)
     }
 }
 
-/* These return the text as it would be saved, or NULL if it does not load. */
-static char *load_and_save_map(engine_instance *engine, const char *contents, size_t length)
+/* These return the bytes as they would be saved and update `length`, or NULL if nothing loads. */
+static char *load_and_save_map(engine_instance *engine, const char *contents, size_t *length)
 {
     error_info failure;
-    stored_map *stored = map_record_read(engine, source_of(contents, length), "m", &failure);
+    stored_map *stored = map_record_read(engine, source_of(contents, *length), "m", &failure);
     if (!stored) {
         return NULL;
     }
     buffer text = {0};
     expect(map_record_write(&text, stored, &failure), "a map that loads can be saved");
     entry_release(&stored->entry);
-    return buffer_take(&text, &length);
+    return buffer_take(&text, length);
 }
 
 static data_disk *empty_disk(void)
@@ -44,33 +44,35 @@ static data_disk *empty_disk(void)
 }
 
 /* The data folder is empty, so a world that was made on a map is refused for want of its base. */
-static char *load_and_save_world(engine_instance *engine, const char *contents, size_t length)
+static char *load_and_save_world(engine_instance *engine, const char *contents, size_t *length)
 {
     error_info failure;
     map_snapshots snapshots = {.disk = empty_disk(), .engine = engine};
     stored_world *world =
-        world_record_read(engine, &snapshots, source_of(contents, length), "w", &failure);
+        world_record_read(engine, &snapshots, source_of(contents, *length), "w", &failure);
     char *saved = NULL;
     if (world) {
         buffer text = {0};
         expect(world_record_write(&text, world, &world->saved_tick, &failure),
                "a world that loads can be saved");
-        saved = buffer_take(&text, &length);
+        saved = buffer_take(&text, length);
         entry_release(&world->entry);
     }
     map_snapshots_free(&snapshots);
     return saved;
 }
 
-static void check_contents(char *(*load_and_save)(engine_instance *, const char *, size_t),
+static void check_contents(char *(*load_and_save)(engine_instance *, const char *, size_t *),
                            const char *contents, size_t length)
 {
     session opened = session_open(SESSION_FAST);
-    char *saved = load_and_save(opened.engine, contents, length);
+    char *saved = load_and_save(opened.engine, contents, &length);
     if (saved) {
-        char *saved_again = load_and_save(opened.engine, saved, strlen(saved));
+        size_t length_again = length;
+        char *saved_again = load_and_save(opened.engine, saved, &length_again);
         expect(saved_again != NULL, "what was saved loads");
-        expect(strcmp(saved, saved_again) == 0, "what was saved loads unchanged");
+        expect(length_again == length && memcmp(saved, saved_again, length) == 0,
+               "what was saved loads unchanged");
         free(saved_again);
     }
     free(saved);

@@ -123,7 +123,7 @@ stored_map *map_record_read(engine_instance *engine, source_text contents, const
                             error_info *failure)
 {
     const char *line_end = memchr(contents.begin, '\n', (size_t)(contents.end - contents.begin));
-    if (!line_end || line_end[1] != '[') {
+    if (!line_end || contents.begin[0] != '[' || line_end[1] != '[') {
         return read_walls_line(engine, contents, name, failure);
     }
     stored_map *stored = read_walls_line(
