@@ -97,15 +97,15 @@ static stored_map *read_walls_line(engine_instance *engine, source_text contents
 }
 
 /* Marks only save time, so an object that cannot be read is passed over. */
-static void mark_doors(engine_instance *engine, source_text objects, sl_map *map)
+static void mark_doors(engine_instance *engine, source_text contents, sl_map *map)
 {
     error_info ignored = {0};
     reader *json = reader_create(&engine->limits);
     sl_context *context = memory_context_create(&engine->budget, SIZE_MAX);
     list_place place;
     const value *item = NULL;
-    bool is_list = json && context && source_list_start(objects, &place);
-    while (is_list && reader_read_item(json, context, objects, &place, &item, &ignored) && item) {
+    bool is_list = json && context && source_list_start(contents, &place);
+    while (is_list && reader_read_item(json, context, contents, &place, &item, &ignored) && item) {
         decoder in = {
             .context = context, .limits = &engine->limits, .failure = &ignored, .root = item};
         map_object object;
@@ -134,7 +134,8 @@ stored_map *map_record_read(engine_instance *engine, source_text contents, const
         return NULL;
     }
     if (stored) {
-        mark_doors(engine, (source_text){.begin = contents.begin, .end = line_end}, stored->map);
+        /* The reader needs a text that ends in a NUL. It stops at the end of the first list. */
+        mark_doors(engine, contents, stored->map);
     }
     return stored;
 }
