@@ -105,6 +105,11 @@ def levels(*patterns):
     return [file.read_bytes() for pattern in patterns for file in sorted(folder.glob(pattern))]
 
 
+def stored_files():
+    files = sorted((ROOT / "tests" / "daemon").glob("format-*/*/*"))
+    return [file.read_bytes() for file in files if file.is_file()]
+
+
 def field_names():
     """Every lower-case word that the decoders have in quotes."""
     for folder in "queries", "routes", "schema":
@@ -152,6 +157,7 @@ def main(folder):
     write(folder / "foundry", levels("hut.json"))
     write(folder / "moving_ai", levels("*.map") + ["type octile\n".encode("utf-16")])
     write(folder / "rules_file", levels("*.rules"))
+    write(folder / "stored_file", stored_files())
     words = sorted({*WORDS, *field_names()})
     entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
     (folder / "json.dict").write_text("".join(f'"{entry}"\n' for entry in entries))
