@@ -346,9 +346,11 @@ sl_depenetration sl_depenetrate(sl_context *context, sl_obstacles *obstacles, sl
         return stay_put(context, &trapped, obstacles, body);
     }
     sl_vec pushed = sl_add(trapped.position, move);
-    sl_vec step = sl_scale(sl_unit(motion), trapped.body.skin);
-    if (is_point && is_hindered_by_push(context, &trapped, pushed, step)) {
-        return (sl_depenetration){.position = sl_add(position, step)};
+    if (is_point) {
+        sl_vec step = sl_scale(sl_unit(motion), trapped.body.skin);
+        if (is_hindered_by_push(context, &trapped, pushed, step)) {
+            return (sl_depenetration){.position = sl_add(position, step)};
+        }
     }
     sl_depenetration result = {.position = sl_nudge_clear(context, obstacles, &trapped.body, pushed,
                                                           &trapped.course, sl_unit(move))};
