@@ -5,15 +5,11 @@ import os
 import random
 
 import pytest
-from lattice import point, wall
+from lattice import box, point, wall
 
 ROUNDS = 2000 if os.environ.get("SIGHTLINE_SLOW") == "1" else 150
 WORLD = "/worlds/on-walls"
 CORNER = {"type": "polyline", "points": [[0, 3], [1, 3], [1, 4]]}
-
-
-def box(low, high):
-    return {"type": "box", "min": low, "max": high}
 
 
 def circle(x, y):

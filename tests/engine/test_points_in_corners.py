@@ -3,15 +3,11 @@
 import random
 
 import pytest
-from lattice import point, wall
+from lattice import box, point, wall
 
-BLOCK = {"type": "box", "min": [-1, -2], "max": [1, 0]}
+BLOCK = box([-1, -2], [1, 0])
 BALL = {"type": "circle", "center": [3, -4], "radius": 5}
 POST = {"type": "segment", "a": [0, -5], "b": [0, 5]}
-
-
-def box(low, high):
-    return {"type": "box", "min": low, "max": high}
 
 
 def among(*shapes, velocity=(0, 0)):
@@ -54,7 +50,7 @@ def test_a_point_leaves_two_touching_circles_to_either_side(client, x):
     # A thin wall lies along a crate's face, or ends on a wall's face from inside.
     ([[[-5, 0], [5, 0]]], among(BLOCK), [0, 0], [0.5, -1], [0.5, 0], [0.5, 1]),
     ([[[0, 0], [1, 0]], box([0, -2], [4, 2])], {}, [0, 0], [1, 1], [0, 1], [-1, 1]),
-    # It starts on a crate, and then where a crate stands on a floor.
+    # The point starts on a crate's face, or at the corner where a crate stands on a floor.
     ([], among(box([1, 1], [5, 5])), [3, 1], [1, 1], [4, 1], [4, 0]),
     ([box([0, 0], [9, 1])], among(box([3, 1], [5, 5])), [3, 1], [1, 1], [3, 2], [2, 2]),
     # It reaches a wall and a crate together, or rests on both, where the wall ends.
